@@ -1,0 +1,74 @@
+AM_CPPFLAGS = -I$(top_srcdir) -D_GNU_SOURCE $(DEPS_CFLAGS)
+AM_CFLAGS = -std=c11 -Wall -Wextra
+LDADD = libhlosh.a $(DEPS_LIBS) -lm
+
+bin_PROGRAMS = hlosh
+hlosh_SOURCES = repl/main.c
+
+noinst_LIBRARIES = libhlosh.a
+libhlosh_a_SOURCES = \
+	ir/arena.h \
+	ir/attr.h \
+	ir/attrs.def \
+	ir/changes.h \
+	ir/devices.h \
+	ir/edit.h \
+	ir/element.h \
+	ir/error.h \
+	ir/intern.h \
+	ir/limits.h \
+	ir/literal.h \
+	ir/metadata.h \
+	ir/module.h \
+	ir/opcode.h \
+	ir/opcodes.def \
+	ir/query.h \
+	ir/shape.h \
+	ir/sharding.h \
+	ir/suggest.h \
+	ir/text/print.h \
+	ir/text/read.h \
+	ir/text/scanner.h \
+	ir/type.h \
+	ir/types.def \
+	ir/verify/infer.h \
+	passes/pass.h \
+	passes/passes.def \
+	passes/rewrite.h \
+	passes/trace.h \
+	repl/command.h \
+	repl/commands.def \
+	repl/output.h \
+	repl/settings.def \
+	repl/shell.h \
+	repl/words.h \
+	repl/workspace.h
+
+# Tests find the sources and the built shell through GLib's two variables.
+AM_TESTS_ENVIRONMENT = export G_TEST_SRCDIR='$(abs_top_srcdir)' G_TEST_BUILDDIR='$(abs_top_builddir)';
+LOG_DRIVER = $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
+TESTS = $(check_PROGRAMS)
+check_PROGRAMS = tests/run-unit tests/run-shell
+
+test_support = \
+	tests/support/test.c \
+	tests/support/test.h
+
+# Tests that call the library: unit and property tests.
+tests_run_unit_SOURCES = $(test_support) \
+	$(nothing)
+
+# Tests that run ./hlosh: transcripts, the command line and the terminal.
+tests_run_shell_SOURCES = $(test_support) \
+	$(nothing)
+
+EXTRA_DIST = README.md bootstrap docs examples tests/transcripts tests/data
+
+# The variable lets us add a prerequisite without replacing automake's rule.
+suite_log = $(TEST_SUITE_LOG)
+$(suite_log): check-count
+check-count: $(TEST_LOGS)
+	@awk '/^:test-result: PASS/ {p++} /^:test-result: (FAIL|ERROR|XPASS)/ {f++} \
+	  END {printf "%d passed, %d failed\n", p, f}' $(TEST_LOGS:.log=.trs)
+
+.PHONY: check-count

@@ -1,0 +1,30 @@
+AC_PREREQ([2.69])
+AC_INIT([hlosh], [0.1.0])
+AC_CONFIG_SRCDIR([ir/module.h])
+AC_CONFIG_AUX_DIR([build-aux])
+AM_INIT_AUTOMAKE([foreign subdir-objects -Wall tar-ustar])
+AM_SILENT_RULES([yes])
+AC_REQUIRE_AUX_FILE([tap-driver.sh])
+AC_PROG_CC
+AC_PROG_RANLIB
+AR_FLAGS=cr
+AC_SUBST([AR_FLAGS])
+AM_PROG_AR
+PKG_PROG_PKG_CONFIG
+
+dnl HLOSH_NEED(pkg-config name, Debian package): all that are missing are named at once.
+AC_DEFUN([HLOSH_NEED],
+  [PKG_CHECK_EXISTS([$1], [modules="$modules $1"], [missing="$missing
+  $1 (on Debian: $2)"])])
+HLOSH_NEED([glib-2.0 >= 2.68], [libglib2.0-dev])
+HLOSH_NEED([readline], [libreadline-dev])
+HLOSH_NEED([libgvc], [libgraphviz-dev])
+HLOSH_NEED([sqlite3], [libsqlite3-dev])
+HLOSH_NEED([libzstd], [libzstd-dev])
+HLOSH_NEED([jansson], [libjansson-dev])
+HLOSH_NEED([zlib], [zlib1g-dev])
+AS_IF([test -n "$missing"], [AC_MSG_ERROR([these libraries are missing:$missing])])
+PKG_CHECK_MODULES([DEPS], [$modules])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

@@ -1,0 +1,200 @@
+/* Modules, computations and instructions. Read the fields freely; change them only through ir/edit.h.
+ *
+ * Every module keeps these promises, even one that does not verify:
+ * - Operands and control predecessors come before their users in a computation's list, and callees before
+ *   their callers in the module's. So one sweep in list order sees every input first.
+ * - An instruction has as many operands as the opcode table allows, and its required attributes.
+ * - A computation has a root, and parameters numbered 0 to n-1.
+ * Nothing else is certain until hlo_verify says so: an index or a dimension may be out of range. */
+#ifndef HLOSH_IR_MODULE_H
+#define HLOSH_IR_MODULE_H
+
+#include "ir/error.h"
+#include "ir/intern.h"
+#include "ir/literal.h"
+#include "ir/opcode.h"
+
+typedef struct HloModule HloModule;
+typedef struct HloComputation HloComputation;
+typedef struct HloInstr HloInstr;
+
+/* Offsets into the module's source: leading blanks and comments, the element, the rest of its line.
+ * All zero for what has no text of its own. */
+typedef struct {
+	uint32_t lead, start, end, stop;
+} HloSpan;
+
+typedef struct {
+	HloInstr *user;
+	uint32_t index; /* among the user's operands */
+} HloUse;
+
+typedef struct {
+	HloInstr **predecessors, **successors;
+	uint32_t n_predecessors, n_successors;
+} HloControl;
+
+/* Positions in HloInstr.called. A conditional's are its branches, the true one first. */
+enum { HLO_WHILE_BODY, HLO_WHILE_CONDITION };
+enum { HLO_SELECT_FUNCTION, HLO_SCATTER_FUNCTION };
+
+/* How an instruction was written; for ir/text/. */
+typedef enum {
+	HLO_WRITTEN_ROOT = 1 << 0,
+	HLO_WRITTEN_OPERAND_SHAPES = 1 << 1,
+	HLO_WRITTEN_AS_ACCESS = 1 << 2,  /* a get-tuple-element that is only a `t#0` among operands */
+	HLO_WRITTEN_WITH_SUGAR = 1 << 3, /* its text also stands for other instructions or computations */
+} HloWritten;
+
+struct HloInstr {
+	HloInstr *prev, *next;
+	uint64_t position; /* rises along the list, with gaps */
+
+	HloComputation *computation;
+	const char *name; /* unique in the computation; without `%` */
+	const HloShape *shape;
+	HloInstr **operands;
+	HloUse *uses; /* one for each operand position that reads it; in list order until the first edit */
+	HloAttrs attrs;
+	HloComputation **called;
+	HloControl *control; /* may be NULL */
+	union {
+		int64_t parameter_number;
+		const HloLiteral *literal;
+	};
+	uint32_t id; /* dense: index arrays of hlo_module_instr_ids() entries with it */
+	uint32_t n_operands, n_uses, n_called;
+	HloOpcode op : 8;
+	bool removed : 1; /* not in its computation's list; still readable */
+	bool pinned : 1;  /* an unknown attribute names it, so it must stay */
+
+	/* For ir/ alone. */
+	unsigned written : 4;
+	bool shape_edited : 1;
+	uint32_t uses_capacity, n_edits;
+	HloInstr *same_name;
+	HloSpan span;
+};
+
+struct HloComputation {
+	HloComputation *prev, *next;
+	uint64_t position;
+	HloInstr *first, *last;
+
+	HloModule *module;
+	const char *name;
+	const char *thread; /* NULL for "main" */
+	HloInstr *root;
+	HloInstr **parameters; /* by number */
+	uint32_t id;           /* dense, like an instruction's */
+	uint32_t n_instrs, n_parameters;
+	uint32_t n_callers; /* mentions in the `called` of instructions that are in the module */
+	bool removed;
+	bool pinned; /* an unknown attribute names it, so it must stay, with its signature */
+
+	/* For ir/ alone. */
+	bool async_sugar; /* the hidden body of an `OP-start` */
+	bool has_signature;
+	uint32_t parameters_capacity, n_edits;
+	const HloShape *written_result;
+	uint32_t n_written_parameters;
+	HloSpan opening, closing;
+};
+
+typedef struct {
+	int64_t file, function, line, end_line, column, end_column;
+} HloFileLocation;
+
+typedef struct {
+	int64_t location, parent; /* the parent as printed: one too high */
+} HloStackFrame;
+
+/* The source location tables. Ids count from 1. */
+typedef struct {
+	bool present;
+	const char **files, **functions;
+	HloFileLocation *locations;
+	HloStackFrame *frames;
+	size_t n_files, n_functions, n_locations, n_frames;
+} HloLocationTables;
+
+/* The habits of the text that a module was read from, which edits follow. */
+typedef struct {
+	bool percent, operand_shapes, index_comments, signatures, closing_names, crlf;
+	HloText indent;
+} HloStyle;
+
+struct HloModule {
+	HloComputation *first, *last;
+	HloComputation *entry;
+	const char *name;
+	HloAttrs attrs; /* the header's */
+	HloLocationTables tables;
+	uint32_t n_computations, n_instrs; /* those not removed */
+
+	const char *path;    /* what messages call the source */
+	uint32_t first_line; /* of the source, in a file of several modules */
+	GBytes *source;
+	HloArena arena;
+
+	/* For ir/ alone. */
+	GBytes *scanned;                  /* the source with log prefixes blanked */
+	GPtrArray *instrs, *computations; /* by id */
+	HloTable instr_names, computation_names, name_counters;
+	GArray *journal;
+	size_t n_applied;
+	uint32_t n_header_edits, references;
+	uint32_t *line_starts, n_lines;
+	bool lone; /* the source is one instruction */
+	HloStyle style;
+	HloSpan header, tables_span;
+	uint32_t trailer;
+};
+
+/* Loops. The body may not remove the element that it is given. */
+#define HLO_EACH_COMPUTATION(c, module) for (HloComputation * (c) = (module)->first; (c); (c) = (c)->next)
+#define HLO_EACH_INSTR(i, computation) for (HloInstr * (i) = (computation)->first; (i); (i) = (i)->next)
+#define HLO_EACH_INSTR_REVERSED(i, computation)                                                              \
+	for (HloInstr * (i) = (computation)->last; (i); (i) = (i)->prev)
+
+HloModule *hlo_module_ref(HloModule *module);
+void hlo_module_unref(HloModule *module);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(HloModule, hlo_module_unref)
+
+/* One more than the largest id, removed elements included. Edits raise it. */
+static inline uint32_t
+hlo_module_instr_ids(const HloModule *module)
+{
+	return module->instrs->len;
+}
+
+static inline uint32_t
+hlo_module_computation_ids(const HloModule *module)
+{
+	return module->computations->len;
+}
+
+static inline HloInstr *
+hlo_module_instr(const HloModule *module, uint32_t id)
+{
+	return g_ptr_array_index(module->instrs, id);
+}
+
+static inline bool
+hlo_instr_is_live(const HloInstr *instr)
+{
+	return !instr->removed && !instr->computation->removed;
+}
+
+/* Lookups by name, of what is not removed. NULL if there is none. */
+HloComputation *hlo_module_find_computation(const HloModule *module, const char *name);
+HloInstr *hlo_computation_find(const HloComputation *computation, const char *name);
+
+/* Names repeat across computations: these walk all instructions of one name, in no set order. */
+HloInstr *hlo_module_first_named(const HloModule *module, const char *name);
+HloInstr *hlo_instr_next_named(const HloInstr *instr);
+
+/* Where an instruction stands in the module's source, counted from 1. False if it has no text there. */
+bool hlo_instr_place(const HloInstr *instr, uint32_t *line, uint32_t *column);
+
+#endif

@@ -1,0 +1,100 @@
+/* A cursor over HLO text, and the readers of values that are built on it.
+ * Each function skips blanks and comments first, and leaves the cursor just past what it took.
+ * Those that return false or NULL for a fault have set the error; only the first error is kept. */
+#ifndef HLOSH_IR_TEXT_SCANNER_H
+#define HLOSH_IR_TEXT_SCANNER_H
+
+#include "ir/attr.h"
+#include "ir/error.h"
+#include "ir/literal.h"
+
+typedef struct {
+	const char *at;
+	const char *begin, *end; /* a NUL stands at `end` or, when scanning part of a text, beyond it */
+	const char *path;        /* NULL for a typed value: its errors have no file and line */
+	uint32_t first_line;
+	unsigned depth;
+	GError **error;
+} Scanner;
+
+Scanner scanner_new(HloText text, const char *path, GError **error);
+
+void scan_blanks_slowly(Scanner *s);
+
+/* Skips blanks and comments, and gives the next byte: NUL at the end. */
+static inline char
+scan_peek(Scanner *s)
+{
+	if (*s->at == ' ')
+		s->at++;
+	unsigned char c = (unsigned char)*s->at;
+	if (c <= '#' || c == '/' || c >= 0x80)
+		scan_blanks_slowly(s);
+	return *s->at;
+}
+
+/* The `take` functions take it if it is next, and otherwise leave the cursor before the next token. */
+static inline bool
+scan_take(Scanner *s, char c)
+{
+	if (scan_peek(s) != c)
+		return false;
+	s->at++;
+	return true;
+}
+
+/* Punctuation of several bytes, such as "<=" or "...". */
+bool scan_take_text(Scanner *s, const char *text);
+/* A whole name without `%`. */
+bool scan_take_word(Scanner *s, const char *word);
+/* `word=`. */
+bool scan_take_key(Scanner *s, const char *word);
+/* A name without `%`; empty if none is next. */
+HloText scan_take_any_word(Scanner *s);
+
+/* The functions below fail unless it is next. */
+bool scan_expect(Scanner *s, char c);
+bool scan_int(Scanner *s, int64_t *value);
+bool scan_bool(Scanner *s, bool *value);
+bool scan_double(Scanner *s, double *value);
+/* With an optional `%`, which is left out. `what` is for the error: "an operand". */
+bool scan_name(Scanner *s, const char *what, HloText *name);
+/* In either kind of quotes; unescaped and interned. `string->at` is terminated. */
+bool scan_string(Scanner *s, HloText *string);
+/* `open`, integers with commas between, `close`. Interned. */
+bool scan_ints(Scanner *s, char open, char close, HloInts *ints);
+/* Any value, undecoded: up to a comma, blank or closing bracket that is outside brackets and strings. */
+bool scan_raw(Scanner *s, HloText *raw);
+/* `{` to its `}`, minding only double-quoted strings. */
+bool scan_json(Scanner *s, HloText *raw);
+
+/* Around each level of a recursive reader; fails past HLO_MAX_NESTING. */
+bool scan_descend(Scanner *s);
+void scan_ascend(Scanner *s);
+
+/* Both report a fault and give false. The second says "expected WHAT, found ..." at the next token. */
+void scan_report(Scanner *s, const char *where, const char *format, ...) G_GNUC_PRINTF(3, 4);
+void scan_report_expected(Scanner *s, const char *what);
+#define scan_fail(...) (scan_report(__VA_ARGS__), false)
+#define scan_expected(s, what) (scan_report_expected(s, what), false)
+
+/* Appends the tokens of `text` with comments dropped and each run of blanks made one space. */
+void scan_respace(GString *out, HloText text);
+
+/* scan_shape.c */
+bool scan_at_shape(Scanner *s);
+const HloShape *scan_shape(Scanner *s);
+const HloLayout *scan_layout(Scanner *s);
+
+/* scan_literal.c: the inside of `constant(...)`, and the form with a shape before each array. */
+HloLiteral *scan_literal(Scanner *s, HloArena *arena, const HloShape *shape);
+HloLiteral *scan_shaped_literal(Scanner *s, HloArena *arena);
+
+/* scan_groups.c and scan_sharding.c: results live in the interned arena. */
+const HloGroups *scan_groups(Scanner *s);
+const HloSharding *scan_sharding(Scanner *s);
+
+/* scan_attr.c: the value after `key=`. A KEPT attribute goes in `arena`. */
+const HloAttr *scan_attr(Scanner *s, HloArena *arena, HloAttrKey key);
+
+#endif

@@ -1,0 +1,41 @@
+/* A pass runs once, straight through, and leaves a trace that the shell plays back. */
+#ifndef HLOSH_PASSES_PASS_H
+#define HLOSH_PASSES_PASS_H
+
+#include <jansson.h>
+
+#include "passes/rewrite.h"
+
+typedef struct {
+	const char *name;  /* without dashes */
+	const char *value; /* "N"; NULL for a flag */
+	const char *help;
+} PassOption;
+
+/* Its result may depend only on the module's text and its inputs: never on ids, addresses or the order of
+ * a hash table. */
+struct Pass {
+	const char *name; /* XLA's */
+	const char *summary;
+	const PassOption *options;   /* ends at a NULL name; may be NULL */
+	const char *const *settings; /* the `:set` keys that it reads as inputs; ends at NULL; may be NULL */
+
+	/* One of these two. `rule` is offered each instruction, in list order, until it takes none. */
+	bool (*rule)(Rewrite *rw, HloInstr *instr);
+	bool (*run)(Rewrite *rw, GError **error);
+
+	/* Puts a step made by rewrite_event into words. */
+	void (*describe)(const Trace *trace, const TraceStep *step, GString *out);
+};
+
+/* All passes, by name; ends at NULL. */
+const Pass *const *pass_all(void);
+
+/* `-` and `_` are alike. The error suggests a name. */
+const Pass *pass_find(const char *name, GError **error);
+
+/* Runs it on a module without edits, and leaves the trace's cursor at the end. `inputs` is an object of
+ * strings, its options and settings by name, or NULL. On failure or Ctrl-C the module is as it was. */
+Trace *pass_run(const Pass *pass, HloModule *module, json_t *inputs, GError **error);
+
+#endif

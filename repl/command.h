@@ -1,0 +1,99 @@
+/* A command is one record, which dispatch, `:help` and Tab all read. repl/commands.def lists them. */
+#ifndef HLOSH_REPL_COMMAND_H
+#define HLOSH_REPL_COMMAND_H
+
+#include "repl/output.h"
+#include "repl/shell.h"
+
+typedef struct Command Command;
+
+/* What Tab offers for a word. These combine. */
+typedef enum {
+	COMPLETE_NOTHING = 0,
+	COMPLETE_PATH = 1 << 0,
+	COMPLETE_INSTR = 1 << 1,
+	COMPLETE_COMPUTATION = 1 << 2,
+	COMPLETE_PASS = 1 << 3,
+	COMPLETE_REVISION = 1 << 4,
+	COMPLETE_MODULE = 1 << 5,
+	COMPLETE_SETTING = 1 << 6,
+	COMPLETE_COMMAND = 1 << 7,
+	COMPLETE_FILTER = 1 << 8,
+} Completion;
+
+typedef struct {
+	const char *name; /* as typed: "--radius", "-o" */
+	const char
+	    *value; /* "N", "FILE" (Tab offers paths), "%x" (names), "a|b" (only those); NULL for a flag */
+	const char *help;
+} CommandOption;
+
+/* One use of a command. */
+typedef struct {
+	const Command *command;
+	char **args; /* the words that are not options; ends at NULL */
+	size_t n_args;
+	const char *rest; /* all that was typed after the command's name, less any `> FILE` */
+	GHashTable *options;
+	Output *out;
+	HloModule *module; /* the current one, if the command needs it */
+} Call;
+
+typedef enum {
+	NEEDS_MODULE = 1 << 0,
+	TAKES_PASS_OPTIONS = 1 << 1, /* also accepts the options of any pass */
+	TAKES_RAW_TEXT = 1 << 2,     /* reads `rest` alone: the line is not split into words */
+	TAKES_COMMAND = 1 << 3,      /* its options end at the first other word, where `rest` then starts */
+} CommandTrait;
+
+/* The order of `:help`. */
+typedef enum {
+	TOPIC_MODULES,
+	TOPIC_LOOKING,
+	TOPIC_PASSES,
+	TOPIC_LAYOUT,
+	TOPIC_REPLICATION,
+	TOPIC_RUNNING,
+	TOPIC_HISTORY,
+	TOPIC_PICTURES,
+	TOPIC_CUTTING,
+	TOPIC_SHELL,
+} Topic;
+
+enum { ANY_ARGS = 1 << 20 };
+
+struct Command {
+	const char
+	    *name; /* may be two words, "why layout"; the longest match wins, and JSON gives the first */
+	Topic topic;
+	const char *usage, *summary, *help;
+	const char *example; /* lines that can be typed */
+	size_t min_args, max_args;
+	const CommandOption *options; /* ends at a NULL name; may be NULL */
+	unsigned traits;
+	unsigned complete[2]; /* Completion for the first argument, and for the others */
+
+	/* On failure nothing has changed. What it printed, and its fields, are still shown. */
+	bool (*run)(Shell *shell, const Call *call, GError **error);
+};
+
+/* The value of an option, by its typed name; "true" for a flag; NULL if it was not given. */
+const char *call_option(const Call *call, const char *name);
+
+/* Leaves `*value` alone if the option was not given. */
+bool call_option_int(const Call *call, const char *name, int64_t least, int64_t most, int64_t *value,
+                     GError **error);
+
+/* A whole number from `least` to `most`; `what` names it in the error. */
+bool parse_int(const char *text, const char *what, int64_t least, int64_t most, int64_t *value,
+               GError **error);
+
+/* `%x`, `x` or `computation:%x`. A name that several computations use means the entry's, if it has one.
+ * The errors suggest what was meant. */
+HloInstr *resolve_instr(const HloModule *module, const char *word, GError **error);
+HloComputation *resolve_computation(const HloModule *module, const char *word, GError **error);
+
+/* Writes a file whole or not at all. */
+bool write_file(const char *path, GBytes *bytes, GError **error);
+
+#endif

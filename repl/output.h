@@ -1,0 +1,51 @@
+/* What a command says: text for people, or fields for `--json`. A command gives both, and one is dropped. */
+#ifndef HLOSH_REPL_OUTPUT_H
+#define HLOSH_REPL_OUTPUT_H
+
+#include <jansson.h>
+
+#include "ir/module.h"
+
+typedef struct Output Output;
+
+typedef enum {
+	STYLE_PLAIN,
+	STYLE_HEADING,
+	STYLE_NAME,
+	STYLE_FAINT,
+	STYLE_ADDED,
+	STYLE_REMOVED,
+	STYLE_CHANGED,
+	STYLE_WARNING,
+	STYLE_ERROR,
+} Style;
+
+/* Control bytes other than newline and tab, and invalid UTF-8, come out escaped: text stays text. */
+void out_text(Output *out, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void out_styled(Output *out, Style style, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+/* A document, such as a module: byte for byte, unless it goes to a terminal. In JSON, the field `key`. */
+void out_document(Output *out, const char *key, GBytes *bytes);
+
+/* Lets a command skip building the form that will be dropped. */
+bool out_is_json(const Output *out);
+
+/* Columns of the terminal that the text goes to; 0 for a file or pipe, where lines may be any length. */
+int out_width(const Output *out);
+
+/* Takes over `value`. */
+void out_field(Output *out, const char *key, json_t *value);
+
+/* A line on standard error, in either mode; `format` has no line end. */
+void out_note(Output *out, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Adds to `work_ms`. A command that never does counts its whole time. */
+void out_add_work(Output *out, gint64 microseconds);
+
+/* A JSON string of any bytes, or null for NULL. */
+json_t *json_of_text(const char *text);
+/* { computation, instruction, opcode } */
+json_t *json_of_instr(const HloInstr *instr);
+json_t *json_of_ints(HloInts ints);
+
+#endif

@@ -1,0 +1,90 @@
+/* The loaded modules and their revisions: the history on one side, modules in memory on the other.
+ *
+ * A revision is its text. A pass always starts from a module freshly read from its parent's text, so it
+ * gives the same bytes after a reopen or a replay. While its revision is current, that module and the trace
+ * stay in memory, and stepping moves along the journal. */
+#ifndef HLOSH_REPL_WORKSPACE_H
+#define HLOSH_REPL_WORKSPACE_H
+
+#include "passes/pass.h"
+
+typedef struct Workspace Workspace;
+
+/* Each loaded module numbers its revisions from 1. */
+typedef struct {
+	int64_t module; /* 0: nothing is loaded */
+	int64_t number;
+} RevisionRef;
+
+/* A NULL path keeps the history in memory. A new file appears only when there is something to write. */
+Workspace *workspace_open(const char *path, GError **error);
+void workspace_close(Workspace *ws);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workspace, workspace_close)
+
+RevisionRef workspace_current(const Workspace *ws);
+
+/* The name that `:use` takes. */
+const char *workspace_module_name(Workspace *ws, int64_t module);
+
+/* "NAME@3", or "NAME@3 dce 5/1,248" in the middle of a pass; NULL if nothing is loaded. The caller frees it.
+ */
+char *workspace_position(Workspace *ws);
+
+/* What Tab offers: arrays that own their strings. */
+GPtrArray *workspace_module_names(Workspace *ws);
+GPtrArray *workspace_revision_names(Workspace *ws);
+
+/* The current module in the state shown. Borrowed until the workspace next changes. Do not edit it. */
+HloModule *workspace_module(Workspace *ws, GError **error);
+
+/* Changes whenever what workspace_module gives does: a key for caches. */
+uint64_t workspace_generation(const Workspace *ws);
+
+/* Any spelling of a revision: 3, TAG, @, @~2, PASS, MODULE@REV, MODULE. */
+bool workspace_resolve(Workspace *ws, const char *spelling, RevisionRef *revision, GError **error);
+
+/* A revision as it is shown (a half-played pass: at its cursor), freshly read. The caller owns it. */
+HloModule *workspace_read(Workspace *ws, RevisionRef revision, GError **error);
+
+/* Two states to compare, each a module of its own. */
+typedef struct {
+	HloModule *before, *after;
+	char *before_label, *after_label; /* "revision 2 (dce)", "step 3" */
+} ModulePair;
+
+void module_pair_clear(ModulePair *pair);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ModulePair, module_pair_clear)
+
+/* From two spellings; from one and the current revision; or from none: the current revision and its parent,
+ * or in the middle of a pass the two sides of the last `:step`. */
+bool workspace_pair(Workspace *ws, char *const *spellings, size_t count, ModulePair *pair, GError **error);
+
+/* Makes `module` a new loaded module, and the current one. A NULL name means its own, made unique.
+ * `path` is the file that it came from, or NULL. */
+bool workspace_add(Workspace *ws, HloModule *module, const char *name, const char *path, GError **error);
+
+/* Runs a pass on the state shown, and makes the run the current revision, with its cursor at the end.
+ * `script` is the command lines that would do the same, for `:export`. Adds the pass's own time to `*work`,
+ * in microseconds. The trace is borrowed. */
+Trace *workspace_run(Workspace *ws, const Pass *pass, json_t *inputs, const char *script, gint64 *work,
+                     GError **error);
+
+/* Makes `text` the current revision, a child of the state shown. `made_by` stands where a pass's name does.
+ */
+bool workspace_commit(Workspace *ws, GBytes *text, const char *made_by, const char *script, GError **error);
+
+/* Moves the current revision's cursor, and stores it. `from` is where the last `:step` is taken to have
+ * begun. */
+bool workspace_seek(Workspace *ws, StepNumber from, StepNumber cursor, GError **error);
+
+/* The current revision is a pass whose cursor is not at the end. */
+bool workspace_is_stepping(Workspace *ws);
+
+/* Leaves a half-played pass for its parent. It stays in the history, but `:redo` passes it over. */
+bool workspace_abort(Workspace *ws, GError **error);
+
+/* The trace of the pass that made the current revision, recomputed if need be; its module is the current
+ * one. Fails, saying why, if no pass of ours made it or the pass now gives another result. Borrowed. */
+Trace *workspace_trace(Workspace *ws, GError **error);
+
+#endif
