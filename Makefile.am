@@ -7,34 +7,54 @@ hlosh_SOURCES = repl/main.c
 
 noinst_LIBRARIES = libhlosh.a
 libhlosh_a_SOURCES = \
+	ir/arena.c \
 	ir/arena.h \
+	ir/attr.c \
 	ir/attr.h \
 	ir/attrs.def \
+	ir/changes.c \
 	ir/changes.h \
 	ir/devices.h \
+	ir/edit.c \
 	ir/edit.h \
 	ir/element.h \
+	ir/error.c \
 	ir/error.h \
+	ir/graph.c \
+	ir/graph.h \
+	ir/intern.c \
 	ir/intern.h \
+	ir/journal.c \
+	ir/journal.h \
+	ir/layout.c \
 	ir/limits.h \
 	ir/literal.h \
 	ir/metadata.h \
+	ir/module.c \
 	ir/module.h \
+	ir/opcode.c \
 	ir/opcode.h \
 	ir/opcodes.def \
+	ir/query.c \
 	ir/query.h \
+	ir/shape.c \
 	ir/shape.h \
 	ir/sharding.h \
+	ir/suggest.c \
 	ir/suggest.h \
 	ir/text/print.h \
 	ir/text/read.h \
 	ir/text/scanner.h \
+	ir/type.c \
 	ir/type.h \
 	ir/types.def \
 	ir/verify/infer.h \
+	passes/pass.c \
 	passes/pass.h \
 	passes/passes.def \
+	passes/rewrite.c \
 	passes/rewrite.h \
+	passes/trace.c \
 	passes/trace.h \
 	repl/command.h \
 	repl/commands.def \

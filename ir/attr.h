@@ -99,6 +99,7 @@ typedef struct {
 
 typedef struct {
 	const char *key, *value; /* a string unescaped, or raw JSON */
+	size_t length;           /* of the value, which may hold NULs */
 } HloEntry;
 
 typedef struct {
@@ -117,6 +118,7 @@ struct HloAttr {
 		int64_t integer;
 		double real;
 		const char *string; /* also the key of an HLO_ATTR_UNKNOWN */
+		HloText bytes;      /* `string` with its length, for those that hold NULs */
 		HloInts ints;
 		const HloGroups *groups;
 		const HloSharding *sharding;
@@ -154,6 +156,10 @@ void hlo_attr_append_value(GString *out, const HloAttr *attr);
 /* Interns an attribute that is not KEPT, from its key and value: `(HloAttr){ .key = ..., .window = ... }`.
  * Copies what the value points to, save shapes, shardings and groups. LITERAL and TOKENS go by `.text`. */
 const HloAttr *hlo_attr_intern(HloAttr value);
+
+/* For the reader: the attribute known under a spelling, or NULL; and a value under one more spelling. */
+const HloAttr *hlo_attr_lookup(HloAttrKey key, HloText text);
+const HloAttr *hlo_attr_spelled(const HloAttr *canonical, HloText text);
 
 /* Shorthands, for the kinds held in `integer` and in `ints`. */
 const HloAttr *hlo_attr_of_int(HloAttrKey key, int64_t value);

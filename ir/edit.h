@@ -69,4 +69,8 @@ void hlo_remove_computation(HloComputation *computation);
 size_t hlo_journal_mark(const HloModule *module);
 void hlo_journal_seek(HloModule *module, size_t mark);
 
+/* Takes back all edits and forgets them, so that ids, fresh names and the order of uses are as when the
+ * module was read. Pointers to what the edits had added become invalid. */
+void hlo_journal_reset(HloModule *module);
+
 #endif

@@ -120,7 +120,7 @@ typedef struct {
 
 /* The habits of the text that a module was read from, which edits follow. */
 typedef struct {
-	bool percent, operand_shapes, index_comments, signatures, closing_names, crlf;
+	bool percent, operand_shapes, index_comments, signatures, crlf;
 	HloText indent;
 } HloStyle;
 
@@ -143,6 +143,7 @@ struct HloModule {
 	HloTable instr_names, computation_names, name_counters;
 	GArray *journal;
 	size_t n_applied;
+	uint32_t n_read_instrs, n_read_computations;
 	uint32_t n_header_edits, references;
 	uint32_t *line_starts, n_lines;
 	bool lone; /* the source is one instruction */

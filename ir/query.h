@@ -52,6 +52,23 @@ hlo_instr_has_control_edges(const HloInstr *instr)
 	return instr->control && (instr->control->n_predecessors || instr->control->n_successors);
 }
 
+/* What must come before an instruction: its operands, then its control predecessors. */
+static inline size_t
+hlo_instr_n_inputs(const HloInstr *instr)
+{
+	return (size_t)instr->n_operands + (instr->control ? instr->control->n_predecessors : 0);
+}
+
+static inline HloInstr *
+hlo_instr_input(const HloInstr *instr, size_t i)
+{
+	return i < instr->n_operands ? instr->operands[i]
+	                             : instr->control->predecessors[i - instr->n_operands];
+}
+
+/* For g_ptr_array_sort and qsort: list order, across computations too. */
+int hlo_instr_compare_order(const void *a, const void *b);
+
 /* The spelling of the opcode, also of an unknown one. */
 const char *hlo_instr_opcode_name(const HloInstr *instr);
 

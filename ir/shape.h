@@ -52,6 +52,7 @@ struct HloShape {
 	const size_t *first_leaf; /* for each element, the number of leaves before it */
 
 	size_t n_leaves; /* 1 for all but tuples; 0 for `()` */
+	size_t n_parts;  /* elements at all depths, which is what HLO_MAX_LEAVES limits */
 	size_t depth;    /* of tuple nesting */
 	int64_t bytes;   /* of all leaves, unpadded; saturates; unbounded arrays count as 0 */
 
@@ -90,6 +91,8 @@ int64_t hlo_shape_padded_bytes(const HloShape *shape);
 
 /* As XLA prints it; `index_comments` adds its markers before every fifth tuple element. */
 void hlo_shape_append(GString *out, const HloShape *shape, bool index_comments);
+/* What stands before an item of a tuple or an operand list. */
+void hlo_list_separator_append(GString *out, size_t position, bool index_comments);
 /* Without index comments. Interned, so for messages and not for bulk output. */
 const char *hlo_shape_text(const HloShape *shape);
 

@@ -47,4 +47,7 @@ bool rewrite_run_pass(Rewrite *rw, const Pass *pass, GError **error);
 /* Adds to the pass's one-line account of its result. */
 void rewrite_summary(Rewrite *rw, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+/* The bare run beneath pass_run. */
+Trace *rewrite_record(const Pass *pass, HloModule *module, json_t *inputs, GError **error);
+
 #endif

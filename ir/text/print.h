@@ -19,6 +19,9 @@ typedef enum {
 /* One instruction in modern spelling, with `ROOT` if it is one, and without indent or line end. */
 void hlo_instr_append(GString *out, const HloInstr *instr, HloPrintDetail detail);
 
+/* The `HloModule` line, without its end. */
+void hlo_module_append_header(GString *out, const HloModule *module);
+
 /* "ENTRY %main (x: f32[]) -> f32[]" */
 void hlo_computation_append_heading(GString *out, const HloComputation *computation);
 

@@ -65,6 +65,8 @@ bool scan_string(Scanner *s, HloText *string);
 bool scan_ints(Scanner *s, char open, char close, HloInts *ints);
 /* Any value, undecoded: up to a comma, blank or closing bracket that is outside brackets and strings. */
 bool scan_raw(Scanner *s, HloText *raw);
+/* An opening bracket to the one that closes it. */
+bool scan_group(Scanner *s, HloText *raw);
 /* `{` to its `}`, minding only double-quoted strings. */
 bool scan_json(Scanner *s, HloText *raw);
 

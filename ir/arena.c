@@ -1,0 +1,90 @@
+#include "ir/arena.h"
+
+enum { FIRST_CHUNK = 4 << 10, LARGEST_CHUNK = 4 << 20 };
+
+void *
+hlo_arena_grow(HloArena *arena, size_t size)
+{
+	size_t usual = CLAMP(arena->bytes, FIRST_CHUNK, LARGEST_CHUNK);
+	size_t room = MAX(usual, size);
+	void **chunk = g_malloc0(sizeof(void *) + room);
+	*chunk = arena->chunks;
+	arena->chunks = chunk;
+	arena->bytes += room;
+
+	/* A block with a chunk to itself leaves the current chunk in use. */
+	char *memory = (char *)(chunk + 1);
+	if (size < usual) {
+		arena->next = memory + size;
+		arena->end = memory + room;
+	}
+	return memory;
+}
+
+void
+hlo_arena_clear(HloArena *arena)
+{
+	while (arena->chunks) {
+		void **chunk = arena->chunks;
+		arena->chunks = *chunk;
+		g_free(chunk);
+	}
+	*arena = (HloArena){ 0 };
+}
+
+void *
+hlo_arena_copy(HloArena *arena, const void *bytes, size_t size)
+{
+	void *copy = hlo_arena_alloc(arena, size);
+	return size ? memcpy(copy, bytes, size) : copy;
+}
+
+char *
+hlo_arena_string(HloArena *arena, HloText text)
+{
+	char *copy = hlo_arena_alloc(arena, text.n + 1);
+	return text.n ? memcpy(copy, text.at, text.n) : copy;
+}
+
+char *
+hlo_arena_vprintf(HloArena *arena, const char *format, va_list args)
+{
+	g_autofree char *text = g_strdup_vprintf(format, args);
+	return hlo_arena_string(arena, hlo_text(text));
+}
+
+char *
+hlo_arena_printf(HloArena *arena, const char *format, ...)
+{
+	va_list args;
+	va_start(args, format);
+	char *text = hlo_arena_vprintf(arena, format, args);
+	va_end(args);
+	return text;
+}
+
+/* printf would take most of the time that a module needs to print. */
+void
+hlo_int_append(GString *out, int64_t value)
+{
+	char digits[24];
+	char *first = digits + sizeof digits;
+	uint64_t rest = value < 0 ? -(uint64_t)value : (uint64_t)value;
+	do {
+		*--first = (char)('0' + rest % 10);
+		rest /= 10;
+	} while (rest);
+	if (value < 0)
+		*--first = '-';
+	g_string_append_len(out, first, digits + sizeof digits - first);
+}
+
+void
+hlo_ints_append(GString *out, HloInts ints, const char *separator)
+{
+	for (size_t i = 0; i < ints.n; i++) {
+		if (i)
+			g_string_append(out, separator);
+		hlo_int_append(out, ints.at[i]);
+	}
+}

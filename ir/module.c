@@ -1,0 +1,118 @@
+#include "ir/module.h"
+
+#include "ir/graph.h"
+#include "ir/journal.h"
+
+HloModule *
+graph_new_module(void)
+{
+	HloModule *module = g_new0(HloModule, 1);
+	module->references = 1;
+	module->instrs = g_ptr_array_new();
+	module->computations = g_ptr_array_new();
+	module->journal = g_array_new(FALSE, FALSE, sizeof(Edit));
+	return module;
+}
+
+HloModule *
+hlo_module_ref(HloModule *module)
+{
+	module->references++;
+	return module;
+}
+
+void
+hlo_module_unref(HloModule *module)
+{
+	if (!module || --module->references)
+		return;
+	g_bytes_unref(module->source);
+	g_bytes_unref(module->scanned);
+	g_ptr_array_unref(module->instrs);
+	g_ptr_array_unref(module->computations);
+	g_array_unref(module->journal);
+	hlo_table_clear(&module->instr_names);
+	hlo_table_clear(&module->computation_names);
+	hlo_table_clear(&module->name_counters);
+	hlo_arena_clear(&module->arena);
+	g_free(module);
+}
+
+HloComputation *
+hlo_module_find_computation(const HloModule *module, const char *name)
+{
+	HloComputation *computation = hlo_table_find(&module->computation_names, hlo_text(name));
+	return computation && !computation->removed ? computation : NULL;
+}
+
+static HloInstr *
+first_live(HloInstr *instr)
+{
+	while (instr && !hlo_instr_is_live(instr))
+		instr = instr->same_name;
+	return instr;
+}
+
+HloInstr *
+hlo_module_first_named(const HloModule *module, const char *name)
+{
+	return first_live(hlo_table_find(&module->instr_names, hlo_text(name)));
+}
+
+HloInstr *
+hlo_instr_next_named(const HloInstr *instr)
+{
+	return first_live(instr->same_name);
+}
+
+/* Walks the namesakes and the computation side by side: either may be huge, but seldom both. */
+HloInstr *
+hlo_computation_find(const HloComputation *computation, const char *name)
+{
+	HloInstr *namesake = hlo_module_first_named(computation->module, name);
+	HloInstr *member = computation->first;
+	for (; namesake && member; namesake = hlo_instr_next_named(namesake), member = member->next) {
+		if (namesake->computation == computation)
+			return namesake;
+		if (member->name == namesake->name)
+			return member;
+	}
+	return NULL;
+}
+
+static void
+index_lines(HloModule *module)
+{
+	size_t size;
+	const char *text = g_bytes_get_data(module->source, &size);
+	g_autoptr(GArray) starts = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+	for (const char *line = text; line;) {
+		uint32_t offset = (uint32_t)(line - text);
+		g_array_append_val(starts, offset);
+		const char *newline = memchr(line, '\n', size - offset);
+		line = newline ? newline + 1 : NULL;
+	}
+	module->line_starts = hlo_arena_copy(&module->arena, starts->data, starts->len * sizeof(uint32_t));
+	module->n_lines = starts->len;
+}
+
+bool
+hlo_instr_place(const HloInstr *instr, uint32_t *line, uint32_t *column)
+{
+	HloModule *module = instr->computation->module;
+	if (instr->span.end == 0)
+		return false;
+	if (!module->line_starts)
+		index_lines(module);
+	uint32_t low = 0, high = module->n_lines;
+	while (high - low > 1) {
+		uint32_t middle = low + (high - low) / 2;
+		if (module->line_starts[middle] <= instr->span.start)
+			low = middle;
+		else
+			high = middle;
+	}
+	*line = module->first_line + low;
+	*column = instr->span.start - module->line_starts[low] + 1;
+	return true;
+}

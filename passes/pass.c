@@ -1,0 +1,48 @@
+#include "passes/pass.h"
+
+#include "ir/suggest.h"
+
+#define PASS(name) extern const Pass pass_##name;
+#include "passes/passes.def"
+#undef PASS
+
+static const Pass *const passes[] = {
+#define PASS(name) &pass_##name,
+#include "passes/passes.def"
+#undef PASS
+	NULL,
+};
+
+const Pass *const *
+pass_all(void)
+{
+	return passes;
+}
+
+static char *
+with_dashes(const char *name)
+{
+	return g_strdelimit(g_strdup(name), "_", '-');
+}
+
+const Pass *
+pass_find(const char *name, GError **error)
+{
+	g_autofree char *wanted = with_dashes(name);
+	Suggestion suggestion = { .typed = name };
+	for (const Pass *const *pass = passes; *pass; pass++) {
+		g_autofree char *known = with_dashes((*pass)->name);
+		if (strcmp(known, wanted) == 0)
+			return *pass;
+		suggestion_offer(&suggestion, (*pass)->name);
+	}
+	g_autofree char *advice = suggestion_text(&suggestion, "", ":passes lists them");
+	hlo_set_error(error, "no pass named '%s'; %s", name, advice);
+	return NULL;
+}
+
+Trace *
+pass_run(const Pass *pass, HloModule *module, json_t *inputs, GError **error)
+{
+	return rewrite_record(pass, module, inputs, error);
+}
