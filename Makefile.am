@@ -49,6 +49,10 @@ libhlosh_a_SOURCES = \
 	ir/type.h \
 	ir/types.def \
 	ir/verify/infer.h \
+	passes/analysis/call_graph.c \
+	passes/analysis/call_graph.h \
+	passes/analysis/effects.c \
+	passes/analysis/effects.h \
 	passes/pass.c \
 	passes/pass.h \
 	passes/passes.def \
