@@ -7,6 +7,10 @@ hlosh_SOURCES = repl/main.c
 
 noinst_LIBRARIES = libhlosh.a
 libhlosh_a_SOURCES = \
+	history/diff.c \
+	history/diff.h \
+	history/match.c \
+	history/match.h \
 	ir/arena.c \
 	ir/arena.h \
 	ir/attr.c \

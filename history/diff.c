@@ -1,0 +1,173 @@
+#include "history/diff.h"
+
+#include "ir/query.h"
+
+static const char *const how_names[] = {
+	"opcode", "shape",   "layout", "sharding", "operand", "attribute",
+	"callee", "control", "root",   "fused",    "moved",
+};
+
+static bool
+is_compared(const HloAttr *attr)
+{
+	return attr->key != HLO_ATTR_SHARDING && attr->key != HLO_ATTR_UNKNOWN &&
+	       !hlo_attr_only_annotates(attr->key);
+}
+
+static bool
+attrs_found_in(HloAttrs attrs, HloAttrs others)
+{
+	for (size_t i = 0; i < attrs.n; i++) {
+		const HloAttr *attr = attrs.at[i];
+		if (is_compared(attr) && !hlo_attr_equal(attr, hlo_attrs_find(others, attr->key)))
+			return false;
+	}
+	return true;
+}
+
+static bool
+same_attrs(HloAttrs a, HloAttrs b)
+{
+	return attrs_found_in(a, b) && attrs_found_in(b, a);
+}
+
+static bool
+same_operands(const Matching *matching, const HloInstr *before, const HloInstr *after)
+{
+	if (before->n_operands != after->n_operands)
+		return false;
+	for (size_t i = 0; i < before->n_operands; i++)
+		if (matching->forward[before->operands[i]->id] != after->operands[i])
+			return false;
+	return true;
+}
+
+static bool
+same_callees(const Matching *matching, const HloInstr *before, const HloInstr *after)
+{
+	if (before->n_called != after->n_called)
+		return false;
+	for (size_t i = 0; i < before->n_called; i++)
+		if (matching->computation_forward[before->called[i]->id] != after->called[i])
+			return false;
+	return true;
+}
+
+/* Control predecessors are a set. */
+static bool
+same_control(const Matching *matching, const HloInstr *before, const HloInstr *after)
+{
+	size_t count = hlo_instr_n_inputs(before) - before->n_operands;
+	if (count != hlo_instr_n_inputs(after) - after->n_operands)
+		return false;
+	if (count == 0)
+		return true;
+	g_autoptr(GHashTable) predecessors = g_hash_table_new(NULL, NULL);
+	for (size_t i = 0; i < count; i++)
+		g_hash_table_add(predecessors, after->control->predecessors[i]);
+	for (size_t i = 0; i < count; i++)
+		if (!g_hash_table_contains(predecessors,
+		                           matching_other(matching, before->control->predecessors[i])))
+			return false;
+	return true;
+}
+
+static unsigned
+compare_instrs(const Matching *matching, const HloInstr *before, const HloInstr *after)
+{
+	unsigned how = 0;
+	if (before->op != after->op)
+		how |= DIFF_OPCODE;
+	else if (!hlo_instr_same_operation(before, after) || !same_attrs(before->attrs, after->attrs))
+		how |= DIFF_ATTRIBUTE;
+	if (!hlo_shape_compatible(before->shape, after->shape))
+		how |= DIFF_SHAPE;
+	else if (!hlo_shape_equal_with_layout(before->shape, after->shape))
+		how |= DIFF_LAYOUT;
+	if (!hlo_attr_equal(hlo_instr_attr(before, HLO_ATTR_SHARDING),
+	                    hlo_instr_attr(after, HLO_ATTR_SHARDING)))
+		how |= DIFF_SHARDING;
+	if (!same_operands(matching, before, after))
+		how |= DIFF_OPERAND;
+	if (!same_callees(matching, before, after))
+		how |= DIFF_CALLEE;
+	if (!same_control(matching, before, after))
+		how |= DIFF_CONTROL;
+	if (hlo_instr_is_root(before) != hlo_instr_is_root(after))
+		how |= DIFF_ROOT;
+	return how;
+}
+
+Diff *
+diff_new(HloModule *before, HloModule *after)
+{
+	Diff *diff = g_new(Diff, 1);
+	*diff = (Diff){
+		.matching = matching_new(before, after),
+		.added = g_ptr_array_new(),
+		.removed = g_ptr_array_new(),
+		.changed = g_ptr_array_new(),
+		.how = g_new0(uint16_t, hlo_module_instr_ids(after)),
+		.header_changed = !same_attrs(before->attrs, after->attrs),
+	};
+	HLO_EACH_COMPUTATION (computation, before)
+		HLO_EACH_INSTR (instr, computation)
+			if (!diff->matching->forward[instr->id])
+				g_ptr_array_add(diff->removed, instr);
+	HLO_EACH_COMPUTATION (computation, after) {
+		HLO_EACH_INSTR (instr, computation) {
+			const HloInstr *earlier = diff->matching->backward[instr->id];
+			if (!earlier)
+				g_ptr_array_add(diff->added, instr);
+			else if ((diff->how[instr->id] =
+			              (uint16_t)compare_instrs(diff->matching, earlier, instr)))
+				g_ptr_array_add(diff->changed, instr);
+		}
+	}
+	return diff;
+}
+
+void
+diff_free(Diff *diff)
+{
+	if (!diff)
+		return;
+	matching_free(diff->matching);
+	g_ptr_array_unref(diff->added);
+	g_ptr_array_unref(diff->removed);
+	g_ptr_array_unref(diff->changed);
+	g_free(diff->how);
+	g_free(diff);
+}
+
+bool
+diff_is_empty(const Diff *diff)
+{
+	return !diff->added->len && !diff->removed->len && !diff->changed->len && !diff->header_changed;
+}
+
+unsigned
+diff_how(const Diff *diff, const HloInstr *instr)
+{
+	if (instr->computation->module == diff->matching->before)
+		instr = diff->matching->forward[instr->id];
+	return instr ? diff->how[instr->id] : 0;
+}
+
+const char *
+diff_how_name(DiffHow flag)
+{
+	return how_names[g_bit_nth_lsf(flag, -1)];
+}
+
+void
+diff_how_append(GString *out, unsigned how)
+{
+	const char *separator = "";
+	for (unsigned flag = 1; flag <= how; flag <<= 1) {
+		if (how & flag) {
+			g_string_append_printf(out, "%s%s", separator, diff_how_name(flag));
+			separator = ", ";
+		}
+	}
+}

@@ -1,0 +1,28 @@
+/* Which instruction of one module is which of another. */
+#ifndef HLOSH_HISTORY_MATCH_H
+#define HLOSH_HISTORY_MATCH_H
+
+#include "ir/module.h"
+
+/* One to one. The arrays go by id, and hold NULL where there is no counterpart. */
+typedef struct {
+	HloModule *before, *after;
+	HloInstr **forward;  /* from an instruction of `before` */
+	HloInstr **backward; /* from an instruction of `after` */
+	HloComputation **computation_forward, **computation_backward;
+} Matching;
+
+/* The modules must be two objects, and stay unedited while it lives. It holds a reference to each. */
+Matching *matching_new(HloModule *before, HloModule *after);
+void matching_free(Matching *matching);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Matching, matching_free)
+
+/* The counterpart of an instruction of either module, or NULL. */
+static inline HloInstr *
+matching_other(const Matching *matching, const HloInstr *instr)
+{
+	bool is_before = instr->computation->module == matching->before;
+	return (is_before ? matching->forward : matching->backward)[instr->id];
+}
+
+#endif
