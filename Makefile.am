@@ -9,6 +9,7 @@ noinst_LIBRARIES = libhlosh.a
 libhlosh_a_SOURCES = \
 	history/diff.c \
 	history/diff.h \
+	history/history.h \
 	history/match.c \
 	history/match.h \
 	ir/arena.c \

@@ -6,6 +6,7 @@
 #ifndef HLOSH_REPL_WORKSPACE_H
 #define HLOSH_REPL_WORKSPACE_H
 
+#include "history/history.h"
 #include "passes/pass.h"
 
 typedef struct Workspace Workspace;
@@ -21,7 +22,30 @@ Workspace *workspace_open(const char *path, GError **error);
 void workspace_close(Workspace *ws);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workspace, workspace_close)
 
+/* For a process that ends without anyone asking: later runs leave no rows of steps and changes. */
+void workspace_skip_rows(Workspace *ws);
+
+/* Something that the user should hear though no command failed, or NULL. The caller frees it. */
+char *workspace_take_note(Workspace *ws);
+
+History *workspace_history(const Workspace *ws);
+
 RevisionRef workspace_current(const Workspace *ws);
+
+/* The record behind a reference; NULL if there is none. */
+Revision *workspace_revision(const Workspace *ws, RevisionRef revision);
+
+/* The current revision's. Fails if nothing is loaded. */
+Revision *workspace_here(const Workspace *ws, GError **error);
+
+static inline RevisionRef
+revision_ref(const Revision *revision)
+{
+	return (RevisionRef){ revision->module->id, revision->number };
+}
+
+/* Makes a revision, and so its module, the current one. */
+bool workspace_goto(Workspace *ws, RevisionRef revision, GError **error);
 
 /* The name that `:use` takes. */
 const char *workspace_module_name(Workspace *ws, int64_t module);
@@ -37,6 +61,9 @@ GPtrArray *workspace_revision_names(Workspace *ws);
 /* The current module in the state shown. Borrowed until the workspace next changes. Do not edit it. */
 HloModule *workspace_module(Workspace *ws, GError **error);
 
+/* What `:save` writes: the text of that module, followed by a NUL. */
+GBytes *workspace_text(Workspace *ws, GError **error);
+
 /* Changes whenever what workspace_module gives does: a key for caches. */
 uint64_t workspace_generation(const Workspace *ws);
 
@@ -45,6 +72,13 @@ bool workspace_resolve(Workspace *ws, const char *spelling, RevisionRef *revisio
 
 /* A revision as it is shown (a half-played pass: at its cursor), freshly read. The caller owns it. */
 HloModule *workspace_read(Workspace *ws, RevisionRef revision, GError **error);
+
+/* The state that a revision was made from, likewise. It must have a parent. */
+HloModule *workspace_read_start(Workspace *ws, RevisionRef revision, GError **error);
+
+/* "revision 2 (dce)", "step 5 of revision 2 (dce)", or "other@2 (dce)" outside the current module. The caller
+ * frees it. */
+char *workspace_label(const Workspace *ws, const Revision *revision, int64_t cursor);
 
 /* Two states to compare, each a module of its own. */
 typedef struct {
@@ -64,7 +98,7 @@ bool workspace_pair(Workspace *ws, char *const *spellings, size_t count, ModuleP
 bool workspace_add(Workspace *ws, HloModule *module, const char *name, const char *path, GError **error);
 
 /* Runs a pass on the state shown, and makes the run the current revision, with its cursor at the end.
- * `script` is the command lines that would do the same, for `:export`. Adds the pass's own time to `*work`,
+ * `script` is the command as typed, kept for people to read. Adds the pass's own time to `*work`,
  * in microseconds. The trace is borrowed. */
 Trace *workspace_run(Workspace *ws, const Pass *pass, json_t *inputs, const char *script, gint64 *work,
                      GError **error);
