@@ -32,6 +32,8 @@ libhlosh_a_SOURCES = \
 	ir/journal.c \
 	ir/journal.h \
 	ir/layout.c \
+	ir/layout_words.c \
+	ir/layout_words.h \
 	ir/limits.h \
 	ir/literal.h \
 	ir/metadata.h \
@@ -67,6 +69,12 @@ libhlosh_a_SOURCES = \
 	passes/trace.h \
 	repl/command.h \
 	repl/commands.def \
+	repl/commands/layout.c \
+	repl/commands/layout.h \
+	repl/commands/layout_summary.c \
+	repl/commands/layout_summary.h \
+	repl/leaves.c \
+	repl/leaves.h \
 	repl/output.h \
 	repl/settings.def \
 	repl/shell.h \

@@ -1,0 +1,16 @@
+/* An instruction's layouts, as `:layout`, `:show` and `:list` give them. */
+#ifndef HLOSH_REPL_COMMANDS_LAYOUT_H
+#define HLOSH_REPL_COMMANDS_LAYOUT_H
+
+#include "repl/command.h"
+
+/* A line for each of the first `most` leaves. `lead` starts the first, and as many blanks the others. */
+void out_layouts(Output *out, const char *lead, Shell *shell, const HloInstr *instr, size_t most);
+
+/* One short phrase for all its leaves; empty if none has more than one dimension. The caller frees it. */
+char *layout_brief(Shell *shell, const HloInstr *instr);
+
+/* A list with an object for each leaf. */
+json_t *json_of_layouts(Shell *shell, const HloInstr *instr);
+
+#endif
