@@ -1,5 +1,6 @@
 #include "repl/leaves.h"
 
+#include "ir/layout_words.h"
 #include "ir/text/read.h"
 
 char *

@@ -16,7 +16,7 @@ leaf_label(const HloShape *shape, size_t leaf)
 }
 
 void
-out_layouts(Output *out, const char *lead, Shell *shell, const HloInstr *instr, size_t most)
+out_layouts(Output *out, const char *lead, const HloInstr *instr, size_t most)
 {
 	const HloShape *shape = instr->shape;
 	size_t shown = MIN(most, shape->n_leaves), width = 0;
@@ -39,7 +39,7 @@ out_layouts(Output *out, const char *lead, Shell *shell, const HloInstr *instr, 
 }
 
 char *
-layout_brief(Shell *shell, const HloInstr *instr)
+layout_brief(const HloInstr *instr)
 {
 	const HloShape *shape = instr->shape;
 	if (!hlo_shape_is_tuple(shape))
@@ -68,7 +68,7 @@ add_layout_fields(json_t *object, const HloLayout *layout)
 }
 
 json_t *
-json_of_layouts(Shell *shell, const HloInstr *instr)
+json_of_layouts(const HloInstr *instr)
 {
 	json_t *leaves = json_array();
 	for (size_t i = 0; i < instr->shape->n_leaves; i++) {
@@ -86,10 +86,10 @@ json_of_layouts(Shell *shell, const HloInstr *instr)
 }
 
 static bool
-run_layout(Shell *shell, const Call *call, GError **error)
+run_layout(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
 {
 	if (call->n_args == 0) {
-		out_layout_summary(call->out, shell, call->module);
+		out_layout_summary(call->out, call->module);
 		return true;
 	}
 	const HloInstr *instr = resolve_instr(call->module, call->args[0], error);
@@ -98,12 +98,12 @@ run_layout(Shell *shell, const Call *call, GError **error)
 	if (out_is_json(call->out)) {
 		out_field(call->out, "computation", json_of_text(instr->computation->name));
 		out_field(call->out, "instruction", json_of_text(instr->name));
-		out_field(call->out, "leaves", json_of_layouts(shell, instr));
+		out_field(call->out, "leaves", json_of_layouts(instr));
 		return true;
 	}
 	g_autofree char *name = words_instr_name(instr);
 	out_styled(call->out, STYLE_NAME, "%s%s", name, instr->shape->n_leaves > 1 ? "\n" : "");
-	out_layouts(call->out, "  ", shell, instr, SIZE_MAX);
+	out_layouts(call->out, "  ", instr, SIZE_MAX);
 	return true;
 }
 
@@ -129,7 +129,7 @@ leaf_has_layout(const HloShape *leaf, const HloLayout *wanted)
 }
 
 static bool
-run_assert_layout(Shell *shell, const Call *call, GError **error)
+run_assert_layout(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
 {
 	LeafChoice choice;
 	if (!resolve_leaves(call->module, call->args[0], &choice, error))

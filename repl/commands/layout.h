@@ -5,12 +5,12 @@
 #include "repl/command.h"
 
 /* A line for each of the first `most` leaves. `lead` starts the first, and as many blanks the others. */
-void out_layouts(Output *out, const char *lead, Shell *shell, const HloInstr *instr, size_t most);
+void out_layouts(Output *out, const char *lead, const HloInstr *instr, size_t most);
 
 /* One short phrase for all its leaves; empty if none has more than one dimension. The caller frees it. */
-char *layout_brief(Shell *shell, const HloInstr *instr);
+char *layout_brief(const HloInstr *instr);
 
 /* A list with an object for each leaf. */
-json_t *json_of_layouts(Shell *shell, const HloInstr *instr);
+json_t *json_of_layouts(const HloInstr *instr);
 
 #endif

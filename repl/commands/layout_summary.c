@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
 	GArray *tallies; /* of Tally, the commonest first */
 	int64_t n_ordered, n_row_major, n_unwritten, n_flat;
-} Census;
+} LayoutCensus;
 
 static int
 compare_tallies(const void *a, const void *b)
@@ -27,7 +27,7 @@ compare_tallies(const void *a, const void *b)
 }
 
 static void
-count_array(Census *census, GHashTable *rows, const HloInstr *instr)
+count_array(LayoutCensus *census, GHashTable *rows, const HloInstr *instr)
 {
 	const HloShape *shape = instr->shape;
 	if (shape->rank < 2 && shape->layout == shape->layout->bare) {
@@ -49,10 +49,10 @@ count_array(Census *census, GHashTable *rows, const HloInstr *instr)
 		tally->largest = instr;
 }
 
-static Census
+static LayoutCensus
 take_census(const HloModule *module)
 {
-	Census census = { .tallies = g_array_new(FALSE, FALSE, sizeof(Tally)) };
+	LayoutCensus census = { .tallies = g_array_new(FALSE, FALSE, sizeof(Tally)) };
 	g_autoptr(GHashTable) rows = g_hash_table_new(NULL, NULL);
 	HLO_EACH_COMPUTATION (computation, module)
 		HLO_EACH_INSTR (instr, computation)
@@ -63,7 +63,7 @@ take_census(const HloModule *module)
 }
 
 static void
-add_fields(Output *out, const Census *census)
+add_fields(Output *out, const LayoutCensus *census)
 {
 	json_t *layouts = json_array();
 	for (guint i = 0; i < census->tallies->len; i++) {
@@ -99,9 +99,9 @@ print_rows(Output *out, const GArray *tallies)
 }
 
 void
-out_layout_summary(Output *out, Shell *shell, const HloModule *module)
+out_layout_summary(Output *out, const HloModule *module)
 {
-	Census census = take_census(module);
+	LayoutCensus census = take_census(module);
 	add_fields(out, &census);
 	out_text(out, "%s, %s not row-major", words_count(census.n_ordered + census.n_flat, "array").text,
 	         words_number(census.n_ordered - census.n_row_major).text);

@@ -4,6 +4,6 @@
 
 #include "repl/command.h"
 
-void out_layout_summary(Output *out, Shell *shell, const HloModule *module);
+void out_layout_summary(Output *out, const HloModule *module);
 
 #endif
