@@ -1,5 +1,6 @@
 AM_CPPFLAGS = -I$(top_srcdir) -D_GNU_SOURCE $(DEPS_CFLAGS)
 AM_CFLAGS = -std=c11 -Wall -Wextra
+ARFLAGS = cr
 LDADD = libhlosh.a $(DEPS_LIBS) -lm
 
 bin_PROGRAMS = hlosh
@@ -36,6 +37,7 @@ libhlosh_a_SOURCES = \
 	ir/layout_words.h \
 	ir/limits.h \
 	ir/literal.h \
+	ir/metadata.c \
 	ir/metadata.h \
 	ir/module.c \
 	ir/module.h \
@@ -49,8 +51,26 @@ libhlosh_a_SOURCES = \
 	ir/sharding.h \
 	ir/suggest.c \
 	ir/suggest.h \
+	ir/text/format.c \
+	ir/text/format.h \
+	ir/text/input.c \
 	ir/text/print.h \
+	ir/text/print_attr.c \
+	ir/text/print_kept.c \
+	ir/text/print_modern.c \
+	ir/text/read.c \
 	ir/text/read.h \
+	ir/text/read_async.c \
+	ir/text/read_attrs.c \
+	ir/text/read_computation.c \
+	ir/text/read_instr.c \
+	ir/text/read_legacy.c \
+	ir/text/read_link.c \
+	ir/text/read_tables.c \
+	ir/text/reader.h \
+	ir/text/scan_attr.c \
+	ir/text/scan_shape.c \
+	ir/text/scanner.c \
 	ir/text/scanner.h \
 	ir/type.c \
 	ir/type.h \
@@ -76,6 +96,7 @@ libhlosh_a_SOURCES = \
 	repl/leaves.c \
 	repl/leaves.h \
 	repl/output.h \
+	repl/pass_hooks.def \
 	repl/settings.def \
 	repl/shell.h \
 	repl/words.h \

@@ -12,6 +12,18 @@ typedef enum {
 	HLO_ATTR_COUNT
 } HloAttrKey;
 
+#define HLO_FIRST_COMMON_ATTR HLO_ATTR_SHARDING
+#define HLO_LAST_COMMON_ATTR HLO_ATTR_BACKEND_CONFIG
+#define HLO_FIRST_HEADER_ATTR HLO_ATTR_IS_SCHEDULED
+#define HLO_LAST_HEADER_ATTR HLO_ATTR_DEBUG_ATTRIBUTES
+
+/* Where in HloInstr.called the computation that a key names is held. */
+static inline size_t
+hlo_attr_callee_position(HloAttrKey key)
+{
+	return key == HLO_ATTR_CONDITION || key == HLO_ATTR_SCATTER || key == HLO_ATTR_FALSE_COMPUTATION;
+}
+
 /* Each names the member of HloAttr that holds the value. */
 typedef enum {
 	HLO_VALUE_INT,          /* integer */

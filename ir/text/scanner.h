@@ -61,6 +61,9 @@ bool scan_double(Scanner *s, double *value);
 bool scan_name(Scanner *s, const char *what, HloText *name);
 /* In either kind of quotes; unescaped and interned. `string->at` is terminated. */
 bool scan_string(Scanner *s, HloText *string);
+/* Drives a list with commas: `while (ok && scan_list_goes_on(s, '}', n == 0, &ok))`. False once it has taken
+ * `close`, or with `*ok` false at a fault. */
+bool scan_list_goes_on(Scanner *s, char close, bool first, bool *ok);
 /* `open`, integers with commas between, `close`. Interned. */
 bool scan_ints(Scanner *s, char open, char close, HloInts *ints);
 /* Any value, undecoded: up to a comma, blank or closing bracket that is outside brackets and strings. */
@@ -69,6 +72,9 @@ bool scan_raw(Scanner *s, HloText *raw);
 bool scan_group(Scanner *s, HloText *raw);
 /* `{` to its `}`, minding only double-quoted strings. */
 bool scan_json(Scanner *s, HloText *raw);
+
+/* Past the end of the line, if only blanks and comments follow a token there; otherwise `token_end`. */
+const char *scan_rest_of_line(const char *token_end);
 
 /* Around each level of a recursive reader; fails past HLO_MAX_NESTING. */
 bool scan_descend(Scanner *s);

@@ -1,0 +1,254 @@
+/* Reads modules: the header, and where one ends and the next begins. */
+#include "ir/text/read.h"
+
+#include "ir/text/reader.h"
+
+static void
+reader_clear(Reader *r)
+{
+	hlo_module_unref(r->module);
+	g_array_unref(r->inputs);
+	g_array_unref(r->callees);
+	g_ptr_array_unref(r->unnamed);
+	g_ptr_array_unref(r->callers);
+	g_ptr_array_unref(r->unnamed_computations);
+	g_ptr_array_unref(r->opaque);
+	g_ptr_array_unref(r->operands);
+	g_ptr_array_unref(r->attrs);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reader, reader_clear)
+
+static Reader
+reader_new(Scanner s, GBytes *scanned)
+{
+	Reader r = {
+		.s = s,
+		.module = graph_new_module(),
+		.base = s.at,
+		.inputs = g_array_new(FALSE, FALSE, sizeof(Mention)),
+		.callees = g_array_new(FALSE, FALSE, sizeof(Mention)),
+		.unnamed = g_ptr_array_new(),
+		.callers = g_ptr_array_new(),
+		.unnamed_computations = g_ptr_array_new(),
+		.opaque = g_ptr_array_new(),
+		.operands = g_ptr_array_new(),
+		.attrs = g_ptr_array_new(),
+	};
+	r.module->scanned = g_bytes_ref(scanned);
+	r.module->path = hlo_arena_string(&r.module->arena, hlo_text(s.path));
+	return r;
+}
+
+static bool
+at_word(const Reader *r, const char *word)
+{
+	Scanner ahead = r->s;
+	return scan_take_word(&ahead, word);
+}
+
+static const char *
+next_token(const Reader *r)
+{
+	Scanner ahead = r->s;
+	scan_peek(&ahead);
+	return ahead.at;
+}
+
+static bool
+read_header(Reader *r)
+{
+	HloModule *module = r->module;
+	const char *start = next_token(r);
+	if (!scan_take_word(&r->s, "HloModule")) {
+		/* What stands before the first computation belongs to the file, and stays if that one goes.
+		 */
+		uint32_t offset = (uint32_t)(start - r->base);
+		module->header = (HloSpan){ 0, offset, offset, offset };
+		return true;
+	}
+	HloText name;
+	if (!scan_name(&r->s, "the module's name", &name))
+		return false;
+	module->name = hlo_arena_string(&module->arena, name);
+	r->s.at += *r->s.at == ':';
+	if (!read_header_attrs(r))
+		return false;
+	module->header = reader_span(r, r->base, start);
+	return true;
+}
+
+static bool
+read_tables_if_present(Reader *r)
+{
+	if (!at_word(r, "FileNames"))
+		return true;
+	const char *lead = r->s.at, *start = next_token(r);
+	if (!read_tables(&r->s, &r->module->arena, &r->module->tables))
+		return false;
+	while (g_ascii_isspace(r->s.at[-1]))
+		r->s.at--;
+	r->module->tables_span = reader_span(r, lead, start);
+	return true;
+}
+
+/* Where the module ends, if it does before the next token: at the end of the text, after a `// -----` line,
+ * or before the line of another header. */
+static const char *
+module_end(const Reader *r)
+{
+	const char *token = next_token(r), *line = r->s.at;
+	if (!*token)
+		return token;
+	for (const char *newline; (newline = memchr(line, '\n', (size_t)(token - line)));
+	     line = newline + 1) {
+		const char *rest = line + strspn(line, " \t");
+		if (strncmp(rest, "// -----", 8) == 0 && rest + 8 + strspn(rest + 8, " \t\r") == newline)
+			return newline + 1;
+	}
+	return *token == 'H' && at_word(r, "HloModule") ? line : NULL;
+}
+
+static bool
+read_computations(Reader *r)
+{
+	HloModule *module = r->module;
+	if (!module->name && !module->tables.present && !reader_at_computation(r)) {
+		module->lone = true;
+		return read_lone_instrs(r) != NULL;
+	}
+	const char *end = NULL;
+	for (const char *lead = module->name || module->tables.present ? r->s.at : next_token(r); !end;
+	     lead = r->s.at) {
+		if (!read_computation(r, lead) || hlo_interrupted(r->s.error))
+			return false;
+		end = module_end(r);
+	}
+	module->trailer = (uint32_t)(r->s.at - r->base);
+	r->s.at = end;
+	return true;
+}
+
+static void
+detect_style(HloModule *module)
+{
+	const char *source = g_bytes_get_data(module->source, NULL), *newline = strchr(source, '\n');
+	module->style.crlf = newline && newline > source && newline[-1] == '\r';
+	module->style.index_comments = strstr(source, "/*index=") != NULL;
+	module->style.signatures = module->entry->has_signature;
+	module->style.indent = hlo_text("  ");
+
+	const HloInstr *root = module->entry->root;
+	const char *start = source + root->span.start, *indent = start;
+	while (indent > source && (indent[-1] == ' ' || indent[-1] == '\t'))
+		indent--;
+	if (indent > source && indent[-1] == '\n')
+		module->style.indent = (HloText){ indent, (size_t)(start - indent) };
+}
+
+/* Reads from the cursor to the module's end, and moves the cursor there. */
+static HloModule *
+read_one(Scanner *s, GBytes *text, GBytes *scanned, size_t expected_names)
+{
+	g_auto(Reader) r = reader_new(*s, scanned);
+	HloModule *module = r.module;
+	hlo_table_reserve(&module->instr_names, expected_names);
+	if (!read_header(&r) || !read_tables_if_present(&r) || !read_computations(&r) || !link_module(&r))
+		return NULL;
+
+	size_t size;
+	const char *bytes = g_bytes_get_data(text, &size);
+	HloText source = { bytes + (r.base - s->begin), (size_t)(r.s.at - r.base) };
+	module->source = source.n == size ? g_bytes_ref(text) : hlo_bytes_of(source);
+	if (!module->name)
+		module->name = hlo_arena_printf(&module->arena, "module_%s", module->entry->name);
+	module->n_read_instrs = hlo_module_instr_ids(module);
+	module->n_read_computations = hlo_module_computation_ids(module);
+	detect_style(module);
+	s->at = r.s.at;
+	return g_steal_pointer(&r.module);
+}
+
+static uint32_t
+count_lines(const char *from, const char *to)
+{
+	uint32_t count = 0;
+	for (; (from = memchr(from, '\n', (size_t)(to - from))); from++)
+		count++;
+	return count;
+}
+
+/* Gives the syntax error, unless the text is recognisably something else. */
+static void
+explain_failure(HloText text, const char *path, GError *syntax, GError **error)
+{
+	if (g_error_matches(syntax, HLO_ERROR, HLO_ERROR_INTERRUPTED) || input_may_be_hlo(text, path, error))
+		g_propagate_error(error, g_error_copy(syntax));
+}
+
+GPtrArray *
+hlo_read_modules(GBytes *text, const char *path, GError **error)
+{
+	HloText whole = { 0 };
+	whole.at = g_bytes_get_data(text, &whole.n);
+	if (whole.n == 0 || strlen(whole.at) != whole.n) {
+		input_may_be_hlo(whole.n ? whole : hlo_text(""), path, error);
+		return NULL;
+	}
+	size_t n_lines;
+	g_autoptr(GBytes) scanned = input_without_log_prefixes(text, &n_lines);
+	whole.at = g_bytes_get_data(scanned, NULL);
+
+	g_autoptr(GError) syntax = NULL;
+	g_autoptr(GPtrArray) modules = g_ptr_array_new_with_free_func((GDestroyNotify)hlo_module_unref);
+	Scanner s = scanner_new(whole, path, &syntax);
+	for (uint32_t line = 1; s.at < s.end;) {
+		const char *start = s.at;
+		HloModule *module =
+		    read_one(&s, text, scanned, modules->len ? 0 : MIN(n_lines / 4 * 3, whole.n / 32));
+		if (!module) {
+			explain_failure(whole, path, syntax, error);
+			return NULL;
+		}
+		g_ptr_array_add(modules, module);
+		module->first_line = line;
+		if (s.at < s.end)
+			line += count_lines(start, s.at);
+	}
+	return g_steal_pointer(&modules);
+}
+
+HloModule *
+hlo_read_module(GBytes *text, const char *path, GError **error)
+{
+	g_autoptr(GPtrArray) modules = hlo_read_modules(text, path, error);
+	if (modules && modules->len > 1)
+		hlo_set_error(error, "%s holds %u modules, where one is needed", path, modules->len);
+	return modules && modules->len == 1 ? hlo_module_ref(g_ptr_array_index(modules, 0)) : NULL;
+}
+
+static const void *
+if_at_end(Scanner *s, const void *value)
+{
+	return value && (!scan_peek(s) || scan_expected(s, "nothing more")) ? value : NULL;
+}
+
+const HloShape *
+hlo_read_shape(const char *text, GError **error)
+{
+	Scanner s = scanner_new(hlo_text(text), NULL, error);
+	return if_at_end(&s, scan_shape(&s));
+}
+
+const HloLayout *
+hlo_read_layout(const char *text, GError **error)
+{
+	Scanner s = scanner_new(hlo_text(text), NULL, error);
+	return if_at_end(&s, scan_layout(&s));
+}
+
+const HloAttr *
+hlo_read_attr(HloAttrKey key, const char *text, GError **error)
+{
+	Scanner s = scanner_new(hlo_text(text), NULL, error);
+	return if_at_end(&s, scan_attr(&s, NULL, key));
+}

@@ -1,0 +1,410 @@
+/* Reads one instruction: its name, shape, opcode and operands. */
+#include "ir/text/reader.h"
+#include "ir/verify/infer.h"
+
+static HloInstr *read_expression(Reader *r, HloInstr *instr, bool nested);
+
+/* Namesakes run from the latest back, so those of earlier computations end the search. */
+static inline HloInstr *
+first_in_scope(const Reader *r, HloInstr *namesake)
+{
+	for (; namesake && namesake->id >= r->scope->first_id; namesake = namesake->same_name)
+		if (namesake->computation == r->scope->computation)
+			return namesake;
+	return NULL;
+}
+
+HloInstr *
+reader_find(const Reader *r, HloText name)
+{
+	return first_in_scope(r, hlo_table_find(&r->module->instr_names, name));
+}
+
+void
+reader_set_attrs(Reader *r, HloInstr *instr, const void *attrs, size_t count)
+{
+	if (count)
+		instr->attrs =
+		    (HloAttrs){ hlo_arena_copy(&r->module->arena, attrs, count * sizeof(HloAttr *)), count };
+}
+
+void
+reader_name_later(Reader *r, HloInstr *instr, const char *stem)
+{
+	instr->name = stem;
+	g_ptr_array_add(r->unnamed, instr);
+}
+
+HloInstr *
+reader_invent(Reader *r, HloOpcode op, const HloShape *shape, HloInstr *operand, const char *stem)
+{
+	HloInstr *instr = graph_new_instr(r->scope->computation, op);
+	instr->shape = shape;
+	instr->n_operands = operand != NULL;
+	instr->operands = graph_new_operands(r->module, &operand, instr->n_operands);
+	reader_name_later(r, instr, stem);
+	graph_insert_instr(instr, NULL);
+	return instr;
+}
+
+static bool
+same_dimensions(const HloShape *a, const HloShape *b)
+{
+	if (a->type != b->type || a->rank != b->rank || a->n_elements != b->n_elements)
+		return false;
+	for (size_t d = 0; d < a->rank; d++)
+		if (a->dims[d] != b->dims[d] && a->dims[d] != HLO_UNBOUNDED && b->dims[d] != HLO_UNBOUNDED)
+			return false;
+	for (size_t i = 0; i < a->n_elements; i++)
+		if (!same_dimensions(a->elements[i], b->elements[i]))
+			return false;
+	return true;
+}
+
+/* An old spelling's translation may have given the instruction another shape than the file knows. */
+bool
+reader_shapes_agree(const HloShape *written, const HloInstr *instr)
+{
+	return hlo_shape_compatible(written, instr->shape) || same_dimensions(written, instr->shape) ||
+	       (instr->written & HLO_WRITTEN_WITH_SUGAR);
+}
+
+/* `t#1`, after the `#`. */
+static HloInstr *
+read_access(Reader *r, HloInstr *tuple)
+{
+	const char *where = r->s.at - 1;
+	int64_t index;
+	if (!scan_int(&r->s, &index))
+		return NULL;
+	if (!hlo_shape_is_tuple(tuple->shape) || (uint64_t)index >= tuple->shape->n_elements) {
+		scan_report(&r->s, where, "%%%s is %s, which has no element %" PRId64, tuple->name,
+		            hlo_shape_text(tuple->shape), index);
+		return NULL;
+	}
+	Scope *scope = r->scope;
+	if (!scope->accesses)
+		scope->accesses = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+	int64_t key = (int64_t)tuple->id * HLO_MAX_LEAVES + index;
+	HloInstr *element = g_hash_table_lookup(scope->accesses, &key);
+	if (!element) {
+		const char *stem = hlo_arena_printf(&r->module->arena, "%s_%" PRId64, tuple->name, index);
+		const HloAttr *attr = hlo_attr_of_int(HLO_ATTR_INDEX, index);
+		element = reader_invent(r, HLO_GET_TUPLE_ELEMENT, tuple->shape->elements[index], tuple, stem);
+		reader_set_attrs(r, element, (const void *)&attr, 1);
+		element->written = HLO_WRITTEN_AS_ACCESS;
+		g_hash_table_insert(scope->accesses, g_memdup2(&key, sizeof key), element);
+	}
+	r->seen_access = true;
+	return element;
+}
+
+/* In a lone instruction, each unknown operand becomes the next parameter. */
+static HloInstr *
+parameter_for(Reader *r, HloText name, const HloShape *shape)
+{
+	if (!shape) {
+		scan_report(
+		    &r->s, name.at,
+		    "%%%.*s is not defined; outside a computation, write its shape before it: f32[2] %%%.*s",
+		    HLO_TEXT_ARGS(name), HLO_TEXT_ARGS(name));
+		return NULL;
+	}
+	HloInstr *parameter = graph_new_instr(r->scope->computation, HLO_PARAMETER);
+	parameter->shape = shape;
+	parameter->parameter_number = (int64_t)r->scope->n_parameters++;
+	graph_name_instr(parameter, name);
+	graph_insert_instr(parameter, NULL);
+	return parameter;
+}
+
+static HloInstr *
+read_nested(Reader *r, HloInstr *user, const HloShape *shape)
+{
+	if (!scan_descend(&r->s))
+		return NULL;
+	user->written |= HLO_WRITTEN_WITH_SUGAR;
+	HloInstr *instr = graph_new_instr(r->scope->computation, HLO_UNKNOWN);
+	instr->shape = shape;
+	instr->name = "anon";
+	if (!read_expression(r, instr, true))
+		return NULL;
+	reader_name_later(r, instr,
+	                  hlo_arena_printf(&r->module->arena, "%s.anon", hlo_instr_opcode_name(instr)));
+	scan_ascend(&r->s);
+	return instr;
+}
+
+/* A name that is not defined yet leaves a NULL, which link_computation fills. */
+static bool
+read_operand(Reader *r, HloInstr *user, uint32_t position, HloInstr **operand)
+{
+	Scanner *s = &r->s;
+	const HloShape *shape = NULL;
+	if (scan_peek(s) != '%' && scan_at_shape(s) && !(shape = scan_shape(s)))
+		return false;
+	if (!r->seen_operand)
+		r->module->style.operand_shapes = shape != NULL;
+	r->seen_operand = true;
+
+	HloText name;
+	bool marked = scan_peek(s) == '%';
+	if (!scan_name(s, "an operand", &name))
+		return false;
+	if (!marked && scan_peek(s) == '(') {
+		s->at = name.at;
+		return (*operand = read_nested(r, user, shape)) != NULL;
+	}
+	*operand = reader_find(r, name);
+	if (!*operand && r->module->lone && r->scope->computation == r->module->entry)
+		return (*operand = parameter_for(r, name, shape)) != NULL;
+	if (!*operand) {
+		g_array_append_vals(r->inputs, &(Mention){ user, position, name }, 1);
+		return *s->at != '#' ||
+		       scan_fail(s, name.at, "%%%.*s is not defined before this line", HLO_TEXT_ARGS(name));
+	}
+	while (scan_take(s, '#'))
+		if (!(*operand = read_access(r, *operand)))
+			return false;
+	if (!shape)
+		return true;
+	user->written |= HLO_WRITTEN_OPERAND_SHAPES;
+	return reader_shapes_agree(shape, *operand) ||
+	       scan_fail(s, name.at, "%%%s is %s, not %s; correct the shape or leave it out",
+	                 (*operand)->name, hlo_shape_text((*operand)->shape), hlo_shape_text(shape));
+}
+
+static bool
+read_operands(Reader *r, Draft *draft)
+{
+	Scanner *s = &r->s;
+	HloInstr *instr = draft->instr;
+	if (!scan_take(s, '('))
+		return scan_expected(s, "'(' after the opcode");
+	if (instr->op == HLO_PARAMETER) {
+		r->scope->n_parameters++;
+		return scan_int(s, &instr->parameter_number) && scan_expect(s, ')');
+	}
+	if (instr->op == HLO_CONSTANT)
+		return (instr->literal = scan_literal(s, &r->module->arena, instr->shape)) &&
+		       scan_expect(s, ')');
+
+	bool ok = true;
+	for (uint32_t count = 0; ok && scan_list_goes_on(s, ')', count == 0, &ok); count++) {
+		HloInstr *operand = NULL;
+		ok = read_operand(r, instr, count, &operand);
+		g_ptr_array_add(r->operands, operand);
+	}
+	return ok;
+}
+
+static bool
+read_opcode(Reader *r, Draft *draft)
+{
+	HloInstr *instr = draft->instr;
+	draft->opcode = scan_take_any_word(&r->s);
+	if (draft->opcode.n == 0)
+		return scan_expected(&r->s, instr->shape ? "an opcode" : "a shape or an opcode");
+	instr->op = hlo_opcode_from_name(draft->opcode);
+	if (instr->op == HLO_UNKNOWN)
+		async_read_opcode(r, draft);
+	if ((instr->op == HLO_UNKNOWN || *r->s.at == ':') && !legacy_read_opcode(r, draft))
+		return false;
+	if (instr->op == HLO_UNKNOWN)
+		g_ptr_array_add(r->attrs, (void *)hlo_attr_intern((HloAttr){ .key = HLO_ATTR_OPCODE_SPELLING,
+		                                                             .bytes = draft->opcode }));
+	if (!instr->shape && hlo_op_is(instr->op, HLO_OP_NEEDS_SHAPE))
+		return scan_fail(&r->s, draft->opcode.at,
+		                 "expected the result's shape, such as f32[2,3], before '%.*s'",
+		                 HLO_TEXT_ARGS(draft->opcode));
+	return true;
+}
+
+static bool
+operands_known(const HloInstr *instr)
+{
+	for (size_t i = 0; i < instr->n_operands; i++)
+		if (!instr->operands[i])
+			return false;
+	return true;
+}
+
+/* Without a shape, a broadcast's `dimensions` are also the sizes of new leading dimensions. */
+static const HloShape *
+shapeless_broadcast(const HloInstr *instr, GError **error)
+{
+	const HloShape *operand = instr->operands[0]->shape;
+	HloInts sizes = hlo_instr_ints(instr, HLO_ATTR_DIMENSIONS);
+	g_autoptr(GArray) dims = g_array_new(FALSE, FALSE, sizeof(int64_t));
+	g_array_append_vals(dims, sizes.at, (guint)sizes.n);
+	g_array_append_vals(dims, operand->dims, (guint)operand->rank);
+	const HloShape *shape = NULL;
+	if (hlo_shape_is_array(operand))
+		shape = hlo_shape_array(operand->type, (HloInts){ (const void *)dims->data, dims->len });
+	if (!shape)
+		hlo_set_error(error, "it needs an array and sizes that are not negative");
+	return shape;
+}
+
+static bool
+infer_shape(Reader *r, const Draft *draft)
+{
+	HloInstr *instr = draft->instr;
+	bool known = operands_known(instr);
+	for (size_t i = 0; i < instr->n_called; i++)
+		known = known && instr->called[i] && !instr->called[i]->removed;
+	if (!known)
+		return scan_fail(
+		    &r->s, draft->opcode.at,
+		    "this names something that is not defined before it, so its shape must be written");
+	g_autoptr(GError) why = NULL;
+	instr->shape =
+	    instr->op == HLO_BROADCAST ? shapeless_broadcast(instr, &why) : hlo_infer_shape(instr, &why);
+	/* The shape would change with the operands', so its text is stale when theirs is. */
+	instr->written |= HLO_WRITTEN_OPERAND_SHAPES;
+	return instr->shape ||
+	       scan_fail(&r->s, draft->opcode.at, "cannot work out this shape: %s", why->message);
+}
+
+static const HloShape *
+first_element(const HloShape *shape)
+{
+	return shape && hlo_shape_is_tuple(shape) && shape->n_elements ? shape->elements[0] : NULL;
+}
+
+/* For the opcodes that pass tokens, XLA goes by a shape of its own, whatever the text says. */
+static const HloShape *
+token_opcode_shape(const HloInstr *instr)
+{
+	const HloShape *token = hlo_shape_scalar(HLO_TOKEN_TYPE), *context = hlo_shape_scalar(HLO_U32_TYPE),
+	               *data;
+	const HloShape *operand = instr->n_operands && instr->operands[0] ? instr->operands[0]->shape : NULL;
+	switch (instr->op) {
+	case HLO_AFTER_ALL:
+	case HLO_OUTFEED:
+	case HLO_SEND_DONE: return token;
+	case HLO_ADD_DEPENDENCY: return operand;
+	case HLO_SEND:
+	case HLO_RECV:
+		data = instr->op == HLO_SEND ? operand : first_element(instr->shape);
+		return data ? hlo_shape_tuple((const HloShape *[]){ data, context, token }, 3) : NULL;
+	case HLO_INFEED:
+	case HLO_RECV_DONE:
+		data = first_element(instr->op == HLO_INFEED ? instr->shape : operand);
+		return data ? hlo_shape_tuple((const HloShape *[]){ data, token }, 2) : NULL;
+	default: return NULL;
+	}
+}
+
+bool
+reader_check_operand_count(Reader *r, const HloInstr *instr, const char *where)
+{
+	const HloOpInfo *info = &hlo_ops[instr->op];
+	if (instr->n_operands >= info->min_operands && instr->n_operands <= info->max_operands)
+		return true;
+	return scan_fail(&r->s, where, "%s takes %s%u operand%s, not %u", info->name,
+	                 info->max_operands > info->min_operands ? "at least " : "", info->min_operands,
+	                 info->min_operands == 1 ? "" : "s", instr->n_operands);
+}
+
+void
+draft_settle(Reader *r, Draft *draft)
+{
+	HloInstr *instr = draft->instr;
+	instr->n_operands = r->operands->len - (uint32_t)draft->first_operand;
+	if (instr->n_operands)
+		instr->operands = graph_new_operands(
+		    r->module, (HloInstr **)r->operands->pdata + draft->first_operand, instr->n_operands);
+	if (r->attrs->len > draft->first_attr)
+		reader_set_attrs(r, instr, r->attrs->pdata + draft->first_attr,
+		                 r->attrs->len - draft->first_attr);
+	r->operands->len = (guint)draft->first_operand;
+	r->attrs->len = (guint)draft->first_attr;
+}
+
+/* All from the opcode on. Gives the instruction that the name stands for. */
+static HloInstr *
+read_expression(Reader *r, HloInstr *instr, bool nested)
+{
+	Draft draft = { .instr = instr, .first_operand = r->operands->len, .first_attr = r->attrs->len };
+	if (!read_opcode(r, &draft) || !read_operands(r, &draft) || !(nested || read_attrs(r, &draft)))
+		return NULL;
+	if (draft.wrapped)
+		async_split_attrs(r, &draft);
+	if (!legacy_complete(r, &draft))
+		return NULL;
+	draft_settle(r, &draft);
+	if (!reader_check_operand_count(r, instr, draft.opcode.at) ||
+	    !reader_check_attrs(r, instr, draft.opcode.at))
+		return NULL;
+
+	const HloShape *fixed = token_opcode_shape(instr);
+	if (fixed && (!instr->shape || !hlo_shape_compatible(fixed, instr->shape))) {
+		instr->shape = fixed;
+		instr->written |= HLO_WRITTEN_WITH_SUGAR;
+	}
+	if (!instr->shape && !infer_shape(r, &draft))
+		return NULL;
+	graph_insert_instr(instr, NULL);
+	return instr;
+}
+
+/* Outside a computation, `name =` may be left out. */
+static bool
+read_name(Reader *r, HloText *name)
+{
+	Scanner *s = &r->s, start = *s;
+	if (!r->seen_instr)
+		r->module->style.percent = scan_peek(s) == '%';
+	r->seen_instr = true;
+	if (!r->module->lone)
+		return scan_name(s, "an instruction's name", name) &&
+		       (scan_take(s, '=') || scan_expected(s, "'=' after the instruction's name"));
+	scan_take(s, '%');
+	*name = scan_take_any_word(s);
+	if (name->n && scan_take(s, '='))
+		return true;
+	name->n = 0;
+	*s = start;
+	return scan_at_shape(s) || (scan_take_any_word(&start).n && *start.at == '(') ||
+	       scan_expected(s, "HloModule, a computation or an instruction");
+}
+
+static bool
+bind_name(Reader *r, HloInstr *instr, HloText name)
+{
+	if (name.n == 0) {
+		reader_name_later(r, instr, hlo_instr_opcode_name(instr));
+		return true;
+	}
+	graph_name_instr(instr, name);
+	return !first_in_scope(r, instr->same_name) ||
+	       scan_fail(&r->s, name.at, "%%%s is defined twice in this computation; rename one",
+	                 instr->name);
+}
+
+bool
+read_instr(Reader *r)
+{
+	Scanner *s = &r->s;
+	HloComputation *computation = r->scope->computation;
+	const char *lead = s->at;
+	bool is_root = scan_peek(s) == 'R' && scan_take_word(s, "ROOT");
+	const char *start = is_root ? s->at - strlen("ROOT") : s->at;
+	if (is_root && computation->root)
+		return scan_fail(s, start, "a second ROOT, after %%%s; a computation has one",
+		                 computation->root->name);
+
+	HloText name;
+	HloInstr *instr = graph_new_instr(computation, HLO_UNKNOWN);
+	if (!read_name(r, &name) || (scan_at_shape(s) && !(instr->shape = scan_shape(s))))
+		return false;
+	if (!read_expression(r, instr, false) || !bind_name(r, instr, name))
+		return false;
+	if (is_root) {
+		computation->root = instr;
+		instr->written |= HLO_WRITTEN_ROOT;
+	}
+	instr->span = reader_span(r, lead, start);
+	return true;
+}

@@ -1,0 +1,288 @@
+/* Ties up what has been read: names defined later, parameter numbers, list orders and fresh names. */
+#include "ir/suggest.h"
+#include "ir/text/reader.h"
+
+const char *
+reader_place(const Reader *r, const HloInstr *instr)
+{
+	while (instr && !instr->span.end)
+		instr = instr->next;
+	return instr ? r->base + instr->span.start : r->s.at;
+}
+
+static bool
+undefined_instr(Reader *r, HloText name)
+{
+	g_autofree char *typed = g_strndup(name.at, name.n);
+	Suggestion suggestion = { .typed = typed };
+	HLO_EACH_INSTR (instr, r->scope->computation)
+		suggestion_offer(&suggestion, instr->name);
+	g_autofree char *advice = suggestion_text(&suggestion, "%", "define it, or correct the name");
+	return scan_fail(&r->s, name.at, "%%%s is not defined in this computation; %s", typed, advice);
+}
+
+/* The count of control predecessors was that of their mentions, and now counts those found. */
+static bool
+resolve_inputs(Reader *r, bool *in_order)
+{
+	for (size_t i = r->scope->first_mention; i < r->inputs->len; i++) {
+		const Mention *mention = &g_array_index(r->inputs, Mention, i);
+		HloInstr *user = mention->instr, *input = reader_find(r, mention->name);
+		HloControl *control = user->control;
+		bool is_control = mention->position == AS_CONTROL;
+		if (is_control && !control->predecessors) {
+			control->predecessors =
+			    hlo_arena_new(&r->module->arena, HloInstr *, control->n_predecessors);
+			control->n_predecessors = 0;
+		}
+		/* Text with `t#0` may still name the get-tuple-element lines that it left out. */
+		if (!input && is_control && r->seen_access)
+			continue;
+		if (!input)
+			return undefined_instr(r, mention->name);
+		if (is_control)
+			control->predecessors[control->n_predecessors++] = input;
+		else
+			user->operands[mention->position] = input;
+		*in_order &= input->position < user->position;
+	}
+	return true;
+}
+
+/* One depth-first sort serves instructions and computations. */
+typedef struct {
+	void *node;
+	GPtrArray *needs;
+	size_t next;
+} Visit;
+
+typedef struct {
+	GPtrArray *(*needs_of)(void *node);
+	GHashTable *finished; /* node to whether it is; absent if not begun */
+	GPtrArray *order;
+} Sorter;
+
+static void
+clear_visit(void *visit)
+{
+	g_ptr_array_unref(((Visit *)visit)->needs);
+}
+
+static void
+begin_visit(Sorter *sorter, GArray *path, void *node)
+{
+	g_hash_table_insert(sorter->finished, node, NULL);
+	g_array_append_vals(path, &(Visit){ node, sorter->needs_of(node), 0 }, 1);
+}
+
+/* Appends what `start` needs, then itself. Gives a node that needs itself, or NULL. */
+static void *
+sort_from(Sorter *sorter, void *start)
+{
+	g_autoptr(GArray) path = g_array_new(FALSE, FALSE, sizeof(Visit));
+	g_array_set_clear_func(path, clear_visit);
+	if (!g_hash_table_contains(sorter->finished, start))
+		begin_visit(sorter, path, start);
+	while (path->len) {
+		Visit *visit = &g_array_index(path, Visit, path->len - 1);
+		if (visit->next == visit->needs->len) {
+			g_hash_table_insert(sorter->finished, visit->node, visit->node);
+			g_ptr_array_add(sorter->order, visit->node);
+			g_array_set_size(path, path->len - 1);
+			continue;
+		}
+		void *needed = g_ptr_array_index(visit->needs, visit->next++), *finished;
+		if (!g_hash_table_lookup_extended(sorter->finished, needed, NULL, &finished))
+			begin_visit(sorter, path, needed);
+		else if (!finished)
+			return needed;
+	}
+	return NULL;
+}
+
+static GPtrArray *
+inputs_of(void *node)
+{
+	GPtrArray *inputs = g_ptr_array_new();
+	for (size_t i = 0; i < hlo_instr_n_inputs(node); i++)
+		g_ptr_array_add(inputs, hlo_instr_input(node, i));
+	return inputs;
+}
+
+static GPtrArray *
+callees_of(void *node)
+{
+	GPtrArray *callees = g_ptr_array_new();
+	HLO_EACH_INSTR (instr, (HloComputation *)node)
+		for (size_t i = 0; i < instr->n_called; i++)
+			g_ptr_array_add(callees, instr->called[i]);
+	return callees;
+}
+
+static bool
+sort_instrs(Reader *r, HloComputation *computation)
+{
+	g_autoptr(GHashTable) finished = g_hash_table_new(NULL, NULL);
+	g_autoptr(GPtrArray) order = g_ptr_array_new();
+	HLO_EACH_INSTR (instr, computation) {
+		const HloInstr *cyclic = sort_from(&(Sorter){ inputs_of, finished, order }, instr);
+		if (cyclic)
+			return scan_fail(&r->s, reader_place(r, cyclic),
+			                 "%%%s depends on itself; break the cycle", cyclic->name);
+	}
+	for (size_t i = 0; i < order->len; i++) {
+		graph_unlink_instr(order->pdata[i]);
+		graph_insert_instr(order->pdata[i], NULL);
+	}
+	return true;
+}
+
+static bool
+sort_computations(Reader *r)
+{
+	g_autoptr(GHashTable) finished = g_hash_table_new(NULL, NULL);
+	g_autoptr(GPtrArray) order = g_ptr_array_new();
+	HLO_EACH_COMPUTATION (computation, r->module) {
+		const HloComputation *cyclic =
+		    sort_from(&(Sorter){ callees_of, finished, order }, computation);
+		if (cyclic)
+			return scan_fail(&r->s, r->base + cyclic->opening.start,
+			                 "%%%s calls itself, and HLO has no recursion; break the cycle",
+			                 cyclic->name);
+	}
+	for (size_t i = 0; i < order->len; i++) {
+		graph_unlink_computation(order->pdata[i]);
+		graph_insert_computation(order->pdata[i], NULL);
+	}
+	return true;
+}
+
+static bool
+number_parameter(Reader *r, HloInstr *parameter)
+{
+	const HloComputation *computation = parameter->computation;
+	uint64_t number = (uint64_t)parameter->parameter_number;
+	if (number >= r->scope->n_parameters)
+		return scan_fail(&r->s, reader_place(r, parameter),
+		                 "parameter %" PRId64
+		                 " leaves a gap; this computation's must count from 0 to %zu",
+		                 parameter->parameter_number, r->scope->n_parameters - 1);
+	if (number < computation->parameters_capacity && computation->parameters[number])
+		return scan_fail(&r->s, reader_place(r, parameter),
+		                 "%%%s is parameter %" PRIu64 " already; renumber one",
+		                 computation->parameters[number]->name, number);
+	graph_connect_parameter(parameter, true);
+	return true;
+}
+
+bool
+link_computation(Reader *r)
+{
+	HloComputation *computation = r->scope->computation;
+	if (!computation->root)
+		computation->root = computation->last;
+	bool in_order = true;
+	if (!resolve_inputs(r, &in_order) || (!in_order && !sort_instrs(r, computation)))
+		return false;
+	if (r->inputs->len > r->scope->first_mention)
+		g_array_set_size(r->inputs, (guint)r->scope->first_mention);
+
+	HLO_EACH_INSTR (instr, computation) {
+		if (instr->op == HLO_PARAMETER && !number_parameter(r, instr))
+			return false;
+		graph_connect_operands(instr, true);
+		if (instr->control)
+			graph_connect_control(instr, true);
+		if (instr->n_called)
+			g_ptr_array_add(r->callers, instr);
+	}
+	return !r->scope->has_async_sugar || async_finish_bodies(r);
+}
+
+static bool
+resolve_callees(Reader *r)
+{
+	for (size_t i = 0; i < r->callees->len; i++) {
+		const Mention *mention = &g_array_index(r->callees, Mention, i);
+		HloComputation *callee = hlo_table_find(&r->module->computation_names, mention->name);
+		mention->instr->called[mention->position] = callee;
+		if (callee)
+			continue;
+		g_autofree char *typed = g_strndup(mention->name.at, mention->name.n);
+		Suggestion suggestion = { .typed = typed };
+		HLO_EACH_COMPUTATION (computation, r->module)
+			suggestion_offer(&suggestion, computation->name);
+		g_autofree char *advice =
+		    suggestion_text(&suggestion, "%", "include its text, or correct the name");
+		return scan_fail(&r->s, mention->name.at, "no computation is named %%%s; %s", typed, advice);
+	}
+	return r->callees->len == 0 || sort_computations(r);
+}
+
+static bool
+count_calls(Reader *r)
+{
+	if (r->callees->len || r->unnamed_computations->len)
+		g_ptr_array_sort(r->callers, hlo_instr_compare_order);
+	g_autofree uint32_t *depths = g_new0(uint32_t, hlo_module_computation_ids(r->module));
+	for (size_t at = 0; at < r->callers->len; at++) {
+		HloInstr *caller = g_ptr_array_index(r->callers, at);
+		uint32_t *depth = &depths[caller->computation->id];
+		graph_connect_callees(caller, true);
+		for (size_t i = 0; i < caller->n_called; i++)
+			*depth = MAX(*depth, depths[caller->called[i]->id] + 1);
+		if (*depth > HLO_MAX_CALL_DEPTH)
+			return scan_fail(&r->s, reader_place(r, caller),
+			                 "calls are nested more than %d deep here, which is hlosh's limit",
+			                 HLO_MAX_CALL_DEPTH);
+	}
+	return true;
+}
+
+/* An attribute that we do not know may name instructions or computations, so any word in it might. */
+static void
+pin_mentioned(const HloInstr *instr, HloText value)
+{
+	HloComputation *computation = instr->computation;
+	Scanner s = scanner_new(value, NULL, NULL);
+	while (s.at < s.end) {
+		HloText word = scan_take_any_word(&s);
+		if (word.n == 0) {
+			s.at++;
+			continue;
+		}
+		g_autofree char *name = g_strndup(word.at, word.n);
+		HloComputation *callee = hlo_module_find_computation(computation->module, name);
+		HloInstr *input = hlo_computation_find(computation, name);
+		if (callee)
+			callee->pinned = true;
+		if (input)
+			input->pinned = true;
+	}
+}
+
+bool
+link_module(Reader *r)
+{
+	HloModule *module = r->module;
+	if (!module->entry)
+		module->entry = module->last;
+	if (!resolve_callees(r) || !count_calls(r))
+		return false;
+	for (size_t i = 0; i < r->unnamed->len; i++) {
+		HloInstr *instr = g_ptr_array_index(r->unnamed, i);
+		graph_name_instr_freshly(instr, instr->name);
+	}
+	for (size_t i = 0; i < r->unnamed_computations->len; i++) {
+		HloComputation *computation = g_ptr_array_index(r->unnamed_computations, i);
+		graph_name_computation_freshly(computation, computation->name);
+	}
+	hlo_table_clear(&module->name_counters);
+	for (size_t i = 0; i < r->opaque->len; i++) {
+		const HloInstr *instr = g_ptr_array_index(r->opaque, i);
+		for (size_t a = 0; a < instr->attrs.n; a++)
+			if (instr->attrs.at[a]->key == HLO_ATTR_UNKNOWN)
+				pin_mentioned(instr, instr->attrs.at[a]->text);
+	}
+	return true;
+}

@@ -1,0 +1,107 @@
+/* What the parts of the module reader share. Private to ir/text/. */
+#ifndef HLOSH_IR_TEXT_READER_H
+#define HLOSH_IR_TEXT_READER_H
+
+#include "ir/graph.h"
+#include "ir/query.h"
+#include "ir/text/scanner.h"
+
+/* A name that is looked up once all that it may name has been read. */
+typedef struct {
+	HloInstr *instr;
+	uint32_t position; /* among its inputs, or its callees */
+	HloText name;
+} Mention;
+
+static const uint32_t AS_CONTROL = UINT32_MAX; /* the position of a control predecessor */
+
+/* The computation being read. Inline computations nest. */
+typedef struct {
+	HloComputation *computation;
+	uint32_t first_id;    /* of its instructions */
+	size_t first_mention; /* in Reader.inputs */
+	size_t n_parameters;
+	GHashTable *accesses; /* the get-tuple-elements that `t#0` has made */
+	bool has_async_sugar;
+} Scope;
+
+typedef struct {
+	Scanner s;
+	HloModule *module;
+	const char *base; /* where the module's source starts */
+	Scope *scope;
+	bool inventing; /* what is read now stands in no source, or in another element's text */
+	bool seen_instr, seen_operand; /* the first of each shows the style */
+	bool seen_access;
+
+	GArray *inputs, *callees;                  /* of Mention */
+	GPtrArray *unnamed, *unnamed_computations; /* they get fresh names once all written ones are known */
+	GPtrArray *callers, *opaque;
+	GPtrArray *operands, *attrs; /* stacks, shared by nested instructions */
+} Reader;
+
+/* An instruction while it is read. Its operands and attributes are the tops of the reader's stacks. */
+typedef struct {
+	HloInstr *instr;
+	HloInstr *wrapped;   /* what an `OP-start` stands around */
+	HloOpcode continued; /* the OP of an `OP-update` or `OP-done` */
+	HloText opcode;
+	bool body_follows; /* an old fusion */
+	size_t first_operand, first_attr;
+} Draft;
+
+/* read_computation.c */
+HloComputation *read_computation(Reader *r, const char *lead);
+/* A body in braces, where a name could stand. */
+HloComputation *read_inline_computation(Reader *r);
+/* Instructions without a computation around them. */
+HloComputation *read_lone_instrs(Reader *r);
+HloSpan reader_span(Reader *r, const char *lead, const char *start);
+bool reader_at_computation(const Reader *r);
+
+/* read_instr.c */
+bool read_instr(Reader *r);
+HloInstr *reader_find(const Reader *r, HloText name);
+/* Adds an instruction that has no text, to be named after `stem`. */
+HloInstr *reader_invent(Reader *r, HloOpcode op, const HloShape *shape, HloInstr *operand, const char *stem);
+void reader_name_later(Reader *r, HloInstr *instr, const char *stem);
+/* Moves the draft's operands and attributes from the stacks to its instruction. */
+void draft_settle(Reader *r, Draft *draft);
+bool reader_shapes_agree(const HloShape *written, const HloInstr *instr);
+bool reader_check_operand_count(Reader *r, const HloInstr *instr, const char *where);
+void reader_set_attrs(Reader *r, HloInstr *instr, const void *attrs, size_t count);
+
+/* read_attrs.c */
+bool read_attrs(Reader *r, Draft *draft);
+bool read_header_attrs(Reader *r);
+const HloAttr *draft_attr(const Reader *r, const Draft *draft, HloAttrKey key);
+void reader_set_callee(Reader *r, HloInstr *instr, size_t position, HloComputation *callee);
+bool reader_check_attrs(Reader *r, const HloInstr *instr, const char *where);
+
+/* read_async.c */
+void async_read_opcode(Reader *r, Draft *draft);
+void async_split_attrs(Reader *r, Draft *draft);
+bool async_finish_bodies(Reader *r);
+
+/* read_legacy.c: old spellings. Each does nothing to a modern instruction. */
+bool legacy_read_opcode(Reader *r, Draft *draft);
+HloText legacy_key(HloText key);
+bool legacy_read_attr(Reader *r, Draft *draft, HloText key, bool *taken);
+bool legacy_complete(Reader *r, Draft *draft);
+
+/* read_link.c */
+bool link_computation(Reader *r);
+bool link_module(Reader *r);
+/* Where errors about an instruction point. */
+const char *reader_place(const Reader *r, const HloInstr *instr);
+
+/* read_tables.c */
+bool read_tables(Scanner *s, HloArena *arena, HloLocationTables *tables);
+
+/* input.c */
+/* The text with log prefixes made blank, so offsets hold in both. Counts its lines too. */
+GBytes *input_without_log_prefixes(GBytes *text, size_t *n_lines);
+/* Fails if the text is recognisably something other than HLO. */
+bool input_may_be_hlo(HloText text, const char *path, GError **error);
+
+#endif

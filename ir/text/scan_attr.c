@@ -1,0 +1,389 @@
+/* Reads the values of attributes. */
+#include "ir/intern.h"
+#include "ir/text/scanner.h"
+
+static HloInts
+interned(const GArray *values)
+{
+	return hlo_intern_ints((HloInts){ (const void *)values->data, values->len });
+}
+
+static bool
+scan_enum(Scanner *s, const char *words, int64_t *value)
+{
+	HloText word = scan_take_any_word(s);
+	g_auto(GStrv) choices = g_strsplit(words, " ", 0);
+	for (*value = 0; choices[*value]; ++*value)
+		if (strlen(choices[*value]) == word.n &&
+		    g_ascii_strncasecmp(choices[*value], word.at, word.n) == 0)
+			return true;
+	s->at = word.at;
+	g_autofree char *wanted = g_strconcat("one of ", words, NULL);
+	return scan_expected(s, wanted);
+}
+
+static bool
+scan_truth(Scanner *s, int64_t *value)
+{
+	bool truth = false;
+	bool ok = scan_bool(s, &truth);
+	*value = truth;
+	return ok;
+}
+
+/* A list in braces of an enum's words, or of booleans, where a bare one counts as a list too. */
+static bool
+scan_word_list(Scanner *s, const char *words, HloInts *list)
+{
+	g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(int64_t));
+	int64_t value = 0;
+	bool braced = scan_take(s, '{'), ok = true;
+	while (ok && (braced ? scan_list_goes_on(s, '}', values->len == 0, &ok) : values->len == 0)) {
+		ok = words ? scan_enum(s, words, &value) : scan_truth(s, &value);
+		g_array_append_val(values, value);
+	}
+	*list = interned(values);
+	return ok;
+}
+
+static bool
+scan_slice(Scanner *s, HloInts *slice)
+{
+	g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(int64_t));
+	bool ok = scan_expect(s, '{');
+	while (ok && scan_list_goes_on(s, '}', values->len == 0, &ok)) {
+		int64_t range[3] = { 0, 0, 1 };
+		ok = scan_expect(s, '[') && scan_int(s, &range[0]) && scan_expect(s, ':') &&
+		     scan_int(s, &range[1]) && (!scan_take(s, ':') || scan_int(s, &range[2])) &&
+		     scan_expect(s, ']');
+		g_array_append_vals(values, range, 3);
+	}
+	*slice = interned(values);
+	return ok;
+}
+
+/* Within a pattern such as 0_1x2_3, no blank may stand. */
+static bool
+take_joined(Scanner *s, char c)
+{
+	return *s->at == c && scan_take(s, c);
+}
+
+static bool
+scan_padding(Scanner *s, HloInts *padding)
+{
+	g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(int64_t));
+	do {
+		int64_t edges[3] = { 0 };
+		if (!scan_int(s, &edges[0]) || !scan_expect(s, '_') || !scan_int(s, &edges[1]) ||
+		    (take_joined(s, '_') && !scan_int(s, &edges[2])))
+			return false;
+		g_array_append_vals(values, edges, 3);
+	} while (take_joined(s, 'x'));
+	*padding = interned(values);
+	return true;
+}
+
+static bool
+scan_window_entry(Scanner *s, HloText field, HloWindowDim *dim)
+{
+	if (hlo_text_is(field, "size"))
+		return scan_int(s, &dim->size);
+	if (hlo_text_is(field, "stride"))
+		return scan_int(s, &dim->stride);
+	if (hlo_text_is(field, "pad"))
+		return scan_int(s, &dim->pad_low) && scan_expect(s, '_') && scan_int(s, &dim->pad_high);
+	if (hlo_text_is(field, "lhs_dilate"))
+		return scan_int(s, &dim->lhs_dilate);
+	if (hlo_text_is(field, "rhs_dilate"))
+		return scan_int(s, &dim->rhs_dilate);
+	if (hlo_text_is(field, "rhs_reversal"))
+		return scan_int(s, &dim->rhs_reversal);
+	s->at = field.at;
+	return scan_expected(s, "size, stride, pad, lhs_dilate, rhs_dilate or rhs_reversal");
+}
+
+static bool
+scan_window(Scanner *s, HloArena *scratch, HloWindow *window)
+{
+	HloWindowDim *dims = hlo_arena_new(scratch, HloWindowDim, HLO_MAX_RANK);
+	for (size_t d = 0; d < HLO_MAX_RANK; d++)
+		dims[d] = (HloWindowDim){ .stride = 1, .lhs_dilate = 1, .rhs_dilate = 1 };
+	*window = (HloWindow){ dims, 0 };
+	if (!scan_expect(s, '{'))
+		return false;
+	bool sized = false;
+	while (!scan_take(s, '}')) {
+		HloText field;
+		if (!scan_name(s, "a window's field or '}'", &field) || !scan_expect(s, '='))
+			return false;
+		size_t rank = 0;
+		do {
+			if (!scan_window_entry(s, field, &dims[rank++]))
+				return false;
+		} while (rank < HLO_MAX_RANK && take_joined(s, 'x'));
+		if (window->rank && rank != window->rank)
+			return scan_fail(s, field.at,
+			                 "this field has %zu entries, but the one before has %zu", rank,
+			                 window->rank);
+		window->rank = rank;
+		sized |= hlo_text_is(field, "size");
+	}
+	return sized || window->rank == 0 || scan_fail(s, s->at - 1, "this window lacks its size; add size=");
+}
+
+/* `letters` are those of the batch and the feature role. */
+static bool
+scan_roles(Scanner *s, const char *letters, HloDimRoles *roles)
+{
+	int64_t spatial[10], n_spatial = 0;
+	memset(spatial, -1, sizeof spatial);
+	*roles = (HloDimRoles){ .batch = -1, .feature = -1 };
+	scan_peek(s);
+	const char *start = s->at;
+	for (; g_ascii_isalnum(*s->at) || *s->at == '?'; s->at++) {
+		int64_t *role = NULL;
+		if (g_ascii_isdigit(*s->at)) {
+			role = &spatial[*s->at - '0'];
+			n_spatial++;
+		} else if (*s->at == letters[0] || *s->at == letters[1]) {
+			role = *s->at == letters[0] ? &roles->batch : &roles->feature;
+		}
+		if (role ? *role >= 0 : *s->at != '?')
+			return scan_fail(s, s->at, "expected each of %c, %c and the digits once, or ?",
+			                 letters[0], letters[1]);
+		if (role)
+			*role = s->at - start;
+	}
+	roles->rank = (size_t)(s->at - start);
+	roles->spatial = hlo_intern_ints((HloInts){ spatial, (size_t)n_spatial });
+	if (roles->batch < 0 || roles->feature < 0 || hlo_ints_find(roles->spatial, -1) >= 0)
+		return scan_fail(s, start, "these labels need %c, %c and digits that count from 0",
+		                 letters[0], letters[1]);
+	return true;
+}
+
+static bool
+scan_dim_labels(Scanner *s, HloDimLabels *labels)
+{
+	const char *start = s->at;
+	if (!scan_roles(s, "bf", &labels->input) || !scan_expect(s, '_') ||
+	    !scan_roles(s, "oi", &labels->kernel) || !(scan_take_text(s, "->") || scan_expected(s, "'->'")) ||
+	    !scan_roles(s, "bf", &labels->output))
+		return false;
+	size_t n_spatial = labels->input.spatial.n;
+	if (labels->kernel.spatial.n != n_spatial || labels->output.spatial.n != n_spatial)
+		return scan_fail(s, start,
+		                 "input, kernel and output must have the same digits, as in b01f_01io->b01f");
+	return true;
+}
+
+static bool
+scan_alias(Scanner *s, bool has_output, HloAlias *alias)
+{
+	if (has_output && !(scan_ints(s, '{', '}', &alias->output) && scan_expect(s, ':')))
+		return false;
+	if (!scan_expect(s, '(') || !scan_int(s, &alias->operand) || !scan_expect(s, ',') ||
+	    !scan_ints(s, '{', '}', &alias->index))
+		return false;
+	int64_t kind = 0;
+	if (scan_take(s, ',') && !scan_enum(s, "may-alias must-alias SYSTEM USER", &kind))
+		return false;
+	alias->must = kind % 2;
+	return scan_expect(s, ')');
+}
+
+static bool
+scan_aliases(Scanner *s, HloArena *scratch, bool has_outputs, HloAliases *aliases)
+{
+	g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(HloAlias));
+	bool ok = scan_expect(s, '{');
+	while (ok && scan_list_goes_on(s, '}', all->len == 0, &ok)) {
+		if (scan_peek(s) == '}')
+			continue;
+		HloAlias alias = { 0 };
+		ok = scan_alias(s, has_outputs, &alias);
+		g_array_append_val(all, alias);
+	}
+	*aliases = (HloAliases){ hlo_arena_copy(scratch, all->data, all->len * sizeof(HloAlias)), all->len };
+	return ok;
+}
+
+/* Until 2025 a value was printed unescaped: then it ends at the quote that the next key, or the end, follows.
+ */
+static bool
+scan_quoted_entry(Scanner *s, HloText *value)
+{
+	const char *start = s->at + 1;
+	if (!scan_string(s, value))
+		return false;
+	Scanner ahead = *s;
+	if (scan_peek(&ahead) == ',' || *ahead.at == '}')
+		return true;
+	long depth = 0;
+	for (const char *at = start; *at && *at != '\n'; at++) {
+		depth += (*at == '{') - (*at == '}');
+		if (*at != '"' || depth > 0)
+			continue;
+		ahead.at = at + 1;
+		if (*ahead.at == '}' ||
+		    (scan_take(&ahead, ',') && scan_take_any_word(&ahead).n && *ahead.at == '=')) {
+			*value = (HloText){ start, (size_t)(at - start) };
+			s->at = at + 1;
+			break;
+		}
+	}
+	return true;
+}
+
+static bool
+scan_entry(Scanner *s, HloArena *scratch, HloEntry *entry)
+{
+	HloText key, value;
+	if (!scan_name(s, "a key", &key) || !scan_expect(s, '='))
+		return false;
+	char first = scan_peek(s);
+	if (first == '"' || first == '\'' ? !scan_quoted_entry(s, &value)
+	                                  : !(first == '{' ? scan_json(s, &value) : scan_raw(s, &value)))
+		return false;
+	*entry = (HloEntry){ hlo_arena_string(scratch, key), value.at, value.n };
+	return true;
+}
+
+static int
+compare_entries(const void *a, const void *b)
+{
+	return strcmp(((const HloEntry *)a)->key, ((const HloEntry *)b)->key);
+}
+
+static bool
+scan_dictionary(Scanner *s, HloArena *scratch, HloDictionary *dictionary)
+{
+	g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(HloEntry));
+	bool ok = scan_expect(s, '{');
+	while (ok && scan_list_goes_on(s, '}', entries->len == 0, &ok)) {
+		HloEntry entry = { 0 };
+		ok = scan_entry(s, scratch, &entry);
+		g_array_append_val(entries, entry);
+	}
+	if (!ok)
+		return false;
+	g_array_sort(entries, compare_entries);
+	*dictionary =
+	    (HloDictionary){ hlo_arena_copy(scratch, entries->data, entries->len * sizeof(HloEntry)),
+		             entries->len };
+	return true;
+}
+
+static bool
+scan_shapes(Scanner *s, char open, char close, const HloShape **tuple)
+{
+	g_autoptr(GPtrArray) shapes = g_ptr_array_new();
+	bool ok = scan_expect(s, open);
+	while (ok && scan_list_goes_on(s, close, shapes->len == 0, &ok)) {
+		const HloShape *shape = scan_shape(s);
+		g_ptr_array_add(shapes, (void *)shape);
+		ok = shape != NULL;
+	}
+	return ok && ((*tuple = hlo_shape_tuple((const void *)shapes->pdata, shapes->len)) ||
+	              scan_fail(s, s->at, "these shapes are past hlosh's limits for a tuple"));
+}
+
+static bool
+scan_signature(Scanner *s, HloSignature *signature)
+{
+	return scan_expect(s, '{') && scan_shapes(s, '(', ')', &signature->parameters) &&
+	       (scan_take_text(s, "->") || scan_expected(s, "'->'")) && (signature->result = scan_shape(s)) &&
+	       scan_expect(s, '}');
+}
+
+/* What the value points to may be in `scratch`. */
+static bool
+scan_value(Scanner *s, HloArena *scratch, HloAttr *attr)
+{
+	const HloAttrInfo *info = &hlo_attr_info[attr->key];
+	switch (info->kind) {
+	case HLO_VALUE_INT: return scan_int(s, &attr->integer);
+	case HLO_VALUE_BOOL: return scan_truth(s, &attr->integer);
+	case HLO_VALUE_ENUM: return scan_enum(s, info->words, &attr->integer);
+	case HLO_VALUE_FLOAT: return scan_double(s, &attr->real);
+	case HLO_VALUE_WORD: return scan_name(s, "a name", &attr->bytes);
+	case HLO_VALUE_STRING: return scan_string(s, &attr->bytes);
+	case HLO_VALUE_INTS: return scan_ints(s, '{', '}', &attr->ints);
+	case HLO_VALUE_BOOLS:
+	case HLO_VALUE_ENUMS: return scan_word_list(s, info->words, &attr->ints);
+	case HLO_VALUE_SLICE: return scan_slice(s, &attr->ints);
+	case HLO_VALUE_PADDING: return scan_padding(s, &attr->ints);
+	case HLO_VALUE_GROUPS: return (attr->groups = scan_groups(s)) != NULL;
+	case HLO_VALUE_SHARDING: return (attr->sharding = scan_sharding(s)) != NULL;
+	case HLO_VALUE_SHAPE: return (attr->shape = scan_shape(s)) != NULL;
+	case HLO_VALUE_SHAPES: return scan_shapes(s, '{', '}', &attr->shape);
+	case HLO_VALUE_SIGNATURE: return scan_signature(s, &attr->signature);
+	case HLO_VALUE_WINDOW: return scan_window(s, scratch, &attr->window);
+	case HLO_VALUE_ALIASES: return scan_aliases(s, scratch, true, &attr->aliases);
+	case HLO_VALUE_DONORS: return scan_aliases(s, scratch, false, &attr->aliases);
+	case HLO_VALUE_DICTIONARY: return scan_dictionary(s, scratch, &attr->dictionary);
+	case HLO_VALUE_LITERAL: return scan_shaped_literal(s, scratch) != NULL;
+	case HLO_VALUE_TOKENS: return scan_group(s, &attr->text);
+	case HLO_VALUE_DIM_LABELS: {
+		HloDimLabels *labels = hlo_arena_new(scratch, HloDimLabels, 1);
+		attr->labels = labels;
+		return scan_dim_labels(s, labels);
+	}
+	default: g_assert_not_reached();
+	}
+}
+
+static const HloAttr *
+scan_kept(Scanner *s, HloArena *arena, HloAttrKey key)
+{
+	HloAttr *attr = hlo_arena_new(arena, HloAttr, 1);
+	attr->key = key;
+	bool ok;
+	if (key == HLO_ATTR_BACKEND_CONFIG && scan_peek(s) == '{')
+		ok = scan_json(s, &attr->text);
+	else if (key == HLO_ATTR_METADATA && scan_peek(s) != '{')
+		ok = scan_expected(s, "'{'");
+	else
+		ok = scan_raw(s, &attr->text);
+	return ok ? attr : NULL;
+}
+
+/* Most values have been seen before, so their extent is enough. A shape's is unclear: a layout may follow. */
+static const HloAttr *
+take_known(Scanner *s, HloAttrKey key)
+{
+	Scanner ahead = *s;
+	HloText raw;
+	ahead.error = NULL;
+	if (hlo_attr_info[key].kind == HLO_VALUE_SHAPE || !scan_raw(&ahead, &raw))
+		return NULL;
+	HloText axes;
+	if (hlo_attr_info[key].kind == HLO_VALUE_GROUPS && raw.at[0] == 'm' && scan_group(&ahead, &axes))
+		raw.n = (size_t)(ahead.at - raw.at);
+	const HloAttr *known = hlo_attr_lookup(key, raw);
+	if (known)
+		s->at = ahead.at;
+	return known;
+}
+
+const HloAttr *
+scan_attr(Scanner *s, HloArena *arena, HloAttrKey key)
+{
+	if (hlo_attr_info[key].kind == HLO_VALUE_KEPT)
+		return scan_kept(s, arena, key);
+	const HloAttr *known = take_known(s, key);
+	if (known)
+		return known;
+
+	g_auto(HloArena) scratch = { 0 };
+	HloAttr value = { .key = key };
+	scan_peek(s);
+	const char *start = s->at;
+	if (!scan_value(s, &scratch, &value))
+		return NULL;
+	while (g_ascii_isspace(s->at[-1]))
+		s->at--;
+	value.text = (HloText){ start, (size_t)(s->at - start) };
+	return hlo_attr_spelled(hlo_attr_intern(value), value.text);
+}
