@@ -80,25 +80,45 @@ libhlosh_a_SOURCES = \
 	passes/analysis/call_graph.h \
 	passes/analysis/effects.c \
 	passes/analysis/effects.h \
+	passes/analysis/equivalence.c \
+	passes/analysis/equivalence.h \
+	passes/cse.c \
+	passes/dce.c \
+	passes/fusion_trim.c \
+	passes/fusion_trim.h \
 	passes/pass.c \
 	passes/pass.h \
 	passes/passes.def \
+	passes/replace.c \
+	passes/replace.h \
 	passes/rewrite.c \
 	passes/rewrite.h \
 	passes/trace.c \
 	passes/trace.h \
+	passes/tuple_simplifier.c \
 	repl/command.h \
 	repl/commands.def \
 	repl/commands/layout.c \
 	repl/commands/layout.h \
 	repl/commands/layout_summary.c \
 	repl/commands/layout_summary.h \
+	repl/commands/passes.c \
+	repl/commands/passes_play.c \
 	repl/leaves.c \
 	repl/leaves.h \
 	repl/output.h \
+	repl/pass_hook.h \
 	repl/pass_hooks.def \
+	repl/pass_run.c \
+	repl/pass_run.h \
+	repl/pipeline.c \
+	repl/pipeline.h \
+	repl/player.c \
+	repl/player.h \
 	repl/settings.def \
 	repl/shell.h \
+	repl/step_print.c \
+	repl/step_print.h \
 	repl/words.h \
 	repl/workspace.h
 

@@ -1,0 +1,94 @@
+#include "passes/analysis/equivalence.h"
+
+#include "ir/query.h"
+
+struct Equivalence {
+	GHashTable *models; /* a computation to an earlier one like it */
+};
+
+Equivalence *
+equivalence_new(void)
+{
+	Equivalence *known = g_new(Equivalence, 1);
+	known->models = g_hash_table_new(NULL, NULL);
+	return known;
+}
+
+void
+equivalence_free(Equivalence *known)
+{
+	if (!known)
+		return;
+	g_hash_table_unref(known->models);
+	g_free(known);
+}
+
+const char *
+placement_difference(const HloInstr *a, const HloInstr *b)
+{
+	if (!hlo_shape_equal_with_layout(a->shape, b->shape))
+		return "layout";
+	if (!hlo_sharding_equal(hlo_instr_sharding(a), hlo_instr_sharding(b)))
+		return "sharding";
+	if (!hlo_attr_equal(hlo_instr_attr(a, HLO_ATTR_FRONTEND_ATTRIBUTES),
+	                    hlo_instr_attr(b, HLO_ATTR_FRONTEND_ATTRIBUTES)))
+		return "set of frontend attributes";
+	return NULL;
+}
+
+static bool
+same_roots(Equivalence *known, const HloComputation *a, const HloComputation *b)
+{
+	g_autoptr(GHashTable) partners = g_hash_table_new(NULL, NULL);
+	g_hash_table_insert(partners, a->root, b->root);
+	HLO_EACH_INSTR_REVERSED (instr, a) {
+		const HloInstr *partner = g_hash_table_lookup(partners, instr);
+		if (!partner)
+			continue;
+		if (instr->n_operands != partner->n_operands || !hlo_instr_same_operation(instr, partner) ||
+		    placement_difference(instr, partner) || !equivalence_of_callees(known, instr, partner))
+			return false;
+		for (size_t i = 0; i < instr->n_operands; i++) {
+			const HloInstr *earlier = g_hash_table_lookup(partners, instr->operands[i]);
+			if (earlier && earlier != partner->operands[i])
+				return false;
+			g_hash_table_insert(partners, instr->operands[i], partner->operands[i]);
+		}
+	}
+	return true;
+}
+
+static HloComputation *
+model_of(const Equivalence *known, HloComputation *computation)
+{
+	for (HloComputation *model; (model = g_hash_table_lookup(known->models, computation));)
+		computation = model;
+	return computation;
+}
+
+static bool
+same_computation(Equivalence *known, HloComputation *a, HloComputation *b)
+{
+	a = model_of(known, a);
+	b = model_of(known, b);
+	if (a == b)
+		return true;
+	if (g_strcmp0(a->thread, b->thread) != 0)
+		return false;
+	if (!same_roots(known, a, b))
+		return false;
+	g_hash_table_insert(known->models, a->position < b->position ? b : a,
+	                    a->position < b->position ? a : b);
+	return true;
+}
+
+bool
+equivalence_of_callees(Equivalence *known, const HloInstr *a, const HloInstr *b)
+{
+	if (a->n_called != b->n_called)
+		return false;
+	for (size_t i = 0; i < a->n_called; i++)
+		if (!same_computation(known, a->called[i], b->called[i]))
+			return false;
+	return true;
+}

@@ -1,0 +1,20 @@
+/* Whether two computations of a module compute their roots in the same way, names aside. */
+#ifndef HLOSH_PASSES_ANALYSIS_EQUIVALENCE_H
+#define HLOSH_PASSES_ANALYSIS_EQUIVALENCE_H
+
+#include "ir/module.h"
+
+/* Remembers the pairs found alike, so it serves only while those are not edited. */
+typedef struct Equivalence Equivalence;
+
+Equivalence *equivalence_new(void);
+void equivalence_free(Equivalence *known);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Equivalence, equivalence_free)
+
+/* Their callees are alike, one by one. */
+bool equivalence_of_callees(Equivalence *known, const HloInstr *a, const HloInstr *b);
+
+/* "layout", "sharding" or "set of frontend attributes", if that sets them apart; or NULL. */
+const char *placement_difference(const HloInstr *a, const HloInstr *b);
+
+#endif

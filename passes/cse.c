@@ -1,0 +1,209 @@
+/* Common subexpression elimination, after XLA's HloCSE. An instruction gives way to an earlier twin, so a
+ * schedule stays valid, and one sweep is enough. Keeps layouts and shardings. */
+#include "passes/analysis/equivalence.h"
+#include "passes/pass.h"
+#include "passes/replace.h"
+
+typedef struct {
+	uint64_t hash;
+	HloInstr *instr; /* NULL in a free slot */
+} Slot;
+
+typedef struct {
+	Rewrite *rw;
+	Effects *effects;
+	Equivalence *equivalence;
+	uint64_t *hashes; /* by id; of what it computes, so alike in computations that are alike */
+
+	/* For the computation in hand. */
+	Slot *slots;
+	size_t mask;
+	uint64_t n_kept_apart;
+	bool has_domains;
+} Cse;
+
+static uint64_t
+value_hash(const Cse *cse, const HloInstr *instr)
+{
+	uint64_t hash = hlo_hash_mix(hlo_instr_operation_hash(instr), (uintptr_t)instr->shape->plain);
+	for (size_t i = 0; i < instr->n_called; i++)
+		hash = hlo_hash_mix(hash, cse->hashes[instr->called[i]->root->id]);
+	if (hlo_op_is(instr->op, HLO_OP_COMMUTATIVE))
+		return hlo_hash_mix(hash, cse->hashes[instr->operands[0]->id] +
+		                              cse->hashes[instr->operands[1]->id]);
+	for (size_t i = 0; i < instr->n_operands; i++)
+		hash = hlo_hash_mix(hash, cse->hashes[instr->operands[i]->id]);
+	return hash;
+}
+
+static bool
+same_operands(const HloInstr *a, const HloInstr *b)
+{
+	if (a->n_operands != b->n_operands)
+		return false;
+	for (size_t i = 0; i < a->n_operands; i++)
+		if (a->operands[i] != b->operands[i])
+			return hlo_op_is(a->op, HLO_OP_COMMUTATIVE) && a->operands[0] == b->operands[1] &&
+			       a->operands[1] == b->operands[0];
+	return true;
+}
+
+static bool
+are_twins(const Cse *cse, const HloInstr *a, const HloInstr *b)
+{
+	return hlo_shape_compatible(a->shape, b->shape) && same_operands(a, b) &&
+	       hlo_instr_same_operation(a, b) && equivalence_of_callees(cse->equivalence, a, b);
+}
+
+static bool
+is_pure_source(const HloInstr *instr)
+{
+	return instr->op == HLO_CONSTANT || instr->op == HLO_IOTA || instr->op == HLO_REPLICA_ID ||
+	       instr->op == HLO_PARTITION_ID;
+}
+
+/* Why it may merge with no other, or NULL. */
+static const char *
+why_unique(const Cse *cse, const HloInstr *instr)
+{
+	const char *anchor = why_anchored(instr);
+	if (anchor)
+		return anchor;
+	if (effects_of_instr(cse->effects, instr))
+		return "it has a side effect";
+	if (is_async_part(instr))
+		return "each asynchronous operation needs its own start and done";
+	if (instr->n_operands == 0 && !is_pure_source(instr))
+		return "an operation without operands may make something new each time";
+	if (instr->n_operands == 0 && cse->has_domains)
+		return "they may lie in different domains";
+	return NULL;
+}
+
+static void
+merge(Rewrite *rw, HloInstr *instr, HloInstr *twin)
+{
+	rewrite_begin(rw, instr->op == HLO_CONSTANT ? "same-constant" : "same-value", instr);
+	rewrite_replace(rw, instr, twin);
+	if (instr->op == HLO_CONSTANT)
+		rewrite_done(rw, "%%%s holds the same value", twin->name);
+	else if (instr->n_operands && instr->operands[0] != twin->operands[0])
+		rewrite_done(rw, "%%%s computes the same, with the operands swapped", twin->name);
+	else
+		rewrite_done(rw, "%%%s already computes the same", twin->name);
+}
+
+static void
+keep_apart(Cse *cse, HloInstr *instr, const HloInstr *twin)
+{
+	const char *own = why_unique(cse, instr), *theirs = why_unique(cse, twin);
+	rewrite_begin(cse->rw, "same-value", instr);
+	if (own)
+		rewrite_decline(cse->rw, "it is like %%%s, but %s", twin->name, own);
+	else if (theirs)
+		rewrite_decline(cse->rw, "it is like %%%s, which stays apart: %s", twin->name, theirs);
+	else
+		rewrite_decline(cse->rw, "it is like %%%s, but has another %s", twin->name,
+		                placement_difference(instr, twin));
+	/* Or the users of many twins would all collide. */
+	cse->hashes[instr->id] = hlo_hash_mix(cse->hashes[instr->id], ++cse->n_kept_apart);
+}
+
+static void
+merge_or_enter(Cse *cse, HloInstr *instr)
+{
+	uint64_t hash = cse->hashes[instr->id] = value_hash(cse, instr);
+	const HloInstr *near = NULL;
+	size_t at = hash & cse->mask;
+	for (; cse->slots[at].instr; at = (at + 1) & cse->mask) {
+		HloInstr *twin = cse->slots[at].instr;
+		if (cse->slots[at].hash != hash || !are_twins(cse, instr, twin))
+			continue;
+		if (why_unique(cse, instr)) {
+			keep_apart(cse, instr, twin);
+			return;
+		}
+		if (!why_unique(cse, twin) && !placement_difference(instr, twin)) {
+			merge(cse->rw, instr, twin);
+			return;
+		}
+		near = near ? near : twin;
+	}
+	cse->slots[at] = (Slot){ hash, instr };
+	if (near)
+		keep_apart(cse, instr, near);
+}
+
+/* Where a fusion gives one value twice, reading the first lets dce drop the second. */
+static void
+read_first_output(Rewrite *rw, HloInstr *access)
+{
+	const HloInstr *fusion = access->operands[0], *root = fusion->called[0]->root;
+	if (root->op != HLO_TUPLE || why_anchored(access) || hlo_instr_is_opaque(fusion) ||
+	    hlo_instr_sharding(fusion) || hlo_instr_attr(fusion, HLO_ATTR_OUTPUT_TO_OPERAND_ALIASING))
+		return;
+	int64_t index = hlo_instr_int(access, HLO_ATTR_INDEX, 0), first = index;
+	const HloInstr *value = root->operands[index];
+	const HloShape *const *outputs = fusion->shape->elements;
+	for (size_t i = 0; i < value->n_uses; i++) {
+		HloUse use = value->uses[i];
+		if (use.user == root && use.index < first &&
+		    hlo_shape_equal_with_layout(outputs[use.index], outputs[index]))
+			first = use.index;
+	}
+	if (first == index)
+		return;
+	rewrite_begin(rw, "same-output", access);
+	hlo_set_attr(access, HLO_ATTR_INDEX, hlo_attr_of_int(HLO_ATTR_INDEX, first));
+	rewrite_done(rw, "outputs %" PRId64 " and %" PRId64 " of %%%s are both %%%s", first, index,
+	             fusion->name, value->name);
+}
+
+static bool
+has_domains(const HloComputation *computation)
+{
+	HLO_EACH_INSTR (instr, computation)
+		if (instr->op == HLO_DOMAIN)
+			return true;
+	return false;
+}
+
+static bool
+sweep(Cse *cse, HloComputation *computation, GError **error)
+{
+	size_t n_slots = (size_t)2 << g_bit_storage(computation->n_instrs);
+	g_autofree Slot *slots = g_new0(Slot, n_slots);
+	cse->slots = slots;
+	cse->mask = n_slots - 1;
+	cse->n_kept_apart = 0;
+	cse->has_domains = has_domains(computation);
+	for (HloInstr *instr = computation->first, *next; instr; instr = next) {
+		next = instr->next;
+		if (hlo_interrupted(error))
+			return false;
+		if (instr->op == HLO_GET_TUPLE_ELEMENT && instr->operands[0]->op == HLO_FUSION)
+			read_first_output(cse->rw, instr);
+		merge_or_enter(cse, instr);
+	}
+	return true;
+}
+
+static bool
+eliminate_common_subexpressions(Rewrite *rw, GError **error)
+{
+	HloModule *module = rewrite_module(rw);
+	g_autoptr(Effects) effects = effects_new();
+	g_autoptr(Equivalence) equivalence = equivalence_new();
+	g_autofree uint64_t *hashes = g_new(uint64_t, hlo_module_instr_ids(module));
+	Cse cse = { .rw = rw, .effects = effects, .equivalence = equivalence, .hashes = hashes };
+	HLO_EACH_COMPUTATION (computation, module)
+		if (!sweep(&cse, computation, error))
+			return false;
+	return true;
+}
+
+const Pass pass_cse = {
+	.name = "cse",
+	.summary = "Merge instructions that compute the same value",
+	.run = eliminate_common_subexpressions,
+};
