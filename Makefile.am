@@ -75,7 +75,30 @@ libhlosh_a_SOURCES = \
 	ir/type.c \
 	ir/type.h \
 	ir/types.def \
+	ir/verify/infer.c \
 	ir/verify/infer.h \
+	ir/verify/infer/async.c \
+	ir/verify/infer/collectives.c \
+	ir/verify/infer/control.c \
+	ir/verify/infer/convolution.c \
+	ir/verify/infer/dot.c \
+	ir/verify/infer/elementwise.c \
+	ir/verify/infer/expect.c \
+	ir/verify/infer/expect.h \
+	ir/verify/infer/gather_scatter.c \
+	ir/verify/infer/generators.c \
+	ir/verify/infer/numerics.c \
+	ir/verify/infer/rearranging.c \
+	ir/verify/infer/reductions.c \
+	ir/verify/infer/result.c \
+	ir/verify/infer/result.h \
+	ir/verify/infer/rules.h \
+	ir/verify/infer/slicing.c \
+	ir/verify/infer/transfers.c \
+	ir/verify/infer/window.c \
+	ir/verify/infer/window.h \
+	ir/verify/match.c \
+	ir/verify/match.h \
 	passes/analysis/call_graph.c \
 	passes/analysis/call_graph.h \
 	passes/analysis/effects.c \

@@ -1,0 +1,146 @@
+#include "ir/verify/infer.h"
+
+#include "ir/verify/infer/rules.h"
+
+static const HloShape *
+infer_as_written(const HloInstr *instr, G_GNUC_UNUSED GError **error)
+{
+	return instr->shape;
+}
+
+static const HloShape *
+infer_as_operand(const HloInstr *instr, G_GNUC_UNUSED GError **error)
+{
+	return operand_shape(instr, 0);
+}
+
+static const HloShape *
+infer_token(G_GNUC_UNUSED const HloInstr *instr, G_GNUC_UNUSED GError **error)
+{
+	return hlo_shape_scalar(HLO_TOKEN_TYPE);
+}
+
+static const HloShape *
+infer_device_id(G_GNUC_UNUSED const HloInstr *instr, G_GNUC_UNUSED GError **error)
+{
+	return hlo_shape_scalar(HLO_U32_TYPE);
+}
+
+static const HloShape *
+infer_rng_state(G_GNUC_UNUSED const HloInstr *instr, G_GNUC_UNUSED GError **error)
+{
+	return hlo_shape_array(HLO_U64_TYPE, (HloInts){ (const int64_t[]){ 2 }, 1 });
+}
+
+static const HloShape *
+infer_tuple(const HloInstr *instr, GError **error)
+{
+	return result_operand_tuple(instr, instr->n_operands, error);
+}
+
+/* Elementwise opcodes without a row are plain unary or binary ones. */
+static InferRule *const rules[HLO_OPCODE_COUNT] = {
+	[HLO_UNKNOWN] = infer_as_written,
+	[HLO_PARAMETER] = infer_as_written,
+	[HLO_CONSTANT] = infer_as_written,
+	[HLO_CUSTOM_CALL] = infer_as_written,
+	[HLO_BITCAST] = infer_as_written,
+	[HLO_COPY] = infer_as_operand,
+	[HLO_OPT_BARRIER] = infer_as_operand,
+	[HLO_DOMAIN] = infer_as_operand,
+	[HLO_ADD_DEPENDENCY] = infer_as_operand,
+	[HLO_ALL_REDUCE_DONE] = infer_as_operand,
+	[HLO_AFTER_ALL] = infer_token,
+	[HLO_SEND_DONE] = infer_token,
+	[HLO_REPLICA_ID] = infer_device_id,
+	[HLO_PARTITION_ID] = infer_device_id,
+	[HLO_RNG_GET_AND_UPDATE_STATE] = infer_rng_state,
+	[HLO_TUPLE] = infer_tuple,
+
+	[HLO_COMPARE] = infer_compare,
+	[HLO_COMPLEX] = infer_complex,
+	[HLO_SELECT] = infer_select,
+	[HLO_CLAMP] = infer_clamp,
+	[HLO_CONVERT] = infer_convert,
+	[HLO_BITCAST_CONVERT] = infer_bitcast_convert,
+	[HLO_STOCHASTIC_CONVERT] = infer_stochastic_convert,
+	[HLO_REDUCE_PRECISION] = infer_reduce_precision,
+
+	[HLO_IOTA] = infer_iota,
+	[HLO_RNG] = infer_rng,
+	[HLO_RNG_BIT_GENERATOR] = infer_rng_bit_generator,
+
+	[HLO_RESHAPE] = infer_reshape,
+	[HLO_DYNAMIC_RESHAPE] = infer_dynamic_reshape,
+	[HLO_BROADCAST] = infer_broadcast,
+	[HLO_TRANSPOSE] = infer_transpose,
+	[HLO_REVERSE] = infer_reverse,
+	[HLO_CONCATENATE] = infer_concatenate,
+	[HLO_PAD] = infer_pad,
+	[HLO_GET_DIMENSION_SIZE] = infer_get_dimension_size,
+	[HLO_SET_DIMENSION_SIZE] = infer_set_dimension_size,
+	[HLO_SLICE] = infer_slice,
+	[HLO_DYNAMIC_SLICE] = infer_dynamic_slice,
+	[HLO_DYNAMIC_UPDATE_SLICE] = infer_dynamic_update_slice,
+	[HLO_GATHER] = infer_gather,
+	[HLO_SCATTER] = infer_scatter,
+
+	[HLO_MAP] = infer_map,
+	[HLO_REDUCE] = infer_reduce,
+	[HLO_REDUCE_WINDOW] = infer_reduce_window,
+	[HLO_SELECT_AND_SCATTER] = infer_select_and_scatter,
+	[HLO_SORT] = infer_sort,
+	[HLO_TOPK] = infer_topk,
+	[HLO_SCAN] = infer_scan,
+
+	[HLO_DOT] = infer_dot,
+	[HLO_SCALED_DOT] = infer_scaled_dot,
+	[HLO_RAGGED_DOT] = infer_ragged_dot,
+	[HLO_CONVOLUTION] = infer_convolution,
+	[HLO_FFT] = infer_fft,
+	[HLO_CHOLESKY] = infer_cholesky,
+	[HLO_TRIANGULAR_SOLVE] = infer_triangular_solve,
+	[HLO_BATCH_NORM_TRAINING] = infer_batch_norm,
+	[HLO_BATCH_NORM_INFERENCE] = infer_batch_norm,
+	[HLO_BATCH_NORM_GRAD] = infer_batch_norm,
+
+	[HLO_GET_TUPLE_ELEMENT] = infer_get_tuple_element,
+	[HLO_CALL] = infer_call,
+	[HLO_FUSION] = infer_call,
+	[HLO_WHILE] = infer_while,
+	[HLO_CONDITIONAL] = infer_conditional,
+
+	[HLO_INFEED] = infer_infeed,
+	[HLO_OUTFEED] = infer_outfeed,
+	[HLO_SEND] = infer_send,
+	[HLO_RECV] = infer_recv,
+	[HLO_RECV_DONE] = infer_recv_done,
+	[HLO_COPY_START] = infer_copy_start,
+	[HLO_COPY_DONE] = infer_copy_done,
+
+	[HLO_ALL_REDUCE] = infer_all_reduce,
+	[HLO_ALL_REDUCE_START] = infer_all_reduce,
+	[HLO_ALL_GATHER] = infer_reshard,
+	[HLO_ALL_GATHER_START] = infer_all_gather_start,
+	[HLO_ALL_GATHER_DONE] = infer_collective_done,
+	[HLO_REDUCE_SCATTER] = infer_reshard,
+	[HLO_ALL_TO_ALL] = infer_all_to_all,
+	[HLO_RAGGED_ALL_TO_ALL] = infer_ragged_all_to_all,
+	[HLO_COLLECTIVE_BROADCAST] = infer_collective_broadcast,
+	[HLO_COLLECTIVE_PERMUTE] = infer_collective_permute,
+	[HLO_COLLECTIVE_PERMUTE_START] = infer_collective_permute_start,
+	[HLO_COLLECTIVE_PERMUTE_DONE] = infer_collective_done,
+
+	[HLO_ASYNC_START] = infer_async_start,
+	[HLO_ASYNC_UPDATE] = infer_async_update,
+	[HLO_ASYNC_DONE] = infer_async_done,
+};
+
+const HloShape *
+hlo_infer_shape(const HloInstr *instr, GError **error)
+{
+	if (rules[instr->op])
+		return rules[instr->op](instr, error);
+	g_assert(hlo_op_is(instr->op, HLO_OP_ELEMENTWISE));
+	return instr->n_operands == 1 ? infer_unary(instr, error) : infer_binary(instr, error);
+}

@@ -1,0 +1,195 @@
+/* Gather and scatter describe the same thing under different names: an array, indices into it, and a stack of
+ * windows, which gather reads and scatter writes. */
+#include "ir/verify/infer/rules.h"
+
+typedef struct {
+	HloAttrKey window;         /* the stack's dimensions that run inside a window */
+	HloAttrKey collapsed;      /* the array's dimensions that a window lacks */
+	HloAttrKey index_map;      /* the array's dimension for each entry of an index */
+	HloAttrKey array_batching; /* the array's dimensions that pair off with ... */
+	HloAttrKey index_batching; /* ... these of the indices */
+} IndexingKeys;
+
+static const IndexingKeys gather_keys = {
+	.window = HLO_ATTR_OFFSET_DIMS,
+	.collapsed = HLO_ATTR_COLLAPSED_SLICE_DIMS,
+	.index_map = HLO_ATTR_START_INDEX_MAP,
+	.array_batching = HLO_ATTR_OPERAND_BATCHING_DIMS,
+	.index_batching = HLO_ATTR_START_INDICES_BATCHING_DIMS,
+};
+
+static const IndexingKeys scatter_keys = {
+	.window = HLO_ATTR_UPDATE_WINDOW_DIMS,
+	.collapsed = HLO_ATTR_INSERTED_WINDOW_DIMS,
+	.index_map = HLO_ATTR_SCATTER_DIMS_TO_OPERAND_DIMS,
+	.array_batching = HLO_ATTR_INPUT_BATCHING_DIMS,
+	.index_batching = HLO_ATTR_SCATTER_INDICES_BATCHING_DIMS,
+};
+
+typedef struct {
+	const HloShape *array, *indices;
+	size_t vector_dim;
+	DimSet dropped; /* of the array: collapsed or batching */
+
+	/* Each dimension of the stack comes from one of the array if it is in `window`, else of the indices.
+	 */
+	size_t rank;
+	DimSet window;
+	size_t source[HLO_MAX_RANK];
+} Indexing;
+
+static bool
+expect_rising(const HloInstr *instr, HloAttrKey key, GError **error)
+{
+	HloInts list = hlo_instr_ints(instr, key);
+	for (size_t i = 1; i < list.n; i++)
+		if (list.at[i - 1] > list.at[i])
+			return reject_attr(instr, key, error, "rising order");
+	return true;
+}
+
+static bool
+read_index_vector(Indexing *indexing, const HloInstr *instr, const IndexingKeys *keys, GError **error)
+{
+	const HloShape *indices = indexing->indices;
+	if (!expect_dimension(instr, HLO_ATTR_INDEX_VECTOR_DIM, indices->rank + 1, &indexing->vector_dim,
+	                      error))
+		return false;
+	int64_t length = indexing->vector_dim < indices->rank ? indices->dims[indexing->vector_dim] : 1;
+	return length == HLO_UNBOUNDED || expect_length(instr, keys->index_map, (size_t)length, error);
+}
+
+static bool
+read_batching(Indexing *indexing, const HloInstr *instr, const IndexingKeys *keys, GError **error)
+{
+	HloInts of_array = hlo_instr_ints(instr, keys->array_batching);
+	HloInts of_indices = hlo_instr_ints(instr, keys->index_batching);
+	DimSet used =
+	    indexing->vector_dim < indexing->indices->rank ? dim_bit((int64_t)indexing->vector_dim) : 0;
+	if (!expect_dimensions(instr, keys->array_batching, indexing->array->rank, &indexing->dropped,
+	                       error) ||
+	    !expect_dimensions(instr, keys->index_batching, indexing->indices->rank, &used, error) ||
+	    !expect_length(instr, keys->index_batching, of_array.n, error))
+		return false;
+	for (size_t i = 0; i < of_array.n; i++)
+		if (!hlo_sizes_match(indexing->array->dims[of_array.at[i]],
+		                     indexing->indices->dims[of_indices.at[i]]))
+			return reject_attr(instr, keys->index_batching, error,
+			                   "dimensions of %s as large as the batching dimensions of %s",
+			                   hlo_shape_brief(indexing->indices),
+			                   hlo_shape_brief(indexing->array));
+	DimSet indexed = indexing->dropped;
+	return expect_dimensions(instr, keys->index_map, indexing->array->rank, &indexed, error);
+}
+
+static bool
+read_window(Indexing *indexing, const HloInstr *instr, const IndexingKeys *keys, GError **error)
+{
+	if (!expect_dimensions(instr, keys->collapsed, indexing->array->rank, &indexing->dropped, error) ||
+	    !expect_rising(instr, keys->collapsed, error))
+		return false;
+	size_t window_rank = indexing->array->rank - (size_t)__builtin_popcountll(indexing->dropped);
+	indexing->rank =
+	    window_rank + indexing->indices->rank - (indexing->vector_dim < indexing->indices->rank);
+	if (indexing->rank > HLO_MAX_RANK)
+		return hlo_fail(error, "windows: expected at most %d dimensions, found %zu", HLO_MAX_RANK,
+		                indexing->rank);
+	return expect_length(instr, keys->window, window_rank, error) &&
+	       expect_dimensions(instr, keys->window, indexing->rank, &indexing->window, error) &&
+	       expect_rising(instr, keys->window, error);
+}
+
+static void
+find_sources(Indexing *indexing)
+{
+	size_t in_array = 0, in_indices = 0;
+	for (size_t d = 0; d < indexing->rank; d++) {
+		if (dim_set_has(indexing->window, d)) {
+			while (dim_set_has(indexing->dropped, in_array))
+				in_array++;
+			indexing->source[d] = in_array++;
+		} else {
+			in_indices += in_indices == indexing->vector_dim;
+			indexing->source[d] = in_indices++;
+		}
+	}
+}
+
+static bool
+read_indexing(Indexing *indexing, const HloInstr *instr, size_t indices, const IndexingKeys *keys,
+              GError **error)
+{
+	*indexing = (Indexing){ .array = operand_shape(instr, 0), .indices = operand_shape(instr, indices) };
+	if (!expect_arrays(instr, TYPES_ANY, error) || !expect_array(instr, indices, TYPES_INTEGER, error) ||
+	    !read_index_vector(indexing, instr, keys, error) ||
+	    !read_batching(indexing, instr, keys, error) || !read_window(indexing, instr, keys, error))
+		return false;
+	find_sources(indexing);
+	return true;
+}
+
+const HloShape *
+infer_gather(const HloInstr *instr, GError **error)
+{
+	Indexing indexing;
+	if (!read_indexing(&indexing, instr, 1, &gather_keys, error) ||
+	    !expect_sizes_within(instr, HLO_ATTR_SLICE_SIZES, indexing.array, error))
+		return NULL;
+	HloInts slice = hlo_instr_ints(instr, HLO_ATTR_SLICE_SIZES);
+	for (size_t d = 0; d < slice.n; d++) {
+		if (dim_set_has(indexing.dropped, d) && slice.at[d] > 1) {
+			reject_attr(instr, HLO_ATTR_SLICE_SIZES, error,
+			            "at most 1 for dimension %zu, which is collapsed or batching", d);
+			return NULL;
+		}
+	}
+	Sizes sizes = { 0 };
+	for (size_t d = 0; d < indexing.rank; d++) {
+		size_t source = indexing.source[d];
+		if (!dim_set_has(indexing.window, d))
+			sizes_copy(&sizes, indexing.indices, source);
+		else if (slice.at[source] == indexing.array->dims[source])
+			sizes_copy(&sizes, indexing.array, source);
+		else
+			sizes_add(&sizes, slice.at[source]);
+	}
+	return result_array(indexing.array->type, &sizes, instr->shape, error);
+}
+
+static bool
+expect_updates(const HloInstr *instr, size_t operand, const Indexing *indexing, GError **error)
+{
+	const HloShape *updates = operand_shape(instr, operand);
+	if (!expect_rank(instr, operand, indexing->rank, error))
+		return false;
+	for (size_t d = 0; d < updates->rank; d++) {
+		bool in_window = dim_set_has(indexing->window, d);
+		const HloShape *source = in_window ? indexing->array : indexing->indices;
+		int64_t size = source->dims[indexing->source[d]];
+		if (in_window ? !size_fits(updates->dims[d], size) : !hlo_sizes_match(updates->dims[d], size))
+			return reject_operand(instr, operand, error,
+			                      "size %s%" PRId64 " in dimension %zu, from dimension %zu of %s",
+			                      in_window ? "at most " : "", size, d, indexing->source[d],
+			                      hlo_shape_brief(source));
+	}
+	return true;
+}
+
+const HloShape *
+infer_scatter(const HloInstr *instr, GError **error)
+{
+	size_t count = instr->n_operands / 2, updates = count + 1;
+	if (instr->n_operands % 2 == 0) {
+		hlo_set_error(error,
+		              "operands: expected arrays, their indices and an update for each, found %u",
+		              instr->n_operands);
+		return NULL;
+	}
+	Indexing indexing;
+	if (!read_indexing(&indexing, instr, count, &scatter_keys, error) ||
+	    !expect_updates(instr, updates, &indexing, error) || !expect_same_sizes(instr, 0, count, error) ||
+	    !expect_same_sizes(instr, updates, count, error) ||
+	    !expect_reducer(instr, instr->called[0], updates, 0, count, error))
+		return NULL;
+	return result_operands(instr, count, error);
+}

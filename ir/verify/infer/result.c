@@ -1,0 +1,152 @@
+#include "ir/verify/infer/result.h"
+
+static void
+append_size(Sizes *sizes, WideSize size, bool dynamic)
+{
+	if (sizes->rank == HLO_MAX_RANK || size > HLO_MAX_ELEMENTS) {
+		sizes->too_large = true;
+		return;
+	}
+	sizes->dynamic |= (DimSet)dynamic << sizes->rank;
+	sizes->at[sizes->rank++] = (int64_t)size;
+}
+
+void
+sizes_add(Sizes *sizes, WideSize size)
+{
+	append_size(sizes, size, false);
+}
+
+void
+sizes_derive(Sizes *sizes, WideSize size, const HloShape *array, size_t dimension)
+{
+	bool unbounded = array->dims[dimension] == HLO_UNBOUNDED;
+	append_size(sizes, unbounded ? HLO_UNBOUNDED : size, dim_set_has(array->dynamic, dimension));
+}
+
+void
+sizes_copy(Sizes *sizes, const HloShape *array, size_t dimension)
+{
+	sizes_derive(sizes, array->dims[dimension], array, dimension);
+}
+
+void
+sizes_copy_except(Sizes *sizes, const HloShape *array, DimSet left_out)
+{
+	for (size_t d = 0; d < array->rank; d++)
+		if (!dim_set_has(left_out, d))
+			sizes_copy(sizes, array, d);
+}
+
+const HloShape *
+result_array(HloType type, const Sizes *sizes, const HloShape *hint, GError **error)
+{
+	HloInts dims = { sizes->at, sizes->rank };
+	const HloShape *array = NULL;
+	if (!sizes->too_large) {
+		bool hinted = hint && hint->type == type && hint->dynamic == sizes->dynamic &&
+		              hlo_ints_equal(hlo_shape_dims(hint), dims);
+		array = hinted ? hint->plain : hlo_shape_array_full(type, dims, sizes->dynamic, NULL);
+	}
+	if (!array)
+		hlo_set_error(error, "result: expected at most %d dimensions and 2^58 elements, found more",
+		              HLO_MAX_RANK);
+	return array;
+}
+
+const HloShape *
+result_resized(const HloShape *array, size_t dimension, WideSize size, const HloShape *hint, GError **error)
+{
+	Sizes sizes = { 0 };
+	for (size_t d = 0; d < array->rank; d++)
+		sizes_derive(&sizes, d == dimension ? size : array->dims[d], array, d);
+	return result_array(array->type, &sizes, hint, error);
+}
+
+const HloShape *
+result_retyped(const HloShape *array, HloType type, const HloShape *hint)
+{
+	if (hint && hint->type == type && hint->dims == array->dims && hint->dynamic == array->dynamic &&
+	    hint->layout == array->layout)
+		return hint;
+	return hlo_shape_with_type(array, type);
+}
+
+const HloShape *
+result_tuple(const HloShape *const *elements, size_t count, GError **error)
+{
+	for (size_t i = 0; i < count; i++)
+		if (!elements[i])
+			return NULL;
+	const HloShape *tuple = hlo_shape_tuple(elements, count);
+	if (!tuple)
+		hlo_set_error(error,
+		              "result: expected a tuple at most %d deep with at most %d parts, found more",
+		              HLO_MAX_NESTING, HLO_MAX_LEAVES);
+	return tuple;
+}
+
+const HloShape *
+result_one_or_tuple(const HloShape *const *elements, size_t count, GError **error)
+{
+	return count == 1 ? elements[0] : result_tuple(elements, count, error);
+}
+
+static bool
+lists_operands(const HloShape *tuple, const HloInstr *instr, size_t count)
+{
+	if (!tuple || !hlo_shape_is_tuple(tuple) || tuple->n_elements != count)
+		return false;
+	for (size_t i = 0; i < count; i++)
+		if (tuple->elements[i] != operand_shape(instr, i))
+			return false;
+	return true;
+}
+
+const HloShape *
+result_operand_tuple(const HloInstr *instr, size_t count, GError **error)
+{
+	if (lists_operands(instr->shape, instr, count))
+		return instr->shape;
+	g_autofree const HloShape **elements = g_new(const HloShape *, count + 1);
+	for (size_t i = 0; i < count; i++)
+		elements[i] = operand_shape(instr, i);
+	return result_tuple(elements, count, error);
+}
+
+const HloShape *
+result_operands(const HloInstr *instr, size_t count, GError **error)
+{
+	return count == 1 ? operand_shape(instr, 0) : result_operand_tuple(instr, count, error);
+}
+
+const HloShape *
+result_in_flight(const HloInstr *instr, const HloShape *operands, const HloShape *result, GError **error)
+{
+	size_t count = instr->shape->n_elements;
+	g_autofree const HloShape **elements = g_memdup2(instr->shape->elements, count * sizeof(HloShape *));
+	elements[0] = operands;
+	elements[1] = result;
+	return result_tuple(elements, count, error);
+}
+
+HloType
+result_wider_type(HloType a, HloType b)
+{
+	const HloTypeInfo *x = &hlo_types[a], *y = &hlo_types[b];
+	if (hlo_type_is_complex(a) != hlo_type_is_complex(b))
+		return hlo_type_is_complex(a) ? a : b;
+	if (x->exponent_bits != y->exponent_bits)
+		return x->exponent_bits > y->exponent_bits ? a : b;
+	if (x->mantissa_bits != y->mantissa_bits)
+		return x->mantissa_bits > y->mantissa_bits ? a : b;
+	if (x->bits != y->bits)
+		return x->bits > y->bits ? a : b;
+	return y->kind == HLO_CLASS_SIGNED ? b : a;
+}
+
+HloType
+result_chosen_type(const HloInstr *instr, HloType natural)
+{
+	return instr->shape && hlo_shape_is_array(instr->shape) ? instr->shape->type : natural;
+}

@@ -1,0 +1,64 @@
+/* Putting a result shape together. Where it is the written one, as it nearly always is, nothing is interned.
+ */
+#ifndef HLOSH_IR_VERIFY_INFER_RESULT_H
+#define HLOSH_IR_VERIFY_INFER_RESULT_H
+
+#include "ir/verify/infer/expect.h"
+
+/* Holds a product of two attribute values, so that arithmetic on sizes cannot overflow. */
+__extension__ typedef __int128 WideSize;
+
+/* Dimensions, gathered one by one. All zero is a scalar's. */
+typedef struct {
+	int64_t at[HLO_MAX_RANK];
+	size_t rank;
+	DimSet dynamic;
+	bool too_large;
+} Sizes;
+
+/* Appends a fixed size, which is not negative. */
+void sizes_add(Sizes *sizes, WideSize size);
+/* Appends a size that was worked out from a dimension of `array`, and is dynamic or unbounded if that is. */
+void sizes_derive(Sizes *sizes, WideSize size, const HloShape *array, size_t dimension);
+void sizes_copy(Sizes *sizes, const HloShape *array, size_t dimension);
+void sizes_copy_except(Sizes *sizes, const HloShape *array, DimSet left_out);
+
+/* An array without a layout. `hint` may be NULL or any shape. Fails past the limits on rank and elements. */
+const HloShape *result_array(HloType type, const Sizes *sizes, const HloShape *hint, GError **error);
+/* `array` with another size in one dimension. */
+const HloShape *result_resized(const HloShape *array, size_t dimension, WideSize size, const HloShape *hint,
+                               GError **error);
+/* `array`, in its layout, with another element type. */
+const HloShape *result_retyped(const HloShape *array, HloType type, const HloShape *hint);
+
+/* These fail past the limits on tuples, and pass on the failure of an element that is NULL. */
+const HloShape *result_tuple(const HloShape *const *elements, size_t count, GError **error);
+/* The same, but one element stands for itself. */
+const HloShape *result_one_or_tuple(const HloShape *const *elements, size_t count, GError **error);
+/* The shapes of the first `count` operands. */
+const HloShape *result_operand_tuple(const HloInstr *instr, size_t count, GError **error);
+const HloShape *result_operands(const HloInstr *instr, size_t count, GError **error);
+/* What a start hands to its done: operands, result, and whatever context is written after these two. */
+const HloShape *result_in_flight(const HloInstr *instr, const HloShape *operands, const HloShape *result,
+                                 GError **error);
+
+/* The type that holds more: complex over real, then by range, precision, width and sign. */
+HloType result_wider_type(HloType a, HloType b);
+
+/* Between c64 and f32, or c128 and f64. */
+static inline HloType
+result_real_type(HloType complex_type)
+{
+	return complex_type == HLO_C64_TYPE ? HLO_F32_TYPE : HLO_F64_TYPE;
+}
+
+static inline HloType
+result_complex_type(HloType real_type)
+{
+	return real_type == HLO_F32_TYPE ? HLO_C64_TYPE : HLO_C128_TYPE;
+}
+
+/* The written element type, for opcodes that may choose it, or else `natural`. */
+HloType result_chosen_type(const HloInstr *instr, HloType natural);
+
+#endif

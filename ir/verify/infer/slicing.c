@@ -1,0 +1,81 @@
+/* Reading or writing one block of an array. */
+#include "ir/verify/infer/rules.h"
+
+static bool
+add_sliced_size(Sizes *sizes, const HloInstr *instr, size_t dimension, GError **error)
+{
+	const HloShape *input = operand_shape(instr, 0);
+	const int64_t *range = hlo_instr_ints(instr, HLO_ATTR_SLICE).at + 3 * dimension;
+	int64_t start = range[0], limit = range[1], stride = range[2];
+	if (start < 0 || start > limit || !size_fits(limit, input->dims[dimension]))
+		return reject_attr(instr, HLO_ATTR_SLICE, error,
+		                   "0 <= start <= limit <= %" PRId64 " in dimension %zu",
+		                   input->dims[dimension], dimension);
+	if (stride < 1)
+		return reject_attr(instr, HLO_ATTR_SLICE, error, "a stride of at least 1 in dimension %zu",
+		                   dimension);
+	sizes_add(sizes, start == limit ? 0 : (limit - start - 1) / stride + 1);
+	return true;
+}
+
+const HloShape *
+infer_slice(const HloInstr *instr, GError **error)
+{
+	const HloShape *input = operand_shape(instr, 0);
+	if (!expect_array(instr, 0, TYPES_ANY, error) || !expect_triples(instr, HLO_ATTR_SLICE, input, error))
+		return NULL;
+	Sizes sizes = { 0 };
+	for (size_t d = 0; d < input->rank; d++)
+		if (!add_sliced_size(&sizes, instr, d, error))
+			return NULL;
+	return result_array(input->type, &sizes, instr->shape, error);
+}
+
+/* The operands from `first` on: a scalar for each dimension, all of one type, or in old modules one vector.
+ */
+static bool
+expect_start_indices(const HloInstr *instr, size_t first, GError **error)
+{
+	size_t rank = operand_shape(instr, 0)->rank;
+	if (instr->n_operands == first + 1 && operand_shape(instr, first)->rank == 1)
+		return expect_array(instr, first, TYPES_INTEGER, error) &&
+		       (operand_shape(instr, first)->dims[0] == (int64_t)rank ||
+		        reject_operand(instr, first, error, "%zu start indices", rank));
+	if (!expect_operand_count(instr, first + rank, error))
+		return false;
+	for (size_t i = first; i < instr->n_operands; i++)
+		if (!expect_array(instr, i, TYPES_INTEGER, error) ||
+		    !expect_scalar(instr, i, operand_shape(instr, first)->type, error))
+			return false;
+	return true;
+}
+
+const HloShape *
+infer_dynamic_slice(const HloInstr *instr, GError **error)
+{
+	const HloShape *input = operand_shape(instr, 0);
+	if (!expect_array(instr, 0, TYPES_ANY, error) || !expect_start_indices(instr, 1, error) ||
+	    !expect_sizes_within(instr, HLO_ATTR_DYNAMIC_SLICE_SIZES, input, error))
+		return NULL;
+	HloInts block = hlo_instr_ints(instr, HLO_ATTR_DYNAMIC_SLICE_SIZES);
+	Sizes sizes = { 0 };
+	for (size_t d = 0; d < block.n; d++)
+		sizes_add(&sizes, block.at[d]);
+	return result_array(input->type, &sizes, instr->shape, error);
+}
+
+const HloShape *
+infer_dynamic_update_slice(const HloInstr *instr, GError **error)
+{
+	const HloShape *input = operand_shape(instr, 0), *update = operand_shape(instr, 1);
+	if (!expect_array(instr, 0, TYPES_ANY, error) || !expect_rank(instr, 1, input->rank, error) ||
+	    !expect_elements(instr, 1, input->type, error) || !expect_start_indices(instr, 2, error))
+		return NULL;
+	for (size_t d = 0; d < input->rank; d++) {
+		if (!size_fits(update->dims[d], input->dims[d])) {
+			reject_operand(instr, 1, error, "an update that fits in %s", hlo_shape_brief(input));
+			return NULL;
+		}
+	}
+	return input;
+}
