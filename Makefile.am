@@ -8,11 +8,26 @@ hlosh_SOURCES = repl/main.c
 
 noinst_LIBRARIES = libhlosh.a
 libhlosh_a_SOURCES = \
+	history/database.c \
+	history/database.h \
 	history/diff.c \
 	history/diff.h \
+	history/history.c \
 	history/history.h \
 	history/match.c \
 	history/match.h \
+	history/mirror.c \
+	history/pack.c \
+	history/pack.h \
+	history/query.c \
+	history/query.h \
+	history/rows.c \
+	history/rows.h \
+	history/schema.c \
+	history/schema.h \
+	history/store.h \
+	history/texts.c \
+	history/update.c \
 	ir/arena.c \
 	ir/arena.h \
 	ir/attr.c \
@@ -143,7 +158,13 @@ libhlosh_a_SOURCES = \
 	repl/step_print.c \
 	repl/step_print.h \
 	repl/words.h \
-	repl/workspace.h
+	repl/workspace.h \
+	repl/workspace/modules.c \
+	repl/workspace/pair.c \
+	repl/workspace/record.c \
+	repl/workspace/spelling.c \
+	repl/workspace/state.h \
+	repl/workspace/workspace.c
 
 # Tests find the sources and the built shell through GLib's two variables.
 AM_TESTS_ENVIRONMENT = export G_TEST_SRCDIR='$(abs_top_srcdir)' G_TEST_BUILDDIR='$(abs_top_builddir)';

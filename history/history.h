@@ -93,6 +93,10 @@ revision_interrupts_parent(const Revision *revision)
 #define HISTORY_NAME_CHARACTERS G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_.-"
 bool history_check_name(const char *name, GError **error);
 
+/* The name for a new module: `wanted`, which must be valid and free, or if that is NULL a free one made from
+ * the module's own. The caller frees it. */
+char *history_choose_name(const History *history, const char *wanted, const char *own, GError **error);
+
 /* A snapshot's text, followed by a NUL. */
 GBytes *history_text(History *history, int64_t snapshot, GError **error);
 

@@ -73,6 +73,9 @@ bool workspace_resolve(Workspace *ws, const char *spelling, RevisionRef *revisio
 /* A revision as it is shown (a half-played pass: at its cursor), freshly read. The caller owns it. */
 HloModule *workspace_read(Workspace *ws, RevisionRef revision, GError **error);
 
+/* A revision's text after `cursor` of its steps. */
+GBytes *workspace_text_at(Workspace *ws, const Revision *revision, int64_t cursor, GError **error);
+
 /* The state that a revision was made from, likewise. It must have a parent. */
 HloModule *workspace_read_start(Workspace *ws, RevisionRef revision, GError **error);
 
@@ -120,5 +123,8 @@ bool workspace_abort(Workspace *ws, GError **error);
 /* The trace of the pass that made the current revision, recomputed if need be; its module is the current
  * one. Fails, saying why, if no pass of ours made it or the pass now gives another result. Borrowed. */
 Trace *workspace_trace(Workspace *ws, GError **error);
+
+/* The same for any revision, on a module of its own and with the cursor at the end. The caller owns it. */
+Trace *workspace_rerun(Workspace *ws, const Revision *revision, GError **error);
 
 #endif

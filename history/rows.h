@@ -1,0 +1,11 @@
+/* The rows of `steps` and `changes`: what a pass did, in text that any SQLite client can read. */
+#ifndef HLOSH_HISTORY_ROWS_H
+#define HLOSH_HISTORY_ROWS_H
+
+#include "history/history.h"
+#include "passes/trace.h"
+
+/* Call it within a transaction, with the trace's cursor at the end. */
+void history_add_trace(History *history, const Revision *revision, const Trace *trace);
+
+#endif

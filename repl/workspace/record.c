@@ -1,0 +1,153 @@
+/* Making revisions: loads, pass runs and edits. */
+#include "history/rows.h"
+#include "ir/text/print.h"
+#include "ir/text/read.h"
+#include "repl/workspace/state.h"
+
+/* Fills in what a draft says about its own text. Call it within the transaction. */
+static Revision *
+add_revision(Workspace *ws, Revision draft, GBytes *text, const HloModule *module)
+{
+	draft.snapshot = history_add_text(ws->history, text, draft.start);
+	draft.checksum = history_checksum(text);
+	draft.census = census_of(module);
+	return history_add_revision(ws->history, &draft);
+}
+
+bool
+workspace_add(Workspace *ws, HloModule *module, const char *name, const char *path, GError **error)
+{
+	g_autofree char *chosen = history_choose_name(ws->history, name, module->name, error);
+	if (!chosen || !history_begin(ws->history, error))
+		return false;
+	bool edited = hlo_journal_mark(module) > 0;
+	g_autoptr(GBytes) text = edited ? hlo_module_text(module) : g_bytes_ref(module->source);
+	Revision draft = {
+		.module = history_add_module(ws->history, chosen),
+		.kind = REVISION_LOAD,
+		.pass = "input",
+		.path = path,
+		.line = path ? module->first_line : 0,
+	};
+	const Revision *revision = add_revision(ws, draft, text, module);
+	if (!workspace_settle(ws, error))
+		return false;
+	if (!edited) {
+		hlo_journal_reset(module);
+		workspace_hold(ws, hlo_module_ref(module), revision->snapshot);
+	}
+	return true;
+}
+
+/* The state shown, from which a revision is about to be made. */
+typedef struct {
+	Revision *revision;
+	GBytes *midway; /* its text, in the middle of a pass: no snapshot holds that yet */
+} Start;
+
+static void
+start_clear(Start *start)
+{
+	g_bytes_unref(start->midway);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Start, start_clear)
+
+static bool
+find_start(Workspace *ws, Start *start, GError **error)
+{
+	start->revision = workspace_here(ws, error);
+	if (!start->revision || !revision_is_half_played(start->revision))
+		return start->revision != NULL;
+	start->midway = workspace_text(ws, error);
+	return start->midway != NULL;
+}
+
+static Revision
+draft_child(Workspace *ws, const Start *start, RevisionKind kind, const char *pass, const char *script)
+{
+	Revision *parent = start->revision;
+	return (Revision){
+		.module = parent->module,
+		.parent = parent,
+		.parent_cursor = parent->cursor,
+		.start = start->midway ? history_add_text(ws->history, start->midway, parent->start)
+		                       : parent->snapshot,
+		.kind = kind,
+		.pass = pass,
+		.script = script,
+	};
+}
+
+static HloModule *
+read_start(Workspace *ws, const Start *start, GError **error)
+{
+	if (start->midway)
+		return revision_read_text(start->revision, start->midway, error);
+	if (!workspace_hold_fresh(ws, start->revision, start->revision->snapshot, error))
+		return NULL;
+	return hlo_module_ref(ws->module);
+}
+
+static const Revision *
+record_run(Workspace *ws, const Start *start, const Trace *trace, const char *script, GError **error)
+{
+	if (!history_begin(ws->history, error))
+		return NULL;
+	g_autofree char *inputs =
+	    json_object_size(trace->inputs) ? json_dumps(trace->inputs, JSON_COMPACT | JSON_SORT_KEYS) : NULL;
+	Revision draft = draft_child(ws, start, REVISION_PASS, trace->pass->name, script);
+	draft.inputs = inputs;
+	draft.steps = draft.cursor = trace->n_steps;
+	g_autoptr(GBytes) text = hlo_module_text(trace->module);
+	const Revision *revision = add_revision(ws, draft, text, trace->module);
+	if (!ws->skips_rows)
+		history_add_trace(ws->history, revision, trace);
+	return workspace_settle(ws, error) ? revision : NULL;
+}
+
+Trace *
+workspace_run(Workspace *ws, const Pass *pass, json_t *inputs, const char *script, gint64 *work,
+              GError **error)
+{
+	g_auto(Start) start = { 0 };
+	g_autoptr(HloModule) module = find_start(ws, &start, error) ? read_start(ws, &start, error) : NULL;
+	if (!module)
+		return NULL;
+
+	gint64 began = g_get_monotonic_time();
+	g_autoptr(Trace) trace = pass_run(pass, module, inputs, error);
+	if (work)
+		*work += g_get_monotonic_time() - began;
+	if (!trace)
+		return NULL;
+
+	const Revision *revision = record_run(ws, &start, trace, script, error);
+	if (!revision) {
+		trace_seek(trace, 0);
+		return NULL;
+	}
+	workspace_hold(ws, g_steal_pointer(&module), revision->start);
+	ws->traced = revision;
+	ws->trace = g_steal_pointer(&trace);
+	return ws->trace;
+}
+
+bool
+workspace_commit(Workspace *ws, GBytes *text, const char *made_by, const char *script, GError **error)
+{
+	g_auto(Start) start = { 0 };
+	if (!find_start(ws, &start, error))
+		return false;
+	const LoadedModule *loaded = start.revision->module;
+	Revision next = { .module = start.revision->module, .number = loaded->revisions->len + 1 };
+	g_autoptr(HloModule) module = revision_read_text(&next, text, error);
+	if (!module || !history_begin(ws->history, error))
+		return false;
+	const Revision *revision =
+	    add_revision(ws, draft_child(ws, &start, REVISION_EDIT, made_by, script), text, module);
+	if (!workspace_settle(ws, error))
+		return false;
+	workspace_hold(ws, g_steal_pointer(&module), revision->snapshot);
+	return true;
+}
