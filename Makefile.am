@@ -140,8 +140,11 @@ libhlosh_a_SOURCES = \
 	repl/commands/layout.h \
 	repl/commands/layout_summary.c \
 	repl/commands/layout_summary.h \
+	repl/commands/list.c \
 	repl/commands/passes.c \
 	repl/commands/passes_play.c \
+	repl/commands/replication_brief.h \
+	repl/commands/show.c \
 	repl/leaves.c \
 	repl/leaves.h \
 	repl/output.h \
