@@ -1,0 +1,324 @@
+#include "viz/graph.h"
+
+#include <math.h>
+
+#include "viz/label.h"
+
+/* Above this, the layout trades beauty for time. */
+enum { MOST_CAREFUL_NODES = 400 };
+enum { LEGEND_ROW_CHARACTERS = 70 };
+
+#define FONT "Helvetica"
+#define TABLE "<table border=\"0\" cellborder=\"0\" cellspacing=\"0\" cellpadding=\"0\">"
+
+static const struct {
+	int points;
+	const char *colour;
+	bool bold;
+} line_fonts[] = {
+	[LINE_NAME] = { 12, COLOUR_INK, true },      [LINE_VALUE] = { 11, COLOUR_INK, false },
+	[LINE_DETAIL] = { 10, COLOUR_FAINT, false }, [LINE_STATE] = { 10, COLOUR_INK, true },
+	[LINE_NOTE] = { 10, COLOUR_INK, false },
+};
+
+static const char *const outline_widths[] = {
+	[OUTLINE_THIN] = "0.8",
+	[OUTLINE_THICK] = "1.6",
+	[OUTLINE_DASHED] = "1.6",
+	[OUTLINE_MARKED] = "2.4",
+};
+
+/* Graphviz before version 3 takes no `const`. */
+void
+graph_set(void *object, const char *name, const char *value)
+{
+	agsafeset(object, (char *)name, (char *)value, "");
+}
+
+void
+graph_append_number(GString *out, double number)
+{
+	char digits[G_ASCII_DTOSTR_BUF_SIZE];
+	g_string_append(out, g_ascii_formatd(digits, sizeof digits, "%.2f", number));
+}
+
+void
+graph_set_numbers(void *object, const char *name, const double *numbers, size_t count)
+{
+	g_autoptr(GString) text = g_string_new(NULL);
+	for (size_t i = 0; i < count; i++) {
+		if (i > 0)
+			g_string_append_c(text, ',');
+		graph_append_number(text, numbers[i]);
+	}
+	graph_set(object, name, text->str);
+}
+
+void
+graph_set_label(void *object, const GString *html)
+{
+	graph_set(object, "label", agstrdup_html(agraphof(object), html->str));
+}
+
+static void
+set_default(Agraph_t *graph, int kind, const char *name, const char *value)
+{
+	agattr(graph, kind, (char *)name, (char *)value);
+}
+
+static void
+append_row(GString *html, const char *text, int points, const char *colour, bool bold)
+{
+	g_string_append(html, "<tr><td align=\"left\">");
+	label_append(html, text, points, colour, bold);
+	g_string_append(html, "</td></tr>");
+}
+
+static void
+append_legend(GString *html, const GArray *legend)
+{
+	for (size_t i = 0; i < legend->len;) {
+		g_string_append(html, "<tr><td height=\"5\"></td></tr><tr><td>" TABLE "<tr>");
+		for (size_t used = 0; i < legend->len && used < LEGEND_ROW_CHARACTERS; i++) {
+			const LegendEntry *entry = &g_array_index(legend, LegendEntry, i);
+			g_string_append_printf(
+			    html,
+			    "<td fixedsize=\"true\" width=\"16\" height=\"12\" border=\"1\" "
+			    "bgcolor=\"%s\" color=\"%s\"></td><td width=\"5\"></td><td align=\"left\">",
+			    tint_colours[entry->look.fill].fill, tint_colours[entry->look.stroke].stroke);
+			label_append(html, entry->text, 10, COLOUR_INK, false);
+			g_string_append(html, "</td><td width=\"12\"></td>");
+			used += strlen(entry->text) + 6;
+		}
+		g_string_append(html, "</tr></table></td></tr>");
+	}
+}
+
+static void
+set_heading(Agraph_t *graph, const Scene *scene)
+{
+	g_autoptr(GString) html = g_string_new(TABLE);
+	append_row(html, scene->title, 15, COLOUR_INK, true);
+	for (size_t i = 0; i < scene->notes->len; i++)
+		append_row(html, scene->notes->pdata[i], 11, COLOUR_FAINT, false);
+	append_legend(html, scene->legend);
+	g_string_append(html, "<tr><td height=\"12\"></td></tr></table>");
+	graph_set_label(graph, html);
+}
+
+Agraph_t *
+graph_new(const Scene *scene)
+{
+	Agraph_t *graph = agopen("hlosh", Agdirected, NULL);
+	set_default(graph, AGRAPH, "fontname", FONT);
+	set_default(graph, AGRAPH, "labelloc", "t");
+	set_default(graph, AGRAPH, "labeljust", "l");
+	set_default(graph, AGRAPH, "tooltip", " ");
+	graph_set(graph, "pad", "0.2");
+	graph_set(graph, "nodesep", "0.25");
+	graph_set(graph, "ranksep", "0.32");
+	if (scene->nodes->len > MOST_CAREFUL_NODES) {
+		graph_set(graph, "nslimit", "1");
+		graph_set(graph, "nslimit1", "1");
+		graph_set(graph, "mclimit", "0.1");
+		graph_set(graph, "splines", "line");
+	} else {
+		/* Without it, edges between clusters may point up. */
+		graph_set(graph, "newrank", "true");
+	}
+
+	set_default(graph, AGNODE, "fontname", FONT);
+	set_default(graph, AGNODE, "shape", "box");
+	set_default(graph, AGNODE, "style", "rounded,filled");
+	set_default(graph, AGNODE, "margin", "0.12,0.06");
+	set_default(graph, AGNODE, "height", "0.1");
+	set_default(graph, AGNODE, "width", "0.1");
+
+	set_default(graph, AGEDGE, "fontname", FONT);
+	set_default(graph, AGEDGE, "fontsize", "9");
+	set_default(graph, AGEDGE, "fontcolor", COLOUR_FAINT);
+	set_default(graph, AGEDGE, "color", COLOUR_EDGE);
+	set_default(graph, AGEDGE, "arrowsize", "0.55");
+	set_default(graph, AGEDGE, "labeldistance", "1.2");
+	set_default(graph, AGEDGE, "labelangle", "-40");
+	if (scene->title)
+		set_heading(graph, scene);
+	return graph;
+}
+
+static void
+make_frameless(Agnode_t *node)
+{
+	graph_set(node, "shape", "plaintext");
+	graph_set(node, "style", "solid");
+	graph_set(node, "margin", "0.02");
+}
+
+Agnode_t *
+graph_add_text(Agraph_t *graph, pointf centre, const char *text, int points, const char *colour, bool bold)
+{
+	g_autofree char *name = g_strdup_printf("text%d", agnnodes(graph));
+	Agnode_t *node = agnode(graph, name, true);
+	make_frameless(node);
+	g_autoptr(GString) html = g_string_new(NULL);
+	label_append(html, text, points, colour, bold);
+	graph_set_label(node, html);
+	graph_set_numbers(node, "pos", (double[]){ centre.x, centre.y }, 2);
+	return node;
+}
+
+static Agraph_t *
+add_cluster(Agraph_t *parent, char *name, const char *title)
+{
+	Agraph_t *cluster = agsubg(parent, name, true);
+	g_autoptr(GString) html = g_string_new(NULL);
+	label_append(html, title, 11, COLOUR_FAINT, true);
+	graph_set_label(cluster, html);
+	graph_set(cluster, "style", "rounded,filled");
+	graph_set(cluster, "fillcolor", COLOUR_PANEL);
+	graph_set(cluster, "pencolor", COLOUR_RULE);
+	return cluster;
+}
+
+static Agnode_t *
+add_node(Agraph_t *graph, char *name, const SceneFace *face)
+{
+	Agnode_t *node = agnode(graph, name, true);
+	graph_set(node, "id", name);
+	g_autoptr(GString) html = g_string_new(TABLE);
+	for (size_t i = 0; i < face->lines->len; i++) {
+		const SceneLine *line = &g_array_index(face->lines, SceneLine, i);
+		if (line->kind == LINE_NOTE && line[-1].kind != LINE_NOTE)
+			g_string_append(html, "<tr><td height=\"4\"></td></tr>");
+		g_string_append(html, face->instr ? "<tr><td align=\"left\">" : "<tr><td>");
+		label_append(html, line->text, line_fonts[line->kind].points, line_fonts[line->kind].colour,
+		             line_fonts[line->kind].bold);
+		g_string_append(html, "</td></tr>");
+	}
+	g_string_append(html, "</table>");
+	graph_set_label(node, html);
+	if (!face->instr) {
+		make_frameless(node);
+		return node;
+	}
+
+	Look look = face->look;
+	graph_set(node, "fillcolor", tint_colours[look.fill].fill);
+	graph_set(node, "color",
+	          look.outline == OUTLINE_MARKED ? COLOUR_INK : tint_colours[look.stroke].stroke);
+	graph_set(node, "penwidth", outline_widths[look.outline]);
+	if (look.outline == OUTLINE_DASHED)
+		graph_set(node, "style", "rounded,filled,dashed");
+	if (face->tooltip) {
+		g_autofree char *tooltip = label_tooltip(face->tooltip);
+		graph_set(node, "tooltip", tooltip);
+	}
+	return node;
+}
+
+/* A hairline up to 256 bytes, then a point wider for each factor of 128. */
+static double
+edge_width(int64_t bytes)
+{
+	return CLAMP(0.7 + (log2((double)bytes + 1) - 8) / 7, 0.7, 4);
+}
+
+static void
+style_edge(Agedge_t *drawn, const Scene *scene, const SceneEdge *edge, Side side)
+{
+	double width = edge_width(edge->bytes);
+	graph_set_numbers(drawn, "penwidth", &(double){ edge->marked ? MAX(width, 2) : width }, 1);
+	if (*edge->labels[side])
+		graph_set(drawn, "headlabel", edge->labels[side]);
+	if (edge->kind == EDGE_STUB) {
+		graph_set(drawn, "style", "dotted");
+		graph_set(drawn, "penwidth", "1");
+		return;
+	}
+	if (edge->kind == EDGE_CONTROL)
+		graph_set(drawn, "style", "dashed");
+	if (edge->kind == EDGE_LINK) {
+		graph_set(drawn, "style", "dotted");
+		graph_set(drawn, "arrowhead", "vee");
+		graph_set(drawn, "constraint", "false");
+	}
+
+	if (edge->marked) {
+		graph_set(drawn, "color", COLOUR_INK);
+	} else if (!edge->labels[SIDE_AFTER]) {
+		graph_set(drawn, "color", tint_colours[TINT_RED].stroke);
+		graph_set(drawn, "arrowhead", "empty");
+	} else if (scene->form != SCENE_SINGLE && !edge->labels[SIDE_BEFORE]) {
+		graph_set(drawn, "color", tint_colours[TINT_GREEN].stroke);
+	}
+}
+
+/* With SIDE_COUNT, each part is drawn as its later side has it. */
+static Side
+side_to_draw(Side wanted, const void *after)
+{
+	return wanted == SIDE_COUNT ? scene_later_side(after) : wanted;
+}
+
+static Agraph_t *
+container_of(Agraph_t *graph, const GraphParts *parts, const SceneCluster *cluster)
+{
+	while (cluster && !parts->clusters[cluster->index])
+		cluster = cluster->parent;
+	return cluster ? parts->clusters[cluster->index] : graph;
+}
+
+static GraphParts
+add_parts(Agraph_t *graph, const Scene *scene, Side wanted, const char *prefix)
+{
+	GraphParts parts = {
+		.clusters = g_new0(Agraph_t *, scene->clusters->len),
+		.nodes = g_new0(Agnode_t *, scene->nodes->len),
+		.edges = g_new0(Agedge_t *, scene->edges->len),
+	};
+	for (size_t i = 0; i < scene->clusters->len; i++) {
+		const SceneCluster *cluster = scene->clusters->pdata[i];
+		const char *title = cluster->titles[side_to_draw(wanted, cluster->titles[SIDE_AFTER])];
+		g_autofree char *name = g_strdup_printf("cluster_%s%zu", prefix, i);
+		if (title && !cluster->is_frameless)
+			parts.clusters[i] =
+			    add_cluster(container_of(graph, &parts, cluster->parent), name, title);
+	}
+	for (size_t i = 0; i < scene->nodes->len; i++) {
+		const SceneNode *node = scene->nodes->pdata[i];
+		const SceneFace *face = &node->faces[side_to_draw(wanted, node->faces[SIDE_AFTER].lines)];
+		g_autofree char *name = g_strdup_printf("%s%zu", prefix, i);
+		if (face->lines)
+			parts.nodes[i] = add_node(container_of(graph, &parts, node->cluster), name, face);
+	}
+	for (size_t i = 0; i < scene->edges->len; i++) {
+		const SceneEdge *edge = scene->edges->pdata[i];
+		Side side = side_to_draw(wanted, edge->labels[SIDE_AFTER]);
+		if (!edge->labels[side])
+			continue;
+		parts.edges[i] =
+		    agedge(graph, parts.nodes[edge->from->index], parts.nodes[edge->to->index], NULL, true);
+		style_edge(parts.edges[i], scene, edge, side);
+	}
+	return parts;
+}
+
+GraphParts
+graph_add_all(Agraph_t *graph, const Scene *scene)
+{
+	return add_parts(graph, scene, SIDE_COUNT, "n");
+}
+
+GraphParts
+graph_add_side(Agraph_t *graph, const Scene *scene, Side side)
+{
+	return add_parts(graph, scene, side, side == SIDE_BEFORE ? "before" : "after");
+}
+
+void
+graph_parts_clear(GraphParts *parts)
+{
+	g_free(parts->clusters);
+	g_free(parts->nodes);
+	g_free(parts->edges);
+}

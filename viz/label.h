@@ -1,0 +1,17 @@
+/* Any bytes as text that Graphviz shows as they are. */
+#ifndef HLOSH_VIZ_LABEL_H
+#define HLOSH_VIZ_LABEL_H
+
+#include <glib.h>
+
+/* Valid UTF-8 on one line, with U+FFFD for what cannot be shown. Past `most` characters it loses its middle.
+ * The caller frees it. */
+char *plain_text(const char *bytes, size_t most);
+
+/* Text in an HTML label, with its font. */
+void label_append(GString *label, const char *bytes, int points, const char *colour, gboolean bold);
+
+/* The value of a `tooltip` attribute; line ends are kept. The caller frees it. */
+char *label_tooltip(const char *bytes);
+
+#endif

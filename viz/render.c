@@ -1,0 +1,60 @@
+#include "viz/render.h"
+
+#include "viz/child.h"
+#include "viz/panels.h"
+
+static const char *const format_names[FORMAT_COUNT] = { "dot", "svg", "png", "pdf" };
+
+typedef struct {
+	const Scene *scene;
+	Format format;
+} Rendering;
+
+const char *
+format_name(Format format)
+{
+	return format_names[format];
+}
+
+bool
+format_of_path(const char *path, Format *format, GError **error)
+{
+	const char *ending = strrchr(path, '.');
+	for (*format = 0; ending && *format < FORMAT_COUNT; ++*format)
+		if (g_ascii_strcasecmp(ending + 1, format_names[*format]) == 0)
+			return true;
+	return hlo_fail(error, "cannot tell a picture's format from '%s'; end it in .svg, .png, .pdf or .dot",
+	                path);
+}
+
+/* A malformed label is an error that neither gvLayout nor gvRender returns. */
+static bool
+write_graph(GVC_t *context, Agraph_t *graph, Format format, FILE *out)
+{
+	if (format == FORMAT_DOT)
+		return agwrite(graph, out) == 0;
+	/* A graph whose places are given names its own engine, which wins over this one. */
+	return gvLayout(context, graph, "dot") == 0 &&
+	       gvRender(context, graph, format_names[format], out) == 0 && agerrors() <= AGWARN;
+}
+
+static bool
+draw_scene(const void *data, FILE *out)
+{
+	const Rendering *rendering = data;
+	const Scene *scene = rendering->scene;
+	GVC_t *context = gvContext();
+	if (scene->form == SCENE_SIDE_BY_SIDE) {
+		Agraph_t *panels = panels_graph(context, scene);
+		return panels && write_graph(context, panels, rendering->format, out);
+	}
+	Agraph_t *graph = graph_new(scene);
+	g_auto(GraphParts) parts = graph_add_all(graph, scene);
+	return write_graph(context, graph, rendering->format, out);
+}
+
+GBytes *
+render_scene(const Scene *scene, Format format, int64_t deadline_ms, GError **error)
+{
+	return child_run(draw_scene, &(Rendering){ scene, format }, deadline_ms, error);
+}

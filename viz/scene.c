@@ -1,0 +1,111 @@
+#include "viz/scene.h"
+
+#include "viz/label.h"
+
+enum { LINE_CHARACTERS = 56 };
+
+static void
+free_node(void *data)
+{
+	SceneNode *node = data;
+	for (Side side = 0; side < SIDE_COUNT; side++)
+		g_clear_pointer(&node->faces[side].lines, g_array_unref);
+	g_free(node);
+}
+
+Scene *
+scene_new(SceneForm form)
+{
+	Scene *scene = g_new(Scene, 1);
+	*scene = (Scene){
+		.form = form,
+		.notes = g_ptr_array_new_with_free_func(g_free),
+		.legend = g_array_new(false, false, sizeof(LegendEntry)),
+		.clusters = g_ptr_array_new_with_free_func(g_free),
+		.nodes = g_ptr_array_new_with_free_func(free_node),
+		.edges = g_ptr_array_new_with_free_func(g_free),
+		.strings = g_string_chunk_new(4096),
+	};
+	return scene;
+}
+
+void
+scene_free(Scene *scene)
+{
+	if (!scene)
+		return;
+	g_ptr_array_unref(scene->notes);
+	g_array_unref(scene->legend);
+	g_ptr_array_unref(scene->clusters);
+	g_ptr_array_unref(scene->nodes);
+	g_ptr_array_unref(scene->edges);
+	g_string_chunk_free(scene->strings);
+	g_free(scene);
+}
+
+const char *
+scene_text(Scene *scene, const char *format, ...)
+{
+	va_list args;
+	va_start(args, format);
+	g_autofree char *text = g_strdup_vprintf(format, args);
+	va_end(args);
+	return g_string_chunk_insert(scene->strings, text);
+}
+
+SceneCluster *
+scene_add_cluster(Scene *scene, const SceneCluster *parent)
+{
+	SceneCluster *cluster = g_new(SceneCluster, 1);
+	*cluster = (SceneCluster){ .index = scene->clusters->len, .parent = parent };
+	g_ptr_array_add(scene->clusters, cluster);
+	return cluster;
+}
+
+SceneNode *
+scene_add_node(Scene *scene, const SceneCluster *cluster)
+{
+	SceneNode *node = g_new(SceneNode, 1);
+	*node = (SceneNode){ .index = scene->nodes->len, .cluster = cluster };
+	g_ptr_array_add(scene->nodes, node);
+	return node;
+}
+
+SceneEdge *
+scene_add_edge(Scene *scene, SceneNode *from, SceneNode *to, EdgeKind kind)
+{
+	SceneEdge *edge = g_new(SceneEdge, 1);
+	*edge = (SceneEdge){ .from = from, .to = to, .kind = kind };
+	g_ptr_array_add(scene->edges, edge);
+	return edge;
+}
+
+void
+scene_add_line(Scene *scene, SceneFace *face, LineKind kind, const char *text)
+{
+	g_autofree char *shown = plain_text(text, LINE_CHARACTERS);
+	if (!face->lines)
+		face->lines = g_array_new(false, false, sizeof(SceneLine));
+	SceneLine line = { kind, g_string_chunk_insert(scene->strings, shown) };
+	g_array_append_val(face->lines, line);
+}
+
+void
+scene_add_note(Scene *scene, const char *text)
+{
+	g_ptr_array_add(scene->notes, g_strdup(text));
+}
+
+void
+scene_add_legend(Scene *scene, Look look, const char *text)
+{
+	size_t place = 0;
+	for (size_t i = 0; i < scene->legend->len; i++) {
+		const LegendEntry *entry = &g_array_index(scene->legend, LegendEntry, i);
+		if (g_str_equal(entry->text, text))
+			return;
+		place += entry->look.stroke <= look.stroke;
+	}
+	LegendEntry entry = { look, g_string_chunk_insert(scene->strings, text) };
+	g_array_insert_val(scene->legend, place, entry);
+}
