@@ -143,6 +143,7 @@ libhlosh_a_SOURCES = \
 	repl/commands/list.c \
 	repl/commands/passes.c \
 	repl/commands/passes_play.c \
+	repl/commands/pictures.c \
 	repl/commands/replication_brief.h \
 	repl/commands/show.c \
 	repl/leaves.c \
@@ -158,6 +159,8 @@ libhlosh_a_SOURCES = \
 	repl/player.h \
 	repl/settings.def \
 	repl/shell.h \
+	repl/sketch.c \
+	repl/sketch.h \
 	repl/step_print.c \
 	repl/step_print.h \
 	repl/words.h \
@@ -167,7 +170,33 @@ libhlosh_a_SOURCES = \
 	repl/workspace/record.c \
 	repl/workspace/spelling.c \
 	repl/workspace/state.h \
-	repl/workspace/workspace.c
+	repl/workspace/workspace.c \
+	viz/change.c \
+	viz/change.h \
+	viz/child.c \
+	viz/child.h \
+	viz/face.c \
+	viz/face.h \
+	viz/graph.c \
+	viz/graph.h \
+	viz/label.c \
+	viz/label.h \
+	viz/overlay.c \
+	viz/overlay.h \
+	viz/paint.c \
+	viz/paint.h \
+	viz/panels.c \
+	viz/panels.h \
+	viz/picture.c \
+	viz/picture.h \
+	viz/render.c \
+	viz/render.h \
+	viz/scene.c \
+	viz/scene.h \
+	viz/selection.c \
+	viz/selection.h \
+	viz/tint.c \
+	viz/tint.h
 
 # Tests find the sources and the built shell through GLib's two variables.
 AM_TESTS_ENVIRONMENT = export G_TEST_SRCDIR='$(abs_top_srcdir)' G_TEST_BUILDDIR='$(abs_top_builddir)';

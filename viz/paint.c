@@ -1,5 +1,6 @@
 #include "viz/paint.h"
 
+#include "ir/query.h"
 #include "viz/change.h"
 #include "viz/face.h"
 
