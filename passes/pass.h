@@ -26,6 +26,11 @@ struct Pass {
 
 	/* Puts a step made by rewrite_event into words. */
 	void (*describe)(const Trace *trace, const TraceStep *step, GString *out);
+
+	/* What pictures say of an instruction at the trace's cursor; may be NULL. Instructions given the same
+	 * `group` ("decided", "group 2") share a colour, and `text` goes on the node. False if there is
+	 * nothing. */
+	bool (*mark)(const Trace *trace, const HloInstr *instr, GString *group, GString *text);
 };
 
 /* All passes, by name; ends at NULL. */
