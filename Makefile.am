@@ -205,12 +205,17 @@ TESTS = $(check_PROGRAMS)
 check_PROGRAMS = tests/run-unit tests/run-shell
 
 test_support = \
+	tests/support/pass_test.c \
+	tests/support/pass_test.h \
 	tests/support/test.c \
 	tests/support/test.h
 
 # Tests that call the library: unit and property tests.
 tests_run_unit_SOURCES = $(test_support) \
-	$(nothing)
+	tests/unit/call_graph.c \
+	tests/unit/cse.c \
+	tests/unit/dce.c \
+	tests/unit/tuple_simplifier.c
 
 # Tests that run ./hlosh: transcripts, the command line and the terminal.
 tests_run_shell_SOURCES = $(test_support) \

@@ -1,0 +1,87 @@
+#include "tests/support/pass_test.h"
+
+TEST(cse, merges_constants_and_all_that_follows)
+{
+	const char *text = "HloModule m\n"
+	                   "ENTRY main {\n"
+	                   "  x = f32[] parameter(0)\n"
+	                   "  one = f32[] constant(1)\n"
+	                   "  unit = f32[] constant(1.0)\n"
+	                   "  a = f32[] add(x, one), metadata={op_name=\"a\"}\n"
+	                   "  b = f32[] add(unit, x), metadata={op_name=\"b\"}\n"
+	                   "  c = f32[] subtract(x, a)\n"
+	                   "  d = f32[] subtract(b, x)\n"
+	                   "  ROOT r = f32[] multiply(c, d)\n"
+	                   "}\n";
+	g_autoptr(Trace) trace = test_run_pass("cse", text);
+	assert_outline(trace, "main", "x one a(x,one) c(x,a) d(a,x) r(c,d)");
+}
+
+TEST(cse, tells_constants_apart_by_their_bits)
+{
+	const char *text = "HloModule m\n"
+	                   "ENTRY main {\n"
+	                   "  plus = f32[] constant(0)\n  minus = f32[] constant(-0)\n"
+	                   "  big = f32[99] constant({...})\n  other = f32[99] constant({...})\n"
+	                   "  ROOT r = (f32[], f32[], f32[99], f32[99]) tuple(plus, minus, big, other)\n"
+	                   "}\n";
+	g_autoptr(Trace) trace = test_run_pass("cse", text);
+	g_assert_cmpuint(trace->n_steps, ==, 0);
+}
+
+TEST(cse, compares_callees_by_what_they_compute)
+{
+	const char *text =
+	    "HloModule m\n"
+	    "f { a = f32[] parameter(0)\n b = f32[] parameter(1)\n ROOT s = f32[] subtract(a, b) }\n"
+	    "g { d = f32[] parameter(1)\n c = f32[] parameter(0)\n ROOT t = f32[] subtract(c, d) }\n"
+	    "h { e = f32[] parameter(0)\n i = f32[] parameter(1)\n ROOT u = f32[] subtract(i, e) }\n"
+	    "ENTRY main {\n"
+	    "  x = f32[] parameter(0)\n  y = f32[] parameter(1)\n"
+	    "  p = f32[] call(x, y), to_apply=f\n"
+	    "  q = f32[] call(x, y), to_apply=g\n"
+	    "  w = f32[] call(x, y), to_apply=h\n"
+	    "  ROOT r = f32[] clamp(p, q, w)\n"
+	    "}\n";
+	g_autoptr(Trace) trace = test_run_pass("cse", text);
+	assert_outline(trace, "main", "x y p(x,y) w(x,y) r(p,p,w)");
+}
+
+TEST(cse, says_what_keeps_twins_apart)
+{
+	const char *text = "HloModule m\n"
+	                   "ENTRY main {\n"
+	                   "  x = f32[2,2]{1,0} parameter(0)\n"
+	                   "  zero = f32[] constant(0)\n"
+	                   "  plain = f32[2,2]{1,0} negate(x)\n"
+	                   "  turned = f32[2,2]{0,1} negate(x)\n"
+	                   "  sharded = f32[2,2]{1,0} negate(x), sharding={devices=[2,1]0,1}\n"
+	                   "  tagged = f32[2,2]{1,0} negate(x), frontend_attributes={group=\"1\"}\n"
+	                   "  ordered = f32[2,2]{1,0} negate(x), control-predecessors={zero}\n"
+	                   "  roll = f32[] rng(zero, zero), distribution=rng_normal\n"
+	                   "  ROOT again = f32[] rng(zero, zero), distribution=rng_normal\n"
+	                   "}\n";
+	g_autoptr(Trace) trace = test_run_pass("cse", text);
+	g_assert_cmpuint(trace->n_steps, ==, 0);
+	assert_declined(trace, "turned", "like %plain, but has another layout");
+	assert_declined(trace, "sharded", "another sharding");
+	assert_declined(trace, "tagged", "frontend attributes");
+	assert_declined(trace, "ordered", "control dependencies");
+	assert_declined(trace, "again", "like %roll, but it has a side effect");
+}
+
+TEST(cse, reads_a_repeated_fusion_output_once)
+{
+	const char *text = "HloModule m\n"
+	                   "body { a = f32[] parameter(0)\n n = f32[] negate(a)\n m = f32[] negate(a)\n"
+	                   "  ROOT outs = (f32[], f32[]) tuple(n, m) }\n"
+	                   "ENTRY main {\n"
+	                   "  x = f32[] parameter(0)\n"
+	                   "  f = (f32[], f32[]) fusion(x), kind=kLoop, calls=body\n"
+	                   "  first = f32[] get-tuple-element(f), index=0\n"
+	                   "  second = f32[] get-tuple-element(f), index=1\n"
+	                   "  ROOT r = f32[] add(first, second)\n"
+	                   "}\n";
+	g_autoptr(Trace) trace = test_run_pass("cse", text);
+	assert_outline(trace, "main", "x f(x) first(f) r(first,first)");
+}
