@@ -215,6 +215,9 @@ tests_run_unit_SOURCES = $(test_support) \
 	tests/unit/call_graph.c \
 	tests/unit/cse.c \
 	tests/unit/dce.c \
+	tests/unit/journal.c \
+	tests/unit/read.c \
+	tests/unit/shape.c \
 	tests/unit/tuple_simplifier.c
 
 # Tests that run ./hlosh: transcripts, the command line and the terminal.

@@ -78,10 +78,18 @@ test_folder(void)
 	return folder;
 }
 
+/* GLib reports each folder that it sets up for a case. */
+static void
+ignore_message(const char *domain, GLogLevelFlags level, const char *message, void *data)
+{
+	(void)domain, (void)level, (void)message, (void)data;
+}
+
 int
 main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+	g_log_set_handler("GLib", G_LOG_LEVEL_DEBUG, ignore_message, NULL);
 	g_test_set_nonfatal_assertions();
 	for (size_t i = 0; i < n_enrolled; i++)
 		enrolled[i]();
