@@ -136,6 +136,11 @@ libhlosh_a_SOURCES = \
 	passes/tuple_simplifier.c \
 	repl/command.h \
 	repl/commands.def \
+	repl/commands/diff.c \
+	repl/commands/history_export.c \
+	repl/commands/history_log.c \
+	repl/commands/history_move.c \
+	repl/commands/history_sql.c \
 	repl/commands/layout.c \
 	repl/commands/layout.h \
 	repl/commands/layout_summary.c \
