@@ -35,6 +35,9 @@ libhlosh_a_SOURCES = \
 	ir/attrs.def \
 	ir/changes.c \
 	ir/changes.h \
+	ir/collective.c \
+	ir/collective.h \
+	ir/device_count.c \
 	ir/devices.h \
 	ir/edit.c \
 	ir/edit.h \
@@ -120,6 +123,7 @@ libhlosh_a_SOURCES = \
 	passes/analysis/effects.h \
 	passes/analysis/equivalence.c \
 	passes/analysis/equivalence.h \
+	passes/analysis/replication.h \
 	passes/cse.c \
 	passes/dce.c \
 	passes/fusion_trim.c \
@@ -162,6 +166,7 @@ libhlosh_a_SOURCES = \
 	repl/pipeline.h \
 	repl/player.c \
 	repl/player.h \
+	repl/replication.h \
 	repl/settings.def \
 	repl/shell.h \
 	repl/sketch.c \
