@@ -138,6 +138,11 @@ libhlosh_a_SOURCES = \
 	passes/trace.c \
 	passes/trace.h \
 	passes/tuple_simplifier.c \
+	repl/arguments.c \
+	repl/arguments.h \
+	repl/call.c \
+	repl/call.h \
+	repl/command.c \
 	repl/command.h \
 	repl/commands.def \
 	repl/commands/diff.c \
@@ -150,29 +155,60 @@ libhlosh_a_SOURCES = \
 	repl/commands/layout_summary.c \
 	repl/commands/layout_summary.h \
 	repl/commands/list.c \
+	repl/commands/load.c \
+	repl/commands/load.h \
+	repl/commands/modules.c \
 	repl/commands/passes.c \
 	repl/commands/passes_play.c \
 	repl/commands/pictures.c \
 	repl/commands/replication_brief.h \
+	repl/commands/save.c \
+	repl/commands/scripting.c \
+	repl/commands/set.c \
 	repl/commands/show.c \
+	repl/complete.c \
+	repl/complete.h \
+	repl/dispatch.c \
+	repl/dispatch.h \
+	repl/files.c \
 	repl/leaves.c \
 	repl/leaves.h \
+	repl/line.c \
+	repl/line.h \
+	repl/output.c \
 	repl/output.h \
 	repl/pass_hook.h \
 	repl/pass_hooks.def \
 	repl/pass_run.c \
 	repl/pass_run.h \
+	repl/paste.c \
+	repl/paste.h \
 	repl/pipeline.c \
 	repl/pipeline.h \
 	repl/player.c \
 	repl/player.h \
+	repl/prompt.c \
+	repl/prompt.h \
 	repl/replication.h \
+	repl/resolve.c \
+	repl/script.c \
+	repl/script.h \
 	repl/settings.def \
+	repl/shell.c \
 	repl/shell.h \
+	repl/signals.c \
+	repl/signals.h \
 	repl/sketch.c \
 	repl/sketch.h \
+	repl/state_folder.c \
+	repl/state_folder.h \
 	repl/step_print.c \
 	repl/step_print.h \
+	repl/terminal.c \
+	repl/terminal.h \
+	repl/version.c \
+	repl/version.h \
+	repl/words.c \
 	repl/words.h \
 	repl/workspace.h \
 	repl/workspace/modules.c \
@@ -232,7 +268,11 @@ tests_run_unit_SOURCES = $(test_support) \
 
 # Tests that run ./hlosh: transcripts, the command line and the terminal.
 tests_run_shell_SOURCES = $(test_support) \
-	$(nothing)
+	tests/shell/dialogue.c \
+	tests/shell/dialogue.h \
+	tests/shell/run.c \
+	tests/shell/run.h \
+	tests/shell/transcripts.c
 
 EXTRA_DIST = README.md bootstrap docs examples tests/transcripts tests/data
 

@@ -14,7 +14,7 @@ dnl HLOSH_NEED(pkg-config name, Debian package): all that are missing are named 
 AC_DEFUN([HLOSH_NEED],
   [PKG_CHECK_EXISTS([$1], [modules="$modules $1"], [missing="$missing
   $1 (on Debian: $2)"])])
-HLOSH_NEED([glib-2.0 >= 2.68], [libglib2.0-dev])
+HLOSH_NEED([glib-2.0 >= 2.72], [libglib2.0-dev])
 HLOSH_NEED([readline], [libreadline-dev])
 HLOSH_NEED([libgvc], [libgraphviz-dev])
 HLOSH_NEED([sqlite3], [libsqlite3-dev])

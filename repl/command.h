@@ -23,8 +23,8 @@ typedef enum {
 
 typedef struct {
 	const char *name; /* as typed: "--radius", "-o" */
-	const char
-	    *value; /* "N", "FILE" (Tab offers paths), "%x" (names), "a|b" (only those); NULL for a flag */
+	/* "N", "FILE" (Tab offers paths), "%x" (names), "a|b" (only those); NULL for a flag. */
+	const char *value;
 	const char *help;
 } CommandOption;
 
@@ -44,6 +44,7 @@ typedef enum {
 	TAKES_PASS_OPTIONS = 1 << 1, /* also accepts the options of any pass */
 	TAKES_RAW_TEXT = 1 << 2,     /* reads `rest` alone: the line is not split into words */
 	TAKES_COMMAND = 1 << 3,      /* its options end at the first other word, where `rest` then starts */
+	TAKES_PROSE = 1 << 4,        /* has no options, and a quote without a partner is just a character */
 } CommandTrait;
 
 /* The order of `:help`. */
@@ -63,8 +64,8 @@ typedef enum {
 enum { ANY_ARGS = 1 << 20 };
 
 struct Command {
-	const char
-	    *name; /* may be two words, "why layout"; the longest match wins, and JSON gives the first */
+	/* May be two words, "why layout"; the longest match wins, and JSON gives the first. */
+	const char *name;
 	Topic topic;
 	const char *usage, *summary, *help;
 	const char *example; /* lines that can be typed */
@@ -76,6 +77,31 @@ struct Command {
 	/* On failure nothing has changed. What it printed, and its fields, are still shown. */
 	bool (*run)(Shell *shell, const Call *call, GError **error);
 };
+
+/* All commands; ends at NULL. */
+const Command *const *command_all(void);
+
+/* The command that a line's first words name, with or without the colon. `second` may be NULL.
+ * The error suggests what was meant. */
+const Command *command_find(const char *first, const char *second, GError **error);
+
+/* How many words its name has. */
+size_t command_name_words(const Command *command);
+
+/* Some command's name is, or starts with, this word. */
+bool command_word_is_known(const char *word);
+
+/* Its name is `word` and one more, as "why layout" is for "why". */
+bool command_is_in_group(const Command *command, const char *word);
+
+/* Of CommandOption: its own, and those of the passes if it takes them. */
+GArray *command_options(const Command *command);
+
+/* The words that an option's value or a setting is limited to, or NULL. The caller frees them. */
+char **choices_split(const char *value);
+
+/* Passes any text if `value` is no list of choices. `what` names it in the error. */
+bool choices_check(const char *value, const char *text, const char *what, GError **error);
 
 /* The value of an option, by its typed name; "true" for a flag; NULL if it was not given. */
 const char *call_option(const Call *call, const char *name);
@@ -95,5 +121,8 @@ HloComputation *resolve_computation(const HloModule *module, const char *word, G
 
 /* Writes a file whole or not at all. */
 bool write_file(const char *path, GBytes *bytes, GError **error);
+
+/* Finds the usual reasons why that would fail, before any work is done. */
+bool check_writable(const char *path, GError **error);
 
 #endif

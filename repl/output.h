@@ -5,20 +5,9 @@
 #include <jansson.h>
 
 #include "ir/module.h"
+#include "repl/terminal.h"
 
 typedef struct Output Output;
-
-typedef enum {
-	STYLE_PLAIN,
-	STYLE_HEADING,
-	STYLE_NAME,
-	STYLE_FAINT,
-	STYLE_ADDED,
-	STYLE_REMOVED,
-	STYLE_CHANGED,
-	STYLE_WARNING,
-	STYLE_ERROR,
-} Style;
 
 /* Control bytes other than newline and tab, and invalid UTF-8, come out escaped: text stays text. */
 void out_text(Output *out, const char *format, ...) G_GNUC_PRINTF(2, 3);
@@ -41,6 +30,24 @@ void out_note(Output *out, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Adds to `work_ms`. A command that never does counts its whole time. */
 void out_add_work(Output *out, gint64 microseconds);
+
+/* For the dispatcher, which makes one for each command. Text gathers in `text` until it is delivered. */
+typedef struct {
+	bool json;
+	bool terminal; /* the text is bound for one */
+	bool color;
+	bool direct; /* it goes to standard output unpaged, so a note need not wait for the end */
+	bool silent; /* notes are dropped */
+} OutputMode;
+
+Output *out_new(GString *text, OutputMode mode);
+
+/* Appends the JSON object to the text, if that is the mode. `failure` may be NULL. */
+void out_finish(Output *out, const char *command, const GError *failure, gint64 microseconds);
+
+/* Prints the notes that waited. */
+void out_free(Output *out);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Output, out_free)
 
 /* A JSON string of any bytes, or null for NULL. */
 json_t *json_of_text(const char *text);

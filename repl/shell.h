@@ -7,6 +7,11 @@
 
 typedef struct Shell Shell;
 
+/* Takes over the workspace. */
+Shell *shell_new(Workspace *workspace, bool json, bool interactive);
+void shell_free(Shell *shell);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Shell, shell_free)
+
 Workspace *shell_workspace(const Shell *shell);
 
 /* A person is typing at a terminal. */
@@ -20,10 +25,19 @@ typedef struct {
 	const char *name;
 	const char *initial; /* NULL: unset */
 	const char *help;
-	const char
-	    *choices; /* "on|off"; or NULL, for an integer if `most` is above 0 and otherwise any text */
+	/* "on|off"; or NULL, for an integer if `most` is above 0 and otherwise any text. */
+	const char *choices;
 	int64_t least, most;
 } Setting;
+
+/* All settings, by name; ends at NULL. */
+const Setting *const *setting_all(void);
+
+/* The error suggests a name. */
+const Setting *setting_find(const char *name, GError **error);
+
+/* A NULL value puts back the initial one. */
+bool shell_set(Shell *shell, const Setting *setting, const char *value, GError **error);
 
 /* NULL, or `unset`, while it has no value. */
 const char *shell_setting(const Shell *shell, const char *name);

@@ -1,0 +1,53 @@
+#include "ir/text/print.h"
+#include "repl/command.h"
+#include "repl/words.h"
+
+static GBytes *
+text_to_save(Workspace *workspace, const Call *call, GError **error)
+{
+	if (!call_option(call, "--modern"))
+		return workspace_text(workspace, error);
+	const HloModule *module = workspace_module(workspace, error);
+	return module ? hlo_module_modern_text(module) : NULL;
+}
+
+static bool
+run_save(Shell *shell, const Call *call, GError **error)
+{
+	const char *path = call->args[0];
+	gint64 start = g_get_monotonic_time();
+	g_autoptr(GBytes) text = text_to_save(shell_workspace(shell), call, error);
+	out_add_work(call->out, g_get_monotonic_time() - start);
+	if (!text)
+		return false;
+	if (strcmp(path, "-") == 0) {
+		out_document(call->out, "text", text);
+		return true;
+	}
+	if (!write_file(path, text, error))
+		return false;
+	int64_t size = (int64_t)g_bytes_get_size(text);
+	out_text(call->out, "wrote %s (%s)\n", path, words_bytes(size).text);
+	out_field(call->out, "path", json_of_text(path));
+	out_field(call->out, "bytes", json_integer(size));
+	return true;
+}
+
+const Command command_save = {
+	.name = "save",
+	.topic = TOPIC_MODULES,
+	.usage = ":save FILE [--modern]",
+	.summary = "Write the module as HLO text",
+	.help = "Writes the state shown, whole or not at all; - is standard output.\n"
+	        "What no pass or edit touched keeps the bytes that it was loaded with.",
+	.example = ":save after.hlo\n:save - --modern",
+	.min_args = 1,
+	.max_args = 1,
+	.options =
+	    (const CommandOption[]){
+	        { "--modern", NULL, "format everything anew, as today's XLA reads it" },
+	        { NULL, NULL, NULL },
+	    },
+	.complete = { COMPLETE_PATH },
+	.run = run_save,
+};

@@ -1,0 +1,171 @@
+#include <locale.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "repl/arguments.h"
+#include "repl/dispatch.h"
+#include "repl/prompt.h"
+#include "repl/script.h"
+#include "repl/signals.h"
+#include "repl/state_folder.h"
+#include "repl/version.h"
+
+enum { EXIT_USAGE = 2 };
+
+static bool
+print_passes(GError **error)
+{
+	g_autoptr(GString) text = g_string_new(NULL);
+	for (const Pass *const *pass = pass_all(); *pass; pass++)
+		g_string_append_printf(text, "%s\n", (*pass)->name);
+	return terminal_write(text, error);
+}
+
+static bool
+print_version(GError **error)
+{
+	g_autoptr(GString) text = version_text();
+	return terminal_write(text, error);
+}
+
+static Workspace *
+open_workspace(const Arguments *arguments, bool interactive, GError **error)
+{
+	if (arguments->session)
+		return workspace_open(arguments->session, error);
+	g_autofree char *path = NULL;
+	if (arguments->resume) {
+		path = state_latest_history_path(error);
+		return path ? workspace_open(path, error) : NULL;
+	}
+	g_autoptr(GError) trouble = NULL;
+	if (interactive && !(path = state_new_history_path(&trouble))) {
+		g_autofree char *note =
+		    g_strconcat(trouble->message, "; this history ends with the shell", NULL);
+		terminal_note(note);
+	}
+	return workspace_open(path, error);
+}
+
+static char *
+command_on(const char *command, const char *argument)
+{
+	g_autofree char *quoted = g_shell_quote(argument);
+	return g_strjoin(" ", command, quoted, NULL);
+}
+
+static bool
+run_input(Shell *shell, const char *input, GError **error)
+{
+	if (argument_is_script(input))
+		return script_run_file(shell, input, error);
+	g_autofree char *line = command_on(":load", input);
+	return shell->interactive ? dispatch_line(shell, line, error) : dispatch_quietly(shell, line, error);
+}
+
+static bool
+write_module(Shell *shell, const Arguments *arguments, GError **error)
+{
+	if (arguments->passes && *arguments->passes) {
+		if (!arguments->session && !arguments->resume && !arguments->stay)
+			workspace_skip_rows(shell->workspace);
+		g_autofree char *run = command_on(":run", arguments->passes);
+		if (!dispatch_quietly(shell, run, error))
+			return false;
+	}
+	const char *path = arguments->output ? arguments->output : "-";
+	g_autofree char *save = command_on(":save", path);
+	return strcmp(path, "-") == 0 ? dispatch_line(shell, save, error)
+	                              : dispatch_quietly(shell, save, error);
+}
+
+static bool
+run_arguments(Shell *shell, const Arguments *arguments, GError **error)
+{
+	for (char **input = arguments->inputs; *input && !shell->quitting; input++)
+		if (hlo_interrupted(error) || !run_input(shell, *input, error))
+			return false;
+	g_auto(Script) script = { .shell = shell };
+	for (char **command = arguments->commands; *command && !shell->quitting; command++)
+		if (hlo_interrupted(error) || !script_feed(&script, *command, error) ||
+		    !script_flush(&script, error))
+			return false;
+	return shell->quitting || !arguments_write_module(arguments) || write_module(shell, arguments, error);
+}
+
+static void
+run_user_script(Shell *shell)
+{
+	g_autofree char *path = g_build_filename(g_get_home_dir(), ".hlorc", NULL);
+	g_autoptr(GError) error = NULL;
+	if (g_file_test(path, G_FILE_TEST_EXISTS) && !script_run_file(shell, path, &error))
+		terminal_error(error->message);
+}
+
+/* After `cat m.hlo | hlosh -`, the user is still at the terminal that shows the output. */
+static bool
+user_is_at_terminal(const Arguments *arguments)
+{
+	bool module_on_input = g_strv_contains((const char *const *)arguments->inputs, "-");
+	return arguments_start_shell(arguments) && isatty(module_on_input ? STDOUT_FILENO : STDIN_FILENO);
+}
+
+/* Failures are printed, not returned. */
+static bool
+run_shell(Shell *shell, const Arguments *arguments)
+{
+	if (shell->interactive && !arguments->no_rc)
+		run_user_script(shell);
+
+	g_autoptr(GError) error = NULL;
+	bool ok = run_arguments(shell, arguments, &error);
+	if (!ok)
+		terminal_error(error->message);
+	if (shell->quitting || !arguments_start_shell(arguments) || (!ok && !arguments->stay))
+		return ok;
+
+	shell->input_is_commands = true;
+	if (shell->interactive) {
+		if (isatty(STDIN_FILENO) || freopen("/dev/tty", "r", stdin))
+			prompt_run(shell);
+		return true;
+	}
+	g_clear_error(&error);
+	g_auto(Script) script = { .shell = shell, .carries_on = true };
+	if (!script_read_input(&script, &error))
+		terminal_error(error->message);
+	return ok && !error && script.n_failures == 0;
+}
+
+static bool
+run(const Arguments *arguments, GError **error)
+{
+	if (arguments->version)
+		return print_version(error);
+	if (arguments->list_passes)
+		return print_passes(error);
+	bool interactive = user_is_at_terminal(arguments);
+	Workspace *workspace = open_workspace(arguments, interactive, error);
+	if (!workspace)
+		return false;
+	g_autoptr(Shell) shell = shell_new(workspace, arguments->json, interactive);
+	return run_shell(shell, arguments);
+}
+
+int
+main(G_GNUC_UNUSED int argc, char **argv)
+{
+	/* Only for editing lines: numbers and messages are the same everywhere. */
+	setlocale(LC_CTYPE, "");
+	signals_install();
+
+	g_autoptr(GError) error = NULL;
+	g_auto(Arguments) arguments = { 0 };
+	int status = EXIT_USAGE;
+	if (arguments_parse(&arguments, argv, &error))
+		status = run(&arguments, &error) ? EXIT_SUCCESS : EXIT_FAILURE;
+	if (error)
+		terminal_error(error->message);
+	return status;
+}

@@ -1,0 +1,186 @@
+#include "repl/output.h"
+
+#include "ir/query.h"
+
+/* Enough digits for any count, and few enough that 0.123 stays 0.123. */
+enum { JSON_DIGITS = 15 };
+
+struct Output {
+	OutputMode mode;
+	GString *text;
+	json_t *fields;
+	GPtrArray *waiting_notes;
+	gint64 work;
+	bool counts_work;
+};
+
+Output *
+out_new(GString *text, OutputMode mode)
+{
+	Output *out = g_new(Output, 1);
+	*out = (Output){
+		.mode = mode,
+		.text = text,
+		.fields = json_object(),
+		.waiting_notes = g_ptr_array_new_with_free_func(g_free),
+	};
+	return out;
+}
+
+void
+out_free(Output *out)
+{
+	for (guint i = 0; i < out->waiting_notes->len; i++)
+		terminal_note(out->waiting_notes->pdata[i]);
+	g_ptr_array_unref(out->waiting_notes);
+	json_decref(out->fields);
+	g_free(out);
+}
+
+G_GNUC_PRINTF(3, 0)
+static void
+append_formatted(Output *out, Style style, const char *format, va_list args)
+{
+	if (out->mode.json)
+		return;
+	g_autofree char *text = g_strdup_vprintf(format, args);
+	terminal_append(out->text, hlo_text(text), out->mode.color ? style : STYLE_PLAIN);
+}
+
+void
+out_text(Output *out, const char *format, ...)
+{
+	va_list args;
+	va_start(args, format);
+	append_formatted(out, STYLE_PLAIN, format, args);
+	va_end(args);
+}
+
+void
+out_styled(Output *out, Style style, const char *format, ...)
+{
+	va_list args;
+	va_start(args, format);
+	append_formatted(out, style, format, args);
+	va_end(args);
+}
+
+void
+out_document(Output *out, const char *key, GBytes *bytes)
+{
+	HloText text;
+	text.at = g_bytes_get_data(bytes, &text.n);
+	if (!text.n)
+		text.at = "";
+	if (out->mode.json) {
+		g_autofree char *valid = g_utf8_make_valid(text.at, (gssize)text.n);
+		out_field(out, key, json_string_nocheck(valid));
+	} else if (out->mode.terminal) {
+		terminal_append(out->text, text, STYLE_PLAIN);
+		if (text.n && text.at[text.n - 1] != '\n')
+			g_string_append_c(out->text, '\n');
+	} else {
+		g_string_append_len(out->text, text.at, (gssize)text.n);
+	}
+}
+
+bool
+out_is_json(const Output *out)
+{
+	return out->mode.json;
+}
+
+int
+out_width(const Output *out)
+{
+	return out->mode.terminal ? terminal_width() : 0;
+}
+
+void
+out_field(Output *out, const char *key, json_t *value)
+{
+	json_object_set_new(out->fields, key, value);
+}
+
+void
+out_note(Output *out, const char *format, ...)
+{
+	if (out->mode.silent)
+		return;
+	va_list args;
+	va_start(args, format);
+	g_autofree char *note = g_strdup_vprintf(format, args);
+	va_end(args);
+
+	/* A note never overtakes the text before it. */
+	if (out->mode.direct)
+		terminal_write(out->text, NULL);
+	if (out->mode.terminal && out->text->len)
+		g_ptr_array_add(out->waiting_notes, g_steal_pointer(&note));
+	else
+		terminal_note(note);
+}
+
+void
+out_add_work(Output *out, gint64 microseconds)
+{
+	out->work += microseconds;
+	out->counts_work = true;
+}
+
+static json_t *
+json_of_time(gint64 microseconds)
+{
+	return json_real((double)microseconds / G_TIME_SPAN_MILLISECOND);
+}
+
+static int
+append_json(const char *bytes, size_t size, void *text)
+{
+	g_string_append_len(text, bytes, (gssize)size);
+	return 0;
+}
+
+void
+out_finish(Output *out, const char *command, const GError *failure, gint64 microseconds)
+{
+	if (!out->mode.json)
+		return;
+	json_t *object = json_pack("{s:o, s:b}", "command", json_of_text(command), "ok", failure == NULL);
+	if (failure)
+		json_object_set_new(object, "error", json_of_text(failure->message));
+	json_object_update_missing(object, out->fields);
+	json_object_set_new(object, "ms", json_of_time(microseconds));
+	json_object_set_new(object, "work_ms", json_of_time(out->counts_work ? out->work : microseconds));
+
+	size_t flags = JSON_COMPACT | JSON_REAL_PRECISION(JSON_DIGITS);
+	json_dump_callback(object, append_json, out->text,
+	                   out->mode.terminal ? flags | JSON_ENSURE_ASCII : flags);
+	g_string_append_c(out->text, '\n');
+	json_decref(object);
+}
+
+json_t *
+json_of_text(const char *text)
+{
+	if (!text)
+		return json_null();
+	g_autofree char *valid = g_utf8_make_valid(text, -1);
+	return json_string_nocheck(valid);
+}
+
+json_t *
+json_of_instr(const HloInstr *instr)
+{
+	return json_pack("{s:s, s:s, s:s}", "computation", instr->computation->name, "instruction",
+	                 instr->name, "opcode", hlo_instr_opcode_name(instr));
+}
+
+json_t *
+json_of_ints(HloInts ints)
+{
+	json_t *list = json_array();
+	for (size_t i = 0; i < ints.n; i++)
+		json_array_append_new(list, json_integer(ints.at[i]));
+	return list;
+}

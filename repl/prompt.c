@@ -1,0 +1,196 @@
+#include "repl/prompt.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include <readline/history.h>
+#include <readline/readline.h>
+
+#include "repl/complete.h"
+#include "repl/dispatch.h"
+#include "repl/script.h"
+#include "repl/signals.h"
+#include "repl/state_folder.h"
+
+enum { LINES_KEPT = 2000, LONGEST_KEPT = 4096 };
+
+typedef enum { TYPED_NOTHING_YET, TYPED_LINE, TYPED_CTRL_C, TYPED_END } Typed;
+
+/* Readline's callbacks take no argument of ours. */
+static struct {
+	Shell *shell;
+	Typed typed;
+	char *line;
+	GPtrArray *matches;
+} session;
+
+const char *
+prompt_library_version(void)
+{
+	return rl_library_version;
+}
+
+static char *
+next_match(G_GNUC_UNUSED const char *word, int n_given)
+{
+	return (guint)n_given < session.matches->len ? strdup(session.matches->pdata[n_given]) : NULL;
+}
+
+static char **
+complete_at_cursor(const char *word, int start, G_GNUC_UNUSED int end)
+{
+	g_autofree char *before = g_strndup(rl_line_buffer, (gsize)start);
+	g_autoptr(GPtrArray) matches = g_ptr_array_new_with_free_func(g_free);
+	bool paths = complete_word(session.shell, before, word, matches);
+
+	/* Without this, readline goes on to offer file names. */
+	rl_attempted_completion_over = !paths;
+	if (matches->len == 1 && g_str_has_suffix(matches->pdata[0], "="))
+		rl_completion_append_character = '\0';
+	session.matches = matches;
+	return rl_completion_matches(word, next_match);
+}
+
+static void
+set_up_readline(const char *lines_path)
+{
+	static char word_breaks[] = " \t\n\"'>,";
+	rl_readline_name = "hlosh";
+	rl_catch_signals = 0;
+	rl_change_environment = 0;
+	rl_outstream = isatty(STDOUT_FILENO) ? stdout : stderr;
+	rl_attempted_completion_function = complete_at_cursor;
+	rl_completer_word_break_characters = word_breaks;
+	rl_completer_quote_characters = "\"'";
+	rl_filename_quote_characters = " \t#([{";
+
+	/* With time stamps between them, entries of several lines stay whole. */
+	history_comment_char = '#';
+	history_write_timestamps = 1;
+	using_history();
+	stifle_history(LINES_KEPT);
+	if (lines_path && read_history(lines_path) == 0 && history_length == LINES_KEPT)
+		write_history(lines_path);
+}
+
+static void
+remember(const char *line, const char *lines_path)
+{
+	const HIST_ENTRY *last = history_get(history_base + history_length - 1);
+	if (!line[strspn(line, " \t\n")] || strlen(line) > LONGEST_KEPT ||
+	    (last && strcmp(last->line, line) == 0))
+		return;
+	add_history(line);
+	if (lines_path && append_history(1, lines_path) == ENOENT)
+		write_history(lines_path);
+}
+
+static char *
+prompt_text(const Script *script)
+{
+	if (script->paste.text)
+		return g_strdup("...> ");
+	g_autofree char *position = workspace_position(script->shell->workspace);
+	if (!position)
+		return g_strdup("hlosh> ");
+	g_autoptr(GString) shown = g_string_new(NULL);
+	terminal_append(shown, hlo_text(position), STYLE_PLAIN);
+	if (!terminal_has_color(fileno(rl_outstream)))
+		return g_strdup_printf("hlosh %s> ", shown->str);
+	/* Between \001 and \002, readline counts no width. */
+	return g_strdup_printf("hlosh \001%s\002%s\001" TERMINAL_RESET "\002> ", terminal_style(STYLE_NAME),
+	                       shown->str);
+}
+
+static void
+on_line(char *line)
+{
+	rl_callback_handler_remove();
+	session.line = line;
+	session.typed = line ? TYPED_LINE : TYPED_END;
+}
+
+static void
+abandon_line(Typed why)
+{
+	rl_free_line_state();
+	rl_callback_sigcleanup();
+	rl_callback_handler_remove();
+	fputs(why == TYPED_CTRL_C ? "^C\n" : "\n", rl_outstream);
+	session.typed = why;
+}
+
+/* Signals are let in only during the wait, so none is missed just before it. */
+static void
+wait_for_key(void)
+{
+	sigset_t all, usual;
+	sigfillset(&all);
+	sigprocmask(SIG_BLOCK, &all, &usual);
+	struct pollfd input = { .fd = fileno(stdin), .events = POLLIN };
+	int n_ready = hlo_interrupted(NULL) ? 0 : ppoll(&input, 1, NULL, &usual);
+	sigprocmask(SIG_SETMASK, &usual, NULL);
+
+	if (signals_want_exit() || (n_ready > 0 && input.revents != POLLIN))
+		abandon_line(TYPED_END);
+	else if (hlo_interrupted(NULL))
+		abandon_line(TYPED_CTRL_C);
+	else if (n_ready > 0)
+		rl_callback_read_char();
+}
+
+static Typed
+read_typed(const Script *script)
+{
+	g_autofree char *prompt = prompt_text(script);
+	hlo_set_interrupted(signals_want_exit());
+	session.typed = TYPED_NOTHING_YET;
+	rl_reset_screen_size();
+	rl_callback_handler_install(prompt, on_line);
+	while (session.typed == TYPED_NOTHING_YET)
+		wait_for_key();
+	return session.typed;
+}
+
+static void
+run_typed(Script *script, const char *text)
+{
+	g_autoptr(GError) error = NULL;
+	bool ok = script_feed(script, text, &error);
+	if (ok && paste_is_complete(&script->paste, strchr(text, '\n')))
+		ok = script_flush(script, &error);
+	if (!ok) {
+		terminal_error(error->message);
+		script_clear(script);
+	}
+}
+
+void
+prompt_run(Shell *shell)
+{
+	g_autofree char *lines_path = state_typed_lines_path();
+	session.shell = shell;
+	set_up_readline(lines_path);
+	terminal_note(":help lists the commands, Tab completes, and Ctrl-D leaves.");
+
+	g_auto(Script) script = { .shell = shell };
+	while (!shell->quitting && !signals_want_exit()) {
+		Typed typed = read_typed(&script);
+		g_autofree char *line = g_steal_pointer(&session.line);
+		g_autoptr(GError) error = NULL;
+		if (typed == TYPED_LINE) {
+			remember(line, lines_path);
+			run_typed(&script, line);
+		} else if (typed == TYPED_CTRL_C) {
+			script_clear(&script);
+		} else if (!script.paste.text || signals_want_exit()) {
+			break;
+		} else if (!script_flush(&script, &error)) {
+			terminal_error(error->message);
+		}
+	}
+}

@@ -1,0 +1,16 @@
+/* What hlosh keeps between runs, in the XDG state folder. The caller frees each path. */
+#ifndef HLOSH_REPL_STATE_FOLDER_H
+#define HLOSH_REPL_STATE_FOLDER_H
+
+#include <glib.h>
+
+/* The file of typed lines. NULL if the folder cannot be made. */
+char *state_typed_lines_path(void);
+
+/* A name for a new history file. */
+char *state_new_history_path(GError **error);
+
+/* The history file that was written last. */
+char *state_latest_history_path(GError **error);
+
+#endif
