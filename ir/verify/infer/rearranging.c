@@ -28,33 +28,12 @@ infer_dynamic_reshape(const HloInstr *instr, GError **error)
 	return result;
 }
 
-/* With no shape written, XLA's parser takes `dimensions` as the sizes of new leading dimensions. */
-static const HloShape *
-shapeless_broadcast(const HloInstr *instr, GError **error)
-{
-	HloInts leading = hlo_instr_ints(instr, HLO_ATTR_DIMENSIONS);
-	Sizes sizes = { 0 };
-	for (size_t i = 0; i < leading.n; i++) {
-		if (leading.at[i] < 0) {
-			reject_attr(instr, HLO_ATTR_DIMENSIONS, error, "no negative entry");
-			return NULL;
-		}
-		sizes_add(&sizes, leading.at[i]);
-	}
-	sizes_copy_except(&sizes, operand_shape(instr, 0), 0);
-	return result_array(operand_shape(instr, 0)->type, &sizes, NULL, error);
-}
-
 const HloShape *
 infer_broadcast(const HloInstr *instr, GError **error)
 {
-	if (!expect_array(instr, 0, TYPES_ANY, error))
-		return NULL;
 	const HloShape *input = operand_shape(instr, 0), *result = instr->shape;
-	if (!result)
-		return shapeless_broadcast(instr, error);
 	DimSet kept = 0;
-	if (!expect_array_result(instr, TYPES_ANY, error) ||
+	if (!expect_array(instr, 0, TYPES_ANY, error) || !expect_array_result(instr, TYPES_ANY, error) ||
 	    !expect_length(instr, HLO_ATTR_DIMENSIONS, input->rank, error) ||
 	    !expect_dimensions(instr, HLO_ATTR_DIMENSIONS, result->rank, &kept, error))
 		return NULL;
