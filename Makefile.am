@@ -261,6 +261,7 @@ tests_run_unit_SOURCES = $(test_support) \
 	tests/unit/call_graph.c \
 	tests/unit/cse.c \
 	tests/unit/dce.c \
+	tests/unit/infer.c \
 	tests/unit/journal.c \
 	tests/unit/read.c \
 	tests/unit/shape.c \

@@ -68,7 +68,7 @@ static const HloShape *
 stretched(const HloShape *a, const HloShape *b)
 {
 	if (a->rank == 0 || b->rank == 0)
-		return a->rank ? a : b;
+		return (a->rank ? a : b)->plain;
 	if (a->rank != b->rank)
 		return NULL;
 	Sizes sizes = { 0 };
