@@ -38,9 +38,11 @@ libhlosh_a_SOURCES = \
 	ir/collective.c \
 	ir/collective.h \
 	ir/device_count.c \
+	ir/devices.c \
 	ir/devices.h \
 	ir/edit.c \
 	ir/edit.h \
+	ir/element.c \
 	ir/element.h \
 	ir/error.c \
 	ir/error.h \
@@ -54,6 +56,7 @@ libhlosh_a_SOURCES = \
 	ir/layout_words.c \
 	ir/layout_words.h \
 	ir/limits.h \
+	ir/literal.c \
 	ir/literal.h \
 	ir/metadata.c \
 	ir/metadata.h \
@@ -66,6 +69,7 @@ libhlosh_a_SOURCES = \
 	ir/query.h \
 	ir/shape.c \
 	ir/shape.h \
+	ir/sharding.c \
 	ir/sharding.h \
 	ir/suggest.c \
 	ir/suggest.h \
@@ -75,6 +79,7 @@ libhlosh_a_SOURCES = \
 	ir/text/print.h \
 	ir/text/print_attr.c \
 	ir/text/print_kept.c \
+	ir/text/print_literal.c \
 	ir/text/print_modern.c \
 	ir/text/read.c \
 	ir/text/read.h \
@@ -87,7 +92,12 @@ libhlosh_a_SOURCES = \
 	ir/text/read_tables.c \
 	ir/text/reader.h \
 	ir/text/scan_attr.c \
+	ir/text/scan_devices.h \
+	ir/text/scan_groups.c \
+	ir/text/scan_literal.c \
+	ir/text/scan_mesh.c \
 	ir/text/scan_shape.c \
+	ir/text/scan_sharding.c \
 	ir/text/scanner.c \
 	ir/text/scanner.h \
 	ir/type.c \
@@ -166,11 +176,13 @@ libhlosh_a_SOURCES = \
 	repl/commands/scripting.c \
 	repl/commands/set.c \
 	repl/commands/show.c \
+	repl/comparison.h \
 	repl/complete.c \
 	repl/complete.h \
 	repl/dispatch.c \
 	repl/dispatch.h \
 	repl/files.c \
+	repl/filter.h \
 	repl/leaves.c \
 	repl/leaves.h \
 	repl/line.c \

@@ -28,8 +28,15 @@ struct HloSharding {
 	size_t n_leaves; /* tuples: the entries as written, flat, an empty tuple taking one */
 	const HloSharding *const *leaves;
 
-	const char *text; /* interned, in the form it was written in and XLA's spacing */
+	const char *qualifier; /* interned: its shard group and any reduction but a sum; or NULL */
+	const char *text;      /* interned, in the form it was written in and XLA's spacing */
 };
+
+/* The one sharding with this text. Copies `leaves`; all else that it points to must be interned. */
+const HloSharding *hlo_sharding_intern(HloSharding sharding);
+
+/* A tuple sharding of exactly these entries. */
+const HloSharding *hlo_sharding_of_entries(const HloSharding *const *entries, size_t count);
 
 /* By meaning, metadata aside. Either may be NULL. */
 bool hlo_sharding_equal(const HloSharding *a, const HloSharding *b);

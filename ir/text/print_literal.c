@@ -1,0 +1,110 @@
+/* Literals in XLA's spacing. Numbers that were read keep their spelling. */
+#include "ir/element.h"
+#include "ir/text/scanner.h"
+
+typedef struct {
+	GString *out;
+	const HloLiteral *array;
+	size_t next;      /* element */
+	Scanner spelling; /* over the literal's text, if it has one */
+} ArrayPrinter;
+
+static void
+append_spelled_number(GString *out, Scanner *s)
+{
+	while (scan_peek(s) && strchr("{}(),", *s->at))
+		s->at++;
+	const char *start = s->at;
+	while (s->at < s->end && (g_ascii_isalnum(*s->at) || strchr(".+-", *s->at)))
+		s->at++;
+	if (s->at < s->end && g_str_has_prefix(s->at, "(0x"))
+		s->at = strchr(s->at, ')') + 1;
+	g_string_append_len(out, start, s->at - start);
+}
+
+static void
+append_element(ArrayPrinter *p)
+{
+	const HloShape *shape = p->array->shape;
+	size_t i = p->next++;
+	if (shape->type == HLO_PRED_TYPE && shape->rank > 0) {
+		hlo_int_append(p->out, hlo_element_int(shape->type, p->array->data, i));
+	} else if (p->array->text.n == 0 || shape->type == HLO_PRED_TYPE) {
+		hlo_element_append(p->out, shape->type, p->array->data, i);
+	} else if (hlo_type_is_complex(shape->type)) {
+		g_string_append_c(p->out, '(');
+		append_spelled_number(p->out, &p->spelling);
+		g_string_append(p->out, ", ");
+		append_spelled_number(p->out, &p->spelling);
+		g_string_append_c(p->out, ')');
+	} else {
+		append_spelled_number(p->out, &p->spelling);
+	}
+}
+
+/* `position` is that of these braces in the dimension before. */
+static void
+append_dimension(ArrayPrinter *p, size_t dimension, int64_t position)
+{
+	const HloShape *shape = p->array->shape;
+	if (dimension == shape->rank) {
+		append_element(p);
+		return;
+	}
+	int64_t size = shape->dims[dimension];
+	bool innermost = dimension + 1 == shape->rank;
+	bool padded = shape->rank > 1 && (!innermost || size > 1);
+
+	g_string_append(p->out, padded ? "{ " : "{");
+	if (shape->rank > 3 && dimension > 0 && !innermost)
+		g_string_append_printf(p->out, "/*i%zu=%" PRId64 "*/ ", dimension - 1, position);
+	for (int64_t i = 0; i < size; i++) {
+		if (i > 0)
+			g_string_append(p->out, ", ");
+		append_dimension(p, dimension + 1, i);
+	}
+	g_string_append(p->out, padded ? " }" : "}");
+}
+
+static void
+append_literal(GString *out, const HloLiteral *literal, bool shaped)
+{
+	const HloShape *shape = literal->shape;
+	if (hlo_shape_is_tuple(shape) && (literal->elements || !literal->elided)) {
+		g_string_append(out, "( ");
+		for (size_t i = 0; i < shape->n_elements; i++) {
+			if (i > 0)
+				g_string_append(out, ", ");
+			append_literal(out, literal->elements[i], shaped);
+		}
+		g_string_append(out, " )");
+		return;
+	}
+	if (shaped && hlo_shape_is_array(shape)) {
+		/* Without a layout, XLA would take the data of rank 1 for one. */
+		hlo_shape_append(out, shape->filled, false);
+		g_string_append_c(out, ' ');
+	}
+	if (literal->elided) {
+		g_string_append(out, "{...}");
+	} else if (!hlo_shape_is_array(shape)) {
+		g_string_append(out, hlo_types[shape->type].name);
+	} else {
+		ArrayPrinter printer = { .out = out, .array = literal };
+		if (literal->text.n)
+			printer.spelling = scanner_new(literal->text, NULL, NULL);
+		append_dimension(&printer, 0, 0);
+	}
+}
+
+void
+hlo_literal_append(GString *out, const HloLiteral *literal)
+{
+	append_literal(out, literal, false);
+}
+
+void
+hlo_literal_append_shaped(GString *out, const HloLiteral *literal)
+{
+	append_literal(out, literal, true);
+}

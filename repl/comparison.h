@@ -1,0 +1,11 @@
+/* The `OP N` that ends an assertion about a count. */
+#ifndef HLOSH_REPL_COMPARISON_H
+#define HLOSH_REPL_COMPARISON_H
+
+#include "repl/command.h"
+
+/* Reads the call's last two arguments. Adds the field `count`, and fails unless `count OP N` holds.
+ * `noun` is what was counted, in the singular. */
+bool comparison_assert(const Call *call, int64_t count, const char *noun, GError **error);
+
+#endif
