@@ -277,7 +277,9 @@ tests_run_unit_SOURCES = $(test_support) \
 	tests/unit/journal.c \
 	tests/unit/read.c \
 	tests/unit/shape.c \
-	tests/unit/tuple_simplifier.c
+	tests/unit/tuple_simplifier.c \
+	tests/unit/viz_render.c \
+	tests/unit/viz_scene.c
 
 # Tests that run ./hlosh: transcripts, the command line and the terminal.
 tests_run_shell_SOURCES = $(test_support) \
