@@ -11,7 +11,7 @@ enum {
 	HLO_MAX_CALL_DEPTH = 2000, /* so code may recurse along calls, though never along operands */
 };
 
-/* Leaves room to multiply by the widest element's bytes. */
-#define HLO_MAX_ELEMENTS ((int64_t)1 << 58)
+/* Times an element's bytes this may overflow: use HloShape.bytes, which saturates. */
+#define HLO_MAX_ELEMENTS ((int64_t)1 << 62)
 
 #endif

@@ -74,7 +74,8 @@ hlo_shape_array_full(HloType type, HloInts dims, uint64_t dynamic, const HloLayo
 	shape->dims = hlo_intern_ints(dims).at;
 	shape->dynamic = dynamic;
 	shape->count = count;
-	shape->bytes = MAX(count, 0) * hlo_types[type].bytes;
+	if (__builtin_mul_overflow(MAX(count, 0), hlo_types[type].bytes, &shape->bytes))
+		shape->bytes = INT64_MAX;
 	shape->has_layout = layout != NULL;
 	shape->layout = layout ? layout : hlo_layout_row_major(dims.n);
 	if (layout)

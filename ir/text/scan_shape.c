@@ -194,7 +194,7 @@ scan_array(Scanner *s)
 	const HloShape *shape =
 	    hlo_shape_array_full(type, (HloInts){ dims.sizes, dims.rank }, dims.dynamic, layout);
 	if (!shape)
-		scan_report(s, start, "this shape has more than 2^58 elements, which is hlosh's limit");
+		scan_report(s, start, "this shape has more than 2^62 elements, which is hlosh's limit");
 	return shape;
 }
 
