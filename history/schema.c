@@ -35,5 +35,5 @@ const char history_schema[] =
     "CREATE INDEX changes_by_revision ON changes (module, revision);\n"
 
     "CREATE TABLE lineage (\n"
-    "  module INTEGER NOT NULL, revision INTEGER NOT NULL, links BLOB NOT NULL,\n"
-    "  PRIMARY KEY (module, revision));\n";
+    "  module INTEGER NOT NULL, revision INTEGER NOT NULL, cursor INTEGER NOT NULL, links BLOB NOT NULL,\n"
+    "  PRIMARY KEY (module, revision, cursor));\n";
