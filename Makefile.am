@@ -263,6 +263,8 @@ TESTS = $(check_PROGRAMS)
 check_PROGRAMS = tests/run-unit tests/run-shell
 
 test_support = \
+	tests/support/history_test.c \
+	tests/support/history_test.h \
 	tests/support/pass_test.c \
 	tests/support/pass_test.h \
 	tests/support/test.c \
@@ -273,6 +275,10 @@ tests_run_unit_SOURCES = $(test_support) \
 	tests/unit/call_graph.c \
 	tests/unit/cse.c \
 	tests/unit/dce.c \
+	tests/unit/history.c \
+	tests/unit/history_faults.c \
+	tests/unit/history_format.c \
+	tests/unit/history_property.c \
 	tests/unit/infer.c \
 	tests/unit/journal.c \
 	tests/unit/read.c \
@@ -285,6 +291,7 @@ tests_run_unit_SOURCES = $(test_support) \
 tests_run_shell_SOURCES = $(test_support) \
 	tests/shell/dialogue.c \
 	tests/shell/dialogue.h \
+	tests/shell/history.c \
 	tests/shell/run.c \
 	tests/shell/run.h \
 	tests/shell/transcripts.c

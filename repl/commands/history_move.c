@@ -45,7 +45,7 @@ walk(const Revision *from, const Call *call, Revision *(*next)(const Revision *)
 		if (from)
 			continue;
 		if (gone)
-			hlo_set_error(error, "there is only %s to %s; try :%s %" PRId64,
+			hlo_set_error(error, "only %s to %s; try :%s %" PRId64,
 			              words_count(gone, "revision").text, verb, verb, gone);
 		else
 			hlo_set_error(error, "there is nothing to %s; :log --all lists the revisions", verb);

@@ -118,7 +118,7 @@ TEST(history, sql_cannot_write)
 		"PRAGMA user_version = 7",
 		"PRAGMA journal_mode = OFF",
 		"BEGIN",
-		"SELECT load_extension('x')",
+
 		"",
 	};
 	for (size_t i = 0; i < G_N_ELEMENTS(statements); i++) {

@@ -1,0 +1,49 @@
+/* A history of each format that was ever released opens whole. Never make these files again. */
+#include "tests/support/history_test.h"
+
+/* Opens a copy, since opening may write. */
+static Workspace *
+open_kept(const char *relative)
+{
+	g_autofree char *source = test_source_path(relative);
+	g_autofree char *copy = test_history_path();
+	g_autofree char *contents = NULL;
+	gsize size = 0;
+	g_assert_true(g_file_get_contents(source, &contents, &size, NULL));
+	g_assert_true(g_file_set_contents(copy, contents, (gssize)size, NULL));
+	return test_workspace(copy);
+}
+
+static void
+assert_whole(Workspace *ws, const Revision *revision)
+{
+	g_autoptr(HloModule) module = workspace_read(ws, revision_ref(revision), NULL);
+	g_assert_cmpint(history_checksum(module->source), ==, revision->checksum);
+	g_assert_cmpint(module->n_instrs, ==, revision->census.instructions);
+	if (revision->parent) {
+		g_autoptr(HloModule) start = workspace_read_start(ws, revision_ref(revision), NULL);
+		g_assert_nonnull(start);
+	}
+}
+
+TEST(history, format_1_opens_whole)
+{
+	g_autoptr(Workspace) ws = open_kept("tests/data/history-format-1.db");
+	g_autofree char *position = workspace_position(ws);
+	g_assert_cmpstr(position, ==, "train_step@2");
+	g_assert_cmpint(workspace_here(ws, NULL)->redo, ==, 3);
+
+	const GPtrArray *modules = history_modules(workspace_history(ws));
+	for (guint i = 0; i < modules->len; i++) {
+		const LoadedModule *module = modules->pdata[i];
+		for (guint j = 0; j < module->revisions->len; j++)
+			assert_whole(ws, module->revisions->pdata[j]);
+	}
+	g_assert_true(revision_interrupts_parent(workspace_revision(ws, (RevisionRef){ 1, 4 })));
+	g_autofree char *rows =
+	    test_query(ws, "SELECT instruction, successor FROM changes JOIN tags USING (module, revision) "
+	                   "WHERE name = 'shared' AND change = 'removed'");
+	g_assert_cmpstr(rows, ==, "[[\"error.1\",\"error\"]]");
+	test_goto(ws, "tuple-simplifier");
+	test_run(ws, "dce");
+}
