@@ -199,11 +199,38 @@ append_verbatim(GString *out, HloText text)
 	g_string_append_len(out, text.at, (gssize)text.n);
 }
 
+/* After a comma stands a string that holds a whole module. */
+static void
+append_recovery_table(GString *out, HloText text)
+{
+	Scanner s = scanner_new(text, NULL, NULL);
+	size_t start = out->len;
+	HloText part;
+	scan_take(&s, '{');
+	g_string_append_c(out, '{');
+	while (scan_group(&s, &part)) {
+		scan_respace(g_string_append(out, "\n  "), part);
+		if (scan_take(&s, ':') && scan_group(&s, &part))
+			scan_respace(g_string_append(out, " : "), part);
+		if (scan_take(&s, ',') && scan_string(&s, &part)) {
+			g_autoptr(GString) module = g_string_new(NULL);
+			scan_respace(module, part);
+			hlo_string_append(g_string_append(out, ", "), (HloText){ module->str, module->len });
+		}
+	}
+	if (scan_take(&s, '}'))
+		g_string_append(out, "\n}");
+	else
+		scan_respace(g_string_truncate(out, start), text);
+}
+
 static void
 append_undecoded(GString *out, const HloAttr *attr)
 {
 	if (attr->key == HLO_ATTR_METADATA)
 		append_metadata(out, attr->text);
+	else if (attr->key == HLO_ATTR_ORIGIN_RECOVERY_TABLE)
+		append_recovery_table(out, attr->text);
 	else if (attr->key == HLO_ATTR_BACKEND_CONFIG || attr->key == HLO_ATTR_UNKNOWN)
 		append_verbatim(out, attr->text);
 	else

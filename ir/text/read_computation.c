@@ -147,8 +147,9 @@ read_inline_computation(Reader *r)
 	if (scan_take(&r->s, '{')) {
 		computation = graph_new_computation(r->module);
 		computation->name = "_";
-		g_ptr_array_add(r->unnamed_computations, computation);
-		if (!read_instrs(r, computation, r->s.at - 1) || !scan_expect(&r->s, '}'))
+		if (read_instrs(r, computation, r->s.at - 1) && scan_expect(&r->s, '}'))
+			g_ptr_array_add(r->unnamed_computations, computation);
+		else
 			computation = NULL;
 	} else {
 		computation = read_computation(r, r->s.at);

@@ -296,6 +296,20 @@ token_opcode_shape(const HloInstr *instr)
 	}
 }
 
+/* A written shape that differs only in the layouts of its context stays, so that edits keep those. */
+static void
+fix_token_shape(HloInstr *instr)
+{
+	const HloShape *fixed = token_opcode_shape(instr), *data = first_element(fixed);
+	if (!fixed)
+		return;
+	if (instr->shape && !hlo_shape_compatible(fixed, instr->shape))
+		instr->written |= HLO_WRITTEN_WITH_SUGAR;
+	else if (instr->shape && data && hlo_shape_equal_with_layout(data, first_element(instr->shape)))
+		return;
+	instr->shape = fixed;
+}
+
 bool
 reader_check_operand_count(Reader *r, const HloInstr *instr, const char *where)
 {
@@ -338,11 +352,7 @@ read_expression(Reader *r, HloInstr *instr, bool nested)
 	    !reader_check_attrs(r, instr, draft.opcode.at))
 		return NULL;
 
-	const HloShape *fixed = token_opcode_shape(instr);
-	if (fixed && (!instr->shape || !hlo_shape_compatible(fixed, instr->shape))) {
-		instr->shape = fixed;
-		instr->written |= HLO_WRITTEN_WITH_SUGAR;
-	}
+	fix_token_shape(instr);
 	if (!instr->shape && !infer_shape(r, &draft))
 		return NULL;
 	graph_insert_instr(instr, NULL);

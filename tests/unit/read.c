@@ -74,6 +74,10 @@ TEST(read, sugar)
 		{ "b = ((f32[4,4]), f32[4,4], u32[]) reverse-start(a), dimensions={0}  d = f32[4,4] "
 		  "reverse-done(b)",
 		  "reverse-start(%a), dimensions={0}\n  ROOT %d = f32[4,4] reverse-done(%b)" },
+		{ "x = f32[] call(), to_apply={ y = f32[] call(), to_apply={ k = f32[] constant(1) } }",
+		  "%x = f32[] call(), to_apply=%_.1" },
+		{ "k = token[] after-all()  x = (f32[4,4]{0,1}, u32[], token[]) send(a, k)",
+		  "%x = (f32[4,4], u32[], token[]) send" },
 		{ "k = f32[] after-all()", "%k = token[] after-all()" },
 		{ "%token = token[] after-all()  __x = f32[] negate(z)",
 		  "%token_ = token[] after-all()\n  ROOT %a_x" },
@@ -113,6 +117,18 @@ TEST(read, old_spellings)
 		  "fusion(%z), kind=kLoop, calls=%f" },
 	};
 	assert_all_read_as(cases, G_N_ELEMENTS(cases));
+}
+
+TEST(read, modules_in_a_recovery_table_are_formatted_too)
+{
+	g_autoptr(HloModule) module =
+	    test_module("HloModule m, origin_recovery_table={ {\"a\"}:{\"b\" {0}},\n"
+	                "\"f {\n  x = f32[]  parameter(0) // old\n}\" {\"c\"} : {\"d\"} }\n"
+	                "ENTRY e { b = () tuple() }");
+	g_autofree char *modern = test_saved_modern(module);
+	assert_contains(
+	    modern,
+	    "={\n  {\"a\"} : {\"b\" {0}}, \"f { x = f32[] parameter(0) }\"\n  {\"c\"} : {\"d\"}\n}\n");
 }
 
 TEST(read, the_unknown_is_carried_and_pinned)
