@@ -85,7 +85,9 @@ append_literal(GString *out, const HloLiteral *literal, bool shaped)
 		hlo_shape_append(out, shape->filled, false);
 		g_string_append_c(out, ' ');
 	}
-	if (literal->elided) {
+	if (literal->elided && literal->text.n && literal->text.at[0] != '{') {
+		scan_respace(out, literal->text); /* one bare number for a whole array */
+	} else if (literal->elided) {
 		g_string_append(out, "{...}");
 	} else if (!hlo_shape_is_array(shape)) {
 		g_string_append(out, hlo_types[shape->type].name);

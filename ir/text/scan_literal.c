@@ -233,10 +233,14 @@ scan_array(Scanner *s, HloArena *arena, HloLiteral *literal)
 	if (shape->count == HLO_UNBOUNDED)
 		return scan_fail(s, start, "a constant of %s has no fixed size; give each dimension one",
 		                 hlo_shape_text(shape));
-	if (shape->rank == 0) {
-		literal->data = hlo_arena_alloc(arena, (size_t)hlo_types[shape->type].bytes);
-		if (!scan_element(&reader, literal->data))
+	if (shape->rank == 0 || *start != '{') {
+		void *first = hlo_arena_alloc(arena, (size_t)hlo_types[shape->type].bytes);
+		if (!scan_element(&reader, first))
 			return false;
+		/* XLA takes a bare number for an array too, and leaves all but the first element undefined.
+		 */
+		literal->elided = shape->count > 1;
+		literal->data = literal->elided ? NULL : first;
 	} else {
 		g_autoptr(GString) data = g_string_new(NULL);
 		reader.data = data;
