@@ -118,6 +118,7 @@ append_folded(GString *out, const Selection *selection, const HloInstr *instr)
 		g_string_append(out, "broadcast ");
 		append_folded(out, selection, instr->operands[0]);
 	} else if (is_short_constant(instr)) {
+		g_string_append(out, g_str_has_suffix(out->str, "broadcast ") ? "" : "constant ");
 		hlo_literal_append(out, instr->literal);
 	} else {
 		g_autofree char *shape = face_shape_text(instr->shape);
@@ -134,7 +135,10 @@ add_folded_operands(Scene *scene, SceneFace *face, const Selection *selection)
 		if (!selection_folds(selection, instr->operands[i]) || ++n_folded > MOST_FOLDED_LINES)
 			continue;
 		g_autoptr(GString) text = g_string_new(NULL);
-		g_string_printf(text, "%zu ← ", i);
+		if (instr->n_operands == 1)
+			g_string_append(text, "of ");
+		else
+			g_string_printf(text, "%zu: ", i);
 		append_folded(text, selection, instr->operands[i]);
 		scene_add_line(scene, face, LINE_DETAIL, text->str);
 	}

@@ -6,9 +6,9 @@
 
 /* Above this, the layout trades beauty for time. */
 enum { MOST_CAREFUL_NODES = 400 };
-enum { LEGEND_ROW_CHARACTERS = 70 };
+enum { LEGEND_ROW_CHARACTERS = 90, SWATCH_CHARACTERS = 6 };
 
-#define FONT "Helvetica"
+#define FONT "Arial,Helvetica,sans-serif"
 #define TABLE "<table border=\"0\" cellborder=\"0\" cellspacing=\"0\" cellpadding=\"0\">"
 
 static const struct {
@@ -75,20 +75,28 @@ append_row(GString *html, const char *text, int points, const char *colour, bool
 }
 
 static void
+append_legend_entry(GString *html, const LegendEntry *entry)
+{
+	g_string_append_printf(html,
+	                       "<td fixedsize=\"true\" width=\"16\" height=\"12\" border=\"1\" "
+	                       "bgcolor=\"%s\" color=\"%s\"></td><td width=\"5\"></td><td align=\"left\">",
+	                       tint_colours[entry->look.fill].fill, tint_colours[entry->look.stroke].stroke);
+	label_append(html, entry->text, 10, COLOUR_INK, false);
+	g_string_append(html, "</td><td width=\"12\"></td>");
+}
+
+/* Only a table of fixed size is not stretched to the title's width, and it grows to hold its cells. */
+static void
 append_legend(GString *html, const GArray *legend)
 {
 	for (size_t i = 0; i < legend->len;) {
-		g_string_append(html, "<tr><td height=\"5\"></td></tr><tr><td>" TABLE "<tr>");
+		g_string_append(
+		    html, "<tr><td height=\"6\"></td></tr><tr><td><table align=\"left\" fixedsize=\"true\" "
+		          "border=\"0\" cellspacing=\"0\" cellpadding=\"0\"><tr>");
 		for (size_t used = 0; i < legend->len && used < LEGEND_ROW_CHARACTERS; i++) {
 			const LegendEntry *entry = &g_array_index(legend, LegendEntry, i);
-			g_string_append_printf(
-			    html,
-			    "<td fixedsize=\"true\" width=\"16\" height=\"12\" border=\"1\" "
-			    "bgcolor=\"%s\" color=\"%s\"></td><td width=\"5\"></td><td align=\"left\">",
-			    tint_colours[entry->look.fill].fill, tint_colours[entry->look.stroke].stroke);
-			label_append(html, entry->text, 10, COLOUR_INK, false);
-			g_string_append(html, "</td><td width=\"12\"></td>");
-			used += strlen(entry->text) + 6;
+			append_legend_entry(html, entry);
+			used += strlen(entry->text) + SWATCH_CHARACTERS;
 		}
 		g_string_append(html, "</tr></table></td></tr>");
 	}
@@ -116,7 +124,10 @@ graph_new(const Scene *scene)
 	set_default(graph, AGRAPH, "tooltip", " ");
 	graph_set(graph, "pad", "0.2");
 	graph_set(graph, "nodesep", "0.25");
-	graph_set(graph, "ranksep", "0.32");
+	graph_set(graph, "ranksep", "0.34");
+	/* Unconnected parts stand in a grid, not in one long row. */
+	graph_set(graph, "pack", "14");
+	graph_set(graph, "packmode", scene->form == SCENE_SIDE_BY_SIDE ? "array_t1" : "array_t2");
 	if (scene->nodes->len > MOST_CAREFUL_NODES) {
 		graph_set(graph, "nslimit", "1");
 		graph_set(graph, "nslimit1", "1");
@@ -130,7 +141,7 @@ graph_new(const Scene *scene)
 	set_default(graph, AGNODE, "fontname", FONT);
 	set_default(graph, AGNODE, "shape", "box");
 	set_default(graph, AGNODE, "style", "rounded,filled");
-	set_default(graph, AGNODE, "margin", "0.12,0.06");
+	set_default(graph, AGNODE, "margin", "0.13,0.08");
 	set_default(graph, AGNODE, "height", "0.1");
 	set_default(graph, AGNODE, "width", "0.1");
 
@@ -139,8 +150,7 @@ graph_new(const Scene *scene)
 	set_default(graph, AGEDGE, "fontcolor", COLOUR_FAINT);
 	set_default(graph, AGEDGE, "color", COLOUR_EDGE);
 	set_default(graph, AGEDGE, "arrowsize", "0.55");
-	set_default(graph, AGEDGE, "labeldistance", "1.2");
-	set_default(graph, AGEDGE, "labelangle", "-40");
+
 	if (scene->title)
 		set_heading(graph, scene);
 	return graph;

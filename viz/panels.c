@@ -66,8 +66,21 @@ place_edge(Agedge_t *edge, Agedge_t *planned, double shift)
 	graph_set(edge, "pos", path->str);
 }
 
+/* The faint outline of a node that only the other side has. */
+static Agnode_t *
+add_ghost(Agraph_t *panel)
+{
+	g_autofree char *name = g_strdup_printf("ghost%d", agnnodes(agroot(panel)));
+	Agnode_t *ghost = agnode(panel, name, true);
+	graph_set(ghost, "label", "");
+	graph_set(ghost, "style", "rounded,dashed");
+	graph_set(ghost, "color", COLOUR_RULE);
+	return ghost;
+}
+
 static void
-place_parts(const Scene *scene, const GraphParts *parts, const GraphParts *plan, double shift)
+place_parts(Agraph_t *panel, const Scene *scene, const GraphParts *parts, const GraphParts *plan,
+            double shift)
 {
 	for (size_t i = 0; i < scene->clusters->len; i++) {
 		if (!parts->clusters[i])
@@ -76,10 +89,11 @@ place_parts(const Scene *scene, const GraphParts *parts, const GraphParts *plan,
 		set_point(parts->clusters[i], "lp", GD_label(plan->clusters[i])->pos, shift);
 	}
 	for (size_t i = 0; i < scene->nodes->len; i++) {
-		if (!parts->nodes[i])
+		if (!parts->nodes[i] && ((SceneNode *)scene->nodes->pdata[i])->is_stub)
 			continue;
-		set_point(parts->nodes[i], "pos", ND_coord(plan->nodes[i]), shift);
-		set_size(parts->nodes[i], ND_width(plan->nodes[i]), ND_height(plan->nodes[i]));
+		Agnode_t *node = parts->nodes[i] ? parts->nodes[i] : add_ghost(panel);
+		set_point(node, "pos", ND_coord(plan->nodes[i]), shift);
+		set_size(node, ND_width(plan->nodes[i]), ND_height(plan->nodes[i]));
 	}
 	for (size_t i = 0; i < scene->edges->len; i++)
 		if (parts->edges[i])
@@ -125,9 +139,9 @@ panels_graph(GVC_t *context, const Scene *scene)
 	boxf box = panel_around(scene, GD_bb(planned));
 	for (Side side = 0; side < SIDE_COUNT; side++) {
 		double shift = side * (box.UR.x - box.LL.x + PANEL_GAP);
-		g_auto(GraphParts) parts =
-		    graph_add_side(add_panel(graph, scene, side, box, shift), scene, side);
-		place_parts(scene, &parts, &plan, shift);
+		Agraph_t *panel = add_panel(graph, scene, side, box, shift);
+		g_auto(GraphParts) parts = graph_add_side(panel, scene, side);
+		place_parts(panel, scene, &parts, &plan, shift);
 	}
 	return graph;
 }

@@ -223,7 +223,8 @@ add_edges(Stage *stage, const HloInstr *instr)
 			const HloInstr *carried =
 			    input != source && input->op == HLO_BROADCAST ? source : input;
 			SceneEdge *edge = join_data(stage, source, instr, carried->shape);
-			if (order_matters)
+			/* The node itself numbers what is folded. */
+			if (order_matters && input == source)
 				add_operand_number(stage, edge, i);
 		}
 	}

@@ -96,8 +96,8 @@ TEST(scene, constants_elements_and_broadcasts_fold)
 	g_autoptr(Selection) selection = whole_entry(module, 100);
 	g_autoptr(Scene) scene = scene_of(selection);
 	g_assert_cmpuint(scene->nodes->len, ==, 5);
-	g_assert_true(scene_says(scene, "0 ← %t#0"));
-	g_assert_true(scene_says(scene, "1 ← broadcast 0.5"));
+	g_assert_true(scene_says(scene, "0: %t#0"));
+	g_assert_true(scene_says(scene, "1: broadcast 0.5"));
 	g_assert_true(scene_says(scene, "{1,0} → {0,1}"));
 }
 
@@ -118,8 +118,8 @@ TEST(scene, edges_carry_order_bytes_and_control)
 	g_autoptr(HloModule) module = test_module(folding);
 	g_autoptr(Selection) selection = whole_entry(module, 100);
 	g_autoptr(Scene) scene = scene_of(selection);
-	g_assert_cmpstr(find_edge(scene, "t", "less")->labels[SIDE_AFTER], ==, "1");
-	g_assert_cmpstr(find_edge(scene, "t", "scaled")->labels[SIDE_AFTER], ==, "");
+	g_assert_cmpstr(find_edge(scene, "turned", "both")->labels[SIDE_AFTER], ==, "1");
+	g_assert_cmpstr(find_edge(scene, "t", "less")->labels[SIDE_AFTER], ==, "");
 	g_assert_cmpint(find_edge(scene, "t", "turned")->bytes, ==, 4 << 20);
 	g_assert_cmpint(find_edge(scene, "scaled", "turned")->kind, ==, EDGE_CONTROL);
 }
