@@ -3,7 +3,7 @@
 #include "repl/words.h"
 #include "viz/change.h"
 
-enum { MOST_NODES = 3000, COMPUTATION_NODES = 200, NEIGHBOURHOOD_NODES = 60, CHANGE_NODES = 30 };
+enum { MOST_NODES = 3000, COMPUTATION_NODES = 250, NEIGHBOURHOOD_NODES = 60, CHANGE_NODES = 30 };
 enum { NEIGHBOURHOOD_RADIUS = 3, CHANGE_RADIUS = 1 };
 
 const CommandOption sketch_options[] = {
@@ -46,6 +46,9 @@ select_computation(Sketch *sketch, const Call *call, const HloComputation *compu
 	if (!start_selection(sketch, SIDE_AFTER, call->module, call, COMPUTATION_NODES, error))
 		return false;
 	Selection *selection = sketch->selections[SIDE_AFTER];
+	/* A part of a computation is better small and legible. */
+	if (!call_option(call, "--limit") && count_missing(selection, computation) > selection->limit)
+		selection->limit = NEIGHBOURHOOD_NODES;
 	selection_add_computation(selection, computation);
 	sketch->title = g_strdup_printf("%%%s", computation->name);
 	sketch->left_out = count_missing(selection, computation);

@@ -79,9 +79,12 @@ add_copy(Scene *scene, SceneFace *face)
 	const HloShape *from = face->instr->operands[0]->shape, *to = face->instr->shape;
 	if (face->instr->op == HLO_COPY_START && hlo_shape_is_tuple(to) && to->n_elements > 0)
 		to = to->elements[0];
-	if (hlo_shape_is_array(from) && hlo_shape_is_array(to) && from->rank > 0)
-		scene_add_line(scene, face, LINE_STATE,
-		               scene_text(scene, "%s → %s", from->layout->text, to->layout->text));
+	if (!hlo_shape_is_array(from) || !hlo_shape_is_array(to) || from->rank == 0)
+		return;
+	scene_add_line(scene, face, LINE_STATE,
+	               from->layout == to->layout
+	                   ? scene_text(scene, "keeps %s", to->layout->text)
+	                   : scene_text(scene, "%s → %s", from->layout->text, to->layout->text));
 }
 
 static void

@@ -125,9 +125,7 @@ graph_new(const Scene *scene)
 	graph_set(graph, "pad", "0.2");
 	graph_set(graph, "nodesep", "0.25");
 	graph_set(graph, "ranksep", "0.34");
-	/* Unconnected parts stand in a grid, not in one long row. */
-	graph_set(graph, "pack", "14");
-	graph_set(graph, "packmode", scene->form == SCENE_SIDE_BY_SIDE ? "array_t1" : "array_t2");
+
 	if (scene->nodes->len > MOST_CAREFUL_NODES) {
 		graph_set(graph, "nslimit", "1");
 		graph_set(graph, "nslimit1", "1");
@@ -226,16 +224,20 @@ add_node(Agraph_t *graph, char *name, const SceneFace *face)
 	return node;
 }
 
-/* A hairline up to 256 bytes, then a point wider for each factor of 128. */
+/* A hairline up to 256 bytes, then a point wider for each factor of 512. */
 static double
 edge_width(int64_t bytes)
 {
-	return CLAMP(0.7 + (log2((double)bytes + 1) - 8) / 7, 0.7, 4);
+	return CLAMP(0.7 + (log2((double)bytes + 1) - 8) / 9, 0.7, 3.5);
 }
 
 static void
 style_edge(Agedge_t *drawn, const Scene *scene, const SceneEdge *edge, Side side)
 {
+	if (edge->kind == EDGE_SPACER) {
+		graph_set(drawn, "style", "invis");
+		return;
+	}
 	double width = edge_width(edge->bytes);
 	graph_set_numbers(drawn, "penwidth", &(double){ edge->marked ? MAX(width, 2) : width }, 1);
 	if (*edge->labels[side])
@@ -304,7 +306,7 @@ add_parts(Agraph_t *graph, const Scene *scene, Side wanted, const char *prefix)
 	for (size_t i = 0; i < scene->edges->len; i++) {
 		const SceneEdge *edge = scene->edges->pdata[i];
 		Side side = side_to_draw(wanted, edge->labels[SIDE_AFTER]);
-		if (!edge->labels[side])
+		if (edge->kind == EDGE_SPACER ? wanted != SIDE_COUNT : !edge->labels[side])
 			continue;
 		parts.edges[i] =
 		    agedge(graph, parts.nodes[edge->from->index], parts.nodes[edge->to->index], NULL, true);

@@ -5,6 +5,7 @@
 #include "ir/query.h"
 #include "viz/face.h"
 #include "viz/paint.h"
+#include "viz/stack.h"
 
 /* Longer edges are hard to follow, and cost the layout more than nodes do. */
 enum { LONGEST_EDGE_RANKS = 12 };
@@ -337,5 +338,6 @@ picture_scene(const Picture *picture)
 	if (picture->diff)
 		stage_side(&stage, SIDE_BEFORE);
 	drop_lone_frame(stage.scene);
+	scene_stack_parts(stage.scene);
 	return stage.scene;
 }

@@ -56,7 +56,8 @@ typedef enum {
 	EDGE_DATA,
 	EDGE_CONTROL,
 	EDGE_STUB,
-	EDGE_LINK, /* of an explanation, between instructions that no other edge joins */
+	EDGE_LINK,   /* of an explanation, between instructions that no other edge joins */
+	EDGE_SPACER, /* unseen, and of neither side: it only keeps one node below another */
 } EdgeKind;
 
 typedef struct {
