@@ -253,6 +253,8 @@ libhlosh_a_SOURCES = \
 	viz/scene.h \
 	viz/selection.c \
 	viz/selection.h \
+	viz/stack.c \
+	viz/stack.h \
 	viz/tint.c \
 	viz/tint.h
 

@@ -148,6 +148,8 @@ graph_new(const Scene *scene)
 	set_default(graph, AGEDGE, "fontcolor", COLOUR_FAINT);
 	set_default(graph, AGEDGE, "color", COLOUR_EDGE);
 	set_default(graph, AGEDGE, "arrowsize", "0.55");
+	set_default(graph, AGEDGE, "labeldistance", "1.5");
+	set_default(graph, AGEDGE, "labelangle", "27");
 
 	if (scene->title)
 		set_heading(graph, scene);

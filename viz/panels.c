@@ -64,6 +64,8 @@ place_edge(Agedge_t *edge, Agedge_t *planned, double shift)
 		append_point(path, curve->list[i], shift);
 	}
 	graph_set(edge, "pos", path->str);
+	if (ED_head_label(planned))
+		set_point(edge, "head_lp", ED_head_label(planned)->pos, shift);
 }
 
 /* The faint outline of a node that only the other side has. */

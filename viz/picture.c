@@ -209,10 +209,20 @@ join_parameters(Stage *stage, const HloInstr *source, const HloInstr *caller, si
 	return joined;
 }
 
+/* The node itself numbers what is folded, so a single other operand needs no number. */
+static bool
+needs_numbers(const Stage *stage, const HloInstr *instr)
+{
+	size_t n_unfolded = 0;
+	for (size_t i = 0; i < instr->n_operands; i++)
+		n_unfolded += !selection_folds(stage->selection, instr->operands[i]);
+	return n_unfolded > 1 && !hlo_op_is(instr->op, HLO_OP_COMMUTATIVE);
+}
+
 static void
 add_edges(Stage *stage, const HloInstr *instr)
 {
-	bool order_matters = instr->n_operands > 1 && !hlo_op_is(instr->op, HLO_OP_COMMUTATIVE);
+	bool numbered = needs_numbers(stage, instr);
 	for (size_t i = 0; i < hlo_instr_n_inputs(instr); i++) {
 		HloInstr *input = hlo_instr_input(instr, i),
 		         *source = selection_source(stage->selection, input);
@@ -224,8 +234,7 @@ add_edges(Stage *stage, const HloInstr *instr)
 			const HloInstr *carried =
 			    input != source && input->op == HLO_BROADCAST ? source : input;
 			SceneEdge *edge = join_data(stage, source, instr, carried->shape);
-			/* The node itself numbers what is folded. */
-			if (order_matters && input == source)
+			if (numbered && input == source)
 				add_operand_number(stage, edge, i);
 		}
 	}

@@ -6,9 +6,11 @@
 enum { SWEEPS = 4 };
 
 typedef struct {
-	size_t leader;        /* union-find, by node index */
-	size_t above, below;  /* the longest paths that end and start here */
-	SceneNode *top, *end; /* for a leader: where its part's longest path starts and ends */
+	size_t leader;       /* union-find, by node index */
+	size_t above, below; /* the longest paths that end and start here */
+	/* For a leader: its part's longest path, where that ends, and the node that the part hangs from. */
+	size_t height;
+	SceneNode *end, *hook;
 } Place;
 
 static size_t
@@ -55,8 +57,7 @@ find_parts(const Scene *scene, Place *places)
 		Place *part = &places[leader_of(places, i)];
 		if (part == &places[i])
 			g_ptr_array_add(parts, part);
-		if (!part->top || places[i].below > places[part->top->index].below)
-			part->top = scene->nodes->pdata[i];
+		part->height = MAX(part->height, places[i].below);
 		if (!part->end || places[i].above > places[part->end->index].above)
 			part->end = scene->nodes->pdata[i];
 	}
@@ -75,8 +76,11 @@ scene_stack_parts(Scene *scene)
 	/* Two panels share the width. */
 	double side = sqrt(parts->len);
 	size_t columns = (size_t)(scene->form == SCENE_SIDE_BY_SIDE ? MAX(1, side / 1.5) : ceil(side));
-	for (size_t i = columns; i < parts->len; i++) {
-		const Place *upper = parts->pdata[i - columns], *lower = parts->pdata[i];
-		scene_add_edge(scene, upper->end, lower->top, EDGE_SPACER);
+	for (size_t i = columns; i < parts->len; i++)
+		((Place *)parts->pdata[i])->hook = ((Place *)parts->pdata[i - columns])->end;
+	for (size_t i = 0; i < scene->nodes->len; i++) {
+		const Place *part = &places[leader_of(places, i)];
+		if (part->hook && places[i].below == part->height)
+			scene_add_edge(scene, part->hook, scene->nodes->pdata[i], EDGE_SPACER);
 	}
 }
