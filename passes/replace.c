@@ -29,22 +29,49 @@ require_no_effect(Rewrite *rw, Effects *effects, const HloInstr *instr)
 }
 
 bool
-require_replaceable(Rewrite *rw, const HloInstr *old, const HloInstr *with)
+layout_is_observed(const HloInstr *instr)
+{
+	for (size_t i = 0; i < instr->n_uses; i++)
+		if (instr->uses[i].user->op == HLO_BITCAST)
+			return true;
+	return instr == instr->computation->module->entry->root;
+}
+
+bool
+shardings_conflict(const HloInstr *a, const HloInstr *b)
+{
+	const HloSharding *first = hlo_instr_sharding(a), *second = hlo_instr_sharding(b);
+	return first && second && !hlo_sharding_equal(first, second);
+}
+
+static bool
+require_stand_in(Rewrite *rw, const HloInstr *old, const HloInstr *with, bool any_layout)
 {
 	const char *anchor = why_anchored(old);
 	if (anchor)
 		return rewrite_decline(rw, "%s", anchor);
 	if (!hlo_shape_compatible(old->shape, with->shape))
 		return rewrite_decline(rw, "%%%s has another shape", with->name);
-	if (!hlo_shape_equal_with_layout(old->shape, with->shape))
+	if (!any_layout && !hlo_shape_equal_with_layout(old->shape, with->shape))
 		return rewrite_decline(rw, "%%%s has another layout", with->name);
-
-	const HloSharding *wanted = hlo_instr_sharding(old), *found = hlo_instr_sharding(with);
-	if (wanted && found && !hlo_sharding_equal(wanted, found))
+	if (shardings_conflict(old, with))
 		return rewrite_decline(rw, "%%%s has another sharding", with->name);
-	if (wanted && !found && (with->op == HLO_PARAMETER || hlo_instr_is_opaque(with)))
+	bool takes_sharding = hlo_instr_sharding(old) && !hlo_instr_sharding(with);
+	if (takes_sharding && (with->op == HLO_PARAMETER || hlo_instr_is_opaque(with)))
 		return rewrite_decline(rw, "its sharding cannot move to %%%s", with->name);
 	return true;
+}
+
+bool
+require_replaceable(Rewrite *rw, const HloInstr *old, const HloInstr *with)
+{
+	return require_stand_in(rw, old, with, false);
+}
+
+bool
+require_forwardable(Rewrite *rw, const HloInstr *old, const HloInstr *with)
+{
+	return require_stand_in(rw, old, with, !layout_is_observed(old));
 }
 
 void
@@ -74,7 +101,21 @@ remove_unused(Effects *effects, HloInstr *instr)
 		if (!is_unused(effects, next))
 			continue;
 		hlo_remove(next);
+		remove_uncalled(next);
 		for (size_t i = 0; i < next->n_operands; i++)
 			g_ptr_array_add(pending, next->operands[i]);
+	}
+}
+
+void
+remove_uncalled(const HloInstr *caller)
+{
+	for (size_t i = 0; i < caller->n_called; i++) {
+		HloComputation *callee = caller->called[i];
+		if (callee->removed || callee->n_callers || callee->pinned || callee == callee->module->entry)
+			continue;
+		hlo_remove_computation(callee);
+		HLO_EACH_INSTR (instr, callee)
+			remove_uncalled(instr);
 	}
 }

@@ -17,11 +17,24 @@ bool require_no_effect(Rewrite *rw, Effects *effects, const HloInstr *instr);
 /* Declines, and is false, unless `with`, which has the same value, may take over from `old`. */
 bool require_replaceable(Rewrite *rw, const HloInstr *old, const HloInstr *with);
 
-/* After require_replaceable: `with` takes the users of `old`, and its sharding if it has none. Then as
+/* The same where `with` is what `old` merely hands on, as through a tuple or a call. Their layouts can then
+ * differ only before layout assignment, which matters only if layout_is_observed. */
+bool require_forwardable(Rewrite *rw, const HloInstr *old, const HloInstr *with);
+
+/* It is the module's result, or a bitcast reads it. */
+bool layout_is_observed(const HloInstr *instr);
+
+/* Both have a sharding, and not the same. */
+bool shardings_conflict(const HloInstr *a, const HloInstr *b);
+
+/* After one of those checks: `with` takes the users of `old`, and its sharding if it has none. Then as
  * remove_unused. */
 void replace_and_clean(Effects *effects, HloInstr *old, HloInstr *with);
 
-/* Removes it if nothing needs it, and in turn the operands that this leaves unused. */
+/* Removes it if nothing needs it, and in turn the operands and callees that this leaves unused. */
 void remove_unused(Effects *effects, HloInstr *instr);
+
+/* Removes the callees of a removed instruction that nothing else calls, and theirs. */
+void remove_uncalled(const HloInstr *caller);
 
 #endif

@@ -14,7 +14,7 @@ forward_element(Rewrite *rw, Effects *effects, HloInstr *access)
 	rewrite_begin(rw, "element-of-tuple", access);
 	if (hlo_instr_is_opaque(tuple))
 		return rewrite_decline(rw, "%%%s has an attribute that hlosh does not know", tuple->name);
-	if (!require_replaceable(rw, access, element))
+	if (!require_forwardable(rw, access, element))
 		return false;
 	replace_and_clean(effects, access, element);
 	return rewrite_done(rw, "element %" PRId64 " of %%%s is %%%s", index, tuple->name, element->name);
@@ -65,7 +65,7 @@ reuse_whole_tuple(Rewrite *rw, Effects *effects, HloInstr *tuple)
 	for (size_t i = 0; i < tuple->n_operands; i++)
 		if (!require_plain_access(rw, tuple->operands[i], i))
 			return false;
-	if (!require_replaceable(rw, tuple, source))
+	if (!require_forwardable(rw, tuple, source))
 		return false;
 	replace_and_clean(effects, tuple, source);
 	return rewrite_done(rw, "it packs the elements of %%%s again, in order", source->name);

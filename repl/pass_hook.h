@@ -7,15 +7,12 @@
 /* Either function may be NULL. */
 typedef struct {
 	/* Before the pass runs on the current module. `inputs` holds its options and settings, and takes more
-	 * strings. `script` takes the command lines, each with its line end, that would recreate them. */
-	bool (*prepare)(Shell *shell, const Pass *pass, json_t *inputs, GString *script, GError **error);
+	 * strings. The revision stores them, and `:export` restores them. */
+	bool (*prepare)(Shell *shell, const Pass *pass, json_t *inputs, GError **error);
 
 	/* Once the pass is played to its end and its summary is printed; its revision is current. `fields` is
 	 * the run's JSON object. Failing stops a pipeline, and leaves the revision. */
 	bool (*report)(Shell *shell, Trace *trace, Output *out, json_t *fields, GError **error);
 } PassHook;
-
-/* Appends a space and `word`, quoted if a command line needs that. */
-void script_append_word(GString *script, const char *word);
 
 #endif

@@ -14,14 +14,6 @@ static const PassHook *const hooks[] = {
 	NULL,
 };
 
-void
-script_append_word(GString *script, const char *word)
-{
-	bool plain = *word && !word[strspn(word, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "%+,-./:=@_")];
-	g_autofree char *quoted = g_shell_quote(word);
-	g_string_append_printf(script, " %s", plain ? word : quoted);
-}
-
 static bool
 any_takes_option(const GPtrArray *passes, const char *name)
 {
@@ -56,57 +48,46 @@ pass_options_of_call(const Call *call, const GPtrArray *passes, GError **error)
 	return options;
 }
 
-static void
-add_settings(const Shell *shell, const Pass *pass, json_t *inputs, GString *script)
-{
-	for (const char *const *key = pass->settings; key && *key; key++) {
-		const char *value = shell_setting(shell, *key);
-		if (!value)
-			continue;
-		json_object_set_new(inputs, *key, json_of_text(value));
-		g_string_append_printf(script, ":set %s", *key);
-		script_append_word(script, value);
-		g_string_append_c(script, '\n');
-	}
-}
-
-static void
-add_options(const Pass *pass, json_t *options, json_t *inputs, GString *line)
-{
-	for (const PassOption *option = pass->options; option && option->name; option++) {
-		json_t *value = json_object_get(options, option->name);
-		if (!value)
-			continue;
-		json_object_set(inputs, option->name, value);
-		g_string_append_printf(line, " --%s", option->name);
-		if (option->value)
-			script_append_word(line, json_string_value(value));
-	}
-}
-
 json_t *
-pass_inputs(Shell *shell, const Pass *pass, json_t *options, GString *script, GError **error)
+pass_inputs(Shell *shell, const Pass *pass, json_t *options, GError **error)
 {
 	json_auto_t *inputs = json_object();
-	g_autoptr(GString) line = g_string_new(NULL);
-	add_settings(shell, pass, inputs, script);
-	add_options(pass, options, inputs, line);
+	for (const char *const *key = pass->settings; key && *key; key++)
+		if (shell_setting(shell, *key))
+			json_object_set_new(inputs, *key, json_of_text(shell_setting(shell, *key)));
+	for (const PassOption *option = pass->options; option && option->name; option++)
+		if (json_object_get(options, option->name))
+			json_object_set(inputs, option->name, json_object_get(options, option->name));
 	for (const PassHook *const *hook = hooks; *hook; hook++)
-		if ((*hook)->prepare && !(*hook)->prepare(shell, pass, inputs, script, error))
+		if ((*hook)->prepare && !(*hook)->prepare(shell, pass, inputs, error))
 			return NULL;
-	g_string_append_printf(script, ":run %s%s", pass->name, line->str);
 	return json_incref(inputs);
+}
+
+static char *
+command_line(const Pass *pass, json_t *options)
+{
+	GString *line = g_string_new(":run ");
+	g_string_append(line, pass->name);
+	for (const PassOption *option = pass->options; option && option->name; option++) {
+		const char *value = json_string_value(json_object_get(options, option->name));
+		if (value)
+			g_string_append_printf(line, " --%s", option->name);
+		if (value && option->value)
+			g_string_append_printf(line, " %s", value);
+	}
+	return g_string_free(line, FALSE);
 }
 
 Trace *
 pass_start(Shell *shell, const Pass *pass, json_t *options, Output *out, GError **error)
 {
-	g_autoptr(GString) script = g_string_new(NULL);
-	json_auto_t *inputs = pass_inputs(shell, pass, options, script, error);
+	g_autofree char *line = command_line(pass, options);
+	json_auto_t *inputs = pass_inputs(shell, pass, options, error);
 	if (!inputs)
 		return NULL;
 	gint64 work = 0;
-	Trace *trace = workspace_run(shell_workspace(shell), pass, inputs, script->str, &work, error);
+	Trace *trace = workspace_run(shell_workspace(shell), pass, inputs, line, &work, error);
 	out_add_work(out, work);
 	return trace;
 }

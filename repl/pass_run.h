@@ -7,9 +7,8 @@
 /* The pass options that were typed, by name. Fails if one belongs to none of `passes`. */
 json_t *pass_options_of_call(const Call *call, const GPtrArray *passes, GError **error);
 
-/* What the pass would be given now: its share of `options`, its settings, and what the hooks add.
- * `script` takes the lines that would do the same. */
-json_t *pass_inputs(Shell *shell, const Pass *pass, json_t *options, GString *script, GError **error);
+/* What the pass would be given now: its share of `options`, its settings, and what the hooks add. */
+json_t *pass_inputs(Shell *shell, const Pass *pass, json_t *options, GError **error);
 
 /* Makes the run the current revision, with its cursor at the end. The trace is borrowed. */
 Trace *pass_start(Shell *shell, const Pass *pass, json_t *options, Output *out, GError **error);

@@ -44,7 +44,8 @@ TEST(tuple_simplifier, keeps_shardings_and_layouts)
 	    "  split = f32[2,2]{1,0} get-tuple-element(t), index=0, sharding={devices=[2,1]0,1}\n"
 	    "  turned = f32[2,2]{0,1} get-tuple-element(t), index=0\n"
 	    "  moved = f32[2,2]{1,0} get-tuple-element(t), index=1, sharding={devices=[2,1]0,1}\n"
-	    "  ROOT r = f32[2,2]{1,0} clamp(split, turned, moved)\n"
+	    "  cast = f32[2,2]{1,0} bitcast(turned)\n"
+	    "  ROOT r = f32[2,2]{1,0} clamp(split, cast, moved)\n"
 	    "}\n";
 	g_autoptr(Trace) trace = test_run_pass("tuple-simplifier", text);
 	assert_declined(trace, "split", "%x has another sharding");
