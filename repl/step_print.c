@@ -70,12 +70,21 @@ step_rule_counts(const TraceStep *steps, size_t count)
 	return g_string_free(text, FALSE);
 }
 
-/* Leaves the module after the step. */
+static int
+compare_relevance(const void *a, const void *b, void *subject)
+{
+	return (((const HloChange *)b)->instr == subject) - (((const HloChange *)a)->instr == subject);
+}
+
+/* The subject's change comes first. Leaves the module after the step. */
 static GArray *
 changes_of(Trace *trace, StepNumber number)
 {
 	trace_seek(trace, number);
-	return hlo_journal_changes(trace->module, trace_mark(trace, number - 1), trace_mark(trace, number));
+	GArray *changes =
+	    hlo_journal_changes(trace->module, trace_mark(trace, number - 1), trace_mark(trace, number));
+	g_array_sort_with_data(changes, compare_relevance, trace_step(trace, number)->subject);
+	return changes;
 }
 
 static json_t *
