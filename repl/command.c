@@ -24,6 +24,16 @@ command_all(void)
 	return commands;
 }
 
+const char *
+topic_name(Topic topic)
+{
+	static const char *const names[N_TOPICS] = {
+		"modules", "looking", "passes",   "layout",  "replication",
+		"running", "history", "pictures", "cutting", "shell",
+	};
+	return names[topic];
+}
+
 size_t
 command_name_words(const Command *command)
 {

@@ -61,6 +61,10 @@ typedef enum {
 	TOPIC_SHELL,
 } Topic;
 
+enum { N_TOPICS = TOPIC_SHELL + 1 };
+
+const char *topic_name(Topic topic);
+
 enum { ANY_ARGS = 1 << 20 };
 
 struct Command {

@@ -1,0 +1,238 @@
+/* The shell on a pseudo-terminal. */
+#include <signal.h>
+
+#include "tests/shell/dialogue.h"
+
+#define ON_EXAMPLE "hlosh examples/train_step.hlo"
+#define PLAIN "exec env NO_COLOR=1 "
+#define PROMPT "hlosh train_step@1> "
+#define CTRL_C "\003"
+#define CTRL_D "\004"
+#define CTRL_R "\022"
+#define CTRL_U "\025"
+#define UP "\033[A"
+#define PASTED(text) "\033[200~" text "\033[201~"
+
+/* What it said on the way is dropped. */
+static void
+expect(Dialogue *shell, const char *text)
+{
+	g_autofree char *heard = dialogue_hear(shell, text);
+	if (!heard)
+		assert_contains(shell->heard->str, text);
+}
+
+static void
+type(Dialogue *shell, const char *keys, const char *expected)
+{
+	dialogue_say(shell, keys);
+	expect(shell, expected);
+}
+
+/* Runs a line that ends at the prompt `next`, and checks its answer on the way. */
+static void
+enter(Dialogue *shell, const char *keys, const char *answer, const char *next)
+{
+	type(shell, keys, answer);
+	expect(shell, next);
+}
+
+static Dialogue
+open_shell(const char *line, const char *prompt)
+{
+	Dialogue shell = dialogue_on_terminal(line);
+	expect(&shell, prompt);
+	return shell;
+}
+
+static void
+leave(Dialogue *shell)
+{
+	dialogue_say(shell, CTRL_D);
+	g_assert_cmpint(dialogue_end(shell, NULL), ==, 0);
+}
+
+TEST(terminal, the_prompt_follows_the_revision)
+{
+	Dialogue shell = open_shell(PLAIN "hlosh", "hlosh> ");
+	enter(&shell, ":load examples/train_step.hlo\n", "5 computations", PROMPT);
+	type(&shell, ":step dce\n", "hlosh train_step@2 dce 1/");
+	type(&shell, ":continue\n", "hlosh train_step@2> ");
+	enter(&shell, ":nope\n", "error: ", "hlosh train_step@2> ");
+	leave(&shell);
+}
+
+TEST(terminal, tab_completes)
+{
+	static const char *const cases[][2] = {
+		{ ":modu", ":modules " },
+		{ "modu", "modules " },
+		{ ":assert cou", ":assert count " },
+		{ ":save x --mod", "--modern " },
+		{ ":run dce,tuple-s", "dce,tuple-simplifier " },
+		{ ":list cond", ":list condition " },
+		{ ":show %trai", "%trained " },
+		{ "%aver", "%averaged " },
+		{ ":show body:%local", "body:%local_grad " },
+		{ ":find op=all-to", "op=all-to-all " },
+		{ ":use tr", ":use train_step " },
+		{ ":set pager of", ":set pager off " },
+		{ ":load examples/train_s", "examples/train_step.hlo " },
+		{ ":stats > examples/tou", "> examples/tour.hlorc " },
+	};
+	Dialogue shell = open_shell(PLAIN ON_EXAMPLE, PROMPT);
+	for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+		dialogue_say(&shell, cases[i][0]);
+		type(&shell, "\t", cases[i][1]);
+		dialogue_say(&shell, CTRL_U);
+	}
+	enter(&shell, ":echo exampl\t.\n", "exampl.\r\n", PROMPT);
+	leave(&shell);
+}
+
+TEST(terminal, tab_quotes_a_path_with_a_space)
+{
+	run_write("two words.hlo", "f32[] constant(1)\n");
+	Dialogue shell = open_shell(PLAIN "hlosh", "hlosh> ");
+	enter(&shell, ":load two\t\n", "1 instruction", "@1> ");
+	leave(&shell);
+}
+
+TEST(terminal, ctrl_c_drops_a_line_a_search_and_a_paste)
+{
+	Dialogue shell = open_shell(PLAIN ON_EXAMPLE, PROMPT);
+	type(&shell, ":quit", ":quit");
+	type(&shell, CTRL_C, PROMPT);
+	type(&shell, CTRL_R, "reverse-i-search");
+	enter(&shell, CTRL_C, "^C", PROMPT);
+	type(&shell, "HloModule half\n", "...> ");
+	type(&shell, CTRL_C, PROMPT);
+	enter(&shell, ":echo 'al'ive\n", "alive\r\n", PROMPT);
+	leave(&shell);
+}
+
+TEST(terminal, ctrl_c_stops_a_running_command)
+{
+	/* The script is a pipe that the shell itself holds open, so it never ends. */
+	Dialogue shell = open_shell(
+	    "mkfifo endless; exec 3<> endless; echo \":echo 'be'gun\" >&3;" PLAIN ON_EXAMPLE, PROMPT);
+	type(&shell, ":replay endless\n", "begun");
+	enter(&shell, CTRL_C, "interrupted", PROMPT);
+	enter(&shell, ":modules\n", "revision 1 of 1", PROMPT);
+	leave(&shell);
+}
+
+TEST(terminal, pasted_hlo_loads)
+{
+	Dialogue shell = open_shell(PLAIN "hlosh", "hlosh> ");
+	enter(&shell, PASTED("HloModule one\n\nENTRY e {\n\tx = f32[] parameter(0)\n}\n") "\n",
+	      "one: 1 computation", "hlosh one@1> ");
+	enter(&shell, PASTED(":echo 'fir'st\n:echo 'sec'ond") "\n", "first\r\nsecond\r\n", "hlosh one@1> ");
+	enter(&shell, "%y = f32[2] negate(f32[2] %x)\n", "2 instructions", "@1> ");
+	leave(&shell);
+}
+
+TEST(terminal, hlo_typed_line_by_line_loads)
+{
+	static const char *const lines[] = {
+		"HloModule two\n",
+		"\n",
+		"f {\n",
+		"a = f32[] constant(1)\n",
+		"}\n",
+		"\n",
+		"ENTRY e {\n",
+		"x = f32[] call(), to_apply=f\n",
+	};
+	Dialogue shell = open_shell(PLAIN "hlosh", "hlosh> ");
+	for (size_t i = 0; i < G_N_ELEMENTS(lines); i++)
+		type(&shell, lines[i], "...> ");
+	enter(&shell, "}\n", "two: 2 computations", "hlosh two@1> ");
+	leave(&shell);
+}
+
+TEST(terminal, lines_and_history_outlast_the_run)
+{
+	Dialogue first = open_shell(PLAIN ON_EXAMPLE, PROMPT);
+	type(&first, ":run dce\n", "hlosh train_step@2> ");
+	enter(&first, PASTED(":echo 'a'1\n:echo 'b'2") "\n", "b2", "@2> ");
+	leave(&first);
+
+	Dialogue second = open_shell(PLAIN "hlosh --resume", "hlosh train_step@2> ");
+	enter(&second, UP "\n", "a1\r\nb2\r\n", "@2> ");
+	leave(&second);
+}
+
+TEST(terminal, a_hang_up_loses_nothing)
+{
+	Dialogue shell = open_shell(PLAIN ON_EXAMPLE " --session h.db", PROMPT);
+	type(&shell, ":run dce\n", "hlosh train_step@2> ");
+	kill(shell.pid, SIGHUP);
+	g_assert_cmpint(dialogue_end(&shell, NULL), ==, 0);
+	g_auto(Run) run = run_hlosh("--session", "h.db", "-c", ":modules", NULL);
+	assert_contains(run.out, "revision 2 of 2");
+}
+
+static char *
+all_output(const char *line)
+{
+	Dialogue program = dialogue_on_terminal(line);
+	GString *output = g_string_new(NULL);
+	g_assert_cmpint(dialogue_end(&program, output), ==, 0);
+	return g_string_free(output, false);
+}
+
+TEST(terminal, colour_can_be_turned_off)
+{
+	g_autofree char *colored = all_output(ON_EXAMPLE " -c :modules");
+	g_autofree char *by_variable = all_output(PLAIN ON_EXAMPLE " -c :modules");
+	g_autofree char *by_setting = all_output(ON_EXAMPLE " -c ':set color off' -c :modules");
+	g_autofree char *redirected = all_output(ON_EXAMPLE " -c ':modules > list'; cat list");
+	assert_contains(colored, "\033[36m");
+	g_assert_null(strchr(by_variable, '\033'));
+	g_assert_cmpstr(by_setting, ==, by_variable);
+	g_assert_cmpstr(redirected, ==, by_variable);
+}
+
+TEST(terminal, text_from_a_module_is_not_obeyed)
+{
+	run_write("m.hlo",
+	          "ENTRY e { // \033]0;title\007 \xc2\x9b \xff caf\xc3\xa9\n x = f32[] parameter(0)\n}\n");
+	g_autofree char *output = all_output("hlosh m.hlo -c ':save -'");
+	assert_contains(output, "\\x1b]0;title\\x07 \\xc2\\x9b \\xff caf\xc3\xa9");
+}
+
+TEST(terminal, long_output_goes_to_the_pager)
+{
+	Dialogue shell = open_shell(PLAIN "PAGER='sed s/^/paged:/' " ON_EXAMPLE, PROMPT);
+	enter(&shell, ":save -\n", "paged:HloModule", PROMPT);
+	dialogue_say(&shell, ":modules\n:set pager off\n:save -\n");
+	g_autofree char *unpaged = dialogue_hear(&shell, "ROOT %result");
+	g_assert_true(unpaged && !strstr(unpaged, "paged:"));
+	expect(&shell, PROMPT);
+	leave(&shell);
+}
+
+TEST(terminal, a_missing_pager_loses_no_output)
+{
+	Dialogue shell = open_shell(PLAIN "PAGER=./missing " ON_EXAMPLE, PROMPT);
+	enter(&shell, ":save -\n", "ROOT %result", PROMPT);
+	leave(&shell);
+}
+
+TEST(terminal, only_the_home_rc_file_runs)
+{
+	run_write(".hlorc", ":echo from home\n");
+	run_write("work/.hlorc", ":echo from the working folder\n");
+	g_autofree char *usual = all_output("cd work; hlosh -i -c :quit");
+	g_autofree char *skipped = all_output("cd work; hlosh -i -c :quit --no-rc");
+	g_assert_cmpstr(usual, ==, "from home\r\n");
+	g_assert_cmpstr(skipped, ==, "");
+}
+
+TEST(terminal, the_shell_starts_after_a_piped_module)
+{
+	Dialogue shell = open_shell("cat examples/train_step.hlo | NO_COLOR=1 hlosh -", PROMPT);
+	enter(&shell, ":modules\n", "revision 1 of 1", PROMPT);
+	leave(&shell);
+}
