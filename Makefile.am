@@ -156,6 +156,7 @@ libhlosh_a_SOURCES = \
 	repl/command.h \
 	repl/commands.def \
 	repl/commands/diff.c \
+	repl/commands/help.c \
 	repl/commands/history_export.c \
 	repl/commands/history_log.c \
 	repl/commands/history_move.c \
@@ -275,6 +276,7 @@ test_support = \
 # Tests that call the library: unit and property tests.
 tests_run_unit_SOURCES = $(test_support) \
 	tests/unit/call_graph.c \
+	tests/unit/commands.c \
 	tests/unit/cse.c \
 	tests/unit/dce.c \
 	tests/unit/history.c \
@@ -283,6 +285,7 @@ tests_run_unit_SOURCES = $(test_support) \
 	tests/unit/history_property.c \
 	tests/unit/infer.c \
 	tests/unit/journal.c \
+	tests/unit/line.c \
 	tests/unit/read.c \
 	tests/unit/shape.c \
 	tests/unit/tuple_simplifier.c \
@@ -291,11 +294,13 @@ tests_run_unit_SOURCES = $(test_support) \
 
 # Tests that run ./hlosh: transcripts, the command line and the terminal.
 tests_run_shell_SOURCES = $(test_support) \
+	tests/shell/command_line.c \
 	tests/shell/dialogue.c \
 	tests/shell/dialogue.h \
 	tests/shell/history.c \
 	tests/shell/run.c \
 	tests/shell/run.h \
+	tests/shell/terminal.c \
 	tests/shell/transcripts.c
 
 EXTRA_DIST = README.md bootstrap docs examples tests/transcripts tests/data

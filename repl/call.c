@@ -162,7 +162,7 @@ call_parse(Call *call, const Line *line, GError **error)
 	if (!take_words(call, line, error))
 		return false;
 	if (call->n_args < command->min_args)
-		return hlo_fail(error, ":%s needs more; usage: %s", command->name, command->usage);
+		return hlo_fail(error, ":%s lacks an argument; usage: %s", command->name, command->usage);
 	if (call->n_args > command->max_args)
 		return hlo_fail(error, ":%s did not expect '%.60s'; usage: %s", command->name,
 		                call->args[command->max_args], command->usage);

@@ -67,6 +67,7 @@ set_up_readline(const char *lines_path)
 	rl_completer_word_break_characters = word_breaks;
 	rl_completer_quote_characters = "\"'";
 	rl_filename_quote_characters = " \t#([{";
+	rl_initialize();
 
 	/* With time stamps between them, entries of several lines stay whole. */
 	history_comment_char = '#';

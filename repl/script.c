@@ -103,7 +103,7 @@ run_stream(Script *script, FILE *file, GError **error)
 {
 	g_autoptr(GString) line = g_string_new(NULL);
 	while (!feof(file) && !script->shell->quitting) {
-		if (!read_line(file, line, error)) {
+		if (hlo_interrupted(error) || !read_line(file, line, error)) {
 			g_prefix_error(error, "%s:%zu: ", script->path ? script->path : "<stdin>",
 			               script->line + 1);
 			return false;

@@ -83,7 +83,7 @@ static void
 explain_pass(Output *out, const Pass *pass)
 {
 	out_styled(out, STYLE_HEADING, "%s\n", pass->name);
-	out_text(out, "A pass: %s.\n", pass->summary);
+	out_text(out, "%s.\n", pass->summary);
 	json_t *options = json_array();
 	for (const PassOption *option = pass->options; option && option->name; option++)
 		json_array_append_new(options,

@@ -21,6 +21,9 @@ HloModule m, is_scheduled=true
 
 FileNames
 1 "a } b.py"
+FunctionNames
+FileLocations
+StackFrames
 
 stats {
   /* } */ step = f32[] parameter(0)
@@ -47,20 +50,56 @@ HloModule second
 ENTRY e { y = s32[] parameter(0) }
 --- transcript
 $ hlosh outer.hlorc
+inner
+error: outer.hlorc:3: inner.hlorc:2: cannot open missing.hlo: No such file or directory
+[exit 1]
 $ hlosh ping.hlorc
+error: ping.hlorc:1: pong.hlorc:1: ./ping.hlorc is already running; a script cannot replay itself
+[exit 1]
 $ hlosh quits.hlorc -c ':echo not reached'
+first
 $ hlosh pasted.hlorc
+error: pasted.hlorc:2: <pasted>:6:1: expected FunctionNames, found 'stats'
+  stats {
+  ^
+[exit 1]
 $ hlosh cut.hlorc
+before
+error: cut.hlorc:2: <pasted>:2:25: expected an instruction or '}', but the text ends here; is the file cut off?
+    x = f32[] parameter(0)
+                          ^
+[exit 1]
 $ hlosh --json -c ':replay outer.hlorc'
+{"command":"echo","ok":true,"text":"inner","ms":0,"work_ms":0}
+{"command":"load","ok":false,"error":"cannot open missing.hlo: No such file or directory","ms":0,"work_ms":0}
+{"command":"replay","ok":false,"error":"inner.hlorc:2: cannot open missing.hlo: No such file or directory","path":"inner.hlorc","ms":0,"work_ms":0}
+{"command":"replay","ok":false,"error":"outer.hlorc:3: inner.hlorc:2: cannot open missing.hlo: No such file or directory","path":"outer.hlorc","ms":0,"work_ms":0}
+error: outer.hlorc:3: inner.hlorc:2: cannot open missing.hlo: No such file or directory
+[exit 1]
 hlosh> :replay pasted.hlorc > log
+error: pasted.hlorc:2: <pasted>:6:1: expected FunctionNames, found 'stats'
+  stats {
+  ^
 $ head -2 log
+head: cannot open 'log' for reading: No such file or directory
+[exit 1]
 hlosh> :load -
+error: standard input holds the commands; put the HLO itself among them
 
 # A file of several modules.
 $ hlosh
 hlosh> :load both.hlo --as x
+error: both.hlo holds 2 modules, and --as names one; pick it with --module NAME
 hlosh> :load both.hlo --module secnod
+error: both.hlo has no module named 'secnod'; did you mean 'second'?
 hlosh> :load both.hlo
+first: 1 computation, 1 instruction
+second: 1 computation, 1 instruction
 hlosh> :load both.hlo --module second --as again
+again: 1 computation, 1 instruction
 hlosh> :use first
+now at first@1
 hlosh> :modules
+* first   revision 1 of 1, 1 instruction
+  second  revision 1 of 1, 1 instruction
+  again   revision 1 of 1, 1 instruction

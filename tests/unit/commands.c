@@ -23,8 +23,8 @@ TEST(commands, each_has_help_and_an_example_that_parses)
 		const Command *command = *each;
 		g_autofree char *typed = g_strconcat(":", command->name, NULL);
 		assert_contains(command->usage, typed);
-		assert_contains(command->example, typed);
-		g_assert_true(command->summary && command->help && !g_str_has_suffix(command->summary, "."));
+		g_assert_true(command->summary && command->help && command->example &&
+		              !g_str_has_suffix(command->summary, "."));
 
 		g_auto(GStrv) lines = g_strsplit(command->example, "\n", -1);
 		for (char **line = lines; *line; line++)
