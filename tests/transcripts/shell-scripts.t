@@ -59,10 +59,11 @@ error: ping.hlorc:1: pong.hlorc:1: ./ping.hlorc is already running; a script can
 $ hlosh quits.hlorc -c ':echo not reached'
 first
 $ hlosh pasted.hlorc
-error: pasted.hlorc:2: <pasted>:6:1: expected FunctionNames, found 'stats'
-  stats {
-  ^
-[exit 1]
+m: 2 computations, 3 instructions
+after the module
+module_main: 1 computation, 2 instructions
+  m            revision 1 of 1, 3 instructions
+* module_main  revision 1 of 1, 2 instructions
 $ hlosh cut.hlorc
 before
 error: cut.hlorc:2: <pasted>:2:25: expected an instruction or '}', but the text ends here; is the file cut off?
@@ -77,12 +78,9 @@ $ hlosh --json -c ':replay outer.hlorc'
 error: outer.hlorc:3: inner.hlorc:2: cannot open missing.hlo: No such file or directory
 [exit 1]
 hlosh> :replay pasted.hlorc > log
-error: pasted.hlorc:2: <pasted>:6:1: expected FunctionNames, found 'stats'
-  stats {
-  ^
 $ head -2 log
-head: cannot open 'log' for reading: No such file or directory
-[exit 1]
+m: 2 computations, 3 instructions
+after the module
 hlosh> :load -
 error: standard input holds the commands; put the HLO itself among them
 

@@ -16,7 +16,7 @@ error: :assert needs a second word; try one of these:
 hlosh> :stats
 error: no command named ':stats'; :help lists them
 hlosh> :load
-error: :load needs more; usage: :load PATH [--as NAME] [--module NAME]
+error: :load lacks an argument; usage: :load PATH [--as NAME] [--module NAME]
 hlosh> :load a b
 error: :load did not expect 'b'; usage: :load PATH [--as NAME] [--module NAME]
 hlosh> :load a --a b
@@ -42,7 +42,7 @@ error: %loss is an instruction, not a computation; try :show %loss
 hlosh> :use n
 error: no module named 'n'; :modules lists them
 hlosh> :echo "two  spaces"   --plain it's  # a comment
-it's --plain "two spaces"
+two  spaces --plain it's
 
 # Settings.
 hlosh> :set pager
@@ -99,7 +99,7 @@ See also:
   :save                Write the module as HLO text
 hlosh> :help dce
 dce
-A pass: Remove instructions that nothing reads, and computations that nothing calls.
+Remove instructions that nothing reads, and computations that nothing calls.
 
 Example:
   :run dce
