@@ -1,0 +1,58 @@
+/* Running a module on all of its devices. The module must verify.
+ * What cannot be run (an unknown custom call, an elided constant, a run past the budget) fails with
+ * HLO_ERROR_UNDECIDED and the reason. A deadlock is a HLO_ERROR_FAILED. */
+#ifndef HLOSH_IR_EVAL_EVAL_H
+#define HLOSH_IR_EVAL_EVAL_H
+
+#include "ir/collective.h"
+#include "ir/eval/value.h"
+
+/* A zero takes the default. */
+typedef struct {
+	int64_t bytes;      /* alive at once, on all devices together */
+	int64_t work;       /* in operations on one element, on all devices together */
+	int64_t iterations; /* of one run of one loop */
+} HloEvalBudget;
+
+#define HLO_DEFAULT_EVAL_BYTES ((int64_t)4 << 30)
+#define HLO_DEFAULT_EVAL_WORK ((int64_t)100 * 1000 * 1000 * 1000)
+#define HLO_DEFAULT_EVAL_ITERATIONS ((int64_t)1000 * 1000)
+
+/* An instruction that has just run, in the entry or in what it reaches by control flow and fusions. */
+typedef struct {
+	const HloInstr *instr;
+	size_t device;
+	HloValue *value;
+	HloValue *const *operands;
+	uint64_t
+	    moment; /* stands for the calls and iterations that led here: equal on devices that are in step */
+} HloEvalEvent;
+
+/* All zero is a fine default. */
+typedef struct {
+	int64_t replicas, partitions; /* for a header that is silent; 0 if unset */
+	uint64_t seed;
+	HloValue *const *arguments; /* one for each parameter, the same on every device; NULL: random */
+	const HloInstr *target; /* in the entry: run only what it needs, and give its value; NULL: the root */
+	HloEvalBudget budget;
+
+	/* Giving false stops the run, which then has no results. Take a reference to keep a value. */
+	bool (*observe)(const HloEvalEvent *event, void *data);
+	void *data;
+} HloEvalOptions;
+
+typedef struct {
+	HloDevices devices;
+	GPtrArray *results; /* a HloValue for each device; empty if the observer stopped the run */
+} HloEvaluation;
+
+HloEvaluation *hlo_evaluate(const HloModule *module, const HloEvalOptions *options, GError **error);
+void hlo_evaluation_free(HloEvaluation *evaluation);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(HloEvaluation, hlo_evaluation_free)
+
+/* One instruction, with what it calls, on a literal for each operand. The result lives in `arena`.
+ * Undecided for anything whose value depends on the device. */
+HloLiteral *hlo_evaluate_instr(const HloInstr *instr, const HloLiteral *const *operands, HloEvalBudget budget,
+                               HloArena *arena, GError **error);
+
+#endif
