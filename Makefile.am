@@ -46,6 +46,9 @@ libhlosh_a_SOURCES = \
 	ir/element.h \
 	ir/error.c \
 	ir/error.h \
+	ir/eval/check.h \
+	ir/eval/eval.h \
+	ir/eval/value.h \
 	ir/graph.c \
 	ir/graph.h \
 	ir/intern.c \
@@ -133,6 +136,8 @@ libhlosh_a_SOURCES = \
 	passes/analysis/effects.h \
 	passes/analysis/equivalence.c \
 	passes/analysis/equivalence.h \
+	passes/analysis/path.c \
+	passes/analysis/path.h \
 	passes/analysis/replication.h \
 	passes/cse.c \
 	passes/dce.c \
@@ -156,6 +161,7 @@ libhlosh_a_SOURCES = \
 	repl/command.h \
 	repl/commands.def \
 	repl/commands/diff.c \
+	repl/commands/find.c \
 	repl/commands/help.c \
 	repl/commands/history_export.c \
 	repl/commands/history_log.c \
@@ -169,20 +175,25 @@ libhlosh_a_SOURCES = \
 	repl/commands/load.c \
 	repl/commands/load.h \
 	repl/commands/modules.c \
+	repl/commands/neighbours.c \
 	repl/commands/passes.c \
 	repl/commands/passes_play.c \
+	repl/commands/path.c \
 	repl/commands/pictures.c \
 	repl/commands/replication_brief.h \
 	repl/commands/save.c \
 	repl/commands/scripting.c \
 	repl/commands/set.c \
 	repl/commands/show.c \
+	repl/commands/stats.c \
+	repl/comparison.c \
 	repl/comparison.h \
 	repl/complete.c \
 	repl/complete.h \
 	repl/dispatch.c \
 	repl/dispatch.h \
 	repl/files.c \
+	repl/filter.c \
 	repl/filter.h \
 	repl/leaves.c \
 	repl/leaves.h \
@@ -286,8 +297,10 @@ tests_run_unit_SOURCES = $(test_support) \
 	tests/unit/infer.c \
 	tests/unit/journal.c \
 	tests/unit/line.c \
+	tests/unit/literal.c \
 	tests/unit/read.c \
 	tests/unit/shape.c \
+	tests/unit/sharding.c \
 	tests/unit/tuple_simplifier.c \
 	tests/unit/viz_render.c \
 	tests/unit/viz_scene.c

@@ -1,6 +1,7 @@
 #include "repl/complete.h"
 
 #include "repl/command.h"
+#include "repl/filter.h"
 #include "repl/line.h"
 
 typedef struct {
@@ -91,7 +92,6 @@ offer_second_words(Completer *completer, const char *first)
 static void
 offer_filters(Completer *completer)
 {
-	static const char *const keys[] = { "op=", "name=", "shape=", "source=", "in=" };
 	if (g_str_has_prefix(completer->word, "in=")) {
 		offer_computations(completer, "in=");
 	} else if (g_str_has_prefix(completer->word, "op=")) {
@@ -99,8 +99,8 @@ offer_filters(Completer *completer)
 #include "ir/opcodes.def"
 #undef OP
 	} else {
-		for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
-			offer(completer, "", keys[i]);
+		for (size_t i = 0; filter_key(i); i++)
+			offer(completer, filter_key(i), "=");
 	}
 }
 

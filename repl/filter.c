@@ -5,7 +5,7 @@
 #include "ir/suggest.h"
 
 typedef struct {
-	FilterKey about;
+	const char *name, *value;
 	bool (*matches)(const char *pattern, const HloInstr *instr);
 	bool takes_list; /* commas separate alternatives */
 } KeyRow;
@@ -115,23 +115,19 @@ match_target(const char *pattern, const HloInstr *instr)
 }
 
 static const KeyRow keys[] = {
-	{ { "op", "OPCODE", "its opcode" }, match_op, true },
-	{ { "name", "NAME", "its name" }, match_name, true },
-	{ { "shape", "SHAPE", "its shape, with or without the layout, or its element type" },
-	  match_shape,
-	  false },
-	{ { "source", "FILE[:LINE]", "where it comes from, at any depth of the call stack" },
-	  match_source,
-	  true },
-	{ { "in", "COMPUTATION", "its computation; ENTRY is the entry" }, match_computation, true },
-	{ { "op_name", "NAME", "the op_name in its metadata" }, match_op_name, false },
-	{ { "target", "NAME", "the target of a custom call" }, match_target, true },
+	{ "op", "OPCODE", match_op, true },
+	{ "name", "NAME", match_name, true },
+	{ "shape", "SHAPE", match_shape, false },
+	{ "source", "FILE[:LINE]", match_source, true },
+	{ "in", "COMPUTATION", match_computation, true },
+	{ "op_name", "NAME", match_op_name, false },
+	{ "target", "NAME", match_target, true },
 };
 
-const FilterKey *
+const char *
 filter_key(size_t i)
 {
-	return i < G_N_ELEMENTS(keys) ? &keys[i].about : NULL;
+	return i < G_N_ELEMENTS(keys) ? keys[i].name : NULL;
 }
 
 static size_t
@@ -153,10 +149,10 @@ find_key(const char *name, GError **error)
 	Suggestion suggestion = { .typed = name };
 	g_autoptr(GString) known = g_string_new("the filters are");
 	for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
-		if (strcmp(keys[i].about.key, name) == 0)
+		if (strcmp(keys[i].name, name) == 0)
 			return &keys[i];
-		suggestion_offer(&suggestion, keys[i].about.key);
-		g_string_append_printf(known, " %s=", keys[i].about.key);
+		suggestion_offer(&suggestion, keys[i].name);
+		g_string_append_printf(known, " %s=", keys[i].name);
 	}
 	g_autofree char *hint = suggestion_text(&suggestion, "", known->str);
 	hlo_set_error(error, "no filter named '%s'; %s", name, hint);
@@ -187,7 +183,7 @@ parse_term(const char *word, Term *term, GError **error)
 	if (!term->key)
 		return false;
 	if (!*value || strchr("=<>", *value))
-		return hlo_fail(error, "'%s' is no filter; write %s=%s", word, name, term->key->about.value);
+		return hlo_fail(error, "'%s' is no filter; write %s=%s", word, name, term->key->value);
 	term->negated = keyed && word[key_length(word)] == '!';
 	term->patterns = g_strsplit(value, ",", term->key->takes_list ? 0 : 1);
 	for (char **pattern = term->patterns; term->key->matches == match_op && *pattern; pattern++)

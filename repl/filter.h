@@ -6,12 +6,8 @@
 
 typedef struct Filter Filter;
 
-typedef struct {
-	const char *key, *value, *help; /* "op", "OPCODE", "its opcode" */
-} FilterKey;
-
-/* Row `i` of the table of keys, for help and Tab; NULL past the last. */
-const FilterKey *filter_key(size_t i);
+/* Key `i`, such as "op"; NULL past the last. */
+const char *filter_key(size_t i);
 
 /* It has the form KEY=VALUE or KEY!=VALUE, whether or not the key exists. */
 bool filter_is_term(const char *word);

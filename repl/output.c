@@ -177,6 +177,15 @@ json_of_instr(const HloInstr *instr)
 }
 
 json_t *
+json_of_instrs(HloInstr *const *instrs, size_t count)
+{
+	json_t *list = json_array();
+	for (size_t i = 0; i < count; i++)
+		json_array_append_new(list, json_of_instr(instrs[i]));
+	return list;
+}
+
+json_t *
 json_of_ints(HloInts ints)
 {
 	json_t *list = json_array();

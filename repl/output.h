@@ -53,6 +53,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Output, out_free)
 json_t *json_of_text(const char *text);
 /* { computation, instruction, opcode } */
 json_t *json_of_instr(const HloInstr *instr);
+json_t *json_of_instrs(HloInstr *const *instrs, size_t count);
 json_t *json_of_ints(HloInts ints);
 
 #endif

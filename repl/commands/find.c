@@ -42,7 +42,7 @@ run_find(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
 	return true;
 }
 
-const Command command_find = {
+const Command command_find_instrs = {
 	.name = "find",
 	.topic = TOPIC_LOOKING,
 	.usage = ":find FILTER... [--all]",

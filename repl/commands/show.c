@@ -100,15 +100,6 @@ print_details(Output *out, Shell *shell, const HloInstr *instr, const GPtrArray 
 	print_row(out, "op name", hlo_instr_metadata(instr).op_name);
 }
 
-static json_t *
-json_of_instrs(HloInstr *const *instrs, size_t count)
-{
-	json_t *list = json_array();
-	for (size_t i = 0; i < count; i++)
-		json_array_append_new(list, json_of_instr(instrs[i]));
-	return list;
-}
-
 static char *
 whole_text(const HloInstr *instr)
 {
