@@ -316,6 +316,20 @@ tests_run_shell_SOURCES = $(test_support) \
 	tests/shell/terminal.c \
 	tests/shell/transcripts.c
 
+# make bench BENCH='times --model FILE'; tests/run-bench --help lists the rest.
+EXTRA_PROGRAMS = tests/run-bench
+CLEANFILES = $(EXTRA_PROGRAMS)
+tests_run_bench_LDADD = $(DEPS_LIBS)
+tests_run_bench_SOURCES = \
+	tests/bench/generate.c \
+	tests/bench/generate.h \
+	tests/bench/main.c \
+	tests/bench/measure.c \
+	tests/bench/measure.h
+
+bench: hlosh tests/run-bench
+	tests/run-bench ./hlosh $(BENCH)
+
 EXTRA_DIST = README.md bootstrap docs examples tests/transcripts tests/data
 
 # The variable lets us add a prerequisite without replacing automake's rule.
@@ -325,4 +339,4 @@ check-count: $(TEST_LOGS)
 	@awk '/^:test-result: PASS/ {p++} /^:test-result: (FAIL|ERROR|XPASS)/ {f++} \
 	  END {printf "%d passed, %d failed\n", p, f}' $(TEST_LOGS:.log=.trs)
 
-.PHONY: check-count
+.PHONY: bench check-count

@@ -1,0 +1,157 @@
+#include "tests/bench/generate.h"
+
+#define MATRIX "f32[8,8]{1,0}"
+
+static void
+write_sum(FILE *out, int number)
+{
+	fprintf(out,
+	        "%%sum.%d {\n  %%a.%d = f32[] parameter(0)\n  %%b.%d = f32[] parameter(1)\n"
+	        "  ROOT %%s.%d = f32[] add(%%a.%d, %%b.%d)\n}\n\n",
+	        number, number, number, number, number, number);
+}
+
+static void
+write_header(FILE *out)
+{
+	fputs("HloModule generated, replica_count=8\n\n", out);
+}
+
+static void
+open_entry(FILE *out)
+{
+	fputs("ENTRY %main {\n  %x = " MATRIX " parameter(0)\n  %v.0 = " MATRIX " negate(%x)\n", out);
+}
+
+/* Ten instructions a layer, with something for each pass to do. `@` is the layer's number, `$` the last
+ * one's. */
+static void
+write_model(FILE *out, int instructions)
+{
+	static const char layer[] =
+	    "  %turned.@ = " MATRIX " transpose(%v.$), dimensions={1,0}\n"
+	    "  %dot.@ = " MATRIX " dot(%turned.@, %x), lhs_contracting_dims={1}, rhs_contracting_dims={0}, "
+	    "metadata={op_name=\"layer_@/dot\" source_file=\"model.py\" source_line=41}\n"
+	    "  %one.@ = f32[] constant(1)\n"
+	    "  %ones.@ = " MATRIX " broadcast(%one.@), dimensions={}\n"
+	    "  %scaled.@ = " MATRIX " multiply(%dot.@, %ones.@)\n"
+	    "  %unused.@ = " MATRIX " exponential(%scaled.@)\n"
+	    "  %pair.@ = (" MATRIX ", f32[]) tuple(%scaled.@, %one.@)\n"
+	    "  %first.@ = " MATRIX " get-tuple-element(%pair.@), index=0\n"
+	    "  %mean.@ = " MATRIX
+	    " all-reduce(%first.@), replica_groups={{0,1,2,3},{4,5,6,7}}, to_apply=%sum.0\n"
+	    "  %v.@ = " MATRIX " tanh(%mean.@)\n";
+	write_header(out);
+	write_sum(out, 0);
+	open_entry(out);
+	for (int number = 1; number <= instructions / 10; number++) {
+		for (const char *c = layer; *c; c++) {
+			if (*c == '@' || *c == '$')
+				fprintf(out, "%d", number - (*c == '$'));
+			else
+				fputc(*c, out);
+		}
+	}
+	fputs("}\n", out);
+}
+
+static void
+write_chain(FILE *out, int length)
+{
+	write_header(out);
+	open_entry(out);
+	for (int i = 1; i <= length; i++)
+		fprintf(out, "  %%v.%d = " MATRIX " %s(%%v.%d)\n", i, i % 2 ? "sine" : "negate", i - 1);
+	fputs("}\n", out);
+}
+
+/* Every other user is dead. */
+static void
+write_users(FILE *out, int users)
+{
+	write_header(out);
+	open_entry(out);
+	for (int i = 1; i <= users / 2; i++)
+		fprintf(out, "  %%dead.%d = " MATRIX " sine(%%x)\n  %%v.%d = " MATRIX " add(%%v.%d, %%x)\n",
+		        i, i, i - 1);
+	fputs("}\n", out);
+}
+
+static void
+write_wide_tuple(FILE *out, const char *name, char element, int width)
+{
+	fprintf(out, "  %%%s = (", name);
+	for (int i = 0; i < width; i++)
+		fputs(i ? ", " MATRIX : MATRIX, out);
+	fputs(") tuple(", out);
+	for (int i = 0; i < width; i++)
+		fprintf(out, "%s%%%c.%d", i ? ", " : "", element, i);
+	fputs(")\n", out);
+}
+
+static void
+write_tuple(FILE *out, int width)
+{
+	write_header(out);
+	open_entry(out);
+	for (int i = 1; i < width; i++)
+		fprintf(out, "  %%v.%d = " MATRIX " sine(%%v.%d)\n", i, i - 1);
+	write_wide_tuple(out, "packed", 'v', width);
+	for (int i = 0; i < width; i++)
+		fprintf(out, "  %%e.%d = " MATRIX " get-tuple-element(%%packed), index=%d\n", i,
+		        width - 1 - i);
+	write_wide_tuple(out, "reversed", 'e', width);
+	fputs("}\n", out);
+}
+
+static void
+write_computations(FILE *out, int count)
+{
+	write_header(out);
+	for (int i = 1; i < count; i++)
+		write_sum(out, i);
+	open_entry(out);
+	for (int i = 1; i < count; i++)
+		fprintf(out, "  %%v.%d = " MATRIX " all-reduce(%%v.%d), to_apply=%%sum.%d\n", i, i - 1, i);
+	fputs("}\n", out);
+}
+
+/* All levels use the same names. */
+static void
+write_calls(FILE *out, int depth)
+{
+	write_header(out);
+	for (int level = 0; level < depth; level++) {
+		fprintf(out, "%%level.%d {\n  %%v.0 = " MATRIX " parameter(0)\n", level);
+		for (int i = 1; i < 39; i++)
+			fprintf(out, "  %%v.%d = " MATRIX " sine(%%v.%d)\n", i, i - 1);
+		if (level)
+			fprintf(out, "  %%inner = " MATRIX " call(%%v.38), to_apply=%%level.%d\n", level - 1);
+		fputs("}\n\n", out);
+	}
+	open_entry(out);
+	fprintf(out, "  %%outer = " MATRIX " call(%%v.0), to_apply=%%level.%d\n}\n", depth - 1);
+}
+
+static void
+write_constant(FILE *out, int megabytes)
+{
+	int count = megabytes * 100000; /* ten bytes each */
+	write_header(out);
+	open_entry(out);
+	fprintf(out, "  %%table = f32[%d]{0} constant({", count);
+	for (int i = 0; i < count; i++)
+		fprintf(out, "%s0.%06d", i ? ", " : "", i % 999983);
+	fprintf(out, "})\n  %%out = (" MATRIX ", f32[%d]{0}) tuple(%%v.0, %%table)\n}\n", count);
+}
+
+const Generator generators[] = {
+	{ "model", "instructions", 40000, write_model },
+	{ "chain", "instructions", 40000, write_chain },
+	{ "users", "users of one value", 40000, write_users },
+	{ "tuple", "elements", 10000, write_tuple },
+	{ "computations", "computations", 10000, write_computations },
+	{ "calls", "levels", 100, write_calls },
+	{ "constant", "MB", 10, write_constant },
+	{ NULL, NULL, 0, NULL },
+};

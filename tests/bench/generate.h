@@ -1,0 +1,17 @@
+/* Modules of any size, each stressing one dimension. All have an instruction %x in the entry. */
+#ifndef HLOSH_TESTS_BENCH_GENERATE_H
+#define HLOSH_TESTS_BENCH_GENERATE_H
+
+#include <stdio.h>
+
+typedef struct {
+	const char *name;
+	const char *unit;
+	int size; /* the smaller of the two that are compared */
+	void (*write)(FILE *out, int size);
+} Generator;
+
+/* Ends at a NULL name. The first resembles a training step. */
+extern const Generator generators[];
+
+#endif
