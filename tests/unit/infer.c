@@ -42,7 +42,6 @@ static const Case inferred[] = {
 	{ "is-finite(col)", "pred[2,3]{0,1}" },
 	{ "add(half, col)", "f32[2,3]{1,0}" },
 	{ "add(x, some)", "f32[<=2,3]{1,0}" },
-	{ "multiply(zero, x)", "f32[2,3]{1,0}" },
 	{ "compare(col, x), direction=LT", "pred[2,3]{0,1}" },
 	{ "complex(x, x)", "c64[2,3]{1,0}" },
 	{ "select(mask, col, half)", "f32[2,3]{1,0}" },
@@ -150,6 +149,13 @@ TEST(infer, says_expected_and_found)
 		g_assert_null(hlo_infer_shape(module->entry->root, &error));
 		assert_contains(error->message, refused[i].expected);
 	}
+}
+
+TEST(infer, stretches_scalars_only_for_the_reader)
+{
+	g_autoptr(HloModule) module = module_around(&(Case){ .instr = "multiply(zero, col)" });
+	g_assert_cmpstr(hlo_shape_text(module->entry->root->shape), ==, "f32[2,3]");
+	g_assert_null(hlo_infer_shape(module->entry->root, NULL));
 }
 
 static int64_t
