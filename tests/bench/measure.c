@@ -71,7 +71,7 @@ Measure
 measure_keeping(const char *script, const char *history)
 {
 	Measure result = { 0 };
-	if (!g_file_set_contents_full("bench.hlorc", script, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL))
+	if (!g_file_set_contents("bench.hlorc", script, -1, NULL))
 		g_error("cannot write the script");
 	gint64 start = g_get_monotonic_time();
 	pid_t child = fork();
