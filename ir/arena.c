@@ -1,22 +1,46 @@
 #include "ir/arena.h"
 
-enum { FIRST_CHUNK = 4 << 10, LARGEST_CHUNK = 4 << 20 };
+#include <sys/mman.h>
+
+enum { FIRST_CHUNK = 4 << 10, LAST_SMALL_CHUNK = 256 << 10, HUGE_PAGE = 2 << 20 };
+
+typedef struct Chunk {
+	struct Chunk *earlier;
+	void *mapping; /* NULL if it is from the heap */
+	size_t mapped;
+} Chunk;
+
+/* With small pages, faults would take a quarter of the time that a large module needs to load. */
+static Chunk *
+huge_chunk(size_t size)
+{
+	size_t mapped = size + HUGE_PAGE;
+	char *mapping = mmap(NULL, mapped, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	if (mapping == MAP_FAILED)
+		g_error("out of memory");
+	Chunk *chunk = (void *)(mapping + -(uintptr_t)mapping % HUGE_PAGE);
+#ifdef MADV_HUGEPAGE
+	madvise(chunk, size, MADV_HUGEPAGE);
+#endif
+	*chunk = (Chunk){ .mapping = mapping, .mapped = mapped };
+	return chunk;
+}
 
 void *
 hlo_arena_grow(HloArena *arena, size_t size)
 {
-	size_t usual = CLAMP(arena->bytes, FIRST_CHUNK, LARGEST_CHUNK);
-	size_t room = MAX(usual, size);
-	void **chunk = g_malloc0(sizeof(void *) + room);
-	*chunk = arena->chunks;
+	size_t usual = arena->bytes > LAST_SMALL_CHUNK ? HUGE_PAGE : MAX(arena->bytes, FIRST_CHUNK);
+	size_t bytes = MAX(usual, sizeof(Chunk) + size);
+	Chunk *chunk = bytes >= HUGE_PAGE ? huge_chunk(bytes) : g_malloc0(bytes);
+	chunk->earlier = arena->chunks;
 	arena->chunks = chunk;
-	arena->bytes += room;
+	arena->bytes += bytes;
 
 	/* A block with a chunk to itself leaves the current chunk in use. */
 	char *memory = (char *)(chunk + 1);
-	if (size < usual) {
+	if (bytes == usual) {
 		arena->next = memory + size;
-		arena->end = memory + room;
+		arena->end = (char *)chunk + bytes;
 	}
 	return memory;
 }
@@ -25,9 +49,12 @@ void
 hlo_arena_clear(HloArena *arena)
 {
 	while (arena->chunks) {
-		void **chunk = arena->chunks;
-		arena->chunks = *chunk;
-		g_free(chunk);
+		Chunk *chunk = arena->chunks;
+		arena->chunks = chunk->earlier;
+		if (chunk->mapping)
+			munmap(chunk->mapping, chunk->mapped);
+		else
+			g_free(chunk);
 	}
 	*arena = (HloArena){ 0 };
 }

@@ -32,8 +32,8 @@ load(const unsigned char *bytes, size_t size)
 }
 
 /* Takes whole words; the last one overlaps its neighbour rather than loop over single bytes. */
-uint64_t
-hlo_hash_bytes(const void *bytes, size_t size)
+static inline uint64_t
+hash_bytes(const void *bytes, size_t size)
 {
 	const unsigned char *at = bytes;
 	uint64_t hash = size * 0xff51afd7ed558ccdU, last = 0;
@@ -47,6 +47,12 @@ hlo_hash_bytes(const void *bytes, size_t size)
 		last = (uint64_t)at[0] << 16 | (uint64_t)at[size / 2] << 8 | at[size - 1];
 	}
 	return hlo_hash_mix(hlo_hash_mix(hash, last), 0);
+}
+
+uint64_t
+hlo_hash_bytes(const void *bytes, size_t size)
+{
+	return hash_bytes(bytes, size);
 }
 
 /* The slot that holds `key`, or the free one where it belongs. */
@@ -64,7 +70,14 @@ probe(const HloTable *table, HloText key, uint32_t hash)
 void *
 hlo_table_find(const HloTable *table, HloText key)
 {
-	return table->slots ? probe(table, key, (uint32_t)hlo_hash_bytes(key.at, key.n))->value : NULL;
+	return table->slots ? probe(table, key, (uint32_t)hash_bytes(key.at, key.n))->value : NULL;
+}
+
+void
+hlo_table_prefetch(const HloTable *table, HloText key)
+{
+	if (table->slots)
+		__builtin_prefetch(&table->slots[(uint32_t)hash_bytes(key.at, key.n) & table->mask], 1);
 }
 
 static inline bool
@@ -82,7 +95,8 @@ hlo_table_reserve(HloTable *table, size_t count)
 	if (capacity == old_capacity)
 		return;
 	g_autofree HloSlot *old = table->slots;
-	table->slots = g_new0(HloSlot, capacity);
+	/* Untouched zero pages would fault twice: when probed, and when written. */
+	table->slots = memset(g_new(HloSlot, capacity), 0, capacity * sizeof(HloSlot));
 	table->mask = capacity - 1;
 	for (size_t i = 0; i < old_capacity; i++)
 		if (old[i].key)
@@ -94,7 +108,7 @@ hlo_table_claim(HloTable *table, HloArena *arena, HloText key)
 {
 	if (!table->slots || !holds(table->mask + 1, table->used + 1))
 		hlo_table_reserve(table, table->used + 1);
-	uint32_t hash = (uint32_t)hlo_hash_bytes(key.at, key.n);
+	uint32_t hash = (uint32_t)hash_bytes(key.at, key.n);
 	HloSlot *slot = probe(table, key, hash);
 	if (!slot->key) {
 		*slot = (HloSlot){ hlo_arena_string(arena, key), (uint32_t)key.n, hash, NULL };

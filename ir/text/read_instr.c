@@ -407,7 +407,10 @@ read_instr(Reader *r)
 
 	HloText name;
 	HloInstr *instr = graph_new_instr(computation, HLO_UNKNOWN);
-	if (!read_name(r, &name) || (scan_at_shape(s) && !(instr->shape = scan_shape(s))))
+	if (!read_name(r, &name))
+		return false;
+	hlo_table_prefetch(&r->module->instr_names, name);
+	if (scan_at_shape(s) && !(instr->shape = scan_shape(s)))
 		return false;
 	if (!read_expression(r, instr, false) || !bind_name(r, instr, name))
 		return false;

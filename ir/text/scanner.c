@@ -4,12 +4,12 @@
 
 enum { SHOWN_BEFORE = 70, SHOWN_AFTER = 40, LONGEST_TOKEN_SHOWN = 40 };
 
-/* A bit for each byte: letters, digits, `_`, `.` and `-`. */
 static inline bool
 is_name_char(char c)
 {
-	static const uint64_t bits[4] = { 0x03ff600000000000U, 0x07fffffe87fffffeU, 0, 0 };
-	return bits[(unsigned char)c >> 6] >> (c & 63) & 1;
+	static const bool allowed[256] = { ['a' ... 'z'] = true, ['A' ... 'Z'] = true, ['0' ... '9'] = true,
+		                           ['_'] = true,         ['.'] = true,         ['-'] = true };
+	return allowed[(unsigned char)c];
 }
 
 static inline bool
@@ -57,6 +57,8 @@ past_blanks(const char *at)
 	for (const char *before = NULL; at != before;) {
 		while (*at == ' ' || *at == '\n')
 			at++;
+		if (*at > '/' || *at == '%')
+			break;
 		before = at;
 		at = past_comment(at + blank_length(at));
 	}
