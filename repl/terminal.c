@@ -186,9 +186,8 @@ static bool
 run_pager(const char *pager, const GString *text)
 {
 	g_setenv("LESS", "FRX", false);
-	/* NOLINTNEXTLINE(cert-env33-c): $PAGER is a shell command by convention; the text is only its input.
-	 */
-	FILE *pipe = popen(pager, "w");
+	/* $PAGER is a shell command by convention. The text is only its input. */
+	FILE *pipe = popen(pager, "w"); /* NOLINT(cert-env33-c) */
 	if (!pipe)
 		return false;
 	fwrite(text->str, 1, text->len, pipe);

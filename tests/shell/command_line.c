@@ -51,7 +51,7 @@ TEST(command_line, wrong_use_exits_with_2)
 		"hlosh --nope",
 		"hlosh -c",
 		"hlosh --passes=dce",
-		"hlosh --passes=dec " MODULE,
+		"hlosh --passes=dec m.hlo",
 		"hlosh --resume --session h.db",
 	};
 	for (size_t i = 0; i < G_N_ELEMENTS(lines); i++) {
@@ -66,6 +66,7 @@ TEST(command_line, passes_print_only_the_module)
 {
 	g_auto(Run) typed = run_hlosh(MODULE, "-c", ":run dce,cse", "-c", ":save typed.hlo", NULL);
 	g_autofree char *expected = run_read("typed.hlo");
+	g_assert_cmpint(typed.status, ==, 0);
 	g_assert_null(strstr(expected, "%worst"));
 
 	g_auto(Run) printed = run_hlosh(MODULE, "--passes=dce,cse", NULL);

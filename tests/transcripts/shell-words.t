@@ -1,20 +1,18 @@
 # Mistyped commands, options and names say what was meant.
 --- transcript
 hlosh> :stast
-error: no command named ':stast'; :help lists them
+error: no command named ':stast'; did you mean ':stats'?
 hlosh> frobnicate
 error: no command named ':frobnicate'; :help lists them
 hlosh> :assert cuont
-error: no command named ':assert cuont'; try one of these:
-  :assert checksum CRC
-  :assert layout %x[{INDEX}] LAYOUT
+error: no command named ':assert cuont'; did you mean ':assert count'?
 hlosh> :assert
 error: :assert needs a second word; try one of these:
 ...
-  :assert layout %x[{INDEX}] LAYOUT
+  :assert layout ...
 ...
 hlosh> :stats
-error: no command named ':stats'; :help lists them
+error: no module is loaded; try :load FILE, or paste HLO text
 hlosh> :load
 error: :load lacks an argument; usage: :load PATH [--as NAME] [--module NAME]
 hlosh> :load a b
