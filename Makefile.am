@@ -138,7 +138,28 @@ libhlosh_a_SOURCES = \
 	passes/analysis/equivalence.h \
 	passes/analysis/path.c \
 	passes/analysis/path.h \
+	passes/analysis/replication.c \
 	passes/analysis/replication.h \
+	passes/analysis/replication/agreement.c \
+	passes/analysis/replication/agreement.h \
+	passes/analysis/replication/analysis.h \
+	passes/analysis/replication/annotations.c \
+	passes/analysis/replication/annotations.h \
+	passes/analysis/replication/exchange.c \
+	passes/analysis/replication/exchange.h \
+	passes/analysis/replication/flow.c \
+	passes/analysis/replication/flow.h \
+	passes/analysis/replication/grid.c \
+	passes/analysis/replication/grid.h \
+	passes/analysis/replication/groups_text.c \
+	passes/analysis/replication/groups_text.h \
+	passes/analysis/replication/integer_ops.c \
+	passes/analysis/replication/integer_ops.h \
+	passes/analysis/replication/integers.c \
+	passes/analysis/replication/integers.h \
+	passes/analysis/replication/solve.c \
+	passes/analysis/replication/wiring.c \
+	passes/analysis/replication/wiring.h \
 	passes/cse.c \
 	passes/dce.c \
 	passes/fusion_trim.c \
@@ -180,6 +201,7 @@ libhlosh_a_SOURCES = \
 	repl/commands/passes_play.c \
 	repl/commands/path.c \
 	repl/commands/pictures.c \
+	repl/commands/replication.c \
 	repl/commands/replication_brief.h \
 	repl/commands/save.c \
 	repl/commands/scripting.c \
@@ -213,6 +235,7 @@ libhlosh_a_SOURCES = \
 	repl/player.h \
 	repl/prompt.c \
 	repl/prompt.h \
+	repl/replication.c \
 	repl/replication.h \
 	repl/resolve.c \
 	repl/script.c \

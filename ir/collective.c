@@ -18,6 +18,31 @@ hlo_collective_groups(const HloInstr *instr)
 	return attr && attr->groups->n_groups ? attr->groups : NULL;
 }
 
+bool
+hlo_all_to_all_is_tuple_form(const HloInstr *instr)
+{
+	return instr->op == HLO_ALL_TO_ALL && hlo_instr_ints(instr, HLO_ATTR_DIMENSIONS).n == 0;
+}
+
+bool
+hlo_reduction_is_idempotent(HloOpcode op)
+{
+	return op == HLO_MINIMUM || op == HLO_MAXIMUM || op == HLO_AND || op == HLO_OR;
+}
+
+HloOpcode
+hlo_collective_reduction(const HloInstr *instr)
+{
+	if (instr->n_called != 1 || instr->called[0]->n_parameters != 2)
+		return HLO_UNKNOWN;
+	const HloInstr *root = instr->called[0]->root;
+	bool is_associative = hlo_op_is(root->op, HLO_OP_COMMUTATIVE) && root->op != HLO_MULHI;
+	if (!is_associative || hlo_instr_is_opaque(root))
+		return HLO_UNKNOWN;
+	const HloInstr *left = root->operands[0], *right = root->operands[1];
+	return left->op == HLO_PARAMETER && right->op == HLO_PARAMETER && left != right ? root->op : HLO_UNKNOWN;
+}
+
 static bool
 may_use_global_ids(HloOpcode op)
 {

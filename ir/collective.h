@@ -67,6 +67,13 @@ bool hlo_collective_is_permute(const HloInstr *instr);
 /* Its replica groups or source-target pairs; NULL if it gives none. */
 const HloGroups *hlo_collective_groups(const HloInstr *instr);
 
+/* An all-to-all that sends each operand to one member, rather than a piece of its only one. */
+bool hlo_all_to_all_is_tuple_form(const HloInstr *instr);
+
+/* The opcode of its reducer, if that is one commutative operation on the two parameters; else HLO_UNKNOWN. */
+HloOpcode hlo_collective_reduction(const HloInstr *instr);
+bool hlo_reduction_is_idempotent(HloOpcode op);
+
 /* "cross_replica", ... */
 const char *hlo_group_mode_name(HloGroupMode mode);
 

@@ -57,6 +57,14 @@ const Agreement *replication_state(Replication *analysis, HloAxis axis, const Hl
 /* What holds for all of its leaves at once. */
 const Agreement *replication_instr_state(Replication *analysis, HloAxis axis, const HloInstr *instr);
 
+/* States to compare with: REPLICATED or UNIQUE; or the one in which just the listed groups agree, which fails
+ * if they overlap or exceed the count. */
+const Agreement *replication_state_of_kind(Replication *analysis, HloAxis axis, ReplicationKind kind);
+const Agreement *replication_state_of_groups(Replication *analysis, HloAxis axis, const HloGroups *groups, GError **error);
+
+/* `state` splits none of the groups of `groups`. */
+bool replication_is_within(Replication *analysis, HloAxis axis, const Agreement *state, const Agreement *groups);
+
 /* The whole claim, over all devices: those with the same number hold the same bits, each time that they both
  * run the instruction. Compare the numbers only with each other. */
 uint32_t replication_class(const Replication *analysis, const HloInstr *instr, size_t leaf, int64_t replica,
@@ -73,6 +81,7 @@ const HloInstr *replication_unpartitioned(const Replication *analysis);
 const char *replication_kind_name(ReplicationKind kind);
 
 /* The kind, and for a partial state its groups in a form that fits a line: "partial [2,4]<=[8]". */
+const char *replication_state_text(Replication *analysis, const Agreement *state);
 void replication_append_state(GString *out, Replication *analysis, const Agreement *state);
 
 #endif

@@ -1,0 +1,137 @@
+#include "ir/query.h"
+#include "passes/analysis/replication/wiring.h"
+
+enum { MOST_NODES = 1 << 24, MOST_INPUTS = 1 << 26 };
+
+static void number_computation(Flow *flow, GArray *nodes, const HloComputation *computation);
+
+static NodeId
+add_nodes(GArray *nodes, FlowNode node, size_t count)
+{
+	NodeId first = nodes->len;
+	if (first <= MOST_NODES) {
+		g_array_set_size(nodes, first + (NodeId)count);
+		for (size_t i = 0; i < count; i++)
+			g_array_index(nodes, FlowNode, first + i) = node;
+	}
+	return first;
+}
+
+static void
+number_instr(Flow *flow, GArray *nodes, const HloInstr *instr)
+{
+	/* A loop's condition runs, and decides the trips, before its body does. */
+	if (instr->op == HLO_WHILE && runs_callees(instr)) {
+		number_computation(flow, nodes, instr->called[HLO_WHILE_CONDITION]);
+		NodeId trips = add_nodes(nodes, (FlowNode){ .instr = instr, .rule = RULE_TRIPS }, 1);
+		g_hash_table_insert(flow->trips, (void *)instr, GUINT_TO_POINTER(trips));
+	}
+	for (size_t i = 0; i < instr->n_called && runs_callees(instr); i++)
+		number_computation(flow, nodes, instr->called[i]);
+	flow->first_node[instr->id] = add_nodes(nodes, (FlowNode){ .instr = instr, .is_value = true }, instr->shape->n_leaves);
+	if (hlo_op_is(instr->op, HLO_OP_COLLECTIVE))
+		g_ptr_array_add(flow->collectives, (void *)instr);
+	flow->has_device_ids |= instr->op == HLO_REPLICA_ID || instr->op == HLO_PARTITION_ID;
+}
+
+static void
+number_computation(Flow *flow, GArray *nodes, const HloComputation *computation)
+{
+	FlowComputation *record = &flow->computations[computation->id];
+	if (record->covered)
+		return;
+	record->covered = true;
+	if (computation != computation->module->entry) {
+		record->context = add_nodes(nodes, (FlowNode){ .instr = computation->root, .rule = RULE_CONTEXT }, 2);
+		record->lockstep = record->context + 1;
+	}
+	HLO_EACH_INSTR (instr, computation)
+		number_instr(flow, nodes, instr);
+}
+
+NodeId
+flow_trips(const Flow *flow, const HloInstr *loop)
+{
+	return GPOINTER_TO_UINT(g_hash_table_lookup(flow->trips, loop));
+}
+
+static void
+wire_context(Wiring *wiring, const HloComputation *computation)
+{
+	Flow *flow = wiring->flow;
+	bool is_lockstep = wiring->node == flow->computations[computation->id].lockstep;
+	CallSites sites = call_graph_callers(wiring->calls, computation);
+	for (size_t i = 0; i < sites.n; i++) {
+		const HloInstr *caller = sites.at[i].instr;
+		if (!call_graph_context(wiring->calls, caller->computation) || caller->op == HLO_ASYNC_UPDATE ||
+		    caller->op == HLO_ASYNC_DONE)
+			continue;
+		const FlowComputation *outer = &flow->computations[caller->computation->id];
+		if (!outer->covered || !runs_callees(caller)) {
+			flow->nodes[wiring->node].rule = RULE_APPLIED;
+			return;
+		}
+		if (caller->op == HLO_CONDITIONAL)
+			wire_leaf(wiring, caller->operands[0], 0);
+		else if (caller->op == HLO_WHILE && (is_lockstep || sites.at[i].index == HLO_WHILE_BODY))
+			wire_node(wiring, flow_trips(flow, caller));
+		if (outer->context)
+			wire_node(wiring, is_lockstep ? outer->lockstep : outer->context);
+	}
+}
+
+static bool
+wire_all(Wiring *wiring, GError **error)
+{
+	Flow *flow = wiring->flow;
+	for (NodeId id = 1; id < flow->n_nodes && flow->inputs->len <= MOST_INPUTS; id++) {
+		FlowNode *node = &flow->nodes[id];
+		node->first_input = flow->inputs->len;
+		wiring->node = id;
+		if (node->is_value)
+			wire_value(wiring, node->instr, flow_leaf(flow, id));
+		else if (node->rule == RULE_TRIPS)
+			wire_leaf(wiring, node->instr->called[HLO_WHILE_CONDITION]->root, 0);
+		else
+			wire_context(wiring, node->instr->computation);
+	}
+	flow->nodes[flow->n_nodes].first_input = flow->inputs->len;
+	return flow->inputs->len <= MOST_INPUTS ||
+	       hlo_fail(error, "the replication analysis takes at most %d edges between leaves; cut the module down with :extract",
+	                MOST_INPUTS);
+}
+
+bool
+flow_build(Flow *flow, const HloModule *module, const char *pure_custom_calls, GError **error)
+{
+	flow->first_node = g_new0(NodeId, hlo_module_instr_ids(module));
+	flow->computations = g_new0(FlowComputation, hlo_module_computation_ids(module));
+	flow->collectives = g_ptr_array_new();
+	flow->trips = g_hash_table_new(NULL, NULL);
+	flow->inputs = g_array_sized_new(FALSE, FALSE, sizeof(NodeId), 2 * module->n_instrs);
+
+	GArray *nodes = g_array_sized_new(FALSE, FALSE, sizeof(FlowNode), 2 * module->n_instrs);
+	add_nodes(nodes, (FlowNode){ .rule = RULE_CONTEXT }, 1);
+	number_computation(flow, nodes, module->entry);
+	flow->n_nodes = add_nodes(nodes, (FlowNode){ 0 }, 1);
+	flow->nodes = (FlowNode *)g_array_free(nodes, FALSE);
+	if (flow->n_nodes > MOST_NODES)
+		return hlo_fail(error, "the replication analysis takes at most %d leaves; cut the module down with :extract",
+		                MOST_NODES);
+
+	g_autoptr(CallGraph) calls = call_graph_new(module);
+	g_autoptr(Effects) impurities = effects_new_of(depends_on_device);
+	g_auto(GStrv) pure_targets = g_strsplit_set(pure_custom_calls ? pure_custom_calls : "", ", ", -1);
+	return wire_all(&(Wiring){ flow, calls, impurities, pure_targets, 0 }, error);
+}
+
+void
+flow_clear(Flow *flow)
+{
+	g_free(flow->nodes);
+	g_free(flow->first_node);
+	g_free(flow->computations);
+	g_clear_pointer(&flow->inputs, g_array_unref);
+	g_clear_pointer(&flow->collectives, g_ptr_array_unref);
+	g_clear_pointer(&flow->trips, g_hash_table_unref);
+}
