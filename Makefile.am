@@ -132,10 +132,12 @@ libhlosh_a_SOURCES = \
 	ir/verify/match.h \
 	passes/analysis/call_graph.c \
 	passes/analysis/call_graph.h \
+	passes/analysis/cost.h \
 	passes/analysis/effects.c \
 	passes/analysis/effects.h \
 	passes/analysis/equivalence.c \
 	passes/analysis/equivalence.h \
+	passes/analysis/memory.h \
 	passes/analysis/path.c \
 	passes/analysis/path.h \
 	passes/analysis/replication.c \
