@@ -56,6 +56,8 @@ libhlosh_a_SOURCES = \
 	ir/journal.c \
 	ir/journal.h \
 	ir/layout.c \
+	ir/layout_rules.c \
+	ir/layout_rules.h \
 	ir/layout_words.c \
 	ir/layout_words.h \
 	ir/limits.h \
@@ -162,8 +164,11 @@ libhlosh_a_SOURCES = \
 	passes/analysis/replication/solve.c \
 	passes/analysis/replication/wiring.c \
 	passes/analysis/replication/wiring.h \
+	passes/analysis/trip_count.c \
+	passes/analysis/trip_count.h \
 	passes/cse.c \
 	passes/dce.c \
+	passes/flatten_call_graph.c \
 	passes/fusion_trim.c \
 	passes/fusion_trim.h \
 	passes/pass.c \

@@ -1,0 +1,266 @@
+#include "passes/analysis/trip_count.h"
+
+#include <jansson.h>
+
+#include "ir/element.h"
+#include "ir/query.h"
+
+/* Holds any s64 or u64, and the difference of two. */
+typedef __int128 Wide;
+
+enum { WHOLE_STATE = -1, NOT_STATE = -2, MOST_HOPS = 8 };
+
+/* One scalar of a loop's state: `start` on entry, and after each trip either `after` or `step` more. */
+typedef struct {
+	Wide start, step, after;
+	bool is_reset;
+} Counter;
+
+static const HloInstr *
+past_copies(const HloInstr *instr)
+{
+	for (int hops = 0; hops < MOST_HOPS && instr->op == HLO_COPY; hops++)
+		instr = instr->operands[0];
+	return instr;
+}
+
+/* The instruction that gives one element of a tuple, or NULL. */
+static const HloInstr *
+element_of(const HloInstr *state, int64_t index)
+{
+	state = past_copies(state);
+	if (index == WHOLE_STATE)
+		return state;
+	bool built_here = state->op == HLO_TUPLE && (uint64_t)index < state->n_operands;
+	return built_here ? past_copies(state->operands[index]) : NULL;
+}
+
+/* Which element of its computation's parameter an instruction reads. */
+static int64_t
+state_index(const HloInstr *instr)
+{
+	instr = past_copies(instr);
+	if (instr->op == HLO_PARAMETER)
+		return WHOLE_STATE;
+	if (instr->op == HLO_GET_TUPLE_ELEMENT && past_copies(instr->operands[0])->op == HLO_PARAMETER)
+		return hlo_instr_int(instr, HLO_ATTR_INDEX, -1) < 0 ? NOT_STATE
+		                                                    : hlo_instr_int(instr, HLO_ATTR_INDEX, 0);
+	return NOT_STATE;
+}
+
+static bool
+is_countable(const HloShape *shape)
+{
+	return hlo_shape_is_scalar(shape) &&
+	       (hlo_type_is_integer(shape->type) || shape->type == HLO_PRED_TYPE);
+}
+
+static bool
+read_constant(const HloInstr *instr, Wide *value)
+{
+	instr = instr ? past_copies(instr) : NULL;
+	if (!instr || instr->op != HLO_CONSTANT || instr->literal->elided || !is_countable(instr->shape))
+		return false;
+	int64_t bits = hlo_element_int(instr->shape->type, instr->literal->data, 0);
+	*value = instr->shape->type == HLO_U64_TYPE ? (Wide)(uint64_t)bits : bits;
+	return true;
+}
+
+/* The inside of a fusion or call that only wraps one operation, as compiled loops have; or else `instr`. */
+static const HloInstr *
+operation_of(const HloInstr *instr)
+{
+	return instr->op == HLO_FUSION || instr->op == HLO_CALL ? instr->called[0]->root : instr;
+}
+
+/* An operand of operation_of(instr), as seen from the computation of `instr`; NULL if the wrapper makes it.
+ */
+static const HloInstr *
+argument_of(const HloInstr *instr, size_t position)
+{
+	const HloInstr *operation = operation_of(instr), *operand = operation->operands[position];
+	if (operation == instr || operand->op == HLO_CONSTANT)
+		return operand;
+	bool passed = operand->op == HLO_PARAMETER && operand->parameter_number < instr->n_operands;
+	return passed ? instr->operands[operand->parameter_number] : NULL;
+}
+
+static bool
+read_step(const HloInstr *next, int64_t index, Wide *step)
+{
+	HloOpcode op = operation_of(next)->op;
+	size_t n_sides = op == HLO_ADD ? 2 : op == HLO_SUBTRACT;
+	for (size_t side = 0; side < n_sides; side++) {
+		const HloInstr *previous = argument_of(next, side);
+		if (previous && state_index(previous) == index &&
+		    read_constant(argument_of(next, 1 - side), step)) {
+			*step = op == HLO_ADD ? *step : -*step;
+			return true;
+		}
+	}
+	return false;
+}
+
+/* What a value of the condition is at the first test. */
+static bool
+read_start(const HloInstr *loop, const HloInstr *value, Counter *counter)
+{
+	*counter = (Counter){ 0 };
+	if (!value || read_constant(value, &counter->start))
+		return value;
+	int64_t index = state_index(value);
+	return index != NOT_STATE && read_constant(element_of(loop->operands[0], index), &counter->start);
+}
+
+/* How a value that read_start took changes from one test to the next. */
+static bool
+read_change(const HloInstr *loop, const HloInstr *value, Counter *counter)
+{
+	int64_t index = state_index(value);
+	if (index == NOT_STATE)
+		return true;
+	const HloInstr *next = element_of(loop->called[HLO_WHILE_BODY]->root, index);
+	counter->is_reset = read_constant(next, &counter->after);
+	return next &&
+	       (counter->is_reset || state_index(next) == index || read_step(next, index, &counter->step));
+}
+
+static bool
+holds(HloDirection direction, Wide a, Wide b)
+{
+	switch (direction) {
+	case HLO_EQ: return a == b;
+	case HLO_NE: return a != b;
+	case HLO_LT: return a < b;
+	case HLO_LE: return a <= b;
+	case HLO_GT: return a > b;
+	default: return a >= b;
+	}
+}
+
+static Wide
+value_after(const Counter *counter, Wide trips)
+{
+	return counter->is_reset ? counter->after : counter->start + trips * counter->step;
+}
+
+static bool
+fits(HloType type, Wide value)
+{
+	Wide span = (Wide)1 << hlo_types[type].bits;
+	if (type == HLO_PRED_TYPE)
+		return value == 0 || value == 1;
+	if (hlo_types[type].kind == HLO_CLASS_SIGNED)
+		return value >= -span / 2 && value < span / 2;
+	return value >= 0 && value < span;
+}
+
+/* The first test holds. The sides move steadily, so the first that fails is where they meet or cross. */
+static int64_t
+count_trips(HloDirection direction, HloType type, const Counter *a, const Counter *b)
+{
+	Wide closing = a->step - b->step, meeting = closing ? (b->start - a->start) / closing : 0;
+	bool one_moves = !a->is_reset && !b->is_reset && (a->step == 0 || b->step == 0);
+	const Wide candidates[] = { 1, meeting, meeting + 1 };
+	for (size_t i = 0; i < (one_moves ? G_N_ELEMENTS(candidates) : 1); i++) {
+		Wide trips = candidates[i];
+		if (trips < 1 || trips > INT64_MAX)
+			continue;
+		Wide left = value_after(a, trips), right = value_after(b, trips);
+		if (!holds(direction, left, right))
+			return fits(type, left) && fits(type, right) ? (int64_t)trips : TRIPS_UNKNOWN;
+	}
+	return TRIPS_UNKNOWN;
+}
+
+int64_t
+loop_proved_trip_count(const HloInstr *loop)
+{
+	const HloInstr *test = past_copies(loop->called[HLO_WHILE_CONDITION]->root);
+	const HloInstr *compare = operation_of(test), *left = test, *right = NULL;
+	HloDirection direction = HLO_NE; /* a flag is compared with false */
+	Counter a, b = { 0 };
+	if (compare->op == HLO_COMPARE) {
+		direction = (HloDirection)hlo_instr_int(compare, HLO_ATTR_DIRECTION, HLO_EQ);
+		left = argument_of(test, 0);
+		right = argument_of(test, 1);
+		if (!read_start(loop, right, &b))
+			return TRIPS_UNKNOWN;
+	}
+	if (!read_start(loop, left, &a) || !is_countable(left->shape))
+		return TRIPS_UNKNOWN;
+	if (!holds(direction, a.start, b.start))
+		return 0;
+	if (!read_change(loop, left, &a) || (right && !read_change(loop, right, &b)))
+		return TRIPS_UNKNOWN;
+	return count_trips(direction, left->shape->type, &a, &b);
+}
+
+static int64_t
+noted_trip_count(const HloInstr *loop)
+{
+	const HloAttr *attr = hlo_instr_attr(loop, HLO_ATTR_BACKEND_CONFIG);
+	json_auto_t *written = attr ? json_loadb(attr->text.at, attr->text.n, JSON_DECODE_ANY, NULL) : NULL;
+	/* Older text quotes the JSON. */
+	json_auto_t *config =
+	    json_is_string(written) ? json_loads(json_string_value(written), 0, NULL) : json_incref(written);
+	const json_t *n = json_object_get(json_object_get(config, "known_trip_count"), "n");
+	gint64 count = json_is_integer(n) ? json_integer_value(n) : TRIPS_UNKNOWN;
+	if (json_is_string(n) &&
+	    !g_ascii_string_to_signed(json_string_value(n), 10, 0, INT64_MAX, &count, NULL))
+		return TRIPS_UNKNOWN;
+	return MAX(count, TRIPS_UNKNOWN);
+}
+
+int64_t
+loop_trip_count(const HloInstr *loop)
+{
+	int64_t proved = loop_proved_trip_count(loop);
+	return proved != TRIPS_UNKNOWN ? proved : noted_trip_count(loop);
+}
+
+int64_t
+saturating_product(int64_t a, int64_t b)
+{
+	int64_t product;
+	return __builtin_mul_overflow(a, b, &product) ? INT64_MAX : product;
+}
+
+int64_t
+saturating_sum(int64_t a, int64_t b)
+{
+	int64_t sum;
+	return __builtin_add_overflow(a, b, &sum) ? INT64_MAX : sum;
+}
+
+static void
+count_calls(const HloInstr *caller, RunCount *runs)
+{
+	RunCount outer = runs[caller->computation->id];
+	int64_t trips = caller->op == HLO_WHILE ? loop_trip_count(caller) : 1;
+	for (size_t i = 0; i < caller->n_called; i++) {
+		int64_t times = trips == TRIPS_UNKNOWN ? 1 : trips;
+		if (caller->op == HLO_WHILE && i == HLO_WHILE_CONDITION)
+			times = saturating_sum(times, 1);
+		RunCount *inner = &runs[caller->called[i]->id];
+		inner->count = saturating_sum(inner->count, saturating_product(outer.count, times));
+		inner->in_unknown |= outer.in_unknown || trips == TRIPS_UNKNOWN;
+		inner->in_branch |= outer.in_branch || caller->op == HLO_CONDITIONAL;
+	}
+}
+
+RunCount *
+run_counts_new(const HloModule *module)
+{
+	RunCount *runs = g_new0(RunCount, hlo_module_computation_ids(module));
+	runs[module->entry->id].count = 1;
+	for (const HloComputation *computation = module->last; computation; computation = computation->prev) {
+		if (runs[computation->id].count == 0)
+			continue;
+		HLO_EACH_INSTR (instr, computation)
+			/* The later parts of an asynchronous operation may name its computation again. */
+			if (instr->n_called && instr->op != HLO_ASYNC_UPDATE && instr->op != HLO_ASYNC_DONE)
+				count_calls(instr, runs);
+	}
+	return runs;
+}
