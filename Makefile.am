@@ -262,6 +262,8 @@ libhlosh_a_SOURCES = \
 	repl/terminal.h \
 	repl/version.c \
 	repl/version.h \
+	repl/viewer.c \
+	repl/viewer.h \
 	repl/words.c \
 	repl/words.h \
 	repl/workspace.h \
@@ -275,6 +277,8 @@ libhlosh_a_SOURCES = \
 	viz/change.h \
 	viz/child.c \
 	viz/child.h \
+	viz/curve.c \
+	viz/curve.h \
 	viz/face.c \
 	viz/face.h \
 	viz/graph.c \
@@ -297,6 +301,8 @@ libhlosh_a_SOURCES = \
 	viz/selection.h \
 	viz/stack.c \
 	viz/stack.h \
+	viz/text_graph.c \
+	viz/text_graph.h \
 	viz/tint.c \
 	viz/tint.h
 

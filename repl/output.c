@@ -90,6 +90,18 @@ out_is_json(const Output *out)
 	return out->mode.json;
 }
 
+bool
+out_is_terminal(const Output *out)
+{
+	return out->mode.terminal;
+}
+
+bool
+out_image(Output *out, GString *sequence, GError **error)
+{
+	return terminal_write(out->text, error) && terminal_write(sequence, error);
+}
+
 int
 out_width(const Output *out)
 {

@@ -19,6 +19,11 @@ void out_document(Output *out, const char *key, GBytes *bytes);
 /* Lets a command skip building the form that will be dropped. */
 bool out_is_json(const Output *out);
 
+bool out_is_terminal(const Output *out);
+
+/* Sends the escape sequence of an inline image to the terminal at once, after the text so far. */
+bool out_image(Output *out, GString *sequence, GError **error);
+
 /* Columns of the terminal that the text goes to; 0 for a file or pipe, where lines may be any length. */
 int out_width(const Output *out);
 

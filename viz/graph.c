@@ -336,3 +336,13 @@ graph_parts_clear(GraphParts *parts)
 	g_free(parts->nodes);
 	g_free(parts->edges);
 }
+
+bool
+graph_write(GVC_t *context, Agraph_t *graph, const char *format, FILE *out)
+{
+	if (g_str_equal(format, "dot"))
+		return agwrite(graph, out) == 0;
+	/* A malformed label is an error that neither gvLayout nor gvRender returns. */
+	return gvLayout(context, graph, "dot") == 0 && gvRender(context, graph, format, out) == 0 &&
+	       agerrors() <= AGWARN;
+}

@@ -25,6 +25,9 @@ GraphParts graph_add_all(Agraph_t *graph, const Scene *scene);
 /* Adds the parts of one side. Node 3 gets the name and SVG id "before3" or "after3". */
 GraphParts graph_add_side(Agraph_t *graph, const Scene *scene, Side side);
 
+/* Lays it out, unless the format is "dot". A graph whose places are given names its own `layout`. */
+bool graph_write(GVC_t *context, Agraph_t *graph, const char *format, FILE *out);
+
 /* For graphs, nodes and edges. */
 void graph_set(void *object, const char *name, const char *value);
 void graph_set_numbers(void *object, const char *name, const double *numbers, size_t count);

@@ -27,17 +27,6 @@ format_of_path(const char *path, Format *format, GError **error)
 	                path);
 }
 
-/* A malformed label is an error that neither gvLayout nor gvRender returns. */
-static bool
-write_graph(GVC_t *context, Agraph_t *graph, Format format, FILE *out)
-{
-	if (format == FORMAT_DOT)
-		return agwrite(graph, out) == 0;
-	/* A graph whose places are given names its own engine, which wins over this one. */
-	return gvLayout(context, graph, "dot") == 0 &&
-	       gvRender(context, graph, format_names[format], out) == 0 && agerrors() <= AGWARN;
-}
-
 static bool
 draw_scene(const void *data, FILE *out)
 {
@@ -46,11 +35,11 @@ draw_scene(const void *data, FILE *out)
 	GVC_t *context = gvContext();
 	if (scene->form == SCENE_SIDE_BY_SIDE) {
 		Agraph_t *panels = panels_graph(context, scene);
-		return panels && write_graph(context, panels, rendering->format, out);
+		return panels && graph_write(context, panels, format_name(rendering->format), out);
 	}
 	Agraph_t *graph = graph_new(scene);
 	g_auto(GraphParts) parts = graph_add_all(graph, scene);
-	return write_graph(context, graph, rendering->format, out);
+	return graph_write(context, graph, format_name(rendering->format), out);
 }
 
 GBytes *

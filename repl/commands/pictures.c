@@ -1,14 +1,6 @@
+/* :dot and :view */
 #include "repl/sketch.h"
-#include "repl/words.h"
-#include "viz/render.h"
-
-const Setting setting_picture_ms = {
-	.name = "picture-ms",
-	.initial = "20000",
-	.help = "how long Graphviz may take over one picture, in milliseconds",
-	.least = 1,
-	.most = 3600000,
-};
+#include "repl/viewer.h"
 
 static bool
 run_dot(Shell *shell, const Call *call, GError **error)
@@ -20,8 +12,7 @@ run_dot(Shell *shell, const Call *call, GError **error)
 	g_autoptr(Sketch) sketch = sketch_of_call(shell, call, error);
 	if (!sketch)
 		return false;
-	g_autoptr(GBytes) bytes =
-	    render_scene(sketch->scene, format, shell_setting_int(shell, "picture-ms", 1), error);
+	g_autoptr(GBytes) bytes = viewer_render(shell, sketch->scene, format, error);
 	if (!bytes || (path && !write_file(path, bytes, error)))
 		return false;
 
@@ -46,7 +37,36 @@ const Command command_dot = {
 	.max_args = ANY_ARGS,
 	.options = sketch_options,
 	.traits = NEEDS_MODULE,
-	.complete = { COMPLETE_INSTR | COMPLETE_COMPUTATION | COMPLETE_REVISION,
-	              COMPLETE_INSTR | COMPLETE_REVISION },
+	.complete = { COMPLETE_INSTR | COMPLETE_COMPUTATION | COMPLETE_REVISION | COMPLETE_FILTER,
+	              COMPLETE_INSTR | COMPLETE_REVISION | COMPLETE_FILTER },
 	.run = run_dot,
+};
+
+static bool
+run_view(Shell *shell, const Call *call, GError **error)
+{
+	if (call_option(call, "-o"))
+		return run_dot(shell, call, error);
+	g_autoptr(Sketch) sketch = sketch_of_call(shell, call, error);
+	if (!sketch)
+		return false;
+	out_field(call->out, "left_out", json_integer((json_int_t)sketch->left_out));
+	return viewer_show(shell, call->out, sketch->scene, false, error);
+}
+
+const Command command_view = {
+	.name = "view",
+	.topic = TOPIC_PICTURES,
+	.usage = ":view [WHAT :dot TAKES]",
+	.summary = "Show a picture in the terminal or on the desktop",
+	.help = "Draws inline in kitty and iTerm2, in the desktop's viewer if there is one, and otherwise as "
+	        "text.\n"
+	        ":set viewer picks one of these, and :set view auto draws after each step.",
+	.example = ":view\n:view --diff",
+	.max_args = ANY_ARGS,
+	.options = sketch_options,
+	.traits = NEEDS_MODULE,
+	.complete = { COMPLETE_INSTR | COMPLETE_COMPUTATION | COMPLETE_REVISION | COMPLETE_FILTER,
+	              COMPLETE_INSTR | COMPLETE_REVISION | COMPLETE_FILTER },
+	.run = run_view,
 };

@@ -1,0 +1,189 @@
+#include "repl/viewer.h"
+
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "repl/command.h"
+#include "viz/text_graph.h"
+
+enum { KITTY_PIECE_BYTES = 4096, PNG_WIDTH_OFFSET = 16, WIDEST_NAME_COLUMN = 28 };
+
+#define DESKTOP_OPENER "xdg-open"
+
+const Setting setting_picture_ms = {
+	.name = "picture-ms",
+	.initial = "20000",
+	.help = "how long Graphviz may take over one picture, in milliseconds",
+	.least = 1,
+	.most = 3600000,
+};
+
+const Setting setting_viewer = {
+	.name = "viewer",
+	.initial = "detect",
+	.help = "where :view draws",
+	.choices = "detect|kitty|iterm2|desktop|text",
+};
+
+int64_t
+viewer_deadline_ms(const Shell *shell)
+{
+	return shell_setting_int(shell, setting_picture_ms.name, 1);
+}
+
+GBytes *
+viewer_render(const Shell *shell, const Scene *scene, Format format, GError **error)
+{
+	return render_scene(scene, format, viewer_deadline_ms(shell), error);
+}
+
+static bool
+environment_says(const char *variable, const char *value)
+{
+	return g_strcmp0(g_getenv(variable), value) == 0;
+}
+
+static const char *
+choose_viewer(const Shell *shell, const Output *out)
+{
+	const char *chosen = shell_setting(shell, setting_viewer.name);
+	if (out_is_json(out) || !out_is_terminal(out))
+		return g_str_equal(chosen, "desktop") ? chosen : "text";
+	if (!g_str_equal(chosen, "detect"))
+		return chosen;
+	if (environment_says("TERM", "xterm-kitty") || environment_says("TERM", "xterm-ghostty"))
+		return "kitty";
+	/* tmux passes on the outer terminal's variables, but not its images. */
+	if (!g_getenv("TMUX") &&
+	    (environment_says("LC_TERMINAL", "iTerm2") || environment_says("TERM_PROGRAM", "iTerm.app") ||
+	     environment_says("TERM_PROGRAM", "WezTerm")))
+		return "iterm2";
+	g_autofree char *opener = g_find_program_in_path(DESKTOP_OPENER);
+	return opener && (g_getenv("DISPLAY") || g_getenv("WAYLAND_DISPLAY")) ? "desktop" : "text";
+}
+
+/* Kitty crops an image that is wider than its window, unless it is told how many columns to fill. */
+static void
+append_kitty_fit(GString *sequence, const char *png)
+{
+	guint32 width;
+	memcpy(&width, png + PNG_WIDTH_OFFSET, sizeof width);
+	struct winsize window;
+	if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_xpixel &&
+	    GUINT32_FROM_BE(width) > window.ws_xpixel)
+		g_string_append_printf(sequence, "c=%d,", window.ws_col);
+}
+
+static void
+append_kitty_image(GString *sequence, const char *png, const char *encoded)
+{
+	size_t length = strlen(encoded);
+	for (size_t at = 0; at < length; at += KITTY_PIECE_BYTES) {
+		g_string_append(sequence, "\033_G");
+		if (at == 0) {
+			g_string_append(sequence, "a=T,f=100,q=2,");
+			append_kitty_fit(sequence, png);
+		}
+		g_string_append_printf(sequence, "m=%d;%.*s\033\\", at + KITTY_PIECE_BYTES < length,
+		                       KITTY_PIECE_BYTES, encoded + at);
+	}
+}
+
+static bool
+show_inline(const Shell *shell, Output *out, const Scene *scene, bool is_kitty, GError **error)
+{
+	g_autoptr(GBytes) png = viewer_render(shell, scene, FORMAT_PNG, error);
+	if (!png)
+		return false;
+	size_t size;
+	const char *bytes = g_bytes_get_data(png, &size);
+	g_autofree char *encoded = g_base64_encode((const guchar *)bytes, size);
+	g_autoptr(GString) sequence = g_string_new(NULL);
+	if (is_kitty)
+		append_kitty_image(sequence, bytes, encoded);
+	else
+		g_string_printf(sequence, "\033]1337;File=inline=1;size=%zu:%s\a", size, encoded);
+	g_string_append_c(sequence, '\n');
+	return out_image(out, sequence, error);
+}
+
+static void
+leave_terminal(void *unused)
+{
+	(void)unused;
+	setsid();
+}
+
+static bool
+show_on_desktop(Shell *shell, Output *out, const Scene *scene, bool again, GError **error)
+{
+	g_autofree char *folder = g_build_filename(g_get_user_cache_dir(), "hlosh", NULL);
+	g_autofree char *path = g_build_filename(folder, "view.svg", NULL);
+	g_mkdir_with_parents(folder, 0700);
+	g_autoptr(GBytes) svg = viewer_render(shell, scene, FORMAT_SVG, error);
+	if (!svg || !write_file(path, svg, error))
+		return false;
+	out_field(out, "path", json_of_text(path));
+	void **opened = shell_slot(shell, "desktop viewer", NULL);
+	if (again && *opened)
+		return true;
+
+	GSpawnFlags flags = G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL | G_SPAWN_STDERR_TO_DEV_NULL;
+	if (!g_spawn_async(NULL, (char *[]){ DESKTOP_OPENER, path, NULL }, NULL, flags, leave_terminal, NULL,
+	                   NULL, NULL))
+		return hlo_fail(error, "cannot run " DESKTOP_OPENER "; open %s yourself, or :set viewer text",
+		                path);
+	*opened = GINT_TO_POINTER(true);
+	out_text(out, "opened %s\n", path);
+	return true;
+}
+
+static Style
+name_style(const Scene *scene, Look look)
+{
+	if (scene->form != SCENE_SINGLE && look.outline != OUTLINE_THIN) {
+		if (look.stroke == TINT_GREEN)
+			return STYLE_ADDED;
+		return look.stroke == TINT_RED ? STYLE_REMOVED : STYLE_CHANGED;
+	}
+	return look.outline == OUTLINE_MARKED ? STYLE_HEADING : STYLE_NAME;
+}
+
+static void
+show_as_text(Output *out, const Scene *scene)
+{
+	out_styled(out, STYLE_HEADING, "%s\n", scene->title);
+	if (scene->form == SCENE_SIDE_BY_SIDE)
+		out_styled(out, STYLE_FAINT, "%s. %s\n", scene->side_titles[SIDE_BEFORE],
+		           scene->side_titles[SIDE_AFTER]);
+	for (size_t i = 0; i < scene->notes->len; i++)
+		out_styled(out, STYLE_FAINT, "%s\n", (char *)scene->notes->pdata[i]);
+
+	g_autoptr(GArray) rows = text_graph_rows(scene);
+	int name_width = 0;
+	for (size_t i = 0; i < rows->len; i++)
+		name_width = MAX(name_width,
+		                 (int)MIN(strlen(g_array_index(rows, TextRow, i).name), WIDEST_NAME_COLUMN));
+	json_t *lines = json_array();
+	for (size_t i = 0; i < rows->len; i++) {
+		const TextRow *row = &g_array_index(rows, TextRow, i);
+		out_text(out, "%s", row->lanes);
+		out_styled(out, name_style(scene, row->look), "%-*s", name_width, row->name);
+		out_styled(out, *row->name ? STYLE_PLAIN : STYLE_FAINT, "  %s\n", row->words);
+		g_autofree char *line = g_strdup_printf("%s%s  %s", row->lanes, row->name, row->words);
+		json_array_append_new(lines, json_of_text(line));
+	}
+	out_field(out, "lines", lines);
+}
+
+bool
+viewer_show(Shell *shell, Output *out, const Scene *scene, bool again, GError **error)
+{
+	const char *viewer = choose_viewer(shell, out);
+	if (g_str_equal(viewer, "desktop"))
+		return show_on_desktop(shell, out, scene, again, error);
+	if (!g_str_equal(viewer, "text"))
+		return show_inline(shell, out, scene, g_str_equal(viewer, "kitty"), error);
+	show_as_text(out, scene);
+	return true;
+}
