@@ -12,6 +12,9 @@ libhlosh_a_SOURCES = \
 	history/database.h \
 	history/diff.c \
 	history/diff.h \
+	history/dump.h \
+	history/dump_import.c \
+	history/dump_scan.c \
 	history/history.c \
 	history/history.h \
 	history/match.c \
@@ -202,6 +205,8 @@ libhlosh_a_SOURCES = \
 	repl/commands/list.c \
 	repl/commands/load.c \
 	repl/commands/load.h \
+	repl/commands/load_dump.c \
+	repl/commands/load_dump.h \
 	repl/commands/modules.c \
 	repl/commands/neighbours.c \
 	repl/commands/passes.c \

@@ -129,16 +129,3 @@ history_choose_name(const History *history, const char *wanted, const char *own,
 	}
 	return name;
 }
-
-Census
-census_of(const HloModule *module)
-{
-	Census census = { .instructions = module->n_instrs, .computations = module->n_computations };
-	HLO_EACH_COMPUTATION (computation, module) {
-		HLO_EACH_INSTR (instr, computation) {
-			census.copies += instr->op == HLO_COPY;
-			census.collectives += hlo_op_is(instr->op, HLO_OP_COLLECTIVE);
-		}
-	}
-	return census;
-}

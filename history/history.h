@@ -103,8 +103,6 @@ GBytes *history_text(History *history, int64_t snapshot, GError **error);
 /* CRC-32. */
 int64_t history_checksum(GBytes *text);
 
-Census census_of(const HloModule *module);
-
 /* Changes stand between history_begin and one of the next two. They take effect together or not at all, in
  * memory too, and history_commit reports the first that failed. */
 bool history_begin(History *history, GError **error);
@@ -117,8 +115,11 @@ LoadedModule *history_add_module(History *history, const char *name);
 /* Keeps a text, as a difference from the snapshot `like` unless that is 0, and gives its snapshot. */
 int64_t history_add_text(History *history, GBytes *text, int64_t like);
 
-/* Copies a draft that lacks only its number and version. It becomes the current revision. */
-Revision *history_add_revision(History *history, const Revision *draft);
+/* Adds the current revision, whose result is `text`, the text of `module`. The draft leaves out what follows
+ * from those, and its number and version. Its strings are copied. */
+Revision *history_add_result(History *history, Revision draft, GBytes *text, const HloModule *module);
+
+void history_set_buffer_bytes(History *history, Revision *revision, int64_t bytes);
 
 /* Makes it the current revision, and the way that `:redo` takes from each of its ancestors. */
 void history_visit(History *history, Revision *revision);

@@ -127,15 +127,39 @@ history_add_module(History *history, const char *name)
 	return module;
 }
 
-Revision *
-history_add_revision(History *history, const Revision *draft)
+static Census
+census_of(const HloModule *module)
 {
-	Revision *revision = mirror_add_revision(history, draft);
+	Census census = { .instructions = module->n_instrs, .computations = module->n_computations };
+	HLO_EACH_COMPUTATION (computation, module) {
+		HLO_EACH_INSTR (instr, computation) {
+			census.copies += instr->op == HLO_COPY;
+			census.collectives += hlo_op_is(instr->op, HLO_OP_COLLECTIVE);
+		}
+	}
+	return census;
+}
+
+Revision *
+history_add_result(History *history, Revision draft, GBytes *text, const HloModule *module)
+{
+	draft.snapshot = history_add_text(history, text, draft.start);
+	draft.checksum = history_checksum(text);
+	draft.census = census_of(module);
+	draft.version = PACKAGE_VERSION;
+	Revision *revision = mirror_add_revision(history, &draft);
 	note_growth(history, revision->module->revisions);
-	revision->version = PACKAGE_VERSION;
 	revision_insert(history->db, revision);
 	history_visit(history, revision);
 	return revision;
+}
+
+void
+history_set_buffer_bytes(History *history, Revision *revision, int64_t bytes)
+{
+	set_field(history, &revision->buffer_bytes, bytes);
+	database_write(history->db, "UPDATE revisions SET buffer_bytes = ? WHERE module = ? AND revision = ?",
+	               (DbValue[]){ db_int(bytes), db_int(revision->module->id), db_int(revision->number) });
 }
 
 void

@@ -6,7 +6,7 @@
 #ifndef HLOSH_REPL_WORKSPACE_H
 #define HLOSH_REPL_WORKSPACE_H
 
-#include "history/history.h"
+#include "history/dump.h"
 #include "passes/pass.h"
 
 typedef struct Workspace Workspace;
@@ -99,6 +99,10 @@ bool workspace_pair(Workspace *ws, char *const *spellings, size_t count, ModuleP
 /* Makes `module` a new loaded module, and the current one. A NULL name means its own, made unique.
  * `path` is the file that it came from, or NULL. */
 bool workspace_add(Workspace *ws, HloModule *module, const char *name, const char *path, GError **error);
+
+/* The same for a module of a dump, with `skipped` as for dump_import. */
+bool workspace_add_dump(Workspace *ws, const DumpModule *dump, const char *name, GPtrArray *skipped,
+                        GError **error);
 
 /* Runs a pass on the state shown, and makes the run the current revision, with its cursor at the end.
  * `script` is the command as typed, kept for people to read. Adds the pass's own time to `*work`,

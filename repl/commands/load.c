@@ -2,6 +2,7 @@
 
 #include "ir/suggest.h"
 #include "ir/text/read.h"
+#include "repl/commands/load_dump.h"
 #include "repl/dispatch.h"
 #include "repl/words.h"
 
@@ -71,6 +72,8 @@ run_load(Shell *shell, const Call *call, GError **error)
 	bool from_input = strcmp(path, "-") == 0;
 	if (from_input && shell->input_is_commands)
 		return hlo_fail(error, "standard input holds the commands; put the HLO itself among them");
+	if (!from_input && g_file_test(path, G_FILE_TEST_IS_DIR))
+		return load_dump(shell, call, path, error);
 	g_autoptr(GBytes) text = hlo_read_bytes(path, error);
 	return text &&
 	       load_text(shell, call, text, from_input ? "<stdin>" : path, from_input ? NULL : path, error);
@@ -83,6 +86,7 @@ const Command command_load = {
 	.summary = "Load a module or a dump, and make it current",
 	.help = "Reads HLO text, plain or gzipped, with or without log prefixes; - is standard input.\n"
 	        "A file of several modules loads them all, and the last becomes current.\n"
+	        "A folder written by --xla_dump_to becomes a revision for each pass, of its largest module.\n"
 	        "HLO that is pasted, or written in a script, is loaded without this command.",
 	.example = ":load train_step.hlo\n:load after.hlo.gz --as after",
 	.min_args = 1,

@@ -4,16 +4,6 @@
 #include "ir/text/read.h"
 #include "repl/workspace/state.h"
 
-/* Fills in what a draft says about its own text. Call it within the transaction. */
-static Revision *
-add_revision(Workspace *ws, Revision draft, GBytes *text, const HloModule *module)
-{
-	draft.snapshot = history_add_text(ws->history, text, draft.start);
-	draft.checksum = history_checksum(text);
-	draft.census = census_of(module);
-	return history_add_revision(ws->history, &draft);
-}
-
 bool
 workspace_add(Workspace *ws, HloModule *module, const char *name, const char *path, GError **error)
 {
@@ -29,7 +19,7 @@ workspace_add(Workspace *ws, HloModule *module, const char *name, const char *pa
 		.path = path,
 		.line = path ? module->first_line : 0,
 	};
-	const Revision *revision = add_revision(ws, draft, text, module);
+	const Revision *revision = history_add_result(ws->history, draft, text, module);
 	if (!workspace_settle(ws, error))
 		return false;
 	if (!edited) {
@@ -37,6 +27,19 @@ workspace_add(Workspace *ws, HloModule *module, const char *name, const char *pa
 		workspace_hold(ws, hlo_module_ref(module), revision->snapshot);
 	}
 	return true;
+}
+
+bool
+workspace_add_dump(Workspace *ws, const DumpModule *dump, const char *name, GPtrArray *skipped,
+                   GError **error)
+{
+	g_autofree char *chosen = history_choose_name(ws->history, name, dump->name, error);
+	if (!chosen || !history_begin(ws->history, error))
+		return false;
+	if (dump_import(ws->history, dump, chosen, skipped, error))
+		return workspace_settle(ws, error);
+	history_roll_back(ws->history);
+	return false;
 }
 
 /* The state shown, from which a revision is about to be made. */
@@ -100,7 +103,7 @@ record_run(Workspace *ws, const Start *start, const Trace *trace, const char *sc
 	draft.inputs = inputs;
 	draft.steps = draft.cursor = trace->n_steps;
 	g_autoptr(GBytes) text = hlo_module_text(trace->module);
-	const Revision *revision = add_revision(ws, draft, text, trace->module);
+	const Revision *revision = history_add_result(ws->history, draft, text, trace->module);
 	if (!ws->skips_rows)
 		history_add_trace(ws->history, revision, trace);
 	return workspace_settle(ws, error) ? revision : NULL;
@@ -144,8 +147,8 @@ workspace_commit(Workspace *ws, GBytes *text, const char *made_by, const char *s
 	g_autoptr(HloModule) module = revision_read_text(&next, text, error);
 	if (!module || !history_begin(ws->history, error))
 		return false;
-	const Revision *revision =
-	    add_revision(ws, draft_child(ws, &start, REVISION_EDIT, made_by, script), text, module);
+	const Revision *revision = history_add_result(
+	    ws->history, draft_child(ws, &start, REVISION_EDIT, made_by, script), text, module);
 	if (!workspace_settle(ws, error))
 		return false;
 	workspace_hold(ws, g_steal_pointer(&module), revision->snapshot);

@@ -1,0 +1,42 @@
+/* A folder written by XLA's --xla_dump_to: which of its files are snapshots, in what order, and by which
+ * pass. */
+#ifndef HLOSH_HISTORY_DUMP_H
+#define HLOSH_HISTORY_DUMP_H
+
+#include "history/history.h"
+
+enum { DUMP_FIRST = -1, DUMP_LAST = INT32_MAX };
+
+/* Its strings are interned. */
+typedef struct {
+	const char *path;
+	int64_t sequence;           /* or DUMP_FIRST and DUMP_LAST, for before and after optimizations */
+	const char *pipeline;       /* NULL for those two */
+	const char *after, *before; /* the passes that its name gives, or NULL */
+	const char *pass;           /* what made it differ from the file before */
+	bool pass_is_known;         /* otherwise `pass` stands for several that left no file */
+} DumpFile;
+
+typedef struct {
+	int64_t id;
+	const char *name;
+	GArray *files;         /* of DumpFile, in order */
+	GPtrArray *side_files; /* paths of the reports on its buffer assignment */
+	int64_t bytes;         /* of its largest file */
+} DumpModule;
+
+/* The folder's modules, the largest first. Fails if there is none. The array owns them. */
+GPtrArray *dump_scan(const char *folder, GError **error);
+
+/* It has snapshots from between passes. */
+bool dump_has_passes(const DumpModule *dump);
+
+/* Adds a module with a revision for each snapshot that differs from the one before; the last becomes current.
+ * Why a snapshot was skipped is added to `skipped`, which must own its strings. Call it within a transaction,
+ * and roll that back if it fails. */
+bool dump_import(History *history, const DumpModule *dump, const char *name, GPtrArray *skipped,
+                 GError **error);
+
+#define DUMP_FLAGS_ADVICE "XLA_FLAGS='--xla_dump_to=DIR --xla_dump_hlo_pass_re=.*'"
+
+#endif
