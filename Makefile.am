@@ -169,11 +169,24 @@ libhlosh_a_SOURCES = \
 	passes/analysis/replication/wiring.h \
 	passes/analysis/trip_count.c \
 	passes/analysis/trip_count.h \
+	passes/call_inliner.c \
+	passes/constant_folding.c \
 	passes/cse.c \
 	passes/dce.c \
 	passes/flatten_call_graph.c \
 	passes/fusion_trim.c \
 	passes/fusion_trim.h \
+	passes/inline.c \
+	passes/inline.h \
+	passes/loops/invariant_motion.c \
+	passes/loops/nested_elements.c \
+	passes/loops/redundant_elements.c \
+	passes/loops/rules.c \
+	passes/loops/rules.h \
+	passes/loops/simplify.c \
+	passes/loops/state.c \
+	passes/loops/state.h \
+	passes/loops/unused_elements.c \
 	passes/pass.c \
 	passes/pass.h \
 	passes/passes.def \

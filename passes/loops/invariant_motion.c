@@ -1,0 +1,254 @@
+/* Computes before a loop what is the same on every trip, and passes it in as a new element of the state;
+ * after XLA's WhileLoopInvariantCodeMotion. Inner loops come first, so a value can leave several. */
+#include "passes/analysis/trip_count.h"
+#include "passes/inline.h"
+#include "passes/loops/state.h"
+#include "passes/pass.h"
+
+/* Each step rewrites the whole state, so a loop with very many values moves them in batches. */
+enum { MOST_STEPS_A_LOOP = 32 };
+
+typedef enum {
+	VARIES,
+	CHEAP, /* invariant, but moves only along with a user: alone it would hinder fusion, or take memory */
+	WORTHY, /* invariant, and leaves the loop */
+} Standing;
+
+typedef struct {
+	Rewrite *rw;
+	Effects *effects;
+	Effects *inner_loops;
+	HloInstr *loop;
+	bool surely_runs;
+	GHashTable *standings; /* of the body's instructions */
+	GHashTable *copies;    /* what stands for them before the loop */
+} Motion;
+
+static Standing
+standing_of(const Motion *motion, const HloInstr *instr)
+{
+	return (Standing)GPOINTER_TO_INT(g_hash_table_lookup(motion->standings, instr));
+}
+
+static bool
+is_cheap(const Motion *motion, const HloInstr *instr)
+{
+	switch (instr->op) {
+	case HLO_BITCAST:
+	case HLO_BROADCAST:
+	case HLO_CONSTANT:
+	case HLO_IOTA:
+	case HLO_RESHAPE:
+	case HLO_REVERSE:
+	case HLO_SLICE:
+	case HLO_TRANSPOSE:
+	case HLO_TUPLE: return true;
+	case HLO_GET_TUPLE_ELEMENT: return standing_of(motion, instr->operands[0]) == CHEAP;
+	default: return hlo_instr_is_custom_call(instr, "Sharding");
+	}
+}
+
+static bool
+require_movable(const Motion *motion, HloInstr *instr)
+{
+	Rewrite *rw = motion->rw;
+	rewrite_begin(rw, "hoist", instr);
+	const char *anchor = why_anchored(instr);
+	if (anchor)
+		return rewrite_decline(rw, "%s", anchor);
+	if (!require_no_effect(rw, motion->effects, instr))
+		return false;
+	if (is_async_part(instr) || instr->shape->type == HLO_TOKEN_TYPE)
+		return rewrite_decline(rw, "it orders other operations");
+	if (!motion->surely_runs && effects_of_instr(motion->inner_loops, instr))
+		return rewrite_decline(rw, "it might never end, and %%%s might not run it",
+		                       motion->loop->name);
+	if (!is_cheap(motion, instr) && !hlo_instr_sharding(instr) && state_is_sharded(motion->loop))
+		return rewrite_decline(rw, "the state of %%%s has a sharding, and it has none",
+		                       motion->loop->name);
+	return true;
+}
+
+static Standing
+find_standing(const Motion *motion, HloInstr *instr)
+{
+	if (reads_state(instr)) {
+		bool is_token = instr->shape->type == HLO_TOKEN_TYPE;
+		return state_is_unchanging(motion->loop, element_index(instr)) && !is_token ? CHEAP : VARIES;
+	}
+	if (instr->op == HLO_PARAMETER || (hlo_instr_is_root(instr) && instr->op == HLO_TUPLE))
+		return VARIES;
+	for (size_t i = 0; i < instr->n_operands; i++)
+		if (standing_of(motion, instr->operands[i]) == VARIES)
+			return VARIES;
+	if (!require_movable(motion, instr))
+		return VARIES;
+	return is_cheap(motion, instr) ? CHEAP : WORTHY;
+}
+
+/* The worthy instructions that something staying in the loop reads, in list order. */
+static GPtrArray *
+find_values(const Motion *motion)
+{
+	const HloComputation *body = motion->loop->called[HLO_WHILE_BODY];
+	HLO_EACH_INSTR (instr, body)
+		g_hash_table_insert(motion->standings, instr, GINT_TO_POINTER(find_standing(motion, instr)));
+
+	GPtrArray *values = g_ptr_array_new();
+	g_autoptr(GHashTable) read_inside = g_hash_table_new(NULL, NULL);
+	g_hash_table_add(read_inside, body->root);
+	HLO_EACH_INSTR_REVERSED (instr, body) {
+		Standing standing = standing_of(motion, instr);
+		if (standing != VARIES && !g_hash_table_contains(read_inside, instr))
+			continue;
+		if (standing == WORTHY)
+			g_ptr_array_add(values, instr);
+		for (size_t i = 0; standing != WORTHY && i < instr->n_operands; i++)
+			g_hash_table_add(read_inside, instr->operands[i]);
+	}
+	g_ptr_array_sort(values, hlo_instr_compare_order);
+	return values;
+}
+
+/* Copies the values, and what they need that has no copy yet, in front of the loop. */
+static void
+copy_out(const Motion *motion, HloInstr *const *values, size_t count)
+{
+	g_autoptr(GPtrArray) needed = g_ptr_array_new();
+	g_autoptr(GPtrArray) pending = g_ptr_array_new();
+	for (size_t i = 0; i < count; i++)
+		g_ptr_array_add(pending, values[i]);
+	while (pending->len) {
+		HloInstr *instr = g_ptr_array_steal_index(pending, pending->len - 1);
+		if (g_hash_table_contains(motion->copies, instr))
+			continue;
+		if (reads_state(instr)) {
+			g_hash_table_insert(motion->copies, instr,
+			                    state_initial(motion->loop, element_index(instr)));
+			continue;
+		}
+		g_hash_table_insert(motion->copies, instr, NULL);
+		g_ptr_array_add(needed, instr);
+		for (size_t i = 0; i < instr->n_operands; i++)
+			g_ptr_array_add(pending, instr->operands[i]);
+	}
+	g_ptr_array_sort(needed, hlo_instr_compare_order);
+	for (guint i = 0; i < needed->len; i++)
+		copy_instr(needed->pdata[i], motion->loop->operands[0], motion->copies, false);
+}
+
+static bool
+hoist(const Motion *motion, HloInstr *const *values, size_t count)
+{
+	HloInstr *loop = motion->loop;
+	size_t first = state_size(loop);
+	rewrite_begin(motion->rw, "hoist", values[0]);
+	state_unpack(loop);
+	copy_out(motion, values, count);
+	g_autofree HloInstr **copies = g_new(HloInstr *, count);
+	for (size_t i = 0; i < count; i++)
+		copies[i] = g_hash_table_lookup(motion->copies, values[i]);
+	if (!state_append(loop, copies, count))
+		return rewrite_decline(motion->rw, "the state of %%%s would be too large a tuple",
+		                       loop->name);
+
+	for (size_t i = 0; i < count; i++)
+		hlo_replace_uses(values[i], state_next(loop, first + i));
+	for (size_t i = 0; i < count; i++)
+		remove_unused(motion->effects, values[i]);
+	if (count > 1)
+		return rewrite_done(motion->rw,
+		                    "it and %zu more are the same on every trip of %%%s, so they come in as "
+		                    "elements %zu to %zu",
+		                    count - 1, loop->name, first, first + count - 1);
+	return rewrite_done(motion->rw, "it is the same on every trip of %%%s, so it comes in as element %zu",
+	                    loop->name, first);
+}
+
+/* Between these calls, shapes are those of one device. */
+static const HloInstr *
+find_manual_region(const HloComputation *body)
+{
+	HLO_EACH_INSTR (instr, body)
+		if (hlo_instr_is_custom_call(instr, "SPMDFullToShardShape") ||
+		    hlo_instr_is_custom_call(instr, "SPMDShardToFullShape"))
+			return instr;
+	return NULL;
+}
+
+static bool
+require_open_loop(Rewrite *rw, HloInstr *loop, int64_t trips)
+{
+	rewrite_begin(rw, "hoist", loop);
+	if (!hlo_shape_is_tuple(loop->shape))
+		return rewrite_decline(rw, "its state is not a tuple");
+	if (trips == 0 || trips == 1)
+		return rewrite_decline(rw, "it runs at most once");
+	const char *why = why_state_is_fixed(loop);
+	if (why)
+		return rewrite_decline(rw, "%s", why);
+	const HloInstr *manual = find_manual_region(loop->called[HLO_WHILE_BODY]);
+	return !manual ||
+	       rewrite_decline(rw, "%%%s switches to or from manual sharding in its body", manual->name);
+}
+
+static void
+hoist_from(Motion motion)
+{
+	int64_t trips = loop_proved_trip_count(motion.loop);
+	if (!require_open_loop(motion.rw, motion.loop, trips))
+		return;
+	g_autoptr(GHashTable) standings = g_hash_table_new(NULL, NULL);
+	g_autoptr(GHashTable) copies = g_hash_table_new(NULL, NULL);
+	motion.surely_runs = trips != TRIPS_UNKNOWN;
+	motion.standings = standings;
+	motion.copies = copies;
+
+	g_autoptr(GPtrArray) values = find_values(&motion);
+	rewrite_begin(motion.rw, "hoist", motion.loop);
+	if (values->len == 0) {
+		rewrite_decline(motion.rw,
+		                "nothing in its body is both the same on every trip and worth moving");
+		return;
+	}
+	if (state_own_computations(motion.loop)) {
+		rewrite_begin(motion.rw, "own-body", motion.loop);
+		rewrite_done(motion.rw, "it shares its body or condition, so it gets a copy to change");
+		hoist_from(motion);
+		return;
+	}
+	size_t batch = (values->len + MOST_STEPS_A_LOOP - 1) / MOST_STEPS_A_LOOP;
+	for (size_t at = 0; at < values->len; at += batch)
+		if (!hoist(&motion, (HloInstr **)values->pdata + at, MIN(batch, values->len - at)))
+			return;
+}
+
+static bool
+is_loop(const HloInstr *instr)
+{
+	return instr->op == HLO_WHILE;
+}
+
+static bool
+hoist_invariants(Rewrite *rw, GError **error)
+{
+	g_autoptr(Effects) effects = effects_new();
+	g_autoptr(Effects) inner_loops = effects_new_of(is_loop);
+	g_autoptr(GPtrArray) loops = find_loops(rewrite_module(rw));
+	for (guint i = 0; i < loops->len; i++) {
+		if (hlo_interrupted(error))
+			return false;
+		if (hlo_instr_is_live(loops->pdata[i]))
+			hoist_from((Motion){ .rw = rw,
+			                     .effects = effects,
+			                     .inner_loops = inner_loops,
+			                     .loop = loops->pdata[i] });
+	}
+	return true;
+}
+
+const Pass pass_while_loop_invariant_code_motion = {
+	.name = "while-loop-invariant-code-motion",
+	.summary = "Compute before a loop what is the same on every trip",
+	.run = hoist_invariants,
+};

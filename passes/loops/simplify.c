@@ -1,0 +1,104 @@
+/* Simplifies while loops, after XLA's WhileLoopSimplifier. Ends: each step removes a loop, an element or a
+ * level of nesting. */
+#include "passes/analysis/trip_count.h"
+#include "passes/inline.h"
+#include "passes/loops/rules.h"
+#include "passes/pass.h"
+
+static bool
+require_no_effect_in(Rewrite *rw, Effects *effects, const HloInstr *loop, const HloComputation *part)
+{
+	const HloInstr *source = effects_of_computation(effects, part);
+	if (!source)
+		return true;
+	g_autofree char *why = effects_describe(loop, source);
+	return rewrite_decline(rw, "%s", why);
+}
+
+static bool
+skip_loop(Rewrite *rw, Effects *effects, HloInstr *loop)
+{
+	HloInstr *initial = loop->operands[0];
+	rewrite_begin(rw, "never-runs", loop);
+	if (!require_no_effect_in(rw, effects, loop, loop->called[HLO_WHILE_CONDITION]) ||
+	    !require_forwardable(rw, loop, initial))
+		return false;
+	/* Its body's effects never happen, so they do not keep it. */
+	rewrite_replace(rw, loop, initial);
+	remove_uncalled(loop);
+	return rewrite_done(rw, "its condition is false at the start, so its result is %%%s", initial->name);
+}
+
+/* Effects stay in their loop: it orders them after the whole of its operand. */
+static bool
+unroll_loop(Rewrite *rw, Effects *effects, HloInstr *loop)
+{
+	HloComputation *body = loop->called[HLO_WHILE_BODY];
+	rewrite_begin(rw, "runs-once", loop);
+	if (!require_no_effect(rw, effects, loop) || !require_inlinable(rw, loop, body))
+		return false;
+	inline_computation(loop, body);
+	return rewrite_done(rw, "it runs exactly once, so the instructions of %%%s take its place",
+	                    body->name);
+}
+
+static bool
+remove_short_loop(Rewrite *rw, Effects *effects, HloInstr *loop)
+{
+	int64_t trips = loop_proved_trip_count(loop);
+	if (trips == 0)
+		return skip_loop(rw, effects, loop);
+	if (trips == 1)
+		return unroll_loop(rw, effects, loop);
+	rewrite_begin(rw, "runs-once", loop);
+	if (trips == TRIPS_UNKNOWN)
+		return rewrite_decline(rw, "hlosh cannot prove how often it runs");
+	return rewrite_decline(rw, "it runs %" PRId64 " times", trips);
+}
+
+static bool
+simplify_loop(Rewrite *rw, Effects *effects, HloInstr *loop)
+{
+	if (remove_short_loop(rw, effects, loop))
+		return true;
+	return hlo_shape_is_tuple(loop->shape) &&
+	       (flatten_nested_elements(rw, effects, loop) || merge_repeated_elements(rw, effects, loop) ||
+	        remove_unused_elements(rw, effects, loop) || remove_constant_elements(rw, effects, loop));
+}
+
+static bool
+sweep(Rewrite *rw, Effects *effects, GError **error)
+{
+	g_autoptr(GPtrArray) loops = find_loops(rewrite_module(rw));
+	for (guint i = 0; i < loops->len; i++) {
+		HloInstr *loop = loops->pdata[i];
+		while (hlo_instr_is_live(loop) && simplify_loop(rw, effects, loop))
+			continue;
+		if (hlo_interrupted(error))
+			return false;
+	}
+	return true;
+}
+
+/* A simpler loop can free elements of the loops before, around and within it. */
+static bool
+simplify_loops(Rewrite *rw, GError **error)
+{
+	Trace *trace = rewrite_trace(rw);
+	guint earlier_misses = trace->declined->len;
+	StepNumber n_steps;
+	do {
+		g_array_set_size(trace->declined, earlier_misses);
+		n_steps = trace->n_steps;
+		g_autoptr(Effects) effects = effects_new();
+		if (!sweep(rw, effects, error))
+			return false;
+	} while (trace->n_steps != n_steps);
+	return true;
+}
+
+const Pass pass_simplify_while_loops = {
+	.name = "simplify-while-loops",
+	.summary = "Shrink the state of loops, and remove those that run once or never",
+	.run = simplify_loops,
+};
