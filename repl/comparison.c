@@ -1,5 +1,7 @@
 #include "repl/comparison.h"
 
+#include <math.h>
+
 #include "repl/words.h"
 
 static const struct {
@@ -12,8 +14,8 @@ static const struct {
 	{ ">=", "at least", false, true, true },
 };
 
-bool
-comparison_assert(const Call *call, int64_t count, const char *noun, GError **error)
+static bool
+compare(const Call *call, double found, double bound, const char *noun, GError **error)
 {
 	const char *symbol = call->args[call->n_args - 2];
 	size_t row = 0;
@@ -23,14 +25,43 @@ comparison_assert(const Call *call, int64_t count, const char *noun, GError **er
 		return hlo_fail(
 		    error, "'%s' is no comparison; end with one of == != < <= > >=, a space and a number",
 		    symbol);
-	int64_t bound;
-	if (!parse_int(call->args[call->n_args - 1], "the count", 0, INT64_MAX, &bound, error))
-		return false;
 
-	out_field(call->out, "count", json_integer(count));
-	if ((count < bound && comparisons[row].below) || (count == bound && comparisons[row].equal) ||
-	    (count > bound && comparisons[row].above))
+	out_field(call->out, "count", json_of_figure(found));
+	if ((found < bound && comparisons[row].below) || (found == bound && comparisons[row].equal) ||
+	    (found > bound && comparisons[row].above))
 		return true;
-	return hlo_fail(error, "assertion failed: found %s, expected %s %s", words_count(count, noun).text,
-	                comparisons[row].words, words_number(bound).text);
+	return hlo_fail(error, "assertion failed: found %s, expected %s %s", words_amount(found, noun).text,
+	                comparisons[row].words, words_figure(bound).text);
+}
+
+bool
+comparison_assert(const Call *call, int64_t count, const char *noun, GError **error)
+{
+	int64_t bound;
+	return parse_int(call->args[call->n_args - 1], "the count", 0, INT64_MAX, &bound, error) &&
+	       compare(call, (double)count, (double)bound, noun, error);
+}
+
+/* 1 for "" or "B", 1000 for "K" or "KB", 1024 for "KiB", and so on; 0 for anything else. */
+static double
+unit_size(const char *unit)
+{
+	static const char prefixes[] = "KMGTP";
+	const char *prefix = *unit ? strchr(prefixes, *unit == 'k' ? 'K' : *unit) : NULL;
+	double power = prefix ? (double)(prefix - prefixes + 1) : 0;
+	unit += prefix != NULL;
+	if (prefix && strcmp(unit, "iB") == 0)
+		return pow(1024, power);
+	return !*unit || strcmp(unit, "B") == 0 ? pow(1000, power) : 0;
+}
+
+bool
+comparison_assert_amount(const Call *call, double amount, const char *noun, GError **error)
+{
+	const char *text = call->args[call->n_args - 1];
+	char *unit = NULL;
+	double number = g_ascii_strtod(text, &unit), bound = round(number * unit_size(unit));
+	if (!g_ascii_isdigit(text[0]) || unit_size(unit) == 0 || !isfinite(bound))
+		return hlo_fail(error, "'%s' is no amount; write one like 4096, 2e9, 2G or 1.5GiB", text);
+	return compare(call, amount, bound, noun, error);
 }

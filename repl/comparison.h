@@ -8,4 +8,7 @@
  * `noun` is what was counted, in the singular. */
 bool comparison_assert(const Call *call, int64_t count, const char *noun, GError **error);
 
+/* The same for a large amount, which N may give as 2e9, 2G or 1.5GiB. */
+bool comparison_assert_amount(const Call *call, double amount, const char *noun, GError **error);
+
 #endif

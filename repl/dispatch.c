@@ -85,6 +85,7 @@ output_mode(const Shell *shell, const Job *job)
 		.terminal = terminal,
 		.color = terminal && terminal_has_color(STDOUT_FILENO),
 		.direct = shown && !paged,
+		.dropped = shell->bin && shell->capture == shell->bin && !job->redirect,
 		.silent = shell->silent,
 	};
 }
@@ -171,12 +172,13 @@ bool
 dispatch_quietly(Shell *shell, const char *text, GError **error)
 {
 	g_autoptr(GString) dropped = g_string_new(NULL);
-	GString *capture = shell->capture;
+	GString *capture = shell->capture, *bin = shell->bin;
 	bool json = shell->json;
-	shell->capture = dropped;
+	shell->capture = shell->bin = dropped;
 	shell->json = false;
 	bool ok = dispatch_line(shell, text, error);
 	shell->capture = capture;
+	shell->bin = bin;
 	shell->json = json;
 	return ok;
 }

@@ -15,6 +15,7 @@ struct Shell {
 
 	unsigned depth;   /* of commands that run other commands */
 	GString *capture; /* where their text goes in place of standard output, or NULL */
+	GString *bin;     /* the capture whose text is dropped, or NULL */
 	bool silent;      /* their notes are dropped */
 };
 

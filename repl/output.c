@@ -102,6 +102,12 @@ out_image(Output *out, GString *sequence, GError **error)
 	return terminal_write(out->text, error) && terminal_write(sequence, error);
 }
 
+bool
+out_is_dropped(const Output *out)
+{
+	return out->mode.dropped;
+}
+
 int
 out_width(const Output *out)
 {
@@ -204,4 +210,10 @@ json_of_ints(HloInts ints)
 	for (size_t i = 0; i < ints.n; i++)
 		json_array_append_new(list, json_integer(ints.at[i]));
 	return list;
+}
+
+json_t *
+json_of_figure(double figure)
+{
+	return figure > LARGEST_INTEGER_FIGURE ? json_real(figure) : json_integer((json_int_t)figure);
 }

@@ -24,6 +24,9 @@ bool out_is_terminal(const Output *out);
 /* Sends the escape sequence of an inline image to the terminal at once, after the text so far. */
 bool out_image(Output *out, GString *sequence, GError **error);
 
+/* Both forms will be dropped. */
+bool out_is_dropped(const Output *out);
+
 /* Columns of the terminal that the text goes to; 0 for a file or pipe, where lines may be any length. */
 int out_width(const Output *out);
 
@@ -42,6 +45,7 @@ typedef struct {
 	bool terminal; /* the text is bound for one */
 	bool color;
 	bool direct; /* it goes to standard output unpaged, so a note need not wait for the end */
+	bool dropped;
 	bool silent; /* notes are dropped */
 } OutputMode;
 
@@ -60,5 +64,9 @@ json_t *json_of_text(const char *text);
 json_t *json_of_instr(const HloInstr *instr);
 json_t *json_of_instrs(HloInstr *const *instrs, size_t count);
 json_t *json_of_ints(HloInts ints);
+
+/* A whole number: an integer up to this, and above it a real. */
+#define LARGEST_INTEGER_FIGURE 9e18
+json_t *json_of_figure(double figure);
 
 #endif

@@ -32,14 +32,36 @@ plural(const char *noun)
 	return g_strconcat(noun, hisses ? "es" : "s", NULL);
 }
 
-Words
-words_count(int64_t count, const char *noun)
+static Words
+with_noun(Words number, const char *noun)
 {
 	g_autofree char *nouns = plural(noun);
 	Words words;
-	g_snprintf(words.text, sizeof words.text, "%s %s", words_number(count).text,
-	           count == 1 ? noun : nouns);
+	g_snprintf(words.text, sizeof words.text, "%s %s", number.text,
+	           strcmp(number.text, "1") == 0 ? noun : nouns);
 	return words;
+}
+
+Words
+words_count(int64_t count, const char *noun)
+{
+	return with_noun(words_number(count), noun);
+}
+
+Words
+words_figure(double figure)
+{
+	if (figure <= LARGEST_INTEGER_FIGURE)
+		return words_number((int64_t)figure);
+	Words words;
+	g_snprintf(words.text, sizeof words.text, "%.2e", figure);
+	return words;
+}
+
+Words
+words_amount(double amount, const char *noun)
+{
+	return with_noun(words_figure(amount), noun);
 }
 
 Words

@@ -13,6 +13,10 @@ Words words_number(int64_t number);                 /* 41,881 */
 Words words_count(int64_t count, const char *noun); /* 1 copy, 1,248 instructions */
 Words words_bytes(int64_t bytes);                   /* 8 KiB */
 
+/* Like the first two, for whole numbers that may be past 64 bits. */
+Words words_figure(double figure);
+Words words_amount(double amount, const char *noun);
+
 /* "%x", or "computation:%x" if the name alone would not pick it. The caller frees it. */
 char *words_instr_name(const HloInstr *instr);
 

@@ -2,7 +2,7 @@
 #include "history/diff.h"
 #include "ir/text/print.h"
 #include "repl/command.h"
-#include "repl/words.h"
+#include "repl/cost.h"
 
 enum { USUAL_LINES = 20 };
 
@@ -130,10 +130,14 @@ run_diff(Shell *shell, const Call *call, GError **error)
 	g_autoptr(Diff) diff = diff_new(pair.before, pair.after);
 	out_add_work(call->out, g_get_monotonic_time() - began);
 
-	if (!out_is_json(call->out)) {
+	if (!out_is_json(call->out))
 		print_diff(call, diff, &pair);
+	Cost before, after;
+	if (shell_module_cost(shell, pair.before, &before, NULL) &&
+	    shell_module_cost(shell, pair.after, &after, NULL))
+		out_field(call->out, "cost", cost_report_change(call->out, before, after));
+	if (!out_is_json(call->out))
 		return true;
-	}
 	out_field(call->out, "before", json_of_text(pair.before_label));
 	out_field(call->out, "after", json_of_text(pair.after_label));
 	out_field(call->out, "added", json_of_list(diff, diff->added));

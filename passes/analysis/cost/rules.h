@@ -1,0 +1,30 @@
+/* The formulas for single instructions. Their conventions are those of XLA's cost analysis. */
+#ifndef HLOSH_PASSES_ANALYSIS_COST_RULES_H
+#define HLOSH_PASSES_ANALYSIS_COST_RULES_H
+
+#include "passes/analysis/cost.h"
+
+enum {
+	COST_ARITHMETIC = 1U << COST_FLOPS | 1U << COST_TRANSCENDENTALS,
+	COST_EVERYTHING = (1U << N_COST_MEASURES) - 1,
+};
+
+typedef struct {
+	double flops, transcendentals;
+	double applications[2]; /* of its first two callees, where they work on single elements */
+	const char *gap;        /* why it cannot be counted, or NULL */
+} Arithmetic;
+
+/* For any instruction but control flow and fusions. */
+Arithmetic arithmetic_of(const HloInstr *instr);
+
+/* Of all its arrays. */
+double element_count(const HloShape *shape);
+
+/* Read and written, by any instruction but control flow. */
+double bytes_accessed(const HloInstr *instr);
+
+/* From one device to others. Sets `*gap` if that cannot be known. */
+double bytes_sent(const HloInstr *instr, const HloDevices *devices, HloSetsCache *sets, const char **gap);
+
+#endif

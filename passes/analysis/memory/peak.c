@@ -1,0 +1,161 @@
+/* From live ranges to the curve, the peak, and what is alive there. */
+#include "passes/analysis/memory/plan.h"
+#include "passes/analysis/trip_count.h"
+
+enum { LONGEST_CURVE = 1 << 20 };
+
+const char *
+buffer_kind_name(BufferKind kind)
+{
+	static const char *const names[N_BUFFER_KINDS] = { "parameter", "constant", "temporary", "output" };
+	return names[kind];
+}
+
+static bool
+fail_too_large(GError **error)
+{
+	return hlo_fail(error,
+	                "the module's buffers add up to over 8 EiB, too much to count; check its shapes");
+}
+
+static int64_t
+callee_peak(const Moment *moment)
+{
+	return moment->callee ? moment->callee->peak : 0;
+}
+
+/* While a callee runs, the buffers that it returns are counted there. A branch may return more than it makes.
+ */
+static void
+leave_results_to_callee(Moment *moment, int64_t result_bytes)
+{
+	if (!moment->callee_holds_results)
+		return;
+	if (moment->callee->peak >= result_bytes)
+		moment->bytes -= result_bytes;
+	else
+		*moment = (Moment){ .instr = moment->instr, .bytes = moment->bytes };
+}
+
+static void
+count_positions(Plan *plan)
+{
+	plan->n_positions = plan->n_moments;
+	for (uint32_t now = 0; now < plan->n_moments; now++)
+		if (plan->moments[now].callee)
+			plan->n_positions += plan->moments[now].callee->n_positions;
+	plan->folded = plan->n_positions > LONGEST_CURVE;
+	if (plan->folded)
+		plan->n_positions = plan->n_moments;
+}
+
+bool
+plan_measure(Plan *plan, GError **error)
+{
+	g_autofree int64_t *born = g_new0(int64_t, plan->n_moments);
+	g_autofree int64_t *freed = g_new0(int64_t, plan->n_moments);
+	int64_t all = 0;
+	for (guint i = 0; i < plan->buffers->len; i++) {
+		const Buffer *buffer = &g_array_index(plan->buffers, Buffer, i);
+		all = saturating_sum(all, buffer->shown.bytes);
+		if (all == INT64_MAX)
+			return fail_too_large(error);
+		born[buffer->first] += buffer->shown.bytes;
+		freed[buffer->last] += buffer->shown.bytes;
+	}
+	int64_t alive = 0;
+	for (uint32_t now = 0; now < plan->n_moments; now++) {
+		Moment *moment = &plan->moments[now];
+		moment->bytes = alive += born[now];
+		alive -= freed[now];
+		leave_results_to_callee(moment, born[now]);
+		int64_t bytes = saturating_sum(moment->bytes, callee_peak(moment));
+		if (bytes > plan->peak) {
+			plan->peak = bytes;
+			plan->peak_moment = now;
+		}
+	}
+	count_positions(plan);
+	return plan->peak < INT64_MAX || fail_too_large(error);
+}
+
+static void
+add_position(Memory *memory, const HloInstr *instr, int64_t bytes)
+{
+	if (bytes > memory->curve[memory->peak_position])
+		memory->peak_position = memory->n_positions;
+	memory->instrs[memory->n_positions] = instr;
+	memory->curve[memory->n_positions++] = bytes;
+}
+
+/* `outside` is what the callers hold meanwhile. */
+static void
+draw_curve(Memory *memory, const Plan *plan, int64_t outside)
+{
+	for (uint32_t now = 0; now < plan->n_moments; now++) {
+		const Moment *moment = &plan->moments[now];
+		int64_t bytes = outside + moment->bytes;
+		if (moment->callee && !plan->folded) {
+			draw_curve(memory, moment->callee, bytes);
+			add_position(memory, moment->instr, memory->curve[memory->n_positions - 1]);
+		} else {
+			add_position(memory, moment->instr, bytes + callee_peak(moment));
+		}
+	}
+}
+
+static void
+collect_peak(Memory *memory, const Plan *plan)
+{
+	for (; plan; plan = plan->moments[plan->peak_moment].callee) {
+		uint32_t now = plan->peak_moment;
+		const Moment *moment = &plan->moments[now];
+		g_ptr_array_add(memory->path, (HloInstr *)moment->instr);
+		for (guint i = 0; i < plan->buffers->len; i++) {
+			const Buffer *buffer = &g_array_index(plan->buffers, Buffer, i);
+			bool in_callee = moment->callee_holds_results && buffer->first == now;
+			if (buffer->first <= now && now <= buffer->last && buffer->shown.bytes && !in_callee)
+				g_array_append_val(memory->buffers, buffer->shown);
+		}
+	}
+}
+
+static int
+larger_first(const void *left, const void *right)
+{
+	const MemoryBuffer *a = left, *b = right;
+	return (a->bytes < b->bytes) - (a->bytes > b->bytes);
+}
+
+Memory *
+memory_estimate(const HloModule *module, GError **error)
+{
+	g_auto(Planner) planner = planner_new(module);
+	const Plan *plan = plan_of(&planner, module->entry, ROLE_ENTRY, error);
+	if (!plan)
+		return NULL;
+	Memory *memory = g_new(Memory, 1);
+	*memory = (Memory){
+		.peak = plan->peak,
+		.buffers = g_array_new(false, false, sizeof(MemoryBuffer)),
+		.path = g_ptr_array_new(),
+		.curve = g_new0(int64_t, plan->n_positions),
+		.instrs = g_new0(const HloInstr *, plan->n_positions),
+		.n_unbounded = planner.n_unbounded,
+		.n_on_host = planner.n_on_host,
+	};
+	draw_curve(memory, plan, 0);
+	collect_peak(memory, plan);
+	g_array_sort(memory->buffers, larger_first);
+	return memory;
+}
+
+void
+memory_free(Memory *memory)
+{
+	g_array_unref(memory->buffers);
+	g_ptr_array_unref(memory->path);
+	g_free(memory->curve);
+	g_free(memory->instrs);
+	g_free(memory);
+}

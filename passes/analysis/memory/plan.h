@@ -1,0 +1,67 @@
+/* The buffers of one computation and their live ranges. Each computation is planned once, whatever calls it.
+ */
+#ifndef HLOSH_PASSES_ANALYSIS_MEMORY_PLAN_H
+#define HLOSH_PASSES_ANALYSIS_MEMORY_PLAN_H
+
+#include "passes/analysis/memory.h"
+
+/* Who owns a computation's parameters. */
+typedef enum {
+	ROLE_ENTRY,     /* it does, to its end unless they are donated */
+	ROLE_LOOP_BODY, /* it does, for the part of the state that it changes */
+	ROLE_CALLEE,    /* its caller does */
+	N_ROLES,
+} Role;
+
+enum { FRESH_RESULT = -1 };
+
+typedef struct {
+	MemoryBuffer shown;
+	uint32_t first, last;   /* positions, both included */
+	int64_t parameter_leaf; /* counted through all parameters; FRESH_RESULT if it is none */
+	bool writable;          /* a result may take its place */
+} Buffer;
+
+typedef struct Plan Plan;
+
+typedef struct {
+	const HloInstr *instr;
+	int64_t bytes;      /* alive while it runs, less those of `callee` */
+	const Plan *callee; /* its hungriest one, or NULL */
+	bool callee_holds_results;
+} Moment;
+
+struct Plan {
+	Moment *moments; /* one for each instruction */
+	uint32_t n_moments, peak_moment;
+	int64_t peak;
+	GArray *buffers;
+
+	int64_t
+	    *result_sources; /* for each leaf of the root: the parameter leaf that it is, or FRESH_RESULT */
+	size_t n_results;
+
+	size_t n_positions; /* on the curve */
+	bool folded;        /* its callees would make the curve too long, so each is one position */
+};
+
+typedef struct {
+	const HloModule *module;
+	Plan **plans;      /* by computation id and role */
+	uint32_t **leaves; /* by instruction id: the buffer of each leaf, while its computation is planned */
+	size_t n_leaves;   /* tracked so far */
+	size_t n_unbounded, n_on_host;
+	HloArena arena;
+} Planner;
+
+Planner planner_new(const HloModule *module);
+void planner_clear(Planner *planner);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Planner, planner_clear)
+
+/* The planner owns it. */
+const Plan *plan_of(Planner *planner, const HloComputation *computation, Role role, GError **error);
+
+/* Works out the bytes of each moment, and the peak, from the buffers' ranges. */
+bool plan_measure(Plan *plan, GError **error);
+
+#endif

@@ -1,0 +1,387 @@
+/* Follows each leaf of each value to the buffer that holds it, and notes where buffers are read. */
+#include "ir/query.h"
+#include "passes/analysis/memory/plan.h"
+#include "passes/analysis/storage.h"
+
+enum { HOST_MEMORY_SPACE = 5, MOST_LEAVES = 1 << 24 };
+
+#define NO_BUFFER UINT32_MAX
+
+/* One computation's sweep. */
+typedef struct {
+	Planner *planner;
+	Plan *plan;
+	Role role;
+	uint32_t now;
+	GArray *handovers;
+} Sweep;
+
+/* A result that takes over a buffer, if that is read no later than `when`. */
+typedef struct {
+	uint32_t buffer, when;
+} Handover;
+
+static Buffer *
+buffer_at(const Sweep *sweep, uint32_t number)
+{
+	return &g_array_index(sweep->plan->buffers, Buffer, number);
+}
+
+static uint32_t *
+leaves_of(const Sweep *sweep, const HloInstr *instr)
+{
+	return sweep->planner->leaves[instr->id];
+}
+
+static uint32_t
+add_buffer(Sweep *sweep, const HloInstr *instr, size_t leaf)
+{
+	const HloShape *shape = hlo_shape_leaf(instr->shape, leaf);
+	bool on_host = shape->layout && shape->layout->extras.memory_space == HOST_MEMORY_SPACE;
+	bool borrowed = instr->op == HLO_PARAMETER && sweep->role != ROLE_ENTRY;
+	sweep->planner->n_on_host += on_host && !borrowed;
+	sweep->planner->n_unbounded += shape->count == HLO_UNBOUNDED && !borrowed;
+	Buffer buffer = {
+		.shown = { instr, leaf, on_host ? 0 : hlo_shape_padded_bytes(shape),
+		           instr->op == HLO_CONSTANT ? BUFFER_CONSTANT : BUFFER_TEMPORARY, instr },
+		.first = sweep->now,
+		.last = sweep->now,
+		.parameter_leaf = FRESH_RESULT,
+		.writable = instr->op != HLO_CONSTANT,
+	};
+	g_array_append_val(sweep->plan->buffers, buffer);
+	return sweep->plan->buffers->len - 1;
+}
+
+static void
+keep_to_end(const Sweep *sweep, Buffer *buffer)
+{
+	buffer->last = sweep->plan->n_moments - 1;
+	buffer->shown.last_user = NULL;
+	buffer->writable = false;
+}
+
+static void
+read_operands(Sweep *sweep, const HloInstr *reader, const HloInstr *of)
+{
+	for (size_t i = 0; i < of->n_operands; i++) {
+		const HloInstr *operand = of->operands[i];
+		for (size_t leaf = 0; leaf < operand->shape->n_leaves; leaf++) {
+			Buffer *buffer = buffer_at(sweep, leaves_of(sweep, operand)[leaf]);
+			buffer->last = sweep->now;
+			buffer->shown.last_user = reader;
+		}
+	}
+}
+
+/* Leaves of `instr` from `first` on are those of a part of `source`, as far as both go. */
+static void
+share(Sweep *sweep, const HloInstr *instr, size_t first, const HloInstr *source, HloInts index)
+{
+	size_t from = 0;
+	const HloShape *part = hlo_shape_at(source->shape, index, &from);
+	for (size_t i = 0; part && i < part->n_leaves && first + i < instr->shape->n_leaves; i++)
+		leaves_of(sweep, instr)[first + i] = leaves_of(sweep, source)[from + i];
+}
+
+static void
+share_element(Sweep *sweep, const HloInstr *instr, int64_t element)
+{
+	share(sweep, instr, 0, instr->operands[0], (HloInts){ &element, 1 });
+}
+
+/* Leaves of `instr` from `first` on are those of its first `count` operands. */
+static void
+share_operands(Sweep *sweep, const HloInstr *instr, size_t first, size_t count)
+{
+	for (size_t i = 0; i < MIN(count, instr->n_operands); i++) {
+		share(sweep, instr, first, instr->operands[i], (HloInts){ 0 });
+		first += instr->operands[i]->shape->n_leaves;
+	}
+}
+
+static void
+share_across_async(Sweep *sweep, const HloInstr *instr)
+{
+	switch (instr->op) {
+	case HLO_ALL_GATHER_START:
+	case HLO_ASYNC_START: share_operands(sweep, instr, 0, instr->n_operands); break;
+	case HLO_COLLECTIVE_PERMUTE_START:
+	case HLO_SEND:
+	case HLO_ASYNC_UPDATE: share_operands(sweep, instr, 0, 1); break;
+	case HLO_COPY_START: share_operands(sweep, instr, instr->operands[0]->shape->n_leaves, 1); break;
+	case HLO_ALL_REDUCE_DONE:
+		share_operands(sweep, instr, 0, 1);
+		read_operands(sweep, instr, instr->operands[0]);
+		break;
+	case HLO_COPY_DONE:
+	case HLO_RECV_DONE: share_element(sweep, instr, 0); break;
+	case HLO_ALL_GATHER_DONE:
+	case HLO_COLLECTIVE_PERMUTE_DONE:
+	case HLO_ASYNC_DONE: share_element(sweep, instr, 1); break;
+	default: break;
+	}
+}
+
+static void
+offer_buffer(Sweep *sweep, uint32_t buffer)
+{
+	Handover handover = { buffer, sweep->now };
+	g_array_append_val(sweep->handovers, handover);
+}
+
+static void
+offer_part(Sweep *sweep, const HloInstr *instr, int64_t operand, HloInts index)
+{
+	if (operand < 0 || operand >= instr->n_operands)
+		return;
+	size_t first = 0;
+	const HloShape *part = hlo_shape_at(instr->operands[operand]->shape, index, &first);
+	for (size_t i = 0; part && i < part->n_leaves; i++)
+		offer_buffer(sweep, leaves_of(sweep, instr->operands[operand])[first + i]);
+}
+
+/* A scatter updates the first half of its operands. */
+static size_t
+n_updated(const HloInstr *instr)
+{
+	if (!storage_updates_in_place(instr))
+		return 0;
+	return instr->op == HLO_SCATTER ? instr->n_operands / 2 : 1;
+}
+
+static void
+offer_updated_operands(Sweep *sweep, const HloInstr *instr)
+{
+	for (size_t i = 0; i < n_updated(instr); i++)
+		offer_part(sweep, instr, (int64_t)i, (HloInts){ 0 });
+	const HloAttr *aliasing = hlo_instr_attr(instr, HLO_ATTR_OUTPUT_TO_OPERAND_ALIASING);
+	for (size_t i = 0; aliasing && i < aliasing->aliases.n; i++)
+		offer_part(sweep, instr, aliasing->aliases.at[i].operand, aliasing->aliases.at[i].index);
+	for (size_t r = 0; instr->op == HLO_FUSION && r < storage_n_results(instr->called[0]); r++) {
+		const HloInstr *result = storage_result(instr->called[0], r);
+		for (size_t i = 0; i < n_updated(result); i++) {
+			const HloInstr *updated = storage_origin(result->operands[i]);
+			if (updated->op == HLO_PARAMETER)
+				offer_part(sweep, instr, updated->parameter_number, (HloInts){ 0 });
+		}
+	}
+}
+
+/* Results that the callee only hands back are the operands' own buffers. */
+static void
+share_through_callee(Sweep *sweep, const HloInstr *instr, const Plan *callee)
+{
+	g_autoptr(GArray) arguments = g_array_new(false, false, sizeof(uint32_t));
+	for (size_t i = 0; i < instr->n_operands; i++)
+		g_array_append_vals(arguments, leaves_of(sweep, instr->operands[i]),
+		                    (guint)instr->operands[i]->shape->n_leaves);
+	for (size_t leaf = 0; leaf < MIN(callee->n_results, instr->shape->n_leaves); leaf++) {
+		int64_t source = callee->result_sources[leaf];
+		bool unchanged = instr->op == HLO_WHILE ? source == (int64_t)leaf : source != FRESH_RESULT;
+		if (unchanged && source < arguments->len)
+			leaves_of(sweep, instr)[leaf] = g_array_index(arguments, uint32_t, source);
+	}
+}
+
+/* The state that a loop changes moves into its body, unless the loop also reads that buffer unchanged. */
+static void
+offer_loop_state(Sweep *sweep, const HloInstr *loop)
+{
+	g_autoptr(GHashTable) unchanged = g_hash_table_new(NULL, NULL);
+	for (size_t leaf = 0; leaf < loop->shape->n_leaves; leaf++)
+		if (leaves_of(sweep, loop)[leaf] != NO_BUFFER)
+			g_hash_table_add(unchanged, buffer_at(sweep, leaves_of(sweep, loop)[leaf]));
+	for (size_t leaf = 0; leaf < loop->operands[0]->shape->n_leaves; leaf++) {
+		uint32_t buffer = leaves_of(sweep, loop->operands[0])[leaf];
+		if (!g_hash_table_contains(unchanged, buffer_at(sweep, buffer)))
+			offer_buffer(sweep, buffer);
+	}
+}
+
+static bool
+enter_callees(Sweep *sweep, const HloInstr *instr, GError **error)
+{
+	Moment *moment = &sweep->plan->moments[sweep->now];
+	for (size_t i = 0; i < instr->n_called; i++) {
+		bool is_body = instr->op == HLO_WHILE && i == HLO_WHILE_BODY;
+		const Plan *callee =
+		    plan_of(sweep->planner, instr->called[i], is_body ? ROLE_LOOP_BODY : ROLE_CALLEE, error);
+		if (!callee)
+			return false;
+		if (is_body || instr->op == HLO_CALL)
+			share_through_callee(sweep, instr, callee);
+		if (!moment->callee || callee->peak > moment->callee->peak) {
+			moment->callee = callee;
+			moment->callee_holds_results = is_body || instr->op != HLO_WHILE;
+		}
+	}
+	if (instr->op == HLO_WHILE)
+		offer_loop_state(sweep, instr);
+	return true;
+}
+
+static bool
+connect_leaves(Sweep *sweep, const HloInstr *instr, GError **error)
+{
+	if (instr->op == HLO_GET_TUPLE_ELEMENT) {
+		share_element(sweep, instr, hlo_instr_int(instr, HLO_ATTR_INDEX, 0));
+		return true;
+	}
+	if (instr->op == HLO_TUPLE || storage_is_view(instr)) {
+		share_operands(sweep, instr, 0, instr->op == HLO_TUPLE ? instr->n_operands : 1);
+		return true;
+	}
+	read_operands(sweep, instr, instr);
+	if (instr->op == HLO_CALL || instr->op == HLO_WHILE || instr->op == HLO_CONDITIONAL)
+		return enter_callees(sweep, instr, error);
+	share_across_async(sweep, instr);
+	offer_updated_operands(sweep, instr);
+	return true;
+}
+
+static size_t
+leaves_touched(const HloInstr *instr)
+{
+	size_t count = instr->shape->n_leaves;
+	for (size_t i = 0; instr->op != HLO_GET_TUPLE_ELEMENT && i < instr->n_operands; i++)
+		count += instr->operands[i]->shape->n_leaves;
+	return count;
+}
+
+static bool
+visit(Sweep *sweep, const HloInstr *instr, GError **error)
+{
+	Planner *planner = sweep->planner;
+	size_t n_leaves = instr->shape->n_leaves;
+	planner->n_leaves += leaves_touched(instr);
+	if (planner->n_leaves > MOST_LEAVES)
+		return hlo_fail(
+		    error, "the module makes and reads over %d arrays, too many to follow; :extract a part",
+		    MOST_LEAVES);
+	uint32_t *leaves = planner->leaves[instr->id] = hlo_arena_new(&planner->arena, uint32_t, n_leaves);
+	for (size_t leaf = 0; leaf < n_leaves; leaf++)
+		leaves[leaf] = NO_BUFFER;
+	sweep->plan->moments[sweep->now].instr = instr;
+	if (hlo_interrupted(error) || !connect_leaves(sweep, instr, error))
+		return false;
+	for (size_t leaf = 0; leaf < n_leaves; leaf++)
+		if (leaves[leaf] == NO_BUFFER)
+			leaves[leaf] = add_buffer(sweep, instr, leaf);
+	return true;
+}
+
+static void
+mark_donated(Sweep *sweep, const HloComputation *entry, HloAttrKey key)
+{
+	const HloAttr *attr = hlo_attrs_find(entry->module->attrs, key);
+	for (size_t i = 0; attr && i < attr->aliases.n; i++) {
+		const HloAlias *alias = &attr->aliases.at[i];
+		if (alias->operand < 0 || alias->operand >= entry->n_parameters)
+			continue;
+		const HloInstr *parameter = entry->parameters[alias->operand];
+		size_t first = 0;
+		const HloShape *part = hlo_shape_at(parameter->shape, alias->index, &first);
+		for (size_t leaf = 0; part && leaf < part->n_leaves; leaf++)
+			buffer_at(sweep, leaves_of(sweep, parameter)[first + leaf])->writable = true;
+	}
+}
+
+static void
+settle_parameters(Sweep *sweep, const HloComputation *computation)
+{
+	int64_t n_seen = 0;
+	for (size_t i = 0; i < computation->n_parameters; i++) {
+		const HloInstr *parameter = computation->parameters[i];
+		for (size_t leaf = 0; leaf < parameter->shape->n_leaves; leaf++) {
+			Buffer *buffer = buffer_at(sweep, leaves_of(sweep, parameter)[leaf]);
+			buffer->first = 0;
+			buffer->parameter_leaf = n_seen++;
+			buffer->writable = sweep->role == ROLE_LOOP_BODY;
+			if (sweep->role == ROLE_ENTRY)
+				buffer->shown.kind = BUFFER_PARAMETER;
+			if (sweep->role == ROLE_CALLEE)
+				buffer->shown.bytes = 0;
+		}
+	}
+	if (sweep->role != ROLE_ENTRY)
+		return;
+	mark_donated(sweep, computation, HLO_ATTR_INPUT_OUTPUT_ALIAS);
+	mark_donated(sweep, computation, HLO_ATTR_BUFFER_DONOR);
+	for (guint i = 0; i < sweep->plan->buffers->len; i++)
+		if (buffer_at(sweep, i)->shown.kind == BUFFER_PARAMETER && !buffer_at(sweep, i)->writable)
+			keep_to_end(sweep, buffer_at(sweep, i));
+}
+
+static void
+settle_results(Sweep *sweep, const HloInstr *root)
+{
+	Plan *plan = sweep->plan;
+	plan->n_results = root->shape->n_leaves;
+	plan->result_sources = hlo_arena_new(&sweep->planner->arena, int64_t, plan->n_results);
+	for (size_t leaf = 0; leaf < plan->n_results; leaf++) {
+		Buffer *buffer = buffer_at(sweep, leaves_of(sweep, root)[leaf]);
+		keep_to_end(sweep, buffer);
+		plan->result_sources[leaf] = buffer->parameter_leaf;
+		if (sweep->role == ROLE_LOOP_BODY && buffer->parameter_leaf == (int64_t)leaf)
+			buffer->shown.bytes = 0;
+		if (sweep->role == ROLE_ENTRY && buffer->shown.kind == BUFFER_TEMPORARY)
+			buffer->shown.kind = BUFFER_OUTPUT;
+	}
+}
+
+static void
+settle_handovers(Sweep *sweep)
+{
+	for (guint i = 0; i < sweep->handovers->len; i++) {
+		Handover handover = g_array_index(sweep->handovers, Handover, i);
+		Buffer *buffer = buffer_at(sweep, handover.buffer);
+		if (buffer->writable && buffer->last == handover.when)
+			buffer->last--;
+	}
+}
+
+const Plan *
+plan_of(Planner *planner, const HloComputation *computation, Role role, GError **error)
+{
+	Plan **slot = &planner->plans[(size_t)computation->id * N_ROLES + role];
+	if (*slot)
+		return *slot;
+	Plan *plan = *slot = hlo_arena_new(&planner->arena, Plan, 1);
+	plan->n_moments = computation->n_instrs;
+	plan->moments = hlo_arena_new(&planner->arena, Moment, plan->n_moments);
+	plan->buffers = g_array_new(false, false, sizeof(Buffer));
+
+	g_autoptr(GArray) handovers = g_array_new(false, false, sizeof(Handover));
+	Sweep sweep = { .planner = planner, .plan = plan, .role = role, .handovers = handovers };
+	HLO_EACH_INSTR (instr, computation) {
+		if (!visit(&sweep, instr, error))
+			return NULL;
+		sweep.now++;
+	}
+	settle_parameters(&sweep, computation);
+	settle_results(&sweep, computation->root);
+	settle_handovers(&sweep);
+	return plan_measure(plan, error) ? plan : NULL;
+}
+
+Planner
+planner_new(const HloModule *module)
+{
+	return (Planner){
+		.module = module,
+		.plans = g_new0(Plan *, (size_t)hlo_module_computation_ids(module) * N_ROLES),
+		.leaves = g_new0(uint32_t *, hlo_module_instr_ids(module)),
+	};
+}
+
+void
+planner_clear(Planner *planner)
+{
+	for (size_t i = 0; i < (size_t)hlo_module_computation_ids(planner->module) * N_ROLES; i++)
+		if (planner->plans[i])
+			g_array_unref(planner->plans[i]->buffers);
+	g_free(planner->plans);
+	g_free(planner->leaves);
+	hlo_arena_clear(&planner->arena);
+}

@@ -1,0 +1,48 @@
+#include "passes/analysis/storage.h"
+
+#include "ir/query.h"
+
+/* So that many walks along one long chain stay cheap. */
+enum { MOST_VIEWS_FOLLOWED = 16 };
+
+bool
+storage_is_view(const HloInstr *instr)
+{
+	switch (instr->op) {
+	case HLO_BITCAST:
+	case HLO_OPT_BARRIER:
+	case HLO_DOMAIN:
+	case HLO_ADD_DEPENDENCY: return true;
+	case HLO_CUSTOM_CALL:
+		return instr->n_operands == 1 &&
+		       (hlo_instr_is_custom_call(instr, "Sharding") ||
+		        hlo_instr_is_custom_call(instr, "xla.sdy.FuncResultSharding"));
+	default: return false;
+	}
+}
+
+const HloInstr *
+storage_origin(const HloInstr *instr)
+{
+	for (int i = 0; i < MOST_VIEWS_FOLLOWED && storage_is_view(instr); i++)
+		instr = instr->operands[0];
+	return instr;
+}
+
+size_t
+storage_n_results(const HloComputation *body)
+{
+	return body->root->op == HLO_TUPLE ? body->root->n_operands : 1;
+}
+
+const HloInstr *
+storage_result(const HloComputation *body, size_t result)
+{
+	return storage_origin(body->root->op == HLO_TUPLE ? body->root->operands[result] : body->root);
+}
+
+bool
+storage_updates_in_place(const HloInstr *instr)
+{
+	return instr->op == HLO_DYNAMIC_UPDATE_SLICE || instr->op == HLO_SCATTER;
+}

@@ -1,0 +1,342 @@
+/* :cost and :assert flops */
+#include "repl/cost.h"
+
+#include "ir/query.h"
+#include "repl/commands/cost_rows.h"
+#include "repl/comparison.h"
+
+#define GROUPINGS "instruction|opcode|computation|source|op_name"
+#define RANKINGS "flops|transcendentals|bytes|sent"
+
+enum { USUAL_ROWS = 10, GAPS_SHOWN = 3 };
+
+typedef struct {
+	Output *out;
+	const Costs *costs;
+	Cost total;
+	CostGrouping grouping;
+	CostMeasure ranking;
+	int64_t top; /* 0: not given */
+} Table;
+
+/* The position of an option's value among its choices; 0 if it was not given. */
+static unsigned
+chosen(const Call *call, const char *option, const char *choices)
+{
+	g_auto(GStrv) words = choices_split(choices);
+	for (unsigned i = 0; words[i]; i++)
+		if (g_strcmp0(words[i], call_option(call, option)) == 0)
+			return i;
+	return 0;
+}
+
+static bool
+is_nothing(Cost cost, CostMeasure measure)
+{
+	return cost.of[measure] == 0 && !cost_is_partial(cost, measure);
+}
+
+static bool
+is_free(Cost cost)
+{
+	for (CostMeasure m = 0; m < N_COST_MEASURES; m++)
+		if (!is_nothing(cost, m))
+			return false;
+	return true;
+}
+
+static void
+report_total(Output *out, const char *name, Cost cost)
+{
+	out_styled(out, STYLE_NAME, "%s", name);
+	for (CostMeasure m = 0; m < N_COST_MEASURES; m++)
+		out_text(out, "%s%s %s", m ? ", " : ": ", cost_measure_name(m), words_cost(cost, m).text);
+	out_text(out, "\n");
+
+	json_auto_t *fields = json_of_cost(cost);
+	const char *key;
+	json_t *value;
+	json_object_foreach (fields, key, value)
+		out_field(out, key, json_incref(value));
+}
+
+static char *
+row_label(const Table *table, const CostRow *row)
+{
+	if (table->grouping != BY_INSTRUCTION)
+		return g_strdup_printf("%s (%s)", row->key ? row->key : "no metadata",
+		                       words_number(row->n_instrs).text);
+	g_autofree char *name = words_instr_name(row->instr);
+	g_autofree char *source = words_source_line(row->instr);
+	GString *label = g_string_new(NULL);
+	g_string_printf(label, "%s  %s", name, hlo_instr_opcode_name(row->instr));
+	if (row->runs != 1)
+		g_string_append_printf(label, " x%.15g", row->runs);
+	if (source)
+		g_string_append_printf(label, "  %s", source);
+	return g_string_free(label, false);
+}
+
+/* Columns that would hold only zeros are left out. */
+static void
+print_rows(const Table *table, const CostRow *rows, size_t count)
+{
+	int widths[N_COST_MEASURES] = { 0 };
+	for (CostMeasure m = 0; m < N_COST_MEASURES; m++) {
+		if (is_nothing(table->total, m))
+			continue;
+		widths[m] = (int)strlen(cost_measure_name(m));
+		for (size_t i = 0; i < count; i++)
+			widths[m] = MAX(widths[m], (int)strlen(words_cost(rows[i].cost, m).text));
+		out_styled(table->out, STYLE_HEADING, "  %*s", widths[m], cost_measure_name(m));
+	}
+	out_styled(table->out, STYLE_HEADING, "   share\n");
+	double whole = table->total.of[table->ranking];
+	for (size_t i = 0; i < count; i++) {
+		for (CostMeasure m = 0; m < N_COST_MEASURES; m++)
+			if (widths[m])
+				out_text(table->out, "  %*s", widths[m], words_cost(rows[i].cost, m).text);
+		g_autofree char *label = row_label(table, &rows[i]);
+		out_text(table->out, "  %5.1f%%  %s\n",
+		         whole > 0 ? 100 * rows[i].cost.of[table->ranking] / whole : 0, label);
+	}
+}
+
+static json_t *
+json_of_row(const Table *table, const CostRow *row)
+{
+	json_t *fields = NULL;
+	if (table->grouping == BY_INSTRUCTION) {
+		fields = json_of_instr(row->instr);
+		json_object_set_new(fields, "runs", json_of_figure(row->runs));
+	} else {
+		fields = json_pack("{s:o, s:I}", "key", json_of_text(row->key), "instructions",
+		                   (json_int_t)row->n_instrs);
+	}
+	json_object_update_new(fields, json_of_cost(row->cost));
+	return fields;
+}
+
+static void
+report_rows(const Table *table, const GArray *shares)
+{
+	g_autoptr(GArray) rows = cost_rows(shares, table->grouping, table->ranking);
+	if (out_is_json(table->out)) {
+		json_t *list = json_array();
+		for (guint i = 0; i < rows->len && (!table->top || i < table->top); i++)
+			json_array_append_new(list, json_of_row(table, &g_array_index(rows, CostRow, i)));
+		out_field(table->out, "rows", list);
+		return;
+	}
+	guint n_costly = 0;
+	for (guint i = 0; i < rows->len; i++)
+		if (!is_free(g_array_index(rows, CostRow, i).cost))
+			g_array_index(rows, CostRow, n_costly++) = g_array_index(rows, CostRow, i);
+	int64_t shown = MIN(n_costly, table->top ? table->top : USUAL_ROWS);
+	if (shown)
+		print_rows(table, &g_array_index(rows, CostRow, 0), (size_t)shown);
+	if (shown < n_costly)
+		out_styled(table->out, STYLE_FAINT, "and %s more; --top N lists them\n",
+		           words_number(n_costly - shown).text);
+}
+
+static void
+report_gap(const Table *table, const HloInstr *instr, json_t *gaps)
+{
+	const char *gap = costs_gap(table->costs, instr);
+	if (!gap)
+		return;
+	json_t *fields = json_of_instr(instr);
+	json_object_set_new(fields, "reason", json_string(gap));
+	json_array_append_new(gaps, fields);
+	if (json_array_size(gaps) > GAPS_SHOWN)
+		return;
+	g_autofree char *name = words_instr_name(instr);
+	const HloAttr *target = hlo_instr_attr(instr, HLO_ATTR_CUSTOM_CALL_TARGET);
+	out_styled(table->out, STYLE_WARNING, "not known: %s, %s", name, gap);
+	if (target)
+		out_styled(table->out, STYLE_WARNING, " to %s", target->string);
+	out_styled(table->out, STYLE_WARNING, "%s\n", instr->op == HLO_WHILE ? "; one trip is counted" : "");
+}
+
+/* `shares` must have open fusions. */
+static void
+report_gaps(const Table *table, const GArray *shares)
+{
+	json_t *gaps = json_array();
+	for (guint i = 0; i < shares->len; i++)
+		report_gap(table, g_array_index(shares, CostShare, i).instr, gaps);
+	if (json_array_size(gaps) > GAPS_SHOWN)
+		out_styled(table->out, STYLE_WARNING, "and %s more not known; --json lists them\n",
+		           words_number((int64_t)json_array_size(gaps) - GAPS_SHOWN).text);
+	out_field(table->out, "unknown", gaps);
+}
+
+/* Each instruction of the computation, with all that it calls. */
+static GArray *
+whole_shares(const Costs *costs, const HloComputation *computation)
+{
+	GArray *shares = g_array_new(false, false, sizeof(CostShare));
+	HLO_EACH_INSTR (instr, computation) {
+		CostShare share = { instr, 1, costs_of_instr(costs, instr) };
+		g_array_append_val(shares, share);
+	}
+	return shares;
+}
+
+/* `named` says that the user asked about the computation, and not about the module. */
+static void
+report_computation(Table *table, const HloComputation *computation, bool named)
+{
+	const Costs *costs = table->costs;
+	table->total = costs_of_computation(costs, computation);
+	report_total(table->out, named ? computation->name : computation->module->name, table->total);
+
+	g_autoptr(GArray) opened = costs_shares(costs, computation, true);
+	g_autoptr(GArray) closed = NULL;
+	if (table->grouping == BY_INSTRUCTION && named)
+		closed = whole_shares(costs, computation);
+	else if (table->grouping == BY_INSTRUCTION || table->grouping == BY_COMPUTATION)
+		closed = costs_shares(costs, computation, false);
+	report_rows(table, closed ? closed : opened);
+	report_gaps(table, opened);
+}
+
+/* How often it runs in one run of the module. */
+static double
+runs_of(const Costs *costs, const HloInstr *instr)
+{
+	g_autoptr(GArray) shares = costs_shares(costs, instr->computation->module->entry, true);
+	for (guint i = 0; i < shares->len; i++)
+		if (g_array_index(shares, CostShare, i).instr == instr)
+			return g_array_index(shares, CostShare, i).runs;
+	return 0;
+}
+
+static void
+report_instr(Table *table, const HloInstr *instr)
+{
+	const Costs *costs = table->costs;
+	g_autofree char *name = words_instr_name(instr);
+	table->total = costs_of_instr(costs, instr);
+	report_total(table->out, name, table->total);
+	out_field(table->out, "instruction", json_of_text(instr->name));
+
+	if (instr->op == HLO_WHILE && costs_trips(costs, instr) >= 0) {
+		out_text(table->out, "that is %s of %s\n",
+		         words_count(costs_trips(costs, instr), "trip").text,
+		         instr->called[HLO_WHILE_BODY]->name);
+		out_field(table->out, "trips", json_integer(costs_trips(costs, instr)));
+	}
+	double runs = runs_of(costs, instr);
+	if (runs > 1)
+		out_text(table->out, "the module's total counts it %.15g times\n", runs);
+	out_field(table->out, "runs", json_of_figure(runs));
+
+	g_autoptr(GArray) shares = g_array_new(false, false, sizeof(CostShare));
+	g_array_append_vals(shares, &(CostShare){ .instr = instr }, 1);
+	for (size_t i = 0; i < instr->n_called && table->total.partial; i++) {
+		g_autoptr(GArray) inner = costs_shares(costs, instr->called[i], true);
+		g_array_append_vals(shares, inner->data, inner->len);
+	}
+	report_gaps(table, shares);
+}
+
+static bool
+report_subject(Table *table, const Call *call, GError **error)
+{
+	const HloModule *module = call->module;
+	const char *word = call->args[0];
+	if (!word) {
+		report_computation(table, module->entry, false);
+		return true;
+	}
+	/* Where a name is both, `%` picks the instruction. */
+	const HloComputation *computation = resolve_computation(module, word, NULL);
+	if (computation && (word[0] != '%' || !hlo_module_first_named(module, word + 1))) {
+		report_computation(table, computation, true);
+		return true;
+	}
+	const HloInstr *instr = resolve_instr(module, word, error);
+	if (instr && table->grouping != BY_INSTRUCTION)
+		return hlo_fail(
+		    error, "--by groups a computation or the module, and %s is an instruction; leave one out",
+		    word);
+	if (instr)
+		report_instr(table, instr);
+	return instr != NULL;
+}
+
+static bool
+run_cost(Shell *shell, const Call *call, GError **error)
+{
+	Table table = { .out = call->out,
+		        .grouping = chosen(call, "--by", GROUPINGS),
+		        .ranking = chosen(call, "--sort", RANKINGS) };
+	if (!call_option_int(call, "--top", 1, INT64_MAX, &table.top, error))
+		return false;
+	gint64 start = g_get_monotonic_time();
+	g_autoptr(Costs) costs = shell_costs(shell, call->module, error);
+	out_add_work(call->out, g_get_monotonic_time() - start);
+	table.costs = costs;
+	return costs && report_subject(&table, call, error);
+}
+
+static const CommandOption cost_options[] = {
+	{ "--by", GROUPINGS, "what a row stands for" },
+	{ "--sort", RANKINGS, "what ranks the rows, and what their share is of" },
+	{ "--top", "N", "how many rows to show, instead of 10" },
+	{ 0 },
+};
+
+const Command command_cost = {
+	.name = "cost",
+	.topic = TOPIC_LOOKING,
+	.usage = ":cost [%x | COMPUTATION] [--by GROUP] [--sort MEASURE] [--top N]",
+	.summary = "Count flops, transcendentals, and bytes accessed and sent",
+	.help = "Counts one run on one device: every trip of a loop, and a conditional's costliest branch.\n"
+	        "Alone, it ranks all instructions; for a computation, its own, each with what it calls.\n"
+	        "A figure that ends in ? leaves out what cannot be known, such as a custom call.",
+	.example = ":cost\n:cost --by source --top 5\n:cost %loop",
+	.max_args = 1,
+	.options = cost_options,
+	.traits = NEEDS_MODULE,
+	.complete = { COMPLETE_INSTR | COMPLETE_COMPUTATION },
+	.run = run_cost,
+};
+
+static bool
+run_assert_flops(Shell *shell, const Call *call, GError **error)
+{
+	Cost cost;
+	if (!shell_module_cost(shell, call->module, &cost, error))
+		return false;
+	if (cost_is_partial(cost, COST_FLOPS) && !call_option(call, "--known")) {
+		g_set_error(
+		    error, HLO_ERROR, HLO_ERROR_UNDECIDED,
+		    "the flops, %s, are not all known, and :cost says why; --known compares those that are",
+		    words_cost(cost, COST_FLOPS).text);
+		return false;
+	}
+	return comparison_assert_amount(call, cost.of[COST_FLOPS], "flop", error);
+}
+
+static const CommandOption assert_flops_options[] = {
+	{ "--known", NULL, "compare what can be counted, where something cannot" },
+	{ 0 },
+};
+
+const Command command_assert_flops = {
+	.name = "assert flops",
+	.topic = TOPIC_SHELL,
+	.usage = ":assert flops OP N [--known]",
+	.summary = "Fail unless the module's flops compare as given",
+	.help = "OP is one of == != < <= > >=. N may be written 2e9 or 2G.\n"
+	        "It also fails if the flops are not all known.",
+	.example = ":assert flops < 2M",
+	.min_args = 2,
+	.max_args = 2,
+	.options = assert_flops_options,
+	.traits = NEEDS_MODULE,
+	.run = run_assert_flops,
+};
