@@ -138,11 +138,18 @@ libhlosh_a_SOURCES = \
 	passes/analysis/call_graph.c \
 	passes/analysis/call_graph.h \
 	passes/analysis/cost.h \
+	passes/analysis/cost/arithmetic.c \
+	passes/analysis/cost/rules.h \
+	passes/analysis/cost/totals.c \
+	passes/analysis/cost/traffic.c \
 	passes/analysis/effects.c \
 	passes/analysis/effects.h \
 	passes/analysis/equivalence.c \
 	passes/analysis/equivalence.h \
 	passes/analysis/memory.h \
+	passes/analysis/memory/peak.c \
+	passes/analysis/memory/plan.h \
+	passes/analysis/memory/ranges.c \
 	passes/analysis/path.c \
 	passes/analysis/path.h \
 	passes/analysis/replication.c \
@@ -167,6 +174,8 @@ libhlosh_a_SOURCES = \
 	passes/analysis/replication/solve.c \
 	passes/analysis/replication/wiring.c \
 	passes/analysis/replication/wiring.h \
+	passes/analysis/storage.c \
+	passes/analysis/storage.h \
 	passes/analysis/trip_count.c \
 	passes/analysis/trip_count.h \
 	passes/call_inliner.c \
@@ -204,6 +213,9 @@ libhlosh_a_SOURCES = \
 	repl/command.c \
 	repl/command.h \
 	repl/commands.def \
+	repl/commands/cost.c \
+	repl/commands/cost_rows.c \
+	repl/commands/cost_rows.h \
 	repl/commands/diff.c \
 	repl/commands/find.c \
 	repl/commands/help.c \
@@ -220,6 +232,7 @@ libhlosh_a_SOURCES = \
 	repl/commands/load.h \
 	repl/commands/load_dump.c \
 	repl/commands/load_dump.h \
+	repl/commands/memory.c \
 	repl/commands/modules.c \
 	repl/commands/neighbours.c \
 	repl/commands/passes.c \
@@ -237,6 +250,8 @@ libhlosh_a_SOURCES = \
 	repl/comparison.h \
 	repl/complete.c \
 	repl/complete.h \
+	repl/cost.c \
+	repl/cost.h \
 	repl/dispatch.c \
 	repl/dispatch.h \
 	repl/files.c \

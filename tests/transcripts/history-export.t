@@ -2,6 +2,7 @@
 --- transcript
 $ sed 's/$/\r/' examples/train_step.hlo | hlosh --session h.db - -c ':run cse' -c ':restore pass dce 1' -c ':save middle.hlo'
 cse: 1 instruction removed, 48 left (revision 2)
+cost: flops -512, bytes accessed -6 KiB (-0.6%)
 now at step 1 of revision 3 (dce)
 wrote middle.hlo (5.0 KiB)
 $ hlosh --session h.db
@@ -15,6 +16,7 @@ hlosh> :goto 3
 now at step 1 of revision 3 (dce)
 hlosh> :continue
 dce: 5 instructions removed, 43 left (revision 3)
+cost: flops -1,023 (-0.1%), bytes accessed -6.0 KiB (-0.6%)
 hlosh> :goto 4
 now at revision 4 (tuple-simplifier)
 hlosh> :export end.hlorc

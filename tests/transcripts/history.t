@@ -14,7 +14,9 @@ hlosh> :tag start
 start is revision 1 (input)
 hlosh> :run cse,dce
 cse: 1 instruction removed, 48 left (revision 2)
+cost: flops -512, bytes accessed -6 KiB (-0.6%)
 dce: 5 instructions removed, 43 left (revision 3)
+cost: flops -1,023 (-0.1%), bytes accessed -6.0 KiB (-0.6%)
 hlosh> :undo 5
 error: only 2 revisions to undo; try :undo 2
 hlosh> :undo 2
@@ -40,11 +42,13 @@ revision 1 (input) -> step 2 of revision 4 (dce): 0 added, 2 removed, 0 changed
 removed in main
   - %size = f32[16,32]{1,0} abs(%error)
   - %worst = f32[] reduce(%size, %zero), dimensions={0,1}, to_apply=%largest
+cost: flops -1,023 (-0.1%), bytes accessed -6.0 KiB (-0.6%)
 hlosh> :back
 took back 2  unused  %size: nothing reads it, and it has no side effect
 dce: at step 1 of 3
 hlosh> :run cse
 cse: 1 instruction removed, 47 left (revision 5)
+cost: flops -512, bytes accessed -6 KiB (-0.6%)
 hlosh> :tag start
 start is revision 5 (cse); it was revision 1
 hlosh> :log --all
@@ -94,8 +98,8 @@ error: no such table: tag; :help sql lists the tables
 hlosh> :sql DELETE FROM tags
 error: :sql only reads the history; give it a SELECT
 $ hlosh --json examples/train_step.hlo -c ':run cse' -c :log -c :diff -c :undo -c ':sql SELECT pass FROM revisions'
-{"command":"run","ok":true,"runs":[{"pass":"cse","revision":2,"summary":"1 instruction removed, 48 left","changed":true,"steps":1,"added":0,"removed":1,"instructions":48}],"steps":[],"pass":"cse","cursor":1,"total":1,"ms":0,"work_ms":0}
+{"command":"run","ok":true,"runs":[{"pass":"cse","revision":2,"summary":"1 instruction removed, 48 left","changed":true,"steps":1,"added":0,"removed":1,"instructions":48,"cost":{"before":{"flops":1174544,"transcendentals":0,"bytes_accessed":1024237,"bytes_sent":110598,"partial":[]},"after":{"flops":1174032,"transcendentals":0,"bytes_accessed":1018093,"bytes_sent":110598,"partial":[]}}}],"steps":[],"pass":"cse","cursor":1,"total":1,"ms":0,"work_ms":0}
 {"command":"log","ok":true,"revisions":[{"revision":1,"parent":null,"pass":"input","instructions":49,"copies":0,"collectives":3,"current":false,"steps":0,"cursor":0,"parent_cursor":0,"aborted":false,"tags":[],"path":"examples/train_step.hlo","gap":null},{"revision":2,"parent":1,"pass":"cse","instructions":48,"copies":0,"collectives":3,"current":true,"steps":1,"cursor":1,"parent_cursor":0,"aborted":false,"tags":[],"path":null,"gap":null}],"ms":0,"work_ms":0}
-{"command":"diff","ok":true,"before":"revision 1 (input)","after":"revision 2 (cse)","added":[],"removed":[{"computation":"main","instruction":"error.1","opcode":"subtract"}],"changed":[{"computation":"main","instruction":"squared","opcode":"multiply","how":["operand"],"was":{"computation":"main","instruction":"squared","opcode":"multiply"}}],"header_changed":false,"ms":0,"work_ms":0}
+{"command":"diff","ok":true,"cost":{"before":{"flops":1174544,"transcendentals":0,"bytes_accessed":1024237,"bytes_sent":110598,"partial":[]},"after":{"flops":1174032,"transcendentals":0,"bytes_accessed":1018093,"bytes_sent":110598,"partial":[]}},"before":"revision 1 (input)","after":"revision 2 (cse)","added":[],"removed":[{"computation":"main","instruction":"error.1","opcode":"subtract"}],"changed":[{"computation":"main","instruction":"squared","opcode":"multiply","how":["operand"],"was":{"computation":"main","instruction":"squared","opcode":"multiply"}}],"header_changed":false,"ms":0,"work_ms":0}
 {"command":"undo","ok":true,"module":"train_step","revision":1,"pass":"input","ms":0,"work_ms":0}
 {"command":"sql","ok":true,"columns":["pass"],"rows":[["input"],["cse"]],"ms":0,"work_ms":0}

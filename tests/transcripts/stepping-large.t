@@ -46,9 +46,11 @@ steps 1 to 25 not shown: 25 unused
 30  unused  %dead1: nothing reads it, and it has no side effect
     - %dead1 = f32[] abs(%second)
 dce: 30 instructions removed, 4 left (revision 3)
+cost: flops -30 (-93.8%), bytes accessed -240 bytes (-93.8%)
 hlosh> :step cse
 1  same-value  %second: %first already computes the same
    - %second = f32[] negate(%x)
    - ROOT %all = (f32[], f32[], f32[], f32[], f32[...x, %x, %x, %x, %x, %second, %x, %x, %x, %x, %x, %x, %x, %x, %x, %x, %x, %x, %x, %x, ...
    + ROOT %all = (f32[], f32[], f32[], f32[], f32[...x, %x, %x, %x, %x, %first, %x, %x, %x, %x, %x, %x, %x, %x, %x, %x, %x, %x, %x, %x, %...
 cse: 1 instruction removed, 3 left (revision 4)
+cost: flops -1 (-50.0%), bytes accessed -8 bytes (-50.0%)

@@ -39,9 +39,11 @@ hlosh> :step 99
    - %d = f32[] parameter(1)
    - ROOT %c_or_d = f32[] maximum(%c, %d)
 dce: 5 instructions removed, 44 left (revision 2)
+cost: flops -1,023 (-0.1%), bytes accessed -6.0 KiB (-0.6%)
 cse comes next
 hlosh> :continue
 cse: 1 instruction removed, 43 left (revision 3)
+cost: flops -512, bytes accessed -6 KiB (-0.6%)
 hlosh> :step tuple_simplifier
 1  element-of-tuple  %batch: element 2 of %first_state is %inputs
    - %batch = f32[16,64]{1,0} get-tuple-element(%first_state), index=2
@@ -59,4 +61,4 @@ hlosh> :passes dce
 dce  Remove instructions that nothing reads, and computations that nothing calls
 $ hlosh --json examples/train_step.hlo -c ':step dce' -c :continue
 {"command":"step","ok":true,"runs":[],"steps":[{"rule":"unused","computation":"main","instruction":"worst","reason":"nothing reads it, and it has no side effect","step":1,"cause":null,"changes":[{"computation":"main","instruction":"worst","opcode":"reduce","change":"removed","before":"%worst = f32[] reduce(%size, %zero), dimensions={0,1}, to_apply=%largest, metadata={op_name=\"train_step/reduce_max\" source_file=\"train.py\" source_line=23}","after":null}]}],"pass":"dce","cursor":1,"total":3,"ms":0,"work_ms":0}
-{"command":"continue","ok":true,"runs":[{"pass":"dce","revision":2,"summary":"5 instructions removed, 44 left","changed":true,"steps":3,"added":0,"removed":5,"instructions":44}],"steps":[],"pass":"dce","cursor":3,"total":3,"ms":0,"work_ms":0}
+{"command":"continue","ok":true,"runs":[{"pass":"dce","revision":2,"summary":"5 instructions removed, 44 left","changed":true,"steps":3,"added":0,"removed":5,"instructions":44,"cost":{"before":{"flops":1174544,"transcendentals":0,"bytes_accessed":1024237,"bytes_sent":110598,"partial":[]},"after":{"flops":1173521,"transcendentals":0,"bytes_accessed":1018085,"bytes_sent":110598,"partial":[]}}}],"steps":[],"pass":"dce","cursor":3,"total":3,"ms":0,"work_ms":0}
