@@ -40,7 +40,8 @@ hlo_collective_reduction(const HloInstr *instr)
 	if (!is_associative || hlo_instr_is_opaque(root))
 		return HLO_UNKNOWN;
 	const HloInstr *left = root->operands[0], *right = root->operands[1];
-	return left->op == HLO_PARAMETER && right->op == HLO_PARAMETER && left != right ? root->op : HLO_UNKNOWN;
+	return left->op == HLO_PARAMETER && right->op == HLO_PARAMETER && left != right ? root->op
+	                                                                                : HLO_UNKNOWN;
 }
 
 static bool

@@ -18,15 +18,17 @@ check_groups(const Replication *analysis, HloAxis axis, const HloGroups *groups,
 	const HloDeviceCount *count = hlo_devices_along(&analysis->devices, axis);
 	const char *noun = hlo_axis_noun(axis);
 	if (count->origin == HLO_COUNT_UNKNOWN && groups->n_groups)
-		return hlo_fail(error, "groups need the number of %ss, which nothing gives; use :set %ss N", noun, noun);
+		return hlo_fail(error, "groups need the number of %ss, which nothing gives; use :set %ss N",
+		                noun, noun);
 	g_autofree bool *listed = g_new0(bool, count->n);
 	for (size_t i = 0; i < groups->members.count; i++) {
 		int64_t id = hlo_device_list_at(&groups->members, i);
 		if (id < 0 || id >= count->n)
-			return hlo_fail(error, "the groups name %s %" PRId64 "; use ids from 0 to %" PRId64, noun, id,
-			                count->n - 1);
+			return hlo_fail(error, "the groups name %s %" PRId64 "; use ids from 0 to %" PRId64,
+			                noun, id, count->n - 1);
 		if (listed[id])
-			return hlo_fail(error, "the groups overlap in %s %" PRId64 "; list it once", noun, id);
+			return hlo_fail(error, "the groups overlap in %s %" PRId64 "; list it once", noun,
+			                id);
 		listed[id] = true;
 	}
 	return true;
@@ -73,7 +75,8 @@ add_assumption(Replication *analysis, const ReplicationAssumption *assumption, G
 		return false;
 	}
 	for (size_t i = 0; i < assumption->n_leaves; i++)
-		add_override(analysis, flow_node(&analysis->flow, instr, assumption->first_leaf + i), axis, state);
+		add_override(analysis, flow_node(&analysis->flow, instr, assumption->first_leaf + i), axis,
+		             state);
 	return true;
 }
 
@@ -86,7 +89,8 @@ add_overrides(Replication *analysis, const ReplicationOptions *options, GError *
 	for (size_t i = 0; i < options->n_same_trips; i++) {
 		NodeId trips = flow_trips(&analysis->flow, options->same_trips[i]);
 		if (!trips)
-			return hlo_fail(error, "%%%s is no while loop that the entry runs; see :find op=while",
+			return hlo_fail(error,
+			                "%%%s is no while loop that the entry runs; see :find op=while",
 			                options->same_trips[i]->name);
 		for (HloAxis axis = HLO_REPLICAS; axis <= HLO_PARTITIONS; axis++)
 			add_override(analysis, trips, axis, analysis->grid.along[axis].replicated);
@@ -177,7 +181,8 @@ replication_class(const Replication *analysis, const HloInstr *instr, size_t lea
                   int64_t partition)
 {
 	const Agreement *state = solution_state(&analysis->solution, flow_node(&analysis->flow, instr, leaf));
-	return state->leader[grid_device(&analysis->grid, HLO_REPLICAS, (uint32_t)replica, (uint32_t)partition)];
+	return state
+	    ->leader[grid_device(&analysis->grid, HLO_REPLICAS, (uint32_t)replica, (uint32_t)partition)];
 }
 
 bool
@@ -185,7 +190,8 @@ replication_is_assumed(Replication *analysis, HloAxis axis, const HloInstr *inst
 {
 	NodeId node = flow_node(&analysis->flow, instr, leaf);
 	return analysis->proven.falls &&
-	       node_state(analysis, axis, node) != grid_project(&analysis->grid, axis, solution_state(&analysis->proven, node));
+	       node_state(analysis, axis, node) !=
+	           grid_project(&analysis->grid, axis, solution_state(&analysis->proven, node));
 }
 
 const HloInstr *
@@ -197,7 +203,9 @@ replication_unpartitioned(const Replication *analysis)
 const char *
 replication_kind_name(ReplicationKind kind)
 {
-	static const char *const names[] = { [REPLICATED] = "replicated", [PARTIAL] = "partial", [UNIQUE] = "unique" };
+	static const char *const names[] = {
+		[REPLICATED] = "replicated", [PARTIAL] = "partial", [UNIQUE] = "unique"
+	};
 	return names[kind];
 }
 

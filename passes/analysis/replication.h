@@ -60,10 +60,12 @@ const Agreement *replication_instr_state(Replication *analysis, HloAxis axis, co
 /* States to compare with: REPLICATED or UNIQUE; or the one in which just the listed groups agree, which fails
  * if they overlap or exceed the count. */
 const Agreement *replication_state_of_kind(Replication *analysis, HloAxis axis, ReplicationKind kind);
-const Agreement *replication_state_of_groups(Replication *analysis, HloAxis axis, const HloGroups *groups, GError **error);
+const Agreement *replication_state_of_groups(Replication *analysis, HloAxis axis, const HloGroups *groups,
+                                             GError **error);
 
 /* `state` splits none of the groups of `groups`. */
-bool replication_is_within(Replication *analysis, HloAxis axis, const Agreement *state, const Agreement *groups);
+bool replication_is_within(Replication *analysis, HloAxis axis, const Agreement *state,
+                           const Agreement *groups);
 
 /* The whole claim, over all devices: those with the same number hold the same bits, each time that they both
  * run the instruction. Compare the numbers only with each other. */

@@ -3,7 +3,8 @@
 void
 lattice_init(Lattice *lattice, size_t n_devices)
 {
-	*lattice = (Lattice){ .n_devices = (uint32_t)n_devices, .n_buckets = (size_t)2 << g_bit_storage(n_devices) };
+	*lattice =
+	    (Lattice){ .n_devices = (uint32_t)n_devices, .n_buckets = (size_t)2 << g_bit_storage(n_devices) };
 	lattice->keys = g_new0(uint64_t, n_devices);
 	lattice->leaders = g_new(uint32_t, n_devices);
 	lattice->buckets = g_new(uint32_t, lattice->n_buckets);
@@ -32,7 +33,8 @@ intern_leaders(Lattice *lattice, uint32_t n_groups)
 	if (slot->value)
 		return slot->value;
 	Agreement *state = slot->value = hlo_arena_new(&lattice->arena, Agreement, 1);
-	*state = (Agreement){ PARTIAL, lattice->n_states++, lattice->n_devices, n_groups, (const void *)slot->key };
+	*state = (Agreement){ PARTIAL, lattice->n_states++, lattice->n_devices, n_groups,
+		              (const void *)slot->key };
 	if (n_groups == 1)
 		state->kind = REPLICATED;
 	else if (n_groups == lattice->n_devices)

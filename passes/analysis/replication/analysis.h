@@ -34,7 +34,7 @@ struct Replication {
 	Flow flow;
 	GHashTable *overrides; /* from NodeId to Override */
 	Solution solution;
-	Solution proven;  /* without the overrides; empty if there are none */
+	Solution proven;   /* without the overrides; empty if there are none */
 	GHashTable *words; /* from a partial state to its groups as text */
 };
 
@@ -71,7 +71,8 @@ static inline Exchange
 node_exchange(const Replication *analysis, NodeId node, const GPtrArray *input_states)
 {
 	const HloInstr *instr = analysis->flow.nodes[node].instr;
-	return (Exchange){ instr, flow_leaf(&analysis->flow, node), hlo_sets_cache_get(analysis->sets, instr, NULL),
+	return (Exchange){ instr, flow_leaf(&analysis->flow, node),
+		           hlo_sets_cache_get(analysis->sets, instr, NULL),
 		           (const Agreement *const *)input_states->pdata, input_states->len };
 }
 

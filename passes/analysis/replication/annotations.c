@@ -63,7 +63,8 @@ annotated_state(Grid *grid, HloTable *memo, const HloInstr *instr, size_t leaf)
 	Declared declared = declared_replication(instr, leaf);
 	const HloSharding *sharding = hlo_sharding_leaf(hlo_instr_sharding(instr), instr->shape, leaf);
 	const Lattice *replicas = &grid->along[HLO_REPLICAS];
-	return grid_product(grid, HLO_REPLICAS, declared == DECLARED_TRUE ? replicas->replicated : replicas->unique,
+	return grid_product(grid, HLO_REPLICAS,
+	                    declared == DECLARED_TRUE ? replicas->replicated : replicas->unique,
 	                    sharded_state(grid, memo, declared == DECLARED_FALSE ? NULL : sharding));
 }
 

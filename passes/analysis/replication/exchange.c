@@ -45,7 +45,8 @@ sender_of(const Exchange *exchange, unsigned traits, uint32_t device)
 		return sets->source[device];
 	if (sets->set_of[device] == HLO_NO_DEVICE)
 		return HLO_NO_DEVICE;
-	return hlo_device_set_members(sets, (size_t)sets->set_of[device])[traits & GETS_OWN_PIECE ? exchange->leaf : 0];
+	return hlo_device_set_members(
+	    sets, (size_t)sets->set_of[device])[traits & GETS_OWN_PIECE ? exchange->leaf : 0];
 }
 
 static bool
@@ -61,9 +62,10 @@ key_by_sender(Lattice *lattice, const Exchange *exchange, unsigned traits)
 	for (uint32_t device = 0; device < lattice->n_devices; device++) {
 		int32_t sender = sender_of(exchange, traits, device);
 		size_t piece = piece_of(exchange, traits, device);
-		lattice->keys[device] = sender == HLO_NO_DEVICE
-		                            ? UINT64_MAX
-		                            : key_pair((uint32_t)piece, exchange->operands[piece]->leader[sender]);
+		lattice->keys[device] =
+		    sender == HLO_NO_DEVICE
+		        ? UINT64_MAX
+		        : key_pair((uint32_t)piece, exchange->operands[piece]->leader[sender]);
 	}
 }
 
@@ -101,14 +103,15 @@ key_by_set(Lattice *lattice, const Exchange *exchange, unsigned traits)
 	g_auto(HloTable) first_set_with = { 0 };
 	g_autofree uint32_t *list = g_new(uint32_t, sets->n_devices);
 	for (size_t set = 0; set < sets->n_sets; set++) {
-		HloText contributions = { (char *)list, list_contributions(exchange, traits, set, list) * sizeof *list };
+		HloText contributions = { (char *)list,
+			                  list_contributions(exchange, traits, set, list) * sizeof *list };
 		HloSlot *slot = hlo_table_claim(&first_set_with, &arena, contributions);
 		if (!slot->value)
 			slot->value = GSIZE_TO_POINTER(set + 1);
 		const int32_t *members = hlo_device_set_members(sets, set);
 		for (size_t i = 0; i < hlo_device_set_size(sets, set); i++)
-			lattice->keys[members[i]] =
-			    key_pair(traits & GETS_OWN_PIECE ? (uint32_t)i : 0, GPOINTER_TO_UINT(slot->value));
+			lattice->keys[members[i]] = key_pair(traits & GETS_OWN_PIECE ? (uint32_t)i : 0,
+			                                     GPOINTER_TO_UINT(slot->value));
 	}
 }
 
@@ -149,7 +152,8 @@ senders_differ(const Exchange *exchange, size_t operand, int32_t a, int32_t b, D
 static bool
 sets_differ(const Exchange *exchange, unsigned traits, size_t a, size_t b, Difference *difference)
 {
-	size_t size_a = hlo_device_set_size(exchange->sets, a), size_b = hlo_device_set_size(exchange->sets, b);
+	size_t size_a = hlo_device_set_size(exchange->sets, a),
+	       size_b = hlo_device_set_size(exchange->sets, b);
 	if (size_a != size_b && !(traits & IGNORES_REPEATS)) {
 		difference->kind = DIFFER_IN_GROUP_SIZE;
 		return true;
@@ -157,7 +161,8 @@ sets_differ(const Exchange *exchange, unsigned traits, size_t a, size_t b, Diffe
 	const int32_t *members_a = hlo_device_set_members(exchange->sets, a);
 	const int32_t *members_b = hlo_device_set_members(exchange->sets, b);
 	for (size_t i = 0; i < MAX(size_a, size_b); i++)
-		if (senders_differ(exchange, 0, members_a[MIN(i, size_a - 1)], members_b[MIN(i, size_b - 1)], difference))
+		if (senders_differ(exchange, 0, members_a[MIN(i, size_a - 1)], members_b[MIN(i, size_b - 1)],
+		                   difference))
 			return true;
 	return false;
 }
@@ -172,8 +177,8 @@ exchange_difference(const Exchange *exchange, uint32_t a, uint32_t b, Difference
 		return true;
 	}
 	if (traits & FROM_ONE_SENDER)
-		return senders_differ(exchange, piece, sender_of(exchange, traits, a), sender_of(exchange, traits, b),
-		                      difference);
-	return sets_differ(exchange, traits, (size_t)exchange->sets->set_of[a], (size_t)exchange->sets->set_of[b],
-	                   difference);
+		return senders_differ(exchange, piece, sender_of(exchange, traits, a),
+		                      sender_of(exchange, traits, b), difference);
+	return sets_differ(exchange, traits, (size_t)exchange->sets->set_of[a],
+	                   (size_t)exchange->sets->set_of[b], difference);
 }

@@ -25,7 +25,7 @@ typedef enum {
 
 typedef struct {
 	DifferenceKind kind;
-	size_t operand;      /* DIFFER_IN_SENDERS: on which the senders disagree */
+	size_t operand; /* DIFFER_IN_SENDERS: on which the senders disagree */
 	uint32_t senders[2];
 } Difference;
 

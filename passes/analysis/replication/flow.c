@@ -28,7 +28,8 @@ number_instr(Flow *flow, GArray *nodes, const HloInstr *instr)
 	}
 	for (size_t i = 0; i < instr->n_called && runs_callees(instr); i++)
 		number_computation(flow, nodes, instr->called[i]);
-	flow->first_node[instr->id] = add_nodes(nodes, (FlowNode){ .instr = instr, .is_value = true }, instr->shape->n_leaves);
+	flow->first_node[instr->id] =
+	    add_nodes(nodes, (FlowNode){ .instr = instr, .is_value = true }, instr->shape->n_leaves);
 	if (hlo_op_is(instr->op, HLO_OP_COLLECTIVE))
 		g_ptr_array_add(flow->collectives, (void *)instr);
 	flow->has_device_ids |= instr->op == HLO_REPLICA_ID || instr->op == HLO_PARTITION_ID;
@@ -42,7 +43,8 @@ number_computation(Flow *flow, GArray *nodes, const HloComputation *computation)
 		return;
 	record->covered = true;
 	if (computation != computation->module->entry) {
-		record->context = add_nodes(nodes, (FlowNode){ .instr = computation->root, .rule = RULE_CONTEXT }, 2);
+		record->context =
+		    add_nodes(nodes, (FlowNode){ .instr = computation->root, .rule = RULE_CONTEXT }, 2);
 		record->lockstep = record->context + 1;
 	}
 	HLO_EACH_INSTR (instr, computation)
@@ -63,8 +65,8 @@ wire_context(Wiring *wiring, const HloComputation *computation)
 	CallSites sites = call_graph_callers(wiring->calls, computation);
 	for (size_t i = 0; i < sites.n; i++) {
 		const HloInstr *caller = sites.at[i].instr;
-		if (!call_graph_context(wiring->calls, caller->computation) || caller->op == HLO_ASYNC_UPDATE ||
-		    caller->op == HLO_ASYNC_DONE)
+		if (!call_graph_context(wiring->calls, caller->computation) ||
+		    caller->op == HLO_ASYNC_UPDATE || caller->op == HLO_ASYNC_DONE)
 			continue;
 		const FlowComputation *outer = &flow->computations[caller->computation->id];
 		if (!outer->covered || !runs_callees(caller)) {
@@ -97,7 +99,9 @@ wire_all(Wiring *wiring, GError **error)
 	}
 	flow->nodes[flow->n_nodes].first_input = flow->inputs->len;
 	return flow->inputs->len <= MOST_INPUTS ||
-	       hlo_fail(error, "the replication analysis takes at most %d edges between leaves; cut the module down with :extract",
+	       hlo_fail(error,
+	                "the replication analysis takes at most %d edges between leaves; cut the module down "
+	                "with :extract",
 	                MOST_INPUTS);
 }
 
@@ -116,8 +120,10 @@ flow_build(Flow *flow, const HloModule *module, const char *pure_custom_calls, G
 	flow->n_nodes = add_nodes(nodes, (FlowNode){ 0 }, 1);
 	flow->nodes = (FlowNode *)g_array_free(nodes, FALSE);
 	if (flow->n_nodes > MOST_NODES)
-		return hlo_fail(error, "the replication analysis takes at most %d leaves; cut the module down with :extract",
-		                MOST_NODES);
+		return hlo_fail(
+		    error,
+		    "the replication analysis takes at most %d leaves; cut the module down with :extract",
+		    MOST_NODES);
 
 	g_autoptr(CallGraph) calls = call_graph_new(module);
 	g_autoptr(Effects) impurities = effects_new_of(depends_on_device);

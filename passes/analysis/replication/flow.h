@@ -54,8 +54,8 @@ typedef struct {
 	GArray *inputs;                /* of NodeId */
 	NodeId *first_node;            /* by instruction id */
 	FlowComputation *computations; /* by id */
-	GHashTable *trips; /* from a while to its RULE_TRIPS node */
-	GPtrArray *collectives; /* in the order in which they first run */
+	GHashTable *trips;             /* from a while to its RULE_TRIPS node */
+	GPtrArray *collectives;        /* in the order in which they first run */
 	bool has_device_ids;
 } Flow;
 
@@ -72,7 +72,8 @@ static inline NodeIds
 flow_inputs(const Flow *flow, NodeId node)
 {
 	uint32_t first = flow->nodes[node].first_input;
-	return (NodeIds){ &g_array_index(flow->inputs, NodeId, first), flow->nodes[node + 1].first_input - first };
+	return (NodeIds){ &g_array_index(flow->inputs, NodeId, first),
+		          flow->nodes[node + 1].first_input - first };
 }
 
 static inline NodeId

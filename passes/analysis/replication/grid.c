@@ -37,9 +37,11 @@ meet_of_lines(Grid *grid, HloAxis axis, const Agreement *state)
 {
 	Lattice *lattice = &grid->along[axis];
 	const Agreement *meet = lattice->replicated;
-	for (uint32_t line = 0; line < grid->along[other_axis(axis)].n_devices && meet != lattice->unique; line++) {
+	for (uint32_t line = 0; line < grid->along[other_axis(axis)].n_devices && meet != lattice->unique;
+	     line++) {
 		for (uint32_t id = 0; id < lattice->n_devices; id++)
-			lattice->keys[id] = key_pair(meet->leader[id], state->leader[grid_device(grid, axis, id, line)]);
+			lattice->keys[id] =
+			    key_pair(meet->leader[id], state->leader[grid_device(grid, axis, id, line)]);
 		meet = lattice_group_by_keys(lattice);
 	}
 	return meet;

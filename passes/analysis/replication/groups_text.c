@@ -9,7 +9,7 @@ agreement_groups(const Agreement *state)
 {
 	GPtrArray *groups = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
 	g_autofree GArray **group_of = g_new(GArray *, state->n_devices);
-	for (uint32_t id = 0; id < state->n_devices; id++) {
+	for (int64_t id = 0; id < state->n_devices; id++) {
 		if (state->leader[id] == id) {
 			group_of[id] = g_array_new(FALSE, FALSE, sizeof id);
 			g_ptr_array_add(groups, group_of[id]);
@@ -27,8 +27,10 @@ agreement_append_list(GString *out, const Agreement *state, size_t width)
 	for (; shown < groups->len && out->len < limit; shown++) {
 		const GArray *group = groups->pdata[shown];
 		size_t i = 0;
-		for (g_string_append(out, shown ? ",{" : "{{"); i < group->len && (i == 0 || out->len < limit); i++)
-			g_string_append_printf(out, "%s%u", i ? "," : "", g_array_index(group, uint32_t, i));
+		for (g_string_append(out, shown ? ",{" : "{{");
+		     i < group->len && (i == 0 || out->len < limit); i++)
+			g_string_append_printf(out, "%s%" PRId64, i ? "," : "",
+			                       g_array_index(group, int64_t, i));
 		g_string_append(out, i < group->len ? ",...}" : "}");
 	}
 	g_string_append(out, shown < groups->len ? ",...}" : "}");
@@ -99,7 +101,8 @@ append_mesh_axes(GString *out, const Agreement *state, const char *mesh)
 	g_autoptr(GString) all = g_string_new(NULL), inner = g_string_new(NULL);
 	Axes axes = { 0 };
 	uint32_t stride = state->n_devices;
-	for (g_regex_match(axis, mesh, 0, &match); g_match_info_matches(match); g_match_info_next(match, NULL)) {
+	for (g_regex_match(axis, mesh, 0, &match); g_match_info_matches(match);
+	     g_match_info_next(match, NULL)) {
 		g_autofree char *name = g_match_info_fetch(match, 1), *digits = g_match_info_fetch(match, 2);
 		uint32_t size = (uint32_t)g_ascii_strtoull(digits, NULL, 10);
 		if (size == 0 || stride % size != 0)
@@ -121,7 +124,8 @@ append_mesh_axes(GString *out, const Agreement *state, const char *mesh)
 	return true;
 }
 
-/* Groups, named shardings and Shardy's frontend attributes all spell a mesh as `mesh[...]` or `mesh<[...]`. */
+/* Groups, named shardings and Shardy's frontend attributes all spell a mesh as `mesh[...]` or `mesh<[...]`.
+ */
 static bool
 append_mesh_of(GString *out, const Agreement *state, const char *text)
 {

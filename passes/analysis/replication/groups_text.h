@@ -4,7 +4,7 @@
 
 #include "passes/analysis/replication.h"
 
-/* The ids of each group, in rising order: an array that owns its GArrays of uint32_t. */
+/* The ids of each group, in rising order: an array that owns its GArrays of int64_t. */
 GPtrArray *agreement_groups(const Agreement *state);
 
 /* "{{0,1},{2,3}}", with "..." for what does not fit in about `width` bytes. */

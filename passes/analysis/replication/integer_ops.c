@@ -89,8 +89,8 @@ apply_arithmetic(const HloInstr *instr, int64_t a, int64_t b, int64_t *result)
 	case HLO_ADD: *result = (int64_t)((uint64_t)a + (uint64_t)b); return true;
 	case HLO_SUBTRACT: *result = (int64_t)((uint64_t)a - (uint64_t)b); return true;
 	case HLO_MULTIPLY: *result = (int64_t)((uint64_t)a * (uint64_t)b); return true;
-	case HLO_NEGATE: *result = (int64_t)-(uint64_t)a; return true;
-	case HLO_ABS: *result = is_less(type, a, 0) ? (int64_t)-(uint64_t)a : a; return true;
+	case HLO_NEGATE: *result = (int64_t) - (uint64_t)a; return true;
+	case HLO_ABS: *result = is_less(type, a, 0) ? (int64_t) - (uint64_t)a : a; return true;
 	case HLO_SIGN: *result = is_less(type, 0, a) - is_less(type, a, 0); return true;
 	case HLO_BITCAST_CONVERT: *result = a; return true;
 	case HLO_DIVIDE:

@@ -1,4 +1,5 @@
-/* Elementwise operations on one integer or pred, held in 64 bits. Kept apart from the evaluator, which is what
+/* Elementwise operations on one integer or pred, held in 64 bits. Kept apart from the evaluator, which is
+ * what
  * `:check replication` tests these results against. */
 #ifndef HLOSH_PASSES_ANALYSIS_REPLICATION_INTEGER_OPS_H
 #define HLOSH_PASSES_ANALYSIS_REPLICATION_INTEGER_OPS_H

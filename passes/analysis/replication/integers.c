@@ -56,7 +56,8 @@ look_up(const Work *work, size_t device, size_t i, int64_t *result)
 	const HloShape *table = work->instr->operands[0]->shape, *window = work->instr->shape;
 	HloInts slice = hlo_instr_ints(work->instr, HLO_ATTR_SLICE);
 	bool is_static = work->instr->op == HLO_SLICE;
-	if (window->rank != table->rank || table->rank != (is_static ? slice.n / 3 : work->instr->n_operands - 1))
+	if (window->rank != table->rank ||
+	    table->rank != (is_static ? slice.n / 3 : work->instr->n_operands - 1))
 		return false;
 	int64_t offset = 0, stride = 1, rest = (int64_t)i;
 	for (size_t d = table->rank; d-- > 0;) {
@@ -87,7 +88,9 @@ compute_element(const Work *work, size_t device, size_t i, int64_t *result)
 	const HloInstr *instr = work->instr;
 	int64_t arguments[3] = { 0 };
 	switch (instr->op) {
-	case HLO_CONSTANT: *result = hlo_element_int(instr->shape->type, instr->literal->data, i); return true;
+	case HLO_CONSTANT:
+		*result = hlo_element_int(instr->shape->type, instr->literal->data, i);
+		return true;
 	case HLO_IOTA: *result = integer_wrap(instr->shape->type, (int64_t)i); return true;
 	case HLO_REPLICA_ID: *result = grid_id(work->grid, HLO_REPLICAS, (uint32_t)device); return true;
 	case HLO_PARTITION_ID: *result = grid_id(work->grid, HLO_PARTITIONS, (uint32_t)device); return true;
@@ -142,8 +145,8 @@ compute(IntegerCache *cache, const Work *work)
 			if (!compute_element(work, device, i, &data[device * result.count + i]))
 				return NULL;
 	data[size] = (int64_t)result.count;
-	HloSlot *slot =
-	    hlo_table_claim(&cache->values, &cache->arena, (HloText){ (char *)data, (size + 1) * sizeof *data });
+	HloSlot *slot = hlo_table_claim(&cache->values, &cache->arena,
+	                                (HloText){ (char *)data, (size + 1) * sizeof *data });
 	if (!slot->value) {
 		result.data = (const void *)slot->key;
 		result.state = state_of(&cache->grid->all, &result);
@@ -155,7 +158,8 @@ compute(IntegerCache *cache, const Work *work)
 static bool
 is_plain_integer_array(const HloShape *shape)
 {
-	return (hlo_type_is_integer(shape->type) || shape->type == HLO_PRED_TYPE) && !shape->dynamic && shape->count > 0;
+	return (hlo_type_is_integer(shape->type) || shape->type == HLO_PRED_TYPE) && !shape->dynamic &&
+	       shape->count > 0;
 }
 
 /* Its elements are those of its first operand, in an order that makes no difference here. */
@@ -169,7 +173,8 @@ only_moves_elements(const HloInstr *instr, const Integers *const *operands)
 	case HLO_DYNAMIC_SLICE:
 	case HLO_REVERSE:
 	case HLO_SLICE:
-	case HLO_TRANSPOSE: return operands[0]->count == 1 && instr->shape->type == instr->operands[0]->shape->type;
+	case HLO_TRANSPOSE:
+		return operands[0]->count == 1 && instr->shape->type == instr->operands[0]->shape->type;
 	default: return false;
 	}
 }
@@ -178,7 +183,8 @@ static bool
 can_compute(const Grid *grid, const HloInstr *instr)
 {
 	switch (instr->op) {
-	case HLO_CONSTANT: return !instr->literal->elided && hlo_shape_compatible(instr->literal->shape, instr->shape);
+	case HLO_CONSTANT:
+		return !instr->literal->elided && hlo_shape_compatible(instr->literal->shape, instr->shape);
 	case HLO_IOTA: return instr->shape->rank == 1;
 	case HLO_REPLICA_ID: return grid->devices.replicas.origin != HLO_COUNT_UNKNOWN;
 	case HLO_PARTITION_ID: return grid->devices.partitions.origin != HLO_COUNT_UNKNOWN;
@@ -190,8 +196,10 @@ static const Integers *
 compute_once(IntegerCache *cache, const Work *work)
 {
 	const HloInstr *instr = work->instr;
-	const HloAttr *attr = hlo_instr_attr(instr, instr->op == HLO_SLICE ? HLO_ATTR_SLICE : HLO_ATTR_DIRECTION);
-	uintptr_t key[3 + 2 * MOST_INTEGER_OPERANDS] = { instr->op, (uintptr_t)instr->shape->plain, (uintptr_t)attr };
+	const HloAttr *attr =
+	    hlo_instr_attr(instr, instr->op == HLO_SLICE ? HLO_ATTR_SLICE : HLO_ATTR_DIRECTION);
+	uintptr_t key[3 + 2 * MOST_INTEGER_OPERANDS] = { instr->op, (uintptr_t)instr->shape->plain,
+		                                         (uintptr_t)attr };
 	size_t n_words = 3;
 	for (size_t i = 0; i < instr->n_operands; i++) {
 		key[n_words++] = (uintptr_t)work->operands[i];
@@ -209,7 +217,8 @@ integers_of(IntegerCache *cache, const HloInstr *instr, const Integers *const *o
 	if (!is_plain_integer_array(instr->shape))
 		return NULL;
 	for (size_t i = 0; i < instr->n_operands; i++)
-		if (operands[i]->count != 1 && (int64_t)operands[i]->count != instr->operands[i]->shape->count)
+		if (operands[i]->count != 1 &&
+		    (int64_t)operands[i]->count != instr->operands[i]->shape->count)
 			return NULL;
 	if (only_moves_elements(instr, operands))
 		return operands[0];

@@ -119,10 +119,13 @@ apply_rule(Solver *solver, NodeId id)
 		return (Finding){ value ? value->state : meet_of_inputs(solver, inputs), value };
 	}
 	case RULE_DEVICE_ID:
-		return (Finding){ device_id_state(grid, node->instr), computed_value(solver, node->instr, inputs) };
+		return (Finding){ device_id_state(grid, node->instr),
+			          computed_value(solver, node->instr, inputs) };
 	case RULE_EXCHANGE: return (Finding){ received_state(solver, id, inputs), NULL };
 	case RULE_ANNOTATION:
-		return (Finding){ annotated_state(grid, &solver->shardings, node->instr, flow_leaf(solver->flow, id)), NULL };
+		return (Finding){ annotated_state(grid, &solver->shardings, node->instr,
+			                          flow_leaf(solver->flow, id)),
+			          NULL };
 	default: return (Finding){ solver->lattice->unique, NULL };
 	}
 }
@@ -140,7 +143,8 @@ static Finding
 look_at(Solver *solver, NodeId node)
 {
 	Finding found = apply_rule(solver, node);
-	found.state = lattice_meet(solver->lattice, found.state, state_of(solver, solver->flow->nodes[node].gate));
+	found.state =
+	    lattice_meet(solver->lattice, found.state, state_of(solver, solver->flow->nodes[node].gate));
 	const Override *override = solver->with_overrides ? node_override(solver->analysis, node) : NULL;
 	if (override)
 		found = (Finding){ overridden(&solver->analysis->grid, override, found.state), NULL };
@@ -247,7 +251,8 @@ first_stale_from(const Solver *solver, NodeId node)
 {
 	if (solver->stale[node])
 		return node;
-	return (NodeId)((bool *)memchr(solver->stale + node, true, solver->flow->n_nodes + 1 - node) - solver->stale);
+	return (NodeId)((bool *)memchr(solver->stale + node, true, solver->flow->n_nodes + 1 - node) -
+	                solver->stale);
 }
 
 /* Goes back only between instructions, so that a loop's leaves fall an iteration at a time. */
@@ -271,8 +276,10 @@ sweep(Solver *solver, GError **error)
 		if (hlo_interrupted(error))
 			return false;
 		if (solver->lattice->work > MOST_DEVICE_VISITS)
-			return hlo_fail(error, "the module has too many distinct replication states for %u devices; "
-			                "cut it down with :extract", solver->lattice->n_devices);
+			return hlo_fail(error,
+			                "the module has too many distinct replication states for %u devices; "
+			                "cut it down with :extract",
+			                solver->lattice->n_devices);
 	}
 	return true;
 }

@@ -212,7 +212,8 @@ wire_function(Wiring *wiring, const HloInstr *instr, size_t leaf)
 static void
 wire_custom_call(Wiring *wiring, const HloInstr *call, size_t leaf)
 {
-	static const char *const pure[] = { "Sharding", "TopK", "X64Combine", "X64SplitHigh", "X64SplitLow", NULL };
+	static const char *const pure[] = { "Sharding",     "TopK",        "X64Combine",
+		                            "X64SplitHigh", "X64SplitLow", NULL };
 	const char *target = hlo_instr_attr(call, HLO_ATTR_CUSTOM_CALL_TARGET)->string;
 	if (hlo_instr_has_own_side_effect(call))
 		current(wiring)->rule = RULE_SIDE_EFFECT;
