@@ -137,6 +137,7 @@ libhlosh_a_SOURCES = \
 	ir/verify/match.h \
 	passes/analysis/call_graph.c \
 	passes/analysis/call_graph.h \
+	passes/analysis/collectives.h \
 	passes/analysis/cost.h \
 	passes/analysis/cost/arithmetic.c \
 	passes/analysis/cost/rules.h \
@@ -159,6 +160,7 @@ libhlosh_a_SOURCES = \
 	passes/analysis/replication/analysis.h \
 	passes/analysis/replication/annotations.c \
 	passes/analysis/replication/annotations.h \
+	passes/analysis/replication/causes.h \
 	passes/analysis/replication/exchange.c \
 	passes/analysis/replication/exchange.h \
 	passes/analysis/replication/flow.c \
@@ -240,7 +242,10 @@ libhlosh_a_SOURCES = \
 	repl/commands/path.c \
 	repl/commands/pictures.c \
 	repl/commands/replication.c \
-	repl/commands/replication_brief.h \
+	repl/commands/replication_question.c \
+	repl/commands/replication_question.h \
+	repl/commands/replication_summary.c \
+	repl/commands/replication_summary.h \
 	repl/commands/save.c \
 	repl/commands/scripting.c \
 	repl/commands/set.c \

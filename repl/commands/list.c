@@ -2,7 +2,7 @@
 #include "ir/query.h"
 #include "ir/text/print.h"
 #include "repl/commands/layout.h"
-#include "repl/commands/replication_brief.h"
+#include "repl/replication.h"
 #include "repl/words.h"
 
 enum { WIDEST_NOTE_COLUMN = 44 };

@@ -3,7 +3,7 @@
 #include "ir/query.h"
 #include "ir/text/print.h"
 #include "repl/commands/layout.h"
-#include "repl/commands/replication_brief.h"
+#include "repl/replication.h"
 #include "repl/words.h"
 
 enum { LABEL_WIDTH = 12, MOST_ITEMS = 8 };

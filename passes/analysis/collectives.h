@@ -1,0 +1,28 @@
+/* A module's collectives: who takes part, how much data, how often, and whether it is needed and safe. */
+#ifndef HLOSH_PASSES_ANALYSIS_COLLECTIVES_H
+#define HLOSH_PASSES_ANALYSIS_COLLECTIVES_H
+
+#include "passes/analysis/replication.h"
+
+typedef struct {
+	const HloInstr *instr;
+	HloGroupMode mode;
+	const char *groups;      /* compact, and short enough for a line; interned */
+	const char *group_shape; /* "2 groups of 4", "7 pairs"; interned */
+	int64_t bytes; /* on one device, in one run: its operands, or its results if they are larger */
+	int64_t runs;  /* in one run of the module, counting a loop of unknown length once */
+	bool runs_known;
+	const Agreement *before, *after; /* along the axis, for all operands and all results */
+
+	size_t n_redundant; /* operands that need no communication; collective_is_redundant says which */
+	bool rests_on_assumption;  /* `n_redundant` or `divergent` would be another without the assumptions */
+	const HloInstr *divergent; /* a while or conditional that may part the devices of a group, or NULL */
+} CollectiveRow;
+
+/* An array of CollectiveRow: those that the analysis covers, in the order in which they first run. */
+GArray *collectives_list(Replication *analysis, HloAxis axis);
+
+/* Each device already holds all that it would receive of this operand. */
+bool collective_is_redundant(Replication *analysis, const HloInstr *collective, size_t operand);
+
+#endif

@@ -1,0 +1,35 @@
+/* Why a value has its replication state. */
+#ifndef HLOSH_PASSES_ANALYSIS_REPLICATION_CAUSES_H
+#define HLOSH_PASSES_ANALYSIS_REPLICATION_CAUSES_H
+
+#include "passes/analysis/replication.h"
+
+typedef struct {
+	const HloInstr *instr;
+	size_t leaf;
+	const Agreement *state; /* along the axis; in a chain, as it was when it spread */
+	const char *rule;       /* "operands", "loop", "condition", "parameter", "device-id", ... */
+	char *reason;           /* goes after the value's name: "reads %y" */
+} ReplicationCause;
+
+/* Both give an array that owns its ReplicationCauses. */
+
+/* What keeps devices apart: from the value back to a source, each link caused by the next. Empty if the value
+ * is replicated. */
+GArray *replication_causes(Replication *analysis, HloAxis axis, const HloInstr *instr, size_t leaf);
+
+/* What brings devices together: the collectives, annotations, constants and the like that the value is
+ * computed from, nearest first. Empty if it is unique. */
+GArray *replication_supports(Replication *analysis, HloAxis axis, const HloInstr *instr, size_t leaf);
+
+/* A place where devices begin to differ. */
+typedef struct {
+	const HloInstr *instr;
+	const char *rule;
+	int64_t n_values; /* that are not replicated because of it; each counts for one source */
+} ReplicationSource;
+
+/* An array of ReplicationSource, those with the most values first. */
+GArray *replication_sources(Replication *analysis, HloAxis axis);
+
+#endif
