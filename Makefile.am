@@ -17,8 +17,24 @@ libhlosh_a_SOURCES = \
 	history/dump_scan.c \
 	history/history.c \
 	history/history.h \
+	history/lineage.c \
+	history/lineage.h \
+	history/links.c \
+	history/links.h \
+	history/links_journal.c \
+	history/links_matched.c \
 	history/match.c \
 	history/match.h \
+	history/match/buckets.c \
+	history/match/buckets.h \
+	history/match/computations.c \
+	history/match/fingerprint.c \
+	history/match/fingerprint.h \
+	history/match/matcher.h \
+	history/match/moves.c \
+	history/match/names.c \
+	history/match/seeds.c \
+	history/match/spread.c \
 	history/mirror.c \
 	history/pack.c \
 	history/pack.h \
@@ -215,6 +231,7 @@ libhlosh_a_SOURCES = \
 	repl/command.c \
 	repl/command.h \
 	repl/commands.def \
+	repl/commands/blame.c \
 	repl/commands/cost.c \
 	repl/commands/cost_rows.c \
 	repl/commands/cost_rows.h \
@@ -266,6 +283,8 @@ libhlosh_a_SOURCES = \
 	repl/leaves.h \
 	repl/line.c \
 	repl/line.h \
+	repl/lineage_print.c \
+	repl/lineage_print.h \
 	repl/output.c \
 	repl/output.h \
 	repl/pass_hook.h \
@@ -305,6 +324,7 @@ libhlosh_a_SOURCES = \
 	repl/words.c \
 	repl/words.h \
 	repl/workspace.h \
+	repl/workspace/lineage.c \
 	repl/workspace/modules.c \
 	repl/workspace/pair.c \
 	repl/workspace/record.c \

@@ -31,13 +31,39 @@ same_attrs(HloAttrs a, HloAttrs b)
 	return attrs_found_in(a, b) && attrs_found_in(b, a);
 }
 
+/* What an elided constant holds is unknown, but its text did not change. */
+static bool
+same_operation(const HloInstr *a, const HloInstr *b)
+{
+	if (a->op == HLO_CONSTANT && a->literal->elided && b->literal->elided)
+		return hlo_text_equal(a->literal->text, b->literal->text);
+	return hlo_instr_same_operation(a, b);
+}
+
+static const HloInstr *
+innermost_root(const HloInstr *instr)
+{
+	while (instr_wraps_computation(instr))
+		instr = instr->called[0]->root;
+	return instr;
+}
+
+/* An operand that was fused or inlined is still the same value. */
+static bool
+same_operand(const Matching *matching, const HloInstr *before, const HloInstr *after)
+{
+	if (matching->forward[before->id] && matching->backward[after->id])
+		return matching->forward[before->id] == after;
+	return matching->source[innermost_root(after)->id] == innermost_root(before);
+}
+
 static bool
 same_operands(const Matching *matching, const HloInstr *before, const HloInstr *after)
 {
 	if (before->n_operands != after->n_operands)
 		return false;
 	for (size_t i = 0; i < before->n_operands; i++)
-		if (matching->forward[before->operands[i]->id] != after->operands[i])
+		if (!same_operand(matching, before->operands[i], after->operands[i]))
 			return false;
 	return true;
 }
@@ -72,21 +98,32 @@ same_control(const Matching *matching, const HloInstr *before, const HloInstr *a
 	return true;
 }
 
-static unsigned
-compare_instrs(const Matching *matching, const HloInstr *before, const HloInstr *after)
+unsigned
+diff_shapes(const HloShape *before, const HloShape *after)
 {
-	unsigned how = 0;
+	if (!hlo_shape_compatible(before, after))
+		return DIFF_SHAPE;
+	return hlo_shape_equal_with_layout(before, after) ? 0 : DIFF_LAYOUT;
+}
+
+static unsigned
+compare_contents(const HloInstr *before, const HloInstr *after)
+{
+	unsigned how = diff_shapes(before->shape, after->shape);
 	if (before->op != after->op)
 		how |= DIFF_OPCODE;
-	else if (!hlo_instr_same_operation(before, after) || !same_attrs(before->attrs, after->attrs))
+	else if (!same_operation(before, after) || !same_attrs(before->attrs, after->attrs))
 		how |= DIFF_ATTRIBUTE;
-	if (!hlo_shape_compatible(before->shape, after->shape))
-		how |= DIFF_SHAPE;
-	else if (!hlo_shape_equal_with_layout(before->shape, after->shape))
-		how |= DIFF_LAYOUT;
 	if (!hlo_attr_equal(hlo_instr_attr(before, HLO_ATTR_SHARDING),
 	                    hlo_instr_attr(after, HLO_ATTR_SHARDING)))
 		how |= DIFF_SHARDING;
+	return how;
+}
+
+static unsigned
+compare_edges(const Matching *matching, const HloInstr *before, const HloInstr *after)
+{
+	unsigned how = 0;
 	if (!same_operands(matching, before, after))
 		how |= DIFF_OPERAND;
 	if (!same_callees(matching, before, after))
@@ -96,6 +133,28 @@ compare_instrs(const Matching *matching, const HloInstr *before, const HloInstr 
 	if (hlo_instr_is_root(before) != hlo_instr_is_root(after))
 		how |= DIFF_ROOT;
 	return how;
+}
+
+/* The edges of an instruction that moved differ as a matter of course. */
+static unsigned
+compare_instrs(const Matching *matching, const HloOpcode *callers, const HloInstr *before,
+               const HloInstr *after)
+{
+	unsigned how = compare_contents(before, after);
+	if (matching->computation_forward[before->computation->id] == after->computation)
+		return how | compare_edges(matching, before, after);
+	return how | (callers[after->computation->id] == HLO_FUSION ? DIFF_FUSED : DIFF_MOVED);
+}
+
+HloOpcode *
+caller_opcodes(const HloModule *module)
+{
+	HloOpcode *opcodes = g_new0(HloOpcode, hlo_module_computation_ids(module));
+	HLO_EACH_COMPUTATION (computation, module)
+		HLO_EACH_INSTR (instr, computation)
+			for (size_t i = 0; i < instr->n_called; i++)
+				opcodes[instr->called[i]->id] = instr->op;
+	return opcodes;
 }
 
 Diff *
@@ -114,13 +173,14 @@ diff_new(HloModule *before, HloModule *after)
 		HLO_EACH_INSTR (instr, computation)
 			if (!diff->matching->forward[instr->id])
 				g_ptr_array_add(diff->removed, instr);
+	g_autofree HloOpcode *callers = caller_opcodes(after);
 	HLO_EACH_COMPUTATION (computation, after) {
 		HLO_EACH_INSTR (instr, computation) {
 			const HloInstr *earlier = diff->matching->backward[instr->id];
 			if (!earlier)
 				g_ptr_array_add(diff->added, instr);
 			else if ((diff->how[instr->id] =
-			              (uint16_t)compare_instrs(diff->matching, earlier, instr)))
+			              (uint16_t)compare_instrs(diff->matching, callers, earlier, instr)))
 				g_ptr_array_add(diff->changed, instr);
 		}
 	}

@@ -17,6 +17,7 @@ typedef enum {
 	DIFF_ROOT = 1 << 8,   /* it became the root, or ceased to be */
 	DIFF_FUSED = 1 << 9,  /* moved into a fusion */
 	DIFF_MOVED = 1 << 10, /* to some other computation */
+	DIFF_ANY = (DIFF_MOVED << 1) - 1,
 } DiffHow;
 
 typedef struct {
@@ -38,10 +39,16 @@ bool diff_is_empty(const Diff *diff);
 /* For an instruction of either module; 0 if it is the same in both, or only in one. */
 unsigned diff_how(const Diff *diff, const HloInstr *instr);
 
+/* DIFF_SHAPE, DIFF_LAYOUT or 0. */
+unsigned diff_shapes(const HloShape *before, const HloShape *after);
+
 /* One flag's word: "layout". */
 const char *diff_how_name(DiffHow flag);
 
 /* "layout, operand" */
 void diff_how_append(GString *out, unsigned how);
+
+/* By computation id: the opcode of an instruction that calls it, or HLO_UNKNOWN. The caller frees it. */
+HloOpcode *caller_opcodes(const HloModule *module);
 
 #endif

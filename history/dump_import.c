@@ -1,5 +1,6 @@
 /* Turning a dump's snapshots into revisions. */
 #include "history/dump.h"
+#include "history/links.h"
 #include "history/store.h"
 #include "ir/text/read.h"
 
@@ -50,6 +51,12 @@ add_revision(Import *import, Revision draft, HloModule *module)
 	draft.start = import->last ? import->last->snapshot : 0;
 	draft.gap = import->gap->len ? import->gap->str : NULL;
 	import->last = history_add_result(import->history, draft, module->source, module);
+	if (draft.parent) {
+		g_autoptr(Links) links = module == import->last_module
+		                             ? links_new()
+		                             : links_by_matching(import->last_module, module);
+		history_add_links(import->history, import->last, 0, links);
+	}
 	g_string_truncate(import->gap, 0);
 	import->gap_pass = NULL;
 }

@@ -1,17 +1,29 @@
 #include "history/match.h"
 
+#include "history/match/matcher.h"
+
 static void
-match_by_name(Matching *matching, HloComputation *before, HloComputation *after)
+fill(Matching *matching)
 {
-	matching->computation_forward[before->id] = after;
-	matching->computation_backward[after->id] = before;
-	HLO_EACH_INSTR (instr, before) {
-		HloInstr *namesake = hlo_computation_find(after, instr->name);
-		if (!namesake)
-			continue;
-		matching->forward[instr->id] = namesake;
-		matching->backward[namesake->id] = instr;
+	uint32_t ids_before = hlo_module_instr_ids(matching->before);
+	Matcher matcher = {
+		.matching = matching,
+		.prints = { fingerprints_of(matching->before), fingerprints_of(matching->after) },
+		.paired = g_ptr_array_new(),
+		.ready = g_ptr_array_new(),
+		.paired_operands = g_new0(uint32_t, ids_before),
+		.anchored = { g_new(uint64_t, ids_before),
+		              g_new(uint64_t, hlo_module_instr_ids(matching->after)) },
+	};
+	match_computations(&matcher);
+	match_moves(&matcher);
+	for (Side side = BEFORE; side <= AFTER; side++) {
+		fingerprints_clear(&matcher.prints[side]);
+		g_free(matcher.anchored[side]);
 	}
+	g_ptr_array_unref(matcher.paired);
+	g_ptr_array_unref(matcher.ready);
+	g_free(matcher.paired_operands);
 }
 
 Matching *
@@ -23,14 +35,11 @@ matching_new(HloModule *before, HloModule *after)
 		.after = hlo_module_ref(after),
 		.forward = g_new0(HloInstr *, hlo_module_instr_ids(before)),
 		.backward = g_new0(HloInstr *, hlo_module_instr_ids(after)),
+		.source = g_new0(HloInstr *, hlo_module_instr_ids(after)),
 		.computation_forward = g_new0(HloComputation *, hlo_module_computation_ids(before)),
 		.computation_backward = g_new0(HloComputation *, hlo_module_computation_ids(after)),
 	};
-	HLO_EACH_COMPUTATION (computation, before) {
-		HloComputation *namesake = hlo_module_find_computation(after, computation->name);
-		if (namesake)
-			match_by_name(matching, computation, namesake);
-	}
+	fill(matching);
 	return matching;
 }
 
@@ -43,6 +52,7 @@ matching_free(Matching *matching)
 	hlo_module_unref(matching->after);
 	g_free(matching->forward);
 	g_free(matching->backward);
+	g_free(matching->source);
 	g_free(matching->computation_forward);
 	g_free(matching->computation_backward);
 	g_free(matching);

@@ -1,4 +1,4 @@
-/* Which instruction of one module is which of another. */
+/* Which instruction of one module is which of another, whatever their names and order. */
 #ifndef HLOSH_HISTORY_MATCH_H
 #define HLOSH_HISTORY_MATCH_H
 
@@ -9,6 +9,7 @@ typedef struct {
 	HloModule *before, *after;
 	HloInstr **forward;  /* from an instruction of `before` */
 	HloInstr **backward; /* from an instruction of `after` */
+	HloInstr **source;   /* the same, and for a clone that has no counterpart, what it is a clone of */
 	HloComputation **computation_forward, **computation_backward;
 } Matching;
 
@@ -23,6 +24,13 @@ matching_other(const Matching *matching, const HloInstr *instr)
 {
 	bool is_before = instr->computation->module == matching->before;
 	return (is_before ? matching->forward : matching->backward)[instr->id];
+}
+
+/* A fusion or call: it only stands for the instructions of its computation. */
+static inline bool
+instr_wraps_computation(const HloInstr *instr)
+{
+	return instr->op == HLO_FUSION || instr->op == HLO_CALL;
 }
 
 #endif

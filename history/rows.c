@@ -1,5 +1,6 @@
 #include "history/rows.h"
 
+#include "history/links.h"
 #include "history/store.h"
 #include "ir/changes.h"
 
@@ -39,9 +40,8 @@ add_steps(Database *db, const Revision *revision, const Trace *trace)
 }
 
 static void
-add_changes(Database *db, const Revision *revision, const Trace *trace)
+add_changes(Database *db, const Revision *revision, const Trace *trace, const GArray *changes)
 {
-	g_autoptr(GArray) changes = hlo_journal_changes(trace->module, 0, trace_mark(trace, trace->n_steps));
 	for (guint i = 0; i < changes->len; i++) {
 		const HloChange *change = &g_array_index(changes, HloChange, i);
 		database_write(db, "INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
@@ -59,5 +59,8 @@ void
 history_add_trace(History *history, const Revision *revision, const Trace *trace)
 {
 	add_steps(history->db, revision, trace);
-	add_changes(history->db, revision, trace);
+	g_autoptr(GArray) changes = hlo_journal_changes(trace->module, 0, trace_mark(trace, trace->n_steps));
+	add_changes(history->db, revision, trace, changes);
+	g_autoptr(Links) links = links_from_journal(trace->module, changes);
+	history_add_links(history, revision, revision->steps, links);
 }

@@ -1,4 +1,4 @@
-/* The rows of `steps` and `changes`: what a pass did, in text that any SQLite client can read. */
+/* The rows of `steps`, `changes` and `lineage`: what a pass did. */
 #ifndef HLOSH_HISTORY_ROWS_H
 #define HLOSH_HISTORY_ROWS_H
 

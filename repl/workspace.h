@@ -7,6 +7,7 @@
 #define HLOSH_REPL_WORKSPACE_H
 
 #include "history/dump.h"
+#include "history/lineage.h"
 #include "passes/pass.h"
 
 typedef struct Workspace Workspace;
@@ -82,6 +83,9 @@ HloModule *workspace_read_start(Workspace *ws, RevisionRef revision, GError **er
 /* "revision 2 (dce)", "step 5 of revision 2 (dce)", or "other@2 (dce)" outside the current module. The caller
  * frees it. */
 char *workspace_label(const Workspace *ws, const Revision *revision, int64_t cursor);
+
+/* The lineage of the instructions of a revision as it is shown. The caller owns it. */
+Lineage *workspace_lineage(Workspace *ws, Revision *revision, GError **error);
 
 /* Two states to compare, each a module of its own. */
 typedef struct {

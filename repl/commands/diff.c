@@ -3,6 +3,8 @@
 #include "ir/text/print.h"
 #include "repl/command.h"
 #include "repl/cost.h"
+#include "repl/lineage_print.h"
+#include "repl/words.h"
 
 enum { USUAL_LINES = 20 };
 
@@ -11,16 +13,6 @@ typedef struct {
 	const Diff *diff;
 	guint most; /* entries of each list */
 } Listing;
-
-static json_t *
-json_of_how(unsigned how)
-{
-	json_t *names = json_array();
-	for (unsigned flag = 1; flag <= how; flag <<= 1)
-		if (how & flag)
-			json_array_append_new(names, json_string(diff_how_name(flag)));
-	return names;
-}
 
 static json_t *
 json_of_list(const Diff *diff, const GPtrArray *instrs)

@@ -1,0 +1,59 @@
+/* A matching under construction. Private to history/.
+ *
+ * Computations are paired first (computations.c), and the instructions of each pair with one another: by name
+ * where names can be trusted (names.c), then by hashes that single a pair out (seeds.c), from which pairs
+ * spread along the edges (spread.c). Last, what is left is traced across fusions, calls and clones (moves.c).
+ */
+#ifndef HLOSH_HISTORY_MATCH_MATCHER_H
+#define HLOSH_HISTORY_MATCH_MATCHER_H
+
+#include "history/match.h"
+#include "history/match/buckets.h"
+#include "history/match/fingerprint.h"
+
+enum { SPREAD_RULES = 8 };
+
+typedef struct {
+	Matching *matching;
+	Fingerprints prints[2]; /* by Side */
+
+	/* Instructions of `before`: those paired so far, and those whose operands all are. */
+	GPtrArray *paired, *ready;
+	uint32_t *paired_operands;    /* by the id of an instruction of `before` */
+	guint progress[SPREAD_RULES]; /* how far along its list each rule has come */
+	uint64_t *anchored[2];        /* scratch for seeds.c, by Side and id */
+} Matcher;
+
+static inline Side
+matcher_side(const Matcher *matcher, const HloInstr *instr)
+{
+	return instr->computation->module == matcher->matching->before ? BEFORE : AFTER;
+}
+
+static inline const Fingerprint *
+matcher_print(const Matcher *matcher, const HloInstr *instr)
+{
+	return &matcher->prints[matcher_side(matcher, instr)].instrs[instr->id];
+}
+
+static inline bool
+matcher_same_content(const Matcher *matcher, const HloComputation *before, const HloComputation *after)
+{
+	return matcher->prints[BEFORE].computations[before->id] ==
+	       matcher->prints[AFTER].computations[after->id];
+}
+
+/* Does nothing if either has a counterpart. */
+void matcher_pair(Matcher *matcher, HloInstr *before, HloInstr *after);
+
+typedef enum { SPREAD_SURELY, SPREAD_LIKELY, SPREAD_LOOSELY } Boldness;
+void matcher_spread(Matcher *matcher, Boldness boldness);
+
+/* False if the two share no name, or names seem to mean other instructions now. */
+bool match_by_name(Matcher *matcher, const HloComputation *before, const HloComputation *after);
+void match_by_structure(Matcher *matcher, const HloComputation *before, const HloComputation *after);
+
+void match_computations(Matcher *matcher);
+void match_moves(Matcher *matcher);
+
+#endif

@@ -1,0 +1,78 @@
+/* Pairing namesakes. Within one compilation a name stays with its instruction. Between two, `add.12` may be
+ * any add, so names count only where structure bears them out. */
+#include "history/match/matcher.h"
+
+/* Names are dropped when more than one in this many is seen to have moved. */
+enum { TOLERANCE = 10 };
+
+static bool
+reads_namesakes(const HloInstr *before, const HloInstr *after)
+{
+	for (size_t i = 0; i < before->n_operands; i++)
+		if (strcmp(before->operands[i]->name, after->operands[i]->name) != 0)
+			return false;
+	return true;
+}
+
+static bool
+all_names_agree(const Matcher *matcher, const HloComputation *before, const HloComputation *after)
+{
+	HLO_EACH_INSTR (instr, before) {
+		const HloInstr *namesake = hlo_computation_find(after, instr->name);
+		if (!namesake || namesake->n_operands != instr->n_operands ||
+		    !reads_namesakes(instr, namesake))
+			return false;
+		const Fingerprint *a = matcher_print(matcher, instr), *b = matcher_print(matcher, namesake);
+		if (a->upstream != b->upstream || a->downstream != b->downstream)
+			return false;
+	}
+	return true;
+}
+
+/* An instruction with no namesake says nothing about names. */
+static void
+add_witnesses(const Matcher *matcher, Buckets *buckets, Side side, const HloComputation *computation,
+              const HloComputation *other)
+{
+	HLO_EACH_INSTR (instr, computation) {
+		if (!hlo_computation_find(other, instr->name))
+			continue;
+		buckets_add(buckets, side, matcher_print(matcher, instr)->upstream, instr);
+		buckets_add(buckets, side, matcher_print(matcher, instr)->downstream, instr);
+	}
+}
+
+static bool
+most_names_agree(const Matcher *matcher, const HloComputation *before, const HloComputation *after)
+{
+	g_auto(Buckets) buckets = buckets_new();
+	add_witnesses(matcher, &buckets, BEFORE, before, after);
+	add_witnesses(matcher, &buckets, AFTER, after, before);
+	size_t seen = 0, moved = 0;
+	for (guint i = 0; i < buckets.all->len; i++) {
+		const Bucket *bucket = buckets.all->pdata[i];
+		if (!bucket_is_pair(bucket))
+			continue;
+		const HloInstr *a = bucket->entries[BEFORE]->item, *b = bucket->entries[AFTER]->item;
+		seen++;
+		moved += strcmp(a->name, b->name) != 0;
+	}
+	return buckets.all->len && moved * TOLERANCE <= seen;
+}
+
+bool
+match_by_name(Matcher *matcher, const HloComputation *before, const HloComputation *after)
+{
+	/* Between equal computations, any stray name would make up a difference. */
+	bool trusted = matcher_same_content(matcher, before, after)
+	                   ? all_names_agree(matcher, before, after)
+	                   : most_names_agree(matcher, before, after);
+	if (!trusted)
+		return false;
+	HLO_EACH_INSTR (instr, before) {
+		HloInstr *namesake = hlo_computation_find(after, instr->name);
+		if (namesake)
+			matcher_pair(matcher, instr, namesake);
+	}
+	return true;
+}

@@ -1,0 +1,197 @@
+/* :blame */
+#include "repl/command.h"
+#include "repl/filter.h"
+#include "repl/lineage_print.h"
+#include "repl/words.h"
+
+enum { MOST_EXAMPLES = 3 };
+
+/* Passes drop metadata, so where the instruction has none now, it is looked up where it began. The caller
+ * frees it. */
+static char *
+find_source_line(Workspace *ws, const HloInstr *instr, const LineageEvent *birth)
+{
+	char *now = words_source_line(instr);
+	if (now || birth->revision == workspace_here(ws, NULL))
+		return now;
+	g_autoptr(HloModule) then = workspace_read(ws, revision_ref(birth->revision), NULL);
+	const HloInstr *young = then ? instr_name_find(then, birth->link.to) : NULL;
+	return young ? words_source_line(young) : NULL;
+}
+
+/* Copies and the like have no source line, but the value that they carry has. */
+static void
+print_source_of_operand(Output *out, const HloInstr *instr)
+{
+	enum { FARTHEST = 8 };
+	for (int distance = 0; distance < FARTHEST && instr->n_operands == 1; distance++) {
+		instr = instr->operands[0];
+		g_autofree char *source = words_source_line(instr);
+		if (source) {
+			out_text(out, "it has no source line; its value comes from %%%s, at %s\n",
+			         instr->name, source);
+			return;
+		}
+	}
+}
+
+static void
+blame_one(Workspace *ws, Output *out, const Lineage *lineage, const HloInstr *instr)
+{
+	g_autoptr(GArray) events = lineage_past(lineage, workspace_here(ws, NULL), instr_name(instr));
+	g_autofree char *source = find_source_line(ws, instr, lineage_event(events, 0));
+	out_field(out, "computation", json_of_text(instr->computation->name));
+	out_field(out, "instruction", json_of_text(instr->name));
+	out_field(out, "created_by", json_of_text(lineage_event(events, 0)->revision->pass));
+	out_field(out, "source", json_of_text(source));
+	out_field(out, "lineage", json_of_events(events));
+
+	for (guint i = 0; i < events->len; i++)
+		out_event(out, lineage_event(events, i), i == 0 ? source : NULL);
+	if (!source)
+		print_source_of_operand(out, instr);
+}
+
+/* The instructions that one pass created. */
+typedef struct {
+	const char *pass;
+	GPtrArray *instrs;
+	int64_t uncertain;
+} Tally;
+
+static void
+free_tally(void *data)
+{
+	Tally *tally = data;
+	g_ptr_array_unref(tally->instrs);
+	g_free(tally);
+}
+
+static int
+compare_tallies(const void *a, const void *b)
+{
+	const Tally *x = *(Tally *const *)a, *y = *(Tally *const *)b;
+	return x->instrs->len != y->instrs->len ? (x->instrs->len > y->instrs->len ? -1 : 1)
+	                                        : strcmp(x->pass, y->pass);
+}
+
+static Tally *
+tally_of(GPtrArray *tallies, const char *pass)
+{
+	for (guint i = 0; i < tallies->len; i++)
+		if (strcmp(((Tally *)tallies->pdata[i])->pass, pass) == 0)
+			return tallies->pdata[i];
+	Tally *tally = g_new(Tally, 1);
+	*tally = (Tally){ .pass = pass, .instrs = g_ptr_array_new() };
+	g_ptr_array_add(tallies, tally);
+	return tally;
+}
+
+static void
+print_tally(Output *out, const Tally *tally, int pass_width)
+{
+	out_text(out, "%7s  %-*s ", words_number(tally->instrs->len).text, pass_width, tally->pass);
+	for (guint i = 0; i < MIN(tally->instrs->len, MOST_EXAMPLES); i++) {
+		g_autofree char *name = words_instr_name(tally->instrs->pdata[i]);
+		out_text(out, " %s", name);
+	}
+	out_text(out, "%s", tally->instrs->len > MOST_EXAMPLES ? " ..." : "");
+	if (tally->uncertain)
+		out_styled(out, STYLE_FAINT, " [%s inferred]", words_number(tally->uncertain).text);
+	out_text(out, "\n");
+}
+
+static void
+report_tallies(Output *out, const GPtrArray *tallies)
+{
+	int pass_width = 0;
+	for (guint i = 0; i < tallies->len; i++)
+		pass_width = MAX(pass_width, (int)strlen(((Tally *)tallies->pdata[i])->pass));
+	json_t *passes = json_array();
+	for (guint i = 0; i < tallies->len; i++) {
+		const Tally *tally = tallies->pdata[i];
+		print_tally(out, tally, pass_width);
+		json_array_append_new(passes, json_pack("{so sI sI}", "pass", json_of_text(tally->pass),
+		                                        "count", (json_int_t)tally->instrs->len, "inferred",
+		                                        (json_int_t)tally->uncertain));
+	}
+	out_field(out, "passes", passes);
+	if (tallies->len == 0)
+		out_text(out, "no instruction matches\n");
+}
+
+static bool
+blame_all(const Call *call, const Lineage *lineage, const Revision *current, const GPtrArray *instrs,
+          GError **error)
+{
+	g_autoptr(GPtrArray) tallies = g_ptr_array_new_with_free_func(free_tally);
+	json_t *entries = json_array();
+	out_field(call->out, "instructions", entries);
+	for (guint i = 0; i < instrs->len; i++) {
+		if (hlo_interrupted(error))
+			return false;
+		g_autoptr(GArray) events = lineage_past(lineage, current, instr_name(instrs->pdata[i]));
+		bool certain = true;
+		for (guint j = 0; j < events->len; j++)
+			certain &= lineage_event(events, j)->certain;
+		Tally *tally = tally_of(tallies, lineage_event(events, 0)->revision->pass);
+		g_ptr_array_add(tally->instrs, instrs->pdata[i]);
+		tally->uncertain += !certain;
+		if (!out_is_json(call->out))
+			continue;
+		json_t *entry = json_of_instr(instrs->pdata[i]);
+		json_object_set_new(entry, "created_by", json_of_text(tally->pass));
+		json_object_set_new(entry, "certain", json_boolean(certain));
+		json_array_append_new(entries, entry);
+	}
+	g_ptr_array_sort(tallies, compare_tallies);
+	report_tallies(call->out, tallies);
+	return true;
+}
+
+static bool
+run_blame_all(Workspace *ws, const Call *call, GError **error)
+{
+	g_autoptr(Filter) filter = filter_parse(call->args, call->n_args, error);
+	Revision *current = workspace_here(ws, NULL);
+	g_autoptr(Lineage) lineage = filter ? workspace_lineage(ws, current, error) : NULL;
+	if (!lineage)
+		return false;
+	g_autoptr(GPtrArray) instrs = filter_select(filter, call->module);
+	return blame_all(call, lineage, current, instrs, error);
+}
+
+static bool
+run_blame(Shell *shell, const Call *call, GError **error)
+{
+	Workspace *ws = shell_workspace(shell);
+	if (call_option(call, "--all"))
+		return run_blame_all(ws, call, error);
+	if (call->n_args != 1 || filter_is_term(call->args[0]))
+		return hlo_fail(error, ":blame takes one instruction; for several, try :blame --all op=copy");
+	const HloInstr *instr = resolve_instr(call->module, call->args[0], error);
+	g_autoptr(Lineage) lineage = instr ? workspace_lineage(ws, workspace_here(ws, NULL), error) : NULL;
+	if (lineage)
+		blame_one(ws, call->out, lineage, instr);
+	return lineage != NULL;
+}
+
+static const CommandOption blame_options[] = {
+	{ "--all", NULL, "count the instructions that satisfy the filters by the pass that created them" },
+	{ 0 },
+};
+
+const Command command_blame = {
+	.name = "blame",
+	.topic = TOPIC_HISTORY,
+	.usage = ":blame %x | --all [FILTER]...",
+	.summary = "Say which pass created an instruction, and which changed it",
+	.help = "Follows it back through renaming, cloning, fusing and inlining, to its line of source.\n"
+	        "A step that rests on structure rather than on a name is marked as inferred.",
+	.example = ":blame %copy.4\n:blame --all op=copy",
+	.max_args = ANY_ARGS,
+	.options = blame_options,
+	.traits = NEEDS_MODULE,
+	.complete = { COMPLETE_INSTR | COMPLETE_FILTER, COMPLETE_FILTER },
+	.run = run_blame,
+};
