@@ -1,5 +1,7 @@
 /* :dot and :view */
-#include "repl/sketch.h"
+#include "repl/commands/pictures.h"
+
+#include "repl/picture/request.h"
 #include "repl/viewer.h"
 
 static bool
@@ -29,13 +31,15 @@ run_dot(Shell *shell, const Call *call, GError **error)
 const Command command_dot = {
 	.name = "dot",
 	.topic = TOPIC_PICTURES,
-	.usage = ":dot [%x... | COMPUTATION] [-o FILE] [--diff [REV [REV]]]",
+	.usage = ":dot [%x... | COMPUTATION | FILTER...] [--diff [REV [REV]]] [OPTION]...",
 	.summary = "Draw a neighbourhood, a computation or a change",
-	.help = "Draws the entry computation, another one, or what lies around some instructions.\n"
-	        "Without -o it prints DOT. A large graph is cut, and says what it left out.",
+	.help =
+	    "Draws the entry computation, another one, or what lies around some instructions or matches.\n"
+	    "In the middle of a pass it draws the step's subject, and what the pass has decided so far.\n"
+	    "Without -o it prints DOT. A large graph is cut, and says what it left out.",
 	.example = ":dot -o entry.svg\n:dot --diff -o change.png",
 	.max_args = ANY_ARGS,
-	.options = sketch_options,
+	.options = picture_options,
 	.traits = NEEDS_MODULE,
 	.complete = { COMPLETE_INSTR | COMPLETE_COMPUTATION | COMPLETE_REVISION | COMPLETE_FILTER,
 	              COMPLETE_INSTR | COMPLETE_REVISION | COMPLETE_FILTER },
@@ -64,9 +68,27 @@ const Command command_view = {
 	        ":set viewer picks one of these, and :set view auto draws after each step.",
 	.example = ":view\n:view --diff",
 	.max_args = ANY_ARGS,
-	.options = sketch_options,
+	.options = picture_options,
 	.traits = NEEDS_MODULE,
 	.complete = { COMPLETE_INSTR | COMPLETE_COMPUTATION | COMPLETE_REVISION | COMPLETE_FILTER,
 	              COMPLETE_INSTR | COMPLETE_REVISION | COMPLETE_FILTER },
 	.run = run_view,
 };
+
+const Setting setting_view = {
+	.name = "view",
+	.initial = "off",
+	.help = "auto: show a picture after each :step and :back",
+	.choices = "off|auto",
+};
+
+void
+view_after_step(Shell *shell, Output *out)
+{
+	if (out_is_json(out) || !g_str_equal(shell_setting(shell, setting_view.name), "auto"))
+		return;
+	g_autoptr(GError) error = NULL;
+	g_autoptr(Sketch) sketch = sketch_of_last_step(shell, &error);
+	if (!sketch || !viewer_show(shell, out, sketch->scene, true, &error))
+		out_note(out, "no picture: %s", error->message);
+}

@@ -1,0 +1,165 @@
+#include "repl/picture/overlays.h"
+
+#include "ir/query.h"
+#include "repl/commands/layout.h"
+#include "repl/words.h"
+
+static bool
+is_column_major(const HloLayout *layout)
+{
+	for (size_t i = 0; i < layout->rank; i++)
+		if (layout->order[i] != (int64_t)i)
+			return false;
+	return true;
+}
+
+static OverlayValue
+layout_value(const HloShape *array)
+{
+	if (!array->has_layout)
+		return (OverlayValue){ TINT_GREY, "no layout given", NULL };
+	if (array->layout->bare == hlo_layout_row_major(array->rank))
+		return (OverlayValue){ TINT_BLUE, "row-major", NULL };
+	if (is_column_major(array->layout))
+		return (OverlayValue){ TINT_ORANGE, "column-major", NULL };
+	return (OverlayValue){ TINT_PURPLE, "another order", NULL };
+}
+
+static bool
+put_layout(Overlay *overlay, G_GNUC_UNUSED Survey *survey, const HloInstr *instr,
+           G_GNUC_UNUSED GError **error)
+{
+	OverlayValue value = { 0 };
+	for (size_t i = 0; i < instr->shape->n_leaves; i++) {
+		const HloShape *leaf = hlo_shape_leaf(instr->shape, i);
+		if (leaf->rank < 2)
+			continue;
+		OverlayValue own = layout_value(leaf);
+		value = !value.category || own.tint == value.tint
+		            ? own
+		            : (OverlayValue){ TINT_YELLOW, "mixed", NULL };
+	}
+	g_autofree char *brief = layout_brief(instr);
+	value.text = brief;
+	if (value.category)
+		overlay_put(overlay, instr, value);
+	return true;
+}
+
+static bool
+put_replication(Overlay *overlay, Survey *survey, const HloInstr *instr, GError **error)
+{
+	static const Tint tints[] = {
+		[REPLICATED] = TINT_BLUE, [PARTIAL] = TINT_YELLOW, [UNIQUE] = TINT_RED
+	};
+	Replication *analysis = survey_replication(survey, error);
+	if (!analysis || !replication_covers(analysis, instr->computation))
+		return analysis != NULL;
+	HloAxis axis = replication_default_axis(analysis);
+	const Agreement *state = replication_instr_state(analysis, axis, instr);
+	g_autoptr(GString) text = g_string_new(replication_state_text(analysis, state));
+	size_t n_alike = 0;
+	bool is_assumed = false;
+	for (size_t leaf = 0; leaf < instr->shape->n_leaves; leaf++) {
+		n_alike += replication_state(analysis, axis, instr, leaf)->kind == state->kind;
+		is_assumed |= replication_is_assumed(analysis, axis, instr, leaf);
+	}
+	if (n_alike > 0 && n_alike < instr->shape->n_leaves)
+		g_string_append_printf(text, " in %zu of %zu", n_alike, instr->shape->n_leaves);
+	if (is_assumed)
+		g_string_append(text, " (assumed)");
+	overlay_put(overlay, instr,
+	            (OverlayValue){ tints[state->kind], replication_kind_name(state->kind), text->str });
+	return true;
+}
+
+static bool
+put_sharding(Overlay *overlay, G_GNUC_UNUSED Survey *survey, const HloInstr *instr,
+             G_GNUC_UNUSED GError **error)
+{
+	static const OverlayValue kinds[] = {
+		[HLO_SHARDING_REPLICATED] = { TINT_BLUE, "replicated", NULL },
+		[HLO_SHARDING_TILED] = { TINT_ORANGE, "tiled", NULL },
+		[HLO_SHARDING_MAXIMAL] = { TINT_GREEN, "on one device", NULL },
+		[HLO_SHARDING_MANUAL] = { TINT_PURPLE, "manual", NULL },
+		[HLO_SHARDING_TUPLE] = { TINT_YELLOW, "one for each leaf", NULL },
+		[HLO_SHARDING_UNREDUCED] = { TINT_RED, "unreduced", NULL },
+		[HLO_SHARDING_UNKNOWN] = { TINT_GREY, "unknown", NULL },
+	};
+	const HloSharding *sharding = hlo_instr_sharding(instr);
+	if (sharding) {
+		OverlayValue value = kinds[sharding->kind];
+		value.text = sharding->text;
+		overlay_put(overlay, instr, value);
+	}
+	return true;
+}
+
+/* The heat is that of the measure in which the instruction has the largest share of its computation. */
+static bool
+put_cost(Overlay *overlay, Survey *survey, const HloInstr *instr, GError **error)
+{
+	static const struct {
+		double least;
+		OverlayValue value;
+	} heats[] = {
+		{ 0.25, { TINT_HEAT_4, "25% or more", NULL } },
+		{ 0.05, { TINT_HEAT_3, "5% to 25%", NULL } },
+		{ 0.01, { TINT_HEAT_2, "1% to 5%", NULL } },
+		{ 0, { TINT_HEAT_1, "under 1% of its computation", NULL } },
+	};
+	const Costs *costs = survey_costs(survey, error);
+	if (!costs)
+		return false;
+	if (costs_gap(costs, instr)) {
+		overlay_put(overlay, instr,
+		            (OverlayValue){ TINT_GREY, "cost not known", costs_gap(costs, instr) });
+		return true;
+	}
+	Cost own = costs_of_instr(costs, instr), whole = costs_of_computation(costs, instr->computation);
+	double flops = own.of[COST_FLOPS] / MAX(whole.of[COST_FLOPS], 1),
+	       bytes = own.of[COST_BYTES] / MAX(whole.of[COST_BYTES], 1);
+	double share = MAX(flops, bytes);
+	if (share == 0)
+		return true;
+	size_t heat = 0;
+	while (share < heats[heat].least)
+		heat++;
+	g_autofree char *text = g_strdup_printf("%.*f%% of the %s", share < 0.01 ? 2 : 0, 100 * share,
+	                                        flops >= bytes ? "flops" : "bytes");
+	OverlayValue value = heats[heat].value;
+	value.text = text;
+	overlay_put(overlay, instr, value);
+	return true;
+}
+
+static bool
+put_source(Overlay *overlay, G_GNUC_UNUSED Survey *survey, const HloInstr *instr,
+           G_GNUC_UNUSED GError **error)
+{
+	g_autofree char *line = words_source_line(instr);
+	if (line)
+		overlay_put_category(overlay, instr, line, line);
+	return true;
+}
+
+static const struct {
+	const char *name;
+	bool (*put)(Overlay *overlay, Survey *survey, const HloInstr *instr, GError **error);
+} overlays[] = {
+	{ "layout", put_layout },     { "replication", put_replication },
+	{ "sharding", put_sharding }, { "cost", put_cost },
+	{ "pass", put_source },       { "source", put_source },
+};
+
+bool
+overlay_fill(Overlay *overlay, const char *name, Survey *survey, const GPtrArray *instrs, GError **error)
+{
+	size_t kind = 0;
+	while (!g_str_equal(overlays[kind].name, name))
+		kind++;
+	for (size_t i = 0; i < instrs->len; i++)
+		if (hlo_interrupted(error) || !overlays[kind].put(overlay, survey, instrs->pdata[i], error))
+			return false;
+	return true;
+}

@@ -1,0 +1,28 @@
+/* One state of a module, current or not, with the analyses that pictures ask of it. Each runs at most once.
+ */
+#ifndef HLOSH_REPL_PICTURE_SURVEY_H
+#define HLOSH_REPL_PICTURE_SURVEY_H
+
+#include "passes/analysis/cost.h"
+#include "repl/replication.h"
+
+typedef struct {
+	Shell *shell;
+	HloModule *module; /* borrowed */
+	const Revision *revision;
+
+	Replication *replication;
+	Costs *costs;
+} Survey;
+
+void survey_clear(Survey *survey);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Survey, survey_clear)
+
+/* Borrowed. The current module's replication follows `:assume`. */
+Replication *survey_replication(Survey *survey, GError **error);
+Costs *survey_costs(Survey *survey, GError **error);
+
+/* The instruction of `module` that has the same name, in the computation of the same name; or NULL. */
+HloInstr *namesake_in(const HloModule *module, const HloInstr *instr);
+
+#endif
