@@ -258,6 +258,7 @@ libhlosh_a_SOURCES = \
 	repl/commands/passes_play.c \
 	repl/commands/path.c \
 	repl/commands/pictures.c \
+	repl/commands/pictures.h \
 	repl/commands/replication.c \
 	repl/commands/replication_question.c \
 	repl/commands/replication_question.h \
@@ -293,6 +294,16 @@ libhlosh_a_SOURCES = \
 	repl/pass_run.h \
 	repl/paste.c \
 	repl/paste.h \
+	repl/picture/overlays.c \
+	repl/picture/overlays.h \
+	repl/picture/request.c \
+	repl/picture/request.h \
+	repl/picture/sketch.c \
+	repl/picture/sketch.h \
+	repl/picture/step.c \
+	repl/picture/step.h \
+	repl/picture/survey.c \
+	repl/picture/survey.h \
 	repl/pipeline.c \
 	repl/pipeline.h \
 	repl/player.c \
@@ -309,8 +320,6 @@ libhlosh_a_SOURCES = \
 	repl/shell.h \
 	repl/signals.c \
 	repl/signals.h \
-	repl/sketch.c \
-	repl/sketch.h \
 	repl/state_folder.c \
 	repl/state_folder.h \
 	repl/step_print.c \
@@ -424,7 +433,29 @@ tests_run_bench_SOURCES = \
 bench: hlosh tests/run-bench
 	tests/run-bench ./hlosh $(BENCH)
 
-EXTRA_DIST = README.md bootstrap docs examples tests/transcripts tests/data
+EXTRA_DIST = $(manual) bootstrap tests/transcripts tests/data
+
+dist_man_MANS = docs/hlosh.1
+bashcompletiondir = $(datadir)/bash-completion/completions
+dist_bashcompletion_DATA = repl/completion/hlosh.bash
+zshcompletiondir = $(datadir)/zsh/site-functions
+dist_zshcompletion_DATA = repl/completion/_hlosh
+
+# Installed as a tree, so that the pages' links and the paths in their transcripts hold.
+manual = README.md docs examples
+manual_files = $$(cd $(srcdir) && find $(manual) -type f ! -name hlosh.1)
+
+install-data-local:
+	for file in $(manual_files); do \
+	  $(MKDIR_P) "$(DESTDIR)$(docdir)/$$(dirname $$file)" && \
+	  $(INSTALL_DATA) "$(srcdir)/$$file" "$(DESTDIR)$(docdir)/$$file" || exit 1; \
+	done
+
+uninstall-local:
+	for file in $(manual_files); do rm -f "$(DESTDIR)$(docdir)/$$file"; done
+
+installcheck-local:
+	cd "$(DESTDIR)$(docdir)" && "$(DESTDIR)$(bindir)/hlosh" examples/train_step.hlo examples/tour.hlorc > /dev/null
 
 # The variable lets us add a prerequisite without replacing automake's rule.
 suite_log = $(TEST_SUITE_LOG)

@@ -1,4 +1,5 @@
 /* :run, :step, :back, :continue and :abort. */
+#include "repl/commands/pictures.h"
 #include "repl/pass_run.h"
 #include "repl/player.h"
 
@@ -62,7 +63,10 @@ run_step(Shell *shell, const Call *call, GError **error)
 	bool starts = names && !is_half_played(shell, names);
 	if (!(starts ? player_queue(&player, names, call, error) : refuse_pass_options(call, error)))
 		return false;
-	return player_step(&player, count, call_option(call, "--edits") != NULL, error);
+	if (!player_step(&player, count, call_option(call, "--edits") != NULL, error))
+		return false;
+	view_after_step(shell, call->out);
+	return true;
 }
 
 static const CommandOption step_options[] = {
@@ -90,8 +94,11 @@ run_back(Shell *shell, const Call *call, GError **error)
 {
 	Player player = player_of_call(shell, call);
 	int64_t count;
-	return parse_count(call->args[0], &count, error) &&
-	       player_back(&player, count, call_option(call, "--edits") != NULL, error);
+	if (!parse_count(call->args[0], &count, error) ||
+	    !player_back(&player, count, call_option(call, "--edits") != NULL, error))
+		return false;
+	view_after_step(shell, call->out);
+	return true;
 }
 
 const Command command_back = {

@@ -147,9 +147,8 @@ static const struct {
 	const char *name;
 	bool (*put)(Overlay *overlay, Survey *survey, const HloInstr *instr, GError **error);
 } overlays[] = {
-	{ "layout", put_layout },     { "replication", put_replication },
-	{ "sharding", put_sharding }, { "cost", put_cost },
-	{ "pass", put_source },       { "source", put_source },
+	{ "layout", put_layout }, { "replication", put_replication }, { "sharding", put_sharding },
+	{ "cost", put_cost },     { "source", put_source },
 };
 
 bool
