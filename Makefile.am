@@ -163,6 +163,8 @@ libhlosh_a_SOURCES = \
 	passes/analysis/effects.h \
 	passes/analysis/equivalence.c \
 	passes/analysis/equivalence.h \
+	passes/analysis/fingerprint.c \
+	passes/analysis/fingerprint.h \
 	passes/analysis/memory.h \
 	passes/analysis/memory/peak.c \
 	passes/analysis/memory/plan.h \
@@ -199,6 +201,8 @@ libhlosh_a_SOURCES = \
 	passes/call_inliner.c \
 	passes/constant_folding.c \
 	passes/cse.c \
+	passes/cse_explain.c \
+	passes/cse_explain.h \
 	passes/dce.c \
 	passes/flatten_call_graph.c \
 	passes/fusion_trim.c \
@@ -226,6 +230,8 @@ libhlosh_a_SOURCES = \
 	passes/tuple_simplifier.c \
 	repl/arguments.c \
 	repl/arguments.h \
+	repl/breakpoints.c \
+	repl/breakpoints.h \
 	repl/call.c \
 	repl/call.h \
 	repl/command.c \
@@ -255,7 +261,9 @@ libhlosh_a_SOURCES = \
 	repl/commands/modules.c \
 	repl/commands/neighbours.c \
 	repl/commands/passes.c \
+	repl/commands/passes_break.c \
 	repl/commands/passes_play.c \
+	repl/commands/passes_why_not.c \
 	repl/commands/path.c \
 	repl/commands/pictures.c \
 	repl/commands/pictures.h \

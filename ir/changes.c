@@ -143,6 +143,23 @@ hlo_journal_changes(HloModule *module, size_t from, size_t to)
 	return changes;
 }
 
+bool
+hlo_journal_edits_any(const HloModule *module, size_t from, size_t to,
+                      bool (*test)(const HloInstr *instr, const void *data), const void *data)
+{
+	for (size_t position = from; position < to; position++) {
+		const Edit *edit = journal_edit(module, position);
+		if (edit->kind < EDIT_SUCCESSION && edit->kind != EDIT_PLACE && test(edit->instr, data))
+			return true;
+		if (edit->kind != EDIT_COMPUTATION_PRESENCE)
+			continue;
+		HLO_EACH_INSTR (instr, edit->computation)
+			if (test(instr, data))
+				return true;
+	}
+	return false;
+}
+
 typedef struct {
 	GPtrArray *instrs, *computations;
 	bool *instr_seen, *computation_seen;

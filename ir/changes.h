@@ -19,6 +19,10 @@ typedef struct {
  * came or went counts as its instructions. Leaves the module at the mark it had. Elements are HloChange. */
 GArray *hlo_journal_changes(HloModule *module, size_t from, size_t to);
 
+/* Whether an instruction that the edits between two marks add, remove or alter passes `test`. Prints none. */
+bool hlo_journal_edits_any(const HloModule *module, size_t from, size_t to,
+                           bool (*test)(const HloInstr *instr, const void *data), const void *data);
+
 /* The live instructions and computations that the edits since `from` touched, each once: those edited or
  * added, the users of a reshaped one, and computations whose root or parameters changed. */
 void hlo_journal_touched(const HloModule *module, size_t from, GPtrArray *instrs, GPtrArray *computations);

@@ -161,9 +161,25 @@ static const PassOption options[] = {
 	{ 0 },
 };
 
+static char *
+explain(const HloInstr *instr)
+{
+	for (size_t i = 0; i < instr->n_operands; i++)
+		if (!constant_behind(instr->operands[i]))
+			return g_strdup_printf("its operand %%%s is not a constant",
+			                       instr->operands[i]->name);
+	if (instr->op == HLO_BROADCAST || instr->op == HLO_IOTA)
+		return g_strdup("it is smaller than its value would be");
+	if (instr->op == HLO_TUPLE || instr->n_operands == 0)
+		return NULL;
+	return g_strdup(instr->n_uses || hlo_instr_is_root(instr) ? "it is in the body of a fusion"
+	                                                          : "nothing reads it");
+}
+
 const Pass pass_constant_folding = {
 	.name = "constant_folding",
 	.summary = "Replace instructions of constant operands by their values",
 	.options = options,
 	.run = fold_constants,
+	.explain = explain,
 };

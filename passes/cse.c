@@ -1,6 +1,7 @@
 /* Common subexpression elimination, after XLA's HloCSE. An instruction gives way to an earlier twin, so a
  * schedule stays valid, and one sweep is enough. Keeps layouts and shardings. */
 #include "passes/analysis/equivalence.h"
+#include "passes/cse_explain.h"
 #include "passes/pass.h"
 #include "passes/replace.h"
 
@@ -206,4 +207,5 @@ const Pass pass_cse = {
 	.name = "cse",
 	.summary = "Merge instructions that compute the same value",
 	.run = eliminate_common_subexpressions,
+	.explain = cse_explain,
 };

@@ -151,8 +151,23 @@ eliminate_dead_code(Rewrite *rw, GError **error)
 	return true;
 }
 
+static char *
+explain(const HloInstr *instr)
+{
+	if (hlo_instr_is_root(instr))
+		return g_strdup_printf("it is the result of %%%s", instr->computation->name);
+	g_autoptr(GPtrArray) users = hlo_instr_users(instr);
+	if (users->len == 0)
+		return g_strdup_printf("it is part of the signature of %%%s", instr->computation->name);
+	const HloInstr *first = users->pdata[0];
+	if (users->len == 1)
+		return g_strdup_printf("%%%s reads it", first->name);
+	return g_strdup_printf("%%%s and %u more read it", first->name, users->len - 1);
+}
+
 const Pass pass_dce = {
 	.name = "dce",
 	.summary = "Remove instructions that nothing reads, and computations that nothing calls",
 	.run = eliminate_dead_code,
+	.explain = explain,
 };

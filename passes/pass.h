@@ -27,6 +27,10 @@ struct Pass {
 	/* Puts a step made by rewrite_event into words. */
 	void (*describe)(const Trace *trace, const TraceStep *step, GString *out);
 
+	/* For `:why not`: why an instruction of its result was not even a near miss. The caller frees it.
+	 * The function, and what it gives, may be NULL. */
+	char *(*explain)(const HloInstr *instr);
+
 	/* What pictures say of an instruction at the trace's cursor; may be NULL. Instructions given the same
 	 * `group` ("decided", "group 2") share a colour, and `text` goes on the node. False if there is
 	 * nothing. */

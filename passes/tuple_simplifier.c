@@ -89,8 +89,18 @@ simplify_tuples(Rewrite *rw, GError **error)
 	return true;
 }
 
+static char *
+explain(const HloInstr *instr)
+{
+	if (instr->op == HLO_GET_TUPLE_ELEMENT)
+		return g_strdup_printf("%%%s is not a tuple instruction", instr->operands[0]->name);
+	return instr->op == HLO_TUPLE ? g_strdup("its elements are not all taken from one other tuple")
+	                              : NULL;
+}
+
 const Pass pass_tuple_simplifier = {
 	.name = "tuple-simplifier",
 	.summary = "Bypass tuples that are only packed and unpacked",
 	.run = simplify_tuples,
+	.explain = explain,
 };

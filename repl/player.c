@@ -1,5 +1,6 @@
 #include "repl/player.h"
 
+#include "repl/breakpoints.h"
 #include "repl/pass_run.h"
 #include "repl/pipeline.h"
 #include "repl/step_print.h"
@@ -8,6 +9,7 @@
 typedef struct {
 	Pipeline *pipeline;   /* may be NULL */
 	RevisionRef revision; /* from which it goes on */
+	bool fresh;           /* none of its passes has started, so a half-played one is not its own */
 } Queue;
 
 static void
@@ -66,14 +68,9 @@ player_queue(const Player *player, const char *names, const Call *call, GError *
 	if (!pipeline)
 		return false;
 	drop_pipeline(player->shell);
-	*queue_of(player->shell) = (Queue){ pipeline, workspace_current(shell_workspace(player->shell)) };
+	*queue_of(player->shell) =
+	    (Queue){ pipeline, workspace_current(shell_workspace(player->shell)), true };
 	return true;
-}
-
-bool
-player_has_work(Shell *shell)
-{
-	return workspace_is_stepping(shell_workspace(shell)) || waiting_pass(shell);
 }
 
 /* The pass to play, and in `*from` how much of it has been shown. A pass that was just started has its
@@ -83,7 +80,7 @@ take_trace(const Player *player, StepNumber *from, GError **error)
 {
 	Workspace *ws = shell_workspace(player->shell);
 	Pipeline *pipeline = current_pipeline(player->shell);
-	if (workspace_is_stepping(ws) && !(pipeline && pipeline->n_started == 0)) {
+	if (workspace_is_stepping(ws) && !(pipeline && queue_of(player->shell)->fresh)) {
 		Trace *trace = workspace_trace(ws, error);
 		*from = trace ? trace->cursor : 0;
 		return trace;
@@ -93,12 +90,16 @@ take_trace(const Player *player, StepNumber *from, GError **error)
 		hlo_set_error(error, "no pass is under way; start one, as in :step dce");
 		return NULL;
 	}
-	Trace *trace = pass_start(player->shell, pass, pipeline->options, player->out, error);
+	const HloModule *module = workspace_module(ws, error);
+	if (module)
+		pipeline_will_start(pipeline, module);
+	Trace *trace = module ? pass_start(player->shell, pass, pipeline->options, player->out, error) : NULL;
 	if (!trace) {
 		drop_pipeline(player->shell);
 		return NULL;
 	}
-	pipeline->n_started++;
+	pipeline_started(pipeline, trace);
+	queue_of(player->shell)->fresh = false;
 	queue_of(player->shell)->revision = workspace_current(ws);
 	*from = 0;
 	return trace;
@@ -126,10 +127,42 @@ say_paused(const Player *player, const Trace *trace)
 static bool
 finish(const Player *player, Trace *trace, GError **error)
 {
+	Pipeline *pipeline = current_pipeline(player->shell);
+	const HloModule *result = NULL;
 	if (pass_report(player->shell, trace, player->out, player->runs, error))
+		result = workspace_module(shell_workspace(player->shell), error);
+	if (result && (!pipeline || pipeline_finished(pipeline, result, player->out, error)))
 		return true;
 	drop_pipeline(player->shell);
 	return false;
+}
+
+/* Shows the steps up to `to`, and waits there. */
+static bool
+stop_at(const Player *player, Trace *trace, StepNumber from, StepNumber to, GError **error)
+{
+	if (!move_cursor(player, trace, from, to, error))
+		return false;
+	step_print_range(player->out, player->steps, trace, from, to);
+	if (to < trace->n_steps) {
+		say_paused(player, trace);
+		return true;
+	}
+	if (!finish(player, trace, error))
+		return false;
+	const Pass *next = waiting_pass(player->shell);
+	if (next)
+		out_styled(player->out, STYLE_FAINT, "%s comes next\n", next->name);
+	return true;
+}
+
+static bool
+stop_at_hit(const Player *player, Trace *trace, Hit hit, GError **error)
+{
+	out_styled(player->out, STYLE_HEADING, "breakpoint %" PRId64 " (%s) in %s\n", hit.breakpoint->number,
+	           hit.breakpoint->text, trace->pass->name);
+	out_field(player->out, "breakpoint", json_integer(hit.breakpoint->number));
+	return stop_at(player, trace, hit.step - 1, hit.step, error);
 }
 
 bool
@@ -144,19 +177,7 @@ player_step(const Player *player, int64_t count, bool edits, GError **error)
 		to++;
 		count -= !edits || trace_step_edits(trace, to);
 	}
-	if (!move_cursor(player, trace, from, to, error))
-		return false;
-	step_print_range(player->out, player->steps, trace, from, to);
-	if (to < trace->n_steps) {
-		say_paused(player, trace);
-		return true;
-	}
-	if (!finish(player, trace, error))
-		return false;
-	const Pass *next = waiting_pass(player->shell);
-	if (next)
-		out_styled(player->out, STYLE_FAINT, "%s comes next\n", next->name);
-	return true;
+	return stop_at(player, trace, from, to, error);
 }
 
 bool
@@ -184,13 +205,31 @@ player_back(const Player *player, int64_t count, bool edits, GError **error)
 }
 
 bool
+player_back_to_hit(const Player *player, GError **error)
+{
+	Trace *trace = workspace_trace(shell_workspace(player->shell), error);
+	if (!trace)
+		return false;
+	Hit hit = breakpoints_previous(player->shell, trace, trace->cursor);
+	if (!hit.step)
+		return hlo_fail(error,
+		                "no earlier step of %s hits a breakpoint; :undo goes to the pass before",
+		                trace->pass->name);
+	return stop_at_hit(player, trace, hit, error);
+}
+
+bool
 player_continue(const Player *player, GError **error)
 {
 	do {
 		StepNumber from;
 		Trace *trace = take_trace(player, &from, error);
-		if (!trace || !move_cursor(player, trace, from, trace->n_steps, error) ||
-		    !finish(player, trace, error))
+		if (!trace)
+			return false;
+		Hit hit = breakpoints_next(player->shell, trace, from);
+		if (hit.step)
+			return stop_at_hit(player, trace, hit, error);
+		if (!move_cursor(player, trace, from, trace->n_steps, error) || !finish(player, trace, error))
 			return false;
 	} while (waiting_pass(player->shell));
 	return true;
@@ -200,7 +239,7 @@ bool
 player_abort(const Player *player, GError **error)
 {
 	Workspace *ws = shell_workspace(player->shell);
-	if (!player_has_work(player->shell))
+	if (!workspace_is_stepping(ws) && !waiting_pass(player->shell))
 		return hlo_fail(error, "no pass is under way; :undo takes back one that has finished");
 	if (workspace_is_stepping(ws) && !workspace_abort(ws, error))
 		return false;

@@ -16,14 +16,13 @@ Player player_of_call(Shell *shell, const Call *call);
 /* Sets the pipeline "A,B", with the call's options, and leaves the first pass waiting. */
 bool player_queue(const Player *player, const char *names, const Call *call, GError **error);
 
-/* A pass is half played, or one waits. */
-bool player_has_work(Shell *shell);
-
 /* Shows `count` more steps of one pass; with `edits`, only those that change the module count. */
 bool player_step(const Player *player, int64_t count, bool edits, GError **error);
 bool player_back(const Player *player, int64_t count, bool edits, GError **error);
 
-/* Plays to the end of the pipeline. */
+bool player_back_to_hit(const Player *player, GError **error);
+
+/* Plays to the next hit of a breakpoint, or to the end of the pipeline. */
 bool player_continue(const Player *player, GError **error);
 
 bool player_abort(const Player *player, GError **error);

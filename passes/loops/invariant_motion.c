@@ -31,7 +31,7 @@ standing_of(const Motion *motion, const HloInstr *instr)
 }
 
 static bool
-is_cheap(const Motion *motion, const HloInstr *instr)
+is_cheap_kind(const HloInstr *instr)
 {
 	switch (instr->op) {
 	case HLO_BITCAST:
@@ -42,10 +42,18 @@ is_cheap(const Motion *motion, const HloInstr *instr)
 	case HLO_REVERSE:
 	case HLO_SLICE:
 	case HLO_TRANSPOSE:
+	case HLO_GET_TUPLE_ELEMENT:
 	case HLO_TUPLE: return true;
-	case HLO_GET_TUPLE_ELEMENT: return standing_of(motion, instr->operands[0]) == CHEAP;
 	default: return hlo_instr_is_custom_call(instr, "Sharding");
 	}
+}
+
+static bool
+is_cheap(const Motion *motion, const HloInstr *instr)
+{
+	bool part_of_worthy =
+	    instr->op == HLO_GET_TUPLE_ELEMENT && standing_of(motion, instr->operands[0]) == WORTHY;
+	return is_cheap_kind(instr) && !part_of_worthy;
 }
 
 static bool
@@ -247,8 +255,57 @@ hoist_invariants(Rewrite *rw, GError **error)
 	return true;
 }
 
+/* The last input of `instr`, direct or not, that is new on each trip. */
+static const HloInstr *
+find_varying_input(const HloInstr *loop, const HloInstr *instr)
+{
+	g_autoptr(Effects) effects = effects_new();
+	g_autoptr(GHashTable) inputs = g_hash_table_new(NULL, NULL);
+	g_hash_table_add(inputs, (HloInstr *)instr);
+	for (const HloInstr *input = instr; input; input = input->prev) {
+		if (!g_hash_table_contains(inputs, input))
+			continue;
+		if (reads_state(input)) {
+			if (!state_is_unchanging(loop, element_index(input)))
+				return input;
+			continue;
+		}
+		if (input->op == HLO_PARAMETER || why_anchored(input) || effects_of_instr(effects, input))
+			return input;
+		for (size_t i = 0; i < input->n_operands; i++)
+			g_hash_table_add(inputs, input->operands[i]);
+	}
+	return NULL;
+}
+
+static char *
+explain(const HloInstr *instr)
+{
+	g_autoptr(GPtrArray) loops = find_loops(instr->computation->module);
+	for (guint i = 0; i < loops->len; i++) {
+		const HloInstr *loop = loops->pdata[i];
+		if (loop->called[HLO_WHILE_BODY] != instr->computation)
+			continue;
+		const HloInstr *input = find_varying_input(loop, instr);
+		if (!input && is_cheap_kind(instr))
+			return g_strdup(
+			    "it is the same on every trip, but too cheap to move without a user that moves");
+		if (!input)
+			return g_strdup(
+			    "it is the same on every trip, but nothing reads it, or it is held in the loop");
+		if (reads_state(input))
+			return g_strdup_printf(
+			    "it depends on element %zu of the state, which the body changes",
+			    element_index(input));
+		return g_strdup_printf("it depends on %%%s, which must stay in the loop", input->name);
+	}
+	return g_strdup(instr->op == HLO_WHILE ? "nothing more can leave it"
+	                                       : "it is not in the body of a loop");
+}
+
 const Pass pass_while_loop_invariant_code_motion = {
 	.name = "while-loop-invariant-code-motion",
 	.summary = "Compute before a loop what is the same on every trip",
 	.run = hoist_invariants,
+	.explain = explain,
 };

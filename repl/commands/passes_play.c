@@ -11,6 +11,11 @@ run_run(Shell *shell, const Call *call, GError **error)
 	return player_queue(&player, names, call, error) && player_continue(&player, error);
 }
 
+static const CommandOption run_options[] = {
+	{ "--fix", NULL, "repeat the passes until a whole round changes nothing" },
+	{ 0 },
+};
+
 const Command command_run = {
 	.name = "run",
 	.topic = TOPIC_PASSES,
@@ -18,9 +23,10 @@ const Command command_run = {
 	.summary = "Run passes",
 	.help = "Runs the passes in order; each makes a revision, which :undo takes back.\n"
 	        "An option goes to the passes that take it: :passes PASS lists them.",
-	.example = ":run cse,dce",
+	.example = ":run cse,dce\n:run tuple-simplifier,cse,dce --fix",
 	.min_args = 1,
 	.max_args = ANY_ARGS,
+	.options = run_options,
 	.traits = NEEDS_MODULE | TAKES_PASS_OPTIONS,
 	.complete = { COMPLETE_PASS, COMPLETE_PASS },
 	.run = run_run,
@@ -93,6 +99,11 @@ static bool
 run_back(Shell *shell, const Call *call, GError **error)
 {
 	Player player = player_of_call(shell, call);
+	if (call_option(call, "--break")) {
+		if (call->n_args || call_option(call, "--edits"))
+			return hlo_fail(error, "--break says by itself how far to go; leave the rest out");
+		return player_back_to_hit(&player, error);
+	}
 	int64_t count;
 	if (!parse_count(call->args[0], &count, error) ||
 	    !player_back(&player, count, call_option(call, "--edits") != NULL, error))
@@ -101,16 +112,22 @@ run_back(Shell *shell, const Call *call, GError **error)
 	return true;
 }
 
+static const CommandOption back_options[] = {
+	{ "--edits", NULL, "count only the steps that change the module" },
+	{ "--break", NULL, "go to the previous hit of a breakpoint" },
+	{ 0 },
+};
+
 const Command command_back = {
 	.name = "back",
 	.topic = TOPIC_PASSES,
-	.usage = ":back [N] [--edits]",
+	.usage = ":back [N] [--edits] [--break]",
 	.summary = "Take back the last steps of a pass",
 	.help =
 	    "Takes back N steps (default 1) of the pass that made this revision, even one that has finished.",
 	.example = ":step dce 3\n:back 2",
 	.max_args = 1,
-	.options = step_options,
+	.options = back_options,
 	.traits = NEEDS_MODULE,
 	.run = run_back,
 };
@@ -126,8 +143,9 @@ const Command command_continue = {
 	.name = "continue",
 	.topic = TOPIC_PASSES,
 	.usage = ":continue",
-	.summary = "Finish the pass that is under way",
-	.help = "Applies the remaining steps, then runs the passes that were named after it.",
+	.summary = "Go on to the next breakpoint, or to the end",
+	.help = "Applies the remaining steps, then runs the passes that were named after it.\n"
+	        "Stops after a step that hits a breakpoint.",
 	.example = ":step dce\n:continue",
 	.traits = NEEDS_MODULE,
 	.run = run_continue,
