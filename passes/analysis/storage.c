@@ -5,6 +5,21 @@
 /* So that many walks along one long chain stay cheap. */
 enum { MOST_VIEWS_FOLLOWED = 16 };
 
+/* The layouts undo the transposition, so no element moves. */
+static bool
+moves_nothing(const HloInstr *transpose)
+{
+	const HloShape *from = transpose->operands[0]->shape, *to = transpose->shape;
+	HloInts sources = hlo_instr_ints(transpose, HLO_ATTR_DIMENSIONS);
+	if (!from->has_layout || !to->has_layout || from->rank != to->rank || sources.n != to->rank ||
+	    from->layout != from->layout->bare || to->layout != to->layout->bare)
+		return false;
+	for (size_t i = 0; i < to->rank; i++)
+		if (sources.at[to->layout->order[i]] != from->layout->order[i])
+			return false;
+	return true;
+}
+
 bool
 storage_is_view(const HloInstr *instr)
 {
@@ -13,6 +28,7 @@ storage_is_view(const HloInstr *instr)
 	case HLO_OPT_BARRIER:
 	case HLO_DOMAIN:
 	case HLO_ADD_DEPENDENCY: return true;
+	case HLO_TRANSPOSE: return moves_nothing(instr);
 	case HLO_CUSTOM_CALL:
 		return instr->n_operands == 1 &&
 		       (hlo_instr_is_custom_call(instr, "Sharding") ||

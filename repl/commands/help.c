@@ -1,5 +1,5 @@
 #include "ir/suggest.h"
-#include "repl/command.h"
+#include "repl/commands/reference.h"
 
 enum { NAME_COLUMN = 20, OPTION_COLUMN = 24 };
 
@@ -97,9 +97,7 @@ explain_pass(Output *out, const Pass *pass)
 static void
 explain_setting(Output *out, const Setting *setting)
 {
-	const char *value = setting->most > 0 ? "N" : "VALUE";
-	out_styled(out, STYLE_HEADING, ":set %s %s\n", setting->name,
-	           setting->choices ? setting->choices : value);
+	out_styled(out, STYLE_HEADING, ":set %s %s\n", setting->name, setting_value_hint(setting));
 	out_text(out, "A setting: %s. It starts %s.\n", setting->help,
 	         setting->initial ? setting->initial : "unset");
 	out_field(out, "setting",
@@ -161,6 +159,11 @@ explain_word(Output *out, const char *word, json_t *listed, GError **error)
 static bool
 run_help(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
 {
+	if (call_option(call, "--markdown")) {
+		g_autoptr(GBytes) page = reference_page();
+		out_document(call->out, "text", page);
+		return true;
+	}
 	json_t *listed = json_array();
 	out_field(call->out, "commands", listed);
 	if (call->n_args == 1)
@@ -177,14 +180,20 @@ run_help(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
 	return true;
 }
 
+static const CommandOption help_options[] = {
+	{ "--markdown", NULL, "print the whole reference, as a Markdown page" },
+	{ 0 },
+};
+
 const Command command_help = {
 	.name = "help",
 	.topic = TOPIC_SHELL,
-	.usage = ":help [TOPIC]",
+	.usage = ":help [TOPIC] [--markdown]",
 	.summary = "List the commands, or explain one",
 	.help = "TOPIC is a command, a heading of the list, a pass or a setting.",
 	.example = ":help\n:help step\n:help assert count",
 	.max_args = 2,
+	.options = help_options,
 	.complete = { COMPLETE_COMMAND | COMPLETE_PASS },
 	.run = run_help,
 };

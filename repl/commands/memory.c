@@ -169,14 +169,15 @@ add_fields(Output *out, const Memory *memory, size_t n_buffers)
 	out_field(out, "peak_position", json_integer((json_int_t)memory->peak_position));
 }
 
-/* The partitioner leaves tiled shardings on parameters alone. */
+/* The partitioner leaves some shardings behind, but none of these annotations. */
 static bool
 awaits_partitioning(const HloModule *module)
 {
 	HLO_EACH_COMPUTATION (computation, module) {
 		HLO_EACH_INSTR (instr, computation) {
 			const HloSharding *sharding = hlo_instr_sharding(instr);
-			if (sharding && sharding->kind == HLO_SHARDING_TILED && instr->op != HLO_PARAMETER)
+			if (sharding && sharding->kind == HLO_SHARDING_TILED &&
+			    hlo_instr_is_custom_call(instr, "Sharding"))
 				return true;
 		}
 	}

@@ -123,6 +123,8 @@ bytes_sent(const HloInstr *instr, const HloDevices *devices, HloSetsCache *sets,
 	double bytes = operand_bytes(instr, 0);
 	if (hlo_collective_is_permute(instr))
 		return bytes;
+	if (instr->op == HLO_ALL_GATHER)
+		return fmax(size_of(instr) - bytes, 0);
 	double n = group_size(instr, devices, sets);
 	if (n == 0) {
 		*gap = "groups of unknown size";
@@ -132,7 +134,6 @@ bytes_sent(const HloInstr *instr, const HloDevices *devices, HloSetsCache *sets,
 	switch (instr->op) {
 	case HLO_ALL_REDUCE:
 	case HLO_ALL_REDUCE_START: return ceil(2 * bytes * (n - 1) / n);
-	case HLO_ALL_GATHER:
 	case HLO_ALL_GATHER_START: return bytes * (n - 1);
 	case HLO_COLLECTIVE_BROADCAST: return n > 1 ? bytes : 0;
 	default: return ceil(bytes * (n - 1) / n);
