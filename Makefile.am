@@ -267,6 +267,8 @@ libhlosh_a_SOURCES = \
 	repl/commands/path.c \
 	repl/commands/pictures.c \
 	repl/commands/pictures.h \
+	repl/commands/reference.c \
+	repl/commands/reference.h \
 	repl/commands/replication.c \
 	repl/commands/replication_question.c \
 	repl/commands/replication_question.h \
@@ -399,6 +401,7 @@ test_support = \
 tests_run_unit_SOURCES = $(test_support) \
 	tests/unit/call_graph.c \
 	tests/unit/commands.c \
+	tests/unit/cost.c \
 	tests/unit/cse.c \
 	tests/unit/dce.c \
 	tests/unit/history.c \
@@ -409,6 +412,7 @@ tests_run_unit_SOURCES = $(test_support) \
 	tests/unit/journal.c \
 	tests/unit/line.c \
 	tests/unit/literal.c \
+	tests/unit/memory.c \
 	tests/unit/read.c \
 	tests/unit/shape.c \
 	tests/unit/sharding.c \
@@ -422,6 +426,7 @@ tests_run_shell_SOURCES = $(test_support) \
 	tests/shell/dialogue.c \
 	tests/shell/dialogue.h \
 	tests/shell/history.c \
+	tests/shell/installed_files.c \
 	tests/shell/run.c \
 	tests/shell/run.h \
 	tests/shell/terminal.c \

@@ -19,26 +19,69 @@ ENTRY main {
 }
 --- transcript
 hlosh> :load open.hlo
+open: 3 computations, 7 instructions
 hlosh> :cost
+open: flops 8+?, transcendentals ?, bytes accessed 129 bytes+?, bytes sent 0
+  flops  transcendentals  bytes accessed   share
+      8                0        96 bytes  100.0%  %twice  add
+      ?                ?        33 bytes    0.0%  %more  custom-call
+      ?                0               ?    0.0%  %loop  while
+not known: %more, a custom call to ask
+not known: %loop, an unknown trip count; one trip is counted
 hlosh> :cost %loop
+%loop: flops 8+?, transcendentals ?, bytes accessed 129 bytes+?, bytes sent 0
+not known: %loop, an unknown trip count; one trip is counted
+not known: %more, a custom call to ask
 hlosh> :cost %loop --by opcode
+error: --by groups a computation or the module, and %loop is an instruction; leave one out
 hlosh> :cost --by colour
+error: --by must be instruction, opcode, computation, source or op_name, not 'colour'
 hlosh> :assert flops < 1e9
+error: the flops, 8+?, are not all known, and :cost says why; --known compares those that are
 hlosh> :assert flops == 8 --known
 hlosh> :assert flops < lots --known
+error: 'lots' is no amount; write one like 4096, 2e9, 2G or 1.5GiB
 hlosh> :memory --top 1
+open: an estimated peak of 96 bytes, over the order of its text, since it has no schedule
+  ▃▃▅██  5 instructions
+the peak is at %twice, inside %loop
+alive there: 32 bytes in 1 parameter, 64 bytes in 2 temporaries
+  32 bytes  %x  f32[8]  parameter
+and 2 more; --top N lists them
+the module is not yet partitioned, so these are the sizes of whole arrays
 hlosh> :assert peak-bytes > 1KiB
+error: assertion failed: found 96 bytes, expected more than 1,024
 hlosh> :memory -o curve.txt
+error: cannot tell a picture's format from 'curve.txt'; end it in .svg, .png, .pdf or .dot
 hlosh> :memory --top 0 -o curve.svg
 ...
 wrote curve.svg
 $ grep -c 'Memory of open' curve.svg
+1
 hlosh> x = f32[?] negate(f32[?] y)
+module_main: 1 computation, 2 instructions
 hlosh> :assert peak-bytes < 1
+error: the peak is not known, since some sizes are unbounded; give each ? a bound
 
 # A computation's rows include what they call.
 hlosh> :load examples/train_step.hlo
+train_step: 5 computations, 49 instructions
 hlosh> :cost main --top 2
+main: flops 1.17 M, transcendentals 0, bytes accessed 1000 KiB, bytes sent 108 KiB
+   flops  bytes accessed  bytes sent   share
+  1.10 M         912 KiB      96 KiB   93.8%  %loop  while  train.py:19
+  65,536          14 KiB           0    5.6%  %output  dot  train.py:20
+and 10 more; --top N lists them
 hlosh> :cost --by computation
+train_step: flops 1.17 M, transcendentals 0, bytes accessed 1000 KiB, bytes sent 108 KiB
+   flops  bytes accessed  bytes sent   share
+  1.10 M         912 KiB      96 KiB   93.8%  body (17)
+  72,703        88.0 KiB    12.0 KiB    6.2%  main (22)
+       9        81 bytes           0    0.0%  condition (4)
 hlosh> :cost %grad
+%grad: flops 2,048, transcendentals 0, bytes accessed 16 KiB, bytes sent 12 KiB
+the module's total counts it 8 times
 $ hlosh --json open.hlo -c ':cost %more' -c ':cost --by opcode --top 1' -c ':memory --top 1'
+{"command":"cost","ok":true,"flops":null,"transcendentals":null,"bytes_accessed":33,"bytes_sent":0,"partial":["flops","transcendentals"],"instruction":"more","runs":1,"unknown":[{"computation":"go","instruction":"more","opcode":"custom-call","reason":"a custom call"}],"ms":0,"work_ms":0}
+{"command":"cost","ok":true,"flops":8,"transcendentals":null,"bytes_accessed":129,"bytes_sent":0,"partial":["flops","transcendentals","bytes_accessed"],"rows":[{"key":"add","instructions":1,"flops":8,"transcendentals":0,"bytes_accessed":96,"bytes_sent":0,"partial":[]}],"unknown":[{"computation":"go","instruction":"more","opcode":"custom-call","reason":"a custom call"},{"computation":"main","instruction":"loop","opcode":"while","reason":"an unknown trip count"}],"ms":0,"work_ms":0}
+{"command":"memory","ok":true,"peak_bytes":96,"xla_bytes":null,"scheduled":false,"kinds":{"parameter":32,"constant":0,"temporary":64,"output":0},"padding_bytes":0,"peak_at":[{"computation":"main","instruction":"loop","opcode":"while"},{"computation":"body","instruction":"twice","opcode":"add"}],"buffers":[{"computation":"main","instruction":"x","opcode":"parameter","index":[],"shape":"f32[8]","bytes":32,"kind":"parameter","source":null,"last_user":null}],"curve":[32,32,64,96,96],"peak_position":3,"unbounded_buffers":0,"host_buffers":0,"ms":0,"work_ms":0}
