@@ -45,6 +45,8 @@ libhlosh_a_SOURCES = \
 	history/schema.c \
 	history/schema.h \
 	history/store.h \
+	history/text_diff.c \
+	history/text_diff.h \
 	history/texts.c \
 	history/update.c \
 	ir/arena.c \
@@ -237,6 +239,7 @@ libhlosh_a_SOURCES = \
 	repl/command.c \
 	repl/command.h \
 	repl/commands.def \
+	repl/commands/bisect.c \
 	repl/commands/blame.c \
 	repl/commands/cost.c \
 	repl/commands/cost_rows.c \
@@ -279,6 +282,7 @@ libhlosh_a_SOURCES = \
 	repl/commands/set.c \
 	repl/commands/show.c \
 	repl/commands/stats.c \
+	repl/commands/where.c \
 	repl/comparison.c \
 	repl/comparison.h \
 	repl/complete.c \

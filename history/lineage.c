@@ -110,6 +110,22 @@ lineage_name_at(const Lineage *lineage, InstrName name, const Revision *then)
 	return name;
 }
 
+const Revision *
+lineage_last_seen(const Lineage *lineage, const char *instruction, InstrName *name)
+{
+	for (guint i = lineage->n_stages - 1; i > 0; i--) {
+		const GArray *links = lineage->stages[i].links->all;
+		for (guint j = 0; j < links->len; j++) {
+			const Link *link = &g_array_index(links, Link, j);
+			if (!link->from_stays && g_strcmp0(link->from.instruction, instruction) == 0) {
+				*name = link->from;
+				return lineage->stages[i - 1].revision;
+			}
+		}
+	}
+	return NULL;
+}
+
 /* Takes a set of names through one revision. */
 static void
 pass_stage(const Stage *stage, GHashTable *names, GArray *events)

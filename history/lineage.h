@@ -36,6 +36,9 @@ InstrName lineage_name_at(const Lineage *lineage, InstrName name, const Revision
  * the names that those have in the last revision to `survivors`, an array of InstrName. */
 GArray *lineage_future(const Lineage *lineage, const Revision *revision, InstrName name, GArray *survivors);
 
+/* The latest revision that had an instruction called `instruction` which is gone by the last, or NULL. */
+const Revision *lineage_last_seen(const Lineage *lineage, const char *instruction, InstrName *name);
+
 /* The cursor that revision `i` of an ancestry stands at on the way to its last. */
 int64_t ancestry_cursor(const GPtrArray *ancestry, guint i);
 

@@ -69,20 +69,26 @@ append_outcome(GString *line, const Link *link)
 }
 
 void
-out_event(Output *out, const LineageEvent *event, const char *source)
+event_append(GString *line, const LineageEvent *event, const char *source)
 {
 	const Revision *revision = event->revision;
-	g_autoptr(GString) line = g_string_new(NULL);
 	if (revision->parent)
-		g_string_printf(line, "%s by %s", link_change_name(event->link.change), revision->pass);
+		g_string_append_printf(line, "%s by %s", link_change_name(event->link.change),
+		                       revision->pass);
 	else
-		g_string_printf(line, "in the input");
+		g_string_append_printf(line, "in the input");
 	g_string_append_printf(line, " (revision %" PRId64 ")", revision->number);
 	append_outcome(line, &event->link);
 	if (source)
 		g_string_append_printf(line, ", from %s", source);
-	out_text(out, "%s", line->str);
 	if (!event->certain)
-		out_styled(out, STYLE_FAINT, "%s", revision->gap ? " [or in the gap before]" : " [inferred]");
-	out_text(out, "\n");
+		g_string_append(line, revision->gap ? " [or in the gap before]" : " [inferred]");
+}
+
+void
+out_event(Output *out, const LineageEvent *event, const char *source)
+{
+	g_autoptr(GString) line = g_string_new(NULL);
+	event_append(line, event, source);
+	out_text(out, "%s\n", line->str);
 }

@@ -5,7 +5,10 @@
 #include "history/lineage.h"
 #include "repl/output.h"
 
-/* "fused by fusion (revision 9) into %f as %x" and a line end. `source` is its line of source, or NULL. */
+/* "fused by fusion (revision 9) into %f as %x". `source` is its line of source, or NULL. */
+void event_append(GString *line, const LineageEvent *event, const char *source);
+
+/* The same as a line of output. */
 void out_event(Output *out, const LineageEvent *event, const char *source);
 
 json_t *json_of_events(const GArray *events);

@@ -90,7 +90,8 @@ Lineage *workspace_lineage(Workspace *ws, Revision *revision, GError **error);
 /* Two states to compare, each a module of its own. */
 typedef struct {
 	HloModule *before, *after;
-	char *before_label, *after_label; /* "revision 2 (dce)", "step 3" */
+	char *before_label, *after_label;           /* "revision 2 (dce)", "step 3" */
+	Revision *before_revision, *after_revision; /* the same one for the two sides of a step */
 } ModulePair;
 
 void module_pair_clear(ModulePair *pair);

@@ -11,7 +11,7 @@
 #include "history/match/buckets.h"
 #include "history/match/fingerprint.h"
 
-enum { SPREAD_RULES = 8 };
+enum { SPREAD_RULES = 9 };
 
 typedef struct {
 	Matching *matching;

@@ -149,6 +149,7 @@ static const struct {
 	{ SPREAD_LOOSELY, pair_operands, same_opcode },
 	{ SPREAD_LOOSELY, pair_operands, only_opcode_differs },
 	{ SPREAD_LOOSELY, pair_user, same_opcode },
+	{ SPREAD_LOOSELY, pair_past_insertions, same_opcode },
 };
 
 void

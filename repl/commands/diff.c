@@ -1,8 +1,10 @@
 /* :diff */
 #include "history/diff.h"
+#include "history/text_diff.h"
 #include "ir/text/print.h"
 #include "repl/command.h"
 #include "repl/cost.h"
+#include "repl/filter.h"
 #include "repl/lineage_print.h"
 #include "repl/words.h"
 
@@ -92,12 +94,12 @@ print_header(Output *out, Style style, char sign, const HloModule *module)
 }
 
 static void
-print_diff(const Call *call, const Diff *diff, const ModulePair *pair)
+print_diff(const Call *call, const Diff *diff, const ModulePair *pair, bool narrowed)
 {
 	Output *out = call->out;
 	out_text(out, "%s -> %s: ", pair->before_label, pair->after_label);
 	if (diff_is_empty(diff)) {
-		out_text(out, "no difference\n");
+		out_text(out, "no difference%s\n", narrowed ? " in what the filters pick" : "");
 		return;
 	}
 	print_counts(out, diff);
@@ -112,34 +114,108 @@ print_diff(const Call *call, const Diff *diff, const ModulePair *pair)
 	print_list(&listing, "changed", diff->changed);
 }
 
+/* A changed instruction stays if either of its forms passes. */
+static void
+narrow_list(GPtrArray *list, const Diff *diff, const Filter *filter)
+{
+	guint kept = 0;
+	for (guint i = 0; i < list->len; i++) {
+		const HloInstr *other = matching_other(diff->matching, list->pdata[i]);
+		if (filter_matches(filter, list->pdata[i]) || (other && filter_matches(filter, other)))
+			list->pdata[kept++] = list->pdata[i];
+	}
+	g_ptr_array_set_size(list, (gint)kept);
+}
+
+static void
+narrow(Diff *diff, const Filter *filter)
+{
+	narrow_list(diff->added, diff, filter);
+	narrow_list(diff->removed, diff, filter);
+	narrow_list(diff->changed, diff, filter);
+	diff->header_changed = false;
+}
+
+static void
+add_fields(Output *out, const Diff *diff, const ModulePair *pair)
+{
+	out_field(out, "before", json_of_text(pair->before_label));
+	out_field(out, "after", json_of_text(pair->after_label));
+	out_field(out, "added", json_of_list(diff, diff->added));
+	out_field(out, "removed", json_of_list(diff, diff->removed));
+	out_field(out, "changed", json_of_list(diff, diff->changed));
+	out_field(out, "header_changed", json_boolean(diff->header_changed));
+}
+
+/* `filter` may be NULL, here and below. */
+static void
+diff_structure(Shell *shell, const Call *call, const ModulePair *pair, const Filter *filter)
+{
+	gint64 began = g_get_monotonic_time();
+	g_autoptr(Diff) diff = diff_new(pair->before, pair->after);
+	out_add_work(call->out, g_get_monotonic_time() - began);
+	if (filter)
+		narrow(diff, filter);
+	if (out_is_json(call->out))
+		add_fields(call->out, diff, pair);
+	else
+		print_diff(call, diff, pair, filter != NULL);
+
+	Cost before, after;
+	if (!filter && shell_module_cost(shell, pair->before, &before, NULL) &&
+	    shell_module_cost(shell, pair->after, &after, NULL))
+		out_field(call->out, "cost", cost_report_change(call->out, before, after));
+}
+
+static GHashTable *
+lines_picked(const Filter *filter, const HloModule *module)
+{
+	GHashTable *lines = g_hash_table_new(NULL, NULL);
+	g_autoptr(GPtrArray) picked = filter_select(filter, module);
+	uint32_t line, column;
+	for (guint i = 0; i < picked->len; i++)
+		if (hlo_instr_place(picked->pdata[i], &line, &column))
+			g_hash_table_add(lines, GUINT_TO_POINTER(line - module->first_line + 1));
+	return lines;
+}
+
+static void
+diff_text(Output *out, const ModulePair *pair, const Filter *filter)
+{
+	g_autoptr(GHashTable) before = filter ? lines_picked(filter, pair->before) : NULL;
+	g_autoptr(GHashTable) after = filter ? lines_picked(filter, pair->after) : NULL;
+	GString *text = g_string_new(NULL);
+	g_string_printf(text, "--- %s\n+++ %s\n", pair->before_label, pair->after_label);
+	text_diff_append(text, pair->before->source, pair->after->source,
+	                 filter ? &(WantedLines){ before, after } : NULL);
+	g_autoptr(GBytes) bytes = g_string_free_to_bytes(text);
+	out_document(out, "text", bytes);
+}
+
 static bool
 run_diff(Shell *shell, const Call *call, GError **error)
 {
+	size_t n_revisions = 0;
+	while (n_revisions < MIN(call->n_args, 2) && !filter_is_term(call->args[n_revisions]))
+		n_revisions++;
+	size_t n_terms = call->n_args - n_revisions;
+	if (n_terms && !filter_is_term(call->args[n_revisions]))
+		return hlo_fail(error, ":diff compares two revisions, and '%s' is no filter; try name=%s",
+		                call->args[2], call->args[2]);
+	g_autoptr(Filter) filter = n_terms ? filter_parse(call->args + n_revisions, n_terms, error) : NULL;
 	g_auto(ModulePair) pair = { 0 };
-	if (!workspace_pair(shell_workspace(shell), call->args, call->n_args, &pair, error))
+	if ((n_terms && !filter) ||
+	    !workspace_pair(shell_workspace(shell), call->args, n_revisions, &pair, error))
 		return false;
-	gint64 began = g_get_monotonic_time();
-	g_autoptr(Diff) diff = diff_new(pair.before, pair.after);
-	out_add_work(call->out, g_get_monotonic_time() - began);
-
-	if (!out_is_json(call->out))
-		print_diff(call, diff, &pair);
-	Cost before, after;
-	if (shell_module_cost(shell, pair.before, &before, NULL) &&
-	    shell_module_cost(shell, pair.after, &after, NULL))
-		out_field(call->out, "cost", cost_report_change(call->out, before, after));
-	if (!out_is_json(call->out))
-		return true;
-	out_field(call->out, "before", json_of_text(pair.before_label));
-	out_field(call->out, "after", json_of_text(pair.after_label));
-	out_field(call->out, "added", json_of_list(diff, diff->added));
-	out_field(call->out, "removed", json_of_list(diff, diff->removed));
-	out_field(call->out, "changed", json_of_list(diff, diff->changed));
-	out_field(call->out, "header_changed", json_boolean(diff->header_changed));
+	if (call_option(call, "--text"))
+		diff_text(call->out, &pair, filter);
+	else
+		diff_structure(shell, call, &pair, filter);
 	return true;
 }
 
 static const CommandOption diff_options[] = {
+	{ "--text", NULL, "compare the lines, as a unified diff" },
 	{ "--all", NULL, "list every instruction, not the first 20 of each kind" },
 	{ 0 },
 };
@@ -147,14 +223,15 @@ static const CommandOption diff_options[] = {
 const Command command_diff = {
 	.name = "diff",
 	.topic = TOPIC_HISTORY,
-	.usage = ":diff [REV [REV]] [--all]",
+	.usage = ":diff [REV [REV]] [FILTER]... [--text] [--all]",
 	.summary = "Show what was added, removed and changed",
 	.help =
 	    "Compares two revisions or loaded modules, or one with the current revision. With none it shows\n"
-	    "what the current revision did, or in the middle of a pass what the last :step did.",
-	.example = ":run dce\n:diff",
-	.max_args = 2,
+	    "what the current revision did, or in the middle of a pass what the last :step did.\n"
+	    "Names and order are no difference. The filters are those of :find.",
+	.example = ":run dce\n:diff\n:diff 1 op=reduce",
+	.max_args = ANY_ARGS,
 	.options = diff_options,
-	.complete = { COMPLETE_REVISION, COMPLETE_REVISION },
+	.complete = { COMPLETE_REVISION | COMPLETE_FILTER, COMPLETE_REVISION | COMPLETE_FILTER },
 	.run = run_diff,
 };
