@@ -153,6 +153,18 @@ libhlosh_a_SOURCES = \
 	ir/verify/infer/window.h \
 	ir/verify/match.c \
 	ir/verify/match.h \
+	passes/algsimp/algsimp.c \
+	passes/algsimp/broadcast.c \
+	passes/algsimp/conversion.c \
+	passes/algsimp/identity.c \
+	passes/algsimp/join.c \
+	passes/algsimp/logic.c \
+	passes/algsimp/reduce.c \
+	passes/algsimp/reshape.c \
+	passes/algsimp/rule.c \
+	passes/algsimp/rule.h \
+	passes/algsimp/slice.c \
+	passes/algsimp/topics.def \
 	passes/analysis/call_graph.c \
 	passes/analysis/call_graph.h \
 	passes/analysis/collectives.h \
@@ -211,6 +223,11 @@ libhlosh_a_SOURCES = \
 	passes/fusion_trim.h \
 	passes/inline.c \
 	passes/inline.h \
+	passes/loops/concat_groups.c \
+	passes/loops/concat_groups.h \
+	passes/loops/concat_motion.c \
+	passes/loops/concat_rewrite.c \
+	passes/loops/concat_rewrite.h \
 	passes/loops/invariant_motion.c \
 	passes/loops/nested_elements.c \
 	passes/loops/redundant_elements.c \
@@ -387,6 +404,18 @@ libhlosh_a_SOURCES = \
 	viz/tint.c \
 	viz/tint.h
 
+# The report's page is built into the binary. Its scripts are joined into one, in this order.
+page_scripts = viz/page/data.js viz/page/dom.js viz/page/timeline.js viz/page/camera.js viz/page/graph.js \
+	viz/page/sheets.js viz/page/main.js
+page_sources = viz/page/body.html viz/page/style.css $(page_scripts)
+nodist_libhlosh_a_SOURCES = page-text.c
+MOSTLYCLEANFILES = page-text.c
+page-text.c: $(page_sources)
+	$(AM_V_GEN)embed() { echo "const unsigned char page_$$1[] = {"; shift; \
+	  cat "$$@" | od -An -v -tu1 | sed 's/[0-9][0-9]*/&,/g'; echo '0 };'; }; \
+	(cd $(srcdir) && embed body viz/page/body.html && embed style viz/page/style.css && \
+	  embed script $(page_scripts)) >$@
+
 # Tests find the sources and the built shell through GLib's two variables.
 AM_TESTS_ENVIRONMENT = export G_TEST_SRCDIR='$(abs_top_srcdir)' G_TEST_BUILDDIR='$(abs_top_builddir)';
 LOG_DRIVER = $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
@@ -394,8 +423,12 @@ TESTS = $(check_PROGRAMS)
 check_PROGRAMS = tests/run-unit tests/run-shell
 
 test_support = \
+	tests/support/builder.c \
+	tests/support/builder.h \
 	tests/support/history_test.c \
 	tests/support/history_test.h \
+	tests/support/meaning.c \
+	tests/support/meaning.h \
 	tests/support/pass_test.c \
 	tests/support/pass_test.h \
 	tests/support/test.c \
@@ -403,8 +436,10 @@ test_support = \
 
 # Tests that call the library: unit and property tests.
 tests_run_unit_SOURCES = $(test_support) \
+	tests/unit/algsimp.c \
 	tests/unit/call_graph.c \
 	tests/unit/commands.c \
+	tests/unit/concat_property.c \
 	tests/unit/cost.c \
 	tests/unit/cse.c \
 	tests/unit/dce.c \
@@ -450,7 +485,7 @@ tests_run_bench_SOURCES = \
 bench: hlosh tests/run-bench
 	tests/run-bench ./hlosh $(BENCH)
 
-EXTRA_DIST = $(manual) bootstrap tests/transcripts tests/data
+EXTRA_DIST = $(page_sources) $(manual) bootstrap tests/transcripts tests/data
 
 dist_man_MANS = docs/hlosh.1
 bashcompletiondir = $(datadir)/bash-completion/completions

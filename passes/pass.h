@@ -12,6 +12,11 @@ typedef struct {
 	const char *help;
 } PassOption;
 
+typedef struct {
+	const char *name, *summary;
+	bool inexact; /* it can change a floating-point result, and is off unless asked for */
+} PassRule;
+
 /* Its result may depend only on the module's text and its inputs: never on ids, addresses or the order of
  * a hash table. */
 struct Pass {
@@ -23,6 +28,9 @@ struct Pass {
 	/* One of these two. `rule` is offered each instruction, in list order, until it takes none. */
 	bool (*rule)(Rewrite *rw, HloInstr *instr);
 	bool (*run)(Rewrite *rw, GError **error);
+
+	/* For a pass that is a table of rules; NULL past the last. */
+	const PassRule *(*rule_at)(size_t position);
 
 	/* Puts a step made by rewrite_event into words. */
 	void (*describe)(const Trace *trace, const TraceStep *step, GString *out);

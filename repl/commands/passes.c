@@ -10,8 +10,13 @@ json_of_pass(const Pass *pass)
 		                                         option->value, "help", option->help));
 	for (const char *const *key = pass->settings; key && *key; key++)
 		json_array_append_new(settings, json_string(*key));
-	return json_pack("{s:s, s:s, s:o, s:o}", "name", pass->name, "summary", pass->summary, "options",
-	                 options, "settings", settings);
+	json_t *rules = json_array();
+	const PassRule *rule;
+	for (size_t i = 0; pass->rule_at && (rule = pass->rule_at(i)); i++)
+		json_array_append_new(rules, json_pack("{s:s, s:s, s:b}", "name", rule->name, "summary",
+		                                       rule->summary, "inexact", rule->inexact));
+	return json_pack("{s:s, s:s, s:o, s:o, s:o}", "name", pass->name, "summary", pass->summary, "options",
+	                 options, "settings", settings, "rules", rules);
 }
 
 static void
@@ -31,6 +36,13 @@ describe_pass(Output *out, const Pass *pass)
 	}
 	for (const char *const *key = pass->settings; key && *key; key++)
 		out_text(out, "  reads :set %s\n", *key);
+	const PassRule *rule;
+	for (size_t i = 0; pass->rule_at && (rule = pass->rule_at(i)); i++) {
+		out_styled(out, STYLE_HEADING, "%s", i ? "" : "rules\n");
+		out_text(out, "  %-22s %s", rule->name, rule->summary);
+		out_styled(out, STYLE_WARNING, "%s\n",
+		           rule->inexact ? " (inexact: off unless asked for)" : "");
+	}
 }
 
 static bool
@@ -61,7 +73,7 @@ const Command command_passes = {
 	.topic = TOPIC_PASSES,
 	.usage = ":passes [PASS]",
 	.summary = "List the passes, or describe one",
-	.help = "Passes have XLA's names; - and _ are alike. With PASS, also lists its options.",
+	.help = "Passes have XLA's names; - and _ are alike. With PASS, also lists its options and rules.",
 	.example = ":passes\n:passes dce",
 	.max_args = 1,
 	.complete = { COMPLETE_PASS },

@@ -1,0 +1,187 @@
+/* The algebraic simplifier: offers each instruction to a table of small rules, until none takes any.
+ * Keeps layouts and shardings, so it is safe after layout assignment too. */
+#include "ir/suggest.h"
+#include "passes/algsimp/rule.h"
+
+#define TOPIC(name) extern const Rule name##_rules[];
+#include "passes/algsimp/topics.def"
+#undef TOPIC
+
+/* Each topic ends at a rule without a name. */
+static const Rule *const topics[] = {
+#define TOPIC(name) name##_rules,
+#include "passes/algsimp/topics.def"
+#undef TOPIC
+};
+
+static const Rule *
+rule_at(size_t position)
+{
+	for (size_t topic = 0; topic < G_N_ELEMENTS(topics); topic++)
+		for (const Rule *rule = topics[topic]; rule->about.name; rule++)
+			if (position-- == 0)
+				return rule;
+	return NULL;
+}
+
+static const PassRule *
+describe_rule(size_t position)
+{
+	const Rule *rule = rule_at(position);
+	return rule ? &rule->about : NULL;
+}
+
+typedef struct {
+	const Rule *rule;
+	const char *held_back;
+} Choice;
+
+typedef struct {
+	GArray *by_opcode[HLO_OPCODE_COUNT]; /* of Choice; may be NULL */
+} Choices;
+
+static void
+choices_clear(Choices *choices)
+{
+	for (size_t op = 0; op < HLO_OPCODE_COUNT; op++)
+		g_clear_pointer(&choices->by_opcode[op], g_array_unref);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Choices, choices_clear)
+
+/* The names in an option; empty if it was not given. */
+static char **
+named_rules(const Rewrite *rw, const char *option, GError **error)
+{
+	const char *list = rewrite_input(rw, option);
+	g_auto(GStrv) names = g_strsplit(list ? list : "", ",", 0);
+	for (char **name = names; *name; name++) {
+		Suggestion suggestion = { .typed = g_strdelimit(*name, "_", '-') };
+		size_t position = 0;
+		for (; rule_at(position) && strcmp(rule_at(position)->about.name, *name) != 0; position++)
+			suggestion_offer(&suggestion, rule_at(position)->about.name);
+		if (!rule_at(position)) {
+			g_autofree char *advice =
+			    suggestion_text(&suggestion, "", ":passes algsimp lists them");
+			hlo_set_error(error, "algsimp has no rule named '%s'; %s", *name, advice);
+			return NULL;
+		}
+	}
+	return g_steal_pointer(&names);
+}
+
+static const char *
+why_held_back(const Rewrite *rw, const PassRule *rule, const char *const *only, const char *const *skipped)
+{
+	bool picked = g_strv_contains(only, rule->name);
+	if (g_strv_contains(skipped, rule->name))
+		return "--skip names this rule";
+	if (*only && !picked)
+		return "--only leaves this rule out";
+	if (rule->inexact && !picked && !rewrite_input(rw, "inexact"))
+		return "that can change a floating-point result, so it needs --inexact";
+	return NULL;
+}
+
+/* Rules that are off still look, so that `:why not` can name them. */
+static bool
+choose_rules(const Rewrite *rw, Choices *choices, GError **error)
+{
+	g_auto(GStrv) only = named_rules(rw, "only", error);
+	g_auto(GStrv) skipped = only ? named_rules(rw, "skip", error) : NULL;
+	const Rule *rule;
+	for (size_t position = 0; skipped && (rule = rule_at(position)); position++) {
+		Choice choice = { rule, why_held_back(rw, &rule->about, (const char *const *)only,
+			                              (const char *const *)skipped) };
+		for (const HloOpcode *op = rule->ops; *op != HLO_UNKNOWN; op++) {
+			if (!choices->by_opcode[*op])
+				choices->by_opcode[*op] = g_array_new(FALSE, FALSE, sizeof(Choice));
+			g_array_append_val(choices->by_opcode[*op], choice);
+		}
+	}
+	return skipped != NULL;
+}
+
+static bool
+is_of_interest(const HloInstr *instr)
+{
+	if ((instr->n_uses == 0 && !hlo_instr_is_root(instr)) || instr->shape->dynamic)
+		return false;
+	for (size_t i = 0; i < instr->n_operands; i++)
+		if (instr->operands[i]->shape->dynamic)
+			return false;
+	return true;
+}
+
+static bool
+simplify(Simplifier *s, const GArray *choices, HloInstr *instr)
+{
+	const char *anchor = why_anchored(instr);
+	for (guint i = 0; i < choices->len; i++) {
+		const Choice *choice = &g_array_index(choices, Choice, i);
+		s->held_back = anchor ? anchor : choice->held_back;
+		rewrite_begin(s->rw, choice->rule->about.name, instr);
+		if (choice->rule->apply(s, instr))
+			return true;
+	}
+	return false;
+}
+
+/* A rule removes only its instruction and earlier ones, and puts what it makes before it. */
+static bool
+simplify_computation(Simplifier *s, const Choices *choices, HloComputation *computation, GError **error)
+{
+	GArray *declined = rewrite_trace(s->rw)->declined;
+	guint earlier_misses = declined->len;
+	for (bool changed = true; changed;) {
+		changed = false;
+		g_array_set_size(declined, earlier_misses);
+		for (HloInstr *instr = computation->first, *next; instr; instr = next) {
+			next = instr->next;
+			if (!choices->by_opcode[instr->op] || !is_of_interest(instr))
+				continue;
+			if (hlo_interrupted(error))
+				return false;
+			changed |= simplify(s, choices->by_opcode[instr->op], instr);
+		}
+	}
+	return true;
+}
+
+/* The body of an asynchronous operation must stay that one operation. */
+static bool *
+find_async_bodies(const HloModule *module)
+{
+	bool *wrapped = g_new0(bool, hlo_module_computation_ids(module));
+	HLO_EACH_COMPUTATION (computation, module)
+		HLO_EACH_INSTR (instr, computation)
+			if (instr->op == HLO_ASYNC_START)
+				wrapped[instr->called[0]->id] = true;
+	return wrapped;
+}
+
+static bool
+run_algsimp(Rewrite *rw, GError **error)
+{
+	g_auto(Choices) choices = { 0 };
+	if (!choose_rules(rw, &choices, error))
+		return false;
+	g_autoptr(Effects) effects = effects_new();
+	g_autofree bool *wrapped = find_async_bodies(rewrite_module(rw));
+	Simplifier s = { .rw = rw, .effects = effects };
+	HLO_EACH_COMPUTATION (computation, rewrite_module(rw))
+		if (!wrapped[computation->id] && !simplify_computation(&s, &choices, computation, error))
+			return false;
+	return true;
+}
+
+const Pass pass_algsimp = {
+	.name = "algsimp",
+	.summary = "Apply identities, and shorten chains of instructions that only move data",
+	.options = (const PassOption[]){ { "only", "RULES", "Use only these rules, with commas between" },
+	                                 { "skip", "RULES", "Use all but these" },
+	                                 { "inexact", NULL,
+	                                   "Also use the rules that can change a floating-point result" },
+	                                 { 0 } },
+	.run = run_algsimp,
+	.rule_at = describe_rule,
+};

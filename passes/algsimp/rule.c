@@ -1,0 +1,132 @@
+#include "passes/algsimp/rule.h"
+
+#include <math.h>
+
+#include "ir/element.h"
+
+enum { LONGEST_FILLING_CHAIN = 4 };
+
+static bool
+changes_type(HloOpcode op)
+{
+	return op == HLO_CONVERT || op == HLO_BITCAST_CONVERT || op == HLO_BITCAST || op == HLO_COMPLEX ||
+	       op == HLO_TUPLE;
+}
+
+HloInstr *
+operand_of_kind(Simplifier *s, const HloInstr *instr, size_t index, HloOpcode op)
+{
+	HloInstr *operand = instr->operands[index];
+	if (operand->op != op || operand->shape->dynamic)
+		return NULL;
+	/* Under mixed precision any instruction may round, and so must stay. */
+	const HloShape *input = operand->n_operands ? operand->operands[0]->shape : operand->shape;
+	if (input->dynamic || (input->type != operand->shape->type && !changes_type(op)))
+		return NULL;
+	const char *anchor = why_anchored(operand);
+	if (!anchor && op != HLO_TUPLE && hlo_instr_sharding(operand) &&
+	    !hlo_sharding_equal(hlo_instr_sharding(operand), hlo_instr_sharding(instr)))
+		anchor = "it has a sharding of its own";
+	if (anchor && !s->held_back)
+		s->held_back = hlo_arena_printf(&rewrite_trace(s->rw)->arena, "%%%s cannot be bypassed: %s",
+		                                operand->name, anchor);
+	return operand;
+}
+
+const HloLiteral *
+filling_of(const HloInstr *value)
+{
+	HloType type = value->shape->type;
+	for (int hops = 0;
+	     hops < LONGEST_FILLING_CHAIN && (value->op == HLO_BROADCAST || value->op == HLO_RESHAPE); hops++)
+		value = value->operands[0];
+	if (value->op != HLO_CONSTANT || value->literal->elided || value->shape->type != type ||
+	    value->shape->count < 1)
+		return NULL;
+	const char *data = value->literal->data;
+	size_t width = (size_t)hlo_types[type].bytes;
+	return memcmp(data, data + width, (size_t)value->shape->bytes - width) == 0 ? value->literal : NULL;
+}
+
+bool
+is_filled_with(const HloInstr *value, double number)
+{
+	const HloLiteral *filling = hlo_type_is_complex(value->shape->type) ? NULL : filling_of(value);
+	if (!filling)
+		return false;
+	double element = hlo_element_double(value->shape->type, filling->data, 0);
+	return element == number &&
+	       (!hlo_type_is_float(value->shape->type) || !signbit(element) == !signbit(number));
+}
+
+static bool finish(Simplifier *s, HloInstr *instr, HloInstr *with, const char *why, va_list args)
+    G_GNUC_PRINTF(4, 0);
+
+static bool
+finish(Simplifier *s, HloInstr *instr, HloInstr *with, const char *why, va_list args)
+{
+	g_autofree char *reason = g_strdup_vprintf(why, args);
+	if (s->held_back)
+		return rewrite_decline(s->rw, "%s; but %s", reason, s->held_back);
+	if (!require_replaceable(s->rw, instr, with))
+		return false;
+	replace_and_clean(s->effects, instr, with);
+	return rewrite_done(s->rw, "%s", reason);
+}
+
+bool
+become(Simplifier *s, HloInstr *instr, HloInstr *with, const char *why, ...)
+{
+	va_list args;
+	va_start(args, why);
+	bool done = finish(s, instr, with, why, args);
+	va_end(args);
+	return done;
+}
+
+bool
+become_new(Simplifier *s, HloInstr *instr, HloNewInstr what, const char *why, ...)
+{
+	what.shape = instr->shape;
+	HloInstr *with = add_part(instr, what);
+	hlo_set_attr(with, HLO_ATTR_FRONTEND_ATTRIBUTES, hlo_instr_attr(instr, HLO_ATTR_FRONTEND_ATTRIBUTES));
+	hlo_set_attr(with, HLO_ATTR_ORIGIN, hlo_instr_attr(instr, HLO_ATTR_ORIGIN));
+	va_list args;
+	va_start(args, why);
+	bool done = finish(s, instr, with, why, args);
+	va_end(args);
+	return done;
+}
+
+HloInstr *
+add_part(HloInstr *instr, HloNewInstr what)
+{
+	what.origin = instr;
+	HloInstr *part = hlo_add(instr->computation, instr, &what);
+	hlo_set_attr(part, HLO_ATTR_METADATA, hlo_instr_attr(instr, HLO_ATTR_METADATA));
+	return part;
+}
+
+HloInstr *
+add_scalar(HloInstr *instr, double number)
+{
+	const HloShape *scalar = hlo_shape_scalar(instr->shape->type);
+	const HloLiteral *literal = hlo_literal_filled(&instr->computation->module->arena, scalar, number);
+	return add_part(instr, (HloNewInstr){ .op = HLO_CONSTANT, .shape = scalar, .literal = literal });
+}
+
+/* An interned attribute's `canonical` points at itself, and so serves as a list of one. */
+HloNewInstr
+with_ints(HloOpcode op, HloInstr *const *operand, HloAttrKey key, HloInts values)
+{
+	return (HloNewInstr){ .op = op,
+		              .operands = operand,
+		              .n_operands = 1,
+		              .attrs = { &hlo_attr_of_ints(key, values)->canonical, 1 } };
+}
+
+HloNewInstr
+broadcast_of(HloInstr *const *operand, HloInts dimensions)
+{
+	return with_ints(HLO_BROADCAST, operand, HLO_ATTR_DIMENSIONS, dimensions);
+}

@@ -1,0 +1,47 @@
+/* What the rules of algsimp are written with. Each must remove an instruction, shorten a chain, or move to a
+ * simpler opcode, so that simplifying ends. */
+#ifndef HLOSH_PASSES_ALGSIMP_RULE_H
+#define HLOSH_PASSES_ALGSIMP_RULE_H
+
+#include "passes/pass.h"
+#include "passes/replace.h"
+
+typedef struct {
+	Rewrite *rw;
+	Effects *effects;
+	const char *held_back; /* why the rule in hand may not act, should it match; or NULL */
+} Simplifier;
+
+/* A rule sees only instructions that are read, of fixed size, and free to go. */
+typedef struct {
+	PassRule about;
+	HloOpcode ops[8]; /* those that it looks at; ends at HLO_UNKNOWN */
+	bool (*apply)(Simplifier *s, HloInstr *instr);
+} Rule;
+
+/* The operand, if it has that opcode and may be looked through. */
+HloInstr *operand_of_kind(Simplifier *s, const HloInstr *instr, size_t index, HloOpcode op);
+
+/* The constant scalar, or splat, that fills `value` through broadcasts and reshapes; or NULL. */
+const HloLiteral *filling_of(const HloInstr *value);
+/* Every element is this number. Zeros of the two signs differ. */
+bool is_filled_with(const HloInstr *value, double number);
+
+/* These close the rule: `instr` gives way to a value that exists, or to a new instruction, which takes its
+ * shape, sharding and source line. They decline if it cannot. */
+bool become(Simplifier *s, HloInstr *instr, HloInstr *with, const char *why, ...) G_GNUC_PRINTF(4, 5);
+bool become_new(Simplifier *s, HloInstr *instr, HloNewInstr what, const char *why, ...) G_GNUC_PRINTF(4, 5);
+
+/* Parts for become_new, placed before `instr`. */
+HloInstr *add_part(HloInstr *instr, HloNewInstr what);
+HloInstr *add_scalar(HloInstr *instr, double number);
+HloNewInstr broadcast_of(HloInstr *const *operand, HloInts dimensions);
+HloNewInstr with_ints(HloOpcode op, HloInstr *const *operand, HloAttrKey key, HloInts values);
+
+static inline HloInts
+dimensions_of(const HloInstr *instr)
+{
+	return hlo_instr_ints(instr, HLO_ATTR_DIMENSIONS);
+}
+
+#endif

@@ -1,0 +1,61 @@
+/* Which instructions of a loop's body can be done once, on a joined array, and not piece by piece. */
+#ifndef HLOSH_PASSES_LOOPS_CONCAT_GROUPS_H
+#define HLOSH_PASSES_LOOPS_CONCAT_GROUPS_H
+
+#include "passes/rewrite.h"
+
+/* Where pieces are joined: along a dimension that they have, or stacked along a new one. */
+typedef struct {
+	int64_t dim;
+	bool inserted;
+} JoinAxis;
+
+typedef enum {
+	GROUP_STATE,
+	GROUP_SLICES,
+	GROUP_ELEMENTWISE,
+	GROUP_BROADCAST,
+	GROUP_REDUCE,
+	GROUP_RESHAPE
+} GroupKind;
+
+/* One instruction for each operand of the join. */
+typedef struct {
+	HloInstr **members;
+	size_t count;
+	JoinAxis axis, operand_axis;
+	GroupKind kind;
+	bool spreads_one_value; /* broadcasts that need no joined operand */
+	StepNumber step;
+	HloInstr *joined; /* set by the rewrite */
+} Group;
+
+typedef struct {
+	HloInstr *loop;
+	GPtrArray *groups; /* of Group */
+	GPtrArray *joins;  /* the concatenates that leave */
+	GHashTable *group_of;
+	HloArena arena;
+} ConcatPlan;
+
+void concat_plan_free(ConcatPlan *plan);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ConcatPlan, concat_plan_free)
+
+/* For a loop whose body's root is a tuple, and whose state is read once an element at most. With `rw`, each
+ * candidate, group and failure becomes a step; without, the search leaves no trace. */
+ConcatPlan *concat_plan(Rewrite *rw, HloInstr *loop, size_t min_operands);
+
+/* The shape of `pieces`, joined. NULL if that is past the limits. */
+const HloShape *concat_joined_shape(HloInstr *const *pieces, size_t count, JoinAxis axis);
+
+/* Operand `index` of each member; or for the state, what the body's root gives back for each. The caller
+ * frees it. */
+HloInstr **concat_group_inputs(const Group *group, size_t index);
+
+/* A scalar operand of an array operation, such as a clamp's bound. */
+bool concat_stays_scalar(const HloInstr *member, size_t index);
+
+/* "%a, %b and 3 more". The caller frees it. */
+char *concat_names(HloInstr *const *pieces, size_t count);
+
+#endif
