@@ -311,6 +311,8 @@ libhlosh_a_SOURCES = \
 	repl/files.c \
 	repl/filter.c \
 	repl/filter.h \
+	repl/filter_keys.c \
+	repl/filter_keys.h \
 	repl/leaves.c \
 	repl/leaves.h \
 	repl/line.c \
@@ -443,6 +445,7 @@ tests_run_unit_SOURCES = $(test_support) \
 	tests/unit/cost.c \
 	tests/unit/cse.c \
 	tests/unit/dce.c \
+	tests/unit/diff_property.c \
 	tests/unit/history.c \
 	tests/unit/history_faults.c \
 	tests/unit/history_format.c \

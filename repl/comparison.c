@@ -56,12 +56,20 @@ unit_size(const char *unit)
 }
 
 bool
+parse_amount(const char *text, double *amount, GError **error)
+{
+	char *unit = NULL;
+	double number = g_ascii_strtod(text, &unit);
+	*amount = round(number * unit_size(unit));
+	if (!g_ascii_isdigit(text[0]) || unit_size(unit) == 0 || !isfinite(*amount))
+		return hlo_fail(error, "'%s' is no amount; write one like 4096, 2e9, 2G or 1.5GiB", text);
+	return true;
+}
+
+bool
 comparison_assert_amount(const Call *call, double amount, const char *noun, GError **error)
 {
-	const char *text = call->args[call->n_args - 1];
-	char *unit = NULL;
-	double number = g_ascii_strtod(text, &unit), bound = round(number * unit_size(unit));
-	if (!g_ascii_isdigit(text[0]) || unit_size(unit) == 0 || !isfinite(bound))
-		return hlo_fail(error, "'%s' is no amount; write one like 4096, 2e9, 2G or 1.5GiB", text);
-	return compare(call, amount, bound, noun, error);
+	double bound;
+	return parse_amount(call->args[call->n_args - 1], &bound, error) &&
+	       compare(call, amount, bound, noun, error);
 }

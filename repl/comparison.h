@@ -11,4 +11,7 @@ bool comparison_assert(const Call *call, int64_t count, const char *noun, GError
 /* The same for a large amount, which N may give as 2e9, 2G or 1.5GiB. */
 bool comparison_assert_amount(const Call *call, double amount, const char *noun, GError **error);
 
+/* Reads such an amount. */
+bool parse_amount(const char *text, double *amount, GError **error);
+
 #endif

@@ -2,19 +2,21 @@
 #ifndef HLOSH_REPL_FILTER_H
 #define HLOSH_REPL_FILTER_H
 
-#include "ir/module.h"
+#include "repl/shell.h"
 
 typedef struct Filter Filter;
 
 /* Key `i`, such as "op"; NULL past the last. */
 const char *filter_key(size_t i);
 
-/* It has the form KEY=VALUE or KEY!=VALUE, whether or not the key exists. */
+/* It has the form KEY=VALUE, or the same with != < <= > or >=, whether or not the key exists. */
 bool filter_is_term(const char *word);
 
 /* An instruction must satisfy every word; with no words, all do. A word that is no term is a name.
  * A filter belongs to no module. */
 Filter *filter_parse(char *const *words, size_t count, GError **error);
+/* Also takes `replication=`, and so holds only for the current module, until the command ends. */
+Filter *filter_parse_here(Shell *shell, char *const *words, size_t count, GError **error);
 void filter_free(Filter *filter);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Filter, filter_free)
 

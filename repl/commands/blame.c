@@ -150,9 +150,10 @@ blame_all(const Call *call, const Lineage *lineage, const Revision *current, con
 }
 
 static bool
-run_blame_all(Workspace *ws, const Call *call, GError **error)
+run_blame_all(Shell *shell, const Call *call, GError **error)
 {
-	g_autoptr(Filter) filter = filter_parse(call->args, call->n_args, error);
+	Workspace *ws = shell_workspace(shell);
+	g_autoptr(Filter) filter = filter_parse_here(shell, call->args, call->n_args, error);
 	Revision *current = workspace_here(ws, NULL);
 	g_autoptr(Lineage) lineage = filter ? workspace_lineage(ws, current, error) : NULL;
 	if (!lineage)
@@ -166,7 +167,7 @@ run_blame(Shell *shell, const Call *call, GError **error)
 {
 	Workspace *ws = shell_workspace(shell);
 	if (call_option(call, "--all"))
-		return run_blame_all(ws, call, error);
+		return run_blame_all(shell, call, error);
 	if (call->n_args != 1 || filter_is_term(call->args[0]))
 		return hlo_fail(error, ":blame takes one instruction; for several, try :blame --all op=copy");
 	const HloInstr *instr = resolve_instr(call->module, call->args[0], error);

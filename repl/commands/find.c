@@ -1,4 +1,5 @@
 /* :find and :assert count. */
+#include "ir/query.h"
 #include "repl/comparison.h"
 #include "repl/filter.h"
 #include "repl/words.h"
@@ -6,9 +7,9 @@
 enum { MOST_MATCHES = 40 };
 
 static GPtrArray *
-select_instrs(const Call *call, size_t n_words, GError **error)
+select_instrs(Shell *shell, const Call *call, size_t n_words, GError **error)
 {
-	g_autoptr(Filter) filter = filter_parse(call->args, n_words, error);
+	g_autoptr(Filter) filter = filter_parse_here(shell, call->args, n_words, error);
 	if (!filter)
 		return NULL;
 	gint64 start = g_get_monotonic_time();
@@ -17,12 +18,76 @@ select_instrs(const Call *call, size_t n_words, GError **error)
 	return matches;
 }
 
-static bool
-run_find(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
+static int
+largest_first(const HloInstr *a, const HloInstr *b)
 {
-	g_autoptr(GPtrArray) matches = select_instrs(call, call->n_args, error);
+	return (a->shape->bytes < b->shape->bytes) - (a->shape->bytes > b->shape->bytes);
+}
+
+static int
+most_used_first(const HloInstr *a, const HloInstr *b)
+{
+	return (a->n_uses < b->n_uses) - (a->n_uses > b->n_uses);
+}
+
+static int
+by_name(const HloInstr *a, const HloInstr *b)
+{
+	return strverscmp(a->name, b->name);
+}
+
+static int
+by_opcode(const HloInstr *a, const HloInstr *b)
+{
+	return strcmp(hlo_instr_opcode_name(a), hlo_instr_opcode_name(b));
+}
+
+typedef struct {
+	const char *name;
+	int (*compare)(const HloInstr *a, const HloInstr *b);
+} Order;
+
+static const Order orders[] = {
+	{ "bytes", largest_first },
+	{ "uses", most_used_first },
+	{ "name", by_name },
+	{ "op", by_opcode },
+};
+
+static int
+compare_in_order(const void *a, const void *b, void *order)
+{
+	return ((const Order *)order)->compare(*(HloInstr *const *)a, *(HloInstr *const *)b);
+}
+
+/* Ties stay in list order. `name` may be NULL. */
+static void
+sort_matches(GPtrArray *matches, const char *name)
+{
+	for (size_t i = 0; i < G_N_ELEMENTS(orders); i++)
+		if (g_strcmp0(name, orders[i].name) == 0)
+			g_ptr_array_sort_with_data(matches, compare_in_order, (void *)&orders[i]);
+}
+
+static void
+print_match(Output *out, const HloInstr *instr, const char *order)
+{
+	g_autoptr(GString) lead = g_string_new("  ");
+	if (g_strcmp0(order, "bytes") == 0)
+		g_string_append_printf(lead, "%9s  ", words_bytes(instr->shape->bytes).text);
+	if (g_strcmp0(order, "uses") == 0)
+		g_string_append_printf(lead, "%6s  ", words_number(instr->n_uses).text);
+	out_instr(out, STYLE_PLAIN, lead->str, instr);
+}
+
+static bool
+run_find(Shell *shell, const Call *call, GError **error)
+{
+	g_autoptr(GPtrArray) matches = select_instrs(shell, call, call->n_args, error);
 	if (!matches)
 		return false;
+	const char *order = call_option(call, "--sort");
+	sort_matches(matches, order);
 	HloInstr **instrs = (HloInstr **)matches->pdata;
 	if (out_is_json(call->out)) {
 		out_field(call->out, "instructions", json_of_instrs(instrs, matches->len));
@@ -33,7 +98,7 @@ run_find(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
 	for (size_t i = 0; i < shown; i++) {
 		if (i == 0 || instrs[i]->computation != instrs[i - 1]->computation)
 			out_styled(call->out, STYLE_HEADING, "in %%%s\n", instrs[i]->computation->name);
-		out_instr(call->out, STYLE_PLAIN, "  ", instrs[i]);
+		print_match(call->out, instrs[i], order);
 	}
 	out_text(call->out, "%s", words_count(matches->len, "match").text);
 	if (shown < matches->len)
@@ -45,27 +110,31 @@ run_find(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
 const Command command_find_instrs = {
 	.name = "find",
 	.topic = TOPIC_LOOKING,
-	.usage = ":find FILTER... [--all]",
+	.usage = ":find FILTER... [--sort KEY] [--all]",
 	.summary = "List the instructions that satisfy every filter",
 	.help = "Searches every computation, fusion bodies included. The filters are\n"
 	        "  op=OPCODE  name=NAME  shape=SHAPE  source=FILE[:LINE]  in=COMPUTATION  op_name=NAME  "
 	        "target=NAME\n"
+	        "  layout={0,1}|row-major  sharding=tiled|none|TEXT  replication=STATE  bytes>=1MiB\n"
 	        "A bare word is a name. Values may hold * and ?, op=add,dot means either, and != negates.\n"
 	        "shape= takes a shape with or without its layout, or an element type. in=ENTRY is the entry.",
-	.example = ":find op=all-reduce\n:find shape=f32[64,*] source=train.py:15 op!=broadcast",
+	.example = ":find op=all-reduce\n:find shape=f32[64,*] source=train.py:15 op!=broadcast\n"
+	           ":find layout!=row-major bytes>1KiB --sort bytes",
 	.min_args = 1,
 	.max_args = ANY_ARGS,
-	.options =
-	    (const CommandOption[]){ { "--all", NULL, "list every match, not only the first 40" }, { NULL } },
+	.options = (const CommandOption[]){ { "--sort", "bytes|uses|name|op",
+	                                      "order them: the largest or most used first, or by name" },
+	                                    { "--all", NULL, "list every match, not only the first 40" },
+	                                    { NULL } },
 	.traits = NEEDS_MODULE,
 	.complete = { COMPLETE_FILTER, COMPLETE_FILTER },
 	.run = run_find,
 };
 
 static bool
-run_assert_count(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
+run_assert_count(Shell *shell, const Call *call, GError **error)
 {
-	g_autoptr(GPtrArray) matches = select_instrs(call, call->n_args - 2, error);
+	g_autoptr(GPtrArray) matches = select_instrs(shell, call, call->n_args - 2, error);
 	return matches && comparison_assert(call, matches->len, "instruction", error);
 }
 
