@@ -22,6 +22,7 @@ pair_computations(Matcher *matcher, HloComputation *before, HloComputation *afte
 		return false;
 	matching->computation_forward[before->id] = after;
 	matching->computation_backward[after->id] = before;
+	matcher->most_pairs = matcher->paired->len + MIN(before->n_instrs, after->n_instrs);
 	bool trusted = match_by_name(matcher, before, after);
 	match_by_structure(matcher, before, after);
 	return trusted;

@@ -21,7 +21,8 @@ typedef struct {
 	GPtrArray *paired, *ready;
 	uint32_t *paired_operands;    /* by the id of an instruction of `before` */
 	guint progress[SPREAD_RULES]; /* how far along its list each rule has come */
-	uint64_t *anchored[2];        /* scratch for seeds.c, by Side and id */
+	guint most_pairs; /* the length of `paired` at which a side of the present computations is used up */
+	uint64_t *anchored[2]; /* scratch for seeds.c, by Side and id */
 } Matcher;
 
 static inline Side

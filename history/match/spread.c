@@ -158,6 +158,8 @@ matcher_spread(Matcher *matcher, Boldness boldness)
 	size_t rule = 0;
 	while (rule < SPREAD_RULES && rules[rule].boldness <= boldness) {
 		const GPtrArray *list = rules[rule].apply == pair_user ? matcher->ready : matcher->paired;
+		if (matcher->paired->len == matcher->most_pairs)
+			matcher->progress[rule] = list->len;
 		if (matcher->progress[rule] == list->len) {
 			rule++;
 			continue;
