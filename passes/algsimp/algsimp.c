@@ -174,6 +174,24 @@ run_algsimp(Rewrite *rw, GError **error)
 	return true;
 }
 
+static char *
+explain(const HloInstr *instr)
+{
+	if (!is_of_interest(instr))
+		return g_strdup("the rules pass over what nothing reads, and arrays of dynamic size");
+	g_autoptr(GString) tried = g_string_new(NULL);
+	const Rule *rule;
+	for (size_t position = 0; (rule = rule_at(position)); position++)
+		for (const HloOpcode *op = rule->ops; *op != HLO_UNKNOWN; op++)
+			if (*op == instr->op)
+				g_string_append_printf(tried, "%s%s", tried->len ? ", " : "",
+				                       rule->about.name);
+	if (tried->len == 0)
+		return g_strdup_printf("no rule looks at %s", hlo_instr_opcode_name(instr));
+	return g_strdup_printf("it fits none of the rules for %s: %s", hlo_instr_opcode_name(instr),
+	                       tried->str);
+}
+
 const Pass pass_algsimp = {
 	.name = "algsimp",
 	.summary = "Apply identities, and shorten chains of instructions that only move data",
@@ -184,4 +202,5 @@ const Pass pass_algsimp = {
 	                                 { 0 } },
 	.run = run_algsimp,
 	.rule_at = describe_rule,
+	.explain = explain,
 };

@@ -2,6 +2,7 @@
 #include "passes/loops/concat_groups.h"
 
 #include "passes/analysis/equivalence.h"
+#include "passes/loops/concat_marks.h"
 #include "passes/loops/state.h"
 
 enum { NAMES_SHOWN = 4 };
@@ -429,6 +430,7 @@ want(Search *search, HloInstr *const *pieces, size_t count, JoinAxis axis)
 	if (search->rw) {
 		tell_group(search, group);
 		group->step = rewrite_trace(search->rw)->n_steps;
+		concat_mark_formed(rewrite_trace(search->rw), group);
 	}
 	return true;
 }
@@ -479,6 +481,8 @@ forget_candidate(Search *search, guint n_groups)
 		const Group *group = g_ptr_array_steal_index(plan->groups, plan->groups->len - 1);
 		for (size_t i = 0; i < group->count; i++)
 			g_hash_table_remove(plan->group_of, group->members[i]);
+		if (search->rw)
+			concat_mark_dropped(rewrite_trace(search->rw), group);
 	}
 	for (size_t i = 0; i < search->new_bans->len; i++)
 		g_hash_table_remove(search->banned, search->new_bans->pdata[i]);
@@ -500,13 +504,13 @@ try_candidate(Search *search, HloInstr *join)
 		g_ptr_array_add(search->plan->joins, join);
 		return;
 	}
-	forget_candidate(search, n_groups);
 	if (rw) {
 		rewrite_begin(rw, "stays", join);
 		rewrite_because(rw, search->step);
 		rewrite_done(rw, "%s", search->failure);
 		rewrite_decline(rw, "%s", search->failure);
 	}
+	forget_candidate(search, n_groups);
 	g_clear_pointer(&search->failure, g_free);
 }
 

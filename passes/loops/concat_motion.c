@@ -1,5 +1,6 @@
 /* While-loop concat code motion, after XLA's pass of that name: a loop that joins several arrays on each
  * iteration carries the joined array instead. This file picks the loops and cleans up. */
+#include "passes/loops/concat_marks.h"
 #include "passes/loops/concat_rewrite.h"
 #include "passes/loops/state.h"
 #include "passes/pass.h"
@@ -134,10 +135,21 @@ move_concats(Rewrite *rw, GError **error)
 	return true;
 }
 
+static char *
+explain(const HloInstr *instr)
+{
+	if (instr->op == HLO_CONCATENATE)
+		return g_strdup("it has too few operands, or is not in the body of a loop that the pass can "
+		                "take; ask about the loop");
+	return g_strdup("the pass looks only at while loops, and at the concatenates in their bodies");
+}
+
 const Pass pass_while_loop_concat_code_motion = {
 	.name = "while-loop-concat-code-motion",
 	.summary = "Let a loop carry a joined array, rather than join its pieces on each iteration",
 	.options = (const PassOption[]){ { "min-operands", "N", "Move only joins of at least N pieces (2)" },
 	                                 { 0 } },
 	.run = move_concats,
+	.explain = explain,
+	.mark = concat_mark,
 };

@@ -1,7 +1,7 @@
 # Each example is moved, or left with a reason, and computes what it did.
 --- transcript
 hlosh> :set check on
-hlosh> :load tests/data/concat/basic.hlo
+hlosh> :load examples/joined_state.hlo
 hlosh> :step while-loop-concat-code-motion 4
 hlosh> :continue
 hlosh> :list body

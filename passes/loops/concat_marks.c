@@ -1,0 +1,44 @@
+#include "passes/loops/concat_marks.h"
+
+/* An instruction joins another group only after its last was given up. */
+typedef struct Membership Membership;
+struct Membership {
+	StepNumber from, until; /* `until` is 0 while it lasts */
+	size_t position, count;
+	const Membership *earlier;
+};
+
+void
+concat_mark_formed(Trace *trace, const Group *group)
+{
+	if (!trace->state) {
+		trace->state = g_hash_table_new(NULL, NULL);
+		trace->free_state = (GDestroyNotify)g_hash_table_unref;
+	}
+	for (size_t i = 0; i < group->count; i++) {
+		Membership *membership = hlo_arena_new(&trace->arena, Membership, 1);
+		*membership = (Membership){ trace->n_steps, 0, i, group->count,
+			                    g_hash_table_lookup(trace->state, group->members[i]) };
+		g_hash_table_insert(trace->state, group->members[i], membership);
+	}
+}
+
+void
+concat_mark_dropped(Trace *trace, const Group *group)
+{
+	for (size_t i = 0; i < group->count; i++)
+		((Membership *)g_hash_table_lookup(trace->state, group->members[i]))->until = trace->n_steps;
+}
+
+bool
+concat_mark(const Trace *trace, const HloInstr *instr, GString *group, GString *text)
+{
+	const Membership *membership = trace->state ? g_hash_table_lookup(trace->state, instr) : NULL;
+	while (membership && membership->from > trace->cursor)
+		membership = membership->earlier;
+	if (!membership || (membership->until && membership->until <= trace->cursor))
+		return false;
+	g_string_append_printf(group, "group of step %u", membership->from);
+	g_string_append_printf(text, "piece %zu of %zu", membership->position + 1, membership->count);
+	return true;
+}
