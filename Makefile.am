@@ -225,6 +225,8 @@ libhlosh_a_SOURCES = \
 	passes/inline.h \
 	passes/loops/concat_groups.c \
 	passes/loops/concat_groups.h \
+	passes/loops/concat_marks.c \
+	passes/loops/concat_marks.h \
 	passes/loops/concat_motion.c \
 	passes/loops/concat_rewrite.c \
 	passes/loops/concat_rewrite.h \
@@ -406,18 +408,6 @@ libhlosh_a_SOURCES = \
 	viz/tint.c \
 	viz/tint.h
 
-# The report's page is built into the binary. Its scripts are joined into one, in this order.
-page_scripts = viz/page/data.js viz/page/dom.js viz/page/timeline.js viz/page/camera.js viz/page/graph.js \
-	viz/page/sheets.js viz/page/main.js
-page_sources = viz/page/body.html viz/page/style.css $(page_scripts)
-nodist_libhlosh_a_SOURCES = page-text.c
-MOSTLYCLEANFILES = page-text.c
-page-text.c: $(page_sources)
-	$(AM_V_GEN)embed() { echo "const unsigned char page_$$1[] = {"; shift; \
-	  cat "$$@" | od -An -v -tu1 | sed 's/[0-9][0-9]*/&,/g'; echo '0 };'; }; \
-	(cd $(srcdir) && embed body viz/page/body.html && embed style viz/page/style.css && \
-	  embed script $(page_scripts)) >$@
-
 # Tests find the sources and the built shell through GLib's two variables.
 AM_TESTS_ENVIRONMENT = export G_TEST_SRCDIR='$(abs_top_srcdir)' G_TEST_BUILDDIR='$(abs_top_builddir)';
 LOG_DRIVER = $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
@@ -488,7 +478,7 @@ tests_run_bench_SOURCES = \
 bench: hlosh tests/run-bench
 	tests/run-bench ./hlosh $(BENCH)
 
-EXTRA_DIST = $(page_sources) $(manual) bootstrap tests/transcripts tests/data
+EXTRA_DIST = $(manual) bootstrap tests/transcripts tests/data
 
 dist_man_MANS = docs/hlosh.1
 bashcompletiondir = $(datadir)/bash-completion/completions
