@@ -153,6 +153,7 @@ libhlosh_a_SOURCES = \
 	ir/verify/infer/window.h \
 	ir/verify/match.c \
 	ir/verify/match.h \
+	ir/verify/verify.h \
 	passes/algsimp/algsimp.c \
 	passes/algsimp/broadcast.c \
 	passes/algsimp/conversion.c \
