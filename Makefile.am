@@ -297,6 +297,7 @@ libhlosh_a_SOURCES = \
 	repl/commands/replication_question.h \
 	repl/commands/replication_summary.c \
 	repl/commands/replication_summary.h \
+	repl/commands/report.c \
 	repl/commands/save.c \
 	repl/commands/scripting.c \
 	repl/commands/set.c \
@@ -340,6 +341,8 @@ libhlosh_a_SOURCES = \
 	repl/picture/step.h \
 	repl/picture/survey.c \
 	repl/picture/survey.h \
+	repl/picture/why.c \
+	repl/picture/why.h \
 	repl/pipeline.c \
 	repl/pipeline.h \
 	repl/player.c \
@@ -348,6 +351,10 @@ libhlosh_a_SOURCES = \
 	repl/prompt.h \
 	repl/replication.c \
 	repl/replication.h \
+	repl/report/chapter.c \
+	repl/report/chapter.h \
+	repl/report/instructions.c \
+	repl/report/tables.c \
 	repl/resolve.c \
 	repl/script.c \
 	repl/script.h \
@@ -390,6 +397,7 @@ libhlosh_a_SOURCES = \
 	viz/label.h \
 	viz/overlay.c \
 	viz/overlay.h \
+	viz/page.h \
 	viz/paint.c \
 	viz/paint.h \
 	viz/panels.c \
@@ -398,6 +406,8 @@ libhlosh_a_SOURCES = \
 	viz/picture.h \
 	viz/render.c \
 	viz/render.h \
+	viz/report.c \
+	viz/report.h \
 	viz/scene.c \
 	viz/scene.h \
 	viz/selection.c \
@@ -408,6 +418,18 @@ libhlosh_a_SOURCES = \
 	viz/text_graph.h \
 	viz/tint.c \
 	viz/tint.h
+
+# The report's page is built into the binary. Its scripts are joined into one, in this order.
+page_scripts = viz/page/data.js viz/page/dom.js viz/page/timeline.js viz/page/camera.js viz/page/graph.js \
+	viz/page/sheets.js viz/page/main.js
+page_sources = viz/page/body.html viz/page/style.css $(page_scripts)
+nodist_libhlosh_a_SOURCES = page-text.c
+MOSTLYCLEANFILES = page-text.c
+page-text.c: $(page_sources)
+	$(AM_V_GEN)embed() { echo "const unsigned char page_$$1[] = {"; shift; \
+	  cat "$$@" | od -An -v -tu1 | sed 's/[0-9][0-9]*/&,/g'; echo '0 };'; }; \
+	(cd $(srcdir) && embed body viz/page/body.html && embed style viz/page/style.css && \
+	  embed script $(page_scripts)) >$@
 
 # Tests find the sources and the built shell through GLib's two variables.
 AM_TESTS_ENVIRONMENT = export G_TEST_SRCDIR='$(abs_top_srcdir)' G_TEST_BUILDDIR='$(abs_top_builddir)';
@@ -479,7 +501,7 @@ tests_run_bench_SOURCES = \
 bench: hlosh tests/run-bench
 	tests/run-bench ./hlosh $(BENCH)
 
-EXTRA_DIST = $(manual) bootstrap tests/transcripts tests/data
+EXTRA_DIST = $(page_sources) $(manual) bootstrap tests/transcripts tests/data
 
 dist_man_MANS = docs/hlosh.1
 bashcompletiondir = $(datadir)/bash-completion/completions

@@ -267,11 +267,10 @@ style_edge(Agedge_t *drawn, const Scene *scene, const SceneEdge *edge, Side side
 	}
 }
 
-/* With SIDE_COUNT, each part is drawn as its later side has it. */
 static Side
 side_to_draw(Side wanted, const void *after)
 {
-	return wanted == SIDE_COUNT ? scene_later_side(after) : wanted;
+	return wanted == BOTH_SIDES ? scene_later_side(after) : wanted;
 }
 
 static Agraph_t *
@@ -282,8 +281,17 @@ container_of(Agraph_t *graph, const GraphParts *parts, const SceneCluster *clust
 	return cluster ? parts->clusters[cluster->index] : graph;
 }
 
-static GraphParts
-add_parts(Agraph_t *graph, const Scene *scene, Side wanted, const char *prefix)
+char *
+graph_node_name(size_t index, Side side)
+{
+	static const char *const prefixes[] = {
+		[SIDE_BEFORE] = "before", [SIDE_AFTER] = "after", [BOTH_SIDES] = "n"
+	};
+	return g_strdup_printf("%s%zu", prefixes[side], index);
+}
+
+GraphParts
+graph_add_parts(Agraph_t *graph, const Scene *scene, Side wanted)
 {
 	GraphParts parts = {
 		.clusters = g_new0(Agraph_t *, scene->clusters->len),
@@ -293,7 +301,7 @@ add_parts(Agraph_t *graph, const Scene *scene, Side wanted, const char *prefix)
 	for (size_t i = 0; i < scene->clusters->len; i++) {
 		const SceneCluster *cluster = scene->clusters->pdata[i];
 		const char *title = cluster->titles[side_to_draw(wanted, cluster->titles[SIDE_AFTER])];
-		g_autofree char *name = g_strdup_printf("cluster_%s%zu", prefix, i);
+		g_autofree char *name = g_strdup_printf("cluster_%d_%zu", wanted, i);
 		if (title && !cluster->is_frameless)
 			parts.clusters[i] =
 			    add_cluster(container_of(graph, &parts, cluster->parent), name, title);
@@ -301,32 +309,20 @@ add_parts(Agraph_t *graph, const Scene *scene, Side wanted, const char *prefix)
 	for (size_t i = 0; i < scene->nodes->len; i++) {
 		const SceneNode *node = scene->nodes->pdata[i];
 		const SceneFace *face = &node->faces[side_to_draw(wanted, node->faces[SIDE_AFTER].lines)];
-		g_autofree char *name = g_strdup_printf("%s%zu", prefix, i);
+		g_autofree char *name = graph_node_name(i, wanted);
 		if (face->lines)
 			parts.nodes[i] = add_node(container_of(graph, &parts, node->cluster), name, face);
 	}
 	for (size_t i = 0; i < scene->edges->len; i++) {
 		const SceneEdge *edge = scene->edges->pdata[i];
 		Side side = side_to_draw(wanted, edge->labels[SIDE_AFTER]);
-		if (edge->kind == EDGE_SPACER ? wanted != SIDE_COUNT : !edge->labels[side])
+		if (edge->kind == EDGE_SPACER ? wanted != BOTH_SIDES : !edge->labels[side])
 			continue;
 		parts.edges[i] =
 		    agedge(graph, parts.nodes[edge->from->index], parts.nodes[edge->to->index], NULL, true);
 		style_edge(parts.edges[i], scene, edge, side);
 	}
 	return parts;
-}
-
-GraphParts
-graph_add_all(Agraph_t *graph, const Scene *scene)
-{
-	return add_parts(graph, scene, SIDE_COUNT, "n");
-}
-
-GraphParts
-graph_add_side(Agraph_t *graph, const Scene *scene, Side side)
-{
-	return add_parts(graph, scene, side, side == SIDE_BEFORE ? "before" : "after");
 }
 
 void

@@ -15,7 +15,7 @@ static bool
 leave_room(GVC_t *context, const Scene *scene, const GraphParts *plan)
 {
 	Agraph_t *graph = graph_new(scene);
-	g_auto(GraphParts) earlier = graph_add_side(graph, scene, SIDE_BEFORE);
+	g_auto(GraphParts) earlier = graph_add_parts(graph, scene, SIDE_BEFORE);
 	for (Agnode_t *node = agfstnode(graph); node; node = agnxtnode(graph, node))
 		graph_set(node, "pos", "0,0");
 	graph_set(graph, "splines", "none");
@@ -132,7 +132,7 @@ panels_graph(GVC_t *context, const Scene *scene)
 {
 	Agraph_t *planned = graph_new(scene);
 	graph_set(planned, "label", "");
-	g_auto(GraphParts) plan = graph_add_all(planned, scene);
+	g_auto(GraphParts) plan = graph_add_parts(planned, scene, BOTH_SIDES);
 	if (!leave_room(context, scene, &plan) || gvLayout(context, planned, "dot") != 0)
 		return NULL;
 
@@ -142,7 +142,7 @@ panels_graph(GVC_t *context, const Scene *scene)
 	for (Side side = 0; side < SIDE_COUNT; side++) {
 		double shift = side * (box.UR.x - box.LL.x + PANEL_GAP);
 		Agraph_t *panel = add_panel(graph, scene, side, box, shift);
-		g_auto(GraphParts) parts = graph_add_side(panel, scene, side);
+		g_auto(GraphParts) parts = graph_add_parts(panel, scene, side);
 		place_parts(panel, scene, &parts, &plan, shift);
 	}
 	return graph;

@@ -48,7 +48,7 @@ number_nodes(Scene *scene, InstrNumbering number, void *data)
 				continue;
 			face->tooltip = NULL;
 			g_autofree char *id =
-			    graph_node_name(i, scene->form == SCENE_SIDE_BY_SIDE ? side : SIDE_COUNT);
+			    graph_node_name(i, scene->form == SCENE_SIDE_BY_SIDE ? side : BOTH_SIDES);
 			json_object_set_new(numbers, id, json_integer((json_int_t)number(face->instr, data)));
 		}
 	}

@@ -134,6 +134,21 @@ put_cost(Overlay *overlay, Survey *survey, const HloInstr *instr, GError **error
 }
 
 static bool
+put_pass(Overlay *overlay, Survey *survey, const HloInstr *instr, GError **error)
+{
+	g_autofree char *maker = survey_maker(survey, instr, error);
+	if (!maker)
+		return false;
+	g_autofree char *pass =
+	    g_strndup(maker, strlen(maker) - (g_str_has_suffix(maker, INFERRED) ? strlen(INFERRED) : 0));
+	if (g_str_equal(pass, "input"))
+		overlay_put(overlay, instr, (OverlayValue){ TINT_NONE, pass, maker });
+	else
+		overlay_put_category(overlay, instr, pass, maker);
+	return true;
+}
+
+static bool
 put_source(Overlay *overlay, G_GNUC_UNUSED Survey *survey, const HloInstr *instr,
            G_GNUC_UNUSED GError **error)
 {
@@ -147,8 +162,9 @@ static const struct {
 	const char *name;
 	bool (*put)(Overlay *overlay, Survey *survey, const HloInstr *instr, GError **error);
 } overlays[] = {
-	{ "layout", put_layout }, { "replication", put_replication }, { "sharding", put_sharding },
-	{ "cost", put_cost },     { "source", put_source },
+	{ "layout", put_layout },     { "replication", put_replication },
+	{ "sharding", put_sharding }, { "cost", put_cost },
+	{ "pass", put_pass },         { "source", put_source },
 };
 
 bool

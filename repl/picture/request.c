@@ -150,8 +150,7 @@ choose_named(Sketch *sketch, const Call *call, GError **error)
 }
 
 static bool
-add_overlay(Sketch *sketch, Side side, const char *name, Shell *shell, const Revision *revision,
-            GError **error)
+add_overlay(Sketch *sketch, Side side, const char *name, Shell *shell, Revision *revision, GError **error)
 {
 	if (!name)
 		return true;
@@ -229,8 +228,8 @@ sketch_change(Sketch *sketch, Shell *shell, const Call *call, const Arguments *a
 	sketch_choose_change(sketch, &pair, first);
 
 	const char *overlay = call_option(call, "--color");
-	if (!add_overlay(sketch, SIDE_AFTER, overlay, shell, NULL, error) ||
-	    !add_overlay(sketch, SIDE_BEFORE, overlay, shell, NULL, error))
+	if (!add_overlay(sketch, SIDE_AFTER, overlay, shell, pair.after_revision, error) ||
+	    !add_overlay(sketch, SIDE_BEFORE, overlay, shell, pair.before_revision, error))
 		return false;
 	if (trace)
 		sketch_add_step(sketch, trace);
