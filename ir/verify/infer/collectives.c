@@ -122,8 +122,9 @@ infer_ragged_all_to_all(const HloInstr *instr, GError **error)
 {
 	enum { OUTPUT = 1, FIRST_LIST = 2, N_LISTS = 4 };
 	bool valid = expect_operand_count(instr, FIRST_LIST + N_LISTS, error) && expect_data(instr, error) &&
-	             expect_rank(instr, FIRST_LIST, 1, error) &&
 	             expect_same_sizes(instr, FIRST_LIST, N_LISTS, error);
+	size_t rank = valid ? operand_shape(instr, FIRST_LIST)->rank : 0;
+	valid = valid && (rank == 1 || rank == 2 || reject_operand(instr, FIRST_LIST, error, "rank 1 or 2"));
 	return valid ? operand_shape(instr, OUTPUT) : NULL;
 }
 

@@ -1,0 +1,58 @@
+/* What a called computation must be, beyond its signature. */
+#include "ir/verify/checks/checks.h"
+
+static const char *
+thread_of(const HloComputation *computation)
+{
+	return computation->thread ? computation->thread : "main";
+}
+
+/* Only an asynchronous call changes the thread. */
+static bool
+check_threads(const HloInstr *instr, GError **error)
+{
+	const HloAttr *chosen = hlo_instr_attr(instr, HLO_ATTR_ASYNC_EXECUTION_THREAD);
+	const char *expected = thread_of(instr->computation);
+	if (instr->op == HLO_ASYNC_START)
+		expected = chosen ? chosen->string : "main";
+	for (size_t i = 0; i < instr->n_called; i++)
+		if (strcmp(thread_of(instr->called[i]), expected) != 0)
+			return hlo_fail(error, "execution_thread of %%%s: expected \"%s\", found \"%s\"",
+			                instr->called[i]->name, expected, thread_of(instr->called[i]));
+	return true;
+}
+
+static bool
+check_fusion_body(Verifier *verifier, const HloInstr *fusion, GError **error)
+{
+	const HloComputation *body = fusion->called[0];
+	if (body == verifier->module->entry)
+		return hlo_fail(error, "calls: expected a computation of its own, found the entry");
+	HLO_EACH_INSTR (instr, body)
+		if (instr->n_uses == 0 && instr != body->root && instr->op != HLO_PARAMETER)
+			verifier_warn(verifier, instr, "unused inside the fusion %%%s, which XLA refuses",
+			              fusion->name);
+	return true;
+}
+
+static bool
+check_async_body(const HloInstr *start, GError **error)
+{
+	const HloComputation *body = start->called[0];
+	uint32_t n_operations = body->n_instrs - body->n_parameters;
+	return n_operations <= 1 || hlo_instr_frontend_attribute(start, "_collectives_group") ||
+	       hlo_fail(error, "%%%s: expected parameters and one operation, found %u operations", body->name,
+	                n_operations);
+}
+
+bool
+check_callees(Verifier *verifier, const HloInstr *instr, GError **error)
+{
+	switch (instr->op) {
+	case HLO_ASYNC_UPDATE:
+	case HLO_ASYNC_DONE: return true;
+	case HLO_ASYNC_START: return check_threads(instr, error) && check_async_body(instr, error);
+	case HLO_FUSION: return check_threads(instr, error) && check_fusion_body(verifier, instr, error);
+	default: return check_threads(instr, error);
+	}
+}

@@ -1,0 +1,52 @@
+/* The verifier's checks, by file. Each looks at one instruction, passes those that do not concern it, and
+ * fails with the message of an error. */
+#ifndef HLOSH_IR_VERIFY_CHECKS_CHECKS_H
+#define HLOSH_IR_VERIFY_CHECKS_CHECKS_H
+
+#include "ir/verify/infer/expect.h"
+
+typedef struct {
+	const HloModule *module;
+	GArray *faults;
+	GHashTable *sound_groups, *sound_shardings; /* sets, so that each long list of devices is read once */
+	GHashTable *channels;                       /* an id's attribute to the first send or recv on it */
+	const HloInstr *first_all_reduce;
+} Verifier;
+
+void verifier_warn(Verifier *verifier, const HloInstr *instr, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+typedef bool InstrCheck(Verifier *verifier, const HloInstr *instr, GError **error);
+
+/* shapes.c. The other checks may count on it. */
+InstrCheck check_shape;
+
+/* attributes.c */
+InstrCheck check_attributes;
+
+/* callees.c */
+InstrCheck check_callees;
+
+/* shardings.c */
+InstrCheck check_sharding;
+
+/* groups.c */
+InstrCheck check_groups;
+
+/* pairs.c */
+InstrCheck check_pairing;
+bool is_first_half(const HloInstr *instr);
+
+/* schedule.c */
+InstrCheck check_schedule;
+
+/* layouts.c */
+InstrCheck check_layouts;
+
+/* header.c */
+typedef bool HeaderCheck(const HloModule *module, GError **error);
+HeaderCheck check_device_counts, check_entry_signature, check_entry_aliases, check_donors;
+
+/* The part of `shape` at an index that an alias gives. */
+const HloShape *aliased_part(const HloShape *shape, HloInts index, HloAttrKey key, GError **error);
+
+#endif

@@ -1,0 +1,153 @@
+/* Operations in two halves: each start is finished once, by the right kind of done, on the same channel. */
+#include "ir/verify/checks/checks.h"
+
+static const struct {
+	HloOpcode first, second;
+} halves[] = {
+	{ HLO_ASYNC_START, HLO_ASYNC_DONE },
+	{ HLO_ASYNC_START, HLO_ASYNC_UPDATE },
+	{ HLO_ASYNC_UPDATE, HLO_ASYNC_DONE },
+	{ HLO_ASYNC_UPDATE, HLO_ASYNC_UPDATE },
+	{ HLO_ALL_GATHER_START, HLO_ALL_GATHER_DONE },
+	{ HLO_ALL_REDUCE_START, HLO_ALL_REDUCE_DONE },
+	{ HLO_COLLECTIVE_PERMUTE_START, HLO_COLLECTIVE_PERMUTE_DONE },
+	{ HLO_COPY_START, HLO_COPY_DONE },
+	{ HLO_SEND, HLO_SEND_DONE },
+	{ HLO_RECV, HLO_RECV_DONE },
+};
+
+bool
+is_first_half(const HloInstr *instr)
+{
+	HloOpcode op = instr->op;
+	return hlo_op_is(op, HLO_OP_STARTS) || op == HLO_ASYNC_UPDATE || op == HLO_SEND || op == HLO_RECV;
+}
+
+static bool
+is_second_half(const HloInstr *instr)
+{
+	HloOpcode op = instr->op;
+	return hlo_op_is(op, HLO_OP_FINISHES) || op == HLO_ASYNC_UPDATE || op == HLO_SEND_DONE ||
+	       op == HLO_RECV_DONE;
+}
+
+static bool
+belong_together(const HloInstr *first, const HloInstr *second)
+{
+	for (size_t i = 0; i < G_N_ELEMENTS(halves); i++)
+		if (halves[i].first == first->op && halves[i].second == second->op)
+			return true;
+	return false;
+}
+
+/* The opcode of the other half, for messages. */
+static const char *
+other_half(HloOpcode op, bool second)
+{
+	size_t i = 0;
+	while ((second ? halves[i].first : halves[i].second) != op)
+		i++;
+	return hlo_ops[second ? halves[i].second : halves[i].first].name;
+}
+
+/* A pipelined loop hands an operation in flight from one iteration to the next. */
+static bool
+carries_on(const HloInstr *user)
+{
+	return user->op == HLO_TUPLE || user->op == HLO_OPT_BARRIER || user->op == HLO_WHILE;
+}
+
+static bool
+was_carried(const HloInstr *value)
+{
+	if (value->op == HLO_PARAMETER)
+		return value->computation != value->computation->module->entry;
+	return value->op == HLO_GET_TUPLE_ELEMENT || value->op == HLO_OPT_BARRIER || value->op == HLO_WHILE;
+}
+
+static bool
+check_finished(const HloInstr *start, GError **error)
+{
+	const char *done = other_half(start->op, true);
+	if (start->n_uses == 0 && hlo_instr_is_root(start) &&
+	    start->computation != start->computation->module->entry)
+		return true;
+	if (start->n_uses != 1)
+		return hlo_fail(error, "users: expected one %s, found %u", done, start->n_uses);
+	const HloInstr *user = start->uses[0].user;
+	return belong_together(start, user) || carries_on(user) ||
+	       hlo_fail(error, "users: expected one %s, found the %s %%%s", done, hlo_instr_opcode_name(user),
+	                user->name);
+}
+
+static bool
+check_same(const HloInstr *start, const HloInstr *done, HloAttrKey key, GError **error)
+{
+	return hlo_attr_equal(hlo_instr_attr(start, key), hlo_instr_attr(done, key)) ||
+	       reject_attr(done, key, error, "the same as on %%%s", start->name);
+}
+
+static bool
+check_started(const HloInstr *done, GError **error)
+{
+	const HloInstr *start = done->operands[0];
+	if (!belong_together(start, done))
+		return was_carried(start) ||
+		       hlo_fail(error, "operand 0 (%%%s): expected %s, found %s", start->name,
+		                other_half(done->op, false), hlo_instr_opcode_name(start));
+	if (start->n_called && done->n_called && start->called[0] != done->called[0])
+		return hlo_fail(error, "calls: expected %%%s, as on %%%s, found %%%s", start->called[0]->name,
+		                start->name, done->called[0]->name);
+	return (start->op != HLO_SEND && start->op != HLO_RECV) ||
+	       (check_same(start, done, HLO_ATTR_CHANNEL_ID, error) &&
+	        check_same(start, done, HLO_ATTR_IS_HOST_TRANSFER, error));
+}
+
+/* By the done, the start and its updates have bound every operand and the result. */
+static bool
+check_all_bound(const HloInstr *start, GError **error)
+{
+	const HloInstr *last = start;
+	while (last->n_uses == 1 && last->uses[0].user->op == HLO_ASYNC_UPDATE)
+		last = last->uses[0].user;
+	if (last->n_uses != 1 || last->uses[0].user->op != HLO_ASYNC_DONE || last->shape->n_elements < 2)
+		return true;
+	const HloComputation *callee = start->called[0];
+	const HloShape *operands = last->shape->elements[0];
+	if (!expect_parameter_count(callee, operands->n_elements, error))
+		return false;
+	for (size_t i = start->n_operands; i < operands->n_elements; i++)
+		if (!expect_parameter(callee, i, operands->elements[i], HLO_MATCH_EXACT_TYPES, error))
+			return false;
+	return expect_root(callee, last->uses[0].user->shape, HLO_MATCH_EXACT_TYPES, error);
+}
+
+static void
+note_channel_end(Verifier *verifier, const HloInstr *instr)
+{
+	const HloAttr *channel = hlo_instr_attr(instr, HLO_ATTR_CHANNEL_ID);
+	if (!channel || instr->shape->n_elements == 0)
+		return;
+	const HloInstr *first = g_hash_table_lookup(verifier->channels, channel->canonical);
+	if (!first) {
+		g_hash_table_insert(verifier->channels, (void *)channel->canonical, (void *)instr);
+		return;
+	}
+	const HloShape *expected = first->shape->elements[0], *found = instr->shape->elements[0];
+	if (!hlo_shapes_match(expected, found, HLO_MATCH_EXACT_TYPES))
+		verifier_warn(
+		    verifier, instr, "data on channel %" PRId64 ": expected %s, like %%%s, found %s",
+		    channel->integer, hlo_shape_brief(expected), first->name, hlo_shape_brief(found));
+}
+
+bool
+check_pairing(Verifier *verifier, const HloInstr *instr, GError **error)
+{
+	if (instr->op == HLO_SEND || instr->op == HLO_RECV)
+		note_channel_end(verifier, instr);
+	if (is_second_half(instr) && !check_started(instr, error))
+		return false;
+	if (is_first_half(instr) && !check_finished(instr, error))
+		return false;
+	return instr->op != HLO_ASYNC_START || check_all_bound(instr, error);
+}
