@@ -129,6 +129,16 @@ libhlosh_a_SOURCES = \
 	ir/type.c \
 	ir/type.h \
 	ir/types.def \
+	ir/verify/checks/attributes.c \
+	ir/verify/checks/callees.c \
+	ir/verify/checks/checks.h \
+	ir/verify/checks/groups.c \
+	ir/verify/checks/header.c \
+	ir/verify/checks/layouts.c \
+	ir/verify/checks/pairs.c \
+	ir/verify/checks/schedule.c \
+	ir/verify/checks/shapes.c \
+	ir/verify/checks/shardings.c \
 	ir/verify/infer.c \
 	ir/verify/infer.h \
 	ir/verify/infer/async.c \
@@ -153,6 +163,7 @@ libhlosh_a_SOURCES = \
 	ir/verify/infer/window.h \
 	ir/verify/match.c \
 	ir/verify/match.h \
+	ir/verify/verify.c \
 	ir/verify/verify.h \
 	passes/algsimp/algsimp.c \
 	passes/algsimp/broadcast.c \
@@ -303,6 +314,7 @@ libhlosh_a_SOURCES = \
 	repl/commands/set.c \
 	repl/commands/show.c \
 	repl/commands/stats.c \
+	repl/commands/verify.c \
 	repl/commands/where.c \
 	repl/comparison.c \
 	repl/comparison.h \

@@ -52,7 +52,8 @@ const Pass *const *pass_all(void);
 const Pass *pass_find(const char *name, GError **error);
 
 /* Runs it on a module without edits, and leaves the trace's cursor at the end. `inputs` is an object of
- * strings, its options and settings by name, or NULL. On failure or Ctrl-C the module is as it was. */
+ * strings, its options and settings by name, or NULL. The module must verify, and
+ * so must what the pass touched. On failure or Ctrl-C the module is as it was. */
 Trace *pass_run(const Pass *pass, HloModule *module, json_t *inputs, GError **error);
 
 #endif

@@ -32,6 +32,7 @@ verifier_clear(Verifier *verifier)
 	g_hash_table_unref(verifier->sound_groups);
 	g_hash_table_unref(verifier->sound_shardings);
 	g_hash_table_unref(verifier->channels);
+	g_free(verifier->fused);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Verifier, verifier_clear)
@@ -44,6 +45,15 @@ verifier_warn(Verifier *verifier, const HloInstr *instr, const char *format, ...
 	HloFault fault = { .instr = instr, .message = g_strdup_vprintf(format, args) };
 	va_end(args);
 	g_array_append_val(verifier->faults, fault);
+}
+
+const HloInstr *
+verifier_first_on_channel(Verifier *verifier, const HloInstr *instr)
+{
+	void *channel = (void *)hlo_instr_attr(instr, HLO_ATTR_CHANNEL_ID)->canonical;
+	if (!g_hash_table_contains(verifier->channels, channel))
+		g_hash_table_insert(verifier->channels, channel, (void *)instr);
+	return g_hash_table_lookup(verifier->channels, channel);
 }
 
 static void
@@ -65,7 +75,7 @@ apply(Verifier *verifier, InstrCheck *check, const HloInstr *instr)
 }
 
 static void
-verify_instr(Verifier *verifier, const HloInstr *instr, HloVerifyScope scope)
+verify_instr(Verifier *verifier, const HloInstr *instr)
 {
 	bool well_shaped = apply(verifier, check_shape, instr);
 	apply(verifier, check_attributes, instr);
@@ -75,7 +85,7 @@ verify_instr(Verifier *verifier, const HloInstr *instr, HloVerifyScope scope)
 		apply(verifier, check_callees, instr);
 	if (well_shaped && hlo_op_is(instr->op, HLO_OP_COLLECTIVE))
 		apply(verifier, check_groups, instr);
-	if (well_shaped && scope == HLO_VERIFY_LAYOUTS)
+	if (well_shaped && verifier->fused)
 		apply(verifier, check_layouts, instr);
 }
 
@@ -102,12 +112,14 @@ hlo_verify(const HloModule *module, HloVerifyScope scope, GError **error)
 	g_auto(Verifier) verifier = verifier_new(module);
 	bool scheduled = hlo_module_is_scheduled(module);
 	size_t done = 0;
+	if (scope == HLO_VERIFY_LAYOUTS)
+		verifier.fused = find_fused_computations(module);
 	verify_header(&verifier);
 	HLO_EACH_COMPUTATION (computation, module) {
 		HLO_EACH_INSTR (instr, computation) {
 			if (++done % INSTRS_BETWEEN_POLLS == 0 && hlo_interrupted(error))
 				return NULL;
-			verify_instr(&verifier, instr, scope);
+			verify_instr(&verifier, instr);
 			if (scheduled)
 				apply(&verifier, check_schedule, instr);
 		}
@@ -190,7 +202,7 @@ hlo_verify_edits(const HloModule *module, size_t from, GError **error)
 	if (new_signature[module->entry->id])
 		verify_header(&verifier);
 	for (guint i = 0; i < instrs->len; i++)
-		verify_instr(&verifier, instrs->pdata[i], HLO_VERIFY_BASICS);
+		verify_instr(&verifier, instrs->pdata[i]);
 	const HloFault *fault = first_error(verifier.faults);
 	g_autofree char *text = fault ? hlo_fault_text(fault) : NULL;
 	return !fault || hlo_fail(error, "%s", text);

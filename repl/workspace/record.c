@@ -2,6 +2,7 @@
 #include "history/rows.h"
 #include "ir/text/print.h"
 #include "ir/text/read.h"
+#include "ir/verify/verify.h"
 #include "repl/workspace/state.h"
 
 bool
@@ -115,7 +116,7 @@ workspace_run(Workspace *ws, const Pass *pass, json_t *inputs, const char *scrip
 {
 	g_auto(Start) start = { 0 };
 	g_autoptr(HloModule) module = find_start(ws, &start, error) ? read_start(ws, &start, error) : NULL;
-	if (!module)
+	if (!module || !hlo_require_valid(module, "run a pass", error))
 		return NULL;
 
 	gint64 began = g_get_monotonic_time();

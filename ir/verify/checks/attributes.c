@@ -64,7 +64,8 @@ check_operand_alias(const HloInstr *instr, const HloAlias *alias, GError **error
 	           : NULL;
 	if (!input)
 		return false;
-	return hlo_shapes_match(unboxed(input), unboxed(output), HLO_MATCH_EXACT_TYPES) ||
+	bool bound_later = instr->op == HLO_ASYNC_START && output->n_leaves == 0;
+	return bound_later || hlo_shapes_match(unboxed(input), unboxed(output), HLO_MATCH_EXACT_TYPES) ||
 	       hlo_fail(error, "%s: expected a result like the operand that it overwrites, %s, found %s",
 	                hlo_attr_info[key].name, hlo_shape_brief(input), hlo_shape_brief(output));
 }

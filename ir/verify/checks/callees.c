@@ -7,14 +7,10 @@ thread_of(const HloComputation *computation)
 	return computation->thread ? computation->thread : "main";
 }
 
-/* Only an asynchronous call changes the thread. */
 static bool
 check_threads(const HloInstr *instr, GError **error)
 {
-	const HloAttr *chosen = hlo_instr_attr(instr, HLO_ATTR_ASYNC_EXECUTION_THREAD);
 	const char *expected = thread_of(instr->computation);
-	if (instr->op == HLO_ASYNC_START)
-		expected = chosen ? chosen->string : "main";
 	for (size_t i = 0; i < instr->n_called; i++)
 		if (strcmp(thread_of(instr->called[i]), expected) != 0)
 			return hlo_fail(error, "execution_thread of %%%s: expected \"%s\", found \"%s\"",
@@ -45,13 +41,14 @@ check_async_body(const HloInstr *start, GError **error)
 	                n_operations);
 }
 
+/* Only an asynchronous call may change the thread. */
 bool
 check_callees(Verifier *verifier, const HloInstr *instr, GError **error)
 {
 	switch (instr->op) {
 	case HLO_ASYNC_UPDATE:
 	case HLO_ASYNC_DONE: return true;
-	case HLO_ASYNC_START: return check_threads(instr, error) && check_async_body(instr, error);
+	case HLO_ASYNC_START: return check_async_body(instr, error);
 	case HLO_FUSION: return check_threads(instr, error) && check_fusion_body(verifier, instr, error);
 	default: return check_threads(instr, error);
 	}

@@ -9,11 +9,15 @@ typedef struct {
 	const HloModule *module;
 	GArray *faults;
 	GHashTable *sound_groups, *sound_shardings; /* sets, so that each long list of devices is read once */
-	GHashTable *channels;                       /* an id's attribute to the first send or recv on it */
+	GHashTable *channels;                       /* an id's attribute to the first instruction on it */
 	const HloInstr *first_all_reduce;
+	bool *fused; /* by computation; NULL unless layouts are checked */
 } Verifier;
 
 void verifier_warn(Verifier *verifier, const HloInstr *instr, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+/* The first instruction that was asked about with the channel_id of `instr`, which has one. */
+const HloInstr *verifier_first_on_channel(Verifier *verifier, const HloInstr *instr);
 
 typedef bool InstrCheck(Verifier *verifier, const HloInstr *instr, GError **error);
 
@@ -41,6 +45,8 @@ InstrCheck check_schedule;
 
 /* layouts.c */
 InstrCheck check_layouts;
+/* By id: it is a fusion's body, where layouts mean nothing. The caller frees it. */
+bool *find_fused_computations(const HloModule *module);
 
 /* header.c */
 typedef bool HeaderCheck(const HloModule *module, GError **error);

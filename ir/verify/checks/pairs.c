@@ -128,11 +128,9 @@ note_channel_end(Verifier *verifier, const HloInstr *instr)
 	const HloAttr *channel = hlo_instr_attr(instr, HLO_ATTR_CHANNEL_ID);
 	if (!channel || instr->shape->n_elements == 0)
 		return;
-	const HloInstr *first = g_hash_table_lookup(verifier->channels, channel->canonical);
-	if (!first) {
-		g_hash_table_insert(verifier->channels, (void *)channel->canonical, (void *)instr);
+	const HloInstr *first = verifier_first_on_channel(verifier, instr);
+	if (first->op != HLO_SEND && first->op != HLO_RECV)
 		return;
-	}
 	const HloShape *expected = first->shape->elements[0], *found = instr->shape->elements[0];
 	if (!hlo_shapes_match(expected, found, HLO_MATCH_EXACT_TYPES))
 		verifier_warn(

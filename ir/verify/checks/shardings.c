@@ -89,7 +89,8 @@ bool
 check_sharding(Verifier *verifier, const HloInstr *instr, GError **error)
 {
 	const HloSharding *sharding = hlo_instr_sharding(instr);
-	if (sharding && !check_leaves(verifier, instr, sharding, error))
+	/* An outfeed's describes what it sends. */
+	if (sharding && instr->op != HLO_OUTFEED && !check_leaves(verifier, instr, sharding, error))
 		return false;
 	return (instr->op != HLO_WHILE && instr->op != HLO_CONDITIONAL) || check_control_flow(instr, error);
 }

@@ -160,7 +160,8 @@ const HloShape *
 infer_collective_permute(const HloInstr *instr, GError **error)
 {
 	if (!permutes_in_place(instr))
-		return infer_all_reduce(instr, error);
+		return expect_some_operand(instr, error) ? result_operands(instr, instr->n_operands, error)
+		                                         : NULL;
 	bool valid = expect_operand_count(instr, 4, error) && expect_offsets(instr, 0, error) &&
 	             expect_offsets(instr, 1, error);
 	return valid ? operand_shape(instr, 1) : NULL;

@@ -34,7 +34,10 @@ const HloShape *
 infer_call(const HloInstr *instr, GError **error)
 {
 	const HloComputation *callee = instr->called[0];
-	return expect_arguments(instr, callee, 0, instr->n_operands, error) ? callee->root->shape : NULL;
+	/* A fusion may have spare operands at the end. */
+	size_t count =
+	    instr->op == HLO_FUSION ? MIN(instr->n_operands, callee->n_parameters) : instr->n_operands;
+	return expect_arguments(instr, callee, 0, count, error) ? callee->root->shape : NULL;
 }
 
 const HloShape *

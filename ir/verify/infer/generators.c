@@ -22,8 +22,9 @@ infer_rng(const HloInstr *instr, GError **error)
 		reject_result(instr, error, "an array that is not complex");
 		return NULL;
 	}
-	return expect_scalar(instr, 0, type, error) && expect_scalar(instr, 1, type, error) ? instr->shape
-	                                                                                    : NULL;
+	bool valid = expect_scalar(instr, 0, type, error) &&
+	             expect_operand(instr, 1, operand_shape(instr, 0), HLO_MATCH_EXACT_TYPES, error);
+	return valid ? instr->shape : NULL;
 }
 
 /* The result is the next state and the bits, or the bits alone. */

@@ -265,5 +265,6 @@ infer_scan(const HloInstr *instr, GError **error)
 		if (!expect_nth_result(callee, n_outputs + i, results[n_outputs + i], error))
 			return NULL;
 	}
-	return hlo_shape_is_tuple(callee->root->shape) ? result_tuple(results, n_results, error) : results[0];
+	bool written_as_tuple = instr->shape && hlo_shape_is_tuple(instr->shape);
+	return (written_as_tuple ? result_tuple : result_one_or_tuple)(results, n_results, error);
 }

@@ -1,0 +1,199 @@
+/* What holds once layouts are assigned. Only orders count, not tiles or memory spaces. */
+#include "ir/layout_rules.h"
+#include "ir/verify/checks/checks.h"
+#include "ir/verify/infer.h"
+
+/* Where a shape has a layout that it should not. */
+typedef struct {
+	size_t leaf;
+	const HloLayout *expected, *found;
+} Clash;
+
+/* Shapes of different structure are another check's to report. */
+static bool
+find_clash(const HloShape *expected, const HloShape *found, Clash *clash)
+{
+	if (expected->filled == found->filled || expected->n_leaves != found->n_leaves)
+		return false;
+	for (size_t leaf = 0; leaf < found->n_leaves; leaf++) {
+		const HloLayout *a = hlo_shape_leaf(expected, leaf)->layout,
+		                *b = hlo_shape_leaf(found, leaf)->layout;
+		if (a && b && a->rank == b->rank && a->bare != b->bare) {
+			*clash = (Clash){ leaf, a->bare, b->bare };
+			return true;
+		}
+	}
+	return false;
+}
+
+/* `value` is laid out as `expected`; `why` completes "expected {1,0}, ...". */
+static bool
+expect_layout(const HloInstr *value, const HloShape *expected, const char *why, GError **error)
+{
+	Clash clash;
+	if (!find_clash(expected, value->shape, &clash))
+		return true;
+	int64_t index[HLO_MAX_NESTING];
+	g_autoptr(GString) where = g_string_new(NULL);
+	if (hlo_shape_is_tuple(value->shape)) {
+		size_t length = hlo_shape_leaf_index(value->shape, clash.leaf, index);
+		hlo_ints_append(g_string_append(where, " at index {"), (HloInts){ index, length }, ",");
+		g_string_append_c(where, '}');
+	}
+	return hlo_fail(error, "layout of %%%s%s: expected %s, %s, found %s", value->name, where->str,
+	                clash.expected->text, why, clash.found->text);
+}
+
+static bool
+expect_operand_order(const HloInstr *instr, const HloLayout *order, const char *why, GError **error)
+{
+	return expect_layout(instr->operands[0], hlo_shape_with_layout(operand_shape(instr, 0), order), why,
+	                     error);
+}
+
+static bool
+check_kept_layout(const HloInstr *instr, GError **error)
+{
+	bool one_each = instr->op == HLO_ALL_REDUCE && hlo_shape_is_tuple(instr->shape);
+	for (size_t i = 0; i < instr->n_operands; i++) {
+		const HloShape *result = one_each ? instr->shape->elements[i] : instr->shape;
+		if (hlo_shape_is_array(result) && hlo_shape_is_array(operand_shape(instr, i)) &&
+		    !expect_layout(instr->operands[i], result, "like the result", error))
+			return false;
+	}
+	return true;
+}
+
+static bool
+check_callee(const HloInstr *instr, const HloComputation *callee, size_t first_operand, GError **error)
+{
+	for (size_t i = 0; i < callee->n_parameters; i++)
+		if (!expect_layout(callee->parameters[i], operand_shape(instr, first_operand + i),
+		                   "like the operand that it receives", error))
+			return false;
+	bool is_condition = instr->op == HLO_WHILE && callee == instr->called[HLO_WHILE_CONDITION];
+	return is_condition || expect_layout(callee->root, instr->shape, "like its caller's result", error);
+}
+
+static bool
+check_callee_layouts(const HloInstr *instr, GError **error)
+{
+	for (size_t i = 0; i < instr->n_called; i++)
+		if (!check_callee(instr, instr->called[i], instr->op == HLO_CONDITIONAL ? 1 + i : 0, error))
+			return false;
+	return true;
+}
+
+static bool
+check_declared_operands(const HloInstr *instr, GError **error)
+{
+	const HloAttr *fed = hlo_instr_attr(instr, HLO_ATTR_OUTFEED_SHAPE);
+	if (fed)
+		return expect_layout(instr->operands[0], fed->shape, "as outfeed_shape says", error);
+	const HloAttr *constraints = hlo_instr_attr(instr, HLO_ATTR_OPERAND_LAYOUT_CONSTRAINTS);
+	for (size_t i = 0; constraints && i < MIN(constraints->shape->n_elements, instr->n_operands); i++)
+		if (!expect_layout(instr->operands[i], constraints->shape->elements[i],
+		                   "as operand_layout_constraints says", error))
+			return false;
+	return true;
+}
+
+static bool
+check_same_buffers(const HloInstr *instr, GError **error)
+{
+	return expect_layout(instr, hlo_infer_shape(instr, NULL), "like the buffer that it passes on", error);
+}
+
+static bool
+check_bitcast(const HloInstr *instr, GError **error)
+{
+	int64_t bytes = hlo_shape_padded_bytes(operand_shape(instr, 0));
+	return hlo_shape_padded_bytes(instr->shape) == bytes ||
+	       reject_result(instr, error, "the operand's %" PRId64 " bytes", bytes);
+}
+
+static bool
+check_opcode(const HloInstr *instr, GError **error)
+{
+	switch (instr->op) {
+	case HLO_TUPLE:
+	case HLO_GET_TUPLE_ELEMENT:
+	case HLO_OPT_BARRIER:
+	case HLO_DOMAIN:
+	case HLO_ADD_DEPENDENCY:
+	case HLO_COPY_DONE:
+	case HLO_RECV_DONE: return check_same_buffers(instr, error);
+	case HLO_WHILE: return check_same_buffers(instr, error) && check_callee_layouts(instr, error);
+	case HLO_CALL:
+	case HLO_FUSION:
+	case HLO_CONDITIONAL: return check_callee_layouts(instr, error);
+	case HLO_OUTFEED:
+	case HLO_CUSTOM_CALL: return check_declared_operands(instr, error);
+	case HLO_BITCAST: return check_bitcast(instr, error);
+	case HLO_BROADCAST:
+		return expect_operand_order(instr, hlo_layout_before_broadcast(instr, instr->shape->layout),
+		                            "the result's without the added dimensions", error);
+	case HLO_TRANSPOSE:
+		return expect_operand_order(instr, hlo_layout_before_transpose(instr, instr->shape->layout),
+		                            "so that the transpose moves no data", error);
+	default: return !hlo_instr_keeps_layout(instr) || check_kept_layout(instr, error);
+	}
+}
+
+/* A header's shape without a layout leaves the choice open. */
+static bool
+is_fully_set(const HloShape *shape)
+{
+	return shape == shape->filled;
+}
+
+static bool
+check_entry_layout(const HloInstr *instr, GError **error)
+{
+	const HloModule *module = instr->computation->module;
+	const HloAttr *attr = hlo_attrs_find(module->attrs, HLO_ATTR_ENTRY_COMPUTATION_LAYOUT);
+	if (!attr || instr->computation != module->entry)
+		return true;
+	const char *why = "as entry_computation_layout says";
+	HloSignature signature = attr->signature;
+	if (instr->op == HLO_PARAMETER &&
+	    (size_t)instr->parameter_number < signature.parameters->n_elements) {
+		const HloShape *declared = signature.parameters->elements[instr->parameter_number];
+		if (is_fully_set(declared) && !expect_layout(instr, declared, why, error))
+			return false;
+	}
+	return !hlo_instr_is_root(instr) || !is_fully_set(signature.result) ||
+	       expect_layout(instr, signature.result, why, error);
+}
+
+static bool
+check_channel(Verifier *verifier, const HloInstr *instr, GError **error)
+{
+	const HloInstr *first = verifier_first_on_channel(verifier, instr);
+	Clash clash;
+	return !hlo_instr_is_channel_end(first) ||
+	       !find_clash(hlo_channel_payload(first), hlo_channel_payload(instr), &clash) ||
+	       hlo_fail(error, "layout on channel %" PRId64 ": expected %s, like %%%s, found %s",
+	                hlo_instr_int(instr, HLO_ATTR_CHANNEL_ID, 0), clash.expected->text, first->name,
+	                clash.found->text);
+}
+
+bool
+check_layouts(Verifier *verifier, const HloInstr *instr, GError **error)
+{
+	if (verifier->fused[instr->computation->id])
+		return true;
+	return check_opcode(instr, error) && check_entry_layout(instr, error) &&
+	       (!hlo_instr_is_channel_end(instr) || check_channel(verifier, instr, error));
+}
+
+bool *
+find_fused_computations(const HloModule *module)
+{
+	bool *fused = g_new0(bool, hlo_module_computation_ids(module));
+	HLO_EACH_COMPUTATION (computation, module)
+		HLO_EACH_INSTR (instr, computation)
+			if (instr->op == HLO_FUSION)
+				fused[instr->called[0]->id] = true;
+	return fused;
+}
