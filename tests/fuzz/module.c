@@ -1,0 +1,88 @@
+/* Whatever reads as a module goes on through the printers, the verifier, the analyses and every pass. */
+#include "history/diff.h"
+#include "ir/metadata.h"
+#include "ir/text/print.h"
+#include "ir/text/read.h"
+#include "ir/verify/verify.h"
+#include "passes/analysis/cost.h"
+#include "passes/analysis/memory.h"
+#include "passes/analysis/replication.h"
+#include "passes/pass.h"
+#include "tests/fuzz/fuzz.h"
+
+/* More devices or leaves only make a run slow. */
+enum { MOST_DEVICES = 256, MOST_LEAVES = 2000 };
+
+static HloModule *
+read_back(GBytes *text, const char *writer)
+{
+	g_autoptr(GError) error = NULL;
+	HloModule *module = hlo_read_module(text, writer, &error);
+	if (!module)
+		g_error("what was written does not read back: %s", error->message);
+	g_bytes_unref(text);
+	return module;
+}
+
+static void
+run_pass(const Pass *pass, HloModule *module)
+{
+	g_autoptr(GError) error = NULL;
+	g_autoptr(Trace) trace = pass_run(pass, module, NULL, &error);
+	if (!trace && strstr(error->message, "a bug in hlosh"))
+		g_error("%s", error->message);
+	if (!trace)
+		return;
+	g_autoptr(GString) reason = g_string_new(NULL);
+	for (StepNumber step = 1; step <= trace->n_steps; step++)
+		trace_append_reason(trace, trace_step(trace, step), g_string_truncate(reason, 0));
+	if (hlo_journal_mark(module)) {
+		g_autoptr(HloModule) result = read_back(hlo_module_text(module), pass->name);
+		if (!hlo_require_valid(result, pass->name, &error))
+			g_error("%s", error->message);
+	}
+	trace_seek(trace, 0);
+}
+
+static bool
+is_small(const HloModule *module, HloDevices *devices)
+{
+	HLO_EACH_COMPUTATION (computation, module)
+		HLO_EACH_INSTR (instr, computation)
+			if (instr->shape->n_parts > MOST_LEAVES)
+				return false;
+	return hlo_module_devices(module, 0, 0, devices, NULL) && hlo_devices_total(devices) <= MOST_DEVICES;
+}
+
+static void
+exercise(HloModule *module)
+{
+	HloDevices devices;
+	if (!is_small(module, &devices))
+		return;
+	g_autoptr(HloModule) modern = read_back(hlo_module_modern_text(module), "--modern");
+	g_autoptr(Diff) diff = diff_new(module, modern);
+	HLO_EACH_INSTR (instr, module->entry)
+		hlo_instr_metadata(instr);
+
+	g_autoptr(GArray) faults = hlo_verify(module, HLO_VERIFY_LAYOUTS, NULL);
+	g_autoptr(Replication) replication = replication_analyse(module, &(ReplicationOptions){ 0 }, NULL);
+	if (!hlo_require_valid(module, "go on", NULL))
+		return;
+	g_autoptr(Costs) costs = costs_new(module, &devices, NULL);
+	g_autoptr(Memory) memory = memory_estimate(module, NULL);
+	for (const Pass *const *pass = pass_all(); *pass; pass++)
+		run_pass(*pass, module);
+}
+
+int
+LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	g_autoptr(GBytes) text = hlo_bytes_of((HloText){ (const char *)data, size });
+	g_autoptr(GError) error = NULL;
+	g_autoptr(GPtrArray) modules = hlo_read_modules(text, "fuzz", &error);
+	g_assert((modules == NULL) == (error != NULL));
+	for (guint i = 0; modules && i < modules->len; i++)
+		exercise(modules->pdata[i]);
+	return 0;
+}
