@@ -9,6 +9,8 @@ typedef enum { HLO_REPLICAS, HLO_PARTITIONS } HloAxis;
 
 /* "replica" or "partition". */
 const char *hlo_axis_noun(HloAxis axis);
+/* From "replicas" or "partitions". */
+bool hlo_axis_from_name(const char *name, HloAxis *axis, GError **error);
 
 typedef enum {
 	HLO_COUNT_UNKNOWN, /* `n` is 1, which will do for a run; a proof must allow for several */

@@ -8,6 +8,14 @@ hlo_axis_noun(HloAxis axis)
 	return axis == HLO_REPLICAS ? "replica" : "partition";
 }
 
+bool
+hlo_axis_from_name(const char *name, HloAxis *axis, GError **error)
+{
+	*axis = g_str_equal(name, "replicas") ? HLO_REPLICAS : HLO_PARTITIONS;
+	return *axis == HLO_REPLICAS || g_str_equal(name, "partitions") ||
+	       hlo_fail(error, "'%s' is no axis; give replicas or partitions", name);
+}
+
 const char *
 hlo_count_origin_name(HloCountOrigin origin)
 {

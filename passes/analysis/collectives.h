@@ -15,12 +15,24 @@ typedef struct {
 	const Agreement *before, *after; /* along the axis, for all operands and all results */
 
 	size_t n_redundant; /* operands that need no communication; collective_is_redundant says which */
-	bool rests_on_assumption;  /* `n_redundant` or `divergent` would be another without the assumptions */
+	bool rests_on_assumption;  /* a state or a flag would be another without them */
 	const HloInstr *divergent; /* a while or conditional that may part the devices of a group, or NULL */
 } CollectiveRow;
 
 /* An array of CollectiveRow: those that the analysis covers, in the order in which they first run. */
 GArray *collectives_list(Replication *analysis, HloAxis axis);
+
+/* Its groups or pairs, as in a CollectiveRow. */
+const char *collective_groups_text(Replication *analysis, const HloInstr *collective);
+
+/* Its communicating sets; for an unknown count of devices, those among two. */
+const HloDeviceSets *collective_sets(Replication *analysis, const HloInstr *collective);
+
+/* The size of its sets does not depend on an unknown count. */
+bool collective_has_known_size(const Replication *analysis, const HloInstr *collective);
+
+/* Why the states cannot show it to be redundant, as in "it talks to another module"; or NULL. */
+const char *collective_why_unjudged(Replication *analysis, const HloInstr *collective);
 
 /* Each device already holds all that it would receive of this operand. */
 bool collective_is_redundant(Replication *analysis, const HloInstr *collective, size_t operand);

@@ -195,9 +195,12 @@ replication_is_assumed(Replication *analysis, HloAxis axis, const HloInstr *inst
 }
 
 const HloInstr *
-replication_unpartitioned(const Replication *analysis)
+replication_unpartitioned(Replication *analysis)
 {
-	return find_unpartitioned(analysis->module);
+	if (!analysis->sought_unpartitioned)
+		analysis->unpartitioned = find_unpartitioned(analysis->module);
+	analysis->sought_unpartitioned = true;
+	return analysis->unpartitioned;
 }
 
 const char *
@@ -222,10 +225,4 @@ replication_state_text(Replication *analysis, const Agreement *state)
 		g_hash_table_insert(analysis->words, (void *)state, text);
 	}
 	return text;
-}
-
-void
-replication_append_state(GString *out, Replication *analysis, const Agreement *state)
-{
-	g_string_append(out, replication_state_text(analysis, state));
 }

@@ -77,13 +77,12 @@ bool replication_is_assumed(Replication *analysis, HloAxis axis, const HloInstr 
 
 /* An instruction which shows that the module is not partitioned yet, so that its values are whole arrays and
  * not what each device holds; or NULL. */
-const HloInstr *replication_unpartitioned(const Replication *analysis);
+const HloInstr *replication_unpartitioned(Replication *analysis);
 
 /* "replicated", "partial" or "unique". */
 const char *replication_kind_name(ReplicationKind kind);
 
 /* The kind, and for a partial state its groups in a form that fits a line: "partial [2,4]<=[8]". */
 const char *replication_state_text(Replication *analysis, const Agreement *state);
-void replication_append_state(GString *out, Replication *analysis, const Agreement *state);
 
 #endif

@@ -34,8 +34,10 @@ struct Replication {
 	Flow flow;
 	GHashTable *overrides; /* from NodeId to Override */
 	Solution solution;
-	Solution proven;   /* without the overrides; empty if there are none */
-	GHashTable *words; /* from a partial state to its groups as text */
+	Solution proven; /* without the overrides; empty if there are none */
+	const HloInstr *unpartitioned;
+	bool sought_unpartitioned;
+	GHashTable *words; /* from a partial state, or the text of a list of groups, to its compact text */
 };
 
 /* Finds the highest states that satisfy the flow. Call solution_clear even if it fails. */

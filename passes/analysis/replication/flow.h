@@ -12,6 +12,8 @@ typedef enum {
 	RULE_ARITHMETIC, /* from the integer on each device, if that is known; else their meet */
 	RULE_EXCHANGE,   /* a collective's */
 	RULE_CONSTANT,
+
+	/* From here on, a rule for a value is a source: it makes devices differ whatever its inputs. */
 	RULE_DEVICE_ID,
 	RULE_ANNOTATION, /* an entry parameter or an infeed */
 
