@@ -152,6 +152,13 @@ new_device_map(size_t n_devices)
 	return map;
 }
 
+/* Such a permute moves slices, and may move several between the same devices. */
+static bool
+is_in_place(const HloInstr *instr)
+{
+	return hlo_instr_attr(instr, HLO_ATTR_SLICE_SIZE_LISTS) != NULL;
+}
+
 static bool
 fill_sources(HloDeviceSets *sets, const Numbering *numbering, const HloGroups *pairs, GError **error)
 {
@@ -165,9 +172,10 @@ fill_sources(HloDeviceSets *sets, const Numbering *numbering, const HloGroups *p
 		        target = hlo_groups_member(pairs, pair, 1);
 		if (!check_id(numbering, source, error) || !check_id(numbering, target, error))
 			return false;
-		if (sends[source])
+		if (sends[source] && !is_in_place(numbering->instr))
 			return refuse_repeat(numbering, source, "as a source", error);
-		if (sets->source[first_device(numbering, target, 0)] != HLO_NO_DEVICE)
+		if (sets->source[first_device(numbering, target, 0)] != HLO_NO_DEVICE &&
+		    !is_in_place(numbering->instr))
 			return refuse_repeat(numbering, target, "as a target", error);
 		sends[source] = true;
 		for (int64_t copy = 0; copy < numbering->n_copies; copy++)
@@ -290,9 +298,12 @@ const HloDeviceSets *
 hlo_sets_cache_get(HloSetsCache *cache, const HloInstr *instr, GError **error)
 {
 	const HloGroups *groups = hlo_collective_groups(instr);
-	uintptr_t key[] = { (uintptr_t)(groups ? groups->text : NULL), hlo_collective_mode(instr),
+	uintptr_t key[] = { (uintptr_t)(groups ? groups->text : NULL),
+		            hlo_collective_mode(instr),
 		            hlo_instr_flag(instr, HLO_ATTR_USE_GLOBAL_DEVICE_IDS),
-		            hlo_collective_is_permute(instr), instr->op == HLO_COLLECTIVE_BROADCAST };
+		            hlo_collective_is_permute(instr),
+		            is_in_place(instr),
+		            instr->op == HLO_COLLECTIVE_BROADCAST };
 	HloSlot *slot =
 	    hlo_table_claim(&cache->by_groups, &cache->keys, (HloText){ (char *)key, sizeof key });
 	if (slot->value)

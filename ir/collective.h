@@ -93,7 +93,8 @@ typedef struct {
 	int32_t *set_of;   /* by device; HLO_NO_DEVICE for one that a collective-broadcast leaves out */
 	int32_t *position; /* by device: its place in its set */
 
-	/* Permutes alone. By device: whom it receives from, or HLO_NO_DEVICE. */
+	/* Permutes alone. By device: whom it receives from, or HLO_NO_DEVICE. With `slice_sizes` there
+	 * may be several, and this is the last. */
 	int32_t *source;
 } HloDeviceSets;
 

@@ -61,19 +61,7 @@ static void
 describe_fall(const Trace *trace, const TraceStep *step, GString *out)
 {
 	const Playing *playing = trace->state;
-	ReplicationFall fall;
-	replication_fall(playing->analysis, playing->axis, step->detail, &fall);
-	if (hlo_shape_is_tuple(fall.instr->shape)) {
-		hlo_leaf_index_append(out, fall.instr->shape, fall.leaf);
-		g_string_append_c(out, ' ');
-	}
-	g_string_append(out, "falls ");
-	if (fall.before->kind != REPLICATED)
-		g_string_append_printf(out, "from %s ",
-		                       replication_state_text(playing->analysis, fall.before));
-	g_autofree char *reason = replication_fall_reason(playing->analysis, playing->axis, step->detail);
-	g_string_append_printf(out, "to %s: it %s", replication_state_text(playing->analysis, fall.after),
-	                       reason);
+	replication_append_fall(out, playing->analysis, playing->axis, step->detail);
 }
 
 const Pass pass_replication = {

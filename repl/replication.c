@@ -1,6 +1,7 @@
 #include "repl/replication.h"
 
 #include "passes/analysis/replication/groups_text.h"
+#include "repl/assumptions.h"
 #include "repl/words.h"
 
 const Setting setting_replicas = {
@@ -82,16 +83,29 @@ analyse(Shell *shell, const HloModule *module, const char *same_trips, GError **
 	if (!loops)
 		return NULL;
 	ReplicationOptions options = shell_replication_options(shell);
+	g_autoptr(GArray) assumptions = assumptions_in_force(shell, module);
+	options.assumptions = (const void *)assumptions->data;
+	options.n_assumptions = assumptions->len;
 	options.same_trips = (const HloInstr *const *)loops->pdata;
 	options.n_same_trips = loops->len;
 	return replication_analyse(module, &options, error);
 }
 
+/* All that the analysis depends on. */
+static char *
+cache_key(Shell *shell, const char *same_trips)
+{
+	ReplicationOptions options = shell_replication_options(shell);
+	return g_strdup_printf("%" PRIu64 " %" PRIu64 " %" PRId64 " %" PRId64 " %s\n%s",
+	                       workspace_generation(shell_workspace(shell)), assumptions_generation(shell),
+	                       options.replicas, options.partitions, same_trips,
+	                       options.pure_custom_calls ? options.pure_custom_calls : "");
+}
+
 Replication *
 shell_replication_with_trips(Shell *shell, const char *same_trips, GError **error)
 {
-	Workspace *ws = shell_workspace(shell);
-	const HloModule *module = workspace_module(ws, error);
+	const HloModule *module = workspace_module(shell_workspace(shell), error);
 	if (!module)
 		return NULL;
 	void **slot = shell_slot(shell, "replication", cache_free);
@@ -99,11 +113,8 @@ shell_replication_with_trips(Shell *shell, const char *same_trips, GError **erro
 		*slot = g_new0(Cache, 1);
 	Cache *cache = *slot;
 
-	ReplicationOptions options = shell_replication_options(shell);
 	same_trips = same_trips ? same_trips : "";
-	g_autofree char *key = g_strdup_printf(
-	    "%" PRIu64 " %" PRId64 " %" PRId64 " %s\n%s", workspace_generation(ws), options.replicas,
-	    options.partitions, same_trips, options.pure_custom_calls ? options.pure_custom_calls : "");
+	g_autofree char *key = cache_key(shell, same_trips);
 	if (g_strcmp0(key, cache->key) != 0 ||
 	    g_error_matches(cache->failure, HLO_ERROR, HLO_ERROR_INTERRUPTED)) {
 		cache_clear(cache);

@@ -108,7 +108,7 @@ collective_why_unjudged(Replication *analysis, const HloInstr *collective)
 	const HloDevices *devices = &analysis->devices;
 	if (hlo_instr_is_opaque(collective))
 		return "it has an unknown attribute";
-	if (collective->op == HLO_RAGGED_ALL_TO_ALL)
+	if (collective->op == HLO_RAGGED_ALL_TO_ALL || hlo_instr_attr(collective, HLO_ATTR_SLICE_SIZE_LISTS))
 		return "what it sends depends on its operands' values";
 	if (devices->replicas.origin == HLO_COUNT_LARGEST_ID ||
 	    devices->partitions.origin == HLO_COUNT_LARGEST_ID)
@@ -130,9 +130,7 @@ is_redundant_in(Replication *analysis, const Solution *solution, const HloInstr 
 		if (splits_partners(solution_state(solution, flow_node(&analysis->flow, value, leaf)), sets,
 		                    partners))
 			return false;
-	/* The other operands of such a permute say where to read and write: they are not sent. */
-	bool is_sent = operand == 0 || !hlo_instr_attr(collective, HLO_ATTR_SLICE_SIZE_LISTS);
-	return is_sent && !collective_why_unjudged(analysis, collective);
+	return !collective_why_unjudged(analysis, collective);
 }
 
 bool

@@ -36,8 +36,8 @@ question_from_call(Shell *shell, const Call *call, Question *question, GError **
 	*question =
 	    (Question){ analysis, replication_default_axis(analysis), NULL, call_option(call, "--within") };
 	const char *across = call_option(call, "--across");
-	if (across)
-		question->axis = g_str_equal(across, "replicas") ? HLO_REPLICAS : HLO_PARTITIONS;
+	if (across && !hlo_axis_from_name(across, &question->axis, error))
+		return false;
 	if (!question->within_text)
 		return true;
 	const HloGroups *groups = parse_groups(question->within_text, error);

@@ -1,8 +1,9 @@
 #include "repl/commands/replication_summary.h"
 
+#include "passes/analysis/replication/causes.h"
 #include "repl/words.h"
 
-enum { MOST_STATES_SHOWN = 8 };
+enum { MOST_STATES_SHOWN = 8, MOST_NAMES_SHOWN = 3 };
 
 typedef struct {
 	const Agreement *state;
@@ -69,6 +70,57 @@ print_states(Output *out, const Question *question, const Tally *tally)
 	print_share(out, tally, tally->by_kind[UNIQUE], "unique");
 }
 
+static json_t *
+json_of_sources(const GArray *sources)
+{
+	json_t *list = json_array();
+	for (size_t i = 0; i < sources->len; i++) {
+		const ReplicationSource *source = &g_array_index(sources, ReplicationSource, i);
+		json_t *object = json_of_instr(source->instr);
+		json_object_set_new(object, "rule", json_string(source->rule));
+		json_object_set_new(object, "values", json_integer(source->n_values));
+		json_array_append_new(list, object);
+	}
+	return list;
+}
+
+/* One line for all the sources under one rule. */
+static void
+print_sources_under(Output *out, const Tally *tally, const GArray *sources, const char *rule)
+{
+	int64_t n_sources = 0, n_values = 0;
+	g_autoptr(GString) line = g_string_new(rule);
+	for (size_t i = 0; i < sources->len; i++) {
+		const ReplicationSource *source = &g_array_index(sources, ReplicationSource, i);
+		if (!g_str_equal(source->rule, rule))
+			continue;
+		n_values += source->n_values;
+		if (++n_sources <= MOST_NAMES_SHOWN) {
+			g_autofree char *name = words_instr_name(source->instr);
+			g_string_append_printf(line, "%s%s", n_sources == 1 ? ": " : ", ", name);
+		}
+	}
+	if (n_sources > MOST_NAMES_SHOWN)
+		g_string_append_printf(line, " and %s more", words_number(n_sources - MOST_NAMES_SHOWN).text);
+	print_share(out, tally, n_values, line->str);
+}
+
+static void
+out_sources(Output *out, const Question *question, const Tally *tally)
+{
+	g_autoptr(GArray) sources = replication_sources(question->analysis, question->axis);
+	out_field(out, "sources", json_of_sources(sources));
+	if (sources->len)
+		out_styled(out, STYLE_HEADING,
+		           "where devices begin to differ (:why replication %%x follows one value)\n");
+	g_autoptr(GHashTable) printed = g_hash_table_new(g_str_hash, g_str_equal);
+	for (size_t i = 0; i < sources->len; i++) {
+		const char *rule = g_array_index(sources, ReplicationSource, i).rule;
+		if (g_hash_table_add(printed, (void *)rule))
+			print_sources_under(out, tally, sources, rule);
+	}
+}
+
 void
 out_replication_summary(Output *out, const Question *question, const HloModule *module)
 {
@@ -86,6 +138,7 @@ out_replication_summary(Output *out, const Question *question, const HloModule *
 	                    (json_int_t)tally.by_kind[PARTIAL], "unique", (json_int_t)tally.by_kind[UNIQUE]));
 	out_styled(out, STYLE_HEADING, "%s\n", words_count(tally.n_values, "value").text);
 	print_states(out, question, &tally);
+	out_sources(out, question, &tally);
 	if (question->within)
 		out_text(out, "replicated within %s: %s\n", question->within_text,
 		         words_count(tally.n_within, "value").text);

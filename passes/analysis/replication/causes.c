@@ -153,23 +153,37 @@ replication_fall(Replication *analysis, HloAxis axis, size_t number, Replication
 	Link link = link_of_fall(analysis, axis, id);
 	*fall = (ReplicationFall){
 		.instr = analysis->flow.nodes[record->node].instr,
-		.leaf = flow_leaf(&analysis->flow, record->node),
-		.before = state_after(analysis, axis, record->previous),
-		.after = state_after(analysis, axis, id),
 		.rule = link_rule(analysis, axis, &link),
 		.cause = link.cause.fall,
 	};
 	return true;
 }
 
-char *
-replication_fall_reason(Replication *analysis, HloAxis axis, size_t number)
+static char *
+fall_reason(Replication *analysis, HloAxis axis, FallId fall)
 {
-	Link link = link_of_fall(analysis, axis, (FallId)number);
+	Link link = link_of_fall(analysis, axis, fall);
 	if (!link_comes_round(analysis, &link) && split_instr(analysis, link.effect)->op != HLO_WHILE)
 		return link_reason(analysis, axis, &link, 0);
-	g_autoptr(GArray) chain = chain_from(analysis, axis, (FallId)number);
+	g_autoptr(GArray) chain = chain_from(analysis, axis, fall);
 	return link_reason(analysis, axis, &link, g_array_index(chain, ChainLink, 0).iteration);
+}
+
+void
+replication_append_fall(GString *out, Replication *analysis, HloAxis axis, size_t number)
+{
+	const Fall *fall = solution_fall(&analysis->solution, (FallId)number);
+	g_autofree char *name = leaf_name(&analysis->flow, fall->node);
+	if (hlo_shape_is_tuple(analysis->flow.nodes[fall->node].instr->shape))
+		g_string_append_printf(out, "%s ", name);
+	g_string_append(out, "falls ");
+	const Agreement *before = state_after(analysis, axis, fall->previous);
+	if (before->kind != REPLICATED)
+		g_string_append_printf(out, "from %s ", replication_state_text(analysis, before));
+	g_autofree char *reason = fall_reason(analysis, axis, (FallId)number);
+	g_string_append_printf(out, "to %s: it %s",
+	                       replication_state_text(analysis, state_after(analysis, axis, (FallId)number)),
+	                       reason);
 }
 
 static int

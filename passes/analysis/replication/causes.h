@@ -35,8 +35,6 @@ GArray *replication_sources(Replication *analysis, HloAxis axis);
 /* The analysis step by step: every state starts out replicated, and falls. */
 typedef struct {
 	const HloInstr *instr;
-	size_t leaf;
-	const Agreement *before, *after;
 	const char *rule;
 	size_t cause; /* the number of an earlier fall, or 0 */
 } ReplicationFall;
@@ -47,7 +45,7 @@ size_t replication_n_falls(const Replication *analysis);
 /* False for one that changes no value along this axis. */
 bool replication_fall(Replication *analysis, HloAxis axis, size_t number, ReplicationFall *fall);
 
-/* As in a ReplicationCause. The caller frees it. */
-char *replication_fall_reason(Replication *analysis, HloAxis axis, size_t number);
+/* "falls to unique: it reads %y" */
+void replication_append_fall(GString *out, Replication *analysis, HloAxis axis, size_t number);
 
 #endif

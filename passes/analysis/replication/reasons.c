@@ -64,7 +64,7 @@ link_rule(const Replication *analysis, HloAxis axis, const Link *link)
 	return rule_word(link->rule, split_instr(analysis, link->effect));
 }
 
-static char *
+char *
 leaf_name(const Flow *flow, NodeId node)
 {
 	const HloInstr *instr = flow->nodes[node].instr;
@@ -72,10 +72,9 @@ leaf_name(const Flow *flow, NodeId node)
 	g_string_append(name, instr->name);
 	if (hlo_shape_is_tuple(instr->shape)) {
 		int64_t path[HLO_MAX_NESTING];
+		HloInts index = { path, hlo_shape_leaf_index(instr->shape, flow_leaf(flow, node), path) };
 		g_string_append_c(name, '{');
-		hlo_ints_append(
-		    name, (HloInts){ path, hlo_shape_leaf_index(instr->shape, flow_leaf(flow, node), path) },
-		    ",");
+		hlo_ints_append(name, index, ",");
 		g_string_append_c(name, '}');
 	}
 	return g_string_free(name, FALSE);
