@@ -177,8 +177,10 @@ libhlosh_a_SOURCES = \
 	passes/algsimp/rule.h \
 	passes/algsimp/slice.c \
 	passes/algsimp/topics.def \
+	passes/all_reduce_simplifier.c \
 	passes/analysis/call_graph.c \
 	passes/analysis/call_graph.h \
+	passes/analysis/collectives.c \
 	passes/analysis/collectives.h \
 	passes/analysis/cost.h \
 	passes/analysis/cost/arithmetic.c \
@@ -204,6 +206,7 @@ libhlosh_a_SOURCES = \
 	passes/analysis/replication/analysis.h \
 	passes/analysis/replication/annotations.c \
 	passes/analysis/replication/annotations.h \
+	passes/analysis/replication/causes.c \
 	passes/analysis/replication/causes.h \
 	passes/analysis/replication/exchange.c \
 	passes/analysis/replication/exchange.h \
@@ -217,7 +220,11 @@ libhlosh_a_SOURCES = \
 	passes/analysis/replication/integer_ops.h \
 	passes/analysis/replication/integers.c \
 	passes/analysis/replication/integers.h \
+	passes/analysis/replication/reasons.c \
+	passes/analysis/replication/reasons.h \
 	passes/analysis/replication/solve.c \
+	passes/analysis/replication/splits.c \
+	passes/analysis/replication/splits.h \
 	passes/analysis/replication/wiring.c \
 	passes/analysis/replication/wiring.h \
 	passes/analysis/storage.c \
@@ -256,6 +263,9 @@ libhlosh_a_SOURCES = \
 	passes/passes.def \
 	passes/replace.c \
 	passes/replace.h \
+	passes/replication_input.c \
+	passes/replication_input.h \
+	passes/replication_steps.c \
 	passes/rewrite.c \
 	passes/rewrite.h \
 	passes/trace.c \
@@ -263,6 +273,8 @@ libhlosh_a_SOURCES = \
 	passes/tuple_simplifier.c \
 	repl/arguments.c \
 	repl/arguments.h \
+	repl/assumptions.c \
+	repl/assumptions.h \
 	repl/breakpoints.c \
 	repl/breakpoints.h \
 	repl/call.c \
@@ -272,6 +284,7 @@ libhlosh_a_SOURCES = \
 	repl/commands.def \
 	repl/commands/bisect.c \
 	repl/commands/blame.c \
+	repl/commands/collectives.c \
 	repl/commands/cost.c \
 	repl/commands/cost_rows.c \
 	repl/commands/cost_rows.h \
@@ -304,10 +317,12 @@ libhlosh_a_SOURCES = \
 	repl/commands/reference.c \
 	repl/commands/reference.h \
 	repl/commands/replication.c \
+	repl/commands/replication_assume.c \
 	repl/commands/replication_question.c \
 	repl/commands/replication_question.h \
 	repl/commands/replication_summary.c \
 	repl/commands/replication_summary.h \
+	repl/commands/replication_why.c \
 	repl/commands/report.c \
 	repl/commands/save.c \
 	repl/commands/scripting.c \
@@ -379,6 +394,8 @@ libhlosh_a_SOURCES = \
 	repl/state_folder.h \
 	repl/step_print.c \
 	repl/step_print.h \
+	repl/table.c \
+	repl/table.h \
 	repl/terminal.c \
 	repl/terminal.h \
 	repl/version.c \
@@ -513,6 +530,15 @@ tests_run_bench_SOURCES = \
 bench: hlosh tests/run-bench
 	tests/run-bench ./hlosh $(BENCH)
 
+# They need Clang; docs/testing.md has the commands.
+fuzzers = tests/run-fuzz-module tests/run-fuzz-line tests/run-fuzz-history
+EXTRA_PROGRAMS += $(fuzzers)
+tests_run_fuzz_module_SOURCES = tests/fuzz/module.c tests/fuzz/fuzz.h
+tests_run_fuzz_line_SOURCES = tests/fuzz/line.c
+tests_run_fuzz_history_SOURCES = tests/fuzz/history.c
+fuzzers:
+	$(MAKE) $(AM_MAKEFLAGS) LDFLAGS='$(LDFLAGS) -fsanitize=fuzzer' $(fuzzers)
+
 EXTRA_DIST = $(page_sources) $(manual) bootstrap tests/transcripts tests/data
 
 dist_man_MANS = docs/hlosh.1
@@ -544,4 +570,4 @@ check-count: $(TEST_LOGS)
 	@awk '/^:test-result: PASS/ {p++} /^:test-result: (FAIL|ERROR|XPASS)/ {f++} \
 	  END {printf "%d passed, %d failed\n", p, f}' $(TEST_LOGS:.log=.trs)
 
-.PHONY: bench check-count
+.PHONY: fuzzers bench check-count

@@ -204,13 +204,19 @@ json_set_state(json_t *object, const Agreement *state, GHashTable *group_lists)
 }
 
 json_t *
-json_of_leaf_state(Replication *analysis, HloAxis axis, const HloInstr *instr, size_t leaf,
-                   GHashTable *group_lists)
+json_of_leaf(const HloInstr *instr, size_t leaf)
 {
 	int64_t path[HLO_MAX_NESTING];
 	HloInts index = { path, hlo_shape_leaf_index(instr->shape, leaf, path) };
-	json_t *value = json_pack("{so so so}", "computation", json_of_text(instr->computation->name),
-	                          "instruction", json_of_text(instr->name), "index", json_of_ints(index));
+	return json_pack("{so so so}", "computation", json_of_text(instr->computation->name), "instruction",
+	                 json_of_text(instr->name), "index", json_of_ints(index));
+}
+
+json_t *
+json_of_leaf_state(Replication *analysis, HloAxis axis, const HloInstr *instr, size_t leaf,
+                   GHashTable *group_lists)
+{
+	json_t *value = json_of_leaf(instr, leaf);
 	json_set_state(value, replication_state(analysis, axis, instr, leaf), group_lists);
 	if (replication_is_assumed(analysis, axis, instr, leaf))
 		json_object_set_new(value, "assumed", json_true());

@@ -20,6 +20,9 @@ Replication *shell_replication_with_trips(Shell *shell, const char *same_trips, 
 /* Fails with a HLO_ERROR_UNDECIDED that says why, unless the analysis covers it. */
 bool require_analysed(const Replication *analysis, const HloInstr *instr, GError **error);
 
+/* { computation, instruction, index } */
+json_t *json_of_leaf(const HloInstr *instr, size_t leaf);
+
 /* One entry of the JSON field `values`. Entries that are given the same table, and that last as long as it is
  * used, share their lists of groups; it may be NULL. */
 json_t *json_of_leaf_state(Replication *analysis, HloAxis axis, const HloInstr *instr, size_t leaf,
