@@ -33,6 +33,7 @@ libhlosh_a_SOURCES = \
 	history/match/matcher.h \
 	history/match/moves.c \
 	history/match/names.c \
+	history/match/repair.c \
 	history/match/seeds.c \
 	history/match/spread.c \
 	history/mirror.c \

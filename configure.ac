@@ -2,7 +2,7 @@ AC_PREREQ([2.69])
 AC_INIT([hlosh], [0.1.0])
 AC_CONFIG_SRCDIR([ir/module.h])
 AC_CONFIG_AUX_DIR([build-aux])
-AM_INIT_AUTOMAKE([foreign subdir-objects -Wall tar-ustar])
+AM_INIT_AUTOMAKE([foreign subdir-objects -Wall tar-pax])
 AM_SILENT_RULES([yes])
 AC_REQUIRE_AUX_FILE([tap-driver.sh])
 AC_PROG_CC

@@ -10,6 +10,7 @@ fill(Matching *matching)
 		.matching = matching,
 		.prints = { fingerprints_of(matching->before), fingerprints_of(matching->after) },
 		.paired = g_ptr_array_new(),
+		.fresh = g_ptr_array_new(),
 		.ready = g_ptr_array_new(),
 		.paired_operands = g_new0(uint32_t, ids_before),
 		.anchored = { g_new(uint64_t, ids_before),
@@ -22,6 +23,7 @@ fill(Matching *matching)
 		g_free(matcher.anchored[side]);
 	}
 	g_ptr_array_unref(matcher.paired);
+	g_ptr_array_unref(matcher.fresh);
 	g_ptr_array_unref(matcher.ready);
 	g_free(matcher.paired_operands);
 }

@@ -22,10 +22,19 @@ pair_computations(Matcher *matcher, HloComputation *before, HloComputation *afte
 		return false;
 	matching->computation_forward[before->id] = after;
 	matching->computation_backward[after->id] = before;
-	matcher->most_pairs = matcher->paired->len + MIN(before->n_instrs, after->n_instrs);
-	bool trusted = match_by_name(matcher, before, after);
+
+	matcher->most_pairs = MIN(before->n_instrs, after->n_instrs);
+	g_ptr_array_set_size(matcher->fresh, 0);
+	g_ptr_array_set_size(matcher->ready, 0);
+	memset(matcher->progress, 0, sizeof matcher->progress);
+
+	matcher->trusts_names = match_by_name(matcher, before, after);
 	match_by_structure(matcher, before, after);
-	return trusted;
+	match_repair(matcher, before);
+	HLO_EACH_INSTR (instr, before)
+		if (matching->forward[instr->id])
+			g_ptr_array_add(matcher->paired, instr);
+	return matcher->trusts_names;
 }
 
 static void

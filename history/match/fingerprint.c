@@ -68,7 +68,10 @@ sweep_backward(Fingerprints *prints, const HloComputation *computation)
 		for (size_t i = 0; i < hlo_instr_n_inputs(instr); i++)
 			prints->instrs[hlo_instr_input(instr, i)->id].downstream +=
 			    combine(print->downstream, position_of_input(instr, i));
-		sum += combine(print->upstream, print->downstream);
+		uint64_t whole = combine(print->upstream, print->downstream);
+		for (size_t i = 0; i < instr->n_called; i++)
+			prints->callers[instr->called[i]->id] += combine(whole, i);
+		sum += whole;
 	}
 	return sum;
 }
@@ -79,6 +82,7 @@ fingerprints_of(const HloModule *module)
 	Fingerprints prints = {
 		.instrs = g_new0(Fingerprint, hlo_module_instr_ids(module)),
 		.computations = g_new0(uint64_t, hlo_module_computation_ids(module)),
+		.callers = g_new0(uint64_t, hlo_module_computation_ids(module)),
 	};
 	HLO_EACH_COMPUTATION (computation, module) {
 		sweep_forward(&prints, computation);
@@ -93,6 +97,7 @@ fingerprints_clear(Fingerprints *prints)
 {
 	g_free(prints->instrs);
 	g_free(prints->computations);
+	g_free(prints->callers);
 }
 
 uint64_t

@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
 	Fingerprint *instrs;    /* by id */
 	uint64_t *computations; /* by id: of all that is in it, and that it calls */
+	uint64_t *callers;      /* by computation id: of the instructions that call it */
 	uint64_t module;
 } Fingerprints;
 

@@ -2,7 +2,8 @@
  *
  * Computations are paired first (computations.c), and the instructions of each pair with one another: by name
  * where names can be trusted (names.c), then by hashes that single a pair out (seeds.c), from which pairs
- * spread along the edges (spread.c). Last, what is left is traced across fusions, calls and clones (moves.c).
+ * spread along the edges (spread.c) and are then checked (repair.c). Last, what is left is traced across
+ * fusions, calls and clones (moves.c).
  */
 #ifndef HLOSH_HISTORY_MATCH_MATCHER_H
 #define HLOSH_HISTORY_MATCH_MATCHER_H
@@ -11,18 +12,22 @@
 #include "history/match/buckets.h"
 #include "history/match/fingerprint.h"
 
-enum { SPREAD_RULES = 9 };
+enum { SPREAD_RULES = 10 };
 
 typedef struct {
 	Matching *matching;
 	Fingerprints prints[2]; /* by Side */
 
-	/* Instructions of `before`: those paired so far, and those whose operands all are. */
-	GPtrArray *paired, *ready;
-	uint32_t *paired_operands;    /* by the id of an instruction of `before` */
+	GPtrArray *paired;         /* instructions of `before` */
+	uint32_t *paired_operands; /* by the id of an instruction of `before` */
+	uint64_t *anchored[2];     /* scratch for seeds.c, by Side and id */
+
+	/* For the two computations at hand. */
+	bool trusts_names;
+	GPtrArray *fresh,
+	    *ready; /* instructions of `before`: those paired, and those whose operands all are */
 	guint progress[SPREAD_RULES]; /* how far along its list each rule has come */
-	guint most_pairs; /* the length of `paired` at which a side of the present computations is used up */
-	uint64_t *anchored[2]; /* scratch for seeds.c, by Side and id */
+	guint most_pairs;
 } Matcher;
 
 static inline Side
@@ -47,12 +52,17 @@ matcher_same_content(const Matcher *matcher, const HloComputation *before, const
 /* Does nothing if either has a counterpart. */
 void matcher_pair(Matcher *matcher, HloInstr *before, HloInstr *after);
 
+/* They have the same shape and operands. */
+bool matcher_only_opcode_differs(const Matcher *matcher, const HloInstr *before, const HloInstr *after);
+
 typedef enum { SPREAD_SURELY, SPREAD_LIKELY, SPREAD_LOOSELY } Boldness;
 void matcher_spread(Matcher *matcher, Boldness boldness);
 
 /* False if the two share no name, or names seem to mean other instructions now. */
 bool match_by_name(Matcher *matcher, const HloComputation *before, const HloComputation *after);
 void match_by_structure(Matcher *matcher, const HloComputation *before, const HloComputation *after);
+
+void match_repair(Matcher *matcher, const HloComputation *before);
 
 void match_computations(Matcher *matcher);
 void match_moves(Matcher *matcher);

@@ -69,10 +69,15 @@ key_anchored(Matcher *matcher, const HloInstr *instr)
 	return matcher->anchored[side][instr->id] = hash;
 }
 
+/* Also tells twins apart by who else calls their callees. */
 static uint64_t
 key_anchored_whole(Matcher *matcher, const HloInstr *instr)
 {
-	return hlo_hash_mix(key_anchored(matcher, instr), key_whole(matcher, instr));
+	uint64_t hash = hlo_hash_mix(key_anchored(matcher, instr), key_whole(matcher, instr));
+	for (size_t i = 0; i < instr->n_called; i++)
+		hash = hlo_hash_mix(
+		    hash, matcher->prints[matcher_side(matcher, instr)].callers[instr->called[i]->id]);
+	return hash;
 }
 
 /* False if nothing is left to pair. */
@@ -191,6 +196,4 @@ match_by_structure(Matcher *matcher, const HloComputation *before, const HloComp
 	pair_unique(&left, key_opcode_and_metadata, SPREAD_LOOSELY);
 	pair_in_order(&left, key_anchored, SPREAD_LOOSELY);
 	pair_in_order(&left, key_opcode_and_metadata, SPREAD_LOOSELY);
-	/* Nothing may be left over for the next pair of computations to spread. */
-	matcher_spread(matcher, SPREAD_LOOSELY);
 }

@@ -16,7 +16,7 @@ matcher_pair(Matcher *matcher, HloInstr *before, HloInstr *after)
 		return;
 	matching->forward[before->id] = after;
 	matching->backward[after->id] = matching->source[after->id] = before;
-	g_ptr_array_add(matcher->paired, before);
+	g_ptr_array_add(matcher->fresh, before);
 	for (size_t i = 0; i < before->n_uses; i++) {
 		HloInstr *user = before->uses[i].user;
 		if (++matcher->paired_operands[user->id] == user->n_operands && !matching->forward[user->id])
@@ -65,10 +65,17 @@ same_operands(const Matcher *matcher, const HloInstr *before, const HloInstr *ot
 
 /* A fusion or call in an instruction's place holds that instruction, and is not it. */
 static bool
-only_opcode_differs(const Matcher *matcher, const HloInstr *before, const HloInstr *after)
+same_shape(G_GNUC_UNUSED const Matcher *matcher, const HloInstr *a, const HloInstr *b)
 {
-	return before->n_operands && !instr_wraps_computation(before) && !instr_wraps_computation(after) &&
-	       hlo_shape_compatible(before->shape, after->shape) && same_operands(matcher, before, after);
+	return !instr_wraps_computation(a) && !instr_wraps_computation(b) &&
+	       hlo_shape_compatible(a->shape, b->shape);
+}
+
+bool
+matcher_only_opcode_differs(const Matcher *matcher, const HloInstr *before, const HloInstr *after)
+{
+	return before->n_operands && same_shape(matcher, before, after) &&
+	       same_operands(matcher, before, after);
 }
 
 static void
@@ -147,26 +154,26 @@ static const struct {
 	{ SPREAD_LIKELY, pair_operands, same_label },
 	{ SPREAD_LOOSELY, pair_past_insertions, same_label },
 	{ SPREAD_LOOSELY, pair_operands, same_opcode },
-	{ SPREAD_LOOSELY, pair_operands, only_opcode_differs },
+	{ SPREAD_LOOSELY, pair_operands, matcher_only_opcode_differs },
 	{ SPREAD_LOOSELY, pair_user, same_opcode },
 	{ SPREAD_LOOSELY, pair_past_insertions, same_opcode },
+	{ SPREAD_LOOSELY, pair_user, same_shape },
 };
 
 void
 matcher_spread(Matcher *matcher, Boldness boldness)
 {
 	size_t rule = 0;
-	while (rule < SPREAD_RULES && rules[rule].boldness <= boldness) {
-		const GPtrArray *list = rules[rule].apply == pair_user ? matcher->ready : matcher->paired;
-		if (matcher->paired->len == matcher->most_pairs)
-			matcher->progress[rule] = list->len;
+	while (matcher->fresh->len < matcher->most_pairs && rule < SPREAD_RULES &&
+	       rules[rule].boldness <= boldness) {
+		const GPtrArray *list = rules[rule].apply == pair_user ? matcher->ready : matcher->fresh;
 		if (matcher->progress[rule] == list->len) {
 			rule++;
 			continue;
 		}
-		guint pairs = matcher->paired->len;
+		guint pairs = matcher->fresh->len;
 		rules[rule].apply(matcher, list->pdata[matcher->progress[rule]++], rules[rule].alike);
-		if (matcher->paired->len > pairs)
+		if (matcher->fresh->len > pairs)
 			rule = 0;
 	}
 }

@@ -1,0 +1,83 @@
+/* Second thoughts. Pairs are made greedily, so an added instruction can take the place of a neighbour that is
+ * like it. That shows as edges which disagree, and is mended where another pairing makes more of them agree.
+ */
+#include "history/match/matcher.h"
+
+enum { ROUNDS = 3, MOST_EDGES = 64 };
+
+static bool
+is_small(const HloInstr *instr)
+{
+	return instr->n_uses <= MOST_EDGES && instr->n_operands <= MOST_EDGES;
+}
+
+/* How much would agree if these two were a pair. */
+static int
+agreement(const Matcher *matcher, const HloInstr *before, const HloInstr *after)
+{
+	HloInstr *const *forward = matcher->matching->forward;
+	int points = matcher_print(matcher, before)->exact == matcher_print(matcher, after)->exact;
+	for (size_t i = 0; i < MIN(before->n_operands, after->n_operands); i++)
+		points += forward[before->operands[i]->id] == after->operands[i];
+	for (size_t i = 0; i < before->n_uses; i++) {
+		const HloInstr *user = forward[before->uses[i].user->id];
+		size_t index = before->uses[i].index;
+		points += user && index < user->n_operands && user->operands[index] == after;
+	}
+	return points;
+}
+
+/* What the instruction's present pair is worth. */
+static int
+stake(const Matcher *matcher, const HloInstr *instr)
+{
+	const HloInstr *other = matching_other(matcher->matching, instr);
+	if (!other)
+		return 0;
+	if (!is_small(other) || instr->op == HLO_PARAMETER ||
+	    (matcher->trusts_names && strcmp(instr->name, other->name) == 0))
+		return G_MAXINT / 2;
+	return matcher_side(matcher, instr) == BEFORE ? agreement(matcher, instr, other)
+	                                              : agreement(matcher, other, instr);
+}
+
+static bool
+pair_if_better(Matcher *matcher, HloInstr *before, HloInstr *after)
+{
+	Matching *matching = matcher->matching;
+	HloInstr *old_after = matching->forward[before->id], *old_before = matching->backward[after->id];
+	bool alike = before->op == after->op ||
+	             (before->op != HLO_PARAMETER && matcher_only_opcode_differs(matcher, before, after));
+	if (old_after == after || !is_small(before) || !is_small(after) || !alike)
+		return false;
+	if (agreement(matcher, before, after) <= stake(matcher, before) + stake(matcher, after))
+		return false;
+	if (old_after)
+		matching->backward[old_after->id] = matching->source[old_after->id] = NULL;
+	if (old_before)
+		matching->forward[old_before->id] = NULL;
+	matching->forward[before->id] = after;
+	matching->backward[after->id] = matching->source[after->id] = before;
+	return true;
+}
+
+static bool
+mend_edges(Matcher *matcher, const HloComputation *computation)
+{
+	bool mended = false;
+	HLO_EACH_INSTR_REVERSED (user, computation) {
+		const HloInstr *other = matcher->matching->forward[user->id];
+		for (size_t i = 0; other && i < MIN(user->n_operands, other->n_operands); i++)
+			if (matcher->matching->forward[user->operands[i]->id] != other->operands[i])
+				mended |= pair_if_better(matcher, user->operands[i], other->operands[i]);
+	}
+	return mended;
+}
+
+void
+match_repair(Matcher *matcher, const HloComputation *before)
+{
+	int rounds = 0;
+	while (rounds < ROUNDS && mend_edges(matcher, before))
+		rounds++;
+}
