@@ -243,6 +243,32 @@ libhlosh_a_SOURCES = \
 	passes/fusion_trim.h \
 	passes/inline.c \
 	passes/inline.h \
+	passes/layout/buffers.c \
+	passes/layout/buffers.h \
+	passes/layout/channels.c \
+	passes/layout/convert.c \
+	passes/layout/cpu.c \
+	passes/layout/describe.c \
+	passes/layout/describe.h \
+	passes/layout/events.c \
+	passes/layout/fixed.c \
+	passes/layout/guide.c \
+	passes/layout/inputs.h \
+	passes/layout/layout_assignment.c \
+	passes/layout/offers.c \
+	passes/layout/orders.c \
+	passes/layout/orders.h \
+	passes/layout/pins.c \
+	passes/layout/propagate.c \
+	passes/layout/record.c \
+	passes/layout/record.h \
+	passes/layout/rules.def \
+	passes/layout/signatures.c \
+	passes/layout/solve.c \
+	passes/layout/solver.h \
+	passes/layout/state.c \
+	passes/layout/state.h \
+	passes/layout/write.c \
 	passes/loops/concat_groups.c \
 	passes/loops/concat_groups.h \
 	passes/loops/concat_marks.c \
@@ -345,6 +371,7 @@ libhlosh_a_SOURCES = \
 	repl/filter.h \
 	repl/filter_keys.c \
 	repl/filter_keys.h \
+	repl/layout_run.h \
 	repl/leaves.c \
 	repl/leaves.h \
 	repl/line.c \

@@ -68,3 +68,14 @@ hlo_leaf_layout_words(const HloShape *leaf)
 		g_string_append(words, " (none is written)");
 	return g_string_free(words, FALSE);
 }
+
+void
+hlo_leaf_index_append(GString *out, const HloShape *shape, size_t leaf)
+{
+	if (!hlo_shape_is_tuple(shape))
+		return;
+	int64_t index[HLO_MAX_NESTING];
+	g_string_append_c(out, '{');
+	hlo_ints_append(out, (HloInts){ index, hlo_shape_leaf_index(shape, leaf, index) }, ",");
+	g_string_append_c(out, '}');
+}

@@ -14,4 +14,7 @@ void hlo_layout_append_words(GString *out, const HloLayout *layout);
  */
 char *hlo_leaf_layout_words(const HloShape *leaf);
 
+/* Appends "{1,0}" for a leaf of a tuple, and otherwise nothing. */
+void hlo_leaf_index_append(GString *out, const HloShape *shape, size_t leaf);
+
 #endif

@@ -6,12 +6,9 @@
 char *
 words_leaf_index(const HloShape *shape, size_t leaf)
 {
-	if (!hlo_shape_is_tuple(shape))
-		return g_strdup("");
-	int64_t index[HLO_MAX_NESTING];
-	GString *text = g_string_new("{");
-	hlo_ints_append(text, (HloInts){ index, hlo_shape_leaf_index(shape, leaf, index) }, ",");
-	return g_string_free(g_string_append_c(text, '}'), FALSE);
+	GString *text = g_string_new(NULL);
+	hlo_leaf_index_append(text, shape, leaf);
+	return g_string_free(text, FALSE);
 }
 
 bool

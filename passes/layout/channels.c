@@ -1,0 +1,179 @@
+/* One layout a channel. Round 0 fills the table, and its entries then lock every end, so that none needs
+ * mending and a root's copy is decided after them. */
+#include "ir/layout_rules.h"
+#include "ir/text/read.h"
+#include "passes/layout/inputs.h"
+#include "passes/layout/solver.h"
+
+static bool
+is_transfer(const HloInstr *end)
+{
+	return end->op == HLO_SEND || end->op == HLO_RECV;
+}
+
+static bool
+is_spmd(const Solver *s)
+{
+	return hlo_module_partition_count(s->module) > 1;
+}
+
+/* Every device runs each all-reduce of an SPMD module, so two of them never talk to each other. */
+static bool
+is_bound(const Solver *s, const HloInstr *instr)
+{
+	return hlo_instr_is_channel_end(instr) && (is_transfer(instr) || !is_spmd(s));
+}
+
+static Channel *
+add_channel(Solver *s, Channel channel)
+{
+	HloArena *arena = &rewrite_trace(s->rw)->arena;
+	channel.steps = hlo_arena_new(arena, StepNumber, channel.shape->n_leaves);
+	Channel *kept = hlo_arena_copy(arena, &channel, sizeof channel);
+	g_hash_table_add(s->record->channels, kept);
+	return kept;
+}
+
+bool
+read_channel_table(Solver *s, GError **error)
+{
+	const char *text = rewrite_input(s->rw, LAYOUT_CHANNELS);
+	json_auto_t *table = text ? json_loads(text, 0, NULL) : NULL;
+	for (size_t i = 0; i < json_array_size(table); i++) {
+		json_int_t id;
+		int transfer;
+		const char *shape, *origin;
+		if (json_unpack(json_array_get(table, i), "{sI sb ss ss}", "channel", &id, "transfer",
+		                &transfer, "shape", &shape, "origin", &origin) != 0)
+			return hlo_fail(error, "the stored channel table is damaged; run the pass anew");
+		Channel channel = { .id = id,
+			            .is_transfer = transfer,
+			            .shape = hlo_read_shape(shape, error) };
+		if (!channel.shape)
+			return false;
+		channel.origin = hlo_arena_string(&rewrite_trace(s->rw)->arena, hlo_text(origin));
+		add_channel(s, channel);
+	}
+	return true;
+}
+
+/* Within a module only the orders must carry over; between modules the dimensions must match too. */
+static bool
+can_carry(const Channel *channel, const HloShape *payload)
+{
+	if (!channel->origin && !has_ordered_leaf(payload) && !has_ordered_leaf(channel->shape))
+		return true;
+	if (channel->shape->n_leaves != payload->n_leaves)
+		return false;
+	for (size_t leaf = 0; leaf < payload->n_leaves; leaf++) {
+		const HloShape *a = hlo_shape_leaf(channel->shape, leaf), *b = hlo_shape_leaf(payload, leaf);
+		if (channel->origin ? a->dims != b->dims : a->rank != b->rank)
+			return false;
+	}
+	return true;
+}
+
+static void
+report_misfit(Solver *s, const Channel *channel, const HloInstr *end)
+{
+	if (s->failure || is_spmd(s))
+		return;
+	hlo_set_error(&s->failure,
+	              "channel %" PRId64 " carries %s at %s%s, but %s at %%%s of %s; give them "
+	              "different channel ids",
+	              channel->id, hlo_shape_text(channel->shape->plain), channel->origin ? "" : "%",
+	              channel->origin ? channel->origin : channel->decider->name,
+	              hlo_shape_text(hlo_channel_payload(end)->plain), end->name, s->module->name);
+}
+
+static void
+lock_leaf(Solver *s, HloInstr *end, uint32_t leaf, Offer offer)
+{
+	Buffer *buffer = buffer_behind(s->buffers, end, leaf);
+	const Constraint *held = &buffer->constraint;
+	bool is_constrained = hlo_instr_flag(end, HLO_ATTR_CONSTRAIN_LAYOUT);
+	if (is_constrained && held->layout && held->layout->bare != offer.layout->bare) {
+		solver_clash(s, held->step, solver_mention(s, place_of_buffer(buffer), offer, 0));
+		return;
+	}
+	offer_to_buffer(s, buffer, offer);
+	if (!is_transfer(end) && leaf < end->n_operands &&
+	    end->operands[leaf]->shape->rank == offer.layout->rank)
+		offer_to_operand(s, place_of_operand(end, leaf), offer);
+}
+
+void
+constrain_channel_end(Solver *s, HloInstr *end)
+{
+	const Channel *channel = is_bound(s, end) ? layout_channel(s->record, end) : NULL;
+	if (!channel)
+		return;
+	if (!can_carry(channel, hlo_channel_payload(end))) {
+		report_misfit(s, channel, end);
+		return;
+	}
+	for (uint32_t leaf = 0; leaf < channel->shape->n_leaves; leaf++) {
+		const HloShape *carried = hlo_shape_leaf(channel->shape, leaf);
+		if (!is_ordered(carried))
+			continue;
+		Offer offer = { .layout = carried->layout, .hard = true, .locked = true };
+		if (!channel->steps[leaf]) {
+			offer.rule = RULE_OTHER_MODULE;
+			offer.note = solver_note(s, "%s", channel->origin);
+			channel->steps[leaf] = solver_mention(s, (Place){ end, AT_CHANNEL, leaf }, offer, 0);
+		}
+		offer.rule = RULE_CHANNEL;
+		offer.note = solver_note(s, "%" PRId64, channel->id);
+		offer.cause = channel->steps[leaf];
+		lock_leaf(s, end, leaf, offer);
+	}
+}
+
+/* Enters the layouts that an end has now, unless its channel has an entry or a leaf is undecided. */
+void
+decide_channel(Solver *s, HloInstr *end)
+{
+	if (!is_bound(s, end) || layout_channel(s->record, end))
+		return;
+	const HloShape *payload = hlo_channel_payload(end);
+	Choice *leaves = choices_of_shape(s, payload->plain);
+	for (size_t leaf = 0; leaf < payload->n_leaves; leaf++) {
+		const Buffer *buffer = buffer_behind(s->buffers, end, leaf);
+		if (!is_ordered(buffer->shape))
+			continue;
+		if (!buffer->constraint.layout)
+			return;
+		leaves[leaf] =
+		    (Choice){ .layout = buffer->constraint.layout, .step = buffer->constraint.step };
+	}
+	Channel *channel = add_channel(s, (Channel){ .id = hlo_instr_int(end, HLO_ATTR_CHANNEL_ID, 0),
+	                                             .is_transfer = is_transfer(end),
+	                                             .shape = shape_with_choices(payload, leaves),
+	                                             .decider = end });
+	for (uint32_t leaf = 0; leaf < payload->n_leaves; leaf++)
+		if (leaves[leaf].step)
+			channel->steps[leaf] =
+			    solver_mention(s, (Place){ end, AT_CHANNEL, leaf },
+			                   (Offer){ .layout = leaves[leaf].layout,
+			                            .rule = RULE_DECIDES_CHANNEL,
+			                            .cause = leaves[leaf].step,
+			                            .note = solver_note(s, "%" PRId64, channel->id) },
+			                   0);
+}
+
+void
+record_channels(Solver *s)
+{
+	for (size_t i = 0; i < s->scope->orders.n; i++)
+		if (s->scope->orders.post[i]->op != HLO_SEND)
+			decide_channel(s, s->scope->orders.post[i]);
+}
+
+void
+record_lone_sends(Solver *s)
+{
+	for (guint i = 0; i < s->computations->len; i++)
+		HLO_EACH_INSTR (instr, (HloComputation *)s->computations->pdata[i])
+			if (instr->op == HLO_SEND)
+				decide_channel(s, instr);
+}

@@ -1,0 +1,211 @@
+/* Adds copies. A tuple is taken apart, and only the leaves that differ are copied. */
+#include "ir/layout_rules.h"
+#include "passes/layout/solver.h"
+
+const HloShape *
+shape_with_choices(const HloShape *shape, const Choice *leaves)
+{
+	if (!hlo_shape_is_tuple(shape)) {
+		bool stays = !hlo_shape_is_array(shape) || !leaves->layout;
+		return stays || shape->layout == leaves->layout
+		           ? shape->filled
+		           : hlo_shape_with_layout(shape, leaves->layout);
+	}
+	g_autofree const HloShape **elements = g_new(const HloShape *, shape->n_elements + 1);
+	bool changed = false;
+	for (size_t i = 0; i < shape->n_elements; i++) {
+		elements[i] = shape_with_choices(shape->elements[i], leaves + shape->first_leaf[i]);
+		changed |= elements[i] != shape->filled->elements[i];
+	}
+	return changed ? hlo_shape_tuple(elements, shape->n_elements) : shape->filled;
+}
+
+static bool
+names_one_device(const HloSharding *sharding)
+{
+	for (size_t i = 0; i < sharding->n_leaves; i++)
+		if (!names_one_device(sharding->leaves[i]) ||
+		    sharding->leaves[i]->device != sharding->leaves[0]->device)
+			return false;
+	return sharding->kind == HLO_SHARDING_MAXIMAL || sharding->n_leaves;
+}
+
+/* A new instruction, with what it inherits from the value that it converts. */
+static HloInstr *
+add_heir(const ConversionRequest *request, const HloInstr *source, const HloSharding *sharding,
+         HloNewInstr what)
+{
+	const HloAttr *attrs[] = {
+		what.attrs.n ? what.attrs.at[0] : NULL,
+		sharding && !names_one_device(sharding)
+		    ? hlo_attr_intern((HloAttr){ .key = HLO_ATTR_SHARDING, .sharding = sharding })
+		    : NULL,
+		hlo_instr_attr(source, HLO_ATTR_FRONTEND_ATTRIBUTES),
+		hlo_instr_attr(source, HLO_ATTR_METADATA),
+	};
+	what.attrs = (HloAttrs){ attrs, G_N_ELEMENTS(attrs) };
+	return hlo_add(source->computation, request->before, &what);
+}
+
+static bool
+needs_copy(const ConversionRequest *request, size_t leaf)
+{
+	const HloLayout *has = request->has[leaf].layout, *wanted = request->wanted[leaf].layout;
+	bool is_prepared = request->purpose == COPY_FOR_SEND || request->purpose == COPY_FOR_ALIAS;
+	return has && wanted && (is_prepared || has->bare != wanted->bare);
+}
+
+static void
+note_conversion(Solver *s, const ConversionRequest *request, HloInstr *copy, size_t leaf)
+{
+	Conversion conversion = {
+		.copy = copy,
+		.purpose = request->purpose,
+		.use = { request->use.instr, request->use.position, (uint32_t)leaf },
+		.step = rewrite_trace(s->rw)->n_steps + 1,
+		.has = request->has[leaf].step,
+		.wanted = request->wanted[leaf].step,
+	};
+	guint number = g_array_append_val(s->record->conversions, conversion)->len;
+	g_hash_table_insert(s->record->conversion, copy, GUINT_TO_POINTER(number));
+}
+
+/* Part of the request's value, whose leaves start at `first`. `model` is the guide's conversion, or NULL. */
+typedef struct {
+	HloInstr *value;
+	size_t first;
+	const HloInstr *model;
+} Piece;
+
+static HloInstr *
+add_copy(Solver *s, const ConversionRequest *request, Piece piece)
+{
+	HloInstr *value = piece.value;
+	HloInstr *copy = add_heir(
+	    request, value, hlo_instr_sharding(value),
+	    (HloNewInstr){ .op = HLO_COPY,
+	                   .name = piece.model && piece.model->op == HLO_COPY ? piece.model->name : NULL,
+	                   .shape = shape_with_choices(value->shape, request->wanted + piece.first),
+	                   HLO_OPERANDS(value) });
+	note_conversion(s, request, copy, piece.first);
+	return copy;
+}
+
+static HloInstr *convert_piece(Solver *s, const ConversionRequest *request, Piece piece);
+
+static HloInstr *
+convert_element(Solver *s, const ConversionRequest *request, Piece tuple, size_t index)
+{
+	const HloShape *whole = tuple.value->shape, *part = whole->elements[index];
+	Piece piece = { .first = tuple.first + whole->first_leaf[index] };
+	bool differs = false;
+	for (size_t leaf = 0; leaf < part->n_leaves; leaf++)
+		differs |= needs_copy(request, piece.first + leaf);
+	HloNewInstr extraction = { .op = HLO_GET_TUPLE_ELEMENT,
+		                   .shape = shape_with_choices(part, request->has + piece.first),
+		                   HLO_OPERANDS(tuple.value),
+		                   HLO_WITH_ATTRS(hlo_attr_of_int(HLO_ATTR_INDEX, (int64_t)index)) };
+	if (!differs)
+		return hlo_add(tuple.value->computation, request->before, &extraction);
+	piece.value =
+	    add_heir(request, tuple.value,
+	             hlo_sharding_element(hlo_instr_sharding(tuple.value), whole, index), extraction);
+	if (tuple.model && tuple.model->op == HLO_TUPLE && index < tuple.model->n_operands)
+		piece.model = tuple.model->operands[index];
+	return convert_piece(s, request, piece);
+}
+
+static HloInstr *
+convert_piece(Solver *s, const ConversionRequest *request, Piece piece)
+{
+	const HloShape *shape = piece.value->shape;
+	if (!hlo_shape_is_tuple(shape))
+		return add_copy(s, request, piece);
+	g_autofree HloInstr **elements = g_new(HloInstr *, shape->n_elements);
+	g_autofree const HloShape **shapes = g_new(const HloShape *, shape->n_elements);
+	for (size_t i = 0; i < shape->n_elements; i++) {
+		elements[i] = convert_element(s, request, piece, i);
+		shapes[i] = elements[i]->shape;
+	}
+	return add_heir(request, piece.value, hlo_instr_sharding(piece.value),
+	                (HloNewInstr){ .op = HLO_TUPLE,
+	                               .shape = hlo_shape_tuple(shapes, shape->n_elements),
+	                               .operands = elements,
+	                               .n_operands = shape->n_elements });
+}
+
+bool
+needs_conversion(const ConversionRequest *request)
+{
+	for (size_t leaf = 0; leaf < request->value->shape->n_leaves; leaf++)
+		if (needs_copy(request, leaf))
+			return true;
+	return false;
+}
+
+HloInstr *
+convert_value(Solver *s, const ConversionRequest *request)
+{
+	const HloInstr *model = guide_value(s, request->use);
+	return convert_piece(s, request, (Piece){ request->value, 0, model });
+}
+
+void
+close_conversion(Solver *s, guint n_before)
+{
+	const Conversion *first = &g_array_index(s->record->conversions, Conversion, n_before);
+	solver_event(s, first->copy, first->wanted,
+	             (LayoutEvent){ .rule = RULE_CONVERT, .number = n_before });
+}
+
+static bool
+is_private_copy(const HloInstr *value)
+{
+	for (size_t i = 1; i < value->n_uses; i++)
+		if (value->uses[i].user != value->uses[0].user)
+			return false;
+	return value->op == HLO_COPY;
+}
+
+static void
+prepare_copy(Solver *s, HloInstr *user, size_t position, CopyPurpose purpose)
+{
+	HloInstr *value = user->operands[position];
+	const Choice *written = choices_of_shape(s, value->shape);
+	ConversionRequest request = {
+		value, user, written, written, purpose, place_of_operand(user, position)
+	};
+	/* A copy of a tuple shares its buffers, which would leave a channel nothing of its own to lay out. */
+	bool by_leaf = hlo_shape_is_tuple(value->shape) && hlo_instr_is_channel_end(user) &&
+	               has_ordered_leaf(value->shape);
+	if (!by_leaf && (is_private_copy(value) || !needs_conversion(&request)))
+		return;
+	guint n_before = s->record->conversions->len;
+	hlo_set_operand(user, position,
+	                by_leaf ? convert_value(s, &request)
+	                        : add_copy(s, &request, (Piece){ .value = value }));
+	close_conversion(s, n_before);
+}
+
+static void
+prepare_aliased_operands(Solver *s, HloInstr *call)
+{
+	const HloAttr *attr = hlo_instr_attr(call, HLO_ATTR_OUTPUT_TO_OPERAND_ALIASING);
+	for (size_t i = 0; attr && i < attr->aliases.n; i++)
+		if ((uint64_t)attr->aliases.at[i].operand < call->n_operands)
+			prepare_copy(s, call, (size_t)attr->aliases.at[i].operand, COPY_FOR_ALIAS);
+}
+
+void
+prepare_copies(Solver *s)
+{
+	for (guint i = 0; i < s->computations->len; i++) {
+		HLO_EACH_INSTR (instr, (HloComputation *)s->computations->pdata[i]) {
+			if (instr->op == HLO_SEND)
+				prepare_copy(s, instr, 0, COPY_FOR_SEND);
+			else if (instr->op == HLO_CUSTOM_CALL &&
+			         hlo_instr_attr(instr, HLO_ATTR_OPERAND_LAYOUT_CONSTRAINTS))
+				prepare_aliased_operands(s, instr);
+		}
+	}
+}

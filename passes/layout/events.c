@@ -1,0 +1,80 @@
+/* The steps that the solver leaves. */
+#include "passes/layout/describe.h"
+#include "passes/layout/solver.h"
+
+static StepNumber
+add_event(Solver *s, HloInstr *subject, StepNumber cause, LayoutEvent event)
+{
+	GArray *events = s->record->events;
+	event.round = (uint8_t)s->round;
+	g_array_append_val(events, event);
+	return rewrite_event(s->rw, layout_rules[event.rule].name, subject, cause, events->len - 1);
+}
+
+StepNumber
+solver_event(Solver *s, HloInstr *subject, StepNumber cause, LayoutEvent event)
+{
+	if (s->spread.layout) {
+		const WorkList *work = &s->work;
+		add_event(s, s->spreading.instr, s->spread.step,
+		          (LayoutEvent){ .rule = RULE_SPREAD,
+		                         .layout = s->spread.layout,
+		                         .position = s->spreading.position,
+		                         .leaf = s->spreading.leaf,
+		                         .number = work->eager->len + work->lazy->len - work->n_lazy_taken,
+		                         .priority = s->spread.priority,
+		                         .hard = s->spread.hard,
+		                         .lazy = s->spread.lazy });
+		s->spread.layout = NULL;
+	}
+	return add_event(s, subject, cause, event);
+}
+
+StepNumber
+solver_mention(Solver *s, Place place, Offer offer, StepNumber rival)
+{
+	return solver_event(s, place.instr, offer.cause,
+	                    (LayoutEvent){ .rule = (uint8_t)offer.rule,
+	                                   .layout = offer.layout,
+	                                   .position = place.position,
+	                                   .leaf = place.leaf,
+	                                   .rival = rival,
+	                                   .outcome = rival ? OFFER_REPLACED : OFFER_RECORDED,
+	                                   .number = offer.note });
+}
+
+uint32_t
+solver_note(Solver *s, const char *format, ...)
+{
+	va_list args;
+	va_start(args, format);
+	g_ptr_array_add(s->record->notes, hlo_arena_vprintf(&rewrite_trace(s->rw)->arena, format, args));
+	va_end(args);
+	return s->record->notes->len;
+}
+
+static void
+append_with_source(const Trace *trace, StepNumber step, GString *out)
+{
+	layout_append_link(trace, step, g_string_append(out, "\n  "));
+	StepNumber source = layout_source(trace, step);
+	if (source != step)
+		layout_append_link(trace, source, g_string_append(out, "\n    and "));
+}
+
+void
+solver_clash(Solver *s, StepNumber held, StepNumber refused)
+{
+	if (s->failure)
+		return;
+	const Trace *trace = rewrite_trace(s->rw);
+	g_autoptr(GString) both = g_string_new(NULL);
+	append_with_source(trace, held, both);
+	append_with_source(trace, refused, both);
+	bool pinned = layout_event(trace, layout_source(trace, held))->rule == RULE_PIN ||
+	              layout_event(trace, layout_source(trace, refused))->rule == RULE_PIN;
+	hlo_set_error(&s->failure, "%s:%s\n%s",
+	              pinned ? "a pin cannot hold" : "two layouts clash on a channel", both->str,
+	              pinned ? "take it back with :unpin, or pin a user of the value instead"
+	                     : "write one layout on both ends, or give them different channel ids");
+}

@@ -1,0 +1,97 @@
+/* layout-assignment and cpu-layout-assignment: give every array a layout, and add copies where two wishes
+ * meet. Follows XLA's passes of those names. Flattens the call graph first, and cleans nothing up afterwards.
+ */
+#include "passes/layout/describe.h"
+#include "passes/layout/solver.h"
+#include "passes/layout/state.h"
+#include "passes/pass.h"
+
+extern const Pass pass_flatten_call_graph;
+
+static bool
+check_no_bitcast(const GPtrArray *computations, GError **error)
+{
+	for (guint i = 0; i < computations->len; i++)
+		HLO_EACH_INSTR (instr, (HloComputation *)computations->pdata[i])
+			if (instr->op == HLO_BITCAST)
+				return hlo_fail(
+				    error,
+				    "%%%s in %%%s is a bitcast, whose meaning depends on the layouts that "
+				    "it has; go to a revision from before layout assignment",
+				    instr->name, instr->computation->name);
+	return true;
+}
+
+static void
+clear_solver(Solver *s)
+{
+	g_clear_pointer(&s->guide, hlo_module_unref);
+	g_clear_error(&s->failure);
+	g_ptr_array_unref(s->computations);
+	g_array_unref(s->work.batch);
+	g_array_unref(s->work.eager);
+	g_array_unref(s->work.lazy);
+	hlo_arena_clear(&s->arena);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Solver, clear_solver)
+
+static bool
+assign_layouts(Rewrite *rw, bool for_cpu, GError **error)
+{
+	if (!rewrite_run_pass(rw, &pass_flatten_call_graph, error))
+		return false;
+	LayoutRecord *record = layout_record_new(rewrite_trace(rw));
+	g_auto(Solver) s = {
+		.rw = rw,
+		.module = rewrite_module(rw),
+		.record = record,
+		.buffers = &record->buffers,
+		.for_cpu = for_cpu,
+		.computations = order_of_computations(rewrite_module(rw)),
+		.work = { g_array_new(FALSE, FALSE, sizeof(Place)), g_array_new(FALSE, FALSE, sizeof(Place)),
+		          g_array_new(FALSE, FALSE, sizeof(Place)), 0 },
+	};
+	if (!check_no_bitcast(s.computations, error) || !solve_layouts(&s, error) ||
+	    !write_layouts(&s, error))
+		return false;
+	guint n_copies = record->conversions->len;
+	rewrite_summary(rw, "%" PRId64 " layout%s changed, %u %s added", record->n_changed,
+	                record->n_changed == 1 ? "" : "s", n_copies, n_copies == 1 ? "copy" : "copies");
+	return true;
+}
+
+static bool
+run_generic(Rewrite *rw, GError **error)
+{
+	return assign_layouts(rw, false, error);
+}
+
+static bool
+run_for_cpu(Rewrite *rw, GError **error)
+{
+	return assign_layouts(rw, true, error);
+}
+
+static const PassOption options[] = {
+	{ "guide", "FILE", "replay along the layouts in FILE, the module after XLA's own pass" },
+	{ 0 },
+};
+
+const Pass pass_layout_assignment = {
+	.name = "layout-assignment",
+	.summary = "Give every array a layout, and add the copies that this takes",
+	.options = options,
+	.run = run_generic,
+	.describe = layout_describe,
+	.mark = layout_mark,
+};
+
+const Pass pass_cpu_layout_assignment = {
+	.name = "cpu-layout-assignment",
+	.summary = "Layout assignment with the CPU backend's constraints",
+	.options = options,
+	.run = run_for_cpu,
+	.describe = layout_describe,
+	.mark = layout_mark,
+};

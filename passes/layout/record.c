@@ -1,0 +1,78 @@
+#include "passes/layout/record.h"
+
+#include "ir/query.h"
+
+const RuleInfo layout_rules[RULE_COUNT] = {
+#define RULE(id, name, kind, reason) { name, KIND_##kind, reason },
+#include "passes/layout/rules.def"
+#undef RULE
+};
+
+static guint
+hash_channel(const void *channel)
+{
+	return g_int64_hash(&((const Channel *)channel)->id);
+}
+
+static gboolean
+same_channel(const void *a, const void *b)
+{
+	const Channel *x = a, *y = b;
+	return x->id == y->id && x->is_transfer == y->is_transfer;
+}
+
+static void
+free_record(void *state)
+{
+	LayoutRecord *record = state;
+	buffers_clear(&record->buffers);
+	g_array_unref(record->events);
+	g_ptr_array_unref(record->notes);
+	g_array_unref(record->conversions);
+	g_hash_table_unref(record->conversion);
+	g_hash_table_unref(record->channels);
+	g_free(record);
+}
+
+LayoutRecord *
+layout_record_new(Trace *trace)
+{
+	LayoutRecord *record = g_new0(LayoutRecord, 1);
+	record->events = g_array_new(FALSE, FALSE, sizeof(LayoutEvent));
+	record->notes = g_ptr_array_new();
+	record->conversions = g_array_new(FALSE, FALSE, sizeof(Conversion));
+	record->conversion = g_hash_table_new(NULL, NULL);
+	record->channels = g_hash_table_new(hash_channel, same_channel);
+	trace->state = record;
+	trace->free_state = free_record;
+	return record;
+}
+
+const LayoutRecord *
+layout_record(const Trace *trace)
+{
+	return trace->free_state == free_record ? trace->state : NULL;
+}
+
+const LayoutEvent *
+layout_event(const Trace *trace, StepNumber number)
+{
+	if (!number || trace_step(trace, number)->reason)
+		return NULL;
+	return &g_array_index(layout_record(trace)->events, LayoutEvent, trace_step(trace, number)->detail);
+}
+
+const Conversion *
+layout_conversion(const LayoutRecord *record, const HloInstr *copy)
+{
+	guint number = GPOINTER_TO_UINT(g_hash_table_lookup(record->conversion, copy));
+	return number ? &g_array_index(record->conversions, Conversion, number - 1) : NULL;
+}
+
+const Channel *
+layout_channel(const LayoutRecord *record, const HloInstr *end)
+{
+	Channel key = { .id = hlo_instr_int(end, HLO_ATTR_CHANNEL_ID, 0),
+		        .is_transfer = end->op == HLO_SEND || end->op == HLO_RECV };
+	return g_hash_table_lookup(record->channels, &key);
+}

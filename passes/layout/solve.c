@@ -1,0 +1,139 @@
+/* Solves every computation twice, without touching the module. */
+#include "passes/layout/solver.h"
+
+static void
+give_default(Solver *s, Buffer *buffer)
+{
+	bool is_literal = buffer->creator->op == HLO_CONSTANT;
+	Offer offer = { .layout = is_literal ? buffer->shape->layout : buffer->shape->plain->layout,
+		        .rule = is_literal ? RULE_LITERAL : RULE_DEFAULT };
+	const HloLayout *chosen = guide_layout(s, place_of_buffer(buffer));
+	if (chosen) {
+		/* All that the guide has left open is row-major; a literal may be written otherwise. */
+		offer.rule = chosen->bare == offer.layout->bare ? offer.rule : RULE_GUIDE;
+		offer.layout = chosen;
+	}
+	offer_to_buffer(s, buffer, offer);
+	if (is_ordered(buffer->shape))
+		propagate_layouts(s);
+}
+
+static void
+give_defaults(Solver *s)
+{
+	const InstrOrders *orders = &s->scope->orders;
+	for (size_t i = 0; i < orders->n; i++) {
+		const HloInstr *instr = orders->defaults[i];
+		for (size_t leaf = 0; leaf < instr->shape->n_leaves; leaf++) {
+			Buffer *buffer = buffer_behind(s->buffers, instr, leaf);
+			if (!buffer->constraint.layout && hlo_shape_is_array(buffer->shape))
+				give_default(s, buffer);
+		}
+	}
+}
+
+static void
+announce(Solver *s)
+{
+	const Scope *scope = s->scope;
+	const char *signature = "its signature of round 0 is in force";
+	if (scope->computation == s->module->entry && scope->has_signature)
+		signature = "the entry layout is in force";
+	else if (!scope->has_signature)
+		signature = "it has no signature yet, so it chooses for itself";
+	else if (scope->leader)
+		signature = "it must return what the leading branch does, and its parameter is free";
+	else if (scope->caller && scope->caller->op == HLO_WHILE)
+		signature = "its parameter has the layout that the loop's body returned in round 0";
+	rewrite_begin_computation(s->rw, "begin", scope->computation);
+	rewrite_done(s->rw, "round %d; %s", s->round, signature);
+	s->record->rounds[scope->computation->id].began[s->round] = rewrite_trace(s->rw)->n_steps;
+}
+
+static void
+solve_computation(Solver *s)
+{
+	if (s->scope->has_orders)
+		announce(s);
+	clear_constraints(s);
+	add_pin_constraints(s);
+	add_fixed_constraints(s);
+	if (s->for_cpu)
+		add_cpu_constraints(s);
+	add_custom_call_constraints(s);
+	propagate_layouts(s);
+	follow_guide(s, false);
+	give_defaults(s);
+	follow_guide(s, true);
+	record_signature(s);
+	record_channels(s);
+}
+
+static void
+solve_round(Solver *s, int round)
+{
+	s->round = round;
+	for (guint i = 0; i < s->computations->len && !s->failure; i++) {
+		s->scope = scope_of(s, s->computations->pdata[i]);
+		solve_computation(s);
+	}
+}
+
+static void
+open_scope(Solver *s, HloComputation *computation, uint32_t first_new_id, uint8_t *marks)
+{
+	Scope *scope = scope_of(s, computation);
+	scope->computation = computation;
+	scope->orders = order_instrs(computation, first_new_id, marks, &s->arena);
+	scope->result = hlo_arena_new(&s->arena, Choice, computation->root->shape->n_leaves);
+	scope->parameters = hlo_arena_new(&s->arena, Choice *, computation->n_parameters);
+	for (size_t i = 0; i < computation->n_parameters; i++)
+		scope->parameters[i] =
+		    hlo_arena_new(&s->arena, Choice, computation->parameters[i]->shape->n_leaves);
+	HLO_EACH_INSTR (instr, computation) {
+		s->operands[instr->id].arrays = hlo_arena_new(&s->arena, Constraint, instr->n_operands);
+		scope->has_orders = scope->has_orders || has_ordered_leaf(instr->shape);
+		if (instr->op == HLO_CALL || instr->op == HLO_WHILE || instr->op == HLO_CONDITIONAL)
+			for (size_t i = 0; i < instr->n_called; i++)
+				scope_of(s, instr->called[i])->caller = instr;
+	}
+}
+
+static bool
+open_scopes(Solver *s, uint32_t first_new_id, GError **error)
+{
+	uint32_t n_instrs = hlo_module_instr_ids(s->module),
+	         n_computations = hlo_module_computation_ids(s->module);
+	s->scopes = hlo_arena_new(&s->arena, Scope, n_computations);
+	s->operands = hlo_arena_new(&s->arena, Operands, n_instrs);
+	s->record->rounds = hlo_arena_new(&rewrite_trace(s->rw)->arena, Rounds, n_computations);
+	buffers_init(s->buffers, s->module);
+	g_autofree uint8_t *marks = g_new0(uint8_t, n_instrs);
+	for (guint i = 0; i < s->computations->len; i++) {
+		if (!buffers_add_computation(s->buffers, s->computations->pdata[i], error))
+			return false;
+		open_scope(s, s->computations->pdata[i], first_new_id, marks);
+	}
+	return true;
+}
+
+bool
+solve_layouts(Solver *s, GError **error)
+{
+	uint32_t first_new_id = hlo_module_instr_ids(s->module);
+	prepare_copies(s);
+	if (!open_scopes(s, first_new_id, error) || !read_guide(s, error) || !read_channel_table(s, error) ||
+	    !read_pins(s, error) || !start_signatures(s, error))
+		return false;
+	solve_round(s, 0);
+	if (!s->failure) {
+		record_lone_sends(s);
+		settle_aliases(s);
+		solve_round(s, 1);
+	}
+	s->record->solved = rewrite_trace(s->rw)->n_steps;
+	if (!s->failure)
+		return true;
+	g_propagate_error(error, g_steal_pointer(&s->failure));
+	return false;
+}

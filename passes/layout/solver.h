@@ -1,0 +1,179 @@
+/* The state of one run of layout assignment, and the parts that work on it. Private to passes/layout/.
+ * docs/layout-rules.md gives the rules. */
+#ifndef HLOSH_PASSES_LAYOUT_SOLVER_H
+#define HLOSH_PASSES_LAYOUT_SOLVER_H
+
+#include "passes/layout/orders.h"
+#include "passes/layout/record.h"
+#include "passes/rewrite.h"
+
+typedef struct {
+	const HloLayout *layout;
+	LayoutRule rule;
+	StepNumber cause;
+	uint32_t note;
+	int8_t below_round; /* how far its priority lies below the round's number */
+	bool hard, lazy, locked;
+} Offer;
+
+/* One leaf of a signature. */
+typedef struct {
+	const HloLayout *layout; /* NULL while unset */
+	StepNumber step;
+	bool pinned;
+} Choice;
+
+typedef struct BufferPin BufferPin;
+struct BufferPin {
+	Buffer *buffer;
+	Offer offer;
+	const BufferPin *next;
+};
+
+/* What is known of one computation. */
+typedef struct {
+	HloComputation *computation;
+	InstrOrders orders;
+	const HloInstr *caller; /* its call, while or conditional, if it has one */
+	bool has_orders;        /* some array of it has more than one */
+
+	Choice **parameters, *result; /* the signature, by number and leaf */
+	bool has_signature;
+	const HloComputation *leader; /* whose result overrides this branch's */
+
+	const BufferPin *pins;
+} Scope;
+
+/* What is known of one instruction's operands. */
+typedef struct {
+	Constraint *arrays;    /* by position */
+	Constraint **tuples;   /* by position and leaf; both levels may be NULL */
+	const HloLayout *tied; /* every operand of its rank has this order, so siblings need no offers */
+	int64_t longest;       /* of a concatenate's operands along the joined dimension; 0 until asked */
+} Operands;
+
+/* Double-ended: the eager entries are a stack in front of a queue of the lazy ones. */
+typedef struct {
+	GArray *batch, *eager, *lazy; /* of Place */
+	guint n_lazy_taken;
+} WorkList;
+
+typedef struct {
+	Rewrite *rw;
+	HloModule *module;
+	LayoutRecord *record;
+	Buffers *buffers;
+	HloArena arena;
+	GError *failure; /* the first; offers go on harmlessly after it */
+	bool for_cpu;
+
+	GPtrArray *computations;
+	Scope *scopes;          /* by computation id */
+	Operands *operands;     /* by instruction id */
+	const HloInstr **twins; /* by instruction id: the same instruction in the guide; NULL without one */
+	HloModule *guide;
+
+	int round;
+	Scope *scope;
+	WorkList work;
+	/* The entry being spread. It becomes a step only if it leads to one. */
+	Place spreading;
+	Constraint spread;
+} Solver;
+
+static inline Scope *
+scope_of(const Solver *s, const HloComputation *computation)
+{
+	return &s->scopes[computation->id];
+}
+
+static inline Place
+place_of_buffer(const Buffer *buffer)
+{
+	return (Place){ buffer->creator, AT_BUFFER, buffer->leaf };
+}
+
+static inline Place
+place_of_operand(HloInstr *user, size_t position)
+{
+	return (Place){ user, (int32_t)position, 0 };
+}
+
+/* events.c */
+StepNumber solver_event(Solver *s, HloInstr *subject, StepNumber cause, LayoutEvent event);
+/* A step that only says that `offer` stands at `place`, or stops there. */
+StepNumber solver_mention(Solver *s, Place place, Offer offer, StepNumber rival);
+/* The number of a text that stands for the "%s" of a rule's reason. */
+uint32_t solver_note(Solver *s, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* Fails the run with two steps that cannot both hold. */
+void solver_clash(Solver *s, StepNumber held, StepNumber refused);
+
+/* offers.c. An operand's constraint has an entry for each leaf, and is NULL for an unconstrained tuple. */
+Constraint *operand_constraint(const Solver *s, const HloInstr *user, size_t position);
+void offer_to_buffer(Solver *s, Buffer *buffer, Offer offer);
+void offer_to_operand(Solver *s, Place place, Offer offer);
+/* Hard offers from a layout for each leaf. Pinning an instruction reaches the operands that must agree. */
+void fix_operand(Solver *s, HloInstr *user, size_t position, const Choice *leaves, Offer why);
+void fix_instr(Solver *s, HloInstr *instr, const Choice *leaves, Offer why);
+Choice *choices_of_shape(Solver *s, const HloShape *shape);
+void clear_constraints(Solver *s);
+
+/* propagate.c */
+void propagate_layouts(Solver *s);
+
+/* fixed.c */
+void add_fixed_constraints(Solver *s);
+void add_custom_call_constraints(Solver *s);
+
+/* cpu.c */
+void add_cpu_constraints(Solver *s);
+
+/* signatures.c */
+bool start_signatures(Solver *s, GError **error);
+void set_choice(Solver *s, Place place, Offer offer);
+Choice *choice_at(const Solver *s, Place place);
+void record_signature(Solver *s);
+void settle_aliases(Solver *s);
+const HloLayout *without_memory_space(const HloLayout *layout);
+
+/* channels.c */
+bool read_channel_table(Solver *s, GError **error);
+void constrain_channel_end(Solver *s, HloInstr *end);
+void decide_channel(Solver *s, HloInstr *end);
+void record_channels(Solver *s);
+void record_lone_sends(Solver *s);
+
+/* pins.c */
+bool read_pins(Solver *s, GError **error);
+void add_pin_constraints(Solver *s);
+
+/* guide.c */
+bool read_guide(Solver *s, GError **error);
+/* The instruction of the guide whose shape `place` must have; NULL if the guide is silent. */
+const HloInstr *guide_value(const Solver *s, Place place);
+const HloLayout *guide_layout(const Solver *s, Place place);
+/* Takes from the guide what the rules did not reach: first all that is not row-major, and later the rest. */
+void follow_guide(Solver *s, bool row_major_too);
+
+/* solve.c */
+bool solve_layouts(Solver *s, GError **error);
+
+/* convert.c: the copies, and the extractions and tuples around them. */
+void prepare_copies(Solver *s);
+/* `value` in the layouts `wanted`, where it has `has`; the new instructions go before `before`. */
+typedef struct {
+	HloInstr *value, *before;
+	const Choice *has, *wanted; /* by leaf */
+	CopyPurpose purpose;
+	Place use;
+} ConversionRequest;
+bool needs_conversion(const ConversionRequest *request);
+HloInstr *convert_value(Solver *s, const ConversionRequest *request);
+/* Closes the step of the conversions made since there were `n_before`. */
+void close_conversion(Solver *s, guint n_before);
+const HloShape *shape_with_choices(const HloShape *shape, const Choice *leaves);
+
+/* write.c */
+bool write_layouts(Solver *s, GError **error);
+
+#endif

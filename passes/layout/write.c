@@ -1,0 +1,278 @@
+/* Writes the solution into the module, and bridges each gap that is left with a conversion. */
+#include "passes/layout/solver.h"
+
+/* Room for the leaves of two values, used again for each. */
+typedef struct {
+	Solver *s;
+	GArray *has, *wanted; /* of Choice */
+} Writer;
+
+static Choice *
+room_for(GArray *choices, const HloShape *shape)
+{
+	if (choices->len <= shape->n_leaves)
+		g_array_set_size(choices, (guint)shape->n_leaves + 1);
+	return &g_array_index(choices, Choice, 0);
+}
+
+static const Choice *
+solved_leaves(const Writer *w, const HloInstr *instr)
+{
+	Choice *leaves = room_for(w->has, instr->shape);
+	for (size_t leaf = 0; leaf < instr->shape->n_leaves; leaf++) {
+		const Constraint *solved = &buffer_behind(w->s->buffers, instr, leaf)->constraint;
+		leaves[leaf] = (Choice){ .layout = solved->layout, .step = solved->step };
+	}
+	return leaves;
+}
+
+static const HloShape *
+solved_shape(const Writer *w, const HloInstr *instr)
+{
+	return shape_with_choices(instr->shape, solved_leaves(w, instr));
+}
+
+/* One step for all the instructions whose layout was merely left out. */
+static void
+spell_out_layouts(const Writer *w, const Scope *scope)
+{
+	size_t count = 0;
+	HLO_EACH_INSTR (instr, scope->computation) {
+		if (instr->shape != instr->shape->filled && solved_shape(w, instr) == instr->shape->filled) {
+			hlo_set_shape(instr, instr->shape->filled);
+			count++;
+		}
+	}
+	if (count == 0)
+		return;
+	rewrite_begin_computation(w->s->rw, "spell-out", scope->computation);
+	rewrite_done(w->s->rw, "row-major is written on %zu instruction%s that had no layout", count,
+	             count == 1 ? "" : "s");
+}
+
+static void
+assign(const Writer *w, HloInstr *instr)
+{
+	const HloShape *before = instr->shape;
+	const Choice *leaves = solved_leaves(w, instr);
+	const HloShape *after = shape_with_choices(before, leaves);
+	if (after == before)
+		return;
+	LayoutEvent event = { .rule = RULE_ASSIGN, .position = AT_BUFFER };
+	for (size_t leaf = before->n_leaves; leaf-- > 0;) {
+		const HloLayout *layout = leaves[leaf].layout;
+		if (layout && layout->bare != hlo_shape_leaf(before, leaf)->layout->bare) {
+			event.layout = layout;
+			event.leaf = (uint32_t)leaf;
+		}
+	}
+	w->s->record->n_changed += event.layout != NULL;
+	hlo_set_shape(instr, after);
+	solver_event(w->s, instr, event.layout ? leaves[event.leaf].step : 0, event);
+}
+
+static bool
+converts_inside_branch(const Solver *s, const HloInstr *user, size_t position)
+{
+	if (user->op != HLO_CONDITIONAL || position == 0)
+		return false;
+	const HloInstr *value = user->operands[position],
+	               *parameter = user->called[position - 1]->parameters[0];
+	for (size_t i = 0; i < value->n_uses; i++)
+		if (value->uses[i].user != user)
+			return false;
+	for (size_t leaf = 0; leaf < parameter->shape->n_leaves; leaf++)
+		if (buffer_behind(s->buffers, parameter, leaf)->constraint.locked)
+			return false;
+	return true;
+}
+
+/* Then the copy runs only when its branch is taken. */
+static void
+convert_inside_branch(Solver *s, ConversionRequest *request)
+{
+	HloComputation *branch = request->use.instr->called[request->use.position - 1];
+	HloInstr *parameter = branch->parameters[0];
+	size_t n_uses = parameter->n_uses;
+	g_autofree HloUse *uses = g_memdup2(parameter->uses, n_uses * sizeof(HloUse));
+	hlo_set_shape(parameter, shape_with_choices(parameter->shape, request->has));
+	request->value = parameter;
+	request->before = parameter->next;
+	request->purpose = COPY_IN_BRANCH;
+	HloInstr *converted = convert_value(s, request);
+	for (size_t i = 0; i < n_uses; i++)
+		hlo_set_operand(uses[i].user, uses[i].index, converted);
+	if (branch->root == parameter)
+		hlo_set_root(branch, converted);
+}
+
+static void
+convert_operand(const Writer *w, HloInstr *user, size_t position)
+{
+	Solver *s = w->s;
+	HloInstr *value = user->operands[position];
+	const Constraint *constraint = operand_constraint(s, user, position);
+	if (!constraint || !(is_ordered(value->shape) || hlo_shape_is_tuple(value->shape)))
+		return;
+	Choice *wanted = room_for(w->wanted, value->shape);
+	for (size_t leaf = 0; leaf < value->shape->n_leaves; leaf++)
+		wanted[leaf] = (Choice){ .layout = constraint[leaf].layout, .step = constraint[leaf].step };
+	ConversionRequest request = { value,
+		                      user,
+		                      solved_leaves(w, value),
+		                      wanted,
+		                      COPY_FOR_OPERAND,
+		                      place_of_operand(user, position) };
+	if (!needs_conversion(&request))
+		return;
+	guint n_before = s->record->conversions->len;
+	if (converts_inside_branch(s, user, position))
+		convert_inside_branch(s, &request);
+	else
+		hlo_set_operand(user, position, convert_value(s, &request));
+	close_conversion(s, n_before);
+}
+
+static const HloShape *
+laid_out_like(Solver *s, const HloShape *shape, const HloShape *model)
+{
+	return shape->plain == model->plain ? model : shape_with_choices(shape, choices_of_shape(s, model));
+}
+
+static const HloShape *
+fused_shape(Solver *s, const HloInstr *fusion, const HloInstr *instr)
+{
+	if (instr->op == HLO_PARAMETER)
+		return laid_out_like(s, instr->shape, fusion->operands[instr->parameter_number]->shape);
+	if (hlo_instr_is_root(instr))
+		return laid_out_like(s, instr->shape, fusion->shape);
+	if (instr->op == HLO_GET_TUPLE_ELEMENT)
+		return laid_out_like(
+		    s, instr->shape,
+		    instr->operands[0]->shape->elements[hlo_instr_int(instr, HLO_ATTR_INDEX, 0)]);
+	bool keeps = instr->op == HLO_CONSTANT || instr->op == HLO_INFEED ||
+	             hlo_instr_int(fusion, HLO_ATTR_KIND, 0) == HLO_FUSION_CUSTOM;
+	return keeps ? instr->shape : instr->shape->plain;
+}
+
+static void
+write_fusion_body(Solver *s, HloInstr *fusion)
+{
+	size_t mark = hlo_journal_mark(s->module);
+	HLO_EACH_INSTR (instr, fusion->called[0])
+		hlo_set_shape(instr, fused_shape(s, fusion, instr));
+	if (hlo_journal_mark(s->module) == mark)
+		return;
+	rewrite_begin(s->rw, "fusion-body", fusion);
+	rewrite_done(
+	    s->rw, "the body's parameters and root follow the fusion; what lies between is never in memory");
+}
+
+/* `layout` with the tiles, element size and padding that a signature asks for. */
+static const HloLayout *
+stamped(const HloLayout *layout, const HloLayout *declared)
+{
+	if (layout == layout->bare && declared == declared->bare)
+		return layout;
+	HloLayoutExtras extras = layout->extras;
+	if (declared->extras.n_tiles) {
+		extras.tiles = declared->extras.tiles;
+		extras.n_tiles = declared->extras.n_tiles;
+	}
+	extras.element_bits = declared->extras.element_bits;
+	extras.tail_padding = declared->extras.tail_padding;
+	return hlo_layout(hlo_layout_order(layout), &extras);
+}
+
+static void
+meet_result(const Writer *w, const Scope *scope)
+{
+	Solver *s = w->s;
+	HloInstr *root = scope->computation->root;
+	Choice *wanted = room_for(w->wanted, root->shape);
+	ConversionRequest request = {
+		root, NULL, solved_leaves(w, root), wanted, COPY_FOR_RESULT, { root, AT_RESULT, 0 }
+	};
+	for (size_t leaf = 0; leaf < root->shape->n_leaves; leaf++) {
+		wanted[leaf] = scope->result[leaf];
+		wanted[leaf].layout = wanted[leaf].layout ? without_memory_space(wanted[leaf].layout) : NULL;
+	}
+	if (needs_conversion(&request)) {
+		guint n_before = s->record->conversions->len;
+		hlo_set_root(scope->computation, convert_value(s, &request));
+		close_conversion(s, n_before);
+		return;
+	}
+	for (size_t leaf = 0; leaf < root->shape->n_leaves; leaf++)
+		if (wanted[leaf].layout)
+			wanted[leaf].layout = stamped(request.has[leaf].layout, wanted[leaf].layout);
+	const HloShape *shape = shape_with_choices(root->shape, wanted);
+	if (shape == root->shape)
+		return;
+	rewrite_begin(s->rw, layout_rules[RULE_RESULT].name, root);
+	hlo_set_shape(root, shape);
+	rewrite_done(s->rw, "the root takes the tiles, element size and padding of the result layout");
+}
+
+static void
+write_computation(const Writer *w, const Scope *scope)
+{
+	spell_out_layouts(w, scope);
+	for (size_t i = 0; i < scope->orders.n; i++) {
+		HloInstr *instr = scope->orders.post[i];
+		assign(w, instr);
+		for (size_t position = 0; position < instr->n_operands; position++)
+			convert_operand(w, instr, position);
+		if (instr->op == HLO_FUSION)
+			write_fusion_body(w->s, instr);
+	}
+	meet_result(w, scope);
+}
+
+/* What the signature says, and where it is unset, what was assigned. */
+static const HloShape *
+completed(const HloShape *declared, const HloShape *assigned, Choice *signature)
+{
+	for (size_t leaf = 0; leaf < assigned->n_leaves; leaf++)
+		if (!signature[leaf].layout)
+			signature[leaf].layout = hlo_shape_leaf(assigned, leaf)->layout;
+	return shape_with_choices(declared, signature);
+}
+
+static void
+complete_entry_layout(Solver *s)
+{
+	const HloComputation *entry = s->module->entry;
+	const Scope *scope = scope_of(s, entry);
+	HloSignature was = hlo_module_entry_layout(s->module);
+	if (!was.parameters)
+		return;
+	g_autofree const HloShape **parameters = g_new(const HloShape *, entry->n_parameters + 1);
+	for (size_t i = 0; i < entry->n_parameters; i++)
+		parameters[i] =
+		    completed(was.parameters->elements[i], entry->parameters[i]->shape, scope->parameters[i]);
+	HloSignature now = { hlo_shape_tuple(parameters, entry->n_parameters),
+		             completed(was.result, entry->root->shape, scope->result) };
+	if (now.parameters == was.parameters->filled && now.result == was.result->filled)
+		return;
+	rewrite_begin_computation(s->rw, layout_rules[RULE_ENTRY_LAYOUT].name, s->module->entry);
+	hlo_set_header_attr(
+	    s->module, HLO_ATTR_ENTRY_COMPUTATION_LAYOUT,
+	    hlo_attr_intern((HloAttr){ .key = HLO_ATTR_ENTRY_COMPUTATION_LAYOUT, .signature = now }));
+	rewrite_done(s->rw, "the header records the entry layout, with what was pinned or left free");
+}
+
+bool
+write_layouts(Solver *s, GError **error)
+{
+	g_autoptr(GArray) has = g_array_new(FALSE, FALSE, sizeof(Choice));
+	g_autoptr(GArray) wanted = g_array_new(FALSE, FALSE, sizeof(Choice));
+	Writer writer = { s, has, wanted };
+	for (guint i = 0; i < s->computations->len; i++) {
+		if (hlo_interrupted(error))
+			return false;
+		write_computation(&writer, scope_of(s, s->computations->pdata[i]));
+	}
+	complete_entry_layout(s);
+	return true;
+}
