@@ -10,6 +10,7 @@ typedef struct {
 	HloInstr **heir;     /* by instruction of `before`: what its users read now */
 	HloInstr **forebear; /* by instruction of `after`: what its users read before */
 	bool *carried_on;    /* by instruction of `before` */
+	bool had_opcode[HLO_OPCODE_COUNT];
 } Comparison;
 
 static bool
@@ -81,6 +82,16 @@ kind_of_change(const Comparison *comparison, const HloInstr *before, const HloIn
 	return how & signs_of_new ? LINK_CREATED : LINK_RENAMED;
 }
 
+/* Where names stay, a new name is proof enough. */
+static bool
+is_surely_new(const Comparison *comparison, const HloInstr *after)
+{
+	uint32_t computation = after->computation->id;
+	bool of_new_fusion =
+	    after->op == HLO_PARAMETER && comparison->callers_after[computation] == HLO_FUSION;
+	return !comparison->rebuilt[computation] || !comparison->had_opcode[after->op] || of_new_fusion;
+}
+
 static Link
 link_to(const Comparison *comparison, const HloInstr *after)
 {
@@ -97,8 +108,7 @@ link_to(const Comparison *comparison, const HloInstr *after)
 		                       : kind_of_move(comparison, before, after, link.from_stays);
 	}
 	if (link.change == LINK_CREATED) {
-		/* Where names stay, a new name is proof enough. */
-		bool inferred = comparison->rebuilt[after->computation->id];
+		bool inferred = !is_surely_new(comparison, after);
 		return (Link){ LINK_CREATED, instr_name(comparison->forebear[after->id]),
 			       link.to,      0,
 			       inferred,     true };
@@ -148,8 +158,11 @@ links_by_matching(HloModule *before, HloModule *after)
 	g_autofree HloInstr **heir = g_new0(HloInstr *, hlo_module_instr_ids(before));
 	g_autofree HloInstr **forebear = g_new0(HloInstr *, hlo_module_instr_ids(after));
 	g_autofree bool *carried_on = g_new0(bool, hlo_module_instr_ids(before));
-	Comparison comparison = { diff,    diff->matching, callers_before, callers_after,
-		                  rebuilt, heir,           forebear,       carried_on };
+	Comparison comparison = { diff, diff->matching, callers_before, callers_after, rebuilt,
+		                  heir, forebear,       carried_on,     { false } };
+	HLO_EACH_COMPUTATION (computation, before)
+		HLO_EACH_INSTR (instr, computation)
+			comparison.had_opcode[instr->op] = true;
 
 	Links *links = links_new();
 	HLO_EACH_COMPUTATION (computation, after)

@@ -189,7 +189,7 @@ const Command command_blame = {
 	.summary = "Say which pass created an instruction, and which changed it",
 	.help = "Follows it back through renaming, cloning, fusing and inlining, to its line of source.\n"
 	        "A step that rests on structure rather than on a name is marked as inferred.",
-	.example = ":blame %copy.4\n:blame --all op=copy",
+	.example = ":blame %copy.5\n:blame --all op=copy",
 	.max_args = ANY_ARGS,
 	.options = blame_options,
 	.traits = NEEDS_MODULE,

@@ -58,7 +58,8 @@ print_events(const Call *call, const GArray *events)
 static void
 print_survivors(Output *out, const GArray *survivors, const char *label)
 {
-	out_text(out, "in %s it is %s", label, survivors->len ? "" : "gone");
+	out_text(out, "in %s it is %s", label,
+	         survivors->len ? "" : "gone, with nothing known to stand for it");
 	for (guint i = 0; i < MIN(survivors->len, MOST_SURVIVORS); i++) {
 		InstrName name = g_array_index(survivors, InstrName, i);
 		out_text(out, "%s%s:%%%s", i ? ", " : "", name.computation, name.instruction);
@@ -111,7 +112,7 @@ const Command command_where = {
 	.help =
 	    "Follows it, its clones and what took its place to the last revision that :redo would reach.\n"
 	    "It may also be an instruction of an earlier revision that is gone by now.",
-	.example = ":goto 1\n:where %dot.3",
+	.example = ":goto 1\n:where %max.1",
 	.min_args = 1,
 	.max_args = 1,
 	.options = where_options,

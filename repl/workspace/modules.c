@@ -1,6 +1,7 @@
 /* From revisions to modules in memory: reading snapshots, and running passes again for their traces. */
 #include "ir/text/print.h"
 #include "ir/text/read.h"
+#include "ir/verify/verify.h"
 #include "repl/workspace/state.h"
 
 static void
@@ -83,7 +84,8 @@ workspace_rerun(Workspace *ws, const Revision *revision, GError **error)
 
 	const Pass *pass = pass_find(revision->pass, NULL);
 	json_auto_t *inputs = revision->inputs ? json_loads(revision->inputs, 0, NULL) : NULL;
-	g_autoptr(Trace) trace = pass ? pass_run(pass, module, inputs, NULL) : NULL;
+	bool can_run = pass && hlo_require_valid(module, "run a pass", NULL);
+	g_autoptr(Trace) trace = can_run ? pass_run(pass, module, inputs, NULL) : NULL;
 	if (trace && gives_stored_result(revision, trace))
 		return g_steal_pointer(&trace);
 	if (!hlo_interrupted(error))
