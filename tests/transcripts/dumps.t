@@ -7,18 +7,60 @@ $ truncate -s 2000 cut/*.0018.*; rm cut/*.0009.* cut/*.0010.*; sed -i '/^ENTRY/,
 $ truncate -s 2500 tail/*.0030.* tail/*after_optimizations.txt; echo nothing > bad/module_0000.m.before_optimizations.txt
 $ for m in 0001.jit_f.1 0002.jit_f.1; do printf 'HloModule f\nENTRY e {\n  ROOT x = f32[] parameter(0)\n}\n' > two/module_$m.sm_8.0_gpu_after_optimizations.txt; done
 hlosh> :load empty
+error: empty holds no dump in HLO text (files named module_*.txt); write one with XLA_FLAGS='--xla_dump_to=DIR --xla_dump_hlo_pass_re=.*'
 hlosh> :load bad
+error: no snapshot of the dump can be read; the first says: bad/module_0000.m.before_optimizations.txt:1:1: expected HloModule, a computation or an instruction, found 'nothing'
 hlosh> :modules
+nothing is loaded; try :load FILE
 hlosh> :load ends
+jit_edges: 2 revisions from 2 snapshots
+this dump has no file for each pass; to see them, write it with XLA_FLAGS='--xla_dump_to=DIR --xla_dump_hlo_pass_re=.*'
 hlosh> :log
+  rev  pass           instructions      copies     collectives
+    1  input                     9           0               0
+*   2  optimizations            21 +12       3 +3            0
 hlosh> :sql SELECT revision, buffer_bytes FROM revisions
+revision  buffer_bytes
+1         0
+2         79552
 hlosh> :load chosen --as chosen
+chosen: 3 revisions from 3 snapshots
 hlosh> :log
+  rev  pass                  instructions     copies     collectives
+    1  input                            9          0               0
+    2  passes-before-fusion            15 +6       3 +3            0
+*   3  fusion                          21 +6       3               0
 hlosh> :load cut --as cut
+skipped cut/module_0006.jit_edges.0018.HLO_passes_through_layout_assignment.after_layout-assignment.before_sub-byte-size-setter.txt:36:24: expected a dimension's size, but the text ends here; is the file cut off?
+skipped cut/module_0006.jit_edges.0024.HLO_passes_after_layout_assignment.after_fusion.before_fusion-wrapper.txt: it is cut off before its entry computation
+cut: 9 revisions from 31 snapshots
 hlosh> :log
+  rev  pass                          instructions     copies     collectives
+    1  input                                    9          0               0
+    2  convolution-canonicalization            12 +3       0               0
+    3  reshape-mover                           15 +3       0               0
+       gap: files 0009 to 0010 are missing
+    4  reshape-mover                           15          0               0
+    5  algsimp                                 13 -2       0               0
+    6  dce                                     12 -1       0               0
+       gap: file 0018 is unreadable
+    7  shape-canonicalizer                     15 +3       3 +3            0
+       gap: file 0024 is unreadable
+    8  fusion                                  21 +6       3               0
+*   9  scheduler                               21          3               0
 hlosh> :blame %copy.5
+created by shape-canonicalizer (revision 7) as %copy [or in the gap before]
+fused by fusion (revision 8) into %fused_computation.2 as %copy.5 [or in the gap before]
 hlosh> :load tail --as tail
+skipped tail/module_0006.jit_edges.0030.HLO_passes_after_scheduling.after_pipeline-start.before_apply-xla-transforms.txt:49:27: expected an opcode, found '{'
+skipped tail/module_0006.jit_edges.cpu_after_optimizations.txt:49:27: expected an opcode, found '{'
+tail: 11 revisions from 33 snapshots
 hlosh> :sql SELECT pass, gap, buffer_bytes FROM revisions WHERE gap NOT NULL AND module = 4
+pass         gap                                                   buffer_bytes
+end-of-dump  file 0030 is unreadable; the last file is unreadable  0
 hlosh> :load two --module jit_edge
+error: two has no module 'jit_edge'; did you mean 'jit_edges'?
 hlosh> :load two --module 2
+jit_f.1: 1 revision from 1 snapshot (also here: jit_edges, jit_f.1)
+this dump has no file for each pass; to see them, write it with XLA_FLAGS='--xla_dump_to=DIR --xla_dump_hlo_pass_re=.*'
 $ for r in 1 2 3 4 5 6 7 8 9 10 11; do hlosh examples/dump -c ":goto $r" -c ":save $r.hlo" >/dev/null; done; cksum [0-9]*.hlo examples/dump/*.00*.txt | cut -d' ' -f1 | sort | uniq -u
