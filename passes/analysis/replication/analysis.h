@@ -17,7 +17,9 @@ typedef struct {
 } Fall;
 
 typedef struct {
-	GArray *falls;     /* of Fall; the first stands for none, and is replicated */
+	Fall *falls; /* the first stands for none, and is replicated */
+	FallId n_falls;
+	size_t capacity;
 	FallId *last_fall; /* by node */
 } Solution;
 
@@ -47,7 +49,7 @@ void solution_clear(Solution *solution);
 static inline const Fall *
 solution_fall(const Solution *solution, FallId fall)
 {
-	return &g_array_index(solution->falls, Fall, fall);
+	return &solution->falls[fall];
 }
 
 static inline const Agreement *

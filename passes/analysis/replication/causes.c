@@ -134,7 +134,7 @@ replication_supports(Replication *analysis, HloAxis axis, const HloInstr *instr,
 size_t
 replication_n_falls(const Replication *analysis)
 {
-	return analysis->solution.falls->len - 1;
+	return analysis->solution.n_falls - 1;
 }
 
 static Link
@@ -214,8 +214,8 @@ replication_sources(Replication *analysis, HloAxis axis)
 	const Solution *solution = &analysis->solution;
 	GArray *sources = g_array_new(FALSE, FALSE, sizeof(ReplicationSource));
 	g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
-	g_autofree size_t *source_of = g_new0(size_t, solution->falls->len);
-	for (FallId fall = 1; fall < solution->falls->len; fall++) {
+	g_autofree size_t *source_of = g_new0(size_t, solution->n_falls);
+	for (FallId fall = 1; fall < solution->n_falls; fall++) {
 		NodeId node = solution_fall(solution, fall)->node;
 		if (!analysis->flow.nodes[node].is_value)
 			continue;

@@ -52,14 +52,25 @@ typedef struct {
 
 typedef struct {
 	FlowNode *nodes; /* and one more, which ends the last node's inputs */
-	uint32_t n_nodes;
-	GArray *inputs;                /* of NodeId */
+	NodeId *inputs;
+	uint32_t n_nodes, n_inputs;
+	size_t nodes_capacity, inputs_capacity;
 	NodeId *first_node;            /* by instruction id */
 	FlowComputation *computations; /* by id */
 	GHashTable *trips;             /* from a while to its RULE_TRIPS node */
 	GPtrArray *collectives;        /* in the order in which they first run */
-	bool has_device_ids;
+	bool has_callees, has_device_ids;
 } Flow;
+
+/* Grows an array to hold `count` elements. A GArray would add half to the analysis's time. */
+static inline void *
+with_room(void *array, size_t *capacity, size_t count, size_t element_size)
+{
+	if (count <= *capacity)
+		return array;
+	*capacity = 2 * count;
+	return g_realloc_n(array, *capacity, element_size);
+}
 
 /* Call flow_clear even if it fails. */
 bool flow_build(Flow *flow, const HloModule *module, const char *pure_custom_calls, GError **error);
@@ -74,8 +85,7 @@ static inline NodeIds
 flow_inputs(const Flow *flow, NodeId node)
 {
 	uint32_t first = flow->nodes[node].first_input;
-	return (NodeIds){ &g_array_index(flow->inputs, NodeId, first),
-		          flow->nodes[node + 1].first_input - first };
+	return (NodeIds){ flow->inputs + first, flow->nodes[node + 1].first_input - first };
 }
 
 static inline NodeId

@@ -157,8 +157,8 @@ find_readers(Solver *solver)
 {
 	const Flow *flow = solver->flow;
 	uint32_t *ends = solver->first_reader = g_new0(uint32_t, flow->n_nodes + 1);
-	for (size_t i = 0; i < flow->inputs->len; i++)
-		ends[g_array_index(flow->inputs, NodeId, i)]++;
+	for (size_t i = 0; i < flow->n_inputs; i++)
+		ends[flow->inputs[i]]++;
 	for (NodeId node = 0; node < flow->n_nodes; node++)
 		ends[flow->nodes[node].gate]++;
 	for (NodeId node = 0; node < flow->n_nodes; node++)
@@ -220,9 +220,10 @@ lower_state(Solver *solver, NodeId node, const Agreement *bound)
 		return false;
 	if (has_fallen_too_often(solution, node))
 		state = solver->lattice->unique;
-	Fall fall = { state, node, solution->last_fall[node] };
-	solution->last_fall[node] = solution->falls->len;
-	g_array_append_val(solution->falls, fall);
+	solution->falls =
+	    with_room(solution->falls, &solution->capacity, solution->n_falls + 1, sizeof(Fall));
+	solution->falls[solution->n_falls] = (Fall){ state, node, solution->last_fall[node] };
+	solution->last_fall[node] = solution->n_falls++;
 	return true;
 }
 
@@ -302,9 +303,8 @@ solve(Replication *analysis, bool with_overrides, Solution *solution, GError **e
 		.rewind = n_nodes,
 	};
 	solution->last_fall = g_new0(FallId, n_nodes);
-	solution->falls = g_array_sized_new(FALSE, FALSE, sizeof(Fall), n_nodes);
-	Fall none = { .state = solver.lattice->replicated };
-	g_array_append_val(solution->falls, none);
+	solution->falls = with_room(NULL, &solution->capacity, n_nodes, sizeof(Fall));
+	solution->falls[solution->n_falls++] = (Fall){ .state = solver.lattice->replicated };
 
 	bool solved = sweep(&solver, error);
 
@@ -322,6 +322,6 @@ solve(Replication *analysis, bool with_overrides, Solution *solution, GError **e
 void
 solution_clear(Solution *solution)
 {
-	g_clear_pointer(&solution->falls, g_array_unref);
-	g_clear_pointer(&solution->last_fall, g_free);
+	g_free(solution->falls);
+	g_free(solution->last_fall);
 }

@@ -15,9 +15,11 @@ current(const Wiring *wiring)
 void
 wire_node(Wiring *wiring, NodeId input)
 {
-	g_array_append_val(wiring->flow->inputs, input);
+	Flow *flow = wiring->flow;
+	flow->inputs = with_room(flow->inputs, &flow->inputs_capacity, flow->n_inputs + 1, sizeof input);
+	flow->inputs[flow->n_inputs++] = input;
 	if (input > wiring->node)
-		wiring->flow->nodes[input].feeds_back = true;
+		flow->nodes[input].feeds_back = true;
 }
 
 void
@@ -51,9 +53,13 @@ wire_element(Wiring *wiring, const HloInstr *tuple, int64_t element, size_t leaf
 static void
 wire_all_operands(Wiring *wiring, const HloInstr *instr)
 {
-	for (size_t i = 0; i < instr->n_operands; i++)
-		for (size_t leaf = 0; leaf < instr->operands[i]->shape->n_leaves; leaf++)
-			wire_leaf(wiring, instr->operands[i], leaf);
+	for (size_t i = 0; i < instr->n_operands; i++) {
+		const HloInstr *operand = instr->operands[i];
+		NodeId first = flow_node(wiring->flow, operand, 0),
+		       end = first + (NodeId)operand->shape->n_leaves;
+		for (NodeId input = first; input < end && wiring->flow->n_inputs <= MOST_INPUTS; input++)
+			wire_node(wiring, input);
+	}
 }
 
 /* A leaf, as one of an element of a tuple. Any other shape is its own only element. */

@@ -6,6 +6,8 @@
 #include "passes/analysis/effects.h"
 #include "passes/analysis/replication/flow.h"
 
+enum { MOST_NODES = 1 << 24, MOST_INPUTS = 1 << 26 };
+
 typedef struct {
 	Flow *flow;
 	CallGraph *calls;
