@@ -503,13 +503,17 @@ test_support = \
 	tests/support/meaning.h \
 	tests/support/pass_test.c \
 	tests/support/pass_test.h \
+	tests/support/random_program.c \
+	tests/support/random_program.h \
 	tests/support/test.c \
 	tests/support/test.h
 
 # Tests that call the library: unit and property tests.
 tests_run_unit_SOURCES = $(test_support) \
 	tests/unit/algsimp.c \
+	tests/unit/all_reduce_simplifier.c \
 	tests/unit/call_graph.c \
+	tests/unit/collective.c \
 	tests/unit/commands.c \
 	tests/unit/concat_property.c \
 	tests/unit/cost.c \
@@ -526,6 +530,7 @@ tests_run_unit_SOURCES = $(test_support) \
 	tests/unit/literal.c \
 	tests/unit/memory.c \
 	tests/unit/read.c \
+	tests/unit/replication.c \
 	tests/unit/shape.c \
 	tests/unit/sharding.c \
 	tests/unit/tuple_simplifier.c \

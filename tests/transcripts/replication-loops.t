@@ -35,23 +35,96 @@ ENTRY main {
 HloModule whole, num_partitions=2
 ENTRY main {
   p = f32[4] parameter(0), sharding={replicated}
-  ROOT n = f32[4] negate(p), sharding={devices=[2]<=[2]}
+  n = f32[4] negate(p), sharding={devices=[2]<=[2]}
+  ROOT a = f32[4] abs(n)
 }
 --- transcript
 hlosh> :load spread.hlo
+spread: 6 computations, 18 instructions
 hlosh> :replication
+across 4 replicas (from the header)
+20 values
+   4   20%  replicated
+  16   80%  unique
+where devices begin to differ (:why replication %x follows one value)
+  13   65%  side-effect: %noise
+   2   10%  condition: %choice
+   1    5%  parameter: %flag
 hlosh> :why replication %late
+across 4 replicas (from the header)
+%late is unique; the difference begins at %noise
+  %late is %loop{1}
+  %loop{1} takes %next{1} after iteration 2
+  %next{1} is %a
+  %a is %state{0}
+  %state{0} is %loop{0}, going into iteration 2
+  %loop{0} takes %next{0} after iteration 1
+  %next{0} is %noise
+  %noise has a side effect (rng)
 hlosh> :collectives
+across 4 replicas (from the header)
+collective  kind        groups         mode             bytes  runs  before  after   source
+%total      all-reduce  {{0,1},{2,3}}  cross_replica  4 bytes     1  unique  unique
+
+may hang   %total: devices of one group may take different branches of %choice
+
+kind        count  runs    bytes
+all-reduce      1     1  4 bytes
+
+groups         count  runs    bytes
+2 groups of 2      1     1  4 bytes
 hlosh> :assume %flag {{0,1},{2,3}}
+assuming %flag is the same within {{0,1},{2,3}} across replicas
 hlosh> :assume %noise replicated
+assuming %flag is the same within {{0,1},{2,3}} across replicas
+assuming %noise is replicated across replicas
 hlosh> :why replication %choice
+across 4 replicas (from the header)
+%choice is partial [2,2]<=[4] (assumed); the difference begins at %flag
+  %choice may take different branches, as %flag decides
+  %flag is assumed to be so; see :assume
+its groups agree, since it comes from
+  %flag is assumed to be so; see :assume
+  %noise is assumed to be so; see :assume
+  2 constants
 hlosh> :collectives --summary
+across 4 replicas (from the header)
+
+redundant  %total: %v is already the same within {{0,1},{2,3}} (assumed)
+
+kind        count  runs    bytes
+all-reduce      1     1  4 bytes
+
+groups         count  runs    bytes
+2 groups of 2      1     1  4 bytes
 hlosh> :run all-reduce-simplifier
+all-reduce-simplifier: nothing changed (revision 2)
 hlosh> :assume %flag {{0,1},{1,2}}
+error: the groups overlap in replica 1; list it once
 hlosh> :assume --clear
+cleared 2 assumptions
 hlosh> :step replication 10
+ 1  parameter  %flag: falls to unique: it is an entry parameter without parameter_replication
+ 2  side-effect  %noise in %body: falls to unique: it has a side effect (rng)
+ 3  forward  %next in %body: %next{0} falls to unique: it is %noise (from step 2)
+ 4  loop  %loop: %loop{0} falls to unique: it takes %next{0} after iteration 1 (from step 3)
+ 5  loop  %now in %test: %now{0} falls to unique: it is %loop{0}, going into iteration 2 (from step 4)
+ 6  loop  %state in %body: %state{0} falls to unique: it is %loop{0}, going into iteration 2 (from step 4)
+ 7  forward  %a in %body: falls to unique: it is %state{0} (from step 6)
+ 8  forward  %next in %body: %next{1} falls to unique: it is %a (from step 7)
+ 9  loop  %loop: %loop{1} falls to unique: it takes %next{1} after iteration 2 (from step 8)
+10  loop  %now in %test: %now{1} falls to unique: it is %loop{1}, going into iteration 3 (from step 9)
+replication: at step 10 of 16
 hlosh> :abort
+aborted; now at revision 2
 hlosh> :load whole.hlo
+whole: 1 computation, 3 instructions
 hlosh> :replication %n
+not partitioned yet (see %n): values are whole arrays, and their shardings say what each device will hold
+across 2 partitions (from the header)
+%n  replicated
+sharding  {devices=[2]<=[2]}
 $ sed 's/{{0,1},{2,3}}/{{0,1},{1,3}}/' spread.hlo > overlap.hlo
 $ hlosh overlap.hlo -c :replication
+error: overlap.hlo:19:3: %total has replica 1 twice in its groups, so they overlap; list it once
+[exit 1]
