@@ -519,6 +519,7 @@ tests_run_unit_SOURCES = $(test_support) \
 	tests/unit/cost.c \
 	tests/unit/cse.c \
 	tests/unit/dce.c \
+	tests/unit/diff.c \
 	tests/unit/diff_property.c \
 	tests/unit/history.c \
 	tests/unit/history_faults.c \

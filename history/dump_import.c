@@ -18,18 +18,11 @@ typedef struct {
 	int64_t next_sequence;
 } Import;
 
-static void
-widen_gap(Import *import, int64_t first, int64_t last, const char *what)
+/* The gap's text, ready for one more clause. */
+static GString *
+widen_gap(Import *import)
 {
-	GString *gap = import->gap;
-	g_string_append(gap, gap->len ? "; " : "");
-	if (first == DUMP_FIRST || first == DUMP_LAST)
-		g_string_append_printf(gap, "the %s file is %s", first == DUMP_FIRST ? "first" : "last",
-		                       what);
-	else if (first == last)
-		g_string_append_printf(gap, "file %04" PRId64 " is %s", first, what);
-	else
-		g_string_append_printf(gap, "files %04" PRId64 " to %04" PRId64 " are %s", first, last, what);
+	return g_string_append(import->gap, import->gap->len ? "; " : "");
 }
 
 static void
@@ -37,9 +30,29 @@ notice_missing_files(Import *import, const DumpFile *file)
 {
 	if (!file->after)
 		return;
-	if (file->sequence > import->next_sequence)
-		widen_gap(import, import->next_sequence, file->sequence - 1, "missing");
+	int64_t first = import->next_sequence, last = file->sequence - 1;
+	if (first == last)
+		g_string_append_printf(widen_gap(import), "file %04" PRId64 " is missing", first);
+	else if (first < last)
+		g_string_append_printf(widen_gap(import), "files %04" PRId64 " to %04" PRId64 " are missing",
+		                       first, last);
 	import->next_sequence = file->sequence + 1;
+}
+
+static void
+notice_unreadable_file(Import *import, const DumpFile *file, const GError *fault)
+{
+	g_ptr_array_add(import->skipped, g_strndup(fault->message, strcspn(fault->message, "\n")));
+	GString *gap = widen_gap(import);
+	if (file->after)
+		g_string_append_printf(gap, "file %04" PRId64, file->sequence);
+	else
+		g_string_append_printf(gap, "the %s file", file->sequence == DUMP_FIRST ? "first" : "last");
+	if (file->pass_is_known) {
+		g_string_append_printf(gap, " (%s)", file->pass);
+		import->gap_pass = file->pass;
+	}
+	g_string_append(gap, " is unreadable");
 }
 
 static void
@@ -115,12 +128,8 @@ take_files(Import *import, const GArray *files, GError **error)
 		import->is_up_to_date = take_file(import, file, &fault);
 		if (hlo_interrupted(error))
 			return false;
-		if (!fault)
-			continue;
-		g_ptr_array_add(import->skipped, g_strndup(fault->message, strcspn(fault->message, "\n")));
-		widen_gap(import, file->sequence, file->sequence, "unreadable");
-		if (file->pass_is_known)
-			import->gap_pass = file->pass;
+		if (fault)
+			notice_unreadable_file(import, file, fault);
 	}
 	return import->last || hlo_fail(error, "no snapshot of the dump can be read; the first says: %s",
 	                                (char *)import->skipped->pdata[0]);

@@ -4,32 +4,22 @@
 #include "repl/lineage_print.h"
 #include "repl/words.h"
 
-enum { MOST_EXAMPLES = 3 };
+enum { MOST_EXAMPLES = 3, FARTHEST_SOURCE = 4 };
 
-/* Passes drop metadata, so where the instruction has none now, it is looked up where it began. The caller
- * frees it. */
-static char *
-find_source_line(Workspace *ws, const HloInstr *instr, const LineageEvent *birth)
-{
-	char *now = words_source_line(instr);
-	if (now || birth->revision == workspace_here(ws, NULL))
-		return now;
-	g_autoptr(HloModule) then = workspace_read(ws, revision_ref(birth->revision), NULL);
-	const HloInstr *young = then ? instr_name_find(then, birth->link.to) : NULL;
-	return young ? words_source_line(young) : NULL;
-}
-
-/* Copies and the like have no source line, but the value that they carry has. */
+/* Copies and the like have no source line, but what they serve has. Looks along first users, then first
+ * operands. */
 static void
-print_source_of_operand(Output *out, const HloInstr *instr)
+print_nearest_source(Output *out, const HloInstr *instr)
 {
-	enum { FARTHEST = 8 };
-	for (int distance = 0; distance < FARTHEST && instr->n_operands == 1; distance++) {
-		instr = instr->operands[0];
-		g_autofree char *source = words_source_line(instr);
-		if (source) {
-			out_text(out, "it has no source line; its value comes from %%%s, at %s\n",
-			         instr->name, source);
+	const HloInstr *user = instr, *operand = instr;
+	for (int distance = 0; distance < FARTHEST_SOURCE; distance++) {
+		user = user->n_uses ? user->uses[0].user : user;
+		operand = operand->n_operands ? operand->operands[0] : operand;
+		g_autofree char *forward = words_source_line(user), *backward = words_source_line(operand);
+		if (forward || backward) {
+			out_text(out, "it has no source line; it was made %s %%%s, from %s\n",
+			         forward ? "to feed" : "out of", (forward ? user : operand)->name,
+			         forward ? forward : backward);
 			return;
 		}
 	}
@@ -39,17 +29,23 @@ static void
 blame_one(Workspace *ws, Output *out, const Lineage *lineage, const HloInstr *instr)
 {
 	g_autoptr(GArray) events = lineage_past(lineage, workspace_here(ws, NULL), instr_name(instr));
-	g_autofree char *source = find_source_line(ws, instr, lineage_event(events, 0));
+	const LineageEvent *birth = lineage_event(events, 0);
+	/* Passes drop metadata, so where it has none now, it is looked up where it began. */
+	g_autofree char *source = words_source_line(instr);
+	g_autoptr(HloModule) then = source ? NULL : workspace_read(ws, revision_ref(birth->revision), NULL);
+	const HloInstr *young = then ? instr_name_find(then, birth->link.to) : NULL;
+	if (young)
+		source = words_source_line(young);
 	out_field(out, "computation", json_of_text(instr->computation->name));
 	out_field(out, "instruction", json_of_text(instr->name));
-	out_field(out, "created_by", json_of_text(lineage_event(events, 0)->revision->pass));
+	out_field(out, "created_by", json_of_text(birth->revision->pass));
 	out_field(out, "source", json_of_text(source));
 	out_field(out, "lineage", json_of_events(events));
 
 	for (guint i = 0; i < events->len; i++)
 		out_event(out, lineage_event(events, i), i == 0 ? source : NULL);
-	if (!source)
-		print_source_of_operand(out, instr);
+	if (!source && young && birth->revision->parent)
+		print_nearest_source(out, young);
 }
 
 /* The instructions that one pass created. */

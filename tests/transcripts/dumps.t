@@ -43,21 +43,22 @@ hlosh> :log
     4  reshape-mover                           15          0               0
     5  algsimp                                 13 -2       0               0
     6  dce                                     12 -1       0               0
-       gap: file 0018 is unreadable
+       gap: file 0018 (layout-assignment) is unreadable
     7  shape-canonicalizer                     15 +3       3 +3            0
-       gap: file 0024 is unreadable
+       gap: file 0024 (fusion) is unreadable
     8  fusion                                  21 +6       3               0
 *   9  scheduler                               21          3               0
 hlosh> :blame %copy.5
 created by shape-canonicalizer (revision 7) as %copy [or in the gap before]
 fused by fusion (revision 8) into %fused_computation.2 as %copy.5 [or in the gap before]
+it has no source line; it was made to feed %convolution, from edges.py:8
 hlosh> :load tail --as tail
 skipped tail/module_0006.jit_edges.0030.HLO_passes_after_scheduling.after_pipeline-start.before_apply-xla-transforms.txt:49:27: expected an opcode, found '{'
 skipped tail/module_0006.jit_edges.cpu_after_optimizations.txt:49:27: expected an opcode, found '{'
 tail: 11 revisions from 33 snapshots
 hlosh> :sql SELECT pass, gap, buffer_bytes FROM revisions WHERE gap NOT NULL AND module = 4
-pass         gap                                                   buffer_bytes
-end-of-dump  file 0030 is unreadable; the last file is unreadable  0
+pass         gap                                                           buffer_bytes
+end-of-dump  file 0030 (scheduler) is unreadable; the last file is unreadable  0
 hlosh> :load two --module jit_edge
 error: two has no module 'jit_edge'; did you mean 'jit_edges'?
 hlosh> :load two --module 2
