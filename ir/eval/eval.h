@@ -32,23 +32,32 @@ typedef struct {
 typedef struct {
 	int64_t replicas, partitions; /* for a header that is silent; 0 if unset */
 	uint64_t seed;
-	HloValue *const *arguments; /* one for each parameter, the same on every device; NULL: random */
-	const HloInstr *target; /* in the entry: run only what it needs, and give its value; NULL: the root */
+	HloValue *const *arguments; /* one for each parameter, the same on every device; any NULL: random */
+	const HloModule
+	    *arguments_of; /* whose parameters say where random arguments are equal; NULL: its own */
+	const HloInstr
+	    *target; /* run only as far as its first value on each device, and give that; NULL: the root */
+	bool everything; /* also run what the result does not need */
 	HloEvalBudget budget;
 
-	/* Giving false stops the run, which then has no results. Take a reference to keep a value. */
+	/* Giving false stops the run. Take a reference to keep a value. */
 	bool (*observe)(const HloEvalEvent *event, void *data);
 	void *data;
 } HloEvalOptions;
 
 typedef struct {
 	HloDevices devices;
-	GPtrArray *results; /* a HloValue for each device; empty if the observer stopped the run */
+	GPtrArray *results; /* a HloValue for each device, or NULL where it did not get so far */
+	GPtrArray *outputs; /* for each device, a list of what it gave to the host by outfeed and send */
+	int64_t work;
 } HloEvaluation;
 
 HloEvaluation *hlo_evaluate(const HloModule *module, const HloEvalOptions *options, GError **error);
 void hlo_evaluation_free(HloEvaluation *evaluation);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HloEvaluation, hlo_evaluation_free)
+
+/* "replica 1", "partition 3", or both where both vary. */
+void hlo_device_append(GString *out, const HloDevices *devices, size_t device);
 
 /* One instruction, with what it calls, on a literal for each operand. The result lives in `arena`.
  * Undecided for anything whose value depends on the device. */

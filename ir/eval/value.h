@@ -17,10 +17,10 @@ struct HloValue {
 /* An array's data is not set; a tuple's elements are NULL. */
 HloValue *hlo_value_new(const HloShape *shape);
 HloValue *hlo_value_zeros(const HloShape *shape);
-/* Takes a reference to each element. */
-HloValue *hlo_value_tuple(HloValue *const *elements, size_t count);
 /* The same bytes under another array shape. */
 HloValue *hlo_value_view(HloValue *array, const HloShape *shape);
+/* An array with data of its own. */
+HloValue *hlo_value_clone(const HloValue *array);
 
 HloValue *hlo_value_ref(HloValue *value);
 /* Takes NULL too. */
