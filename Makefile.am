@@ -68,9 +68,41 @@ libhlosh_a_SOURCES = \
 	ir/element.h \
 	ir/error.c \
 	ir/error.h \
+	ir/eval/arithmetic.c \
+	ir/eval/arithmetic.h \
+	ir/eval/batch_norm.c \
 	ir/eval/check.h \
+	ir/eval/collective.c \
+	ir/eval/dot.c \
+	ir/eval/dynamic.c \
+	ir/eval/elementwise.c \
+	ir/eval/eval.c \
 	ir/eval/eval.h \
+	ir/eval/fft.c \
+	ir/eval/indexing.c \
+	ir/eval/kernel.c \
+	ir/eval/kernel.h \
+	ir/eval/lane.c \
+	ir/eval/lane.h \
+	ir/eval/lane_op.c \
+	ir/eval/linear_algebra.c \
+	ir/eval/machine.c \
+	ir/eval/machine.h \
+	ir/eval/movement.c \
+	ir/eval/plan.c \
+	ir/eval/plan.h \
+	ir/eval/random.c \
+	ir/eval/random.h \
+	ir/eval/reduction.c \
+	ir/eval/scalar.c \
+	ir/eval/scalar.h \
+	ir/eval/sort.c \
+	ir/eval/strided.c \
+	ir/eval/strided.h \
+	ir/eval/transfer.c \
+	ir/eval/value.c \
 	ir/eval/value.h \
+	ir/eval/window.c \
 	ir/graph.c \
 	ir/graph.h \
 	ir/intern.c \

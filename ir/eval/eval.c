@@ -92,7 +92,7 @@ static bool
 check_delivered(const Machine *machine, GError **error)
 {
 	size_t source, target;
-	const HloInstr *instr = links_undelivered(machine->links, &source, &target);
+	const HloInstr *instr = transfers_undelivered(machine->links, &source, &target);
 	if (!instr)
 		return true;
 	g_autoptr(GString) text = g_string_new("deadlock: ");
@@ -129,16 +129,16 @@ hlo_evaluate(const HloModule *module, const HloEvalOptions *options, GError **er
 	if (!hlo_module_devices(module, options->replicas, options->partitions, &machine.counts, error))
 		return NULL;
 	size_t n_devices = hlo_devices_total(&machine.counts);
-	if (!check_budget(&machine, plan_of(machine.plan, module->entry)->cost, n_devices, error))
+	if (!check_budget(&machine, plan_computation(machine.plan, module->entry)->cost, n_devices, error))
 		return NULL;
 
 	machine.sets = hlo_sets_cache_new(&machine.counts);
-	machine.links = links_new();
+	machine.links = transfers_new();
 	machine.devices = g_new(Device, n_devices);
 	for (; machine.n_devices < n_devices; machine.n_devices++) {
 		Device *device = &machine.devices[machine.n_devices];
 		*device = (Device){ .number = machine.n_devices, .outputs = hlo_value_list_new() };
-		device_enter(device, plan_of(machine.plan, module->entry), NULL);
+		device_enter(device, plan_computation(machine.plan, module->entry), NULL);
 	}
 	if (!run_devices(&machine, error))
 		return NULL;

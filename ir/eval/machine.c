@@ -1,7 +1,7 @@
 /* Running one device: frames, control flow, and the step from one instruction to the next. */
 #include "ir/eval/machine.h"
 
-#include "ir/eval/arguments.h"
+#include "ir/eval/random.h"
 
 /* Kernels that call kernels do so on the C stack. */
 enum { MOST_EMBEDDED_DEPTH = 64 };
@@ -69,7 +69,7 @@ step_while(Machine *machine, Device *device, GError **error)
 		if (returned)
 			*state = g_steal_pointer(&returned);
 		frame->testing = true;
-		device_enter(device, plan_of(machine->plan, loop->called[HLO_WHILE_CONDITION]),
+		device_enter(device, plan_computation(machine->plan, loop->called[HLO_WHILE_CONDITION]),
 		             list_of(state, 1));
 		return STEP_PENDING;
 	}
@@ -82,7 +82,8 @@ step_while(Machine *machine, Device *device, GError **error)
 		                                    " iterations; :set eval-iterations allows more",
 		                                    machine->budget.iterations));
 	/* The body alone holds the state, so that it can update it in place. */
-	device_enter(device, plan_of(machine->plan, loop->called[HLO_WHILE_BODY]), list_of(state, 1));
+	device_enter(device, plan_computation(machine->plan, loop->called[HLO_WHILE_BODY]),
+	             list_of(state, 1));
 	g_clear_pointer(state, hlo_value_unref);
 	return STEP_PENDING;
 }
@@ -100,7 +101,7 @@ step_conditional(Machine *machine, Device *device)
 		branch = !branch;
 	else if (branch < 0 || branch >= instr->n_called)
 		branch = instr->n_called - 1;
-	device_enter(device, plan_of(machine->plan, instr->called[branch]),
+	device_enter(device, plan_computation(machine->plan, instr->called[branch]),
 	             list_of(operands + 1 + branch, 1));
 	return STEP_PENDING;
 }
@@ -138,7 +139,7 @@ step_call(Machine *machine, Device *device, GError **error)
 	              instr->shape->elements[1]->n_leaves != callee->root->shape->n_leaves))
 		return answer(frame, kernel_decline(instr, error,
 		                                    "it leaves operands or its result to a later update"));
-	device_enter(device, plan_of(machine->plan, callee),
+	device_enter(device, plan_computation(machine->plan, callee),
 	             list_of(frame_operands(frame), instr->n_operands));
 	if (!async && !machine->options->observe)
 		g_ptr_array_set_size(frame->operands, 0);
@@ -328,7 +329,8 @@ machine_call(Machine *machine, const HloComputation *callee, HloValue *const *ar
 		                      MOST_EMBEDDED_DEPTH);
 	Device *outer = machine->running;
 	Device device = { .number = outer ? outer->number : 0, .embedded = true };
-	device_enter(&device, plan_of(machine->plan, callee), list_of(arguments, callee->n_parameters));
+	device_enter(&device, plan_computation(machine->plan, callee),
+	             list_of(arguments, callee->n_parameters));
 	machine->embedded_depth++;
 	device_run(machine, &device, error);
 	machine->embedded_depth--;

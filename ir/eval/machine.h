@@ -80,8 +80,8 @@ HloValue *frame_packed_operands(const Frame *frame, const HloShape *shape);
 /* Takes over `result`. The value of the first half of an asynchronous pair: (operands, result, zeros...). */
 HloValue *frame_in_flight(const Frame *frame, HloValue *result);
 
-GHashTable *links_new(void);
+GHashTable *transfers_new(void);
 /* An instruction whose data no device took, or NULL. */
-const HloInstr *links_undelivered(GHashTable *links, size_t *source, size_t *target);
+const HloInstr *transfers_undelivered(GHashTable *links, size_t *source, size_t *target);
 
 #endif

@@ -154,7 +154,7 @@ own_work(Plan *plan, const HloInstr *instr)
 {
 	double each = 1;
 	for (size_t i = 0; !instr_enters_callee(instr) && i < instr->n_called; i++) {
-		const ComputationPlan *callee = plan_of(plan, instr->called[i]);
+		const ComputationPlan *callee = plan_computation(plan, instr->called[i]);
 		/* A scalar function is spared most of the overhead. */
 		each += instr->op == HLO_SCAN ? callee->cost.work : callee->cost.work / INSTR_OVERHEAD;
 	}
@@ -168,7 +168,7 @@ running_cost(Plan *plan, const HloInstr *instr)
 	PlanCost cost = { own_work(plan, instr),
 		          shares_data(instr) ? 0 : (double)instr->shape->bytes + scratch_bytes(instr) };
 	for (size_t i = 0; i < instr->n_called; i++) {
-		PlanCost callee = plan_of(plan, instr->called[i])->cost;
+		PlanCost callee = plan_computation(plan, instr->called[i])->cost;
 		cost.work += instr_enters_callee(instr) ? callee.work : 0;
 		cost.bytes = MAX(cost.bytes, callee.bytes);
 	}
@@ -193,7 +193,7 @@ matters(Plan *plan, const HloInstr *instr)
 	                    : hlo_instr_has_own_side_effect(instr))
 		return true;
 	for (size_t i = 0; instr_enters_callee(instr) && i < instr->n_called; i++)
-		if (plan_of(plan, instr->called[i])->matters)
+		if (plan_computation(plan, instr->called[i])->matters)
 			return true;
 	return false;
 }
@@ -271,7 +271,7 @@ estimate(Plan *plan, const ComputationPlan *computation)
 }
 
 const ComputationPlan *
-plan_of(Plan *plan, const HloComputation *computation)
+plan_computation(Plan *plan, const HloComputation *computation)
 {
 	ComputationPlan *result = g_hash_table_lookup(plan->computations, computation);
 	if (result)

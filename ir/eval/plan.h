@@ -31,7 +31,7 @@ Plan *plan_new(const HloEvalOptions *options);
 void plan_free(Plan *plan);
 
 /* Made when first asked for. */
-const ComputationPlan *plan_of(Plan *plan, const HloComputation *computation);
+const ComputationPlan *plan_computation(Plan *plan, const HloComputation *computation);
 
 /* Of one instruction and all that it calls, with its operands and result. */
 PlanCost plan_instr_cost(Plan *plan, const HloInstr *instr);

@@ -1,5 +1,5 @@
 /* Random arguments. Each element is a hash of its place, so none depends on what else is run. */
-#include "ir/eval/arguments.h"
+#include "ir/eval/random.h"
 #include "ir/eval/lane.h"
 #include "ir/query.h"
 

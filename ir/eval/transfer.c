@@ -35,13 +35,13 @@ link_free(void *data)
 }
 
 GHashTable *
-links_new(void)
+transfers_new(void)
 {
 	return g_hash_table_new_full(hash_key, equal_keys, link_free, NULL);
 }
 
 const HloInstr *
-links_undelivered(GHashTable *links, size_t *source, size_t *target)
+transfers_undelivered(GHashTable *links, size_t *source, size_t *target)
 {
 	GHashTableIter all;
 	g_hash_table_iter_init(&all, links);
