@@ -68,11 +68,18 @@ libhlosh_a_SOURCES = \
 	ir/element.h \
 	ir/error.c \
 	ir/error.h \
+	ir/eval/arguments.c \
+	ir/eval/arguments.h \
 	ir/eval/arithmetic.c \
 	ir/eval/arithmetic.h \
 	ir/eval/batch_norm.c \
+	ir/eval/check.c \
 	ir/eval/check.h \
 	ir/eval/collective.c \
+	ir/eval/compare.c \
+	ir/eval/compare.h \
+	ir/eval/culprit.c \
+	ir/eval/culprit.h \
 	ir/eval/dot.c \
 	ir/eval/dynamic.c \
 	ir/eval/elementwise.c \
@@ -89,6 +96,8 @@ libhlosh_a_SOURCES = \
 	ir/eval/machine.c \
 	ir/eval/machine.h \
 	ir/eval/movement.c \
+	ir/eval/npy.c \
+	ir/eval/npy.h \
 	ir/eval/plan.c \
 	ir/eval/plan.h \
 	ir/eval/random.c \
@@ -99,6 +108,8 @@ libhlosh_a_SOURCES = \
 	ir/eval/sort.c \
 	ir/eval/strided.c \
 	ir/eval/strided.h \
+	ir/eval/summary.c \
+	ir/eval/summary.h \
 	ir/eval/transfer.c \
 	ir/eval/value.c \
 	ir/eval/value.h \
@@ -260,6 +271,8 @@ libhlosh_a_SOURCES = \
 	passes/analysis/replication/splits.h \
 	passes/analysis/replication/wiring.c \
 	passes/analysis/replication/wiring.h \
+	passes/analysis/replication_check.c \
+	passes/analysis/replication_check.h \
 	passes/analysis/storage.c \
 	passes/analysis/storage.h \
 	passes/analysis/trip_count.c \
@@ -343,11 +356,15 @@ libhlosh_a_SOURCES = \
 	repl/commands.def \
 	repl/commands/bisect.c \
 	repl/commands/blame.c \
+	repl/commands/check.c \
 	repl/commands/collectives.c \
 	repl/commands/cost.c \
 	repl/commands/cost_rows.c \
 	repl/commands/cost_rows.h \
 	repl/commands/diff.c \
+	repl/commands/eval.c \
+	repl/commands/eval_nan.c \
+	repl/commands/eval_nan.h \
 	repl/commands/find.c \
 	repl/commands/help.c \
 	repl/commands/history_export.c \
@@ -398,6 +415,8 @@ libhlosh_a_SOURCES = \
 	repl/cost.h \
 	repl/dispatch.c \
 	repl/dispatch.h \
+	repl/evaluation.c \
+	repl/evaluation.h \
 	repl/files.c \
 	repl/filter.c \
 	repl/filter.h \
@@ -562,6 +581,7 @@ tests_run_unit_SOURCES = $(test_support) \
 	tests/unit/line.c \
 	tests/unit/literal.c \
 	tests/unit/memory.c \
+	tests/unit/npy.c \
 	tests/unit/read.c \
 	tests/unit/replication.c \
 	tests/unit/shape.c \

@@ -14,4 +14,16 @@ const char *hlo_verdict_name(HloVerdict verdict);
 HloVerdict hlo_check_modules(const HloModule *before, const HloModule *after, const HloEvalOptions *options,
                              GError **error);
 
+/* Which instruction of `before` one of `after` was, or NULL. */
+typedef const HloInstr *(*HloCounterpart)(const HloInstr *instr, void *data);
+
+/* The same, where names are not enough to tell what was what. A difference is traced to the first instruction
+ * of `after` whose value is not its counterpart's: the `culprit`, which is NULL otherwise. */
+HloVerdict hlo_check_matched(const HloModule *before, const HloModule *after, const HloEvalOptions *options,
+                             HloCounterpart counterpart, void *data, const HloInstr **culprit,
+                             GError **error);
+
+/* " on replica 2", or "" if there is one device. The caller frees it. */
+char *hlo_device_phrase(const HloDevices *devices, size_t device);
+
 #endif

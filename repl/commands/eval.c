@@ -1,0 +1,209 @@
+/* :eval, which runs the module on all of its devices. */
+#include "ir/eval/npy.h"
+#include "ir/verify/verify.h"
+#include "repl/commands/eval_nan.h"
+#include "repl/words.h"
+
+enum { DISTINCT_RESULTS_SHOWN = 4, DEVICES_LISTED = 8 };
+
+/* An instruction outside the entry may run many times, or never. */
+typedef struct {
+	const HloInstr *instr;
+	GPtrArray *last; /* by device */
+	int64_t n_runs;  /* on device 0 */
+} Watch;
+
+static bool
+keep_last(const HloEvalEvent *event, void *data)
+{
+	Watch *watch = data;
+	if (event->instr == watch->instr) {
+		hlo_value_unref(watch->last->pdata[event->device]);
+		watch->last->pdata[event->device] = hlo_value_ref(event->value);
+		watch->n_runs += event->device == 0;
+	}
+	return true;
+}
+
+/* A value for each device; NULL where it never ran. */
+static GPtrArray *
+evaluate(const Call *call, const HloInstr *instr, HloEvalOptions options, const HloDevices *devices,
+         GError **error)
+{
+	g_autoptr(GPtrArray) last = hlo_value_list_new();
+	Watch watch = { instr, last, 0 };
+	bool inner = instr->computation != call->module->entry;
+	if (inner) {
+		g_ptr_array_set_size(last, (gint)hlo_devices_total(devices));
+		options.observe = keep_last;
+		options.data = &watch;
+	} else if (call->n_args) {
+		options.target = instr;
+	}
+	gint64 start = g_get_monotonic_time();
+	g_autoptr(HloEvaluation) evaluation = hlo_evaluate(call->module, &options, error);
+	out_add_work(call->out, g_get_monotonic_time() - start);
+	if (!evaluation)
+		return NULL;
+	if (watch.n_runs > 1)
+		out_text(call->out, "it ran %s; this is the last\n", words_count(watch.n_runs, "time").text);
+	return g_ptr_array_ref(inner ? last : evaluation->results);
+}
+
+static bool
+same_result(const HloValue *a, const HloValue *b)
+{
+	return a == b || (a && b && hlo_value_identical(a, b));
+}
+
+/* Names the devices that hold what `first` does, and marks them. */
+static void
+out_holders(Output *out, const HloDevices *devices, const GPtrArray *results, size_t first, bool *shown)
+{
+	size_t count = 0;
+	g_autoptr(GString) list = g_string_new(NULL);
+	for (size_t device = first; device < results->len; device++) {
+		if (shown[device] || !same_result(results->pdata[first], results->pdata[device]))
+			continue;
+		shown[device] = true;
+		if (count++ < DEVICES_LISTED)
+			g_string_append_printf(list, "%s%zu", count > 1 ? ", " : "", device);
+	}
+	const char *noun = hlo_axis_noun(devices->partitions.n > 1 ? HLO_PARTITIONS : HLO_REPLICAS);
+	if (devices->partitions.n > 1 && devices->replicas.n > 1)
+		noun = "device";
+	if (count == results->len)
+		out_styled(out, STYLE_HEADING, "on all %s\n", words_count((int64_t)count, noun).text);
+	else
+		out_styled(out, STYLE_HEADING, "on %s%s %s%s\n", noun, count > 1 ? "s" : "", list->str,
+		           count > DEVICES_LISTED ? ", ..." : "");
+}
+
+static void
+out_results(Output *out, const HloInstr *instr, const HloDevices *devices, const GPtrArray *results)
+{
+	g_autofree char *name = words_instr_name(instr);
+	g_autofree bool *shown = g_new0(bool, results->len);
+	const char *lead = results->len > 1 ? "  " : "";
+	size_t n_distinct = 0;
+	int64_t n_left = 0;
+	for (size_t device = 0; device < results->len; device++) {
+		if (shown[device])
+			continue;
+		if (n_distinct++ >= DISTINCT_RESULTS_SHOWN) {
+			n_left++;
+			continue;
+		}
+		if (results->len > 1)
+			out_holders(out, devices, results, device, shown);
+		if (results->pdata[device])
+			out_value(out, lead, name, results->pdata[device]);
+		else
+			out_text(out, "%s%s did not run, or runs only inside a reduce or the like\n", lead,
+			         name);
+	}
+	if (n_left)
+		out_text(out, "and %s; -o and --json give them all\n",
+		         words_count(n_left, "more device").text);
+}
+
+static json_t *
+json_of_results(const HloDevices *devices, const GPtrArray *results)
+{
+	json_t *list = json_array();
+	for (json_int_t device = 0; device < results->len; device++) {
+		json_t *result = json_pack("{s:I, s:I, s:n}", "replica", device / devices->partitions.n,
+		                           "partition", device % devices->partitions.n, "literal");
+		json_array_append_new(
+		    list, results->pdata[device] ? json_with_value(result, results->pdata[device]) : result);
+	}
+	return list;
+}
+
+static bool
+save_leaf(Output *out, const GPtrArray *results, size_t leaf, const char *path, GError **error)
+{
+	g_autofree HloValue **arrays = g_new(HloValue *, results->len);
+	for (size_t device = 0; device < results->len; device++) {
+		arrays[device] = results->pdata[device] ? hlo_value_leaf(results->pdata[device], leaf) : NULL;
+		if (!arrays[device] || arrays[device]->shape != arrays[0]->shape)
+			return hlo_fail(error, "the devices do not all hold an array of one shape, so there "
+			                       "is none to save; use --json");
+	}
+	if (!hlo_shape_is_array(arrays[0]->shape))
+		return true;
+	g_autoptr(GBytes) bytes = hlo_npy_bytes(arrays, results->len);
+	if (!write_file(path, bytes, error))
+		return false;
+	out_text(out, "wrote %s%s\n", path, results->len > 1 ? "; its first dimension is the device" : "");
+	return true;
+}
+
+/* A tuple's leaves go to FILE.0.npy, FILE.1.npy and so on. */
+static bool
+save(Output *out, const HloShape *shape, const GPtrArray *results, const char *path, GError **error)
+{
+	if (!hlo_shape_is_tuple(shape))
+		return save_leaf(out, results, 0, path, error);
+	for (size_t leaf = 0; leaf < shape->n_leaves; leaf++) {
+		g_autofree char *numbered =
+		    g_strdup_printf("%.*s%zu.npy", (int)(strlen(path) - strlen("npy")), path, leaf);
+		if (!save_leaf(out, results, leaf, numbered, error))
+			return false;
+	}
+	return true;
+}
+
+static bool
+run_eval(Shell *shell, const Call *call, GError **error)
+{
+	const char *path = call_option(call, "-o");
+	if (path && !g_str_has_suffix(path, ".npy"))
+		return hlo_fail(error,
+		                "-o writes NumPy files, so the name must end in .npy; for text, use > FILE");
+	const HloInstr *instr =
+	    call->n_args ? resolve_instr(call->module, call->args[0], error) : call->module->entry->root;
+	g_auto(RunSetup) setup = { 0 };
+	HloDevices devices;
+	if (!instr || (path && !check_writable(path, error)) ||
+	    !hlo_require_valid(call->module, "evaluate", error) ||
+	    !run_setup_read(&setup, shell, call, call->module, error) ||
+	    !hlo_module_devices(call->module, setup.options.replicas, setup.options.partitions, &devices,
+	                        error))
+		return false;
+	if (call_option(call, "--first-nan")) {
+		setup.options.target =
+		    call->n_args && instr->computation == call->module->entry ? instr : NULL;
+		return eval_first_nan(call, setup.options, &devices, error);
+	}
+
+	g_autoptr(GPtrArray) results = evaluate(call, instr, setup.options, &devices, error);
+	if (!results)
+		return false;
+	if (out_is_json(call->out))
+		out_field(call->out, "results", json_of_results(&devices, results));
+	else
+		out_results(call->out, instr, &devices, results);
+	return !path || save(call->out, instr->shape, results, path, error);
+}
+
+const Command command_eval = {
+	.name = "eval",
+	.topic = TOPIC_RUNNING,
+	.usage = ":eval [%x] [--args FILE] [--seed N] [-o FILE.npy] [--first-nan]",
+	.summary = "Run the module on all its devices, and show a value",
+	.help = "Shows the result, or %x. Arguments are small random values unless --args gives them.\n"
+	        "A run that would pass :set eval-memory or eval-work is refused before it starts.",
+	.example = ":eval\n:eval %loss --seed 7\n:eval --first-nan",
+	.max_args = 1,
+	.options =
+	    (const CommandOption[]){
+	        OPTION_ARGS,
+	        OPTION_SEED,
+	        { "-o", "FILE", "Save the value as a NumPy file" },
+	        { "--first-nan", NULL, "Stop at the first instruction that makes a NaN or an infinity" },
+	        { 0 } },
+	.traits = NEEDS_MODULE,
+	.complete = { COMPLETE_INSTR },
+	.run = run_eval,
+};

@@ -1,0 +1,10 @@
+/* `:eval --first-nan` */
+#ifndef HLOSH_REPL_COMMANDS_EVAL_NAN_H
+#define HLOSH_REPL_COMMANDS_EVAL_NAN_H
+
+#include "repl/evaluation.h"
+
+/* Finding one is no failure. */
+bool eval_first_nan(const Call *call, HloEvalOptions options, const HloDevices *devices, GError **error);
+
+#endif
