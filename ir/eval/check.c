@@ -15,13 +15,10 @@ hlo_verdict_name(HloVerdict verdict)
 char *
 hlo_device_phrase(const HloDevices *devices, size_t device)
 {
-	size_t partitions = (size_t)devices->partitions.n;
-	if (devices->replicas.n > 1 && partitions > 1)
-		return g_strdup_printf(" on replica %zu, partition %zu", device / partitions,
-		                       device % partitions);
-	if (hlo_devices_total(devices) == 1)
-		return g_strdup("");
-	return g_strdup_printf(" on %s %zu", partitions > 1 ? "partition" : "replica", device);
+	GString *phrase = g_string_new(NULL);
+	if (hlo_devices_total(devices) > 1)
+		hlo_device_append(g_string_append(phrase, " on "), devices, device);
+	return g_string_free(phrase, FALSE);
 }
 
 static HloVerdict not_checked(GError **error, const char *why, ...) G_GNUC_PRINTF(2, 3);
@@ -61,30 +58,6 @@ settle_devices(const HloModule *before, const HloModule *after, HloEvalOptions *
 	       hlo_fail(error, "their headers give different numbers of devices");
 }
 
-/* Random arguments follow each module's annotations, so that both got the same must be seen. */
-typedef struct {
-	GHashTable *first_run; /* device and parameter number, to the value */
-	const HloInstr *unequal;
-	bool is_second;
-} Arguments;
-
-static bool
-watch_arguments(const HloEvalEvent *event, void *data)
-{
-	Arguments *arguments = data;
-	const HloComputation *entry = event->instr->computation->module->entry;
-	if (event->instr->op != HLO_PARAMETER || event->instr->computation != entry)
-		return true;
-	void *key =
-	    GSIZE_TO_POINTER(event->device * entry->n_parameters + (size_t)event->instr->parameter_number);
-	const HloValue *first = g_hash_table_lookup(arguments->first_run, key);
-	if (!arguments->is_second)
-		g_hash_table_insert(arguments->first_run, key, hlo_value_ref(event->value));
-	else if (first && !hlo_value_identical(first, event->value))
-		arguments->unequal = event->instr;
-	return arguments->unequal == NULL;
-}
-
 static bool
 says_nothing(const HloEvaluation *evaluation)
 {
@@ -97,16 +70,32 @@ says_nothing(const HloEvaluation *evaluation)
 	return n_nan > 1 && n_others == 0;
 }
 
+/* The result, then what the device gave to the host. */
+static char *
+devices_differ(const HloEvaluation *before, const HloEvaluation *after, size_t device, double tolerance)
+{
+	g_autofree char *how =
+	    hlo_values_differ(before->results->pdata[device], after->results->pdata[device], tolerance);
+	if (how)
+		return g_strconcat("result", how, NULL);
+	const GPtrArray *sent = before->outputs->pdata[device], *now_sent = after->outputs->pdata[device];
+	if (sent->len != now_sent->len)
+		return g_strdup_printf("the host gets %u values, where it got %u", now_sent->len, sent->len);
+	for (guint i = 0; i < sent->len; i++)
+		if ((how = hlo_values_differ(sent->pdata[i], now_sent->pdata[i], tolerance)))
+			return g_strdup_printf("the host's value %u%s", i, how);
+	return NULL;
+}
+
 static HloVerdict
 compare_results(const HloEvaluation *before, const HloEvaluation *after, double tolerance, GError **error)
 {
 	for (size_t device = 0; device < before->results->len; device++) {
-		g_autofree char *how = hlo_values_differ(before->results->pdata[device],
-		                                         after->results->pdata[device], tolerance);
+		g_autofree char *how = devices_differ(before, after, device, tolerance);
 		if (!how)
 			continue;
 		g_autofree char *where = hlo_device_phrase(&before->devices, device);
-		hlo_set_error(error, "result%s%s", how, where);
+		hlo_set_error(error, "%s%s", how, where);
 		return HLO_DIFFERENT;
 	}
 	if (says_nothing(before))
@@ -119,16 +108,10 @@ static HloVerdict
 run_both(const HloModule *before, const HloModule *after, HloEvalOptions options, double tolerance,
          GError **error)
 {
-	g_autoptr(GHashTable) first_run =
-	    g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)hlo_value_unref);
-	Arguments arguments = { .first_run = first_run };
-	options.observe = watch_arguments;
-	options.data = &arguments;
 	g_autoptr(GError) cause = NULL;
 	g_autoptr(HloEvaluation) expected = hlo_evaluate(before, &options, &cause);
 	if (!expected)
 		return could_not_run(cause, error);
-	arguments.is_second = true;
 	g_autoptr(HloEvaluation) actual = hlo_evaluate(after, &options, &cause);
 	/* A deadlock or a bad group, where there was a result, is a difference. */
 	if (!actual && cause->code == HLO_ERROR_FAILED) {
@@ -137,9 +120,6 @@ run_both(const HloModule *before, const HloModule *after, HloEvalOptions options
 	}
 	if (!actual)
 		return could_not_run(cause, error);
-	if (arguments.unequal)
-		return not_checked(error, "they disagree on which devices share %%%s; give --args",
-		                   arguments.unequal->name);
 	return compare_results(expected, actual, tolerance, error);
 }
 
@@ -150,6 +130,7 @@ hlo_check_matched(const HloModule *before, const HloModule *after, const HloEval
 	HloEvalOptions options = given ? *given : (HloEvalOptions){ 0 };
 	const HloShape *takes = hlo_computation_signature(before->entry).parameters;
 	const HloShape *now_takes = hlo_computation_signature(after->entry).parameters;
+	options.arguments_of = before;
 	*culprit = NULL;
 	if (!takes || !now_takes || !hlo_shape_compatible(takes, now_takes))
 		return not_checked(
@@ -164,8 +145,7 @@ hlo_check_matched(const HloModule *before, const HloModule *after, const HloEval
 		g_autofree char *how = NULL;
 		*culprit = hlo_find_culprit(before, after, options, counterpart, data, tolerance, &how);
 		if (*culprit)
-			g_prefix_error(&cause, "it first goes wrong at %%%s: %%%s%s; in the end, ",
-			               (*culprit)->name, (*culprit)->name, how);
+			g_prefix_error(&cause, "first %%%s%s; in the end ", (*culprit)->name, how);
 	}
 	if (cause)
 		g_propagate_error(error, g_steal_pointer(&cause));

@@ -1,7 +1,6 @@
 #include "ir/eval/culprit.h"
 
 #include "ir/eval/compare.h"
-#include "ir/query.h"
 
 enum { BYTES_OF_AN_ENTRY = 128 };
 
@@ -13,7 +12,6 @@ typedef struct {
 	double tolerance;
 	HloCounterpart counterpart;
 	void *data;
-	bool *matters; /* by id in `after` */
 
 	/* Devices take turns, so "first" goes by how far a device had come. */
 	size_t *progress, culprit_progress;
@@ -51,7 +49,7 @@ compare_value(const HloEvalEvent *event, void *data)
 {
 	Hunt *hunt = data;
 	size_t progress = hunt->progress[event->device]++;
-	if ((hunt->culprit && progress >= hunt->culprit_progress) || !hunt->matters[event->instr->id])
+	if (hunt->culprit && progress >= hunt->culprit_progress)
 		return true;
 	const HloInstr *was = hunt->counterpart(event->instr, hunt->data);
 	GQueue *values = was ? g_hash_table_lookup(hunt->values, key_of(hunt, was, event->device)) : NULL;
@@ -67,21 +65,6 @@ compare_value(const HloEvalEvent *event, void *data)
 		hunt->culprit_progress = progress;
 	}
 	return true;
-}
-
-static bool *
-find_what_matters(const HloModule *module)
-{
-	bool *matters = g_new0(bool, hlo_module_instr_ids(module));
-	HLO_EACH_COMPUTATION (computation, module) {
-		HLO_EACH_INSTR_REVERSED (instr, computation) {
-			matters[instr->id] |=
-			    hlo_instr_is_root(instr) || hlo_instr_has_own_side_effect(instr);
-			for (size_t i = 0; matters[instr->id] && i < instr->n_operands; i++)
-				matters[instr->operands[i]->id] = true;
-		}
-	}
-	return matters;
 }
 
 static void
@@ -100,13 +83,11 @@ hlo_find_culprit(const HloModule *before, const HloModule *after, HloEvalOptions
                  HloCounterpart counterpart, void *data, double tolerance, char **how)
 {
 	g_autoptr(GHashTable) values = g_hash_table_new_full(NULL, NULL, NULL, free_values);
-	g_autofree bool *matters = find_what_matters(after);
 	Hunt hunt = { .values = values,
 		      .room = options.budget.bytes ? options.budget.bytes : HLO_DEFAULT_EVAL_BYTES,
 		      .tolerance = tolerance,
 		      .counterpart = counterpart,
-		      .data = data,
-		      .matters = matters };
+		      .data = data };
 	if (!hlo_module_devices(before, options.replicas, options.partitions, &hunt.devices, NULL))
 		return NULL;
 	g_autofree size_t *progress = g_new0(size_t, hlo_devices_total(&hunt.devices));

@@ -94,6 +94,7 @@ replication_check(const Replication *analysis, const HloModule *module, const Hl
 	              BYTES_OF_A_SIGHTING;
 	options.replicas = devices->replicas.n;
 	options.partitions = devices->partitions.n;
+	options.everything = true;
 	options.observe = test_claims;
 	options.data = &tester;
 	g_autoptr(GError) cause = NULL;

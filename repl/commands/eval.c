@@ -6,50 +6,6 @@
 
 enum { DISTINCT_RESULTS_SHOWN = 4, DEVICES_LISTED = 8 };
 
-/* An instruction outside the entry may run many times, or never. */
-typedef struct {
-	const HloInstr *instr;
-	GPtrArray *last; /* by device */
-	int64_t n_runs;  /* on device 0 */
-} Watch;
-
-static bool
-keep_last(const HloEvalEvent *event, void *data)
-{
-	Watch *watch = data;
-	if (event->instr == watch->instr) {
-		hlo_value_unref(watch->last->pdata[event->device]);
-		watch->last->pdata[event->device] = hlo_value_ref(event->value);
-		watch->n_runs += event->device == 0;
-	}
-	return true;
-}
-
-/* A value for each device; NULL where it never ran. */
-static GPtrArray *
-evaluate(const Call *call, const HloInstr *instr, HloEvalOptions options, const HloDevices *devices,
-         GError **error)
-{
-	g_autoptr(GPtrArray) last = hlo_value_list_new();
-	Watch watch = { instr, last, 0 };
-	bool inner = instr->computation != call->module->entry;
-	if (inner) {
-		g_ptr_array_set_size(last, (gint)hlo_devices_total(devices));
-		options.observe = keep_last;
-		options.data = &watch;
-	} else if (call->n_args) {
-		options.target = instr;
-	}
-	gint64 start = g_get_monotonic_time();
-	g_autoptr(HloEvaluation) evaluation = hlo_evaluate(call->module, &options, error);
-	out_add_work(call->out, g_get_monotonic_time() - start);
-	if (!evaluation)
-		return NULL;
-	if (watch.n_runs > 1)
-		out_text(call->out, "it ran %s; this is the last\n", words_count(watch.n_runs, "time").text);
-	return g_ptr_array_ref(inner ? last : evaluation->results);
-}
-
 static bool
 same_result(const HloValue *a, const HloValue *b)
 {
@@ -171,15 +127,16 @@ run_eval(Shell *shell, const Call *call, GError **error)
 	    !hlo_module_devices(call->module, setup.options.replicas, setup.options.partitions, &devices,
 	                        error))
 		return false;
-	if (call_option(call, "--first-nan")) {
-		setup.options.target =
-		    call->n_args && instr->computation == call->module->entry ? instr : NULL;
+	setup.options.target = call->n_args ? instr : NULL;
+	if (call_option(call, "--first-nan"))
 		return eval_first_nan(call, setup.options, &devices, error);
-	}
 
-	g_autoptr(GPtrArray) results = evaluate(call, instr, setup.options, &devices, error);
-	if (!results)
+	gint64 start = g_get_monotonic_time();
+	g_autoptr(HloEvaluation) evaluation = hlo_evaluate(call->module, &setup.options, error);
+	out_add_work(call->out, g_get_monotonic_time() - start);
+	if (!evaluation)
 		return false;
+	const GPtrArray *results = evaluation->results;
 	if (out_is_json(call->out))
 		out_field(call->out, "results", json_of_results(&devices, results));
 	else

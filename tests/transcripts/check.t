@@ -30,27 +30,64 @@ ENTRY main {
 }
 --- transcript
 hlosh> :load m.hlo
+m: 2 computations, 10 instructions
 hlosh> :edit %gap = f32[4] subtract(b, a)
+error: no command named ':edit'; :help lists them
 hlosh> :check
+error: revision 1 has nothing before it; run a pass, or name a revision or module to compare with
 hlosh> :undo
+error: there is nothing to undo; :log --all lists the revisions
 hlosh> :edit %pairs = f32[4] all-reduce(gap), replica_groups={{0,2},{1,3}}, to_apply=sum
+error: no command named ':edit'; :help lists them
 hlosh> :check
+error: revision 1 has nothing before it; run a pass, or name a revision or module to compare with
 hlosh> :undo
+error: there is nothing to undo; :log --all lists the revisions
 hlosh> :edit %unread = f32[4] abs(a)
+error: no command named ':edit'; :help lists them
 hlosh> :check
+error: revision 1 has nothing before it; run a pass, or name a revision or module to compare with
 hlosh> :edit %part = f32[2] slice(pairs), slice={[2:4]}
+error: no command named ':edit'; :help lists them
 hlosh> :check 1
+same: revision 1 (input) and revision 1 (input) agree on random arguments, within 0.0001
 hlosh> :goto 1
+now at revision 1 (input)
 hlosh> :check replication
+same: every claim held on 4 devices with different data, in 6 comparisons
 hlosh> :assume %gap replicated
+assuming %gap is replicated across replicas
 hlosh> :check replication
+%gap = f32[4] subtract(%a, %b)
+error: different: %gap is said to be the same on replica 0 and on replica 1, but is not
 hlosh> :set check on
 hlosh> :load opaque.hlo
+module_main: 1 computation, 3 instructions
 hlosh> :run dce
+dce: 1 instruction removed, 2 left (revision 2)
+not checked: cannot evaluate %out: the custom call "mine" is unknown
+cost, as far as known: flops -2 (-100.0%), bytes accessed -16 bytes (-50.0%)
 hlosh> :check
+error: not checked: cannot evaluate %out: the custom call "mine" is unknown
 hlosh> :check replication
+error: not checked: there is one device, so nothing to compare; if the header gives no count, :set replicas 4
 hlosh> :check m
+error: not checked: their parameters differ in number or shape, as they do across partitioning
 hlosh> :load nan.hlo
+module_main-3: 1 computation, 4 instructions
 hlosh> :run dce
+dce: 1 instruction removed, 3 left (revision 2)
+not checked: on these arguments both give nothing but NaN; try --args or another --seed
+cost: flops -2 (-33.3%), bytes accessed -16 bytes (-25.0%)
 hlosh> :eval --first-nan
+%out is the first to make a NaN
+  ROOT %out = f32[2] divide(%none, %none)
+  %out = f32[2] {-nan, -nan}
+    2 NaN  0 infinite
+  %none = f32[2] {0, 0}
+    min 0  max 0  mean 0  0 NaN  0 infinite
+  %none = f32[2] {0, 0}
+    min 0  max 0  mean 0  0 NaN  0 infinite
 $ hlosh --json opaque.hlo -c ':run dce' -c ':check' | tail -n 1
+error: not checked: cannot evaluate %out: the custom call "mine" is unknown
+{"command":"check","ok":false,"error":"not checked: cannot evaluate %out: the custom call \"mine\" is unknown","verdict":"not checked","culprit":null,"ms":0,"work_ms":0}
