@@ -226,6 +226,8 @@ libhlosh_a_SOURCES = \
 	passes/analysis/call_graph.h \
 	passes/analysis/collectives.c \
 	passes/analysis/collectives.h \
+	passes/analysis/copies.c \
+	passes/analysis/copies.h \
 	passes/analysis/cost.h \
 	passes/analysis/cost/arithmetic.c \
 	passes/analysis/cost/rules.h \
@@ -296,6 +298,8 @@ libhlosh_a_SOURCES = \
 	passes/layout/describe.c \
 	passes/layout/describe.h \
 	passes/layout/events.c \
+	passes/layout/explain.c \
+	passes/layout/explain.h \
 	passes/layout/fixed.c \
 	passes/layout/guide.c \
 	passes/layout/inputs.h \
@@ -307,6 +311,7 @@ libhlosh_a_SOURCES = \
 	passes/layout/propagate.c \
 	passes/layout/record.c \
 	passes/layout/record.h \
+	passes/layout/remedies.c \
 	passes/layout/rules.def \
 	passes/layout/signatures.c \
 	passes/layout/solve.c \
@@ -356,8 +361,10 @@ libhlosh_a_SOURCES = \
 	repl/commands.def \
 	repl/commands/bisect.c \
 	repl/commands/blame.c \
+	repl/commands/channels.c \
 	repl/commands/check.c \
 	repl/commands/collectives.c \
+	repl/commands/copies.c \
 	repl/commands/cost.c \
 	repl/commands/cost_rows.c \
 	repl/commands/cost_rows.h \
@@ -375,6 +382,7 @@ libhlosh_a_SOURCES = \
 	repl/commands/layout.h \
 	repl/commands/layout_summary.c \
 	repl/commands/layout_summary.h \
+	repl/commands/layout_why.c \
 	repl/commands/list.c \
 	repl/commands/load.c \
 	repl/commands/load.h \
@@ -390,6 +398,7 @@ libhlosh_a_SOURCES = \
 	repl/commands/path.c \
 	repl/commands/pictures.c \
 	repl/commands/pictures.h \
+	repl/commands/pin.c \
 	repl/commands/reference.c \
 	repl/commands/reference.h \
 	repl/commands/replication.c \
@@ -422,6 +431,9 @@ libhlosh_a_SOURCES = \
 	repl/filter.h \
 	repl/filter_keys.c \
 	repl/filter_keys.h \
+	repl/layout_inputs.c \
+	repl/layout_inputs.h \
+	repl/layout_run.c \
 	repl/layout_run.h \
 	repl/leaves.c \
 	repl/leaves.h \

@@ -205,6 +205,5 @@ hlo_instr_is_channel_end(const HloInstr *instr)
 const HloShape *
 hlo_channel_payload(const HloInstr *end)
 {
-	bool transfer = end->op == HLO_SEND || end->op == HLO_RECV;
-	return transfer && end->shape->n_elements ? end->shape->elements[0] : end->shape;
+	return hlo_instr_is_transfer(end) && end->shape->n_elements ? end->shape->elements[0] : end->shape;
 }

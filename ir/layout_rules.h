@@ -21,6 +21,12 @@ const HloLayout *hlo_layout_aligned(const HloShape *from, const HloLayout *layou
 /* An all-reduce (or its start) with a channel id, or a send or recv between devices that has one. */
 bool hlo_instr_is_channel_end(const HloInstr *instr);
 
+static inline bool
+hlo_instr_is_transfer(const HloInstr *instr)
+{
+	return instr->op == HLO_SEND || instr->op == HLO_RECV;
+}
+
 /* What passes through the channel: the first leaves of the instruction's shape. */
 const HloShape *hlo_channel_payload(const HloInstr *end);
 

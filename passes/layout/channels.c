@@ -6,12 +6,6 @@
 #include "passes/layout/solver.h"
 
 static bool
-is_transfer(const HloInstr *end)
-{
-	return end->op == HLO_SEND || end->op == HLO_RECV;
-}
-
-static bool
 is_spmd(const Solver *s)
 {
 	return hlo_module_partition_count(s->module) > 1;
@@ -21,7 +15,7 @@ is_spmd(const Solver *s)
 static bool
 is_bound(const Solver *s, const HloInstr *instr)
 {
-	return hlo_instr_is_channel_end(instr) && (is_transfer(instr) || !is_spmd(s));
+	return hlo_instr_is_channel_end(instr) && (hlo_instr_is_transfer(instr) || !is_spmd(s));
 }
 
 static Channel *
@@ -52,7 +46,8 @@ read_channel_table(Solver *s, GError **error)
 		if (!channel.shape)
 			return false;
 		channel.origin = hlo_arena_string(&rewrite_trace(s->rw)->arena, hlo_text(origin));
-		add_channel(s, channel);
+		if (!g_hash_table_contains(s->record->channels, &channel))
+			add_channel(s, channel);
 	}
 	return true;
 }
@@ -97,7 +92,7 @@ lock_leaf(Solver *s, HloInstr *end, uint32_t leaf, Offer offer)
 		return;
 	}
 	offer_to_buffer(s, buffer, offer);
-	if (!is_transfer(end) && leaf < end->n_operands &&
+	if (!hlo_instr_is_transfer(end) && leaf < end->n_operands &&
 	    end->operands[leaf]->shape->rank == offer.layout->rank)
 		offer_to_operand(s, place_of_operand(end, leaf), offer);
 }
@@ -147,7 +142,7 @@ decide_channel(Solver *s, HloInstr *end)
 		    (Choice){ .layout = buffer->constraint.layout, .step = buffer->constraint.step };
 	}
 	Channel *channel = add_channel(s, (Channel){ .id = hlo_instr_int(end, HLO_ATTR_CHANNEL_ID, 0),
-	                                             .is_transfer = is_transfer(end),
+	                                             .is_transfer = hlo_instr_is_transfer(end),
 	                                             .shape = shape_with_choices(payload, leaves),
 	                                             .decider = end });
 	for (uint32_t leaf = 0; leaf < payload->n_leaves; leaf++)

@@ -132,8 +132,8 @@ read_pins(Solver *s, GError **error)
 	const char *text = rewrite_input(s->rw, LAYOUT_PINS);
 	json_auto_t *pins = text ? json_loads(text, 0, NULL) : NULL;
 	if (json_array_size(pins) && s->twins)
-		return hlo_fail(
-		    error, "a guided run replays what XLA chose, so it takes no pins; :unpin --all first");
+		return hlo_fail(error,
+		                "a guided run replays what XLA chose, so it takes no pins; :unpin first");
 	for (size_t i = 0; i < json_array_size(pins); i++)
 		if (!read_pin(s, json_array_get(pins, i), error))
 			return false;

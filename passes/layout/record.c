@@ -1,5 +1,6 @@
 #include "passes/layout/record.h"
 
+#include "ir/layout_rules.h"
 #include "ir/query.h"
 
 const RuleInfo layout_rules[RULE_COUNT] = {
@@ -73,6 +74,6 @@ const Channel *
 layout_channel(const LayoutRecord *record, const HloInstr *end)
 {
 	Channel key = { .id = hlo_instr_int(end, HLO_ATTR_CHANNEL_ID, 0),
-		        .is_transfer = end->op == HLO_SEND || end->op == HLO_RECV };
+		        .is_transfer = hlo_instr_is_transfer(end) };
 	return g_hash_table_lookup(record->channels, &key);
 }

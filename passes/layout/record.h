@@ -76,7 +76,7 @@ typedef struct {
 	bool is_transfer; /* of sends and recvs, not all-reduces */
 	const HloShape *shape;
 	const HloInstr *decider;
-	const char *origin; /* "MODULE:%x", if it came from another module */
+	const char *origin; /* "%x of MODULE", if it came from another module */
 	StepNumber *steps;  /* for each leaf */
 } Channel;
 

@@ -1,0 +1,35 @@
+/* Why a value has its layout, and why a copy is there: chains of decisions, read from a run's trace. */
+#ifndef HLOSH_PASSES_LAYOUT_EXPLAIN_H
+#define HLOSH_PASSES_LAYOUT_EXPLAIN_H
+
+#include "passes/layout/record.h"
+
+/* The step behind one leaf of any instruction of the run's module, at the cursor. 0 if it is undecided, has
+ * only one order, or lies in a fusion. */
+StepNumber layout_decision(const Trace *trace, const HloInstr *instr, size_t leaf);
+
+typedef struct {
+	StepNumber step;
+	const HloInstr *instr;
+	size_t n_elementwise; /* if not 0, the link stands for that many instructions, of which `instr` is the
+	                         first */
+	char *words;
+} ChainLink;
+
+/* Of ChainLink, from a decision back to its source. `shortened` folds runs of elementwise instructions, and
+ * drops the links that only hand a layout from a value to its use or back. */
+GArray *layout_chain(const Trace *trace, StepNumber step, bool shortened);
+
+/* It ends at a rule, not at the guide. */
+bool layout_is_derived(const Trace *trace, StepNumber step);
+
+bool conversion_is_derived(const Trace *trace, const Conversion *conversion);
+
+/* A few words for grouping copies: "all-gather (cpu-collective) meets dot (cpu-library)". The caller frees
+ * it. */
+char *conversion_cause(const Trace *trace, const Conversion *conversion);
+
+/* Sentences on what would remove the copy. The array owns them. */
+GPtrArray *conversion_remedies(const Trace *trace, const Conversion *conversion);
+
+#endif

@@ -1,0 +1,130 @@
+/* What would remove a copy: one of its two sides has to give way. */
+#include "ir/layout_rules.h"
+#include "ir/layout_words.h"
+#include "ir/query.h"
+#include "passes/layout/describe.h"
+#include "passes/layout/explain.h"
+
+static void
+suggest_pin(GPtrArray *remedies, const char *aim, Place place, const char *layout)
+{
+	GString *text = g_string_new(NULL);
+	const HloComputation *computation = place.instr->computation;
+	g_string_printf(text, "%s: :pin ", aim);
+	if (place.position == AT_RESULT)
+		g_string_append(text, "result");
+	else if (computation == computation->module->entry)
+		g_string_append_printf(text, "%%%s", place.instr->name);
+	else
+		g_string_append_printf(text, "%s:%%%s", computation->name, place.instr->name);
+	hlo_leaf_index_append(text, place.instr->shape, place.leaf);
+	g_string_append_printf(text, " %s", layout);
+	g_ptr_array_add(remedies, g_string_free(text, FALSE));
+}
+
+static Place
+place_of_step(const Trace *trace, StepNumber step)
+{
+	const LayoutEvent *event = layout_event(trace, step);
+	return (Place){ trace_step(trace, step)->subject, event->position, event->leaf };
+}
+
+/* Advice on the source of one side. False if that is a mere default, which a pin nearby would override. */
+static bool
+advise_on_source(GPtrArray *remedies, const Trace *trace, StepNumber side)
+{
+	StepNumber source = layout_source(trace, side);
+	Place place = place_of_step(trace, source);
+	const char *name = place.instr->name;
+	char *advice = NULL;
+	switch (layout_event(trace, source)->rule) {
+	case RULE_ENTRY_LAYOUT:
+		suggest_pin(remedies,
+		            place.position == AT_RESULT ? "let the result take any layout"
+		                                        : "let the parameter take any layout",
+		            place, "free");
+		return true;
+	case RULE_PIN: advice = g_strdup("take back the pin, with :unpin"); break;
+	case RULE_INFEED:
+	case RULE_OUTFEED:
+	case RULE_COLLECTIVE:
+	case RULE_CUSTOM_CALL: advice = g_strdup_printf("declare another layout on %%%s", name); break;
+	case RULE_CPU_GATHER:
+	case RULE_CPU_SCATTER:
+		advice = g_strdup_printf(
+		    "shard so that %%%s works along the dimension that the other side has most major", name);
+		break;
+	case RULE_CPU_DOT:
+	case RULE_CPU_CONVOLUTION:
+	case RULE_CPU_TOPK:
+		advice = g_strdup_printf(
+		    "order the program's dimensions so that %%%s needs no transposed data", name);
+		break;
+	case RULE_OTHER_MODULE:
+		advice = g_strdup("give the channel another layout in the module that decided it");
+		break;
+	case RULE_GUIDE:
+		advice = g_strdup_printf("hlosh cannot say what would change XLA's choice at %%%s", name);
+		break;
+	default: return false;
+	}
+	if (remedies->len && g_str_equal(remedies->pdata[remedies->len - 1], advice))
+		g_free(advice);
+	else
+		g_ptr_array_add(remedies, advice);
+	return true;
+}
+
+/* A pin that makes the user read its operand as it comes, if there is one. */
+static void
+advise_on_user(GPtrArray *remedies, Place use, const HloLayout *has)
+{
+	HloInstr *user = use.instr;
+	const char *aim = "have the user read it as it comes";
+	if (use.position < 0)
+		return;
+	if (user->op == HLO_CALL || user->op == HLO_CONDITIONAL) {
+		HloInstr *parameter = user->op == HLO_CALL ? user->called[0]->parameters[use.position]
+		                                           : user->called[use.position - 1]->parameters[0];
+		suggest_pin(remedies, aim, (Place){ parameter, AT_BUFFER, use.leaf }, has->text);
+	} else if (user->op == HLO_TRANSPOSE) {
+		suggest_pin(remedies, aim, (Place){ user, AT_BUFFER, 0 },
+		            hlo_layout_after_transpose(user, has)->text);
+	} else if (user->op == HLO_WHILE ||
+	           (hlo_instr_keeps_layout(user) && user->shape->rank == has->rank)) {
+		suggest_pin(remedies, aim, (Place){ user, AT_BUFFER, use.leaf }, has->text);
+	}
+}
+
+static bool
+differ_only_in_unit_dims(const HloShape *array, const HloLayout *a, const HloLayout *b)
+{
+	for (size_t i = 0, j = 0;; i++, j++) {
+		while (i < array->rank && array->dims[a->order[i]] == 1)
+			i++;
+		while (j < array->rank && array->dims[b->order[j]] == 1)
+			j++;
+		if (i == array->rank || a->order[i] != b->order[j])
+			return i == array->rank;
+	}
+}
+
+GPtrArray *
+conversion_remedies(const Trace *trace, const Conversion *conversion)
+{
+	GPtrArray *remedies = g_ptr_array_new_with_free_func(g_free);
+	if (!conversion->wanted)
+		return remedies;
+	const HloLayout *has = layout_event(trace, conversion->has)->layout;
+	const HloLayout *wanted = layout_event(trace, conversion->wanted)->layout;
+	if (differ_only_in_unit_dims(conversion->copy->shape, has, wanted))
+		g_ptr_array_add(
+		    remedies,
+		    g_strdup("do nothing: only dimensions of size 1 move, so XLA can make it a bitcast"));
+	if (!advise_on_source(remedies, trace, conversion->has))
+		suggest_pin(remedies, "have the value made as it is wanted",
+		            place_of_step(trace, conversion->has), wanted->text);
+	if (!advise_on_source(remedies, trace, conversion->wanted))
+		advise_on_user(remedies, conversion->use, has);
+	return remedies;
+}
