@@ -15,10 +15,10 @@
  * @typedef {{number: number, parent: number, pass: string, note: string, instructions: number, copies: number,
  *            collectives: number, packed?: string}} Revision
  * @typedef {{title: string, about: string, notes: string[], current: number, overlays: string[],
- *            tints: Colours[], revisions: Revision[]}} Report
+ *            tints: Colours[], revisions: Revision[]}} Page
  */
 
-/** @type {Report} */
+/** @type {Page} */
 const report = JSON.parse(document.getElementById("data")?.textContent ?? "");
 
 const revisionsByNumber = new Map(report.revisions.map((revision) => [revision.number, revision]));
