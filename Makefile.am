@@ -604,15 +604,19 @@ tests_run_unit_SOURCES = $(test_support) \
 
 # Tests that run ./hlosh: transcripts, the command line and the terminal.
 tests_run_shell_SOURCES = $(test_support) \
+	tests/shell/browser.c \
+	tests/shell/browser.h \
 	tests/shell/command_line.c \
 	tests/shell/dialogue.c \
 	tests/shell/dialogue.h \
 	tests/shell/history.c \
 	tests/shell/installed_files.c \
+	tests/shell/report.c \
 	tests/shell/run.c \
 	tests/shell/run.h \
 	tests/shell/terminal.c \
-	tests/shell/transcripts.c
+	tests/shell/transcripts.c \
+	tests/shell/view.c
 
 # make bench BENCH='times --model FILE'; tests/run-bench --help lists the rest.
 EXTRA_PROGRAMS = tests/run-bench

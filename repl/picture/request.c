@@ -4,6 +4,7 @@
 #include "repl/filter.h"
 #include "repl/picture/overlays.h"
 #include "repl/picture/step.h"
+#include "repl/picture/why.h"
 #include "repl/words.h"
 
 enum { MOST_NODES = 3000, NEIGHBOURHOOD_RADIUS = 3, MATCH_RADIUS = 1 };
@@ -14,6 +15,7 @@ const CommandOption picture_options[] = {
 	{ "--limit", "N", "draw at most so many instructions" },
 	{ "--expand", NULL, "open fusions, calls, loops and branches" },
 	{ "--color", OVERLAY_NAMES, "colour the nodes by this" },
+	{ "--why", "%x", "draw the chain behind its copy, layout or replication state; --color picks which" },
 	{ "--path", NULL, "draw a shortest path between two instructions" },
 	{ "--diff", NULL, "draw what changed between two revisions, side by side" },
 	{ "--merged", NULL, "with --diff, draw one graph" },
@@ -150,15 +152,40 @@ choose_named(Sketch *sketch, const Call *call, GError **error)
 }
 
 static bool
-add_overlay(Sketch *sketch, Side side, const char *name, Shell *shell, Revision *revision, GError **error)
+add_overlay(Sketch *sketch, Side side, const char *name, Survey *survey, GError **error)
 {
 	if (!name)
 		return true;
-	const Selection *selection = sketch->selections[side];
-	g_auto(Survey) survey = { .shell = shell, .module = selection->module, .revision = revision };
 	if (!sketch->overlay)
 		sketch->overlay = overlay_new();
-	return overlay_fill(sketch->overlay, name, &survey, selection->instrs, error);
+	return overlay_fill(sketch->overlay, name, survey, sketch->selections[side]->instrs, error);
+}
+
+/* Unless `*overlay` names a topic: a copy's cause, or else a layout's, or else a replication state's. Sets
+ * `*overlay` to suit if it is NULL. */
+static bool
+choose_chain(Sketch *sketch, Survey *survey, const Call *call, const char **overlay, GError **error)
+{
+	if (call->n_args > 0 || call_option(call, "--path"))
+		return hlo_fail(error, "--why takes one instruction; add --color layout or --color "
+		                       "replication to pick the question");
+	HloInstr *instr = resolve_instr(call->module, call_option(call, "--why"), error);
+	if (!instr)
+		return false;
+	WhyTopic topic = instr->op == HLO_COPY ? WHY_COPY : WHY_LAYOUT;
+	bool must_be_layout = topic == WHY_COPY || g_strcmp0(*overlay, "layout") == 0;
+	g_autoptr(GArray) links = NULL;
+	if (g_strcmp0(*overlay, "replication") != 0) {
+		links = why_links(survey, topic, instr, must_be_layout ? error : NULL);
+		if (!links && must_be_layout)
+			return false;
+	}
+	if (!links && !(links = why_links(survey, topic = WHY_REPLICATION, instr, error)))
+		return false;
+	sketch_choose_chain(sketch, instr, topic, links);
+	if (!*overlay)
+		*overlay = topic == WHY_REPLICATION ? "replication" : "layout";
+	return true;
 }
 
 static bool
@@ -169,15 +196,18 @@ sketch_state(Sketch *sketch, Shell *shell, const Call *call, const Arguments *ar
 	Workspace *ws = shell_workspace(shell);
 	const Trace *trace = stepped_trace(shell);
 	g_ptr_array_add(sketch->notes, workspace_position(ws));
+	g_auto(Survey) survey = { shell, call->module, .revision = workspace_here(ws, NULL) };
+	const char *overlay = call_option(call, "--color");
 	bool chosen = true;
-	if (call_option(call, "--path") || (call->n_args > 0 && arguments->terms->len == 0))
+	if (call_option(call, "--why"))
+		chosen = choose_chain(sketch, &survey, call, &overlay, error);
+	else if (call_option(call, "--path") || (call->n_args > 0 && arguments->terms->len == 0))
 		chosen = choose_named(sketch, call, error);
 	else if (call->n_args > 0)
 		chosen = choose_matches(sketch, call, error);
 	else
 		choose_by_default(sketch, call->module, trace);
-	if (!chosen || !add_overlay(sketch, SIDE_AFTER, call_option(call, "--color"), shell,
-	                            workspace_here(ws, NULL), error))
+	if (!chosen || !add_overlay(sketch, SIDE_AFTER, overlay, &survey, error))
 		return false;
 	if (trace)
 		sketch_add_step(sketch, trace);
@@ -228,8 +258,10 @@ sketch_change(Sketch *sketch, Shell *shell, const Call *call, const Arguments *a
 	sketch_choose_change(sketch, &pair, first);
 
 	const char *overlay = call_option(call, "--color");
-	if (!add_overlay(sketch, SIDE_AFTER, overlay, shell, pair.after_revision, error) ||
-	    !add_overlay(sketch, SIDE_BEFORE, overlay, shell, pair.before_revision, error))
+	g_auto(Survey) before = { shell, pair.before, .revision = pair.before_revision };
+	g_auto(Survey) after = { shell, pair.after, .revision = pair.after_revision };
+	if (!add_overlay(sketch, SIDE_AFTER, overlay, &after, error) ||
+	    !add_overlay(sketch, SIDE_BEFORE, overlay, &before, error))
 		return false;
 	if (trace)
 		sketch_add_step(sketch, trace);

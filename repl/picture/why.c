@@ -2,8 +2,9 @@
 
 #include "passes/analysis/replication/causes.h"
 #include "repl/leaves.h"
+#include "repl/words.h"
 
-enum { MOST_SUPPORTS = 8 };
+enum { MOST_SUPPORTS = 8, KEPT_AT_EACH_END = 8 };
 
 const char *
 why_topic_name(WhyTopic topic)
@@ -24,7 +25,7 @@ static void
 add_cause(GArray *links, const ReplicationCause *cause, const HloInstr *effect)
 {
 	g_autofree char *index = words_leaf_index(cause->instr->shape, cause->leaf);
-	WhyLink link = { cause->instr, effect, g_strconcat("%", cause->instr->name, index, NULL),
+	WhyLink link = { (HloInstr *)cause->instr, effect, g_strconcat("%", cause->instr->name, index, NULL),
 		         g_strdup(cause->reason) };
 	g_array_append_val(links, link);
 }
@@ -67,4 +68,47 @@ why_links(Survey *survey, WhyTopic topic, const HloInstr *instr, GError **error)
 	                 ? add_replication(links, survey, instr, error)
 	                 : hlo_fail(error, "no layout assignment explains %%%s", instr->name);
 	return found ? g_steal_pointer(&links) : NULL;
+}
+
+/* A long chain loses its middle, unless the sketch has a limit of its own. */
+static bool
+is_kept(const Sketch *sketch, const GArray *links, size_t i)
+{
+	size_t kept = sketch->limit ? (size_t)sketch->limit / 2 : KEPT_AT_EACH_END;
+	return i < kept || i + kept >= links->len;
+}
+
+void
+sketch_choose_chain(Sketch *sketch, HloInstr *subject, WhyTopic topic, const GArray *links)
+{
+	g_autoptr(GPtrArray) instrs = g_ptr_array_new();
+	g_ptr_array_add(instrs, subject);
+	marks_add(sketch->marks, subject, NULL);
+	size_t n_skipped = 0;
+	const HloInstr *last_drawn = subject;
+	for (size_t i = 0; i < links->len; i++) {
+		const WhyLink *link = &g_array_index(links, WhyLink, i);
+		if (!is_kept(sketch, links, i)) {
+			n_skipped++;
+			continue;
+		}
+		if (!link->instr) {
+			sketch_note(sketch, "%zu. %s %s", i + 1, link->name, link->words);
+			continue;
+		}
+		g_autofree char *note = g_strdup_printf("%zu. %s", i + 1, link->words);
+		g_ptr_array_add(instrs, link->instr);
+		marks_add(sketch->marks, link->instr, note);
+		if (link->effect)
+			marks_link(sketch->marks, link->instr,
+			           g_ptr_array_find(instrs, link->effect, NULL) ? link->effect : last_drawn);
+		last_drawn = link->instr;
+	}
+	sketch->title = g_strdup_printf("Why %%%s %s this %s", subject->name,
+	                                topic == WHY_COPY ? "is" : "has", why_topic_name(topic));
+	sketch_choose_around(sketch, instrs, 0);
+	if (n_skipped)
+		sketch_note(sketch, "%s in the middle left out; raise --limit",
+		            words_count((int64_t)n_skipped, "link").text);
+	sketch->left_out += n_skipped;
 }
