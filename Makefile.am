@@ -611,6 +611,7 @@ tests_run_shell_SOURCES = $(test_support) \
 	tests/shell/dialogue.h \
 	tests/shell/history.c \
 	tests/shell/installed_files.c \
+	tests/shell/replication_property.c \
 	tests/shell/report.c \
 	tests/shell/run.c \
 	tests/shell/run.h \

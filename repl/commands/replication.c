@@ -81,10 +81,9 @@ static bool
 run_replication(Shell *shell, const Call *call, GError **error)
 {
 	Question question;
-	LeafChoice choice = { 0 };
-	if (!question_from_call(shell, call, &question, error) ||
-	    (call->n_args && !question_resolve(&question, call, &choice, error)))
+	if (!question_from_call(shell, call, &question, error))
 		return false;
+	LeafChoice choice = question.leaves;
 	out_question(call->out, &question);
 	if (choice.instr)
 		print_leaves(call->out, &question, choice);
@@ -115,21 +114,17 @@ static bool
 run_assert_replication(Shell *shell, const Call *call, GError **error)
 {
 	Question question;
-	LeafChoice choice;
 	TypedState typed;
 	if (!question_from_call(shell, call, &question, error) ||
-	    !question_resolve(&question, call, &choice, error) || !parse_state(call->args[1], &typed, error))
+	    !parse_state(&question, call->args[1], &typed, error))
 		return false;
-	const Agreement *wanted = NULL;
-	if (typed.groups &&
-	    !(wanted = replication_state_of_groups(question.analysis, question.axis, typed.groups, error)))
-		return false;
+	LeafChoice choice = question.leaves;
 	bool is_assumed = false;
 	for (size_t leaf = choice.first; leaf < choice.first + choice.count; leaf++) {
 		const Agreement *state =
 		    replication_state(question.analysis, question.axis, choice.instr, leaf);
 		is_assumed |= replication_is_assumed(question.analysis, question.axis, choice.instr, leaf);
-		if (wanted ? state == wanted : state->kind == typed.kind)
+		if (typed.state ? state == typed.state : state->kind == typed.kind)
 			continue;
 		g_autofree char *name = words_leaf_name(choice.instr, leaf);
 		return hlo_fail(error, "assertion failed: %s is %s%s across %ss, not %s", name,

@@ -60,11 +60,11 @@ add(Shell *shell, const Call *call, GError **error)
 		return hlo_fail(error,
 		                "give a state too: replicated, unique, or groups such as {{0,1},{2,3}}");
 	Question question;
-	LeafChoice choice;
 	TypedState typed;
 	if (!question_from_call(shell, call, &question, error) ||
-	    !question_resolve(&question, call, &choice, error) || !parse_state(call->args[1], &typed, error))
+	    !parse_state(&question, call->args[1], &typed, error))
 		return false;
+	LeafChoice choice = question.leaves;
 	if (choice.count == 0)
 		return hlo_fail(error, "%s is an empty tuple; name a value", call->args[0]);
 	if (typed.kind == PARTIAL && !typed.groups)

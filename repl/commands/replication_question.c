@@ -3,26 +3,31 @@
 #include "ir/text/read.h"
 #include "repl/words.h"
 
-static const HloGroups *
-parse_groups(const char *text, GError **error)
+static bool
+parse_groups(const Question *question, const char *text, TypedState *typed, GError **error)
 {
 	const HloAttr *attr = hlo_read_attr(HLO_ATTR_REPLICA_GROUPS, text, error);
-	return attr ? attr->groups : NULL;
+	if (!attr)
+		return false;
+	*typed = (TypedState){ PARTIAL, attr->groups,
+		               replication_state_of_groups(question->analysis, question->axis, attr->groups,
+		                                           error) };
+	return typed->state != NULL;
 }
 
 bool
-parse_state(const char *word, TypedState *state, GError **error)
+parse_state(const Question *question, const char *word, TypedState *typed, GError **error)
 {
-	*state = (TypedState){ REPLICATED, NULL };
-	for (; state->kind <= UNIQUE; state->kind++)
-		if (g_str_equal(word, replication_kind_name(state->kind)))
+	for (ReplicationKind kind = REPLICATED; kind <= UNIQUE; kind++) {
+		*typed = (TypedState){ .kind = kind };
+		if (g_str_equal(word, replication_kind_name(kind)))
 			return true;
+	}
 	if (!strpbrk(word, "{["))
 		return hlo_fail(error,
 		                "'%s' is no state; give replicated, unique, or groups such as {{0,1},{2,3}}",
 		                word);
-	*state = (TypedState){ PARTIAL, parse_groups(word, error) };
-	return state->groups != NULL;
+	return parse_groups(question, word, typed, error);
 }
 
 bool
@@ -33,24 +38,20 @@ question_from_call(Shell *shell, const Call *call, Question *question, GError **
 	out_add_work(call->out, g_get_monotonic_time() - start);
 	if (!analysis)
 		return false;
-	*question =
-	    (Question){ analysis, replication_default_axis(analysis), NULL, call_option(call, "--within") };
+	*question = (Question){ .analysis = analysis,
+		                .axis = replication_default_axis(analysis),
+		                .within_text = call_option(call, "--within") };
+	if (call->n_args && (!resolve_leaves(call->module, call->args[0], &question->leaves, error) ||
+	                     !require_analysed(analysis, question->leaves.instr, error)))
+		return false;
 	const char *across = call_option(call, "--across");
 	if (across && !hlo_axis_from_name(across, &question->axis, error))
 		return false;
-	if (!question->within_text)
-		return true;
-	const HloGroups *groups = parse_groups(question->within_text, error);
-	question->within =
-	    groups ? replication_state_of_groups(analysis, question->axis, groups, error) : NULL;
-	return question->within != NULL;
-}
-
-bool
-question_resolve(const Question *question, const Call *call, LeafChoice *choice, GError **error)
-{
-	return resolve_leaves(call->module, call->args[0], choice, error) &&
-	       require_analysed(question->analysis, choice->instr, error);
+	TypedState within = { 0 };
+	if (question->within_text && !parse_groups(question, question->within_text, &within, error))
+		return false;
+	question->within = within.state;
+	return true;
 }
 
 static json_t *

@@ -24,21 +24,21 @@ typedef struct {
 	HloAxis axis;
 	const Agreement *within; /* NULL without --within */
 	const char *within_text;
+	LeafChoice leaves; /* all zero without an argument */
 } Question;
 
-/* Analyses the current module under the call's options. */
+/* Analyses the current module under the call's options. A first argument is `%x` or `%x{1}`, which the
+ * analysis must cover. */
 bool question_from_call(Shell *shell, const Call *call, Question *question, GError **error);
-
-/* `%x` or `%x{1}`, which the analysis must cover. */
-bool question_resolve(const Question *question, const Call *call, LeafChoice *choice, GError **error);
 
 /* "replicated", "unique", "partial", or groups in any form of `replica_groups`. */
 typedef struct {
 	ReplicationKind kind;
-	const HloGroups *groups; /* NULL for a bare word */
+	const HloGroups *groups; /* these two are NULL for a bare word */
+	const Agreement *state;
 } TypedState;
 
-bool parse_state(const char *word, TypedState *state, GError **error);
+bool parse_state(const Question *question, const char *word, TypedState *typed, GError **error);
 
 /* The axis, the count and its origin, and a warning if the module is not partitioned; as text and as fields.
  */

@@ -140,10 +140,9 @@ static bool
 run_why_replication(Shell *shell, const Call *call, GError **error)
 {
 	Why why = { .out = call->out, .shows_all = call_option(call, "--all") || out_is_json(call->out) };
-	LeafChoice choice;
-	if (!question_from_call(shell, call, &why.question, error) ||
-	    !question_resolve(&why.question, call, &choice, error))
+	if (!question_from_call(shell, call, &why.question, error))
 		return false;
+	LeafChoice choice = why.question.leaves;
 	if (choice.count == 0)
 		return hlo_fail(error, "%s is an empty tuple; name a value", call->args[0]);
 	out_question(call->out, &why.question);

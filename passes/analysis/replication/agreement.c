@@ -3,8 +3,8 @@
 void
 lattice_init(Lattice *lattice, size_t n_devices)
 {
-	*lattice =
-	    (Lattice){ .n_devices = (uint32_t)n_devices, .n_buckets = (size_t)2 << g_bit_storage(n_devices) };
+	*lattice = (Lattice){ .n_devices = (uint32_t)n_devices,
+		              .n_buckets = (size_t)2 << g_bit_storage(n_devices - 1) };
 	lattice->keys = g_new0(uint64_t, n_devices);
 	lattice->leaders = g_new(uint32_t, n_devices);
 	lattice->buckets = g_new(uint32_t, lattice->n_buckets);
