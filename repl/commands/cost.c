@@ -17,7 +17,7 @@ typedef struct {
 	CostGrouping grouping;
 	CostMeasure ranking;
 	int64_t top; /* 0: not given */
-} Table;
+} Listing;
 
 /* The position of an option's value among its choices; 0 if it was not given. */
 static unsigned
@@ -61,9 +61,9 @@ report_total(Output *out, const char *name, Cost cost)
 }
 
 static char *
-row_label(const Table *table, const CostRow *row)
+row_label(const Listing *listing, const CostRow *row)
 {
-	if (table->grouping != BY_INSTRUCTION)
+	if (listing->grouping != BY_INSTRUCTION)
 		return g_strdup_printf("%s (%s)", row->key ? row->key : "no metadata",
 		                       words_number(row->n_instrs).text);
 	g_autofree char *name = words_instr_name(row->instr);
@@ -79,34 +79,34 @@ row_label(const Table *table, const CostRow *row)
 
 /* Columns that would hold only zeros are left out. */
 static void
-print_rows(const Table *table, const CostRow *rows, size_t count)
+print_rows(const Listing *listing, const CostRow *rows, size_t count)
 {
 	int widths[N_COST_MEASURES] = { 0 };
 	for (CostMeasure m = 0; m < N_COST_MEASURES; m++) {
-		if (is_nothing(table->total, m))
+		if (is_nothing(listing->total, m))
 			continue;
 		widths[m] = (int)strlen(cost_measure_name(m));
 		for (size_t i = 0; i < count; i++)
 			widths[m] = MAX(widths[m], (int)strlen(words_cost(rows[i].cost, m).text));
-		out_styled(table->out, STYLE_HEADING, "  %*s", widths[m], cost_measure_name(m));
+		out_styled(listing->out, STYLE_HEADING, "  %*s", widths[m], cost_measure_name(m));
 	}
-	out_styled(table->out, STYLE_HEADING, "   share\n");
-	double whole = table->total.of[table->ranking];
+	out_styled(listing->out, STYLE_HEADING, "   share\n");
+	double whole = listing->total.of[listing->ranking];
 	for (size_t i = 0; i < count; i++) {
 		for (CostMeasure m = 0; m < N_COST_MEASURES; m++)
 			if (widths[m])
-				out_text(table->out, "  %*s", widths[m], words_cost(rows[i].cost, m).text);
-		g_autofree char *label = row_label(table, &rows[i]);
-		out_text(table->out, "  %5.1f%%  %s\n",
-		         whole > 0 ? 100 * rows[i].cost.of[table->ranking] / whole : 0, label);
+				out_text(listing->out, "  %*s", widths[m], words_cost(rows[i].cost, m).text);
+		g_autofree char *label = row_label(listing, &rows[i]);
+		out_text(listing->out, "  %5.1f%%  %s\n",
+		         whole > 0 ? 100 * rows[i].cost.of[listing->ranking] / whole : 0, label);
 	}
 }
 
 static json_t *
-json_of_row(const Table *table, const CostRow *row)
+json_of_row(const Listing *listing, const CostRow *row)
 {
 	json_t *fields = NULL;
-	if (table->grouping == BY_INSTRUCTION) {
+	if (listing->grouping == BY_INSTRUCTION) {
 		fields = json_of_instr(row->instr);
 		json_object_set_new(fields, "runs", json_of_figure(row->runs));
 	} else {
@@ -118,32 +118,32 @@ json_of_row(const Table *table, const CostRow *row)
 }
 
 static void
-report_rows(const Table *table, const GArray *shares)
+report_rows(const Listing *listing, const GArray *shares)
 {
-	g_autoptr(GArray) rows = cost_rows(shares, table->grouping, table->ranking);
-	if (out_is_json(table->out)) {
+	g_autoptr(GArray) rows = cost_rows(shares, listing->grouping, listing->ranking);
+	if (out_is_json(listing->out)) {
 		json_t *list = json_array();
-		for (guint i = 0; i < rows->len && (!table->top || i < table->top); i++)
-			json_array_append_new(list, json_of_row(table, &g_array_index(rows, CostRow, i)));
-		out_field(table->out, "rows", list);
+		for (guint i = 0; i < rows->len && (!listing->top || i < listing->top); i++)
+			json_array_append_new(list, json_of_row(listing, &g_array_index(rows, CostRow, i)));
+		out_field(listing->out, "rows", list);
 		return;
 	}
 	guint n_costly = 0;
 	for (guint i = 0; i < rows->len; i++)
 		if (!is_free(g_array_index(rows, CostRow, i).cost))
 			g_array_index(rows, CostRow, n_costly++) = g_array_index(rows, CostRow, i);
-	int64_t shown = MIN(n_costly, table->top ? table->top : USUAL_ROWS);
+	int64_t shown = MIN(n_costly, listing->top ? listing->top : USUAL_ROWS);
 	if (shown)
-		print_rows(table, &g_array_index(rows, CostRow, 0), (size_t)shown);
+		print_rows(listing, &g_array_index(rows, CostRow, 0), (size_t)shown);
 	if (shown < n_costly)
-		out_styled(table->out, STYLE_FAINT, "and %s more; --top N lists them\n",
+		out_styled(listing->out, STYLE_FAINT, "and %s more; --top N lists them\n",
 		           words_number(n_costly - shown).text);
 }
 
 static void
-report_gap(const Table *table, const HloInstr *instr, json_t *gaps)
+report_gap(const Listing *listing, const HloInstr *instr, json_t *gaps)
 {
-	const char *gap = costs_gap(table->costs, instr);
+	const char *gap = costs_gap(listing->costs, instr);
 	if (!gap)
 		return;
 	json_t *fields = json_of_instr(instr);
@@ -153,23 +153,24 @@ report_gap(const Table *table, const HloInstr *instr, json_t *gaps)
 		return;
 	g_autofree char *name = words_instr_name(instr);
 	const HloAttr *target = hlo_instr_attr(instr, HLO_ATTR_CUSTOM_CALL_TARGET);
-	out_styled(table->out, STYLE_WARNING, "not known: %s, %s", name, gap);
+	out_styled(listing->out, STYLE_WARNING, "not known: %s, %s", name, gap);
 	if (target)
-		out_styled(table->out, STYLE_WARNING, " to %s", target->string);
-	out_styled(table->out, STYLE_WARNING, "%s\n", instr->op == HLO_WHILE ? "; one trip is counted" : "");
+		out_styled(listing->out, STYLE_WARNING, " to %s", target->string);
+	out_styled(listing->out, STYLE_WARNING, "%s\n",
+	           instr->op == HLO_WHILE ? "; one trip is counted" : "");
 }
 
 /* `shares` must have open fusions. */
 static void
-report_gaps(const Table *table, const GArray *shares)
+report_gaps(const Listing *listing, const GArray *shares)
 {
 	json_t *gaps = json_array();
 	for (guint i = 0; i < shares->len; i++)
-		report_gap(table, g_array_index(shares, CostShare, i).instr, gaps);
+		report_gap(listing, g_array_index(shares, CostShare, i).instr, gaps);
 	if (json_array_size(gaps) > GAPS_SHOWN)
-		out_styled(table->out, STYLE_WARNING, "and %s more not known; --json lists them\n",
+		out_styled(listing->out, STYLE_WARNING, "and %s more not known; --json lists them\n",
 		           words_number((int64_t)json_array_size(gaps) - GAPS_SHOWN).text);
-	out_field(table->out, "unknown", gaps);
+	out_field(listing->out, "unknown", gaps);
 }
 
 /* Each instruction of the computation, with all that it calls. */
@@ -186,20 +187,20 @@ whole_shares(const Costs *costs, const HloComputation *computation)
 
 /* `named` says that the user asked about the computation, and not about the module. */
 static void
-report_computation(Table *table, const HloComputation *computation, bool named)
+report_computation(Listing *listing, const HloComputation *computation, bool named)
 {
-	const Costs *costs = table->costs;
-	table->total = costs_of_computation(costs, computation);
-	report_total(table->out, named ? computation->name : computation->module->name, table->total);
+	const Costs *costs = listing->costs;
+	listing->total = costs_of_computation(costs, computation);
+	report_total(listing->out, named ? computation->name : computation->module->name, listing->total);
 
 	g_autoptr(GArray) opened = costs_shares(costs, computation, true);
 	g_autoptr(GArray) closed = NULL;
-	if (table->grouping == BY_INSTRUCTION && named)
+	if (listing->grouping == BY_INSTRUCTION && named)
 		closed = whole_shares(costs, computation);
-	else if (table->grouping == BY_INSTRUCTION || table->grouping == BY_COMPUTATION)
+	else if (listing->grouping == BY_INSTRUCTION || listing->grouping == BY_COMPUTATION)
 		closed = costs_shares(costs, computation, false);
-	report_rows(table, closed ? closed : opened);
-	report_gaps(table, opened);
+	report_rows(listing, closed ? closed : opened);
+	report_gaps(listing, opened);
 }
 
 /* How often it runs in one run of the module. */
@@ -214,72 +215,72 @@ runs_of(const Costs *costs, const HloInstr *instr)
 }
 
 static void
-report_instr(Table *table, const HloInstr *instr)
+report_instr(Listing *listing, const HloInstr *instr)
 {
-	const Costs *costs = table->costs;
+	const Costs *costs = listing->costs;
 	g_autofree char *name = words_instr_name(instr);
-	table->total = costs_of_instr(costs, instr);
-	report_total(table->out, name, table->total);
-	out_field(table->out, "instruction", json_of_text(instr->name));
+	listing->total = costs_of_instr(costs, instr);
+	report_total(listing->out, name, listing->total);
+	out_field(listing->out, "instruction", json_of_text(instr->name));
 
 	if (instr->op == HLO_WHILE && costs_trips(costs, instr) >= 0) {
-		out_text(table->out, "that is %s of %s\n",
+		out_text(listing->out, "that is %s of %s\n",
 		         words_count(costs_trips(costs, instr), "trip").text,
 		         instr->called[HLO_WHILE_BODY]->name);
-		out_field(table->out, "trips", json_integer(costs_trips(costs, instr)));
+		out_field(listing->out, "trips", json_integer(costs_trips(costs, instr)));
 	}
 	double runs = runs_of(costs, instr);
 	if (runs > 1)
-		out_text(table->out, "the module's total counts it %.15g times\n", runs);
-	out_field(table->out, "runs", json_of_figure(runs));
+		out_text(listing->out, "the module's total counts it %.15g times\n", runs);
+	out_field(listing->out, "runs", json_of_figure(runs));
 
 	g_autoptr(GArray) shares = g_array_new(false, false, sizeof(CostShare));
 	g_array_append_vals(shares, &(CostShare){ .instr = instr }, 1);
-	for (size_t i = 0; i < instr->n_called && table->total.partial; i++) {
+	for (size_t i = 0; i < instr->n_called && listing->total.partial; i++) {
 		g_autoptr(GArray) inner = costs_shares(costs, instr->called[i], true);
 		g_array_append_vals(shares, inner->data, inner->len);
 	}
-	report_gaps(table, shares);
+	report_gaps(listing, shares);
 }
 
 static bool
-report_subject(Table *table, const Call *call, GError **error)
+report_subject(Listing *listing, const Call *call, GError **error)
 {
 	const HloModule *module = call->module;
 	const char *word = call->args[0];
 	if (!word) {
-		report_computation(table, module->entry, false);
+		report_computation(listing, module->entry, false);
 		return true;
 	}
 	/* Where a name is both, `%` picks the instruction. */
 	const HloComputation *computation = resolve_computation(module, word, NULL);
 	if (computation && (word[0] != '%' || !hlo_module_first_named(module, word + 1))) {
-		report_computation(table, computation, true);
+		report_computation(listing, computation, true);
 		return true;
 	}
 	const HloInstr *instr = resolve_instr(module, word, error);
-	if (instr && table->grouping != BY_INSTRUCTION)
+	if (instr && listing->grouping != BY_INSTRUCTION)
 		return hlo_fail(
 		    error, "--by groups a computation or the module, and %s is an instruction; leave one out",
 		    word);
 	if (instr)
-		report_instr(table, instr);
+		report_instr(listing, instr);
 	return instr != NULL;
 }
 
 static bool
 run_cost(Shell *shell, const Call *call, GError **error)
 {
-	Table table = { .out = call->out,
-		        .grouping = chosen(call, "--by", GROUPINGS),
-		        .ranking = chosen(call, "--sort", RANKINGS) };
-	if (!call_option_int(call, "--top", 1, INT64_MAX, &table.top, error))
+	Listing listing = { .out = call->out,
+		            .grouping = chosen(call, "--by", GROUPINGS),
+		            .ranking = chosen(call, "--sort", RANKINGS) };
+	if (!call_option_int(call, "--top", 1, INT64_MAX, &listing.top, error))
 		return false;
 	gint64 start = g_get_monotonic_time();
 	g_autoptr(Costs) costs = shell_costs(shell, call->module, error);
 	out_add_work(call->out, g_get_monotonic_time() - start);
-	table.costs = costs;
-	return costs && report_subject(&table, call, error);
+	listing.costs = costs;
+	return costs && report_subject(&listing, call, error);
 }
 
 static const CommandOption cost_options[] = {

@@ -4,11 +4,12 @@
 #include "ir/query.h"
 #include "repl/comparison.h"
 #include "repl/leaves.h"
+#include "repl/table.h"
 #include "repl/viewer.h"
 #include "repl/words.h"
 #include "viz/curve.h"
 
-enum { USUAL_BUFFERS = 10, SPARKLINE_COLUMNS = 64, WIDEST_COLUMN = 48 };
+enum { USUAL_BUFFERS = 10, SPARKLINE_COLUMNS = 64 };
 
 static const char *
 order_name(const HloModule *module)
@@ -106,35 +107,29 @@ static char *
 buffer_fate(const MemoryBuffer *buffer)
 {
 	if (buffer->kind == BUFFER_PARAMETER || buffer->kind == BUFFER_OUTPUT)
-		return g_strdup(buffer_kind_name(buffer->kind));
+		return g_strdup(buffer->kind == BUFFER_OUTPUT ? "as an output" : "as a parameter");
 	if (!buffer->last_user)
-		return g_strdup("returned");
+		return g_strdup("as a result");
 	if (buffer->last_user == buffer->instr)
-		return g_strdup("never read");
+		return g_strdup("though never read");
 	return g_strconcat("until %", buffer->last_user->name, NULL);
 }
 
 static void
 print_buffers(Output *out, const Memory *memory, size_t count)
 {
-	int size_width = 0, name_width = 0, shape_width = 0;
-	for (size_t i = 0; i < count; i++) {
-		const MemoryBuffer *buffer = &g_array_index(memory->buffers, MemoryBuffer, i);
-		g_autofree char *name = buffer_name(buffer);
-		size_width = MAX(size_width, (int)strlen(words_bytes(buffer->bytes).text));
-		name_width = CLAMP((int)strlen(name), name_width, WIDEST_COLUMN);
-		shape_width = CLAMP((int)strlen(buffer_shape(buffer)), shape_width, WIDEST_COLUMN);
-	}
+	g_autoptr(Table) table = table_new("rllll");
+	table_add(table, "size", "buffer", "shape", "source", "held", NULL);
 	for (size_t i = 0; i < count; i++) {
 		const MemoryBuffer *buffer = &g_array_index(memory->buffers, MemoryBuffer, i);
 		g_autofree char *name = buffer_name(buffer);
 		g_autofree char *source = words_source_line(buffer->instr);
 		g_autofree char *fate = buffer_fate(buffer);
-		out_text(out, "  %*s  ", size_width, words_bytes(buffer->bytes).text);
-		out_styled(out, STYLE_NAME, "%-*s", name_width, name);
-		out_text(out, "  %-*s  %s%s%s\n", shape_width, buffer_shape(buffer), source ? source : "",
-		         source ? ", " : "", fate);
+		table_add(table, words_bytes(buffer->bytes).text, name, buffer_shape(buffer),
+		          source ? source : "-", fate, NULL);
 	}
+	if (count)
+		table_print(table, out);
 	if (count < memory->buffers->len)
 		out_styled(out, STYLE_FAINT, "and %s more; --top N lists them\n",
 		           words_number((int64_t)(memory->buffers->len - count)).text);

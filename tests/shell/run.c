@@ -23,7 +23,7 @@ copy_tree(const char *from, const char *to)
 	}
 }
 
-/* Not a link: GLib follows those when it removes a test's folder. */
+/* Not a link, so that no test can change the sources. */
 static void
 copy_source(const char *relative)
 {

@@ -1,10 +1,14 @@
 #include "tests/support/test.h"
 
+#include <ftw.h>
+#include <stdio.h>
+
 #include "ir/text/print.h"
 #include "ir/text/read.h"
 
 static void (*enrolled[4096])(void);
 static size_t n_enrolled;
+static char *all_folders;
 
 void
 test_enrol(void (*add_cases)(void))
@@ -70,28 +74,36 @@ test_source_path(const char *relative)
 	return g_canonicalize_filename(relative, root);
 }
 
+/* GLib can isolate a case's folders itself, but leaks in doing so, which fails a run under LeakSanitizer. */
 const char *
 test_folder(void)
 {
-	const char *folder = g_get_user_cache_dir();
+	if (!all_folders)
+		all_folders = g_dir_make_tmp("hlosh-tests-XXXXXX", NULL);
+	g_assert(all_folders);
+	g_autofree char *name = g_strdelimit(g_strdup(g_test_get_path() + 1), "/", '-');
+	g_autofree char *folder = g_build_filename(all_folders, name, NULL);
 	g_mkdir_with_parents(folder, 0700);
-	return folder;
+	return g_intern_string(folder);
 }
 
-/* GLib reports each folder that it sets up for a case. */
-static void
-ignore_message(const char *domain, GLogLevelFlags level, const char *message, void *data)
+static int
+remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status, G_GNUC_UNUSED int kind,
+             G_GNUC_UNUSED struct FTW *place)
 {
-	(void)domain, (void)level, (void)message, (void)data;
+	remove(path);
+	return 0;
 }
 
 int
 main(int argc, char **argv)
 {
-	g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
-	g_log_set_handler("GLib", G_LOG_LEVEL_DEBUG, ignore_message, NULL);
+	g_test_init(&argc, &argv, NULL);
 	g_test_set_nonfatal_assertions();
 	for (size_t i = 0; i < n_enrolled; i++)
 		enrolled[i]();
-	return g_test_run();
+	int status = g_test_run();
+	if (all_folders)
+		nftw(all_folders, remove_entry, FOPEN_MAX, FTW_DEPTH | FTW_PHYS);
+	return status;
 }

@@ -40,7 +40,7 @@ char *test_saved_modern(const HloModule *module);
 /* A path below the project's sources. The caller frees it. */
 char *test_source_path(const char *relative);
 
-/* An empty folder of this case's own, removed when it ends. */
+/* An empty folder of this case's own, removed when the run ends. */
 const char *test_folder(void);
 
 #define assert_contains(text, part)                                                                          \
