@@ -46,7 +46,8 @@ open: an estimated peak of 96 bytes, over the order of its text, since it has no
   ▃▃▅██  5 instructions
 the peak is at %twice, inside %loop
 alive there: 32 bytes in 1 parameter, 64 bytes in 2 temporaries
-  32 bytes  %x  f32[8]  parameter
+    size  buffer  shape   source  held
+32 bytes  %x      f32[8]  -       as a parameter
 and 2 more; --top N lists them
 the module is not yet partitioned, so these are the sizes of whole arrays
 hlosh> :assert peak-bytes > 1KiB

@@ -70,18 +70,14 @@ hlosh> :modules
 * m  revision 1 of 1, 49 instructions
 
 # Help.
-hlosh> :help save
-:save FILE [--modern]
-Write the module as HLO text.
-
-Writes the state shown, whole or not at all; - is standard output.
-What no pass or edit touched keeps the bytes that it was loaded with.
-
-  --modern                 format everything anew, as today's XLA reads it
-
+hlosh> :help load
+:load PATH [--as NAME] [--module NAME]
+...
+  --as NAME                the name that :use and revisions know it by
+...
 Example:
-  :save after.hlo
-  :save - --modern
+  :load train_step.hlo
+...
 hlosh> :help modules
 :modules
 List the loaded modules.
@@ -93,8 +89,7 @@ Example:
 
 See also:
   :load                Load a module or a dump, and make it current
-  :use                 Make another loaded module current
-  :save                Write the module as HLO text
+...
 hlosh> :help dce
 dce
 Remove instructions that nothing reads, and computations that nothing calls.
