@@ -1,6 +1,7 @@
 #include "tests/bench/generate.h"
 
 #define MATRIX "f32[8,8]{1,0}"
+#define STATE "(s32[], " MATRIX ", " MATRIX ", " MATRIX ")"
 
 static void
 write_sum(FILE *out, int number)
@@ -133,6 +134,41 @@ write_calls(FILE *out, int depth)
 	fprintf(out, "  %%outer = " MATRIX " call(%%v.0), to_apply=%%level.%d\n}\n", depth - 1);
 }
 
+/* Each loop has a join to move and an invariant to hoist. */
+static void
+write_loops(FILE *out, int count)
+{
+	write_header(out);
+	for (int i = 1; i <= count; i++)
+		fprintf(out,
+		        "%%more.%d {\n  %%s = " STATE
+		        " parameter(0)\n  %%i = s32[] get-tuple-element(%%s), index=0\n"
+		        "  %%n = s32[] constant(9)\n  %%go = pred[] compare(%%i, %%n), direction=LT\n}\n\n"
+		        "%%body.%d {\n  %%s = " STATE
+		        " parameter(0)\n  %%i = s32[] get-tuple-element(%%s), index=0\n"
+		        "  %%a = " MATRIX " get-tuple-element(%%s), index=1\n  %%b = " MATRIX
+		        " get-tuple-element(%%s), index=2\n"
+		        "  %%c = " MATRIX " get-tuple-element(%%s), index=3\n  %%same = " MATRIX
+		        " sine(%%c)\n"
+		        "  %%ab = f32[16,8]{1,0} concatenate(%%a, %%b), dimensions={0}\n"
+		        "  %%mixed = f32[16,8]{1,0} reverse(%%ab), dimensions={0}\n"
+		        "  %%a1 = " MATRIX " slice(%%mixed), slice={[0:8], [0:8]}\n"
+		        "  %%b1 = " MATRIX " slice(%%mixed), slice={[8:16], [0:8]}\n"
+		        "  %%a2 = " MATRIX " add(%%a1, %%same)\n  %%b2 = " MATRIX " add(%%b1, %%same)\n"
+		        "  %%one = s32[] constant(1)\n  %%j = s32[] add(%%i, %%one)\n"
+		        "  %%next = " STATE " tuple(%%j, %%a2, %%b2, %%c)\n}\n\n",
+		        i, i);
+	open_entry(out);
+	fputs("  %zero = s32[] constant(0)\n", out);
+	for (int i = 1; i <= count; i++)
+		fprintf(out,
+		        "  %%first.%d = " STATE " tuple(%%zero, %%v.%d, %%x, %%x)\n"
+		        "  %%loop.%d = " STATE " while(%%first.%d), condition=%%more.%d, body=%%body.%d\n"
+		        "  %%v.%d = " MATRIX " get-tuple-element(%%loop.%d), index=1\n",
+		        i, i - 1, i, i, i, i, i, i);
+	fputs("}\n", out);
+}
+
 static void
 write_constant(FILE *out, int megabytes)
 {
@@ -152,6 +188,7 @@ const Generator generators[] = {
 	{ "tuple", "elements", 10000, write_tuple },
 	{ "computations", "computations", 10000, write_computations },
 	{ "calls", "levels", 100, write_calls },
+	{ "loops", "loops", 1800, write_loops },
 	{ "constant", "MB", 10, write_constant },
 	{ NULL, NULL, 0, NULL },
 };

@@ -15,21 +15,39 @@ static const char *const scripts[] = {
 	":users %x",
 	":find op=dot",
 	":layout",
-	":replication",
+	":verify",
+	":replication %x",
+	":why replication %x",
+	":collectives",
+	":cost --top 10",
+	":memory --top 10",
+	":extract %x",
 	":dot %x -o out.svg",
 	":run dce",
 	":run cse",
 	":run tuple-simplifier",
+	":run algsimp",
+	":run constant_folding",
+	":run call-inliner",
+	":run flatten-call-graph",
+	":run simplify-while-loops",
+	":run while-loop-invariant-code-motion",
+	":run while-loop-concat-code-motion",
+	":run all-reduce-simplifier",
+	":run cpu-layout-assignment",
+	":run cpu-layout-assignment\n:why layout %x",
 	":run cse\n:back",
 	":run cse\n:back\n:step",
 	":run cse\n:undo",
 	":run dce\n:run cse\n:undo 2",
 	":run dce\n:diff",
+	":run dce\n:blame %x",
+	":save out.hlo --strip\n:load out.hlo --as renamed\n:diff first",
 	NULL,
 };
 
 static struct {
-	char *model, *instr, *only;
+	char *model, *instr, *dump, *only;
 	int runs;
 } options = { .runs = 3 };
 
@@ -37,6 +55,7 @@ static const GOptionEntry option_entries[] = {
 	{ "model", 0, 0, G_OPTION_ARG_FILENAME, &options.model, "Time this module, not a generated one",
 	  "FILE" },
 	{ "instr", 0, 0, G_OPTION_ARG_STRING, &options.instr, "Its instruction to look at", "%NAME" },
+	{ "dump", 0, 0, G_OPTION_ARG_FILENAME, &options.dump, "Also time this dump folder", "DIR" },
 	{ "only", 0, 0, G_OPTION_ARG_STRING, &options.only, "Time only the commands that match", "REGEX" },
 	{ "runs", 0, 0, G_OPTION_ARG_INT, &options.runs, "Take the best of this many (3)", "N" },
 	{ NULL, 0, 0, 0, NULL, NULL, NULL },
@@ -62,7 +81,7 @@ measure_on(const char *path, const char *script, const char *instr)
 	g_autofree char *quoted = g_shell_quote(path);
 	g_autoptr(GString) lines = g_string_new(script);
 	g_string_replace(lines, "%x", instr, 0);
-	g_autofree char *whole = g_strdup_printf(":load %s\n%s\n", quoted, lines->str);
+	g_autofree char *whole = g_strdup_printf(":load %s --as first\n%s\n", quoted, lines->str);
 	return measure(whole, NULL);
 }
 
@@ -77,24 +96,60 @@ generate(const Generator *generator, int size, const char *path)
 }
 
 static void
+print_times_heading(const char *title)
+{
+	printf("\n%-60s%9s%9s%10s\n", title, "ms", "work ms", "peak MiB");
+}
+
+static void
+print_times(const char *script, Measure m)
+{
+	print_label(script);
+	if (m.trouble[0])
+		printf("%s\n", m.trouble);
+	else
+		printf("%9.1f%9.1f%10.1f\n", m.ms, m.work_ms, m.peak_mib);
+}
+
+static void
 bench_model(void)
 {
 	if (!options.model)
 		generate(&generators[0], generators[0].size, "model.hlo");
-	printf("start-up: %.1f ms\n\n", measure("", NULL).process_ms);
-	printf("%-60s%9s%9s%10s\n", options.model ? "given model" : "generated model", "ms", "work ms",
-	       "peak MiB");
-	for (const char *const *script = scripts; *script; script++) {
-		if (!is_wanted(*script) || (options.model && !options.instr && strstr(*script, "%x")))
-			continue;
-		Measure m = measure_on(options.model ? options.model : "model.hlo", *script,
-		                       options.instr ? options.instr : "%x");
-		print_label(*script);
-		if (m.trouble[0])
-			printf("%s\n", m.trouble);
-		else
-			printf("%9.1f%9.1f%10.1f\n", m.ms, m.work_ms, m.peak_mib);
-	}
+	printf("start-up: %.1f ms\n", measure("", NULL).process_ms);
+	print_times_heading(options.model ? "given model" : "generated model");
+	for (const char *const *script = scripts; *script; script++)
+		if (is_wanted(*script) && (!options.model || options.instr || !strstr(*script, "%x")))
+			print_times(*script, measure_on(options.model ? options.model : "model.hlo", *script,
+			                                options.instr ? options.instr : "%x"));
+}
+
+static void
+bench_evaluation(void)
+{
+	print_times_heading("evaluation");
+	if (!options.model)
+		generate(&generators[0], generators[0].size, "model.hlo");
+	print_times(":eval", measure_on(options.model ? options.model : "model.hlo", ":eval", "%x"));
+}
+
+static double
+file_kib(const char *path)
+{
+	GStatBuf status;
+	return g_stat(path, &status) == 0 ? (double)status.st_size / 1024 : 0;
+}
+
+static void
+bench_given_dump(void)
+{
+	static const char *const questions[] = { ":blame --all op=copy", ":report out.html" };
+	print_times_heading("given dump");
+	print_times("", measure_on(options.dump, "", "%x"));
+	double history = file_kib("bench.db");
+	for (size_t i = 0; i < G_N_ELEMENTS(questions); i++)
+		print_times(questions[i], measure_on(options.dump, questions[i], "%x"));
+	printf("  its history takes %.0f KiB, and its report %.0f KiB\n", history, file_kib("out.html"));
 }
 
 static void
@@ -127,6 +182,54 @@ bench_shape(const Generator *generator)
 			             measure_on("large.hlo", *script, "%x"));
 }
 
+/* Each snapshot is the one before with a layer more or less. */
+static void
+write_dump(const char *folder, int n_snapshots)
+{
+	g_mkdir(folder, 0700);
+	for (int i = 0; i < n_snapshots; i++) {
+		g_autofree char *path = g_strdup_printf(
+		    "%s/module_0000.generated.%04d.all.after_pass%d.before_pass%d.txt", folder, i, i, i + 1);
+		generate(&generators[0], 1000 + 10 * (i % 7), path);
+	}
+}
+
+static void
+bench_dumps(void)
+{
+	static const char *const questions[] = { "", ":log", ":blame %x", ":goto 1\n:where %x", ":diff 1" };
+	write_dump("small", 100);
+	write_dump("large", 1000);
+	print_growth_heading("dump", 100, "snapshots");
+	for (size_t i = 0; i < G_N_ELEMENTS(questions); i++)
+		print_growth(questions[i], measure_on("small", questions[i], "%x"),
+		             measure_on("large", questions[i], "%x"));
+}
+
+static Measure
+write_history(const char *path, int n_revisions)
+{
+	generate(&generators[0], 100, "tiny.hlo");
+	g_autoptr(GString) script = g_string_new(":load tiny.hlo\n");
+	for (int i = 1; i < n_revisions; i++)
+		g_string_append_printf(script, ":edit %%one.1 = f32[] constant(%d)\n", i + 1);
+	Measure whole = measure_keeping(script->str, path);
+	whole.ms = whole.process_ms;
+	return whole;
+}
+
+static void
+bench_histories(void)
+{
+	static const char *const questions[] = { ":modules", ":log",     ":undo",
+		                                 ":goto 1",  ":run dce", ":blame %x" };
+	print_growth_heading("history", 1000, "revisions");
+	print_growth("making it, in all", write_history("small.db", 1000), write_history("large.db", 10000));
+	for (size_t i = 0; i < G_N_ELEMENTS(questions); i++)
+		print_growth(questions[i], measure(questions[i], "small.db"),
+		             measure(questions[i], "large.db"));
+}
+
 static bool
 was_asked(char **parts, const char *part, const char *group)
 {
@@ -137,7 +240,8 @@ was_asked(char **parts, const char *part, const char *group)
 int
 main(int argc, char **argv)
 {
-	g_autoptr(GOptionContext) context = g_option_context_new("HLOSH [times | scale | SHAPE]...");
+	g_autoptr(GOptionContext) context =
+	    g_option_context_new("HLOSH [times | eval | scale | SHAPE | dump | history]...");
 	g_option_context_add_main_entries(context, option_entries, NULL);
 	if (!g_option_context_parse(context, &argc, &argv, NULL) || argc < 2) {
 		g_autofree char *help = g_option_context_get_help(context, TRUE, NULL);
@@ -146,13 +250,23 @@ main(int argc, char **argv)
 	}
 	if (options.model)
 		options.model = g_canonicalize_filename(options.model, NULL);
+	if (options.dump)
+		options.dump = g_canonicalize_filename(options.dump, NULL);
 	setvbuf(stdout, NULL, _IOLBF, 0);
 	measure_begin(argv[1], options.runs);
 	if (was_asked(argv + 2, "times", "times"))
 		bench_model();
+	if (options.dump)
+		bench_given_dump();
+	if (was_asked(argv + 2, "eval", "eval"))
+		bench_evaluation();
 	for (const Generator *generator = generators; generator->name; generator++)
 		if (was_asked(argv + 2, generator->name, "scale"))
 			bench_shape(generator);
+	if (was_asked(argv + 2, "dump", "scale"))
+		bench_dumps();
+	if (was_asked(argv + 2, "history", "scale"))
+		bench_histories();
 	measure_end();
 	return EXIT_SUCCESS;
 }

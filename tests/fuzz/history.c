@@ -14,7 +14,7 @@ visit(Workspace *ws, Revision *revision)
 	workspace_trace(ws, NULL);
 	g_auto(ModulePair) pair = { 0 };
 	workspace_pair(ws, NULL, 0, &pair, NULL);
-	g_autoptr(Lineage) lineage = workspace_lineage(ws, revision, NULL);
+	G_GNUC_UNUSED g_autoptr(Lineage) lineage = workspace_lineage(ws, revision, NULL);
 }
 
 int

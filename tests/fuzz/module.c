@@ -61,16 +61,17 @@ exercise(HloModule *module)
 	if (!is_small(module, &devices))
 		return;
 	g_autoptr(HloModule) modern = read_back(hlo_module_modern_text(module), "--modern");
-	g_autoptr(Diff) diff = diff_new(module, modern);
+	G_GNUC_UNUSED g_autoptr(Diff) diff = diff_new(module, modern);
 	HLO_EACH_INSTR (instr, module->entry)
 		hlo_instr_metadata(instr);
 
-	g_autoptr(GArray) faults = hlo_verify(module, HLO_VERIFY_LAYOUTS, NULL);
-	g_autoptr(Replication) replication = replication_analyse(module, &(ReplicationOptions){ 0 }, NULL);
+	G_GNUC_UNUSED g_autoptr(GArray) faults = hlo_verify(module, HLO_VERIFY_LAYOUTS, NULL);
+	G_GNUC_UNUSED g_autoptr(Replication) replication =
+	    replication_analyse(module, &(ReplicationOptions){ 0 }, NULL);
 	if (!hlo_require_valid(module, "go on", NULL))
 		return;
-	g_autoptr(Costs) costs = costs_new(module, &devices, NULL);
-	g_autoptr(Memory) memory = memory_estimate(module, NULL);
+	G_GNUC_UNUSED g_autoptr(Costs) costs = costs_new(module, &devices, NULL);
+	G_GNUC_UNUSED g_autoptr(Memory) memory = memory_estimate(module, NULL);
 	for (const Pass *const *pass = pass_all(); *pass; pass++)
 		run_pass(*pass, module);
 }
