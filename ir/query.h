@@ -66,6 +66,14 @@ hlo_instr_input(const HloInstr *instr, size_t i)
 	                             : instr->control->predecessors[i - instr->n_operands];
 }
 
+/* Another instruction must finish what it does: a start, an update, a send or a recv. */
+static inline bool
+hlo_instr_is_first_half(const HloInstr *instr)
+{
+	HloOpcode op = instr->op;
+	return hlo_op_is(op, HLO_OP_STARTS) || op == HLO_ASYNC_UPDATE || op == HLO_SEND || op == HLO_RECV;
+}
+
 /* For g_ptr_array_sort and qsort: list order, across computations too. */
 int hlo_instr_compare_order(const void *a, const void *b);
 

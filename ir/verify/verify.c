@@ -195,7 +195,7 @@ hlo_verify_edits(const HloModule *module, size_t from, GError **error)
 	/* These depend on more than their operands: on a callee, or on a user that may be gone. */
 	HLO_EACH_COMPUTATION (computation, module)
 		HLO_EACH_INSTR (instr, computation)
-			if (calls_any(instr, new_signature) || is_first_half(instr))
+			if (calls_any(instr, new_signature) || hlo_instr_is_first_half(instr))
 				g_ptr_array_add(instrs, instr);
 
 	g_auto(Verifier) verifier = verifier_new(module);

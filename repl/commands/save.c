@@ -1,3 +1,4 @@
+#include "ir/cut/strip.h"
 #include "ir/text/print.h"
 #include "repl/command.h"
 #include "repl/words.h"
@@ -5,10 +6,13 @@
 static GBytes *
 text_to_save(Workspace *workspace, const Call *call, GError **error)
 {
-	if (!call_option(call, "--modern"))
+	bool strip = call_option(call, "--strip");
+	if (!strip && !call_option(call, "--modern"))
 		return workspace_text(workspace, error);
 	const HloModule *module = workspace_module(workspace, error);
-	return module ? hlo_module_modern_text(module) : NULL;
+	if (!module)
+		return NULL;
+	return strip ? hlo_module_stripped_text(module) : hlo_module_modern_text(module);
 }
 
 static bool
@@ -36,7 +40,7 @@ run_save(Shell *shell, const Call *call, GError **error)
 const Command command_save = {
 	.name = "save",
 	.topic = TOPIC_MODULES,
-	.usage = ":save FILE [--modern]",
+	.usage = ":save FILE [--modern] [--strip]",
 	.summary = "Write the module as HLO text",
 	.help = "Writes the state shown, whole or not at all; - is standard output.\n"
 	        "What no pass or edit touched keeps the bytes that it was loaded with.",
@@ -46,6 +50,8 @@ const Command command_save = {
 	.options =
 	    (const CommandOption[]){
 	        { "--modern", NULL, "format everything anew, as today's XLA reads it" },
+	        { "--strip", NULL,
+	          "for sharing: new names, and no metadata, source paths or backend configs" },
 	        { NULL, NULL, NULL },
 	    },
 	.complete = { COMPLETE_PATH },

@@ -38,7 +38,6 @@ InstrCheck check_groups;
 
 /* pairs.c */
 InstrCheck check_pairing;
-bool is_first_half(const HloInstr *instr);
 
 /* schedule.c */
 InstrCheck check_schedule;

@@ -16,13 +16,6 @@ static const struct {
 	{ HLO_RECV, HLO_RECV_DONE },
 };
 
-bool
-is_first_half(const HloInstr *instr)
-{
-	HloOpcode op = instr->op;
-	return hlo_op_is(op, HLO_OP_STARTS) || op == HLO_ASYNC_UPDATE || op == HLO_SEND || op == HLO_RECV;
-}
-
 static bool
 is_second_half(const HloInstr *instr)
 {
@@ -145,7 +138,7 @@ check_pairing(Verifier *verifier, const HloInstr *instr, GError **error)
 		note_channel_end(verifier, instr);
 	if (is_second_half(instr) && !check_started(instr, error))
 		return false;
-	if (is_first_half(instr) && !check_finished(instr, error))
+	if (hlo_instr_is_first_half(instr) && !check_finished(instr, error))
 		return false;
 	return instr->op != HLO_ASYNC_START || check_all_bound(instr, error);
 }

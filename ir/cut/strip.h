@@ -1,0 +1,11 @@
+/* A module for sharing. */
+#ifndef HLOSH_IR_CUT_STRIP_H
+#define HLOSH_IR_CUT_STRIP_H
+
+#include "ir/module.h"
+
+/* Its modern text without metadata, source locations or backend configs, and with new names throughout.
+ * Only what an unknown attribute mentions keeps its name. */
+GBytes *hlo_module_stripped_text(const HloModule *module);
+
+#endif
