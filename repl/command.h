@@ -122,6 +122,9 @@ bool parse_int(const char *text, const char *what, int64_t least, int64_t most, 
  * The errors suggest what was meant. */
 HloInstr *resolve_instr(const HloModule *module, const char *word, GError **error);
 HloComputation *resolve_computation(const HloModule *module, const char *word, GError **error);
+/* Sets one of the two. Where both have the name, `%name` is the instruction and `name` the computation. */
+bool resolve_instr_or_computation(const HloModule *module, const char *word, HloInstr **instr,
+                                  HloComputation **computation, GError **error);
 
 /* Writes a file whole or not at all. */
 bool write_file(const char *path, GBytes *bytes, GError **error);

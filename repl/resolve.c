@@ -103,3 +103,13 @@ resolve_instr(const HloModule *module, const char *word, GError **error)
 		fail_missing(module, NULL, name, error);
 	return NULL;
 }
+
+bool
+resolve_instr_or_computation(const HloModule *module, const char *word, HloInstr **instr,
+                             HloComputation **computation, GError **error)
+{
+	bool means_instr = *word == '%' && hlo_module_first_named(module, word + 1);
+	*computation = means_instr ? NULL : hlo_module_find_computation(module, without_percent(word));
+	*instr = *computation ? NULL : resolve_instr(module, word, error);
+	return *computation || *instr;
+}

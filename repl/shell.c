@@ -45,6 +45,17 @@ shell_new(Workspace *workspace, bool json, bool interactive)
 	return shell;
 }
 
+Shell *
+shell_new_within(const Shell *outer, Workspace *workspace)
+{
+	Shell *shell = shell_new(workspace, false, false);
+	shell->depth = outer->depth;
+	shell->input_is_commands = outer->input_is_commands;
+	for (const Setting *const *setting = settings; *setting; setting++)
+		shell_set(shell, *setting, shell_setting(outer, (*setting)->name), NULL);
+	return shell;
+}
+
 void
 shell_free(Shell *shell)
 {

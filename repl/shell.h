@@ -9,6 +9,8 @@ typedef struct Shell Shell;
 
 /* Takes over the workspace. */
 Shell *shell_new(Workspace *workspace, bool json, bool interactive);
+/* One for a command of `outer` to run others in, with the same settings. */
+Shell *shell_new_within(const Shell *outer, Workspace *workspace);
 void shell_free(Shell *shell);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Shell, shell_free)
 

@@ -8,7 +8,7 @@
 /* An instruction, or else a computation, or else the whole module. */
 typedef struct {
 	HloModule *module;
-	const HloComputation *computation;
+	HloComputation *computation;
 	HloInstr *instr;
 } HloPiece;
 

@@ -162,11 +162,8 @@ resolve_piece(const char *word, bool defined, HloPiece *piece, GError **error)
 		word += strlen("ROOT ");
 	if (defined)
 		return (piece->instr = resolve_instr(piece->module, word, error)) != NULL;
-	HloComputation *computation = NULL;
-	bool found =
-	    !*word || resolve_instr_or_computation(piece->module, word, &piece->instr, &computation, error);
-	piece->computation = computation;
-	return found;
+	return !*word ||
+	       resolve_instr_or_computation(piece->module, word, &piece->instr, &piece->computation, error);
 }
 
 static bool

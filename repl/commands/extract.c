@@ -4,25 +4,23 @@
 #include "repl/replication.h"
 #include "repl/words.h"
 
-/* One of the two is set. An instruction's name wins over a computation's. */
+/* One of the two is set. */
 typedef struct {
-	const HloInstr *instr;
-	const HloComputation *computation;
+	HloInstr *instr;
+	HloComputation *computation;
 } Target;
 
 static bool
 resolve_target(const Call *call, Target *target, GError **error)
 {
-	const char *word = call->args[0], *name = word + (*word == '%');
-	if (!hlo_module_first_named(call->module, name))
-		target->computation = hlo_module_find_computation(call->module, name);
-	if (!target->computation && !(target->instr = resolve_instr(call->module, word, error)))
+	if (!resolve_instr_or_computation(call->module, call->args[0], &target->instr, &target->computation,
+	                                  error))
 		return false;
 	if (call_option(call, "--body")) {
 		if (!target->instr || target->instr->n_called == 0)
 			return hlo_fail(error,
-			                "%%%s calls no computation; --body takes a while, a call or a fusion",
-			                name);
+			                "%s calls no computation; --body takes a while, a call or a fusion",
+			                call->args[0]);
 		*target = (Target){ .computation = target->instr->called[HLO_WHILE_BODY] };
 	}
 	if (target->computation && call_option(call, "--height"))
