@@ -78,7 +78,7 @@ unless_spelling(const HloAttr *attr)
 }
 
 HloInstr *
-copy_instr(Copy *copy, const HloInstr *original, const char *name)
+copy_over(Copy *copy, const HloInstr *original, const char *name)
 {
 	HloInstr *instr = append_instr(copy->computations[original->computation->id], original->op,
 	                               original->shape, original->n_operands);

@@ -23,7 +23,7 @@ HloInstr *copy_add(HloComputation *computation, HloOpcode op, const HloShape *sh
                    HloInstr *const *operands, size_t n_operands);
 
 /* Its operands and callees must have copies. Control predecessors without one are dropped. */
-HloInstr *copy_instr(Copy *copy, const HloInstr *original, const char *name);
+HloInstr *copy_over(Copy *copy, const HloInstr *original, const char *name);
 
 /* Passes each attribute through `filter`, which gives it, another, or NULL to drop it. */
 HloAttrs copy_attrs(Copy *copy, HloAttrs attrs, const HloAttr *(*filter)(const HloAttr *));

@@ -182,7 +182,7 @@ rebuild_callee(Rebuilder *r, const HloComputation *original)
 	HloComputation *computation = copy_computation(&r->copy, original, original->name);
 	HLO_EACH_INSTR (instr, original) {
 		if (stays(r, instr))
-			copy_instr(&r->copy, instr, instr->name);
+			copy_over(&r->copy, instr, instr->name);
 		else if (r->read[instr->id])
 			replace_dropped(r, instr);
 	}
@@ -204,7 +204,7 @@ entry_root(Rebuilder *r, HloComputation *entry)
 		if (!r->plan->cut[old->operands[i]->id])
 			g_ptr_array_add(listed, r->copy.instrs[old->operands[i]->id]);
 	if (listed->len == old->n_operands && r->results->len == 0)
-		return copy_instr(&r->copy, old, old->name);
+		return copy_over(&r->copy, old, old->name);
 	g_ptr_array_extend(listed, r->results, NULL, NULL);
 	HloInstr *tuple = add_tuple(entry, listed);
 	if (!tuple->name)
@@ -224,7 +224,7 @@ rebuild_entry(Rebuilder *r)
 		if (instr->op == HLO_PARAMETER || lists_results(r->plan, instr))
 			continue;
 		if (stays(r, instr)) {
-			HloInstr *kept = copy_instr(&r->copy, instr, instr->name);
+			HloInstr *kept = copy_over(&r->copy, instr, instr->name);
 			if (!r->read[instr->id] && instr->n_uses > 0)
 				g_ptr_array_add(r->results, kept);
 		} else if (r->read[instr->id]) {

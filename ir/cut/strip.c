@@ -44,7 +44,7 @@ hlo_module_stripped_text(const HloModule *module)
 		HloComputation *computation =
 		    copy_computation(&copy, original, original->pinned ? original->name : NULL);
 		HLO_EACH_INSTR (instr, original) {
-			HloInstr *renamed = copy_instr(&copy, instr, instr->pinned ? instr->name : NULL);
+			HloInstr *renamed = copy_over(&copy, instr, instr->pinned ? instr->name : NULL);
 			renamed->attrs = copy_attrs(&copy, renamed->attrs, stripped);
 		}
 		computation->root = copy.instrs[original->root->id];
