@@ -249,6 +249,12 @@ unless_about_the_entry(const HloAttr *attr)
 	}
 }
 
+static const HloShape *
+laid_out_as(const HloShape *shape, const HloShape *declared)
+{
+	return hlo_shape_compatible(shape, declared) ? declared : shape;
+}
+
 /* What is left of the old entry's parameters and result keeps the layouts that the header gave it. */
 static HloSignature
 entry_layout(const Rebuilder *r)
@@ -258,14 +264,15 @@ entry_layout(const Rebuilder *r)
 	g_autofree const HloShape **parameters = g_new(const HloShape *, r->sources->len + 1);
 	for (guint i = 0; i < r->sources->len; i++) {
 		const HloInstr *source = r->sources->pdata[i];
-		bool declared =
-		    source->op == HLO_PARAMETER && source->computation == original->entry && old.parameters;
-		parameters[i] = declared ? old.parameters->elements[source->parameter_number] : source->shape;
+		parameters[i] = source->shape;
+		if (source->op == HLO_PARAMETER && source->computation == original->entry && old.parameters)
+			parameters[i] =
+			    laid_out_as(source->shape, old.parameters->elements[source->parameter_number]);
 	}
 	const HloInstr *root = r->copy.module->entry->root;
-	bool same_result = root == r->copy.instrs[original->entry->root->id];
+	bool same_root = root == r->copy.instrs[original->entry->root->id];
 	return (HloSignature){ hlo_shape_tuple(parameters, r->sources->len),
-		               same_result ? old.result : root->shape };
+		               same_root ? laid_out_as(root->shape, old.result) : root->shape };
 }
 
 static void

@@ -96,9 +96,8 @@ has_plain_state(const HloInstr *loop)
 {
 	const HloComputation *body = loop->called[HLO_WHILE_BODY],
 	                     *condition = loop->called[HLO_WHILE_CONDITION];
-	const HloInstr *start = loop->operands[0];
 	return body->n_callers == 1 && condition->n_callers == 1 && body->root->op == HLO_TUPLE &&
-	       start->op == HLO_TUPLE && start->n_uses == 1 && is_only_taken_apart(loop) &&
+	       loop->operands[0]->n_uses == 1 && is_only_taken_apart(loop) &&
 	       is_only_taken_apart(body->parameters[0]) && is_only_taken_apart(condition->parameters[0]);
 }
 
@@ -129,6 +128,7 @@ drop_element(HloInstr *tuple, size_t index, HloCutPlan *plan)
 			g_ptr_array_add(elements, (void *)tuple->shape->elements[i]);
 	hlo_set_shape(tuple, hlo_shape_tuple((const HloShape **)elements->pdata, elements->len));
 	hlo_set_attr(tuple, HLO_ATTR_SHARDING, NULL);
+	hlo_set_attr(tuple, HLO_ATTR_PARAMETER_REPLICATION, NULL);
 	if (tuple->op == HLO_TUPLE)
 		drop_operand(tuple, index);
 	for (size_t i = 0; i < tuple->n_uses; i++) {
@@ -151,6 +151,7 @@ apply_drop_loop_element(MoveSite site, HloCutPlan *plan)
 		               condition->parameters[0] };
 	for (size_t i = 0; i < G_N_ELEMENTS(states); i++)
 		drop_element(states[i], site.index, plan);
+	plan->cut[loop->operands[0]->id] |= loop->operands[0]->op != HLO_TUPLE;
 }
 
 /* A call or a fusion loses an operand that its callee does not read. */

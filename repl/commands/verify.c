@@ -54,7 +54,8 @@ run_verify(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
 	g_autofree char *warnings =
 	    n_warnings ? g_strconcat(", ", words_count(n_warnings, "warning").text, NULL) : g_strdup("");
 	if (n_errors)
-		return hlo_fail(error, "%s%s; %s", words_count(n_errors, "error").text, warnings,
+		return hlo_fail(error, "the module has %s%s; %s", words_count(n_errors, "error").text,
+		                warnings,
 		                scope == HLO_VERIFY_LAYOUTS ? ":run layout-assignment makes layouts agree"
 		                                            : ":edit changes an instruction");
 	out_text(call->out, "no errors in %s%s\n", words_count(call->module->n_instrs, "instruction").text,
