@@ -59,6 +59,14 @@ libhlosh_a_SOURCES = \
 	ir/changes.h \
 	ir/collective.c \
 	ir/collective.h \
+	ir/cut/copy.c \
+	ir/cut/copy.h \
+	ir/cut/extract.c \
+	ir/cut/extract.h \
+	ir/cut/rebuild.c \
+	ir/cut/rebuild.h \
+	ir/cut/strip.c \
+	ir/cut/strip.h \
 	ir/device_count.c \
 	ir/devices.c \
 	ir/devices.h \
@@ -170,6 +178,8 @@ libhlosh_a_SOURCES = \
 	ir/text/scan_sharding.c \
 	ir/text/scanner.c \
 	ir/text/scanner.h \
+	ir/text/splice.c \
+	ir/text/splice.h \
 	ir/type.c \
 	ir/type.h \
 	ir/types.def \
@@ -338,6 +348,10 @@ libhlosh_a_SOURCES = \
 	passes/pass.c \
 	passes/pass.h \
 	passes/passes.def \
+	passes/reduce/moves.c \
+	passes/reduce/moves.h \
+	passes/reduce/reduce.c \
+	passes/reduce/reduce.h \
 	passes/replace.c \
 	passes/replace.h \
 	passes/replication_input.c \
@@ -369,9 +383,11 @@ libhlosh_a_SOURCES = \
 	repl/commands/cost_rows.c \
 	repl/commands/cost_rows.h \
 	repl/commands/diff.c \
+	repl/commands/edit.c \
 	repl/commands/eval.c \
 	repl/commands/eval_nan.c \
 	repl/commands/eval_nan.h \
+	repl/commands/extract.c \
 	repl/commands/find.c \
 	repl/commands/help.c \
 	repl/commands/history_export.c \
@@ -399,6 +415,7 @@ libhlosh_a_SOURCES = \
 	repl/commands/pictures.c \
 	repl/commands/pictures.h \
 	repl/commands/pin.c \
+	repl/commands/reduce.c \
 	repl/commands/reference.c \
 	repl/commands/reference.h \
 	repl/commands/replication.c \
@@ -474,6 +491,8 @@ libhlosh_a_SOURCES = \
 	repl/report/instructions.c \
 	repl/report/tables.c \
 	repl/resolve.c \
+	repl/scratch.c \
+	repl/scratch.h \
 	repl/script.c \
 	repl/script.h \
 	repl/settings.def \
@@ -489,6 +508,8 @@ libhlosh_a_SOURCES = \
 	repl/table.h \
 	repl/terminal.c \
 	repl/terminal.h \
+	repl/trial.c \
+	repl/trial.h \
 	repl/version.c \
 	repl/version.h \
 	repl/viewer.c \

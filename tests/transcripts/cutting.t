@@ -62,16 +62,16 @@ ENTRY %main (done: f32[8]) -> token[] {
 hlosh> :load examples/train_step.hlo
 train_step: 5 computations, 49 instructions
 hlosh> :extract %error --body
-train_step_sum: 1 computation, 3 instructions, 2 parameters
+error: %error calls no computation; --body takes a while, a call or a fusion
 hlosh> :extract body --height 1
-error: no instruction named '%body'; :find name=GLOB searches the names
+error: --height counts from an instruction; try :extract body:%next_state --height N
 hlosh> :extract %result --height 0
-error: no instruction named '%result'; :find name=GLOB searches the names
+train_step_result: 1 computation, 3 instructions, 2 parameters
 hlosh> :list
-ENTRY %sum (a: f32[], b: f32[]) -> f32[] {
-  %a = f32[] parameter(0)
-  %b = f32[] parameter(1)
-  ROOT %a_plus_b = f32[] add(%a, %b)
+ENTRY %main (loss: f32[], averaged: f32[64,32]) -> (f32[64,32], f32[]) {
+  %loss = f32[] parameter(0)
+  %averaged = f32[64,32]{1,0} parameter(1)
+  ROOT %result = (f32[64,32]{1,0}, f32[]) tuple(%averaged, %loss)
 }
 hlosh> :use train_step
 now at train_step@1
@@ -87,36 +87,35 @@ hlosh> :reduce --match lost --exec sh needs-loop.sh
 error: the test fails (exit status 3) without saying 'lost', so nothing was changed; check --match
 hlosh> :reduce --match found --exec sh needs-loop.sh {}
 keeping this failure: exit status 3
-reduced 49 instructions to 13 in 51 tests (revision 2)
+reduced 49 instructions to 11 in 61 tests (revision 2)
 hlosh> :save -
-HloModule train_step, entry_computation_layout={((s32[], f32[64,32]{1,0}, f32[16,64]{1,0}, f32[16,32]{1,0}))->(s32[], f32[64,32]{1,0}, f32[16,64]{1,0}, f32[16,32]{1,0})}, replica_count=4
+HloModule train_step, entry_computation_layout={(())->()}, replica_count=4
 
-%body (state: (s32[], f32[64,32], f32[16,64], f32[16,32])) -> (s32[], f32[64,32], f32[16,64], f32[16,32]) {
-  %state = (s32[], f32[64,32]{1,0}, f32[16,64]{1,0}, f32[16,32]{1,0}) parameter(0)
-  %x = f32[16,64]{1,0} get-tuple-element(%state), index=2
-  %y = f32[16,32]{1,0} get-tuple-element(%state), index=3
+%body (state: ()) -> () {
+  %state = () parameter(0)
+  %constant = f32[] constant(0)
+  %broadcast = f32[16,32]{1,0} broadcast(%constant), dimensions={}
   %constant.3 = f32[] constant(0)
-  %broadcast = f32[16,32]{1,0} broadcast(%constant.3), dimensions={}
-  %x_t = f32[64,16]{1,0} transpose(%x), dimensions={1,0}, metadata={op_name="train_step/while/body/transpose" source_file="train.py" source_line=13}
-  %local_grad = f32[64,32]{1,0} dot(%x_t, %broadcast), lhs_contracting_dims={1}, rhs_contracting_dims={0}, metadata={op_name="train_step/while/body/dot_general" source_file="train.py" source_line=13}
-  %constant.1 = s32[] constant(0)
-  ROOT %next_state = (s32[], f32[64,32]{1,0}, f32[16,64]{1,0}, f32[16,32]{1,0}) tuple(%constant.1, %local_grad, %x, %y)
+  %broadcast.1 = f32[64,16]{1,0} broadcast(%constant.3), dimensions={}
+  %local_grad = f32[64,32]{1,0} dot(%broadcast.1, %broadcast), lhs_contracting_dims={1}, rhs_contracting_dims={0}, metadata={op_name="train_step/while/body/dot_general" source_file="train.py" source_line=13}
+  ROOT %next_state = () tuple()
 }
 
-%condition (so_far: (s32[], f32[64,32], f32[16,64], f32[16,32])) -> pred[] {
-  %so_far = (s32[], f32[64,32]{1,0}, f32[16,64]{1,0}, f32[16,32]{1,0}) parameter(0)
+%condition (so_far: ()) -> pred[] {
+  %so_far = () parameter(0)
   ROOT %constant.2 = pred[] constant(false)
 }
 
-ENTRY %main (parameter: (s32[], f32[64,32], f32[16,64], f32[16,32])) -> (s32[], f32[64,32], f32[16,64], f32[16,32]) {
-  %parameter = (s32[], f32[64,32]{1,0}, f32[16,64]{1,0}, f32[16,32]{1,0}) parameter(0)
-  ROOT %loop = (s32[], f32[64,32]{1,0}, f32[16,64]{1,0}, f32[16,32]{1,0}) while(%parameter), condition=%condition, body=%body, metadata={op_name="train_step/while" source_file="train.py" source_line=19}
+ENTRY %main (parameter: ()) -> () {
+  %parameter = () parameter(0)
+  ROOT %loop = () while(%parameter), condition=%condition, body=%body, metadata={op_name="train_step/while" source_file="train.py" source_line=19}
 }
+
 
 hlosh> :reduce --exec sh needs-loop.sh
 keeping this failure: exit status 3
-nothing smaller than these 13 instructions fails that way, in 11 tests
+nothing smaller than these 11 instructions fails that way, in 9 tests
 hlosh> :log
   rev  pass    instructions      copies  collectives
     1  input             49           0            3
-*   2  reduce            13 -36       0            0 -3
+*   2  reduce            11 -38       0            0 -3
