@@ -2,34 +2,61 @@
 #include "repl/commands/layout.h"
 
 #include "ir/layout_words.h"
+#include "passes/layout/explain.h"
+#include "passes/layout/state.h"
 #include "repl/commands/layout_summary.h"
+#include "repl/layout_run.h"
 #include "repl/leaves.h"
 #include "repl/words.h"
 
 enum { WIDEST_SHAPE_COLUMN = 48 };
 
-static char *
-leaf_label(const HloShape *shape, size_t leaf)
+/* A leaf as it is written, or as a half-played run has it: without a layout while that is undecided. */
+typedef struct {
+	const HloShape *shape;
+	bool undecided;
+	StepNumber step;
+} ShownLeaf;
+
+static ShownLeaf
+shown_leaf(const Trace *under_way, const HloInstr *instr, size_t leaf)
 {
-	g_autofree char *index = words_leaf_index(shape, leaf);
-	return g_strconcat(index, *index ? " " : "", hlo_shape_text(hlo_shape_leaf(shape, leaf)), NULL);
+	const HloShape *written = hlo_shape_leaf(instr->shape, leaf);
+	if (!under_way || !is_ordered(written) || !layout_solves(under_way, instr))
+		return (ShownLeaf){ .shape = written };
+	StepNumber step = layout_decision(under_way, instr, leaf);
+	return (
+	    ShownLeaf){ hlo_shape_with_layout(written, step ? layout_event(under_way, step)->layout : NULL),
+		        !step, step };
+}
+
+static char *
+words_of_leaf(ShownLeaf leaf)
+{
+	if (leaf.undecided)
+		return g_strdup("undecided");
+	g_autofree char *words = hlo_leaf_layout_words(leaf.shape);
+	return leaf.step ? g_strdup_printf("%s (step %" PRIu32 ")", words, leaf.step)
+	                 : g_steal_pointer(&words);
 }
 
 void
-out_layouts(Output *out, const char *lead, const HloInstr *instr, size_t most)
+out_layouts(Output *out, const char *lead, const Trace *under_way, const HloInstr *instr, size_t most)
 {
 	const HloShape *shape = instr->shape;
 	size_t shown = MIN(most, shape->n_leaves), width = 0;
 	int indent = (int)strlen(lead);
 	g_autoptr(GPtrArray) labels = g_ptr_array_new_with_free_func(g_free);
 	for (size_t leaf = 0; leaf < shown; leaf++) {
-		g_ptr_array_add(labels, leaf_label(shape, leaf));
+		g_autofree char *index = words_leaf_index(shape, leaf);
+		const char *text = hlo_shape_text(shown_leaf(under_way, instr, leaf).shape);
+		g_ptr_array_add(labels, g_strconcat(index, *index ? " " : "", text, NULL));
 		width = MAX(width, MIN(strlen(labels->pdata[leaf]), WIDEST_SHAPE_COLUMN));
 	}
 	if (shown == 0)
 		out_text(out, "%s()  no layout: an empty tuple\n", lead);
 	for (size_t leaf = 0; leaf < shown; leaf++) {
-		g_autofree char *words = hlo_leaf_layout_words(hlo_shape_leaf(shape, leaf));
+		g_autofree char *words = words_of_leaf(shown_leaf(under_way, instr, leaf));
 		out_text(out, "%*s%-*s  %s\n", indent, leaf ? "" : lead, (int)width,
 		         (char *)labels->pdata[leaf], words);
 	}
@@ -39,20 +66,21 @@ out_layouts(Output *out, const char *lead, const HloInstr *instr, size_t most)
 }
 
 char *
-layout_brief(const HloInstr *instr)
+layout_brief(const Trace *under_way, const HloInstr *instr)
 {
 	const HloShape *shape = instr->shape;
 	if (!hlo_shape_is_tuple(shape))
-		return shape->rank > 1 ? hlo_leaf_layout_words(shape) : g_strdup("");
-	size_t n_ordered = 0, n_unusual = 0;
+		return is_ordered(shape) ? words_of_leaf(shown_leaf(under_way, instr, 0)) : g_strdup("");
+	size_t n_undecided = 0, n_unusual = 0;
 	for (size_t i = 0; i < shape->n_leaves; i++) {
-		const HloShape *leaf = hlo_shape_leaf(shape, i);
-		n_ordered += leaf->rank > 1;
-		n_unusual += leaf->rank > 1 && leaf->layout->bare != hlo_layout_row_major(leaf->rank);
+		ShownLeaf leaf = shown_leaf(under_way, instr, i);
+		n_undecided += leaf.undecided;
+		n_unusual += is_ordered(leaf.shape) && leaf.shape->layout->bare != leaf.shape->plain->layout;
 	}
-	if (n_unusual)
-		return g_strdup_printf("%zu of %zu leaves not row-major", n_unusual, shape->n_leaves);
-	return g_strdup(n_ordered ? "row-major" : "");
+	if (n_undecided || n_unusual)
+		return g_strdup_printf("%zu of %zu leaves %s", n_undecided ? n_undecided : n_unusual,
+		                       shape->n_leaves, n_undecided ? "undecided" : "not row-major");
+	return g_strdup(has_ordered_leaf(shape) ? "row-major" : "");
 }
 
 static void
@@ -68,17 +96,20 @@ add_layout_fields(json_t *object, const HloLayout *layout)
 }
 
 json_t *
-json_of_layouts(const HloInstr *instr)
+json_of_layouts(const Trace *under_way, const HloInstr *instr)
 {
 	json_t *leaves = json_array();
 	for (size_t i = 0; i < instr->shape->n_leaves; i++) {
-		const HloShape *leaf = hlo_shape_leaf(instr->shape, i);
+		ShownLeaf shown = shown_leaf(under_way, instr, i);
+		const HloShape *leaf = shown.shape;
 		int64_t path[HLO_MAX_NESTING];
 		HloInts index = { path, hlo_shape_leaf_index(instr->shape, i, path) };
-		g_autofree char *words = hlo_leaf_layout_words(leaf);
+		g_autofree char *words = words_of_leaf(shown);
 		json_t *object = json_pack("{so so ss}", "index", json_of_ints(index), "shape",
 		                           json_of_text(hlo_shape_text(leaf)), "words", words);
-		if (hlo_shape_is_array(leaf))
+		if (shown.undecided)
+			json_object_set_new(object, "layout", json_null());
+		else if (hlo_shape_is_array(leaf))
 			add_layout_fields(object, leaf->layout);
 		json_array_append_new(leaves, object);
 	}
@@ -86,10 +117,10 @@ json_of_layouts(const HloInstr *instr)
 }
 
 static bool
-run_layout(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
+run_layout(Shell *shell, const Call *call, GError **error)
 {
 	if (call->n_args == 0) {
-		out_layout_summary(call->out, call->module);
+		out_layout_summary(call->out, call->module, layout_run_under_way(shell));
 		return true;
 	}
 	const HloInstr *instr = resolve_instr(call->module, call->args[0], error);
@@ -98,12 +129,12 @@ run_layout(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
 	if (out_is_json(call->out)) {
 		out_field(call->out, "computation", json_of_text(instr->computation->name));
 		out_field(call->out, "instruction", json_of_text(instr->name));
-		out_field(call->out, "leaves", json_of_layouts(instr));
+		out_field(call->out, "leaves", json_of_layouts(layout_run_under_way(shell), instr));
 		return true;
 	}
 	g_autofree char *name = words_instr_name(instr);
 	out_styled(call->out, STYLE_NAME, "%s%s", name, instr->shape->n_leaves > 1 ? "\n" : "");
-	out_layouts(call->out, "  ", instr, SIZE_MAX);
+	out_layouts(call->out, "  ", layout_run_under_way(shell), instr, SIZE_MAX);
 	return true;
 }
 
@@ -113,7 +144,8 @@ const Command command_layout = {
 	.usage = ":layout [%x]",
 	.summary = "Show how a value lies in memory",
 	.help = "Gives the order of each leaf of %x, from the fastest dimension to the slowest, with its\n"
-	        "tiles and memory space. Without %x, sums up the layouts of the module.",
+	        "tiles and memory space. Without %x, sums up the layouts of the module. In the middle of\n"
+	        "layout assignment, shows what is decided so far.",
 	.example = ":layout %dot.7",
 	.max_args = 1,
 	.traits = NEEDS_MODULE,

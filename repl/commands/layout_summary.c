@@ -1,6 +1,7 @@
 #include "repl/commands/layout_summary.h"
 
 #include "ir/layout_words.h"
+#include "passes/layout/state.h"
 #include "repl/words.h"
 
 enum { MOST_ROWS = 12 };
@@ -14,7 +15,8 @@ typedef struct {
 
 typedef struct {
 	GArray *tallies; /* of Tally, the commonest first */
-	int64_t n_ordered, n_row_major, n_unwritten, n_flat;
+	int64_t n_ordered, n_row_major, n_unwritten, n_flat, n_undecided;
+	const Trace *under_way;
 } LayoutCensus;
 
 static int
@@ -34,6 +36,13 @@ count_array(LayoutCensus *census, GHashTable *rows, const HloInstr *instr)
 		census->n_flat++;
 		return;
 	}
+	if (census->under_way && is_ordered(shape) && layout_solves(census->under_way, instr)) {
+		const HloLayout *so_far = layout_state(census->under_way, instr, 0).layout;
+		census->n_undecided += !so_far;
+		if (!so_far)
+			return;
+		shape = hlo_shape_with_layout(shape, so_far);
+	}
 	census->n_ordered++;
 	census->n_row_major += shape->layout->bare == hlo_layout_row_major(shape->rank);
 	census->n_unwritten += !shape->has_layout;
@@ -50,9 +59,9 @@ count_array(LayoutCensus *census, GHashTable *rows, const HloInstr *instr)
 }
 
 static LayoutCensus
-take_census(const HloModule *module)
+take_census(const HloModule *module, const Trace *under_way)
 {
-	LayoutCensus census = { .tallies = g_array_new(FALSE, FALSE, sizeof(Tally)) };
+	LayoutCensus census = { .tallies = g_array_new(FALSE, FALSE, sizeof(Tally)), .under_way = under_way };
 	g_autoptr(GHashTable) rows = g_hash_table_new(NULL, NULL);
 	HLO_EACH_COMPUTATION (computation, module)
 		HLO_EACH_INSTR (instr, computation)
@@ -60,6 +69,12 @@ take_census(const HloModule *module)
 				count_array(&census, rows, instr);
 	g_array_sort(census.tallies, compare_tallies);
 	return census;
+}
+
+static int64_t
+count_arrays(const LayoutCensus *census)
+{
+	return census->n_ordered + census->n_flat + census->n_undecided;
 }
 
 static void
@@ -72,7 +87,8 @@ add_fields(Output *out, const LayoutCensus *census)
 		    layouts, json_pack("{so sI so}", "layout", json_of_text(tally->layout->text), "count",
 		                       (json_int_t)tally->count, "largest", json_of_instr(tally->largest)));
 	}
-	out_field(out, "arrays", json_integer(census->n_ordered + census->n_flat));
+	out_field(out, "arrays", json_integer(count_arrays(census)));
+	out_field(out, "undecided", json_integer(census->n_undecided));
 	out_field(out, "not_row_major", json_integer(census->n_ordered - census->n_row_major));
 	out_field(out, "layouts", layouts);
 }
@@ -99,12 +115,14 @@ print_rows(Output *out, const GArray *tallies)
 }
 
 void
-out_layout_summary(Output *out, const HloModule *module)
+out_layout_summary(Output *out, const HloModule *module, const Trace *under_way)
 {
-	LayoutCensus census = take_census(module);
+	LayoutCensus census = take_census(module, under_way);
 	add_fields(out, &census);
-	out_text(out, "%s, %s not row-major", words_count(census.n_ordered + census.n_flat, "array").text,
+	out_text(out, "%s, %s not row-major", words_count(count_arrays(&census), "array").text,
 	         words_number(census.n_ordered - census.n_row_major).text);
+	if (under_way)
+		out_text(out, ", %s undecided so far", words_number(census.n_undecided).text);
 	if (census.n_unwritten)
 		out_text(out, ", %s with no layout written", words_number(census.n_unwritten).text);
 	out_text(out, "\n");

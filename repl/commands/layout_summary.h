@@ -4,6 +4,7 @@
 
 #include "repl/command.h"
 
-void out_layout_summary(Output *out, const HloModule *module);
+/* `under_way` is a half-played run of layout assignment, or NULL. */
+void out_layout_summary(Output *out, const HloModule *module, const Trace *under_way);
 
 #endif

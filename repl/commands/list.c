@@ -2,6 +2,7 @@
 #include "ir/query.h"
 #include "ir/text/print.h"
 #include "repl/commands/layout.h"
+#include "repl/layout_run.h"
 #include "repl/replication.h"
 #include "repl/words.h"
 
@@ -10,6 +11,7 @@ enum { WIDEST_NOTE_COLUMN = 44 };
 typedef struct {
 	Shell *shell;
 	Output *out;
+	const Trace *under_way;
 	bool layouts, replication;
 	HloPrintDetail detail;
 } Listing;
@@ -18,7 +20,7 @@ typedef struct {
 static char *
 note_of(const Listing *listing, const HloInstr *instr)
 {
-	g_autofree char *layout = listing->layouts ? layout_brief(instr) : g_strdup("");
+	g_autofree char *layout = listing->layouts ? layout_brief(listing->under_way, instr) : g_strdup("");
 	if (!listing->replication)
 		return g_steal_pointer(&layout);
 	g_autofree char *state = replication_brief(listing->shell, instr, NULL);
@@ -62,7 +64,7 @@ add_instrs(const Listing *listing, const HloComputation *computation, json_t *li
 		hlo_instr_append(g_string_truncate(text, 0), instr, HLO_PRINT_FULL);
 		json_object_set_new(object, "text", json_of_text(text->str));
 		if (listing->layouts)
-			json_object_set_new(object, "leaves", json_of_layouts(instr));
+			json_object_set_new(object, "leaves", json_of_layouts(listing->under_way, instr));
 		if (listing->replication)
 			json_object_set_new(object, "replication", replication_json(listing->shell, instr));
 		json_array_append_new(list, object);
@@ -124,6 +126,7 @@ run_list(Shell *shell, const Call *call, GError **error)
 	Listing listing = {
 		.shell = shell,
 		.out = call->out,
+		.under_way = layout_run_under_way(shell),
 		.layouts = call_option(call, "--layout"),
 		.replication = call_option(call, "--replication"),
 		.detail = call_option(call, "--full") ? HLO_PRINT_FULL : HLO_PRINT_BRIEF,

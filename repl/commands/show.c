@@ -3,6 +3,7 @@
 #include "ir/query.h"
 #include "ir/text/print.h"
 #include "repl/commands/layout.h"
+#include "repl/layout_run.h"
 #include "repl/replication.h"
 #include "repl/words.h"
 
@@ -92,7 +93,7 @@ print_details(Output *out, Shell *shell, const HloInstr *instr, const GPtrArray 
 	}
 	print_size(out, instr->shape);
 	g_autofree char *lead = row_lead("layout");
-	out_layouts(out, lead, instr, MOST_ITEMS);
+	out_layouts(out, lead, layout_run_under_way(shell), instr, MOST_ITEMS);
 	print_row(out, "sharding", hlo_instr_sharding(instr) ? hlo_instr_sharding(instr)->text : NULL);
 	print_replication(out, shell, instr);
 	g_autofree char *source = words_source_line(instr);
@@ -123,7 +124,7 @@ add_fields(Output *out, Shell *shell, const HloInstr *instr, const GPtrArray *us
 	out_field(out, "users", json_of_instrs((HloInstr **)users->pdata, users->len));
 	out_field(out, "bytes", json_integer(instr->shape->bytes));
 	out_field(out, "padded_bytes", json_integer(hlo_shape_padded_bytes(instr->shape)));
-	out_field(out, "leaves", json_of_layouts(instr));
+	out_field(out, "leaves", json_of_layouts(layout_run_under_way(shell), instr));
 	out_field(out, "sharding", json_of_text(sharding ? sharding->text : NULL));
 	out_field(out, "replication", replication_json(shell, instr));
 	out_field(out, "source", json_of_text(source));

@@ -39,7 +39,7 @@ put_layout(Overlay *overlay, G_GNUC_UNUSED Survey *survey, const HloInstr *instr
 		            ? own
 		            : (OverlayValue){ TINT_YELLOW, "mixed", NULL };
 	}
-	g_autofree char *brief = layout_brief(instr);
+	g_autofree char *brief = layout_brief(NULL, instr);
 	value.text = brief;
 	if (value.category)
 		overlay_put(overlay, instr, value);
