@@ -145,7 +145,8 @@ hlo_check_matched(const HloModule *before, const HloModule *after, const HloEval
 		g_autofree char *how = NULL;
 		*culprit = hlo_find_culprit(before, after, options, counterpart, data, tolerance, &how);
 		if (*culprit)
-			g_prefix_error(&cause, "first %%%s%s; in the end ", (*culprit)->name, how);
+			g_prefix_error(&cause, "%%%s is the first to go wrong\n  %%%s%s\n  ",
+			               (*culprit)->name, (*culprit)->name, how);
 	}
 	if (cause)
 		g_propagate_error(error, g_steal_pointer(&cause));

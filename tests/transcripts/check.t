@@ -32,25 +32,34 @@ ENTRY main {
 hlosh> :load m.hlo
 m: 2 computations, 10 instructions
 hlosh> :edit %gap = f32[4] subtract(b, a)
-error: no command named ':edit'; :help lists them
+edited (revision 2)
 hlosh> :check
-error: revision 1 has nothing before it; run a pass, or name a revision or module to compare with
+%gap = f32[4] subtract(%b, %a)
+error: different: %gap is the first to go wrong
+  %gap[0] is -0.34375, where it was 0.34375 on replica 0
+  result[0] is 2.375, where it was -2.375 on replica 0
 hlosh> :undo
-error: there is nothing to undo; :log --all lists the revisions
+undid 2 (edit); now at revision 1 (input)
 hlosh> :edit %pairs = f32[4] all-reduce(gap), replica_groups={{0,2},{1,3}}, to_apply=sum
-error: no command named ':edit'; :help lists them
+edited (revision 3)
 hlosh> :check
-error: revision 1 has nothing before it; run a pass, or name a revision or module to compare with
+%pairs = f32[4] all-reduce(%gap), replica_groups={{0,2},{1,3}}, to_apply=%sum
+error: different: %pairs is the first to go wrong
+  %pairs[0] is 2.65625, where it was 1.25 on replica 2
+  result[0] is 1.625, where it was -2.375 on replica 0
 hlosh> :undo
-error: there is nothing to undo; :log --all lists the revisions
+undid 3 (edit); now at revision 1 (input)
 hlosh> :edit %unread = f32[4] abs(a)
-error: no command named ':edit'; :help lists them
+edited (revision 4)
 hlosh> :check
-error: revision 1 has nothing before it; run a pass, or name a revision or module to compare with
+same: revision 1 (input) and revision 4 (edit) agree on random arguments, within 0.0001
 hlosh> :edit %part = f32[2] slice(pairs), slice={[2:4]}
-error: no command named ':edit'; :help lists them
+edited (revision 5)
 hlosh> :check 1
-same: revision 1 (input) and revision 1 (input) agree on random arguments, within 0.0001
+%part = f32[2] slice(%pairs), slice={[2:4]}
+error: different: %part is the first to go wrong
+  %part[0] is 3.34375, where it was 2.375 on replica 1
+  result[0] is -3.34375, where it was -2.375 on replica 0
 hlosh> :goto 1
 now at revision 1 (input)
 hlosh> :check replication
