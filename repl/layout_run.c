@@ -75,10 +75,15 @@ replay_dump(Workspace *ws, const Revision *revision, GError **error)
 bool
 layout_run_latest(Shell *shell, LayoutRun *run, GError **error)
 {
+	const Revision *here = workspace_here(shell_workspace(shell), error);
+	return here && layout_run_behind(shell, here, run, error);
+}
+
+bool
+layout_run_behind(Shell *shell, const Revision *shown, LayoutRun *run, GError **error)
+{
 	Workspace *ws = shell_workspace(shell);
-	const Revision *here = workspace_here(ws, error), *revision = layout_run_before(here);
-	if (!here)
-		return false;
+	const Revision *here = workspace_here(ws, NULL), *revision = layout_run_before(shown);
 	if (!revision)
 		return hlo_fail(
 		    error, "no layout assignment leads to this revision, so its layouts are as they were "

@@ -16,6 +16,9 @@ const Revision *layout_run_before(const Revision *revision);
 /* The run that last decided the layouts. Fails, saying what to do, if there is none. */
 bool layout_run_latest(Shell *shell, LayoutRun *run, GError **error);
 
+/* The same for any revision. A replay is borrowed until one of another run is asked for. */
+bool layout_run_behind(Shell *shell, const Revision *shown, LayoutRun *run, GError **error);
+
 /* What an instruction of the current module was in that run's module. Fails if it came later. */
 const HloInstr *layout_run_counterpart(Shell *shell, const LayoutRun *run, const HloInstr *instr,
                                        GError **error);

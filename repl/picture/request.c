@@ -161,31 +161,53 @@ add_overlay(Sketch *sketch, Side side, const char *name, Survey *survey, GError 
 	return overlay_fill(sketch->overlay, name, survey, sketch->selections[side]->instrs, error);
 }
 
-/* Unless `*overlay` names a topic: a copy's cause, or else a layout's, or else a replication state's. Sets
- * `*overlay` to suit if it is NULL. */
+/* Unless `overlay` names a topic: a copy's cause, or else a layout's, or else a replication state's. */
+static Why *
+explain(Survey *survey, HloInstr *instr, const char *overlay, GError **error)
+{
+	if (g_strcmp0(overlay, "replication") == 0)
+		return why_new(survey, WHY_REPLICATION, instr, error);
+	if (instr->op == HLO_COPY)
+		return why_new(survey, WHY_COPY, instr, error);
+	if (g_strcmp0(overlay, "layout") == 0)
+		return why_new(survey, WHY_LAYOUT, instr, error);
+	Why *why = why_new(survey, WHY_LAYOUT, instr, NULL);
+	return why ? why : why_new(survey, WHY_REPLICATION, instr, error);
+}
+
 static bool
-choose_chain(Sketch *sketch, Survey *survey, const Call *call, const char **overlay, GError **error)
+sketch_chain(Sketch *sketch, Survey *survey, const Call *call, GError **error)
 {
 	if (call->n_args > 0 || call_option(call, "--path"))
 		return hlo_fail(error, "--why takes one instruction; add --color layout or --color "
 		                       "replication to pick the question");
+	const char *overlay = call_option(call, "--color");
 	HloInstr *instr = resolve_instr(call->module, call_option(call, "--why"), error);
-	if (!instr)
+	g_autoptr(Why) why = instr ? explain(survey, instr, overlay, error) : NULL;
+	if (!why)
 		return false;
-	WhyTopic topic = instr->op == HLO_COPY ? WHY_COPY : WHY_LAYOUT;
-	bool must_be_layout = topic == WHY_COPY || g_strcmp0(*overlay, "layout") == 0;
-	g_autoptr(GArray) links = NULL;
-	if (g_strcmp0(*overlay, "replication") != 0) {
-		links = why_links(survey, topic, instr, must_be_layout ? error : NULL);
-		if (!links && must_be_layout)
-			return false;
-	}
-	if (!links && !(links = why_links(survey, topic = WHY_REPLICATION, instr, error)))
-		return false;
-	sketch_choose_chain(sketch, instr, topic, links);
-	if (!*overlay)
-		*overlay = topic == WHY_REPLICATION ? "replication" : "layout";
-	return true;
+	if (why->revision != survey->revision)
+		sketch_note(sketch, "drawn as of revision %" PRId64 " (%s), where %%%s is %%%s",
+		            why->revision->number, why->revision->pass, instr->name, why->subject->name);
+	sketch_choose_chain(sketch, why);
+	if (!overlay)
+		overlay = why->topic == WHY_REPLICATION ? "replication" : "layout";
+	g_auto(Survey) drawn = { survey->shell, why->subject->computation->module,
+		                 .revision = why->revision };
+	return add_overlay(sketch, SIDE_AFTER, overlay, &drawn, error);
+}
+
+static bool
+sketch_selection(Sketch *sketch, Survey *survey, const Call *call, const Arguments *arguments, GError **error)
+{
+	bool chosen = true;
+	if (call_option(call, "--path") || (call->n_args > 0 && arguments->terms->len == 0))
+		chosen = choose_named(sketch, call, error);
+	else if (call->n_args > 0)
+		chosen = choose_matches(sketch, call, error);
+	else
+		choose_by_default(sketch, call->module, stepped_trace(survey->shell));
+	return chosen && add_overlay(sketch, SIDE_AFTER, call_option(call, "--color"), survey, error);
 }
 
 static bool
@@ -197,17 +219,8 @@ sketch_state(Sketch *sketch, Shell *shell, const Call *call, const Arguments *ar
 	const Trace *trace = stepped_trace(shell);
 	g_ptr_array_add(sketch->notes, workspace_position(ws));
 	g_auto(Survey) survey = { shell, call->module, .revision = workspace_here(ws, NULL) };
-	const char *overlay = call_option(call, "--color");
-	bool chosen = true;
-	if (call_option(call, "--why"))
-		chosen = choose_chain(sketch, &survey, call, &overlay, error);
-	else if (call_option(call, "--path") || (call->n_args > 0 && arguments->terms->len == 0))
-		chosen = choose_named(sketch, call, error);
-	else if (call->n_args > 0)
-		chosen = choose_matches(sketch, call, error);
-	else
-		choose_by_default(sketch, call->module, trace);
-	if (!chosen || !add_overlay(sketch, SIDE_AFTER, overlay, &survey, error))
+	if (!(call_option(call, "--why") ? sketch_chain(sketch, &survey, call, error)
+	                                 : sketch_selection(sketch, &survey, call, arguments, error)))
 		return false;
 	if (trace)
 		sketch_add_step(sketch, trace);

@@ -4,17 +4,20 @@
 #define HLOSH_REPL_PICTURE_SURVEY_H
 
 #include "passes/analysis/cost.h"
+#include "repl/layout_run.h"
 #include "repl/replication.h"
 
 typedef struct {
 	Shell *shell;
 	HloModule *module; /* borrowed */
-	Revision *revision;
+	const Revision *revision;
 	const Lineage *lineage; /* may start NULL */
 
 	Replication *replication;
 	Costs *costs;
-	Lineage *own_lineage;
+	Lineage *own_lineage; /* which ends at `revision` */
+	LayoutRun layout_run;
+	GError *layout_failure;
 	GError *replication_failure;
 } Survey;
 
@@ -24,6 +27,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Survey, survey_clear)
 /* Borrowed. The current module's replication follows `:assume`. */
 Replication *survey_replication(Survey *survey, GError **error);
 Costs *survey_costs(Survey *survey, GError **error);
+
+/* What an instruction was in the run of layout assignment behind it, which `layout_run` then holds. Fails if
+ * there is none, or if the instruction came or changed later. */
+HloInstr *survey_laid_out(Survey *survey, const HloInstr *instr, GError **error);
 
 #define INFERRED " (inferred)"
 

@@ -1,6 +1,7 @@
 #include "repl/picture/why.h"
 
 #include "passes/analysis/replication/causes.h"
+#include "passes/layout/explain.h"
 #include "repl/leaves.h"
 #include "repl/words.h"
 
@@ -17,7 +18,7 @@ static void
 clear_link(void *data)
 {
 	WhyLink *link = data;
-	g_free(link->name);
+
 	g_free(link->words);
 }
 
@@ -25,8 +26,8 @@ static void
 add_cause(GArray *links, const ReplicationCause *cause, const HloInstr *effect)
 {
 	g_autofree char *index = words_leaf_index(cause->instr->shape, cause->leaf);
-	WhyLink link = { (HloInstr *)cause->instr, effect, g_strconcat("%", cause->instr->name, index, NULL),
-		         g_strdup(cause->reason) };
+	WhyLink link = { (HloInstr *)cause->instr, effect,
+		         g_strdup_printf("%%%s%s %s", cause->instr->name, index, cause->reason) };
 	g_array_append_val(links, link);
 }
 
@@ -59,15 +60,79 @@ add_replication(GArray *links, Survey *survey, const HloInstr *instr, GError **e
 	return true;
 }
 
-GArray *
-why_links(Survey *survey, WhyTopic topic, const HloInstr *instr, GError **error)
+static void
+add_decisions(Why *why, const Trace *trace, StepNumber step)
 {
-	g_autoptr(GArray) links = g_array_new(false, false, sizeof(WhyLink));
-	g_array_set_clear_func(links, clear_link);
-	bool found = topic == WHY_REPLICATION
-	                 ? add_replication(links, survey, instr, error)
-	                 : hlo_fail(error, "no layout assignment explains %%%s", instr->name);
-	return found ? g_steal_pointer(&links) : NULL;
+	g_autoptr(GArray) chain = layout_chain(trace, step, true);
+	const HloInstr *effect = why->subject;
+	for (size_t i = 0; i < chain->len; i++) {
+		const ChainLink *decision = &g_array_index(chain, ChainLink, i);
+		WhyLink link = { (HloInstr *)decision->instr, effect, g_strdup(decision->words) };
+		g_array_append_val(why->links, link);
+		effect = decision->instr;
+	}
+}
+
+static bool
+add_copy(Why *why, const Trace *trace, GError **error)
+{
+	const Conversion *conversion = layout_conversion(layout_record(trace), why->subject);
+	if (!conversion)
+		return hlo_fail(error, "layout assignment did not add %%%s; try :blame %%%s",
+		                why->subject->name, why->subject->name);
+	if (conversion->wanted) {
+		add_decisions(why, trace, conversion->has);
+		add_decisions(why, trace, conversion->wanted);
+		return true;
+	}
+	g_autofree char *cause = conversion_cause(trace, conversion);
+	WhyLink link = { (HloInstr *)conversion->use.instr, why->subject,
+		         g_strdup_printf("%%%s needs it whatever the layouts: %s",
+		                         conversion->use.instr->name, cause) };
+	g_array_append_val(why->links, link);
+	return true;
+}
+
+/* Of a tuple, the first leaf that was decided is explained. */
+static bool
+add_layout(Why *why, const Trace *trace, GError **error)
+{
+	StepNumber step = 0;
+	for (size_t leaf = 0; leaf < why->subject->shape->n_leaves && !step; leaf++)
+		step = layout_decision(trace, why->subject, leaf);
+	if (!step)
+		return hlo_fail(error,
+		                "no decision lies behind the layout of %%%s; :why layout %%%s says why",
+		                why->subject->name, why->subject->name);
+	add_decisions(why, trace, step);
+	return true;
+}
+
+Why *
+why_new(Survey *survey, WhyTopic topic, HloInstr *instr, GError **error)
+{
+	g_autoptr(Why) why = g_new(Why, 1);
+	*why = (Why){ topic, survey->revision, instr, g_array_new(false, false, sizeof(WhyLink)) };
+	g_array_set_clear_func(why->links, clear_link);
+	if (topic == WHY_REPLICATION)
+		return add_replication(why->links, survey, instr, error) ? g_steal_pointer(&why) : NULL;
+
+	why->subject = survey_laid_out(survey, instr, error);
+	if (!why->subject)
+		return NULL;
+	why->revision = survey->layout_run.revision;
+	return (topic == WHY_COPY ? add_copy : add_layout)(why, survey->layout_run.trace, error)
+	           ? g_steal_pointer(&why)
+	           : NULL;
+}
+
+void
+why_free(Why *why)
+{
+	if (!why)
+		return;
+	g_array_unref(why->links);
+	g_free(why);
 }
 
 /* A long chain loses its middle, unless the sketch has a limit of its own. */
@@ -79,8 +144,10 @@ is_kept(const Sketch *sketch, const GArray *links, size_t i)
 }
 
 void
-sketch_choose_chain(Sketch *sketch, HloInstr *subject, WhyTopic topic, const GArray *links)
+sketch_choose_chain(Sketch *sketch, const Why *why)
 {
+	HloInstr *subject = why->subject;
+	const GArray *links = why->links;
 	g_autoptr(GPtrArray) instrs = g_ptr_array_new();
 	g_ptr_array_add(instrs, subject);
 	marks_add(sketch->marks, subject, NULL);
@@ -92,10 +159,7 @@ sketch_choose_chain(Sketch *sketch, HloInstr *subject, WhyTopic topic, const GAr
 			n_skipped++;
 			continue;
 		}
-		if (!link->instr) {
-			sketch_note(sketch, "%zu. %s %s", i + 1, link->name, link->words);
-			continue;
-		}
+
 		g_autofree char *note = g_strdup_printf("%zu. %s", i + 1, link->words);
 		g_ptr_array_add(instrs, link->instr);
 		marks_add(sketch->marks, link->instr, note);
@@ -105,7 +169,7 @@ sketch_choose_chain(Sketch *sketch, HloInstr *subject, WhyTopic topic, const GAr
 		last_drawn = link->instr;
 	}
 	sketch->title = g_strdup_printf("Why %%%s %s this %s", subject->name,
-	                                topic == WHY_COPY ? "is" : "has", why_topic_name(topic));
+	                                why->topic == WHY_COPY ? "makes" : "has", why_topic_name(why->topic));
 	sketch_choose_around(sketch, instrs, 0);
 	if (n_skipped)
 		sketch_note(sketch, "%s in the middle left out; raise --limit",

@@ -8,17 +8,27 @@
 typedef enum { WHY_COPY, WHY_LAYOUT, WHY_REPLICATION, N_WHY_TOPICS } WhyTopic;
 
 typedef struct {
-	HloInstr *instr;        /* of the survey's module; NULL if it has none for this link */
-	const HloInstr *effect; /* what this link explains; may be NULL */
-	char *name, *words;
+	HloInstr *instr;
+	const HloInstr *effect; /* what this link explains */
+	char *words;            /* a sentence that names the instruction */
 } WhyLink;
+
+/* Layouts are explained in the module as layout assignment left it, which may be an earlier one. */
+typedef struct {
+	WhyTopic topic;
+	const Revision *revision;
+	HloInstr *subject;
+	GArray *links; /* of WhyLink, from the subject back to the sources */
+} Why;
 
 const char *why_topic_name(WhyTopic topic);
 
-/* Of WhyLink, from the instruction back to the sources. Fails, saying why, if there is no explanation. */
-GArray *why_links(Survey *survey, WhyTopic topic, const HloInstr *instr, GError **error);
+/* Fails, saying why, if there is no explanation. */
+Why *why_new(Survey *survey, WhyTopic topic, HloInstr *instr, GError **error);
+void why_free(Why *why);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Why, why_free)
 
-/* Chooses the instructions of `links`, which explain `subject`, and gives each its numbered words. */
-void sketch_choose_chain(Sketch *sketch, HloInstr *subject, WhyTopic topic, const GArray *links);
+/* Chooses the instructions of the links, and gives each its numbered words. */
+void sketch_choose_chain(Sketch *sketch, const Why *why);
 
 #endif

@@ -98,15 +98,16 @@ add_step_reasons(Chapter *chapter, json_t *entries)
 }
 
 static void
-add_chains(json_t *entry, Survey *survey, const HloInstr *instr)
+add_chains(json_t *entry, Survey *survey, HloInstr *instr)
 {
 	for (WhyTopic topic = 0; topic < N_WHY_TOPICS; topic++) {
-		g_autoptr(GArray) links = why_links(survey, topic, instr, NULL);
+		/* A copy's chains hold that of its layout. */
+		if (topic == (instr->op == HLO_COPY ? WHY_LAYOUT : WHY_COPY))
+			continue;
+		g_autoptr(Why) why = why_new(survey, topic, instr, NULL);
 		g_autofree char *heading = g_strconcat("why this ", why_topic_name(topic), NULL);
-		for (size_t i = 0; links && i < links->len; i++) {
-			const WhyLink *link = &g_array_index(links, WhyLink, i);
-			add_fact(entry, heading, "%s: %s", link->name, link->words);
-		}
+		for (size_t i = 0; why && i < why->links->len; i++)
+			add_fact(entry, heading, "%s", g_array_index(why->links, WhyLink, i).words);
 	}
 }
 
@@ -141,7 +142,7 @@ chapter_instructions(Chapter *chapter)
 	add_step_reasons(chapter, entries);
 	for (Side side = 0; side < SIDE_COUNT; side++) {
 		for (size_t i = 0; i < instrs[side]->len && !hlo_interrupted(NULL); i++) {
-			const HloInstr *instr = instrs[side]->pdata[i];
+			HloInstr *instr = instrs[side]->pdata[i];
 			add_blame(entry_of(chapter, entries, instr), &chapter->surveys[side], instr);
 			add_chains(entry_of(chapter, entries, instr), &chapter->surveys[side], instr);
 		}

@@ -1,8 +1,8 @@
 /* The report's tables of one revision. */
 #include "ir/query.h"
 #include "passes/analysis/collectives.h"
+#include "passes/analysis/copies.h"
 #include "passes/analysis/memory.h"
-#include "passes/analysis/trip_count.h"
 #include "repl/cost.h"
 #include "repl/report/chapter.h"
 #include "viz/curve.h"
@@ -79,48 +79,22 @@ words_runs(int64_t runs, bool known)
 	return words;
 }
 
-static int64_t
-bytes_copied(const HloInstr *copy, const RunCount *runs)
-{
-	return saturating_product(copy->operands[0]->shape->bytes, runs[copy->computation->id].count);
-}
-
-static int
-compare_copies(const void *a, const void *b, void *runs)
-{
-	int64_t first = bytes_copied(*(HloInstr *const *)a, runs),
-	        second = bytes_copied(*(HloInstr *const *)b, runs);
-	return (first < second) - (first > second);
-}
-
 static json_t *
 copies_table(Chapter *chapter, Survey *survey)
 {
 	json_t *table = new_table(2, CELLS("size", "runs", "from", "to", "made by"));
-	g_autofree RunCount *runs = run_counts_new(survey->module);
-	g_autoptr(GPtrArray) copies = g_ptr_array_new();
-	int64_t total = 0;
-	HLO_EACH_COMPUTATION (computation, survey->module) {
-		HLO_EACH_INSTR (instr, computation) {
-			if (instr_is_copy(instr)) {
-				g_ptr_array_add(copies, instr);
-				total = saturating_sum(total, bytes_copied(instr, runs));
-			}
-		}
-	}
-	g_ptr_array_sort_with_data(copies, compare_copies, runs);
+	g_autoptr(GArray) copies = copies_ranked(survey->module);
 	for (size_t i = 0; i < MIN(copies->len, MOST_ROWS); i++) {
-		const HloInstr *copy = copies->pdata[i];
-		const HloShape *read = copy->operands[0]->shape;
-		RunCount run = runs[copy->computation->id];
-		g_autofree char *from = face_shape_text(read), *to = face_shape_text(copy->shape);
-		g_autofree char *maker = survey_maker(survey, copy, NULL);
-		add_row(chapter, table, copy,
-		        CELLS(words_bytes(read->bytes).text, words_runs(run.count, !run.in_unknown).text,
-		              from, to, maker));
+		const CopyCost *cost = &g_array_index(copies, CopyCost, i);
+		g_autofree char *from = face_shape_text(cost->copy->operands[0]->shape),
+		                *to = face_shape_text(cost->copy->shape);
+		g_autofree char *maker = survey_maker(survey, cost->copy, NULL);
+		add_row(chapter, table, cost->copy,
+		        CELLS(words_bytes(cost->bytes).text,
+		              words_runs(cost->runs.count, !cost->runs.in_unknown).text, from, to, maker));
 	}
 	add_note(table, "%s, moving %s in one run.", words_count(copies->len, "copy").text,
-	         words_bytes(total).text);
+	         words_bytes(copies_totals(survey->module).bytes).text);
 	note_left_out(table, copies->len);
 	return table;
 }
