@@ -611,6 +611,7 @@ tests_run_unit_SOURCES = $(test_support) \
 	tests/unit/history_property.c \
 	tests/unit/infer.c \
 	tests/unit/journal.c \
+	tests/unit/layout_random.c \
 	tests/unit/line.c \
 	tests/unit/literal.c \
 	tests/unit/memory.c \
@@ -619,6 +620,7 @@ tests_run_unit_SOURCES = $(test_support) \
 	tests/unit/replication.c \
 	tests/unit/shape.c \
 	tests/unit/sharding.c \
+	tests/unit/trip_count.c \
 	tests/unit/tuple_simplifier.c \
 	tests/unit/viz_render.c \
 	tests/unit/viz_scene.c
