@@ -63,7 +63,7 @@ hlosh> :run while-loop-concat-code-motion
 while-loop-concat-code-motion: each iteration of %loop runs 4 instructions fewer and writes 80 bytes less (revision 2)
 same: revision 1 (input) and revision 2 (while-loop-concat-code-motion) agree on random arguments, within 0.0001
 cost: bytes accessed -320 bytes (-27.8%)
-hlosh> :load tests/data/concat/swapped.hlo
+hlosh> :load examples/swapped_state.hlo
 swapped: 3 computations, 22 instructions
 hlosh> :why not while-loop-concat-code-motion
 while-loop-concat-code-motion would change nothing; it passes over:
