@@ -113,6 +113,27 @@ TEST(replication, shardings_and_meshes)
 	                "partial [512,16]<=[64,16,8]T(0,2,1)");
 }
 
+static bool
+is_partitioned(const char *header, const char *last_line)
+{
+	g_autofree char *text =
+	    g_strdup_printf("HloModule m, num_partitions=2%s\nENTRY e {\n p = f32[4] parameter(0)\n"
+	                    "c = f32[4] copy(p), sharding={devices=[2]<=[2]}\n%s\n}",
+	                    header, last_line);
+	g_autoptr(HloModule) module = test_module(text);
+	g_autoptr(Replication) analysis = analyse(module);
+	return !replication_unpartitioned(analysis);
+}
+
+TEST(replication, a_stray_sharding_does_not_undo_partitioning)
+{
+	g_assert_false(is_partitioned("", "r = f32[4] negate(c)"));
+	g_assert_true(is_partitioned(", is_scheduled=true", "r = f32[4] negate(c)"));
+	g_assert_true(is_partitioned("", "r = f32[4] all-to-all(c), channel_id=1, dimensions={0}"));
+	g_assert_false(is_partitioned("", "a = f32[4] all-to-all(c), channel_id=1, dimensions={0}\n"
+	                                  "r = f32[4] custom-call(a), custom_call_target=\"Sharding\""));
+}
+
 /* Each body rotates its state, and runs the next loop on it. */
 static char *
 nested_loops(int depth)

@@ -68,15 +68,19 @@ annotated_state(Grid *grid, HloTable *memo, const HloInstr *instr, size_t leaf)
 	                    sharded_state(grid, memo, declared == DECLARED_FALSE ? NULL : sharding));
 }
 
-/* The partitioner leaves shardings where values enter and leave the module, and nowhere else. */
 static bool
-awaits_partitioner(const HloInstr *instr)
+is_sharding_call(const HloInstr *instr)
 {
-	if (instr->op == HLO_CUSTOM_CALL) {
-		const char *target = hlo_instr_attr(instr, HLO_ATTR_CUSTOM_CALL_TARGET)->string;
-		if (g_str_equal(target, "Sharding") || g_str_has_prefix(target, "xla.sdy"))
-			return true;
-	}
+	if (instr->op != HLO_CUSTOM_CALL)
+		return false;
+	const char *target = hlo_instr_attr(instr, HLO_ATTR_CUSTOM_CALL_TARGET)->string;
+	return g_str_equal(target, "Sharding") || g_str_has_prefix(target, "xla.sdy");
+}
+
+/* Where values enter and leave the module, shardings stay after partitioning. */
+static bool
+is_tiled_inside(const HloInstr *instr)
+{
 	if (instr->op == HLO_PARAMETER || instr->op == HLO_INFEED || instr->op == HLO_OUTFEED ||
 	    instr == instr->computation->module->entry->root)
 		return false;
@@ -84,12 +88,22 @@ awaits_partitioner(const HloInstr *instr)
 	return sharding && sharding->kind == HLO_SHARDING_TILED;
 }
 
+/* XLA leaves stray shardings on copies of parameters, so a schedule or a collective between partitions
+ * outweighs them. */
 const HloInstr *
 find_unpartitioned(const HloModule *module)
 {
-	HLO_EACH_COMPUTATION (computation, module)
-		HLO_EACH_INSTR (instr, computation)
-			if (awaits_partitioner(instr))
+	const HloInstr *tiled = NULL;
+	bool is_partitioned = hlo_module_is_scheduled(module);
+	HLO_EACH_COMPUTATION (computation, module) {
+		HLO_EACH_INSTR (instr, computation) {
+			if (is_sharding_call(instr))
 				return instr;
-	return NULL;
+			if (!tiled && is_tiled_inside(instr))
+				tiled = instr;
+			is_partitioned |= hlo_op_is(instr->op, HLO_OP_COLLECTIVE) &&
+			                  hlo_collective_mode(instr) != HLO_CROSS_REPLICA;
+		}
+	}
+	return is_partitioned ? NULL : tiled;
 }
