@@ -2,6 +2,7 @@
  * schedule stays valid, and one sweep is enough. Keeps layouts and shardings. */
 #include "passes/analysis/equivalence.h"
 #include "passes/cse_explain.h"
+#include "passes/fusion_trim.h"
 #include "passes/pass.h"
 #include "passes/replace.h"
 
@@ -23,10 +24,27 @@ typedef struct {
 	bool has_domains;
 } Cse;
 
+static bool
+is_elided(const HloInstr *instr)
+{
+	return instr->op == HLO_CONSTANT && instr->literal->elided;
+}
+
+/* Dumps write one bare number for an array that holds nothing else. Empty for any other instruction. */
+static HloText
+fill_of(const HloInstr *instr)
+{
+	HloText text = is_elided(instr) ? instr->literal->text : (HloText){ 0 };
+	return text.n && !strchr("{(", text.at[0]) ? text : (HloText){ 0 };
+}
+
 static uint64_t
 value_hash(const Cse *cse, const HloInstr *instr)
 {
 	uint64_t hash = hlo_hash_mix(hlo_instr_operation_hash(instr), (uintptr_t)instr->shape->plain);
+	/* Or a model's weights, all of one shape, would collide. */
+	if (is_elided(instr) && !fill_of(instr).n)
+		return hlo_hash_mix(hash, instr->id);
 	for (size_t i = 0; i < instr->n_called; i++)
 		hash = hlo_hash_mix(hash, cse->hashes[instr->called[i]->root->id]);
 	if (hlo_op_is(instr->op, HLO_OP_COMMUTATIVE))
@@ -52,8 +70,11 @@ same_operands(const HloInstr *a, const HloInstr *b)
 static bool
 are_twins(const Cse *cse, const HloInstr *a, const HloInstr *b)
 {
-	return hlo_shape_compatible(a->shape, b->shape) && same_operands(a, b) &&
-	       hlo_instr_same_operation(a, b) && equivalence_of_callees(cse->equivalence, a, b);
+	if (!hlo_shape_compatible(a->shape, b->shape) || !same_operands(a, b))
+		return false;
+	if (fill_of(a).n)
+		return hlo_text_equal(fill_of(a), fill_of(b));
+	return hlo_instr_same_operation(a, b) && equivalence_of_callees(cse->equivalence, a, b);
 }
 
 static bool
@@ -61,6 +82,40 @@ is_pure_source(const HloInstr *instr)
 {
 	return instr->op == HLO_CONSTANT || instr->op == HLO_IOTA || instr->op == HLO_REPLICA_ID ||
 	       instr->op == HLO_PARTITION_ID;
+}
+
+/* The done that is all that reads a start, if that is free to go; or NULL. */
+static HloInstr *
+done_of(const HloInstr *start)
+{
+	if (!hlo_op_is(start->op, HLO_OP_STARTS) || start->n_uses != 1)
+		return NULL;
+	HloInstr *done = start->uses[0].user;
+	return hlo_op_is(done->op, HLO_OP_FINISHES) && !why_anchored(done) ? done : NULL;
+}
+
+/* An annotation that only one of them has can pass to the one that stays. */
+static const HloAttrKey annotations[] = { HLO_ATTR_SHARDING, HLO_ATTR_FRONTEND_ATTRIBUTES };
+
+/* What keeps two twins from being one, or NULL. */
+static const char *
+conflict(const HloInstr *instr, const HloInstr *twin)
+{
+	const HloAttr *ours = hlo_instr_attr(instr, HLO_ATTR_FRONTEND_ATTRIBUTES);
+	const HloAttr *theirs = hlo_instr_attr(twin, HLO_ATTR_FRONTEND_ATTRIBUTES);
+	if (!hlo_shape_equal_with_layout(instr->shape, twin->shape))
+		return "has another layout";
+	if (shardings_conflict(instr, twin))
+		return "has another sharding";
+	if (ours && theirs && !hlo_attr_equal(ours, theirs))
+		return "has other frontend attributes";
+	if (!done_of(instr))
+		return NULL;
+	if (done_of(instr)->position < done_of(twin)->position)
+		return "is done first";
+	return !same_placement(instr, twin) || !same_placement(done_of(instr), done_of(twin))
+	           ? "is annotated differently"
+	           : NULL;
 }
 
 /* Why it may merge with no other, or NULL. */
@@ -72,8 +127,8 @@ why_unique(const Cse *cse, const HloInstr *instr)
 		return anchor;
 	if (effects_of_instr(cse->effects, instr))
 		return "it has a side effect";
-	if (is_async_part(instr))
-		return "each asynchronous operation needs its own start and done";
+	if (is_async_part(instr) && !done_of(instr))
+		return "it is part of an asynchronous operation that cannot go as a whole";
 	if (instr->n_operands == 0 && !is_pure_source(instr))
 		return "an operation without operands may make something new each time";
 	if (instr->n_operands == 0 && cse->has_domains)
@@ -85,6 +140,11 @@ static void
 merge(Rewrite *rw, HloInstr *instr, HloInstr *twin)
 {
 	rewrite_begin(rw, instr->op == HLO_CONSTANT ? "same-constant" : "same-value", instr);
+	for (size_t i = 0; i < G_N_ELEMENTS(annotations); i++)
+		if (!hlo_instr_attr(twin, annotations[i]))
+			hlo_set_attr(twin, annotations[i], hlo_instr_attr(instr, annotations[i]));
+	if (done_of(instr))
+		rewrite_replace(rw, done_of(instr), done_of(twin));
 	rewrite_replace(rw, instr, twin);
 	if (instr->op == HLO_CONSTANT)
 		rewrite_done(rw, "%%%s holds the same value", twin->name);
@@ -104,8 +164,7 @@ keep_apart(Cse *cse, HloInstr *instr, const HloInstr *twin)
 	else if (theirs)
 		rewrite_decline(cse->rw, "it is like %%%s, which stays apart: %s", twin->name, theirs);
 	else
-		rewrite_decline(cse->rw, "it is like %%%s, but has another %s", twin->name,
-		                placement_difference(instr, twin));
+		rewrite_decline(cse->rw, "it is like %%%s, but %s", twin->name, conflict(instr, twin));
 	/* Or the users of many twins would all collide. */
 	cse->hashes[instr->id] = hlo_hash_mix(cse->hashes[instr->id], ++cse->n_kept_apart);
 }
@@ -124,7 +183,7 @@ merge_or_enter(Cse *cse, HloInstr *instr)
 			keep_apart(cse, instr, twin);
 			return;
 		}
-		if (!why_unique(cse, twin) && !placement_difference(instr, twin)) {
+		if (!why_unique(cse, twin) && !conflict(instr, twin)) {
 			merge(cse->rw, instr, twin);
 			return;
 		}
@@ -170,21 +229,25 @@ has_domains(const HloComputation *computation)
 }
 
 static bool
-sweep(Cse *cse, HloComputation *computation, GError **error)
+sweep(Cse cse, HloComputation *computation, GError **error)
 {
 	size_t n_slots = (size_t)2 << g_bit_storage(computation->n_instrs);
 	g_autofree Slot *slots = g_new0(Slot, n_slots);
-	cse->slots = slots;
-	cse->mask = n_slots - 1;
-	cse->n_kept_apart = 0;
-	cse->has_domains = has_domains(computation);
-	for (HloInstr *instr = computation->first, *next; instr; instr = next) {
-		next = instr->next;
+	cse.slots = slots;
+	cse.mask = n_slots - 1;
+	cse.n_kept_apart = 0;
+	cse.has_domains = has_domains(computation);
+	for (HloInstr *instr = computation->first; instr; instr = instr->next) {
+		if (instr->removed)
+			continue;
 		if (hlo_interrupted(error))
 			return false;
 		if (instr->op == HLO_GET_TUPLE_ELEMENT && instr->operands[0]->op == HLO_FUSION)
-			read_first_output(cse->rw, instr);
-		merge_or_enter(cse, instr);
+			read_first_output(cse.rw, instr);
+		if (is_narrowable_fusion(instr) && fusion_share_operands(cse.rw, instr) &&
+		    !sweep(cse, instr->called[0], error))
+			return false;
+		merge_or_enter(&cse, instr);
 	}
 	return true;
 }
@@ -198,7 +261,7 @@ eliminate_common_subexpressions(Rewrite *rw, GError **error)
 	g_autofree uint64_t *hashes = g_new(uint64_t, hlo_module_instr_ids(module));
 	Cse cse = { .rw = rw, .effects = effects, .equivalence = equivalence, .hashes = hashes };
 	HLO_EACH_COMPUTATION (computation, module)
-		if (!sweep(&cse, computation, error))
+		if (!sweep(cse, computation, error))
 			return false;
 	return true;
 }

@@ -7,9 +7,7 @@
 typedef struct {
 	Rewrite *rw;
 	Effects *effects;
-	/* By computation id. */
-	bool *swept;
-	bool *wrapped; /* the body of an asynchronous operation, whose signature is fixed */
+	bool *swept; /* by computation id */
 } Dce;
 
 static bool
@@ -88,11 +86,8 @@ static bool sweep(const Dce *dce, HloComputation *computation, GError **error);
 static bool
 trim_fusion(const Dce *dce, HloInstr *fusion, GError **error)
 {
-	HloComputation *body = fusion->called[0];
-	if (body->n_callers > 1 || body == body->module->entry || dce->wrapped[fusion->computation->id])
-		return true;
-	fusion_trim_outputs(dce->rw, fusion);
-	if (!sweep(dce, body, error))
+	fusion_trim_outputs(dce->rw, dce->effects, fusion);
+	if (!sweep(dce, fusion->called[0], error))
 		return false;
 	fusion_trim_operands(dce->rw, fusion);
 	return true;
@@ -114,9 +109,7 @@ sweep(const Dce *dce, HloComputation *computation, GError **error)
 			annotated = true;
 		else if (is_unread(instr) && remove_instr(dce, instr))
 			continue;
-		if (instr->op == HLO_ASYNC_START)
-			dce->wrapped[instr->called[0]->id] = true;
-		if (instr->op == HLO_FUSION && !trim_fusion(dce, instr, error))
+		if (is_narrowable_fusion(instr) && !trim_fusion(dce, instr, error))
 			return false;
 	}
 	return true;
@@ -140,8 +133,7 @@ eliminate_dead_code(Rewrite *rw, GError **error)
 	HloModule *module = rewrite_module(rw);
 	g_autoptr(Effects) effects = effects_new();
 	g_autofree bool *swept = g_new0(bool, hlo_module_computation_ids(module));
-	g_autofree bool *wrapped = g_new0(bool, hlo_module_computation_ids(module));
-	Dce dce = { rw, effects, swept, wrapped };
+	Dce dce = { rw, effects, swept };
 	for (HloComputation *computation = module->last; computation; computation = computation->prev) {
 		if (remove_computation(rw, computation) || swept[computation->id])
 			continue;

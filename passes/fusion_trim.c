@@ -1,6 +1,17 @@
 #include "passes/fusion_trim.h"
 
-#include "passes/replace.h"
+#include "passes/analysis/equivalence.h"
+
+bool
+is_narrowable_fusion(const HloInstr *instr)
+{
+	if (instr->op != HLO_FUSION)
+		return false;
+	const HloComputation *home = instr->computation, *body = instr->called[0];
+	bool alone = home->n_callers && home->n_instrs == home->n_parameters + 1;
+	return !alone && body->n_callers == 1 && body != body->module->entry &&
+	       body->n_parameters == instr->n_operands;
+}
 
 static bool
 require_free_signature(Rewrite *rw, const HloInstr *fusion)
@@ -80,7 +91,7 @@ has_sharded_user(const HloInstr *instr)
 }
 
 bool
-fusion_trim_outputs(Rewrite *rw, HloInstr *fusion)
+fusion_trim_outputs(Rewrite *rw, Effects *effects, HloInstr *fusion)
 {
 	const HloInstr *root = fusion->called[0]->root;
 	if (root->op != HLO_TUPLE || root->n_uses || hlo_instr_is_root(fusion))
@@ -98,7 +109,8 @@ fusion_trim_outputs(Rewrite *rw, HloInstr *fusion)
 	if (hlo_instr_sharding(fusion) || hlo_instr_sharding(root) ||
 	    (n_read == 1 && has_sharded_user(fusion)))
 		return rewrite_decline(rw, "its outputs have shardings");
-	if (!require_free_signature(rw, fusion))
+	/* An effect could not leave the body, and a body may hold nothing that its root does not need. */
+	if (!require_free_signature(rw, fusion) || !require_no_effect(rw, effects, fusion))
 		return false;
 	if (n_read == 1)
 		keep_one_output(rw, fusion);
@@ -113,22 +125,12 @@ is_needed(const HloInstr *parameter)
 	return parameter->n_uses || hlo_instr_is_root(parameter) || why_anchored(parameter);
 }
 
-bool
-fusion_trim_operands(Rewrite *rw, HloInstr *fusion)
+static void
+drop_unread_operands(HloInstr *fusion)
 {
-	HloComputation *body = fusion->called[0];
-	size_t n_operands = fusion->n_operands, n_needed = 0;
-	for (size_t i = 0; i < n_operands; i++)
-		n_needed += is_needed(body->parameters[i]);
-	if (n_needed == n_operands)
-		return false;
-	rewrite_begin(rw, "unused-operand", fusion);
-	if (!require_free_signature(rw, fusion))
-		return false;
-
 	g_autoptr(GPtrArray) operands = g_ptr_array_new();
-	for (size_t i = 0; i < n_operands; i++) {
-		HloInstr *parameter = body->parameters[i];
+	for (size_t i = 0; i < fusion->n_operands; i++) {
+		HloInstr *parameter = fusion->called[0]->parameters[i];
 		if (is_needed(parameter)) {
 			hlo_set_parameter_number(parameter, operands->len);
 			g_ptr_array_add(operands, fusion->operands[i]);
@@ -137,6 +139,46 @@ fusion_trim_operands(Rewrite *rw, HloInstr *fusion)
 		}
 	}
 	hlo_set_operands(fusion, (HloInstr **)operands->pdata, operands->len);
-	return rewrite_done(rw, "its body does not read %zu of its %zu operands", n_operands - n_needed,
-	                    n_operands);
+}
+
+bool
+fusion_trim_operands(Rewrite *rw, HloInstr *fusion)
+{
+	size_t n_operands = fusion->n_operands, n_unread = 0;
+	for (size_t i = 0; i < n_operands; i++)
+		n_unread += !is_needed(fusion->called[0]->parameters[i]);
+	if (n_unread == 0)
+		return false;
+	rewrite_begin(rw, "unused-operand", fusion);
+	if (!require_free_signature(rw, fusion))
+		return false;
+	drop_unread_operands(fusion);
+	return rewrite_done(rw, "its body does not read %zu of its %zu operands", n_unread, n_operands);
+}
+
+bool
+fusion_share_operands(Rewrite *rw, HloInstr *fusion)
+{
+	HloInstr *const *parameters = fusion->called[0]->parameters;
+	rewrite_begin(rw, "same-operand", fusion);
+	g_autoptr(GHashTable) firsts = NULL;
+	size_t n_shared = 0;
+	for (size_t i = 0; i < fusion->n_operands; i++) {
+		if (fusion->operands[i]->n_uses < 2)
+			continue;
+		firsts = firsts ? firsts : g_hash_table_new(NULL, NULL);
+		HloInstr *first = g_hash_table_lookup(firsts, fusion->operands[i]),
+		         *parameter = parameters[i];
+		if (!first) {
+			g_hash_table_insert(firsts, fusion->operands[i], parameter);
+		} else if (parameter->n_uses && !why_anchored(parameter) &&
+		           same_placement(first, parameter)) {
+			hlo_replace_uses(parameter, first);
+			n_shared++;
+		}
+	}
+	if (n_shared == 0 || !require_free_signature(rw, fusion))
+		return false;
+	drop_unread_operands(fusion);
+	return rewrite_done(rw, "%zu of its operands repeat an earlier one", n_shared);
 }

@@ -23,17 +23,13 @@ equivalence_free(Equivalence *known)
 	g_free(known);
 }
 
-const char *
-placement_difference(const HloInstr *a, const HloInstr *b)
+bool
+same_placement(const HloInstr *a, const HloInstr *b)
 {
-	if (!hlo_shape_equal_with_layout(a->shape, b->shape))
-		return "layout";
-	if (!hlo_sharding_equal(hlo_instr_sharding(a), hlo_instr_sharding(b)))
-		return "sharding";
-	if (!hlo_attr_equal(hlo_instr_attr(a, HLO_ATTR_FRONTEND_ATTRIBUTES),
-	                    hlo_instr_attr(b, HLO_ATTR_FRONTEND_ATTRIBUTES)))
-		return "set of frontend attributes";
-	return NULL;
+	return hlo_shape_equal_with_layout(a->shape, b->shape) &&
+	       hlo_sharding_equal(hlo_instr_sharding(a), hlo_instr_sharding(b)) &&
+	       hlo_attr_equal(hlo_instr_attr(a, HLO_ATTR_FRONTEND_ATTRIBUTES),
+	                      hlo_instr_attr(b, HLO_ATTR_FRONTEND_ATTRIBUTES));
 }
 
 static bool
@@ -46,7 +42,7 @@ same_roots(Equivalence *known, const HloComputation *a, const HloComputation *b)
 		if (!partner)
 			continue;
 		if (instr->n_operands != partner->n_operands || !hlo_instr_same_operation(instr, partner) ||
-		    placement_difference(instr, partner) || !equivalence_of_callees(known, instr, partner))
+		    !same_placement(instr, partner) || !equivalence_of_callees(known, instr, partner))
 			return false;
 		for (size_t i = 0; i < instr->n_operands; i++) {
 			const HloInstr *earlier = g_hash_table_lookup(partners, instr->operands[i]);

@@ -14,7 +14,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Equivalence, equivalence_free)
 /* Their callees are alike, one by one. */
 bool equivalence_of_callees(Equivalence *known, const HloInstr *a, const HloInstr *b);
 
-/* "layout", "sharding" or "set of frontend attributes", if that sets them apart; or NULL. */
-const char *placement_difference(const HloInstr *a, const HloInstr *b);
+/* The same shape with its layout, the same sharding and the same frontend attributes. */
+bool same_placement(const HloInstr *a, const HloInstr *b);
 
 #endif

@@ -17,7 +17,7 @@ typedef enum {
 typedef struct {
 	Rewrite *rw;
 	Effects *effects;
-	Effects *inner_loops;
+	Effects *risks; /* what may not run unless the loop would have run it */
 	HloInstr *loop;
 	bool surely_runs;
 	GHashTable *standings; /* of the body's instructions */
@@ -68,8 +68,8 @@ require_movable(const Motion *motion, HloInstr *instr)
 		return false;
 	if (is_async_part(instr) || instr->shape->type == HLO_TOKEN_TYPE)
 		return rewrite_decline(rw, "it orders other operations");
-	if (!motion->surely_runs && effects_of_instr(motion->inner_loops, instr))
-		return rewrite_decline(rw, "it might never end, and %%%s might not run it",
+	if (!motion->surely_runs && effects_of_instr(motion->risks, instr))
+		return rewrite_decline(rw, "it could wait forever or fail, and %%%s might never have run it",
 		                       motion->loop->name);
 	if (!is_cheap(motion, instr) && !hlo_instr_sharding(instr) && state_is_sharded(motion->loop))
 		return rewrite_decline(rw, "the state of %%%s has a sharding, and it has none",
@@ -208,7 +208,7 @@ hoist_from(Motion motion)
 		return;
 	g_autoptr(GHashTable) standings = g_hash_table_new(NULL, NULL);
 	g_autoptr(GHashTable) copies = g_hash_table_new(NULL, NULL);
-	motion.surely_runs = trips != TRIPS_UNKNOWN;
+	motion.surely_runs = loop_trip_count(motion.loop) > 0;
 	motion.standings = standings;
 	motion.copies = copies;
 
@@ -232,25 +232,25 @@ hoist_from(Motion motion)
 }
 
 static bool
-is_loop(const HloInstr *instr)
+could_hang_or_fail(const HloInstr *instr)
 {
-	return instr->op == HLO_WHILE;
+	if (instr->op == HLO_CUSTOM_CALL)
+		return !hlo_instr_is_custom_call(instr, "Sharding");
+	return instr->op == HLO_WHILE || hlo_op_is(instr->op, HLO_OP_COLLECTIVE);
 }
 
 static bool
 hoist_invariants(Rewrite *rw, GError **error)
 {
 	g_autoptr(Effects) effects = effects_new();
-	g_autoptr(Effects) inner_loops = effects_new_of(is_loop);
+	g_autoptr(Effects) risks = effects_new_of(could_hang_or_fail);
 	g_autoptr(GPtrArray) loops = find_loops(rewrite_module(rw));
 	for (guint i = 0; i < loops->len; i++) {
 		if (hlo_interrupted(error))
 			return false;
 		if (hlo_instr_is_live(loops->pdata[i]))
-			hoist_from((Motion){ .rw = rw,
-			                     .effects = effects,
-			                     .inner_loops = inner_loops,
-			                     .loop = loops->pdata[i] });
+			hoist_from((Motion){
+			    .rw = rw, .effects = effects, .risks = risks, .loop = loops->pdata[i] });
 	}
 	return true;
 }

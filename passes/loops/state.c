@@ -67,6 +67,14 @@ state_is_unchanging(const HloInstr *loop, size_t element)
 	return reads_state(next) && element_index(next) == element;
 }
 
+/* A tuple instruction that serves only the loop. */
+static bool
+is_own_tuple(const HloInstr *instr)
+{
+	size_t n_readers = instr->n_uses + hlo_instr_is_root(instr);
+	return instr->op == HLO_TUPLE && n_readers == 1;
+}
+
 static const char *
 why_computation_is_fixed(const HloComputation *computation)
 {
@@ -99,7 +107,8 @@ why_state_is_fixed(HloInstr *loop)
 			return "an opcode or attribute that hlosh does not know concerns its state";
 		if (which < STATE_PLACES && has_anchored_access(instr))
 			return "control dependencies or unknown attributes hold a read of its state in place";
-		if (which >= STATE_PLACES && instr->op == HLO_TUPLE && hlo_instr_has_control_edges(instr))
+		if (which >= STATE_PLACES && hlo_instr_has_control_edges(instr) && instr->op == HLO_TUPLE &&
+		    !is_own_tuple(instr))
 			return "control dependencies order the packing of its state";
 	}
 	const char *why = why_computation_is_fixed(loop->called[HLO_WHILE_BODY]);
@@ -186,9 +195,9 @@ state_unpack(HloInstr *loop)
 	for (int place = 0; place < STATE_PLACES; place++)
 		unpack_holder(carrier(loop, place));
 	HloInstr *first = carrier(loop, FIRST_STATE), *next = carrier(loop, NEXT_STATE);
-	if (first->op != HLO_TUPLE || first->n_uses > 1 || hlo_instr_is_root(first))
+	if (!is_own_tuple(first))
 		hlo_set_operand(loop, 0, repack(first, loop));
-	if (next->op != HLO_TUPLE || next->n_uses)
+	if (!is_own_tuple(next))
 		hlo_set_root(next->computation, repack(next, NULL));
 }
 

@@ -49,18 +49,19 @@ TEST(cse, compares_callees_by_what_they_compute)
 
 TEST(cse, says_what_keeps_twins_apart)
 {
-	const char *text = "HloModule m\n"
-	                   "ENTRY main {\n"
-	                   "  x = f32[2,2]{1,0} parameter(0)\n"
-	                   "  zero = f32[] constant(0)\n"
-	                   "  plain = f32[2,2]{1,0} negate(x)\n"
-	                   "  turned = f32[2,2]{0,1} negate(x)\n"
-	                   "  sharded = f32[2,2]{1,0} negate(x), sharding={devices=[2,1]0,1}\n"
-	                   "  tagged = f32[2,2]{1,0} negate(x), frontend_attributes={group=\"1\"}\n"
-	                   "  ordered = f32[2,2]{1,0} negate(x), control-predecessors={zero}\n"
-	                   "  roll = f32[] rng(zero, zero), distribution=rng_normal\n"
-	                   "  ROOT again = f32[] rng(zero, zero), distribution=rng_normal\n"
-	                   "}\n";
+	const char *text =
+	    "HloModule m\n"
+	    "ENTRY main {\n"
+	    "  x = f32[2,2]{1,0} parameter(0)\n"
+	    "  zero = f32[] constant(0)\n"
+	    "  plain = f32[2,2]{1,0} negate(x), sharding={replicated}, frontend_attributes={group=\"0\"}\n"
+	    "  turned = f32[2,2]{0,1} negate(x)\n"
+	    "  sharded = f32[2,2]{1,0} negate(x), sharding={devices=[2,1]0,1}\n"
+	    "  tagged = f32[2,2]{1,0} negate(x), frontend_attributes={group=\"1\"}\n"
+	    "  ordered = f32[2,2]{1,0} negate(x), control-predecessors={zero}\n"
+	    "  roll = f32[] rng(zero, zero), distribution=rng_normal\n"
+	    "  ROOT again = f32[] rng(zero, zero), distribution=rng_normal\n"
+	    "}\n";
 	g_autoptr(Trace) trace = test_run_pass("cse", text);
 	g_assert_cmpuint(trace->n_steps, ==, 0);
 	assert_declined(trace, "turned", "like %plain, but has another layout");
