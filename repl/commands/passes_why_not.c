@@ -1,5 +1,6 @@
 /* :why not, which runs a pass on a copy of the module and reads its near misses. */
 #include "ir/changes.h"
+#include "ir/verify/verify.h"
 #include "repl/pass_run.h"
 #include "repl/step_print.h"
 #include "repl/words.h"
@@ -136,7 +137,7 @@ run_why_not(Shell *shell, const Call *call, GError **error)
 	json_auto_t *inputs = options ? pass_inputs(shell, pass, options, error) : NULL;
 	Workspace *ws = shell_workspace(shell);
 	g_autoptr(HloModule) module = inputs ? workspace_read(ws, workspace_current(ws), error) : NULL;
-	if (!module)
+	if (!module || !hlo_require_valid(module, "try a pass", error))
 		return false;
 	const HloInstr *instr = call->args[1] ? resolve_instr(module, call->args[1], error) : NULL;
 	if (call->args[1] && !instr)

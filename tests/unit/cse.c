@@ -86,3 +86,32 @@ TEST(cse, reads_a_repeated_fusion_output_once)
 	g_autoptr(Trace) trace = test_run_pass("cse", text);
 	assert_outline(trace, "main", "x f(x) first(f) r(first,first)");
 }
+
+TEST(cse, keeps_an_annotation_that_only_one_twin_has)
+{
+	const char *text = "HloModule m\n"
+	                   "ENTRY main {\n"
+	                   "  x = f32[2] parameter(0)\n"
+	                   "  a = f32[2] negate(x)\n"
+	                   "  b = f32[2] negate(x), sharding={devices=[2]0,1}\n"
+	                   "  ROOT r = f32[2] add(a, b)\n"
+	                   "}\n";
+	g_autoptr(Trace) trace = test_run_pass("cse", text);
+	assert_outline(trace, "main", "x a(x) r(a,a)");
+	g_assert_nonnull(hlo_instr_sharding(test_instr(trace->module, "a")));
+}
+
+TEST(cse, merges_async_pairs_whole_and_filled_constants)
+{
+	const char *text = "HloModule m\n"
+	                   "ENTRY main {\n"
+	                   "  x = f32[20] constant(0)\n  y = f32[20] constant(0)\n  z = f32[20] constant(1)\n"
+	                   "  s = (f32[20], f32[20], u32[]) copy-start(x)\n"
+	                   "  t = (f32[20], f32[20], u32[]) copy-start(y)\n"
+	                   "  d = f32[20] copy-done(s)\n"
+	                   "  e = f32[20] copy-done(t)\n"
+	                   "  ROOT r = f32[20] clamp(d, e, z)\n"
+	                   "}\n";
+	g_autoptr(Trace) trace = test_run_pass("cse", text);
+	assert_outline(trace, "main", "x z s(x) d(s) r(d,d,z)");
+}

@@ -108,3 +108,20 @@ TEST(dce, keeps_the_signature_of_a_custom_fusion)
 	g_assert_cmpuint(trace->n_steps, ==, 0);
 	assert_declined(trace, "f", "custom fusion");
 }
+
+TEST(dce, keeps_a_fused_side_effect_and_spare_operands)
+{
+	const char *text = "HloModule m\n"
+	                   "loud { a = f32[] parameter(0)\n roll = f32[] rng(a, a), distribution=rng_normal\n"
+	                   "  ROOT outs = (f32[], f32[]) tuple(a, roll) }\n"
+	                   "short { b = f32[] parameter(0)\n ROOT n = f32[] negate(b) }\n"
+	                   "ENTRY main {\n"
+	                   "  x = f32[] parameter(0)\n"
+	                   "  f = (f32[], f32[]) fusion(x), kind=kLoop, calls=loud\n"
+	                   "  y = f32[] get-tuple-element(f), index=0\n"
+	                   "  ROOT g = f32[] fusion(y, x), kind=kLoop, calls=short\n"
+	                   "}\n";
+	g_autoptr(Trace) trace = test_run_pass("dce", text);
+	g_assert_cmpuint(trace->n_steps, ==, 0);
+	assert_declined(trace, "f", "side effect");
+}
