@@ -336,6 +336,8 @@ libhlosh_a_SOURCES = \
 	passes/loops/concat_motion.c \
 	passes/loops/concat_rewrite.c \
 	passes/loops/concat_rewrite.h \
+	passes/loops/guard.c \
+	passes/loops/guard.h \
 	passes/loops/invariant_motion.c \
 	passes/loops/nested_elements.c \
 	passes/loops/redundant_elements.c \
@@ -597,9 +599,11 @@ tests_run_unit_SOURCES = $(test_support) \
 	tests/unit/algsimp.c \
 	tests/unit/all_reduce_simplifier.c \
 	tests/unit/call_graph.c \
+	tests/unit/call_inliner.c \
 	tests/unit/collective.c \
 	tests/unit/commands.c \
 	tests/unit/concat_property.c \
+	tests/unit/constant_folding.c \
 	tests/unit/cost.c \
 	tests/unit/cse.c \
 	tests/unit/dce.c \
@@ -614,8 +618,10 @@ tests_run_unit_SOURCES = $(test_support) \
 	tests/unit/layout_random.c \
 	tests/unit/line.c \
 	tests/unit/literal.c \
+	tests/unit/loops.c \
 	tests/unit/memory.c \
 	tests/unit/npy.c \
+	tests/unit/pipeline_property.c \
 	tests/unit/read.c \
 	tests/unit/replication.c \
 	tests/unit/shape.c \

@@ -2,7 +2,7 @@
  * after XLA's WhileLoopInvariantCodeMotion. Inner loops come first, so a value can leave several. */
 #include "passes/analysis/trip_count.h"
 #include "passes/inline.h"
-#include "passes/loops/state.h"
+#include "passes/loops/guard.h"
 #include "passes/pass.h"
 
 /* Each step rewrites the whole state, so a loop with very many values moves them in batches. */
@@ -57,6 +57,12 @@ is_cheap(const Motion *motion, const HloInstr *instr)
 }
 
 static bool
+needs_guard(const Motion *motion, const HloInstr *instr)
+{
+	return !motion->surely_runs && effects_of_instr(motion->risks, instr);
+}
+
+static bool
 require_movable(const Motion *motion, HloInstr *instr)
 {
 	Rewrite *rw = motion->rw;
@@ -68,7 +74,7 @@ require_movable(const Motion *motion, HloInstr *instr)
 		return false;
 	if (is_async_part(instr) || instr->shape->type == HLO_TOKEN_TYPE)
 		return rewrite_decline(rw, "it orders other operations");
-	if (!motion->surely_runs && effects_of_instr(motion->risks, instr))
+	if (needs_guard(motion, instr) && !can_guard(motion->effects, motion->loop, instr))
 		return rewrite_decline(rw, "it could wait forever or fail, and %%%s might never have run it",
 		                       motion->loop->name);
 	if (!is_cheap(motion, instr) && !hlo_instr_sharding(instr) && state_is_sharded(motion->loop))
@@ -141,8 +147,15 @@ copy_out(const Motion *motion, HloInstr *const *values, size_t count)
 			g_ptr_array_add(pending, instr->operands[i]);
 	}
 	g_ptr_array_sort(needed, hlo_instr_compare_order);
-	for (guint i = 0; i < needed->len; i++)
-		copy_instr(needed->pdata[i], motion->loop->operands[0], motion->copies, false);
+	HloInstr *test = NULL, *before = motion->loop->operands[0];
+	for (guint i = 0; i < needed->len; i++) {
+		if (!needs_guard(motion, needed->pdata[i])) {
+			copy_instr(needed->pdata[i], before, motion->copies, false);
+			continue;
+		}
+		test = test ? test : add_first_test(motion->loop);
+		copy_guarded(needed->pdata[i], before, motion->copies, test);
+	}
 }
 
 static bool

@@ -57,7 +57,7 @@ TEST(cse, says_what_keeps_twins_apart)
 	    "  plain = f32[2,2]{1,0} negate(x), sharding={replicated}, frontend_attributes={group=\"0\"}\n"
 	    "  turned = f32[2,2]{0,1} negate(x)\n"
 	    "  sharded = f32[2,2]{1,0} negate(x), sharding={devices=[2,1]0,1}\n"
-	    "  tagged = f32[2,2]{1,0} negate(x), frontend_attributes={group=\"1\"}\n"
+	    "  tagged = f32[2,2]{1,0} negate(x), sharding={replicated}, frontend_attributes={group=\"1\"}\n"
 	    "  ordered = f32[2,2]{1,0} negate(x), control-predecessors={zero}\n"
 	    "  roll = f32[] rng(zero, zero), distribution=rng_normal\n"
 	    "  ROOT again = f32[] rng(zero, zero), distribution=rng_normal\n"

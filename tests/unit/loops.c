@@ -119,13 +119,13 @@ TEST(hoisting, moves_a_chain_and_keeps_its_last_value)
 	assert_steps_keep_meaning(trace);
 }
 
-TEST(hoisting, leaves_effects_and_what_a_loop_might_never_run)
+TEST(hoisting, leaves_effects_and_guards_what_a_loop_might_never_run)
 {
 	const char *body = "roll = s32[] rng(one, a), distribution=rng_uniform\n"
 	                   "f = s32[] custom-call(a), custom_call_target=\"f\"\n"
 	                   "ROOT r = tuple(roll, a, f)";
 	g_autoptr(Trace) trace = run_on_loop("while-loop-invariant-code-motion", 3, "x, y", body);
-	g_assert_cmpuint(trace->n_steps, ==, 0);
 	assert_declined(trace, "roll", "side effect");
-	assert_declined(trace, "f", "%loop might never have run it");
+	g_assert_cmpstr(test_instr(trace->module, "f.1")->computation->name, ==, "if_loop_runs");
+	g_assert_cmpstr(test_instr(trace->module, "conditional")->operands[0]->name, ==, "less.1");
 }

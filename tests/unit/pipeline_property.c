@@ -111,8 +111,10 @@ write_condition(const Scope *outer)
 {
 	Scope scope = open_scope(outer);
 	add_line(&scope, "s = " STATE " parameter(0)\ni = s32[] get-tuple-element(s), index=0");
-	add_line(&scope, "n = s32[] constant(%d)\nROOT r = pred[] compare(i, n), direction=LT",
-	         roll(&scope, 5));
+	/* Behind a barrier, the trip count is unknown. */
+	add_line(&scope, "bound = s32[] constant(%d)\nhidden = s32[] opt-barrier(bound)", roll(&scope, 5));
+	add_line(&scope, "ROOT r = pred[] compare(i, %s), direction=LT",
+	         roll(&scope, 3) ? "bound" : "hidden");
 	return close_scope(&scope);
 }
 
