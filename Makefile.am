@@ -86,6 +86,7 @@ libhlosh_a_SOURCES = \
 	ir/eval/collective.c \
 	ir/eval/compare.c \
 	ir/eval/compare.h \
+	ir/eval/complex_number.h \
 	ir/eval/culprit.c \
 	ir/eval/culprit.h \
 	ir/eval/dot.c \

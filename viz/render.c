@@ -38,7 +38,7 @@ draw_scene(const void *data, FILE *out)
 		return panels && graph_write(context, panels, format_name(rendering->format), out);
 	}
 	Agraph_t *graph = graph_new(scene);
-	g_auto(GraphParts) parts = graph_add_parts(graph, scene, BOTH_SIDES);
+	G_GNUC_UNUSED g_auto(GraphParts) parts = graph_add_parts(graph, scene, BOTH_SIDES);
 	return graph_write(context, graph, format_name(rendering->format), out);
 }
 

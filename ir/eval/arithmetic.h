@@ -2,7 +2,7 @@
 #ifndef HLOSH_IR_EVAL_ARITHMETIC_H
 #define HLOSH_IR_EVAL_ARITHMETIC_H
 
-#include <complex.h>
+#include "ir/eval/complex_number.h"
 
 #include "ir/opcode.h"
 

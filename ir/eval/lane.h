@@ -4,7 +4,7 @@
 #ifndef HLOSH_IR_EVAL_LANE_H
 #define HLOSH_IR_EVAL_LANE_H
 
-#include <complex.h>
+#include "ir/eval/complex_number.h"
 
 #include "ir/element.h"
 #include "ir/eval/value.h"

@@ -125,7 +125,7 @@ const Command command_find_instrs = {
 	.options = (const CommandOption[]){ { "--sort", "bytes|uses|name|op",
 	                                      "order them: the largest or most used first, or by name" },
 	                                    { "--all", NULL, "list every match, not only the first 40" },
-	                                    { NULL } },
+	                                    { 0 } },
 	.traits = NEEDS_MODULE,
 	.complete = { COMPLETE_FILTER, COMPLETE_FILTER },
 	.run = run_find,

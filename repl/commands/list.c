@@ -159,7 +159,7 @@ const Command command_list = {
 	        { "--full", NULL, "keep metadata, backend configs and whole constants" },
 	        { "--all", NULL, "print every computation" },
 	        { "--computations", NULL, "print only the computations' names and sizes" },
-	        { NULL } },
+	        { 0 } },
 	.traits = NEEDS_MODULE,
 	.complete = { COMPLETE_COMPUTATION },
 	.run = run_list,

@@ -66,8 +66,8 @@ const Command command_path = {
 	.example = ":path %weights %loss",
 	.min_args = 2,
 	.max_args = 2,
-	.options = (const CommandOption[]){ { "--all", NULL, "list all of a long path, not only its ends" },
-	                                    { NULL } },
+	.options =
+	    (const CommandOption[]){ { "--all", NULL, "list all of a long path, not only its ends" }, { 0 } },
 	.traits = NEEDS_MODULE,
 	.complete = { COMPLETE_INSTR, COMPLETE_INSTR },
 	.run = run_path,

@@ -163,7 +163,7 @@ const Command command_show = {
 	    (const CommandOption[]){
 	        { "--full", NULL,
 	          "print only its text, whole: with metadata, backend config and all of a constant" },
-	        { NULL } },
+	        { 0 } },
 	.traits = NEEDS_MODULE,
 	.complete = { COMPLETE_INSTR },
 	.run = run_show,

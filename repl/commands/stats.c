@@ -134,7 +134,7 @@ const Command command_stats = {
 	.example = ":stats",
 	.options =
 	    (const CommandOption[]){ { "--all", NULL, "list every opcode, not only the 15 most frequent" },
-	                             { NULL } },
+	                             { 0 } },
 	.traits = NEEDS_MODULE,
 	.run = run_stats,
 };

@@ -88,8 +88,7 @@ TEST(cost, marks_what_it_cannot_know)
 		"x = f32[8] custom-call(), custom_call_target=\"f\"",
 		"x = f32[8] next-years-opcode()",
 		"x = f32[?] parameter(0) y = f32[?] negate(x)",
-		"x = f32[2] parameter(0) d = f32[] dot(x, x), lhs_contracting_dims={7}, "
-		"rhs_contracting_dims={0}",
+		"x = f32[2] parameter(0) d = f32[] dot(x, x), lhs_contracting_dims={7}",
 		"x = f32[] parameter(0) c = f32[] cholesky(x)",
 	};
 	for (size_t i = 0; i < G_N_ELEMENTS(bodies); i++)
