@@ -124,26 +124,26 @@ run_both(const HloModule *before, const HloModule *after, HloEvalOptions options
 }
 
 HloVerdict
-hlo_check_matched(const HloModule *before, const HloModule *after, const HloEvalOptions *given,
+hlo_check_matched(const HloModule *before, const HloModule *after, const HloEvalOptions *options,
                   HloCounterpart counterpart, void *data, const HloInstr **culprit, GError **error)
 {
-	HloEvalOptions options = given ? *given : (HloEvalOptions){ 0 };
+	HloEvalOptions run = options ? *options : (HloEvalOptions){ 0 };
 	const HloShape *takes = hlo_computation_signature(before->entry).parameters;
 	const HloShape *now_takes = hlo_computation_signature(after->entry).parameters;
-	options.arguments_of = before;
+	run.arguments_of = before;
 	*culprit = NULL;
 	if (!takes || !now_takes || !hlo_shape_compatible(takes, now_takes))
 		return not_checked(
 		    error, "their parameters differ in number or shape, as they do across partitioning");
 	g_autoptr(GError) cause = NULL;
-	if (!settle_devices(before, after, &options, &cause))
+	if (!settle_devices(before, after, &run, &cause))
 		return could_not_run(cause, error);
 
 	double tolerance = MAX(hlo_module_tolerance(before), hlo_module_tolerance(after));
-	HloVerdict verdict = run_both(before, after, options, tolerance, &cause);
+	HloVerdict verdict = run_both(before, after, run, tolerance, &cause);
 	if (verdict == HLO_DIFFERENT) {
 		g_autofree char *how = NULL;
-		*culprit = hlo_find_culprit(before, after, options, counterpart, data, tolerance, &how);
+		*culprit = hlo_find_culprit(before, after, run, counterpart, data, tolerance, &how);
 		if (*culprit)
 			g_prefix_error(&cause, "%%%s is the first to go wrong\n  %%%s%s\n  ",
 			               (*culprit)->name, (*culprit)->name, how);

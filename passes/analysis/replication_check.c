@@ -76,7 +76,7 @@ test_claims(const HloEvalEvent *event, void *data)
 }
 
 HloVerdict
-replication_check(const Replication *analysis, const HloModule *module, const HloEvalOptions *given,
+replication_check(const Replication *analysis, const HloModule *module, const HloEvalOptions *options,
                   ClaimCheck *check, GError **error)
 {
 	const HloDevices *devices = replication_devices(analysis);
@@ -87,18 +87,18 @@ replication_check(const Replication *analysis, const HloModule *module, const Hl
 		            "replicas 4");
 		return HLO_NOT_CHECKED;
 	}
-	HloEvalOptions options = given ? *given : (HloEvalOptions){ 0 };
+	HloEvalOptions run = options ? *options : (HloEvalOptions){ 0 };
 	g_autoptr(GHashTable) sightings = g_hash_table_new(g_int64_hash, g_int64_equal);
 	Tester tester = { .analysis = analysis, .sightings = sightings, .check = check };
-	tester.room = (size_t)(options.budget.bytes ? options.budget.bytes : HLO_DEFAULT_EVAL_BYTES) /
-	              BYTES_OF_A_SIGHTING;
-	options.replicas = devices->replicas.n;
-	options.partitions = devices->partitions.n;
-	options.everything = true;
-	options.observe = test_claims;
-	options.data = &tester;
+	tester.room =
+	    (size_t)(run.budget.bytes ? run.budget.bytes : HLO_DEFAULT_EVAL_BYTES) / BYTES_OF_A_SIGHTING;
+	run.replicas = devices->replicas.n;
+	run.partitions = devices->partitions.n;
+	run.everything = true;
+	run.observe = test_claims;
+	run.data = &tester;
 	g_autoptr(GError) cause = NULL;
-	g_autoptr(HloEvaluation) evaluation = hlo_evaluate(module, &options, &cause);
+	g_autoptr(HloEvaluation) evaluation = hlo_evaluate(module, &run, &cause);
 	hlo_arena_clear(&tester.arena);
 	if (evaluation && !tester.failure)
 		return HLO_SAME;
