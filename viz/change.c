@@ -2,11 +2,18 @@
 
 #include "ir/query.h"
 
+/* Of a change too large to draw, small samples that stand apart are easier to read than one wide piece. */
+enum { SAMPLE_NODES = 7, SAMPLE_FAN = 2 };
+
 typedef struct {
 	const Diff *diff;
 	Selection *before, *after;
 	size_t radius;
 	size_t n_nodes; /* a pair of counterparts takes one place */
+
+	bool is_sampled;
+	size_t sample_end;  /* the value of n_nodes at which this sample is full */
+	GHashTable *fenced; /* the neighbours of earlier samples */
 } Region;
 
 typedef struct {
@@ -61,7 +68,10 @@ choose(Region *region, Visit visit, GArray *queue)
 	Selection *selection = selection_of(region, visit.instr);
 	if (selection_has(selection, visit.instr))
 		return;
-	if (region->n_nodes >= selection->limit || !selection_add(selection, visit.instr)) {
+	bool is_apart =
+	    region->n_nodes < region->sample_end && !g_hash_table_contains(region->fenced, visit.instr);
+	if ((region->is_sampled && !is_apart) || region->n_nodes >= selection->limit ||
+	    !selection_add(selection, visit.instr)) {
 		region->after->cut = true;
 		return;
 	}
@@ -75,15 +85,26 @@ choose_neighbours(Region *region, Visit visit, Direction direction, GArray *queu
 {
 	g_autoptr(GPtrArray) neighbours =
 	    selection_neighbours(selection_of(region, visit.instr), visit.instr, direction);
-	size_t n_changed = 0;
+	size_t n_changed = 0, fan = region->is_sampled ? SAMPLE_FAN : SELECTION_FAN;
 	for (size_t i = 0; i < neighbours->len; i++) {
 		HloInstr *neighbour = neighbours->pdata[i];
 		if (change_of(region->diff, neighbour) != CHANGE_NONE) {
-			if (visit.distance == 0 && n_changed++ < SELECTION_FAN)
+			if (visit.distance == 0 && n_changed++ < fan)
 				choose(region, (Visit){ neighbour, 0 }, queue);
-		} else if (visit.distance < region->radius && neighbours->len <= SELECTION_FAN) {
+		} else if (visit.distance < region->radius && neighbours->len <= fan) {
 			choose(region, (Visit){ neighbour, visit.distance + 1 }, queue);
 		}
+	}
+}
+
+static void
+fence_off(Region *region, const HloInstr *instr, Direction direction)
+{
+	g_autoptr(GPtrArray) neighbours = selection_neighbours(selection_of(region, instr), instr, direction);
+	for (size_t i = 0; i < neighbours->len; i++) {
+		g_hash_table_add(region->fenced, neighbours->pdata[i]);
+		g_hash_table_add(region->fenced,
+		                 matching_other(region->diff->matching, neighbours->pdata[i]));
 	}
 }
 
@@ -95,7 +116,12 @@ spread(Region *region, GArray *queue)
 		choose_neighbours(region, visit, TOWARDS_INPUTS, queue);
 		choose_neighbours(region, visit, TOWARDS_USERS, queue);
 	}
+	for (size_t i = 0; region->is_sampled && i < queue->len; i++) {
+		fence_off(region, g_array_index(queue, Visit, i).instr, TOWARDS_INPUTS);
+		fence_off(region, g_array_index(queue, Visit, i).instr, TOWARDS_USERS);
+	}
 	g_array_set_size(queue, 0);
+	region->sample_end = region->n_nodes + SAMPLE_NODES;
 }
 
 /* Callers before their callees, so that the entry's changes come first. */
@@ -113,9 +139,13 @@ spread_from_each(Region *region, GPtrArray *changes, GArray *queue)
 	g_autoptr(GPtrArray) seeds = g_ptr_array_new();
 	g_ptr_array_extend(seeds, changes, NULL, NULL);
 	g_ptr_array_sort(seeds, compare_seeds);
-	for (size_t i = 0; i < seeds->len && !region->after->cut; i++) {
+	for (size_t i = 0; i < seeds->len; i++) {
 		if (is_enclosed(region->diff, seeds->pdata[i]))
 			continue;
+		if (region->is_sampled && region->n_nodes > 0 && region->sample_end > region->after->limit) {
+			region->after->cut = true;
+			return;
+		}
 		choose(region, (Visit){ seeds->pdata[i], 0 }, queue);
 		spread(region, queue);
 	}
@@ -129,10 +159,28 @@ queue_chosen(Region *region, const Selection *selection, GArray *queue)
 	region->n_nodes += selection->instrs->len;
 }
 
+static size_t
+count_unenclosed(const Diff *diff, const GPtrArray *changes)
+{
+	size_t count = 0;
+	for (size_t i = 0; i < changes->len; i++)
+		count += !is_enclosed(diff, changes->pdata[i]);
+	return count;
+}
+
 void
 change_select(const Diff *diff, Selection *before, Selection *after, size_t radius, bool expand)
 {
-	Region region = { .diff = diff, .before = before, .after = after, .radius = radius };
+	size_t n_changes = count_unenclosed(diff, diff->added) + count_unenclosed(diff, diff->removed) +
+	                   count_unenclosed(diff, diff->changed);
+	g_autoptr(GHashTable) fenced = g_hash_table_new(NULL, NULL);
+	Region region = { diff,
+		          before,
+		          after,
+		          radius,
+		          .is_sampled = n_changes > after->limit,
+		          .sample_end = SIZE_MAX,
+		          .fenced = fenced };
 	g_autoptr(GArray) queue = g_array_new(false, false, sizeof(Visit));
 	queue_chosen(&region, before, queue);
 	queue_chosen(&region, after, queue);

@@ -7,7 +7,7 @@
 #include "ir/text/print.h"
 
 enum { MOST_FOLDED_LINES = 3, SHORT_TUPLE_CHARACTERS = 44, SHORT_CONSTANT_ELEMENTS = 4 };
-enum { NOTE_CHARACTERS = 44, MOST_NOTE_LINES = 10 };
+enum { NOTE_CHARACTERS = 40, MOST_NOTE_LINES = 10 };
 
 /* The first that an instruction has is shown; the tooltip has the rest. */
 static const HloAttrKey telling_attrs[] = {
@@ -65,7 +65,9 @@ add_attribute(Scene *scene, SceneFace *face)
 		const HloAttr *attr = hlo_instr_attr(instr, telling_attrs[i]);
 		if (!attr || attr->is_default)
 			continue;
-		if (attr->key != HLO_ATTR_CUSTOM_CALL_TARGET)
+		if (attr->key == HLO_ATTR_REPLICA_GROUPS)
+			g_string_append(text, "over ");
+		else if (attr->key != HLO_ATTR_CUSTOM_CALL_TARGET)
 			g_string_append_printf(text, "%s=", hlo_attr_name(attr));
 		hlo_attr_append_value(text, attr);
 	}
@@ -106,7 +108,7 @@ add_callees(Scene *scene, SceneFace *face, const Selection *selection)
 			n_closed += instr->called[i]->n_instrs;
 	if (n_closed)
 		scene_add_line(scene, face, LINE_DETAIL,
-		               scene_text(scene, "► %%%s, %zu inside", first->name, n_closed));
+		               scene_text(scene, "► %zu inside %%%s", n_closed, first->name));
 }
 
 static void

@@ -2,7 +2,7 @@
 
 #include "viz/label.h"
 
-enum { LINE_CHARACTERS = 56 };
+enum { LINE_CHARACTERS = 56, DETAIL_CHARACTERS = 38 };
 
 static void
 free_node(void *data)
@@ -83,7 +83,7 @@ scene_add_edge(Scene *scene, SceneNode *from, SceneNode *to, EdgeKind kind)
 void
 scene_add_line(Scene *scene, SceneFace *face, LineKind kind, const char *text)
 {
-	g_autofree char *shown = plain_text(text, LINE_CHARACTERS);
+	g_autofree char *shown = plain_text(text, kind == LINE_DETAIL ? DETAIL_CHARACTERS : LINE_CHARACTERS);
 	if (!face->lines)
 		face->lines = g_array_new(false, false, sizeof(SceneLine));
 	SceneLine line = { kind, g_string_chunk_insert(scene->strings, shown) };

@@ -75,7 +75,7 @@ scene_stack_parts(Scene *scene)
 
 	/* Two panels share the width. */
 	double side = sqrt(parts->len);
-	size_t columns = (size_t)(scene->form == SCENE_SIDE_BY_SIDE ? MAX(1, side / 1.5) : ceil(side));
+	size_t columns = (size_t)(scene->form == SCENE_SIDE_BY_SIDE ? MAX(1, side / 2) : ceil(side));
 	for (size_t i = columns; i < parts->len; i++)
 		((Place *)parts->pdata[i])->hook = ((Place *)parts->pdata[i - columns])->end;
 	for (size_t i = 0; i < scene->nodes->len; i++) {

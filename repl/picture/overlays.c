@@ -3,6 +3,7 @@
 #include "ir/query.h"
 #include "repl/commands/layout.h"
 #include "repl/words.h"
+#include "viz/face.h"
 
 static bool
 is_column_major(const HloLayout *layout)
@@ -21,7 +22,7 @@ layout_value(const HloShape *array)
 	if (array->layout->bare == hlo_layout_row_major(array->rank))
 		return (OverlayValue){ TINT_BLUE, "row-major", NULL };
 	if (is_column_major(array->layout))
-		return (OverlayValue){ TINT_ORANGE, "column-major", NULL };
+		return (OverlayValue){ TINT_GREEN, "column-major", NULL };
 	return (OverlayValue){ TINT_PURPLE, "another order", NULL };
 }
 
@@ -40,7 +41,9 @@ put_layout(Overlay *overlay, G_GNUC_UNUSED Survey *survey, const HloInstr *instr
 		            : (OverlayValue){ TINT_YELLOW, "mixed", NULL };
 	}
 	g_autofree char *brief = layout_brief(NULL, instr);
-	value.text = brief;
+	if (instr_is_copy(instr))
+		value = (OverlayValue){ TINT_ORANGE, "copy", NULL };
+	value.text = *brief ? brief : value.category;
 	if (value.category)
 		overlay_put(overlay, instr, value);
 	return true;

@@ -3,7 +3,7 @@
 #include "repl/words.h"
 #include "viz/change.h"
 
-enum { COMPUTATION_NODES = 250, NEIGHBOURHOOD_NODES = 60, CHANGE_NODES = 24, CHANGE_RADIUS = 1 };
+enum { COMPUTATION_NODES = 250, NEIGHBOURHOOD_NODES = 60, CHANGE_NODES = 28, CHANGE_RADIUS = 1 };
 
 Sketch *
 sketch_new(void)

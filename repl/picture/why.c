@@ -168,8 +168,9 @@ sketch_choose_chain(Sketch *sketch, const Why *why)
 			           g_ptr_array_find(instrs, link->effect, NULL) ? link->effect : last_drawn);
 		last_drawn = link->instr;
 	}
-	sketch->title = g_strdup_printf("Why %%%s %s this %s", subject->name,
-	                                why->topic == WHY_COPY ? "makes" : "has", why_topic_name(why->topic));
+	sketch->title = why->topic == WHY_COPY ? g_strdup_printf("Why %%%s is there", subject->name)
+	                                       : g_strdup_printf("Why %%%s has this %s", subject->name,
+	                                                         why_topic_name(why->topic));
 	sketch_choose_around(sketch, instrs, 0);
 	if (n_skipped)
 		sketch_note(sketch, "%s in the middle left out; raise --limit",

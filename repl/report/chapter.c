@@ -7,7 +7,7 @@
 #include "repl/words.h"
 #include "viz/report.h"
 
-enum { MOST_DIFF_LINES = 2000, CHANGE_NODES = 40, CURRENT_GRAPH_NODES = 300, OTHER_GRAPH_NODES = 40 };
+enum { MOST_DIFF_LINES = 2000, CURRENT_GRAPH_NODES = 300, OTHER_GRAPH_NODES = 40 };
 
 size_t
 chapter_number(Chapter *chapter, const HloInstr *instr)
@@ -42,7 +42,7 @@ static json_t *
 change_graph(Chapter *chapter, const ModulePair *pair)
 {
 	g_autoptr(Sketch) sketch = sketch_new();
-	sketch->limit = CHANGE_NODES;
+
 	sketch_choose_change(sketch, pair, NULL);
 	return graph_of(chapter, sketch, SCENE_SIDE_BY_SIDE);
 }

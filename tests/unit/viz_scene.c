@@ -129,7 +129,7 @@ TEST(scene, bodies_are_closed_until_expanded)
 	g_autoptr(HloModule) module = test_module(looping);
 	g_autoptr(Selection) selection = whole_entry(module, 100);
 	g_autoptr(Scene) closed = scene_of(selection);
-	g_assert_true(scene_says(closed, "► %body, 4 inside"));
+	g_assert_true(scene_says(closed, "► 4 inside %body"));
 	g_assert_nonnull(find_edge(closed, "start", "loop"));
 
 	selection_expand(selection);

@@ -8,6 +8,8 @@ class Camera {
 	x = 0;
 	y = 0;
 	scale = 1;
+	/** Once the user has moved it, it stays put when the canvas changes size. */
+	steered = false;
 
 	/** @param {HTMLElement} canvas @param {SVGSVGElement} svg */
 	constructor(canvas, svg) {
@@ -16,6 +18,9 @@ class Camera {
 		this.height = svg.viewBox.baseVal.height;
 		this.stage = shape("g", {}, ...svg.children);
 		canvas.append(shape("svg", {}, this.stage));
+		new ResizeObserver(() => {
+			if (!this.steered && canvas.isConnected) this.fit(LEGIBLE_SCALE);
+		}).observe(canvas);
 		canvas.addEventListener("wheel", (event) => {
 			event.preventDefault();
 			const box = canvas.getBoundingClientRect();
@@ -32,7 +37,7 @@ class Camera {
 
 	/** @param {number} x @param {number} y @param {number} scale */
 	move(x, y, scale) {
-		Object.assign(this, { x, y, scale });
+		Object.assign(this, { x, y, scale, steered: true });
 		this.stage.setAttribute("transform", `translate(${x} ${y}) scale(${scale})`);
 	}
 
@@ -48,6 +53,7 @@ class Camera {
 		const { clientWidth, clientHeight } = this.canvas;
 		const scale = Math.min(clientWidth / this.width, Math.max(clientHeight / this.height, least), LARGEST_FIT);
 		this.move((clientWidth - this.width * scale) / 2, 0, scale);
+		this.steered = least === 0;
 	}
 
 	/** @param {Element} node */
