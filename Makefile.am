@@ -332,11 +332,13 @@ libhlosh_a_SOURCES = \
 	passes/layout/write.c \
 	passes/loops/concat_groups.c \
 	passes/loops/concat_groups.h \
+	passes/loops/concat_kinds.c \
 	passes/loops/concat_marks.c \
 	passes/loops/concat_marks.h \
 	passes/loops/concat_motion.c \
 	passes/loops/concat_rewrite.c \
 	passes/loops/concat_rewrite.h \
+	passes/loops/concat_search.h \
 	passes/loops/guard.c \
 	passes/loops/guard.h \
 	passes/loops/invariant_motion.c \

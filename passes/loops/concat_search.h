@@ -1,0 +1,39 @@
+/* The state of the search for groups, and its judgements. Each gives false with `failure` set if it fails. */
+#ifndef HLOSH_PASSES_LOOPS_CONCAT_SEARCH_H
+#define HLOSH_PASSES_LOOPS_CONCAT_SEARCH_H
+
+#include "passes/analysis/effects.h"
+#include "passes/analysis/equivalence.h"
+#include "passes/loops/concat_groups.h"
+
+typedef struct {
+	Rewrite *rw;
+	ConcatPlan *plan;
+	Equivalence *equivalence;
+	Effects *effects;
+	bool *condition_reads; /* by state element */
+	GHashTable *banned;    /* shared operands and sliced arrays, which no group may hold */
+
+	/* For the candidate in hand. */
+	GPtrArray *new_bans;
+	StepNumber step; /* of the group whose operands are looked at */
+	char *failure;
+} Search;
+
+bool search_refuse(Search *search, const char *why, ...) G_GNUC_PRINTF(2, 3);
+
+/* One instruction, or equal constants. */
+bool concat_all_one_value(HloInstr *const *pieces, size_t count);
+
+/* Keeps `value` out of every group. `role` says why, for the failure. */
+bool search_ban(Search *search, HloInstr *value, const char *role);
+
+/* They may differ only along a join dimension that exists. */
+bool search_require_joinable(Search *search, HloInstr *const *pieces, size_t count, JoinAxis axis);
+
+bool search_require_one_operand(Search *search, const Group *group, size_t index, const char *role);
+
+/* Finds the group's kind, and the axis along which its operands are joined. */
+bool search_classify(Search *search, Group *group);
+
+#endif
