@@ -5,6 +5,8 @@
 #include "repl/words.h"
 #include "viz/face.h"
 
+#define SMALLEST_SHARE 0.001
+
 static bool
 is_column_major(const HloLayout *layout)
 {
@@ -128,8 +130,9 @@ put_cost(Overlay *overlay, Survey *survey, const HloInstr *instr, GError **error
 	size_t heat = 0;
 	while (share < heats[heat].least)
 		heat++;
-	g_autofree char *text = g_strdup_printf("%.*f%% of the %s", share < 0.01 ? 2 : 0, 100 * share,
-	                                        flops >= bytes ? "flops" : "bytes");
+	g_autofree char *text =
+	    g_strdup_printf("%s%.1f%% of the %s", share < SMALLEST_SHARE ? "under " : "",
+	                    100 * MAX(share, SMALLEST_SHARE), flops >= bytes ? "flops" : "bytes");
 	OverlayValue value = heats[heat].value;
 	value.text = text;
 	overlay_put(overlay, instr, value);
