@@ -19,15 +19,15 @@ hlosh> :view op=all-reduce --color cost
 3 instructions with op=all-reduce
 train_step@1
                   in loop body %body
-●   %local_grad   dot  f32[64,32]{1,0}; 48% of the flops (2 operands)
-◉   %grad         all-reduce  f32[64,32]{1,0}; over {{0,1,2,3}}; by add; 14% of the bytes
-●   %update       multiply  f32[64,32]{1,0}; 1: broadcast 0.001; 21% of the bytes (1 user)
+●   %local_grad   dot  f32[64,32]{1,0}; 47.6% of the flops (2 operands)
+◉   %grad         all-reduce  f32[64,32]{1,0}; over {{0,1,2,3}}; by add; 14.0% of the bytes
+●   %update       multiply  f32[64,32]{1,0}; 1: broadcast 0.001; 21.0% of the bytes (1 user)
                   in ENTRY %main
-●   %loop         while  (4 elements); ► 21 inside %body; 94% of the flops (1 operand) (1 more user)
-│ ● %local_loss   reduce  f32[]; dimensions={0,1}; by add; 1: constant 0; 0.20% of the bytes (1 operand)
-│ ◉ %loss         all-reduce  f32[]; over {{0,1,2,3}}; by add; 0.00% of the bytes
-◉ │ %summed       all-reduce  f32[64,32]{1,0}; over {{0,1,2,3}}; by add; of %loop#1; 2% of the bytes
-● │ %averaged     multiply  f32[64,32]{1,0}; 1: broadcast 0.25; 2% of the bytes
+●   %loop         while  (4 elements); ► 21 inside %body; 93.8% of the flops (1 operand) (1 more user)
+│ ● %local_loss   reduce  f32[]; dimensions={0,1}; by add; 1: constant 0; 0.2% of the bytes (1 operand)
+│ ◉ %loss         all-reduce  f32[]; over {{0,1,2,3}}; by add; under 0.1% of the bytes
+◉ │ %summed       all-reduce  f32[64,32]{1,0}; over {{0,1,2,3}}; by add; of %loop#1; 1.6% of the bytes
+● │ %averaged     multiply  f32[64,32]{1,0}; 1: broadcast 0.25; 2.4% of the bytes
 ●─╯ ROOT %result  tuple  (f32[64,32]{1,0}, f32[])
 hlosh> :view --path %weights %loss --color source
 7 edges between %weights and %loss
