@@ -586,6 +586,8 @@ check_PROGRAMS = tests/run-unit tests/run-shell
 test_support = \
 	tests/support/builder.c \
 	tests/support/builder.h \
+	tests/support/evaluate.c \
+	tests/support/evaluate.h \
 	tests/support/history_test.c \
 	tests/support/history_test.h \
 	tests/support/meaning.c \
@@ -612,6 +614,8 @@ tests_run_unit_SOURCES = $(test_support) \
 	tests/unit/dce.c \
 	tests/unit/diff.c \
 	tests/unit/diff_property.c \
+	tests/unit/eval_kernels.c \
+	tests/unit/eval_machine.c \
 	tests/unit/history.c \
 	tests/unit/history_faults.c \
 	tests/unit/history_format.c \

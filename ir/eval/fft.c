@@ -71,7 +71,7 @@ kernel_fft(const Operation *op, GError **error)
 	bool inverse = type == HLO_FFT_IFFT || type == HLO_FFT_IRFFT;
 	HloInts lengths = hlo_instr_ints(op->instr, HLO_ATTR_FFT_LENGTH);
 	size_t rank = op->shape->rank;
-	if (op->operands[0]->shape->count == 0)
+	if (op->operands[0]->shape->count == 0 || hlo_ints_find(lengths, 0) >= 0)
 		return hlo_value_zeros(op->shape);
 
 	/* The last dimension, which a real transform halves, comes first; for the inverse, last. */

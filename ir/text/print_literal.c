@@ -2,6 +2,8 @@
 #include "ir/element.h"
 #include "ir/text/scanner.h"
 
+enum { MOST_EMPTY_ROWS = 1 << 20 };
+
 typedef struct {
 	GString *out;
 	const HloLiteral *array;
@@ -66,6 +68,16 @@ append_dimension(ArrayPrinter *p, size_t dimension, int64_t position)
 	g_string_append(p->out, padded ? " }" : "}");
 }
 
+/* An array such as f32[1000000000000,0] holds nothing, yet would take endless braces. */
+static bool
+has_endless_empty_rows(const HloLiteral *array)
+{
+	double rows = 1;
+	for (size_t d = 0; d < array->shape->rank && array->shape->dims[d] > 0; d++)
+		rows *= (double)array->shape->dims[d];
+	return array->shape->count == 0 && array->text.n == 0 && rows > MOST_EMPTY_ROWS;
+}
+
 static void
 append_literal(GString *out, const HloLiteral *literal, bool shaped)
 {
@@ -91,6 +103,8 @@ append_literal(GString *out, const HloLiteral *literal, bool shaped)
 		g_string_append(out, "{...}");
 	} else if (!hlo_shape_is_array(shape)) {
 		g_string_append(out, hlo_types[shape->type].name);
+	} else if (has_endless_empty_rows(literal)) {
+		g_string_append(out, "{}");
 	} else {
 		ArrayPrinter printer = { .out = out, .array = literal };
 		if (literal->text.n)

@@ -163,7 +163,9 @@ scan_dimension(ArrayReader *r, size_t dimension)
 			return false;
 		scan_take(s, ',');
 	}
-	if (seen < size)
+	bool skips_empty_rows = seen == 0 && dimension == 0 && r->shape->count == 0;
+	r->respell |= skips_empty_rows && size > 0;
+	if (seen < size && !skips_empty_rows)
 		return scan_fail(s, s->at,
 		                 "too few items: dimension %zu of %s has %" PRId64 ", not %" PRId64
 		                 "; add the rest, or change the shape",

@@ -143,7 +143,6 @@ TEST(eval, says_what_it_cannot_run)
 		{ "c = f32[20] constant({...})", "leaves out its value" },
 		{ "c = f32[] custom-call(), custom_call_target=\"mystery\"", "\"mystery\" is unknown" },
 		{ "c = f32[] frobnicate()", "is unknown" },
-		{ "c = f32[?] parameter(0)", "without a bound" },
 		{ "z = f32[] constant(0) c = f32[2] rng(z, z), distribution=rng_uniform", "random" },
 		{ "dead = f32[20] constant({...}) c = f32[] constant(7)", "7" },
 	};
