@@ -37,6 +37,12 @@ bool dump_has_passes(const DumpModule *dump);
 bool dump_import(History *history, const DumpModule *dump, const char *name, GPtrArray *skipped,
                  GError **error);
 
+/* Where this pass changed nothing, and so has no revision, the one that it saw is tagged with its name. */
+#define DUMP_LAYOUT_PASS "layout-assignment"
+
+/* What holds that pass on the CPU backend. */
+#define DUMP_CPU_PIPELINE "HLO_passes_through_layout_assignment"
+
 #define DUMP_FLAGS_ADVICE "XLA_FLAGS='--xla_dump_to=DIR --xla_dump_hlo_pass_re=.*'"
 
 #endif

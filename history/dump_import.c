@@ -103,8 +103,12 @@ take_file(Import *import, const DumpFile *file, GError **error)
 	g_autoptr(GBytes) text = hlo_read_bytes(file->path, error);
 	if (!text)
 		return false;
-	if (import->last && g_bytes_equal(text, import->last_module->source))
+	if (import->last && g_bytes_equal(text, import->last_module->source)) {
+		if (strcmp(file->pass, DUMP_LAYOUT_PASS) == 0 &&
+		    strcmp(import->last->pass, DUMP_LAYOUT_PASS) != 0)
+			history_tag(import->history, import->last, DUMP_LAYOUT_PASS);
 		return true;
+	}
 	HloModule *module = read_snapshot(file, text, error);
 	if (!module)
 		return false;

@@ -1,5 +1,6 @@
 #include "repl/layout_run.h"
 
+#include "ir/verify/verify.h"
 #include "passes/layout/inputs.h"
 #include "repl/words.h"
 
@@ -28,9 +29,19 @@ cache_of(Shell *shell)
 	return *slot;
 }
 
+/* XLA's pass ran on it and changed nothing. */
+static bool
+kept_its_layouts(const Revision *revision)
+{
+	const Tag *tag = history_find_tag(revision->module, DUMP_LAYOUT_PASS);
+	return revision->kind == REVISION_DUMP && tag && tag->revision == revision->number;
+}
+
 static bool
 assigns_layouts(const Revision *revision)
 {
+	if (kept_its_layouts(revision))
+		return true;
 	return revision->parent && (g_str_has_suffix(revision->pass, "layout-assignment") ||
 	                            g_str_has_suffix(revision->pass, "layout_assignment"));
 }
@@ -51,7 +62,8 @@ is_cpu_dump(const LoadedModule *module)
 	for (guint i = 0; i < module->revisions->len; i++) {
 		const Revision *revision = module->revisions->pdata[i];
 		g_autofree char *file = g_path_get_basename(revision->path ? revision->path : "");
-		if (revision->kind == REVISION_DUMP && strstr(file, "cpu"))
+		if (g_strcmp0(revision->pipeline, DUMP_CPU_PIPELINE) == 0 ||
+		    strstr(file, ".cpu_after_optimizations"))
 			return true;
 	}
 	return false;
@@ -60,13 +72,16 @@ is_cpu_dump(const LoadedModule *module)
 static Trace *
 replay_dump(Workspace *ws, const Revision *revision, GError **error)
 {
-	g_autoptr(HloModule) before = workspace_read_start(ws, revision_ref(revision), error);
+	RevisionRef ref = revision_ref(revision);
+	g_autoptr(HloModule) before = kept_its_layouts(revision) ? workspace_read(ws, ref, error)
+	                                                         : workspace_read_start(ws, ref, error);
 	g_autoptr(GBytes) after = before ? workspace_text_at(ws, revision, revision->steps, error) : NULL;
 	if (!after)
 		return NULL;
 	json_auto_t *inputs = json_pack("{so}", LAYOUT_GUIDE, json_of_text(g_bytes_get_data(after, NULL)));
 	const char *name = is_cpu_dump(revision->module) ? "cpu-layout-assignment" : "layout-assignment";
-	Trace *trace = pass_run(pass_find(name, NULL), before, inputs, error);
+	bool valid = hlo_require_valid(before, "run a pass", error);
+	Trace *trace = valid ? pass_run(pass_find(name, NULL), before, inputs, error) : NULL;
 	g_prefix_error(error,
 	               "cannot replay XLA's layout assignment (revision %" PRId64 "): ", revision->number);
 	return trace;
