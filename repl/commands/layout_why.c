@@ -218,6 +218,19 @@ explain_copy(const Call *call, const Trace *trace, const Conversion *conversion)
 	print_remedies(out, trace, conversion);
 }
 
+static void
+name_other_maker(Output *out, const HloInstr *copy, const Revision *creator)
+{
+	out_text(out, "%%%s was made by %s (revision %" PRId64 ")%s\n", copy->name, creator->pass,
+	         creator->number, creator->gap ? ", or in the gap before it" : "");
+	if (strcmp(creator->pass, "copy-insertion") == 0 && !creator->gap)
+		out_text(out,
+		         "  that pass copies a value to give it a buffer of its own, whatever its layout\n");
+	out_styled(out, STYLE_FAINT,
+	           ":diff %1$" PRId64 "~1 %1$" PRId64 " op=copy shows the copies made there\n",
+	           creator->number);
+}
+
 static bool
 run_why_copy(Shell *shell, const Call *call, GError **error)
 {
@@ -228,6 +241,14 @@ run_why_copy(Shell *shell, const Call *call, GError **error)
 		return hlo_fail(
 		    error, "%%%s is no copy; :copies lists them, and :why layout %%%s explains its layout",
 		    copy->name, copy->name);
+	const Revision *creator = layout_run_creator(shell, copy, error);
+	if (!creator)
+		return false;
+	out_field(call->out, "created_by", json_of_text(creator->pass));
+	if (creator->parent && !strstr(creator->pass, "layout")) {
+		name_other_maker(call->out, copy, creator);
+		return true;
+	}
 	LayoutRun run;
 	const HloInstr *then =
 	    layout_run_latest(shell, &run, error) ? layout_run_counterpart(shell, &run, copy, error) : NULL;

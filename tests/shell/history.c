@@ -87,6 +87,22 @@ TEST(history, a_size_limit_fails_the_command_and_keeps_the_rest)
 	assert_history_holds(path, last_reported(run.out));
 }
 
+TEST(history, a_dump_that_does_not_fit_leaves_no_trace)
+{
+	g_auto(Run) made =
+	    run_hlosh("--session", "history.db", "examples/train_step.hlo", "-c", ":run cse", NULL);
+	g_auto(Run) run =
+	    run_sh("head -c 100000 /dev/urandom | base64 | sed 's|^|// |' >> $(ls examples/dump/*.0018.*);"
+	           "ulimit -f 64; hlosh --session history.db -c ':load examples/dump'");
+	g_assert_cmpint(run.status, ==, 1);
+	assert_contains(run.err, "cannot write the history");
+	g_autofree char *path = test_history_path();
+	g_autoptr(Workspace) ws = test_workspace(path);
+	g_autofree char *rows =
+	    test_query(ws, "SELECT name, count(*) FROM modules JOIN revisions USING (module) GROUP BY name");
+	g_assert_cmpstr(rows, ==, "[[\"train_step\",2]]");
+}
+
 TEST(history, a_second_shell_is_turned_away)
 {
 	Dialogue first = dialogue_on_pipes("exec hlosh --session history.db -i examples/train_step.hlo");

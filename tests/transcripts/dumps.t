@@ -52,6 +52,9 @@ hlosh> :blame %copy.5
 created by shape-canonicalizer (revision 7) as %copy [or in the gap before]
 fused by fusion (revision 8) into %fused_computation.2 as %copy.5 [or in the gap before]
 it has no source line; it was made to feed %convolution, from edges.py:8
+hlosh> :why copy %copy.5
+%copy.5 was made by shape-canonicalizer (revision 7), or in the gap before it
+:diff 7~1 7 op=copy shows the copies made there
 hlosh> :load tail --as tail
 skipped tail/module_0006.jit_edges.0030.HLO_passes_after_scheduling.after_pipeline-start.before_apply-xla-transforms.txt:49:27: expected an opcode, found '{'
 skipped tail/module_0006.jit_edges.cpu_after_optimizations.txt:49:27: expected an opcode, found '{'
@@ -65,3 +68,15 @@ hlosh> :load two --module 2
 jit_f.1: 1 revision from 1 snapshot (also here: jit_edges, jit_f.1)
 this dump has no file for each pass; to see them, write it with XLA_FLAGS='--xla_dump_to=DIR --xla_dump_hlo_pass_re=.*'
 $ for r in 1 2 3 4 5 6 7 8 9 10 11; do hlosh examples/dump -c ":goto $r" -c ":save $r.hlo" >/dev/null; done; cksum [0-9]*.hlo examples/dump/*.00*.txt | cut -d' ' -f1 | sort | uniq -u
+$ mkdir late; cp examples/dump/*.0000.* late/module_0006.m.0000.p.after_pipeline-start.before_layout-assignment.txt; cp late/* late/module_0006.m.0001.p.after_layout-assignment.before_copy-insertion.txt
+$ sed 's/^  ROOT \(%[^ ]*\) \(.*\)/  \1 \2\n  ROOT %copy = f32[4,8,16,16]{3,2,1,0} copy(\1)/' late/*.0001.* > late/module_0006.m.0002.copy-insertion.after_adding_special-case_copies.txt
+$ hlosh late -c :log -c ':why copy %copy' -c ':why layout %images.1'
+  rev  pass            instructions     copies     collectives
+    1  input                      9          0               0  [layout-assignment]
+*   2  copy-insertion            10 +1       1 +1            0
+%copy was made by copy-insertion (revision 2)
+  that pass copies a value to give it a buffer of its own, whatever its layout
+:diff 2~1 2 op=copy shows the copies made there
+as of revision 1, XLA's pass, replayed as layout-assignment
+%images.1 is {3,2,1,0}: its computation's signature says so
+  %main.1 has parameter 0 in {3,2,1,0}: the module's entry layout says so

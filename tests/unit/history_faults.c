@@ -122,6 +122,26 @@ TEST(history_faults, a_damaged_snapshot_spares_the_others)
 	}
 }
 
+TEST(history_faults, lineage_that_is_missing_is_made_again)
+{
+	g_autofree char *path = make_history();
+	test_tamper(path, "DELETE FROM lineage");
+	g_autoptr(Workspace) ws = test_workspace(path);
+	g_autoptr(Lineage) lineage = workspace_lineage(ws, workspace_here(ws, NULL), NULL);
+	InstrName name;
+	g_assert_cmpint(lineage_last_seen(lineage, "unused.1", &name)->number, ==, 1);
+}
+
+TEST(history_faults, lineage_that_is_unreadable_is_damaged)
+{
+	g_autofree char *path = make_history();
+	test_tamper(path, "UPDATE lineage SET links = (SELECT data FROM snapshots WHERE snapshot = 1)");
+	g_autoptr(Workspace) ws = test_workspace(path);
+	g_autoptr(GError) error = NULL;
+	g_assert_null(workspace_lineage(ws, workspace_here(ws, NULL), &error));
+	assert_contains(error->message, "is damaged");
+}
+
 TEST(history_faults, triggers_in_the_file_never_run)
 {
 	g_autofree char *path = make_history();

@@ -44,6 +44,13 @@ TEST(history, format_1_opens_whole)
 	    test_query(ws, "SELECT instruction, successor FROM changes JOIN tags USING (module, revision) "
 	                   "WHERE name = 'shared' AND change = 'removed'");
 	g_assert_cmpstr(rows, ==, "[[\"error.1\",\"error\"]]");
+	Revision *dumped = workspace_revision(ws, (RevisionRef){ 2, 11 });
+	g_autoptr(Lineage) lineage = lineage_open(workspace_history(ws), dumped, NULL);
+	g_autoptr(GArray) events =
+	    lineage_past(lineage, dumped, (InstrName){ "fused_computation.2", "copy.5" });
+	g_assert_cmpstr(lineage_event(events, 0)->revision->pass, ==, "layout-assignment");
+	g_assert_cmpint(dumped->buffer_bytes, ==, 79552);
+
 	test_goto(ws, "tuple-simplifier");
 	test_run(ws, "dce");
 }
