@@ -49,8 +49,11 @@ words_measure(double figure, CostMeasure measure)
 		return words_figure(figure);
 	Words words;
 	const char *prefix = "MGTPE";
-	for (figure /= 1e6; figure >= 999.5; figure /= 1000)
+	figure /= 1e6;
+	while (figure >= 999.5) {
+		figure /= 1000;
 		prefix++;
+	}
 	g_snprintf(words.text, sizeof words.text, "%#.3g", figure);
 	size_t length = strlen(words.text) - g_str_has_suffix(words.text, ".");
 	g_snprintf(words.text + length, sizeof words.text - length, " %c", *prefix);

@@ -252,20 +252,19 @@ report_subject(Listing *listing, const Call *call, GError **error)
 		report_computation(listing, module->entry, false);
 		return true;
 	}
-	/* Where a name is both, `%` picks the instruction. */
-	const HloComputation *computation = resolve_computation(module, word, NULL);
-	if (computation && (word[0] != '%' || !hlo_module_first_named(module, word + 1))) {
-		report_computation(listing, computation, true);
-		return true;
-	}
-	const HloInstr *instr = resolve_instr(module, word, error);
+	HloInstr *instr = NULL;
+	HloComputation *computation = NULL;
+	if (!resolve_instr_or_computation(module, word, &instr, &computation, error))
+		return false;
 	if (instr && listing->grouping != BY_INSTRUCTION)
 		return hlo_fail(
 		    error, "--by groups a computation or the module, and %s is an instruction; leave one out",
 		    word);
 	if (instr)
 		report_instr(listing, instr);
-	return instr != NULL;
+	else
+		report_computation(listing, computation, true);
+	return true;
 }
 
 static bool

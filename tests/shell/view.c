@@ -56,6 +56,7 @@ TEST(view, a_desktop_opens_an_svg)
 {
 	run_write("bin/xdg-open", "#!/bin/sh\ncat \"$1\" >opened\n");
 	g_auto(Run) prepared = run_sh("chmod +x bin/xdg-open && mkfifo opened");
+	g_assert_cmpint(prepared.status, ==, 0);
 	g_autofree char *heard =
 	    viewed("TERM=xterm DISPLAY=:9 XDG_CACHE_HOME=\"$PWD/cache\" PATH=\"$PWD/bin:$PATH\"");
 	assert_contains(heard, "cache/hlosh/view.svg");

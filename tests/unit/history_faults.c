@@ -91,8 +91,8 @@ TEST(history_faults, tables_that_make_no_tree_are_damaged)
 		"UPDATE revisions SET kind = 'pass'",
 		"UPDATE modules SET name = 'm' || char(10) || ':save stolen.hlo'",
 		"INSERT INTO tags VALUES (1, 'nowhere', 9)",
-		"DROP TABLE tags; CREATE VIEW tags AS WITH RECURSIVE t(module, name, revision) AS"
-		" (SELECT 1, 'again', 1 UNION ALL SELECT * FROM t) SELECT * FROM t",
+		("DROP TABLE tags; CREATE VIEW tags AS WITH RECURSIVE t(module, name, revision) AS"
+		 " (SELECT 1, 'again', 1 UNION ALL SELECT * FROM t) SELECT * FROM t"),
 	};
 	for (size_t i = 0; i < G_N_ELEMENTS(tamperings); i++) {
 		g_autofree char *path = make_history();
