@@ -611,6 +611,7 @@ tests_run_unit_SOURCES = $(test_support) \
 	tests/unit/constant_folding.c \
 	tests/unit/cost.c \
 	tests/unit/cse.c \
+	tests/unit/cut.c \
 	tests/unit/dce.c \
 	tests/unit/diff.c \
 	tests/unit/diff_property.c \
@@ -635,6 +636,7 @@ tests_run_unit_SOURCES = $(test_support) \
 	tests/unit/sharding.c \
 	tests/unit/trip_count.c \
 	tests/unit/tuple_simplifier.c \
+	tests/unit/verify.c \
 	tests/unit/viz_render.c \
 	tests/unit/viz_scene.c
 

@@ -197,6 +197,8 @@ entry_root(Rebuilder *r, HloComputation *entry)
 	if (!lists_results(r->plan, old)) {
 		if (r->read[old->id])
 			g_ptr_array_insert(r->results, 0, r->copy.instrs[old->id]);
+		if (r->results->len == 0 && entry->last)
+			return entry->last;
 		return r->results->len == 1 ? r->results->pdata[0] : add_tuple(entry, r->results);
 	}
 	g_autoptr(GPtrArray) listed = g_ptr_array_new();
