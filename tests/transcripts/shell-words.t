@@ -88,7 +88,8 @@ Example:
   :modules
 
 See also:
-  :load                Load a module or a dump, and make it current
+...
+  :use                 Make another loaded module current
 ...
 hlosh> :help dce
 dce
