@@ -629,6 +629,7 @@ tests_run_unit_SOURCES = $(test_support) \
 	tests/unit/loops.c \
 	tests/unit/memory.c \
 	tests/unit/npy.c \
+	tests/unit/pipeline.c \
 	tests/unit/pipeline_property.c \
 	tests/unit/read.c \
 	tests/unit/replication.c \

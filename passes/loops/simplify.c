@@ -67,11 +67,12 @@ simplify_loop(Rewrite *rw, Effects *effects, HloInstr *loop)
 }
 
 static bool
-sweep(Rewrite *rw, Effects *effects, GError **error)
+sweep(Rewrite *rw, bool backwards, GError **error)
 {
+	g_autoptr(Effects) effects = effects_new();
 	g_autoptr(GPtrArray) loops = find_loops(rewrite_module(rw));
 	for (guint i = 0; i < loops->len; i++) {
-		HloInstr *loop = loops->pdata[i];
+		HloInstr *loop = loops->pdata[backwards ? loops->len - 1 - i : i];
 		while (hlo_instr_is_live(loop) && simplify_loop(rw, effects, loop))
 			continue;
 		if (hlo_interrupted(error))
@@ -80,21 +81,23 @@ sweep(Rewrite *rw, Effects *effects, GError **error)
 	return true;
 }
 
-/* A simpler loop can free elements of the loops before, around and within it. */
+/* Constants and repeats pass from a loop to later ones, and disuse to earlier ones, so the sweeps alternate.
+ * Only the near misses of the last, which changes nothing, still hold. */
 static bool
 simplify_loops(Rewrite *rw, GError **error)
 {
 	Trace *trace = rewrite_trace(rw);
 	guint earlier_misses = trace->declined->len;
-	StepNumber n_steps;
-	do {
+	for (;;) {
 		g_array_set_size(trace->declined, earlier_misses);
-		n_steps = trace->n_steps;
-		g_autoptr(Effects) effects = effects_new();
-		if (!sweep(rw, effects, error))
+		StepNumber n_steps = trace->n_steps;
+		if (!sweep(rw, false, error))
 			return false;
-	} while (trace->n_steps != n_steps);
-	return true;
+		if (trace->n_steps == n_steps)
+			return true;
+		if (!sweep(rw, true, error))
+			return false;
+	}
 }
 
 const Pass pass_simplify_while_loops = {
