@@ -114,6 +114,8 @@ libhlosh_a_SOURCES = \
 	ir/eval/reduction.c \
 	ir/eval/scalar.c \
 	ir/eval/scalar.h \
+	ir/eval/single.c \
+	ir/eval/single.h \
 	ir/eval/sort.c \
 	ir/eval/strided.c \
 	ir/eval/strided.h \

@@ -1,5 +1,6 @@
 /* Kernels that make each element on its own. */
 #include "ir/eval/kernel.h"
+#include "ir/eval/single.h"
 
 enum { MOST_OPERANDS = 3, ELEMENTS_BETWEEN_POLLS = LANES_AT_ONCE << 10 };
 
@@ -18,7 +19,9 @@ kernel_elementwise(const Operation *op, GError **error)
 	g_autoptr(HloValue) result = hlo_value_new(op->shape);
 	int64_t total = op->shape->count;
 	Lane in[MOST_OPERANDS][LANES_AT_ONCE], out[LANES_AT_ONCE];
-	for (int64_t first = 0; first < total; first += LANES_AT_ONCE) {
+	int64_t done =
+	    instr->n_operands == 2 ? singles_compute(instr->op, op->operands[0], op->operands[1], result) : 0;
+	for (int64_t first = done; first < total; first += LANES_AT_ONCE) {
 		if (first % ELEMENTS_BETWEEN_POLLS == 0 && hlo_interrupted(error))
 			return NULL;
 		int64_t count = MIN(LANES_AT_ONCE, total - first);

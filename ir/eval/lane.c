@@ -2,25 +2,7 @@
 
 #include <math.h>
 
-typedef union {
-	float value;
-	uint32_t bits;
-} Single;
-
-static inline uint16_t
-bf16_bits(double value)
-{
-	uint32_t bits = (Single){ .value = (float)value }.bits;
-	if (isnan(value))
-		return (uint16_t)(bits >> 16 | 0x40);
-	return (uint16_t)((bits + 0x7fff + (bits >> 16 & 1)) >> 16);
-}
-
-static inline double
-bf16_value(uint16_t bits)
-{
-	return (Single){ .bits = (uint32_t)bits << 16 }.value;
-}
+#include "ir/eval/single.h"
 
 static Lane
 load_any(HloType type, const void *data, size_t i)
@@ -82,7 +64,7 @@ lanes_store(const Lane *lanes, HloValue *array, int64_t first, int64_t count)
 		break;
 	case HLO_BF16_TYPE:
 		for (int64_t i = 0; i < count; i++)
-			((uint16_t *)data)[first + i] = bf16_bits(lanes[i].real);
+			((uint16_t *)data)[first + i] = bf16_bits((float)lanes[i].real);
 		break;
 	case HLO_S32_TYPE:
 		for (int64_t i = 0; i < count; i++)
@@ -164,7 +146,7 @@ lane_round(Lane *lane, HloType type)
 {
 	switch (type) {
 	case HLO_F32_TYPE: lane->real = (float)lane->real; break;
-	case HLO_BF16_TYPE: lane->real = bf16_value(bf16_bits(lane->real)); break;
+	case HLO_BF16_TYPE: lane->real = bf16_value(bf16_bits((float)lane->real)); break;
 	case HLO_S32_TYPE: lane->integer = (int32_t)lane->integer; break;
 	case HLO_PRED_TYPE: lane->integer = lane->integer != 0; break;
 	default: *lane = lane_reinterpreted(*lane, type, type);
@@ -210,7 +192,8 @@ value_converted(HloValue *array, HloType type)
 		return hlo_value_ref(array);
 	HloValue *result = hlo_value_new(hlo_shape_with_type(array->shape, type));
 	Lane lanes[LANES_AT_ONCE];
-	for (int64_t first = 0; first < array->shape->count; first += LANES_AT_ONCE) {
+	for (int64_t first = singles_compute(HLO_CONVERT, array, NULL, result); first < array->shape->count;
+	     first += LANES_AT_ONCE) {
 		int64_t count = MIN(LANES_AT_ONCE, array->shape->count - first);
 		lanes_load(lanes, array, first, count);
 		lanes_convert(lanes, count, array->shape->type, type);

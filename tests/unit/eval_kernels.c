@@ -72,6 +72,24 @@ TEST(eval, floats_and_conversions)
 	check_cases(cases, G_N_ELEMENTS(cases));
 }
 
+/* A map works element by element, so it never takes the fast path. */
+TEST(eval, the_fast_path_gives_the_same_bits)
+{
+	static const char *const opcodes[] = { "add", "subtract", "multiply", "divide", "maximum" };
+	for (size_t i = 0; i < G_N_ELEMENTS(opcodes); i++) {
+		g_autofree char *text = g_strdup_printf(
+		    "each { p = f32[] parameter(0) q = bf16[] parameter(1) r = bf16[] %s(p, q) }\n"
+		    "all { x = pred[] parameter(0) y = pred[] parameter(1) z = and(x, y) }\n"
+		    "ENTRY e { a = f32[600] parameter(0) b = bf16[600] convert(log(f32[600] parameter(1)))\n"
+		    "fast = bf16[600] %s(a, b) slow = bf16[600] map(a, b), to_apply=each\n"
+		    "same = compare(fast, slow), direction=EQ, type=TOTALORDER\n"
+		    "verdict = reduce(same, pred[] constant(true)), dimensions={0}, to_apply=all }",
+		    opcodes[i], opcodes[i]);
+		g_autofree char *verdict = test_evaluated(text, NULL);
+		g_assert_cmpstr(verdict, ==, "true");
+	}
+}
+
 TEST(eval, data_movement)
 {
 	static const Case cases[] = {
