@@ -1,5 +1,6 @@
 #include "passes/reduce/reduce.h"
 
+#include "ir/text/print.h"
 #include "ir/text/read.h"
 #include "ir/verify/verify.h"
 #include "repl/command.h"
@@ -71,10 +72,17 @@ establish_failure(Test *test, const HloModule *module, GError **error)
 		return hlo_fail(
 		    error, "the test fails (%s) without saying '%s', so nothing was changed; check --match",
 		    test->first.how, call_option(test->call, "--match"));
-	g_autoptr(GBytes) empty = hlo_bytes_of(hlo_text(EMPTY_MODULE));
-	bool always = false;
-	if (!text_fails_alike(test, empty, &always, error))
+	g_autoptr(GBytes) respelled = hlo_module_modern_text(module),
+	                  empty = hlo_bytes_of(hlo_text(EMPTY_MODULE));
+	bool again = false, always = false;
+	if (!text_fails_alike(test, respelled, &again, error) ||
+	    !text_fails_alike(test, empty, &always, error))
 		return false;
+	if (!again)
+		return hlo_fail(error,
+		                "the test fails (%s), but not that way on the text of :save --modern, so "
+		                "nothing was changed; it depends on the spelling, or on chance",
+		                test->first.how);
 	return !always ||
 	       hlo_fail(error, "the test fails even on an empty module, so nothing was changed: %s",
 	                test->first.how);

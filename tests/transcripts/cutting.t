@@ -12,6 +12,8 @@ ENTRY main {
 --- file needs-loop.sh
 grep -q 'while(' "$1" && grep -q 'dot(' "$1" && echo found && exit 3
 exit 0
+--- file spelling.sh
+! grep -q '  secret = ' "$1"
 --- transcript
 hlosh> :load async.hlo
 async: 2 computations, 8 instructions
@@ -32,6 +34,7 @@ ENTRY %main (parameter.1: f32[8]) -> f32[8] {
   ROOT %negate = f32[8] negate(%async-done), control-predecessors={%outfeed}
 }
 
+hlosh> :reduce --exec sh spelling.sh
 hlosh> :extract %start --height 0
 %start only starts an operation, so the module ends at %done
 async_start: 2 computations, 5 instructions, 1 parameter

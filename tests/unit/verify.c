@@ -39,6 +39,10 @@ static const Case accepted[] = {
 	  "s = ((), (), u32[]) async-start(), calls=away  u = ((f32[4,2]), (), u32[]) async-update(s, x)"
 	  "  r = f32[4,2] async-done(u)",
 	  NULL },
+	{ "",
+	  "s = ((f32[4,2]), f32[4,2]) call-start(x), async_execution_thread=\"host\", to_apply=same"
+	  "  r = f32[4,2] call-done(s)",
+	  NULL },
 	{ "", "r = f32[4,2] fusion(x, col), kind=kLoop, calls=same", NULL },
 	{ "", "r = token[] outfeed(x, tok), sharding={{devices=[2,1]<=[2]}, {replicated}}", NULL },
 };

@@ -1,20 +1,15 @@
 /* What a called computation must be, beyond its signature. */
 #include "ir/verify/checks/checks.h"
 
-static const char *
-thread_of(const HloComputation *computation)
-{
-	return computation->thread ? computation->thread : "main";
-}
-
+/* A callee that names no thread takes its caller's. */
 static bool
 check_threads(const HloInstr *instr, GError **error)
 {
-	const char *expected = thread_of(instr->computation);
+	const char *expected = instr->computation->thread ? instr->computation->thread : "main";
 	for (size_t i = 0; i < instr->n_called; i++)
-		if (strcmp(thread_of(instr->called[i]), expected) != 0)
+		if (instr->called[i]->thread && strcmp(instr->called[i]->thread, expected) != 0)
 			return hlo_fail(error, "execution_thread of %%%s: expected \"%s\", found \"%s\"",
-			                instr->called[i]->name, expected, thread_of(instr->called[i]));
+			                instr->called[i]->name, expected, instr->called[i]->thread);
 	return true;
 }
 
