@@ -35,6 +35,7 @@ ENTRY %main (parameter.1: f32[8]) -> f32[8] {
 }
 
 hlosh> :reduce --exec sh spelling.sh
+error: the test fails (exit status 1), but not that way on the text of :save --modern, so nothing was changed; it depends on the spelling, or on chance
 hlosh> :extract %start --height 0
 %start only starts an operation, so the module ends at %done
 async_start: 2 computations, 5 instructions, 1 parameter
