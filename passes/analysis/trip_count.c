@@ -17,10 +17,23 @@ typedef struct {
 } Counter;
 
 static const HloInstr *
+tuple_operand(const HloInstr *tuple, int64_t index)
+{
+	return tuple->op == HLO_TUPLE && (uint64_t)index < tuple->n_operands ? tuple->operands[index] : NULL;
+}
+
+/* Also past the extraction from a tuple that was just built, which layout assignment leaves behind. */
+static const HloInstr *
 past_copies(const HloInstr *instr)
 {
-	for (int hops = 0; hops < MOST_HOPS && instr->op == HLO_COPY; hops++)
-		instr = instr->operands[0];
+	for (int hops = 0; hops < MOST_HOPS; hops++) {
+		const HloInstr *source = instr->op == HLO_COPY ? instr->operands[0] : NULL;
+		if (instr->op == HLO_GET_TUPLE_ELEMENT)
+			source = tuple_operand(instr->operands[0], hlo_instr_int(instr, HLO_ATTR_INDEX, -1));
+		if (!source)
+			break;
+		instr = source;
+	}
 	return instr;
 }
 
@@ -28,11 +41,8 @@ past_copies(const HloInstr *instr)
 static const HloInstr *
 element_of(const HloInstr *state, int64_t index)
 {
-	state = past_copies(state);
-	if (index == WHOLE_STATE)
-		return state;
-	bool built_here = state->op == HLO_TUPLE && (uint64_t)index < state->n_operands;
-	return built_here ? past_copies(state->operands[index]) : NULL;
+	const HloInstr *element = index == WHOLE_STATE ? state : tuple_operand(past_copies(state), index);
+	return element ? past_copies(element) : NULL;
 }
 
 /* Which element of its computation's parameter an instruction reads. */
