@@ -1,8 +1,8 @@
 #include "ir/arena.h"
 
-#include <sys/mman.h>
+#include "ir/huge_pages.h"
 
-enum { FIRST_CHUNK = 4 << 10, LAST_SMALL_CHUNK = 256 << 10, HUGE_PAGE = 2 << 20 };
+enum { FIRST_CHUNK = 4 << 10, LAST_SMALL_CHUNK = 256 << 10 };
 
 typedef struct Chunk {
 	struct Chunk *earlier;
@@ -10,7 +10,6 @@ typedef struct Chunk {
 	size_t mapped;
 } Chunk;
 
-/* With small pages, faults would take a quarter of the time that a large module needs to load. */
 static Chunk *
 huge_chunk(size_t size)
 {
@@ -19,9 +18,7 @@ huge_chunk(size_t size)
 	if (mapping == MAP_FAILED)
 		g_error("out of memory");
 	Chunk *chunk = (void *)(mapping + -(uintptr_t)mapping % HUGE_PAGE);
-#ifdef MADV_HUGEPAGE
-	madvise(chunk, size, MADV_HUGEPAGE);
-#endif
+	hlo_prefer_huge_pages(chunk, size);
 	*chunk = (Chunk){ .mapping = mapping, .mapped = mapped };
 	return chunk;
 }

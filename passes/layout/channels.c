@@ -12,8 +12,8 @@ is_spmd(const Solver *s)
 }
 
 /* Every device runs each all-reduce of an SPMD module, so two of them never talk to each other. */
-static bool
-is_bound(const Solver *s, const HloInstr *instr)
+bool
+channel_binds(const Solver *s, const HloInstr *instr)
 {
 	return hlo_instr_is_channel_end(instr) && (hlo_instr_is_transfer(instr) || !is_spmd(s));
 }
@@ -100,7 +100,7 @@ lock_leaf(Solver *s, HloInstr *end, uint32_t leaf, Offer offer)
 void
 constrain_channel_end(Solver *s, HloInstr *end)
 {
-	const Channel *channel = is_bound(s, end) ? layout_channel(s->record, end) : NULL;
+	const Channel *channel = channel_binds(s, end) ? layout_channel(s->record, end) : NULL;
 	if (!channel)
 		return;
 	if (!can_carry(channel, hlo_channel_payload(end))) {
@@ -128,7 +128,7 @@ constrain_channel_end(Solver *s, HloInstr *end)
 void
 decide_channel(Solver *s, HloInstr *end)
 {
-	if (!is_bound(s, end) || layout_channel(s->record, end))
+	if (!channel_binds(s, end) || layout_channel(s->record, end))
 		return;
 	const HloShape *payload = hlo_channel_payload(end);
 	Choice *leaves = choices_of_shape(s, payload->plain);
@@ -159,7 +159,7 @@ decide_channel(Solver *s, HloInstr *end)
 void
 record_channels(Solver *s)
 {
-	for (size_t i = 0; i < s->scope->orders.n; i++)
+	for (size_t i = 0; s->scope->has_channels && i < s->scope->orders.n; i++)
 		if (s->scope->orders.post[i]->op != HLO_SEND)
 			decide_channel(s, s->scope->orders.post[i]);
 }
@@ -167,8 +167,9 @@ record_channels(Solver *s)
 void
 record_lone_sends(Solver *s)
 {
-	for (guint i = 0; i < s->computations->len; i++)
-		HLO_EACH_INSTR (instr, (HloComputation *)s->computations->pdata[i])
-			if (instr->op == HLO_SEND)
-				decide_channel(s, instr);
+	for (guint i = 0; i < s->computations->len; i++) {
+		const Scope *scope = scope_of(s, s->computations->pdata[i]);
+		for (size_t at = 0; scope->has_channels && at < scope->orders.n; at++)
+			decide_channel(s, scope->orders.post[at]);
+	}
 }

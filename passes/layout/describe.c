@@ -168,7 +168,7 @@ describe_conversion(const Trace *trace, const LayoutEvent *event, GString *out)
 void
 layout_describe(const Trace *trace, const TraceStep *step, GString *out)
 {
-	const LayoutEvent *event = &g_array_index(layout_record(trace)->events, LayoutEvent, step->detail);
+	const LayoutEvent *event = layout_event_of(step);
 	if (event->rule == RULE_ASSIGN) {
 		describe_assignment(step->subject, event, out);
 	} else if (event->rule == RULE_CONVERT) {

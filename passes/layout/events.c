@@ -5,10 +5,10 @@
 static StepNumber
 add_event(Solver *s, HloInstr *subject, StepNumber cause, LayoutEvent event)
 {
-	GArray *events = s->record->events;
-	event.round = (uint8_t)s->round;
-	g_array_append_val(events, event);
-	return rewrite_event(s->rw, layout_rules[event.rule].name, subject, cause, events->len - 1);
+	LayoutEvent *kept = hlo_arena_new(&rewrite_trace(s->rw)->arena, LayoutEvent, 1);
+	*kept = event;
+	kept->round = (uint8_t)s->round;
+	return rewrite_event(s->rw, layout_rules[event.rule].name, subject, cause, (uintptr_t)kept);
 }
 
 StepNumber
@@ -21,7 +21,7 @@ solver_event(Solver *s, HloInstr *subject, StepNumber cause, LayoutEvent event)
 		                         .layout = s->spread.layout,
 		                         .position = s->spreading.position,
 		                         .leaf = s->spreading.leaf,
-		                         .number = work->eager->len + work->lazy->len - work->n_lazy_taken,
+		                         .number = work->eager.n + work->lazy.n - work->n_lazy_taken,
 		                         .priority = s->spread.priority,
 		                         .hard = s->spread.hard,
 		                         .lazy = s->spread.lazy });

@@ -40,7 +40,7 @@ constrain_alone(Solver *s, HloInstr *instr)
 	           hlo_instr_flag(instr, HLO_ATTR_CONSTRAIN_LAYOUT)) {
 		constrain_collective(s, instr);
 	}
-	if (hlo_instr_is_channel_end(instr))
+	if (s->scope->has_channels)
 		constrain_channel_end(s, instr);
 }
 
@@ -120,6 +120,7 @@ constrain_conditional(Solver *s, HloInstr *conditional)
 			continue;
 		}
 		branch->leader = leader->computation;
+		s->scope->is_unsettled = true;
 		rewrite_begin(s->rw, "override", conditional);
 		rewrite_because(s->rw, leader->result[leaf].step);
 		rewrite_done(s->rw,
@@ -136,7 +137,7 @@ add_fixed_constraints(Solver *s)
 	const Scope *scope = s->scope;
 	for (size_t i = 0; i < scope->orders.n; i++)
 		constrain_alone(s, scope->orders.listed[i]);
-	for (size_t i = 0; i < scope->orders.n; i++) {
+	for (size_t i = 0; scope->has_ties && i < scope->orders.n; i++) {
 		HloInstr *instr = scope->orders.listed[i];
 		if (instr->op == HLO_CALL)
 			constrain_call(s, instr);
@@ -148,13 +149,13 @@ add_fixed_constraints(Solver *s)
 	Place result = { scope->computation->root, AT_RESULT, 0 };
 	if (scope->leader)
 		overwrite(s, result, scope_of(s, scope->leader)->result, RULE_LEADER);
-	g_array_append_val(s->work.batch, result);
+	places_add(&s->work.batch, result);
 }
 
 void
 add_custom_call_constraints(Solver *s)
 {
-	for (size_t i = 0; i < s->scope->orders.n; i++) {
+	for (size_t i = 0; s->scope->has_ties && i < s->scope->orders.n; i++) {
 		HloInstr *call = s->scope->orders.post[i];
 		const HloAttr *listed = call->op == HLO_CUSTOM_CALL
 		                            ? hlo_instr_attr(call, HLO_ATTR_OPERAND_LAYOUT_CONSTRAINTS)

@@ -1,10 +1,13 @@
 /* layout-assignment and cpu-layout-assignment: give every array a layout, and add copies where two wishes
  * meet. Follows XLA's passes of those names. Flattens the call graph first, and cleans nothing up afterwards.
  */
+#include "ir/huge_pages.h"
 #include "passes/layout/describe.h"
 #include "passes/layout/solver.h"
 #include "passes/layout/state.h"
 #include "passes/pass.h"
+
+enum { USUAL_STEPS_AN_INSTR = 4 };
 
 extern const Pass pass_flatten_call_graph;
 
@@ -28,19 +31,29 @@ clear_solver(Solver *s)
 	g_clear_pointer(&s->guide, hlo_module_unref);
 	g_clear_error(&s->failure);
 	g_ptr_array_unref(s->computations);
-	g_array_unref(s->work.batch);
-	g_array_unref(s->work.eager);
-	g_array_unref(s->work.lazy);
+	g_free(s->work.batch.at);
+	g_free(s->work.eager.at);
+	g_free(s->work.lazy.at);
 	hlo_arena_clear(&s->arena);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Solver, clear_solver)
+
+/* So that a long trace is not moved as it grows. */
+static void
+make_room_for_steps(Trace *trace)
+{
+	trace->capacity += USUAL_STEPS_AN_INSTR * trace->module->n_instrs;
+	trace->steps = g_renew(TraceStep, trace->steps, trace->capacity);
+	hlo_prefer_huge_pages(trace->steps, trace->capacity * sizeof(TraceStep));
+}
 
 static bool
 assign_layouts(Rewrite *rw, bool for_cpu, GError **error)
 {
 	if (!rewrite_run_pass(rw, &pass_flatten_call_graph, error))
 		return false;
+	make_room_for_steps(rewrite_trace(rw));
 	LayoutRecord *record = layout_record_new(rewrite_trace(rw));
 	g_auto(Solver) s = {
 		.rw = rw,
@@ -49,8 +62,6 @@ assign_layouts(Rewrite *rw, bool for_cpu, GError **error)
 		.buffers = &record->buffers,
 		.for_cpu = for_cpu,
 		.computations = order_of_computations(rewrite_module(rw)),
-		.work = { g_array_new(FALSE, FALSE, sizeof(Place)), g_array_new(FALSE, FALSE, sizeof(Place)),
-		          g_array_new(FALSE, FALSE, sizeof(Place)), 0 },
 	};
 	if (!check_no_bitcast(s.computations, error) || !solve_layouts(&s, error) ||
 	    !write_layouts(&s, error))

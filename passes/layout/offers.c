@@ -107,7 +107,7 @@ strengthen(Solver *s, Buffer *buffer, const Offer *offer)
 	held->priority = MAX(held->priority, priority);
 	Place place = place_of_buffer(buffer);
 	record_outcome(s, place, offer, OFFER_STRENGTHENED, held->step, false);
-	g_array_append_val(s->work.batch, place);
+	places_add(&s->work.batch, place);
 }
 
 static Outcome
@@ -167,7 +167,7 @@ offer_to_buffer(Solver *s, Buffer *buffer, Offer offer)
 	buffer->latest = record_outcome(s, place, &offer, outcome, buffer->latest, false);
 	*held = constraint_of(s, &offer, buffer->latest);
 	held->n_replaced = n_replaced;
-	g_array_append_val(s->work.batch, place);
+	places_add(&s->work.batch, place);
 	if (buffer->creator->op == HLO_CUSTOM_CALL)
 		offer_to_aliased_operand(s, buffer, offer);
 }
@@ -211,6 +211,8 @@ constrain_operand(Solver *s, Place place, Offer offer)
 		return false;
 	}
 	bool demoted = is_demoted(s, place, &offer);
+	/* Priorities are one higher in round 1, so the floor would be met elsewhere. */
+	s->scope->is_unsettled |= priority_of(s, &offer) <= LOWEST_UPDATE_PRIORITY;
 	offer.lazy |= demoted;
 	offer.below_round += demoted;
 	Outcome outcome =
@@ -228,7 +230,7 @@ void
 offer_to_operand(Solver *s, Place place, Offer offer)
 {
 	if (constrain_operand(s, place, offer))
-		g_array_append_val(s->work.batch, place);
+		places_add(&s->work.batch, place);
 }
 
 static Offer
@@ -255,7 +257,7 @@ fix_operand(Solver *s, HloInstr *user, size_t position, const Choice *leaves, Of
 	}
 	/* A tuple is one entry of the work list. */
 	if (changed.instr)
-		g_array_append_val(s->work.batch, changed);
+		places_add(&s->work.batch, changed);
 }
 
 void

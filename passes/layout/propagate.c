@@ -274,19 +274,16 @@ static bool
 take_next(Solver *s, Place *place)
 {
 	WorkList *work = &s->work;
-	for (guint i = 0; i < work->batch->len; i++) {
-		Place queued = g_array_index(work->batch, Place, i);
-		g_array_append_val(constraint_at(s, queued).lazy ? work->lazy : work->eager, queued);
-	}
-	g_array_set_size(work->batch, 0);
-	if (work->eager->len) {
-		*place = g_array_index(work->eager, Place, work->eager->len - 1);
-		g_array_set_size(work->eager, work->eager->len - 1);
-		return true;
-	}
-	if (work->n_lazy_taken == work->lazy->len)
+	for (uint32_t i = 0; i < work->batch.n; i++)
+		places_add(constraint_at(s, work->batch.at[i]).lazy ? &work->lazy : &work->eager,
+		           work->batch.at[i]);
+	work->batch.n = 0;
+	if (work->eager.n)
+		*place = work->eager.at[--work->eager.n];
+	else if (work->n_lazy_taken < work->lazy.n)
+		*place = work->lazy.at[work->n_lazy_taken++];
+	else
 		return false;
-	*place = g_array_index(work->lazy, Place, work->n_lazy_taken++);
 	return true;
 }
 

@@ -27,7 +27,6 @@ free_record(void *state)
 {
 	LayoutRecord *record = state;
 	buffers_clear(&record->buffers);
-	g_array_unref(record->events);
 	g_ptr_array_unref(record->notes);
 	g_array_unref(record->conversions);
 	g_hash_table_unref(record->conversion);
@@ -39,7 +38,6 @@ LayoutRecord *
 layout_record_new(Trace *trace)
 {
 	LayoutRecord *record = g_new0(LayoutRecord, 1);
-	record->events = g_array_new(FALSE, FALSE, sizeof(LayoutEvent));
 	record->notes = g_ptr_array_new();
 	record->conversions = g_array_new(FALSE, FALSE, sizeof(Conversion));
 	record->conversion = g_hash_table_new(NULL, NULL);
@@ -60,7 +58,7 @@ layout_event(const Trace *trace, StepNumber number)
 {
 	if (!number || trace_step(trace, number)->reason)
 		return NULL;
-	return &g_array_index(layout_record(trace)->events, LayoutEvent, trace_step(trace, number)->detail);
+	return layout_event_of(trace_step(trace, number));
 }
 
 const Conversion *

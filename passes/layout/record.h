@@ -47,7 +47,7 @@ typedef enum {
 	OFFER_REFUSED_GUIDE,
 } Outcome;
 
-/* The facts of one step; the trace holds its instruction and its cause. */
+/* The facts of one step, to which its `detail` points; the trace holds its instruction and its cause. */
 typedef struct {
 	const HloLayout *layout;
 	int32_t position;
@@ -87,7 +87,6 @@ typedef struct {
 
 typedef struct {
 	Buffers buffers;
-	GArray *events;         /* of LayoutEvent, by TraceStep.detail */
 	GPtrArray *notes;       /* of strings in the trace's arena */
 	GArray *conversions;    /* of Conversion */
 	GHashTable *conversion; /* from a copy to its number there, from 1 */
@@ -104,6 +103,12 @@ LayoutRecord *layout_record_new(Trace *trace);
 
 /* NULL if the trace is of another pass. */
 const LayoutRecord *layout_record(const Trace *trace);
+
+static inline const LayoutEvent *
+layout_event_of(const TraceStep *step)
+{
+	return (const LayoutEvent *)(uintptr_t)step->detail; /* NOLINT(performance-no-int-to-ptr) */
+}
 
 /* NULL for step 0, and for a step that was worded when it was made. */
 const LayoutEvent *layout_event(const Trace *trace, StepNumber number);

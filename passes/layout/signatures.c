@@ -138,6 +138,7 @@ settle_alias(Solver *s, Place input, Place output)
 		return;
 	Offer offer = { .layout = given->layout ? given->layout : returned->layout, .rule = RULE_IO_ALIAS };
 	offer.layout = offer.layout ? offer.layout : written_output;
+	scope_of(s, s->module->entry)->is_unsettled = true;
 	set_choice(s, input, offer);
 	set_choice(s, output, offer);
 }

@@ -51,11 +51,20 @@ announce(Solver *s)
 }
 
 static void
+announce_settled(Solver *s)
+{
+	rewrite_begin_computation(s->rw, "begin", s->scope->computation);
+	rewrite_done(s->rw, "round 1; nothing that it depends on has changed, so round 0's answer stands");
+}
+
+static void
 solve_computation(Solver *s)
 {
 	if (s->scope->has_orders)
 		announce(s);
-	clear_constraints(s);
+	if (s->round > 0 || s->scope->pins)
+		clear_constraints(s);
+	s->scope->is_unsettled |= s->scope->has_orders ? !s->scope->has_signature : s->scope->caller != NULL;
 	add_pin_constraints(s);
 	add_fixed_constraints(s);
 	if (s->for_cpu)
@@ -75,7 +84,10 @@ solve_round(Solver *s, int round)
 	s->round = round;
 	for (guint i = 0; i < s->computations->len && !s->failure; i++) {
 		s->scope = scope_of(s, s->computations->pdata[i]);
-		solve_computation(s);
+		if (round == 0 || s->scope->is_unsettled || s->scope->has_channels)
+			solve_computation(s);
+		else if (s->scope->has_orders)
+			announce_settled(s);
 	}
 }
 
@@ -93,9 +105,12 @@ open_scope(Solver *s, HloComputation *computation, uint32_t first_new_id, uint8_
 	HLO_EACH_INSTR (instr, computation) {
 		s->operands[instr->id].arrays = hlo_arena_new(&s->arena, Constraint, instr->n_operands);
 		scope->has_orders = scope->has_orders || has_ordered_leaf(instr->shape);
-		if (instr->op == HLO_CALL || instr->op == HLO_WHILE || instr->op == HLO_CONDITIONAL)
-			for (size_t i = 0; i < instr->n_called; i++)
-				scope_of(s, instr->called[i])->caller = instr;
+		bool calls = instr->op == HLO_CALL || instr->op == HLO_WHILE || instr->op == HLO_CONDITIONAL;
+		for (size_t i = 0; calls && i < instr->n_called; i++)
+			scope_of(s, instr->called[i])->caller = instr;
+		scope->has_ties |= calls || (instr->op == HLO_CUSTOM_CALL &&
+		                             hlo_instr_attr(instr, HLO_ATTR_OPERAND_LAYOUT_CONSTRAINTS));
+		scope->has_channels |= channel_binds(s, instr);
 	}
 }
 

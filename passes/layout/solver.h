@@ -42,6 +42,9 @@ typedef struct {
 	const HloComputation *leader; /* whose result overrides this branch's */
 
 	const BufferPin *pins;
+	bool has_ties; /* a call, loop, branch or constrained custom call is among its instructions */
+	bool has_channels;
+	bool is_unsettled; /* round 1 may come out otherwise than round 0 */
 } Scope;
 
 /* What is known of one instruction's operands. */
@@ -52,10 +55,26 @@ typedef struct {
 	int64_t longest;       /* of a concatenate's operands along the joined dimension; 0 until asked */
 } Operands;
 
+/* Not a GArray, whose calls would take a tenth of the pass. */
+typedef struct {
+	Place *at;
+	uint32_t n, capacity;
+} Places;
+
+static inline void
+places_add(Places *places, Place place)
+{
+	if (places->n == places->capacity) {
+		places->capacity = 2 * places->capacity + 256;
+		places->at = g_renew(Place, places->at, places->capacity);
+	}
+	places->at[places->n++] = place;
+}
+
 /* Double-ended: the eager entries are a stack in front of a queue of the lazy ones. */
 typedef struct {
-	GArray *batch, *eager, *lazy; /* of Place */
-	guint n_lazy_taken;
+	Places batch, eager, lazy;
+	uint32_t n_lazy_taken;
 } WorkList;
 
 typedef struct {
@@ -138,6 +157,7 @@ const HloLayout *without_memory_space(const HloLayout *layout);
 
 /* channels.c */
 bool read_channel_table(Solver *s, GError **error);
+bool channel_binds(const Solver *s, const HloInstr *instr);
 void constrain_channel_end(Solver *s, HloInstr *end);
 void decide_channel(Solver *s, HloInstr *end);
 void record_channels(Solver *s);
