@@ -127,6 +127,7 @@ libhlosh_a_SOURCES = \
 	ir/eval/window.c \
 	ir/graph.c \
 	ir/graph.h \
+	ir/huge_pages.h \
 	ir/intern.c \
 	ir/intern.h \
 	ir/journal.c \

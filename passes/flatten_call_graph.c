@@ -82,9 +82,20 @@ split(Rewrite *rw, Callers *callers, HloComputation *callee)
 }
 
 static bool
+has_shared_callee(const HloModule *module)
+{
+	HLO_EACH_COMPUTATION (computation, module)
+		if (computation->n_callers > 1)
+			return true;
+	return false;
+}
+
+static bool
 run(Rewrite *rw, GError **error)
 {
 	HloModule *module = rewrite_module(rw);
+	if (!has_shared_callee(module))
+		return true;
 	if (!check_growth(module, error))
 		return false;
 	uint32_t n_originals = hlo_module_computation_ids(module);

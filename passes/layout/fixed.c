@@ -149,7 +149,7 @@ add_fixed_constraints(Solver *s)
 	Place result = { scope->computation->root, AT_RESULT, 0 };
 	if (scope->leader)
 		overwrite(s, result, scope_of(s, scope->leader)->result, RULE_LEADER);
-	places_add(&s->work.batch, result);
+	enqueue(s, result, NULL);
 }
 
 void

@@ -8,7 +8,7 @@ Constraint *
 operand_constraint(const Solver *s, const HloInstr *user, size_t position)
 {
 	const Operands *operands = &s->operands[user->id];
-	if (!hlo_shape_is_tuple(user->operands[position]->shape))
+	if (!operands->has_tuple || !hlo_shape_is_tuple(user->operands[position]->shape))
 		return &operands->arrays[position];
 	return operands->tuples ? operands->tuples[position] : NULL;
 }
@@ -33,7 +33,7 @@ clear_constraints(Solver *s)
 {
 	HLO_EACH_INSTR (instr, s->scope->computation) {
 		Operands *operands = &s->operands[instr->id];
-		*operands = (Operands){ .arrays = operands->arrays };
+		*operands = (Operands){ .arrays = operands->arrays, .has_tuple = operands->has_tuple };
 		for (size_t i = 0; i < instr->n_operands; i++)
 			operands->arrays[i] = (Constraint){ 0 };
 		for (size_t leaf = 0; leaf < instr->shape->n_leaves; leaf++)
@@ -107,7 +107,7 @@ strengthen(Solver *s, Buffer *buffer, const Offer *offer)
 	held->priority = MAX(held->priority, priority);
 	Place place = place_of_buffer(buffer);
 	record_outcome(s, place, offer, OFFER_STRENGTHENED, held->step, false);
-	places_add(&s->work.batch, place);
+	enqueue(s, place, held);
 }
 
 static Outcome
@@ -167,7 +167,7 @@ offer_to_buffer(Solver *s, Buffer *buffer, Offer offer)
 	buffer->latest = record_outcome(s, place, &offer, outcome, buffer->latest, false);
 	*held = constraint_of(s, &offer, buffer->latest);
 	held->n_replaced = n_replaced;
-	places_add(&s->work.batch, place);
+	enqueue(s, place, held);
 	if (buffer->creator->op == HLO_CUSTOM_CALL)
 		offer_to_aliased_operand(s, buffer, offer);
 }
@@ -230,7 +230,7 @@ void
 offer_to_operand(Solver *s, Place place, Offer offer)
 {
 	if (constrain_operand(s, place, offer))
-		places_add(&s->work.batch, place);
+		enqueue(s, place, claim_operand_constraint(s, place));
 }
 
 static Offer
@@ -257,7 +257,7 @@ fix_operand(Solver *s, HloInstr *user, size_t position, const Choice *leaves, Of
 	}
 	/* A tuple is one entry of the work list. */
 	if (changed.instr)
-		places_add(&s->work.batch, changed);
+		enqueue(s, changed, claim_operand_constraint(s, changed));
 }
 
 void

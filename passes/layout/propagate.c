@@ -259,42 +259,26 @@ result_step(Solver *s, const HloInstr *root)
 	}
 }
 
-/* An entry names a constraint, which may have changed since it was queued. */
-static Constraint
-constraint_at(const Solver *s, Place place)
+static const Work *
+take_next(WorkList *work)
 {
-	if (place.position == AT_RESULT)
-		return (Constraint){ 0 };
-	if (place.position == AT_BUFFER)
-		return buffer_behind(s->buffers, place.instr, place.leaf)->constraint;
-	return operand_constraint(s, place.instr, (size_t)place.position)[place.leaf];
-}
-
-static bool
-take_next(Solver *s, Place *place)
-{
-	WorkList *work = &s->work;
-	for (uint32_t i = 0; i < work->batch.n; i++)
-		places_add(constraint_at(s, work->batch.at[i]).lazy ? &work->lazy : &work->eager,
-		           work->batch.at[i]);
+	for (uint32_t i = 0; i < work->batch.n; i++) {
+		Work queued = work->batch.at[i];
+		works_add(queued.constraint && queued.constraint->lazy ? &work->lazy : &work->eager, queued);
+	}
 	work->batch.n = 0;
 	if (work->eager.n)
-		*place = work->eager.at[--work->eager.n];
-	else if (work->n_lazy_taken < work->lazy.n)
-		*place = work->lazy.at[work->n_lazy_taken++];
-	else
-		return false;
-	return true;
+		return &work->eager.at[--work->eager.n];
+	return work->n_lazy_taken < work->lazy.n ? &work->lazy.at[work->n_lazy_taken++] : NULL;
 }
 
 void
 propagate_layouts(Solver *s)
 {
-	Place place;
-	while (!s->failure && !hlo_interrupted(&s->failure) && take_next(s, &place)) {
-		Constraint constraint = constraint_at(s, place);
-		s->spreading = place;
-		s->spread = constraint;
+	const Work *work;
+	while (!s->failure && (work = take_next(&s->work)) && !hlo_interrupted(&s->failure)) {
+		Place place = s->spreading = work->place;
+		Constraint constraint = s->spread = work->constraint ? *work->constraint : (Constraint){ 0 };
 		if (place.position == AT_RESULT) {
 			result_step(s, place.instr);
 		} else if (place.position == AT_BUFFER) {

@@ -75,7 +75,8 @@ solve_computation(Solver *s)
 	give_defaults(s);
 	follow_guide(s, true);
 	record_signature(s);
-	record_channels(s);
+	if (s->round == 0)
+		record_channels(s);
 }
 
 static void
@@ -104,6 +105,8 @@ open_scope(Solver *s, HloComputation *computation, uint32_t first_new_id, uint8_
 		    hlo_arena_new(&s->arena, Choice, computation->parameters[i]->shape->n_leaves);
 	HLO_EACH_INSTR (instr, computation) {
 		s->operands[instr->id].arrays = hlo_arena_new(&s->arena, Constraint, instr->n_operands);
+		for (size_t i = 0; i < instr->n_operands; i++)
+			s->operands[instr->id].has_tuple |= hlo_shape_is_tuple(instr->operands[i]->shape);
 		scope->has_orders = scope->has_orders || has_ordered_leaf(instr->shape);
 		bool calls = instr->op == HLO_CALL || instr->op == HLO_WHILE || instr->op == HLO_CONDITIONAL;
 		for (size_t i = 0; calls && i < instr->n_called; i++)

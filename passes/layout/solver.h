@@ -53,27 +53,34 @@ typedef struct {
 	Constraint **tuples;   /* by position and leaf; both levels may be NULL */
 	const HloLayout *tied; /* every operand of its rank has this order, so siblings need no offers */
 	int64_t longest;       /* of a concatenate's operands along the joined dimension; 0 until asked */
+	bool has_tuple;
 } Operands;
+
+/* It names a constraint, which may change while it waits; NULL for the result. */
+typedef struct {
+	Place place;
+	const Constraint *constraint;
+} Work;
 
 /* Not a GArray, whose calls would take a tenth of the pass. */
 typedef struct {
-	Place *at;
+	Work *at;
 	uint32_t n, capacity;
-} Places;
+} Works;
 
 static inline void
-places_add(Places *places, Place place)
+works_add(Works *works, Work work)
 {
-	if (places->n == places->capacity) {
-		places->capacity = 2 * places->capacity + 256;
-		places->at = g_renew(Place, places->at, places->capacity);
+	if (works->n == works->capacity) {
+		works->capacity = 2 * works->capacity + 256;
+		works->at = g_renew(Work, works->at, works->capacity);
 	}
-	places->at[places->n++] = place;
+	works->at[works->n++] = work;
 }
 
 /* Double-ended: the eager entries are a stack in front of a queue of the lazy ones. */
 typedef struct {
-	Places batch, eager, lazy;
+	Works batch, eager, lazy;
 	uint32_t n_lazy_taken;
 } WorkList;
 
@@ -99,6 +106,12 @@ typedef struct {
 	Place spreading;
 	Constraint spread;
 } Solver;
+
+static inline void
+enqueue(Solver *s, Place place, const Constraint *constraint)
+{
+	works_add(&s->work.batch, (Work){ place, constraint });
+}
 
 static inline Scope *
 scope_of(const Solver *s, const HloComputation *computation)

@@ -6,7 +6,7 @@
 #include "repl/replication.h"
 #include "repl/words.h"
 
-enum { WIDEST_NOTE_COLUMN = 44 };
+enum { WIDEST_NOTE_COLUMN = 60 };
 
 typedef struct {
 	Shell *shell;

@@ -100,7 +100,7 @@ ENTRY %main (cube: f32[2,3,4]) -> f32[12,2] {
 }
 $ hlosh examples/layout/while_token_infeeds.hlo -c ':run layout-assignment' -c ':verify --layouts' -c ':list --all'
 layout-assignment: 6 layouts changed, 2 copies added (revision 2)
-cost, as far as known: bytes accessed 480 bytes -> 1.4 KiB+?
+cost: bytes accessed +960 bytes (+200.0%)
 no errors in 23 instructions
 %more (seen: (f32[6,10], pred[], token[])) -> pred[] {
   %seen = (f32[6,10]{0,1}, pred[], token[]) parameter(0)

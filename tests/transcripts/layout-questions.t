@@ -41,7 +41,7 @@ hlosh> :step layout-assignment 6
 4  begin  %body: round 0; it has no signature yet, so it chooses for itself
 5  default  %t in %body: element {1} gets {1,0} (soft): nothing constrains it, and the default is row-major
 6  spread  %t in %body: {1,0} on element {1} (soft) is taken up, with 0 more waiting (from step 5)
-layout-assignment: at step 6 of 105
+layout-assignment: at step 6 of 80
 hlosh> :layout
 17 arrays, 0 not row-major, 9 undecided so far
        1  {1,0}  row-major  (largest: %h)
@@ -60,11 +60,11 @@ hlosh> :why layout %a
 %a is {1,0}: a user wants it so
   {1,0} passes through 2 elementwise instructions, %b to %c
   %loop wants operand 0{1} in {1,0}: a loop's state has the layout of its body's result
-  %body has the result{1} in {1,0}: that is how its computation came out
+  %body has the result{1} in {1,0}: its computation came out so, solved apart from its caller
   %d is {1,0}: nothing constrains it, and the default is row-major
 hlosh> :why layout %loop{1} --all
 %loop{1} is {1,0}: a loop's state has the layout of its body's result
-  %body has the result{1} in {1,0}: that is how its computation came out
+  %body has the result{1} in {1,0}: its computation came out so, solved apart from its caller
   %d is {1,0}: nothing constrains it, and the default is row-major
 hlosh> :why layout %zero
 %zero has no array of two or more dimensions, so there was nothing to decide
@@ -115,7 +115,7 @@ hlosh> :goto 1
 now at revision 1 (input)
 hlosh> :run cpu-layout-assignment
 cpu-layout-assignment: 5 layouts changed, 1 copy added (revision 5)
-cost, as far as known: flops 5,205 -> 578+?, bytes accessed 11.0 KiB -> 1.8 KiB+?
+cost: bytes accessed -4.5 KiB (-41.0%)
 against the last run: copies 2 -> 1, moving 2.6 KiB -> 256 bytes
 hlosh> :check
 same: revision 1 (input) and revision 5 (cpu-layout-assignment) agree on random arguments, within 0.0001
@@ -163,7 +163,7 @@ guide: the rules fully derive 1 of 2 copies
 hlosh> :why copy %copy
 %copy turns f32[8,8] from {0,1} into {1,0}, 256 bytes 10 times, because
   %wt is {0,1}: then the transpose moves no data
-    %body has parameter 0{2} in {1,0}: that is how its computation came out
+    %body has parameter 0{2} in {1,0}: its computation came out so, solved apart from its caller
     %wt wants operand 0 in {1,0}: then the transpose moves no data
     %wt is {0,1}: not derived: XLA chose it, by its backend or by a rule that hlosh lacks
   %d wants operand 1 in {1,0}: not derived: XLA chose it, by its backend or by a rule that hlosh lacks

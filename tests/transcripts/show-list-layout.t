@@ -68,13 +68,13 @@ hlosh> :show %x --full
 %x = f32[2,3]{0,1} parameter(0), sharding={replicated}, metadata={op_name="net/x" source_file="net.py" source_line=7}
 hlosh> :list --layout --replication
 ENTRY %main (x: f32[2,3], tiled: bf16[5,100,7]) -> (f32[2,3], (bf16[5,100,7], token[])) {
-  unique; column-major: dimension 0 is fastest | %x = f32[2,3]{0,1} parameter(0), sharding={replicated}
+  unique; column-major: dimension 0 is fastest                 | %x = f32[2,3]{0,1} parameter(0), sharding={replicated}
   unique; dimension 1 is fastest, then 0, 2; tiles of 8x128, then of 2x1; memory space 1 | %tiled = bf16[5,100,7]{1,0,2:T(8,128)(2,1)S(1)} parameter(1)
-  replicated; row-major (none is written)      | %all = f32[2,3] all-reduce(%x), to_apply=%sum
-  replicated                                   | %done = token[] after-all(), control-predecessors={%all}
-  replicated                                   | %none = () tuple()
-  1 replicated, 1 unique; 1 of 2 leaves not row-major | %inner = (bf16[5,100,7]{1,0,2:T(8,128)(2,1)S(1)}, token[]) tuple(%tiled, %done)
-  1 replicated, 2 unique; 2 of 3 leaves not row-major | ROOT %out = (f32[2,3]{0,1}, (bf16[5,100,7]{1,0,2:T(8,128)(2,1)S(1)}, token[])) tuple(%x, %inner)
+  replicated; row-major (none is written)                      | %all = f32[2,3] all-reduce(%x), to_apply=%sum
+  replicated                                                   | %done = token[] after-all(), control-predecessors={%all}
+  replicated                                                   | %none = () tuple()
+  1 replicated, 1 unique; 1 of 2 leaves not row-major          | %inner = (bf16[5,100,7]{1,0,2:T(8,128)(2,1)S(1)}, token[]) tuple(%tiled, %done)
+  1 replicated, 2 unique; 2 of 3 leaves not row-major          | ROOT %out = (f32[2,3]{0,1}, (bf16[5,100,7]{1,0,2:T(8,128)(2,1)S(1)}, token[])) tuple(%x, %inner)
 }
 ... and 1 other computation; see :list --computations
 hlosh> :list sum
