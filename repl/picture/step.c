@@ -16,24 +16,60 @@ step_subject_in(const Trace *trace, const HloModule *module)
 	return subject ? namesake_in(module, subject) : NULL;
 }
 
+/* The group that the pass puts it in, interned; or NULL. `words` takes what its node should say. */
+static const char *
+pass_mark(const Trace *trace, const HloInstr *instr, GString *words)
+{
+	const HloInstr *own = namesake_in(trace->module, instr);
+	g_autoptr(GString) group = g_string_new(NULL), text = g_string_new(NULL);
+	if (!own || !trace->pass->mark(trace, own, group, text))
+		return NULL;
+	if (strstr(text->str, group->str))
+		g_string_assign(words, text->str);
+	else
+		g_string_printf(words, "%s%s%s", group->str, text->len ? ": " : "", text->str);
+	return g_intern_string(group->str);
+}
+
+/* A group whose members are all folded would not show. */
+static void
+unfold_hidden_groups(Selection *selection, const Trace *trace)
+{
+	g_autoptr(GHashTable) shown = g_hash_table_new(NULL, NULL);
+	g_autoptr(GString) words = g_string_new(NULL);
+	size_t n_chosen = selection->instrs->len;
+	g_hash_table_add(shown, NULL);
+	for (size_t i = 0; i < n_chosen; i++)
+		g_hash_table_add(shown, (void *)pass_mark(trace, selection->instrs->pdata[i], words));
+	for (size_t i = 0; i < n_chosen; i++) {
+		const HloInstr *user = selection->instrs->pdata[i];
+		for (size_t k = 0; k < user->n_operands; k++)
+			if (selection_folds(selection, user->operands[k]) &&
+			    !g_hash_table_contains(shown, pass_mark(trace, user->operands[k], words)))
+				selection_add(selection, user->operands[k]);
+	}
+}
+
 static void
 add_pass_marks(Sketch *sketch, const Trace *trace)
 {
-	const GPtrArray *chosen = sketch->selections[SIDE_AFTER]->instrs;
+	Selection *selection = sketch->selections[SIDE_AFTER];
 	bool has_overlay = sketch->overlay != NULL;
-	for (size_t i = 0; i < chosen->len; i++) {
-		const HloInstr *instr = chosen->pdata[i], *own = namesake_in(trace->module, instr);
-		g_autoptr(GString) group = g_string_new(NULL), text = g_string_new(NULL);
-		if (!own || !trace->pass->mark(trace, own, group, text))
+	if (!has_overlay && !sketch->diff)
+		unfold_hidden_groups(selection, trace);
+	g_autoptr(GString) words = g_string_new(NULL);
+	for (size_t i = 0; i < selection->instrs->len; i++) {
+		const HloInstr *instr = selection->instrs->pdata[i];
+		const char *group = pass_mark(trace, instr, words);
+		if (!group)
 			continue;
-		const char *words = text->len ? text->str : group->str;
 		if (!sketch->overlay)
 			sketch->overlay = overlay_new();
 		const OverlayValue *value = overlay_find(sketch->overlay, instr);
 		if (!has_overlay) {
-			overlay_put_category(sketch->overlay, instr, group->str, words);
+			overlay_put_category(sketch->overlay, instr, group, words->str);
 		} else if (value) {
-			g_autofree char *both = g_strdup_printf("%s; so far: %s", value->text, words);
+			g_autofree char *both = g_strdup_printf("%s; %s", value->text, words->str);
 			overlay_put(sketch->overlay, instr,
 			            (OverlayValue){ value->tint, value->category, both });
 		}

@@ -147,3 +147,6 @@ awkward@1
 ●   %x       parameter 0  f32[2]; script>\N��.py:7
 ├─● %dead    negate  f32[2]
 ●   ROOT %y  custom-call  f32[2]; "</text></svg></script>&amp;\\G"
+hlosh> :load examples/joined_state.hlo
+hlosh> :step while-loop-concat-code-motion 3
+hlosh> :view body
