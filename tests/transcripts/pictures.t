@@ -121,7 +121,7 @@ Around %local_grad in %body
 train_step@3 cpu-layout-assignment 12/186
 ●   %miss        subtract  f32[16,32]{1,0}; 1: %state#3; undecided (2 operands)
 │ ● %x_t         transpose  f32[64,16]{1,0}; dimensions={1,0}; of %state#2; undecided (1 operand)
-◉─╯ %local_grad  dot  f32[64,32]{1,0}; {1,0} (hard)
+◉─╯ %local_grad  dot  f32[64,32]{1,0}; decided: {1,0} (hard)
 │                step 12, cpu-library: it gets {1,0}
 │                (hard): on CPU a library dot is
 │                row-major
@@ -148,5 +148,25 @@ awkward@1
 ├─● %dead    negate  f32[2]
 ●   ROOT %y  custom-call  f32[2]; "</text></svg></script>&amp;\\G"
 hlosh> :load examples/joined_state.hlo
+basic: 3 computations, 22 instructions
 hlosh> :step while-loop-concat-code-motion 3
+1  candidate  %ab in %body: it joins 2 pieces on each iteration of %loop
+2  group  %a in %body: %a and %b (loop state) join along dimension 0 (from step 1)
+3  group  %a1 in %body: %a1 and %b1 (add) join along dimension 0 (from step 2)
+while-loop-concat-code-motion: at step 3 of 10
 hlosh> :view body
+%body
+basic@2 while-loop-concat-code-motion 3/10
+●         %state     parameter 0  (s32[], f32[4,3], f32[4,3])
+├─●       %next      add  s32[]; 0: %state#0; 1: constant 1
+├─│─●     %a         get-tuple-element  f32[4,3]; index=1; group of step 2: piece 1 of 2
+● │ │     %b         get-tuple-element  f32[4,3]; index=2; group of step 2: piece 2 of 2
+├─│─┼─●   %ab        concatenate  f32[8,3]; dimensions={0}
+│ │ │ ●   %f         reverse  f32[8,3]; dimensions={0}
+│ │ │ ├─● %fa        slice  f32[4,3]; slice={[0:4], [0:3]}
+│ │ │ ● │ %fb        slice  f32[4,3]; slice={[4:8], [0:3]}
+│ │ ◉─│─╯ %a1        add  f32[4,3]; group of step 3: piece 1 of 2
+│ │ │ │              step 3, group: %a1 and %b1 (add) join
+│ │ │ │              along dimension 0
+●─│─│─╯   %b1        add  f32[4,3]; group of step 3: piece 2 of 2
+●─┴─╯     ROOT %out  tuple  (s32[], f32[4,3], f32[4,3])
