@@ -72,13 +72,13 @@ uint64_t workspace_generation(const Workspace *ws);
 bool workspace_resolve(Workspace *ws, const char *spelling, RevisionRef *revision, GError **error);
 
 /* A revision as it is shown (a half-played pass: at its cursor), freshly read. The caller owns it. */
-HloModule *workspace_read(Workspace *ws, RevisionRef revision, GError **error);
+HloModule *workspace_read(Workspace *ws, RevisionRef ref, GError **error);
 
 /* A revision's text after `cursor` of its steps. */
 GBytes *workspace_text_at(Workspace *ws, const Revision *revision, int64_t cursor, GError **error);
 
 /* The state that a revision was made from, likewise. It must have a parent. */
-HloModule *workspace_read_start(Workspace *ws, RevisionRef revision, GError **error);
+HloModule *workspace_read_start(Workspace *ws, RevisionRef ref, GError **error);
 
 /* "revision 2 (dce)", "step 5 of revision 2 (dce)", or "other@2 (dce)" outside the current module. The caller
  * frees it. */

@@ -72,7 +72,7 @@ static void
 append_strength(const LayoutEvent *event, GString *out)
 {
 	g_string_append_printf(out, " (%s%s", event->hard ? "hard" : "soft", event->lazy ? ", lazy" : "");
-	if (event->priority != event->round)
+	if (event->priority != (int8_t)event->round)
 		g_string_append_printf(out, ", %spriority %d", event->demoted ? "demoted to " : "",
 		                       event->priority);
 	g_string_append_c(out, ')');

@@ -191,7 +191,8 @@ static void
 apply_inlining(MoveSite site, HloCutPlan *plan)
 {
 	HloModule *module = site.instr->computation->module;
-	g_autoptr(Trace) trace = pass_run(pass_find("call-inliner", NULL), module, NULL, NULL);
+	/* If it fails, the candidate is no smaller and is passed over. */
+	trace_free(pass_run(pass_find("call-inliner", NULL), module, NULL, NULL));
 	hlo_cut_plan_clear(plan);
 	*plan = hlo_cut_plan_new(module);
 	hlo_cut_plan_enter(plan, module->entry);

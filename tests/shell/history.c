@@ -91,6 +91,7 @@ TEST(history, a_dump_that_does_not_fit_leaves_no_trace)
 {
 	g_auto(Run) made =
 	    run_hlosh("--session", "history.db", "examples/train_step.hlo", "-c", ":run cse", NULL);
+	g_assert_cmpint(made.status, ==, 0);
 	g_auto(Run) run =
 	    run_sh("head -c 100000 /dev/urandom | base64 | sed 's|^|// |' >> $(ls examples/dump/*.0018.*);"
 	           "ulimit -f 64; hlosh --session history.db -c ':load examples/dump'");

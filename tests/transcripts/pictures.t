@@ -115,10 +115,10 @@ hlosh> :step cpu-layout-assignment 12
 10  cpu-operand  %miss in %body: operand 1 gets {1,0} (hard): on CPU operands are row-major by default
 11  cpu-operand  %x_t in %body: operand 0 gets {1,0} (hard): on CPU operands are row-major by default
 12  cpu-library  %local_grad in %body: it gets {1,0} (hard): on CPU a library dot is row-major
-cpu-layout-assignment: at step 12 of 186
+cpu-layout-assignment: at step 12 of 146
 hlosh> :view --radius 1
 Around %local_grad in %body
-train_step@3 cpu-layout-assignment 12/186
+train_step@3 cpu-layout-assignment 12/146
 ●   %miss        subtract  f32[16,32]{1,0}; 1: %state#3; undecided (2 operands)
 │ ● %x_t         transpose  f32[64,16]{1,0}; dimensions={1,0}; of %state#2; undecided (1 operand)
 ◉─╯ %local_grad  dot  f32[64,32]{1,0}; decided: {1,0} (hard)
@@ -133,10 +133,12 @@ Why %copy.2 is there
 jit_edges@11
 drawn as of revision 9 (layout-assignment), where %copy.3 is %copy.2
 ◉ %transpose.9  transpose  f32[4,8,16,16]{1,3,2,0}; dimensions={0,3,1,2}; dimension 1 is fastest, then 3, 2, 0 (1 operand)
-│               1. %transpose.9 is {1,3,2,0}: not
-│               derived: XLA chose it, by its backend
-│               or by a rule that hlosh lacks
-│               2. %main.1 has the result in {3,2,1,0}:
+│               1. %transpose.9 is {1,3,2,0}: then the
+│               transpose moves no data
+│               2. %transpose.9 wants operand 0 in
+│               {3,2,1,0}: on CPU operands are
+│               row-major by default
+│               3. %main.1 has the result in {3,2,1,0}:
 │               the module's entry layout says so
 ◉ ROOT %copy.2  copy  f32[4,8,16,16]{3,2,1,0}; {1,3,2,0} → {3,2,1,0}; row-major
 hlosh> :load tests/data/awkward-text.hlo

@@ -46,7 +46,7 @@ hlosh> :why not algsimp %x_t
 algsimp would change %x_t, in step 1:
   dot-of-transpose  %local_grad in %body: it can contract dimension 0 of %x, without %x_t
 hlosh> :why not layout-assignment %x_t
-layout-assignment would change %x_t, in step 233:
+layout-assignment would change %x_t, in step 178:
   assign  %x_t in %body: it is written as {0,1} (from step 162)
 hlosh> :why not while-loop-concat-code-motion
 while-loop-concat-code-motion would change nothing; it passes over:

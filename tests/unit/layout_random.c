@@ -28,7 +28,7 @@ static const char *const recipes[] = {
 	" slice($v.c), slice={[0:2],[1:3],[0:2]}",
 	"$v = " CUBE " dynamic-update-slice($a, $b, zero, zero, zero)",
 	"$v = " CUBE " dot($a, $b), lhs_batch_dims={0}, rhs_batch_dims={0}, lhs_contracting_dims={2}, "
-	             "rhs_contracting_dims={1}",
+	"rhs_contracting_dims={1}",
 	"$v = " CUBE "$o constant({{{1,2},{3,4}},{{5,6},{7,8}}})",
 	"$v = " CUBE " all-reduce($a), channel_id=1, replica_groups={{0}}, to_apply=sum",
 	"$v.p = " PAIR " all-reduce($a, $b), channel_id=2, replica_groups={{0}}, to_apply=sum\n"
@@ -183,6 +183,7 @@ assert_guide_is_followed(const char *text, const HloModule *result, const Pass *
 	g_autoptr(GError) error = NULL;
 	g_autoptr(Trace) trace = pass_run(pass, module, inputs, &error);
 	g_assert_no_error(error);
+	g_assert_cmpuint(trace->n_steps, >, 0);
 	HLO_EACH_INSTR (instr, module->entry)
 		if (instr->name[0] == 'v')
 			g_assert_true(instr->shape ==

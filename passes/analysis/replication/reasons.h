@@ -5,7 +5,7 @@
 #include "passes/analysis/replication/splits.h"
 
 /* "%x{1}" */
-char *leaf_name(const Flow *flow, NodeId node);
+char *leaf_name(const Flow *flow, NodeId id);
 
 /* The while whose state a link hands to its body or condition for another iteration, or NULL. */
 const HloInstr *link_comes_round(const Replication *analysis, const Link *link);
@@ -17,7 +17,7 @@ const char *link_rule(const Replication *analysis, HloAxis axis, const Link *lin
 char *link_reason(const Replication *analysis, HloAxis axis, const Link *link, int64_t iteration);
 
 /* For a node that agrees more than its inputs do, or has none. */
-const char *support_rule(const Replication *analysis, HloAxis axis, NodeId node);
-char *support_reason(Replication *analysis, HloAxis axis, NodeId node);
+const char *support_rule(const Replication *analysis, HloAxis axis, NodeId id);
+char *support_reason(Replication *analysis, HloAxis axis, NodeId id);
 
 #endif

@@ -15,7 +15,7 @@ typedef struct {
 bool fall_shows(Replication *analysis, HloAxis axis, FallId fall);
 
 /* Devices that it parted; along the axis, if it shows there. */
-Split split_of_fall(Replication *analysis, HloAxis axis, FallId fall);
+Split split_of_fall(Replication *analysis, HloAxis axis, FallId id);
 
 /* The first fall of a node that parted two devices, or 0. */
 FallId fall_that_splits(const Solution *solution, NodeId node, const uint32_t devices[2]);
