@@ -55,6 +55,13 @@ hlo_literal_copy(HloArena *arena, const HloLiteral *literal)
 	return copy;
 }
 
+HloText
+hlo_literal_bare_number(const HloLiteral *literal)
+{
+	HloText text = literal->text;
+	return literal->elided && text.n && !strchr("{(", text.at[0]) ? text : (HloText){ 0 };
+}
+
 bool
 hlo_literal_equal(const HloLiteral *a, const HloLiteral *b)
 {

@@ -20,6 +20,9 @@ HloLiteral *hlo_literal_new(HloArena *arena, const HloShape *shape);
 HloLiteral *hlo_literal_filled(HloArena *arena, const HloShape *array, double value);
 HloLiteral *hlo_literal_copy(HloArena *arena, const HloLiteral *literal);
 
+/* The one number that stands for a whole array in `f32[9] constant(0)`; empty for any other literal. */
+HloText hlo_literal_bare_number(const HloLiteral *literal);
+
 /* Bit for bit. An elided literal equals only itself. */
 bool hlo_literal_equal(const HloLiteral *a, const HloLiteral *b);
 uint64_t hlo_literal_hash(const HloLiteral *literal);

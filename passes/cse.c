@@ -30,12 +30,10 @@ is_elided(const HloInstr *instr)
 	return instr->op == HLO_CONSTANT && instr->literal->elided;
 }
 
-/* Dumps write one bare number for an array that holds nothing else. Empty for any other instruction. */
 static HloText
 fill_of(const HloInstr *instr)
 {
-	HloText text = is_elided(instr) ? instr->literal->text : (HloText){ 0 };
-	return text.n && !strchr("{(", text.at[0]) ? text : (HloText){ 0 };
+	return instr->op == HLO_CONSTANT ? hlo_literal_bare_number(instr->literal) : (HloText){ 0 };
 }
 
 static uint64_t

@@ -163,6 +163,13 @@ take_argument(Machine *machine, const Device *device, const HloInstr *parameter)
 static HloValue *
 constant_value(PlanStep *step, GError **error)
 {
+	/* XLA gives a bare number to the first element alone. Only for zero is that what its writer meant. */
+	HloText number = hlo_literal_bare_number(step->instr->literal);
+	if (hlo_text_is(number, "0") || hlo_text_is(number, "0.0"))
+		return hlo_value_zeros(step->instr->shape);
+	if (number.n)
+		return kernel_decline(step->instr, error,
+		                      "one number stands for a whole array; write a broadcast of it");
 	if (step->instr->literal->elided)
 		return kernel_decline(step->instr, error,
 		                      "the text leaves out its value; dump with --xla_dump_large_constants");

@@ -141,6 +141,8 @@ TEST(eval, says_what_it_cannot_run)
 {
 	static const char *const cases[][2] = {
 		{ "c = f32[20] constant({...})", "leaves out its value" },
+		{ "c = f32[3] constant(0)", "{0, 0, 0}" },
+		{ "c = f32[3] constant(2)", "write a broadcast" },
 		{ "c = f32[] custom-call(), custom_call_target=\"mystery\"", "\"mystery\" is unknown" },
 		{ "c = f32[] frobnicate()", "is unknown" },
 		{ "z = f32[] constant(0) c = f32[2] rng(z, z), distribution=rng_uniform", "random" },

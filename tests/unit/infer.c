@@ -45,6 +45,8 @@ static const Case inferred[] = {
 	{ "compare(col, x), direction=LT", "pred[2,3]{0,1}" },
 	{ "complex(x, x)", "c64[2,3]{1,0}" },
 	{ "select(mask, col, half)", "f32[2,3]{1,0}" },
+	{ "select(mask, s4[2,3]{1,0:E(4)} convert(n), s4[2,3] convert(n))", "s4[2,3]{1,0:E(4)}" },
+	{ "reduce-window(x, bf16[] convert(zero)), window={size=1x1}, to_apply=add", "bf16[2,3]{1,0}" },
 	{ "clamp(zero, col, x)", "f32[2,3]{0,1}" },
 	{ "transpose(x), dimensions={1,0}", "f32[3,2]{0,1}" },
 	{ "reverse(col), dimensions={1}", "f32[2,3]{0,1}" },

@@ -139,6 +139,11 @@ infer_select(const HloInstr *instr, GError **error)
 		return NULL;
 	const HloShape *sizes = predicate->rank ? predicate : on_true;
 	sizes = as_dynamic_as(as_dynamic_as(sizes, on_true), on_false);
+	/* The order is the predicate's, but packed elements stay packed. */
+	HloLayoutExtras extras = sizes->layout->extras;
+	extras.element_bits = on_true->layout->extras.element_bits;
+	if (extras.element_bits != sizes->layout->extras.element_bits)
+		sizes = hlo_shape_with_layout(sizes, hlo_layout(hlo_layout_order(sizes->layout), &extras));
 	return result_retyped(sizes, result_wider_type(on_true->type, on_false->type), instr->shape);
 }
 

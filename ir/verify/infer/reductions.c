@@ -131,6 +131,9 @@ infer_reduce_window(const HloInstr *instr, GError **error)
 	Sizes sizes = { 0 };
 	if (!expect_reduction(instr, error) || !add_window_places(&sizes, instr, error))
 		return NULL;
+	/* Unlike a reduce, it takes its type from the initial value. */
+	if (!hlo_shape_is_tuple(instr->called[0]->root->shape))
+		return result_array(operand_shape(instr, 1)->type, &sizes, instr->shape, error);
 	return reduced_arrays(instr, &sizes, error);
 }
 
