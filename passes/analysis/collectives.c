@@ -20,7 +20,7 @@ shortened(const char *text)
 	return hlo_intern_string(hlo_text(start));
 }
 
-/* A long list loses the order within its groups, and becomes an iota or mesh axes if it is one. */
+/* A mesh or a long list loses the order within its groups, and becomes an iota or mesh axes if it is one. */
 static char *
 compact_groups(const Replication *analysis, const HloGroups *groups)
 {
@@ -42,7 +42,7 @@ collective_groups_text(Replication *analysis, const HloInstr *collective)
 	const HloGroups *groups = hlo_collective_groups(collective);
 	if (!groups)
 		return "{}";
-	if (strlen(groups->text) <= WIDEST_GROUPS || groups->text[0] != '{')
+	if (strlen(groups->text) <= WIDEST_GROUPS && !g_str_has_prefix(groups->text, "mesh"))
 		return groups->text;
 	if (hlo_collective_is_permute(collective) || collective->op == HLO_COLLECTIVE_BROADCAST)
 		return shortened(groups->text);

@@ -106,7 +106,7 @@ static const CommandOption where_options[] = {
 
 const Command command_where = {
 	.name = "where",
-	.topic = TOPIC_LOOKING,
+	.topic = TOPIC_HISTORY,
 	.usage = ":where %x [--all]",
 	.summary = "Say what became of an instruction",
 	.help =

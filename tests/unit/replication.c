@@ -107,6 +107,9 @@ TEST(replication, shardings_and_meshes)
 	                "unique");
 	assert_state_on(header, "v = f32[8] parameter(0), sharding={mesh['x'=2,'y'=4], [{'x'}]}",
 	                "partial mesh['x'=2,'y'=4] {'y'}");
+	assert_state_on(header,
+	                "v = f32[8] parameter(0), sharding={mesh['axis_0'=2,'axis_1'=4], [{'axis_0'}]}",
+	                "partial [2,4]<=[8]");
 	assert_state_on(", num_partitions=8192",
 	                "v = u32[] all-reduce(pid), channel_id=1, use_global_device_ids=true, to_apply=sum, "
 	                "replica_groups=[512,16]<=[64,16,8]T(0,2,1)",

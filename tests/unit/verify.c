@@ -43,6 +43,7 @@ static const Case accepted[] = {
 	  "s = ((f32[4,2]), f32[4,2]) call-start(x), async_execution_thread=\"host\", to_apply=same"
 	  "  r = f32[4,2] call-done(s)",
 	  NULL },
+	{ "", "s = ((f32[4,2]), f32[4,2]) call-start(x), to_apply=away  r = f32[4,2] call-done(s)", NULL },
 	{ "", "r = f32[4,2] fusion(x, col), kind=kLoop, calls=same", NULL },
 	{ "", "r = token[] outfeed(x, tok), sharding={{devices=[2,1]<=[2]}, {replicated}}", NULL },
 };

@@ -135,7 +135,9 @@ append_mesh_of(GString *out, const Agreement *state, const char *text)
 	if (!end || g_str_has_prefix(end, "], device_ids"))
 		return false;
 	g_autofree char *mesh = g_strndup(start, (size_t)(end - start));
-	return append_mesh_axes(out, state, mesh);
+	/* The partitioner numbers the axes afresh for each collective, so such names say less than an iota.
+	 */
+	return !strstr(mesh, "'axis_0'") && append_mesh_axes(out, state, mesh);
 }
 
 static const char *

@@ -5,7 +5,7 @@
 #include "passes/analysis/replication/splits.h"
 
 /* "%x{1}" */
-char *leaf_name(const Flow *flow, NodeId id);
+char *leaf_name(const Flow *flow, NodeId node);
 
 /* The while whose state a link hands to its body or condition for another iteration, or NULL. */
 const HloInstr *link_comes_round(const Replication *analysis, const Link *link);
