@@ -137,19 +137,26 @@ why_unique(const Cse *cse, const HloInstr *instr)
 static void
 merge(Rewrite *rw, HloInstr *instr, HloInstr *twin)
 {
-	rewrite_begin(rw, instr->op == HLO_CONSTANT ? "same-constant" : "same-value", instr);
 	for (size_t i = 0; i < G_N_ELEMENTS(annotations); i++)
 		if (!hlo_instr_attr(twin, annotations[i]))
 			hlo_set_attr(twin, annotations[i], hlo_instr_attr(instr, annotations[i]));
 	if (done_of(instr))
 		rewrite_replace(rw, done_of(instr), done_of(twin));
 	rewrite_replace(rw, instr, twin);
-	if (instr->op == HLO_CONSTANT)
-		rewrite_done(rw, "%%%s holds the same value", twin->name);
-	else if (instr->n_operands && instr->operands[0] != twin->operands[0])
-		rewrite_done(rw, "%%%s computes the same, with the operands swapped", twin->name);
-	else
-		rewrite_done(rw, "%%%s already computes the same", twin->name);
+	bool swapped = instr->n_operands && instr->operands[0] != twin->operands[0];
+	rewrite_event(rw, instr->op == HLO_CONSTANT ? "same-constant" : "same-value", instr, 0,
+	              (uint64_t)twin->id << 1 | swapped);
+}
+
+/* Wording every merge at once would take a quarter of the pass's time. */
+static void
+describe_merge(const Trace *trace, const TraceStep *step, GString *out)
+{
+	const HloInstr *twin = hlo_module_instr(trace->module, (uint32_t)(step->detail >> 1));
+	g_string_append_printf(out, "%%%s %s", twin->name,
+	                       twin->op == HLO_CONSTANT ? "holds the same value"
+	                       : step->detail & 1       ? "computes the same, with the operands swapped"
+	                                                : "already computes the same");
 }
 
 static void
@@ -268,5 +275,6 @@ const Pass pass_cse = {
 	.name = "cse",
 	.summary = "Merge instructions that compute the same value",
 	.run = eliminate_common_subexpressions,
+	.describe = describe_merge,
 	.explain = cse_explain,
 };

@@ -89,6 +89,10 @@ read_line(FILE *file, GString *line, GError **error)
 			return hlo_fail(error,
 			                "a NUL byte stands among the commands; the file may be UTF-16 or "
 			                "binary, so save it as UTF-8");
+		/* Or a comment at the top would swallow the whole script. */
+		if (byte != '\r' && line->len && line->str[line->len - 1] == '\r')
+			return hlo_fail(
+			    error, "a line ends in a lone CR; save the script with LF or CRLF line ends");
 		if (line->len >= HLO_MAX_TEXT_BYTES)
 			return hlo_fail(error, "the line is over 1 GiB; is this a script?");
 		g_string_append_c(line, (char)byte);

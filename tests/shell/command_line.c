@@ -125,6 +125,11 @@ TEST(command_line, scripts_as_people_save_them)
 	g_auto(Run) wide = run_sh("printf '\\377\\376:\\0e\\0' > wide.hlorc; hlosh wide.hlorc");
 	g_assert_cmpint(wide.status, ==, 1);
 	assert_contains(wide.err, "UTF-16");
+
+	run_write("cr.hlorc", "# note\r:echo one\r");
+	g_auto(Run) one_line = run_hlosh("cr.hlorc", NULL);
+	g_assert_cmpint(one_line.status, ==, 1);
+	assert_contains(one_line.err, "cr.hlorc:1: a line ends in a lone CR");
 }
 
 TEST(command_line, endless_input_is_refused)
