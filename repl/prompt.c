@@ -120,8 +120,11 @@ abandon_line(Typed why)
 {
 	rl_free_line_state();
 	rl_callback_sigcleanup();
-	rl_callback_handler_remove();
+	rl_point = rl_end;
+	rl_redisplay();
+	/* First, since readline leaves the cursor at the start of the line. */
 	fputs(why == TYPED_CTRL_C ? "^C\n" : "\n", rl_outstream);
+	rl_callback_handler_remove();
 	session.typed = why;
 }
 

@@ -102,7 +102,8 @@ TEST(terminal, ctrl_c_drops_a_line_a_search_and_a_paste)
 {
 	Dialogue shell = open_shell(PLAIN ON_EXAMPLE, PROMPT);
 	type(&shell, ":quit", ":quit");
-	type(&shell, CTRL_C, PROMPT);
+	/* Readline's leaving paste mode returns the cursor, so a later mark would overwrite the prompt. */
+	enter(&shell, CTRL_C, "^C\r\n\033[?2004l", PROMPT);
 	type(&shell, CTRL_R, "reverse-i-search");
 	enter(&shell, CTRL_C, "^C", PROMPT);
 	type(&shell, "HloModule half\n", "...> ");
