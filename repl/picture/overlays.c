@@ -130,9 +130,12 @@ put_cost(Overlay *overlay, Survey *survey, const HloInstr *instr, GError **error
 	size_t heat = 0;
 	while (share < heats[heat].least)
 		heat++;
+	/* In a large computation nearly every share is tiny, and only the amounts tell its nodes apart. */
 	g_autofree char *text =
-	    g_strdup_printf("%s%.1f%% of the %s", share < SMALLEST_SHARE ? "under " : "",
-	                    100 * MAX(share, SMALLEST_SHARE), flops >= bytes ? "flops" : "bytes");
+	    share < SMALLEST_SHARE
+	        ? g_strdup_printf("%s, %s", words_amount(own.of[COST_FLOPS], "flop").text,
+	                          words_bytes((int64_t)MIN(own.of[COST_BYTES], 0x1p62)).text)
+	        : g_strdup_printf("%.1f%% of the %s", 100 * share, flops >= bytes ? "flops" : "bytes");
 	OverlayValue value = heats[heat].value;
 	value.text = text;
 	overlay_put(overlay, instr, value);

@@ -25,7 +25,7 @@ train_step@1
                   in ENTRY %main
 ●   %loop         while  (4 elements); ► 21 inside %body; 93.8% of the flops (1 operand) (1 more user)
 │ ● %local_loss   reduce  f32[]; dimensions={0,1}; by add; 1: constant 0; 0.2% of the bytes (1 operand)
-│ ◉ %loss         all-reduce  f32[]; over {{0,1,2,3}}; by add; under 0.1% of the bytes
+│ ◉ %loss         all-reduce  f32[]; over {{0,1,2,3}}; by add; 1 flop, 8 bytes
 ◉ │ %summed       all-reduce  f32[64,32]{1,0}; over {{0,1,2,3}}; by add; of %loop#1; 1.6% of the bytes
 ● │ %averaged     multiply  f32[64,32]{1,0}; 1: broadcast 0.25; 2.4% of the bytes
 ●─╯ ROOT %result  tuple  (f32[64,32]{1,0}, f32[])
