@@ -125,6 +125,8 @@ libhlosh_a_SOURCES = \
 	ir/eval/value.c \
 	ir/eval/value.h \
 	ir/eval/window.c \
+	ir/flaw.c \
+	ir/flaw.h \
 	ir/graph.c \
 	ir/graph.h \
 	ir/huge_pages.h \
@@ -151,6 +153,8 @@ libhlosh_a_SOURCES = \
 	ir/query.h \
 	ir/shape.c \
 	ir/shape.h \
+	ir/shape_match.c \
+	ir/shape_match.h \
 	ir/sharding.c \
 	ir/sharding.h \
 	ir/suggest.c \
@@ -219,8 +223,6 @@ libhlosh_a_SOURCES = \
 	ir/verify/infer/transfers.c \
 	ir/verify/infer/window.c \
 	ir/verify/infer/window.h \
-	ir/verify/match.c \
-	ir/verify/match.h \
 	ir/verify/verify.c \
 	ir/verify/verify.h \
 	passes/algsimp/algsimp.c \

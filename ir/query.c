@@ -1,4 +1,5 @@
 #include "ir/query.h"
+#include "ir/flaw.h"
 
 int
 hlo_instr_compare_order(const void *a, const void *b)
@@ -45,7 +46,7 @@ hlo_instr_is_elementwise(const HloInstr *instr)
 bool
 hlo_instr_is_opaque(const HloInstr *instr)
 {
-	return instr->op == HLO_UNKNOWN || hlo_instr_attr(instr, HLO_ATTR_UNKNOWN);
+	return instr->op == HLO_UNKNOWN || hlo_instr_attr(instr, HLO_ATTR_UNKNOWN) || hlo_instr_flaw(instr);
 }
 
 bool

@@ -88,7 +88,7 @@ const char *hlo_instr_frontend_attribute(const HloInstr *instr, const char *key)
 /* The opcode's trait, less a bitcast-convert between widths. Constants, rng and fusions are not. */
 bool hlo_instr_is_elementwise(const HloInstr *instr);
 
-/* It has an unknown opcode or attribute, so nothing may be assumed about it. */
+/* It has an unknown opcode or attribute, or a flaw, so nothing may be assumed about it. */
 bool hlo_instr_is_opaque(const HloInstr *instr);
 
 /* Leaves out what its called computations do. Opaque instructions have one. */

@@ -6,10 +6,12 @@
 
 enum { MOST_INSTRS = 5 * 1000 * 1000 };
 
+/* A fusion owns its computation, so a clone of it cannot share the original's. */
 static bool
 needs_own_callee(const HloInstr *instr)
 {
-	return instr->op == HLO_CALL || instr->op == HLO_WHILE || instr->op == HLO_CONDITIONAL;
+	return instr->op == HLO_FUSION || instr->op == HLO_CALL || instr->op == HLO_WHILE ||
+	       instr->op == HLO_CONDITIONAL;
 }
 
 /* Calls that share callees at every level double at every level. */

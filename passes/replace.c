@@ -1,4 +1,5 @@
 #include "passes/replace.h"
+#include "ir/flaw.h"
 
 const char *
 why_anchored(const HloInstr *instr)
@@ -7,6 +8,8 @@ why_anchored(const HloInstr *instr)
 		return "control dependencies order it";
 	if (instr->pinned)
 		return "an attribute that hlosh does not know names it";
+	if (hlo_instr_flaw(instr))
+		return hlo_instr_flaw(instr);
 	if (hlo_instr_is_opaque(instr))
 		return "it has an opcode or attribute that hlosh does not know";
 	return NULL;

@@ -1,5 +1,6 @@
 /* The table of kernels, and those that only pass values on. */
 #include "ir/eval/kernel.h"
+#include "ir/flaw.h"
 
 HloValue *
 kernel_decline(const HloInstr *instr, GError **error, const char *why, ...)
@@ -25,7 +26,10 @@ bool
 kernel_accepts(const HloInstr *instr, GError **error)
 {
 	if (hlo_instr_is_opaque(instr))
-		return kernel_refuse(instr, error, "its opcode or one of its attributes is unknown");
+		return kernel_refuse(instr, error,
+		                     hlo_instr_flaw(instr)
+		                         ? hlo_instr_flaw(instr)
+		                         : "its opcode or one of its attributes is unknown");
 	if (!has_fixed_size(instr->shape))
 		return kernel_refuse(instr, error, "it holds a buffer, or a dimension without a bound");
 	return true;

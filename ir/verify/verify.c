@@ -1,6 +1,7 @@
 #include "ir/verify/verify.h"
 
 #include "ir/changes.h"
+#include "ir/flaw.h"
 #include "ir/verify/checks/checks.h"
 
 enum { INSTRS_BETWEEN_POLLS = 1024 };
@@ -85,7 +86,11 @@ verify_instr(Verifier *verifier, const HloInstr *instr)
 		apply(verifier, check_callees, instr);
 	if (well_shaped && hlo_op_is(instr->op, HLO_OP_COLLECTIVE))
 		apply(verifier, check_groups, instr);
-	if (well_shaped && verifier->fused)
+	const char *flaw = well_shaped ? hlo_instr_flaw(instr) : NULL;
+	if (flaw)
+		verifier_warn(verifier, instr,
+		              "%s; XLA's verifier lets this through, and passes leave it alone", flaw);
+	else if (well_shaped && verifier->fused)
 		apply(verifier, check_layouts, instr);
 }
 
@@ -96,7 +101,7 @@ verify_header(Verifier *verifier)
 		                  check_donors };
 	for (size_t i = 0; i < G_N_ELEMENTS(checks); i++) {
 		GError *error = NULL;
-		if (!checks[i](verifier->module, &error))
+		if (!checks[i](verifier, &error))
 			add_error(verifier, NULL, error);
 	}
 	HloAttrs attrs = verifier->module->attrs;

@@ -1,5 +1,6 @@
 #include "passes/analysis/effects.h"
 
+#include "ir/flaw.h"
 #include "ir/query.h"
 
 typedef struct {
@@ -67,7 +68,8 @@ effects_of_computation(Effects *effects, const HloComputation *computation)
 char *
 effects_describe(const HloInstr *instr, const HloInstr *source)
 {
-	const char *effect = hlo_instr_is_opaque(source)
+	const char *effect = hlo_instr_flaw(source) ? "has a fault that :verify warns of"
+	                     : hlo_instr_is_opaque(source)
 	                         ? "has an opcode or attribute that hlosh does not know"
 	                         : "has a side effect";
 	if (source == instr)

@@ -3,6 +3,7 @@
 #include <jansson.h>
 
 #include "ir/element.h"
+#include "ir/flaw.h"
 #include "ir/query.h"
 
 /* Holds any s64 or u64, and the difference of two. */
@@ -186,6 +187,8 @@ count_trips(HloDirection direction, HloType type, const Counter *a, const Counte
 int64_t
 loop_proved_trip_count(const HloInstr *loop)
 {
+	if (hlo_instr_flaw(loop))
+		return TRIPS_UNKNOWN;
 	const HloInstr *test = past_copies(loop->called[HLO_WHILE_CONDITION]->root);
 	const HloInstr *compare = operation_of(test), *left = test, *right = NULL;
 	HloDirection direction = HLO_NE; /* a flag is compared with false */

@@ -1,6 +1,7 @@
 /* layout-assignment and cpu-layout-assignment: give every array a layout, and add copies where two wishes
  * meet. Follows XLA's passes of those names. Flattens the call graph first, and cleans nothing up afterwards.
  */
+#include "ir/flaw.h"
 #include "ir/huge_pages.h"
 #include "passes/layout/describe.h"
 #include "passes/layout/solver.h"
@@ -12,16 +13,26 @@ enum { USUAL_STEPS_AN_INSTR = 4 };
 extern const Pass pass_flatten_call_graph;
 
 static bool
-check_no_bitcast(const GPtrArray *computations, GError **error)
+check_instr(const HloInstr *instr, GError **error)
+{
+	if (instr->op == HLO_BITCAST)
+		return hlo_fail(error,
+		                "%%%s in %%%s is a bitcast, whose meaning depends on the layouts that "
+		                "it has; go to a revision from before layout assignment",
+		                instr->name, instr->computation->name);
+	if (instr->op == HLO_WHILE && hlo_instr_flaw(instr))
+		return hlo_fail(error, "the state of %%%s can have no layout, since %s; mend it with :edit",
+		                instr->name, hlo_instr_flaw(instr));
+	return true;
+}
+
+static bool
+check_instrs(const GPtrArray *computations, GError **error)
 {
 	for (guint i = 0; i < computations->len; i++)
 		HLO_EACH_INSTR (instr, (HloComputation *)computations->pdata[i])
-			if (instr->op == HLO_BITCAST)
-				return hlo_fail(
-				    error,
-				    "%%%s in %%%s is a bitcast, whose meaning depends on the layouts that "
-				    "it has; go to a revision from before layout assignment",
-				    instr->name, instr->computation->name);
+			if (!check_instr(instr, error))
+				return false;
 	return true;
 }
 
@@ -63,8 +74,7 @@ assign_layouts(Rewrite *rw, bool for_cpu, GError **error)
 		.for_cpu = for_cpu,
 		.computations = order_of_computations(rewrite_module(rw)),
 	};
-	if (!check_no_bitcast(s.computations, error) || !solve_layouts(&s, error) ||
-	    !write_layouts(&s, error))
+	if (!check_instrs(s.computations, error) || !solve_layouts(&s, error) || !write_layouts(&s, error))
 		return false;
 	guint n_copies = record->conversions->len;
 	rewrite_summary(rw, "%" PRId64 " layout%s changed, %u %s added", record->n_changed,

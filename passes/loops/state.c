@@ -1,5 +1,6 @@
 #include "passes/loops/state.h"
 
+#include "ir/flaw.h"
 #include "passes/inline.h"
 
 GPtrArray *
@@ -101,6 +102,8 @@ has_anchored_access(const HloInstr *holder)
 const char *
 why_state_is_fixed(HloInstr *loop)
 {
+	if (hlo_instr_flaw(loop))
+		return hlo_instr_flaw(loop);
 	for (int which = 0; which < N_CARRIERS; which++) {
 		const HloInstr *instr = carrier(loop, which);
 		if (hlo_instr_is_opaque(instr) || instr->pinned)

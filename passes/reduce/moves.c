@@ -1,5 +1,6 @@
 #include "passes/reduce/moves.h"
 
+#include "ir/flaw.h"
 #include "passes/pass.h"
 
 static void
@@ -96,8 +97,8 @@ has_plain_state(const HloInstr *loop)
 {
 	const HloComputation *body = loop->called[HLO_WHILE_BODY],
 	                     *condition = loop->called[HLO_WHILE_CONDITION];
-	return body->n_callers == 1 && condition->n_callers == 1 && body->root->op == HLO_TUPLE &&
-	       loop->operands[0]->n_uses == 1 && is_only_taken_apart(loop) &&
+	return !hlo_instr_flaw(loop) && body->n_callers == 1 && condition->n_callers == 1 &&
+	       body->root->op == HLO_TUPLE && loop->operands[0]->n_uses == 1 && is_only_taken_apart(loop) &&
 	       is_only_taken_apart(body->parameters[0]) && is_only_taken_apart(condition->parameters[0]);
 }
 

@@ -17,6 +17,21 @@ ENTRY main {
   first = f32[] call(total), to_apply=twice
   ROOT second = f32[] call(first), to_apply=twice
 }
+--- file fused.hlo
+HloModule fused
+inner {
+  a = f32[] parameter(0)
+  ROOT n = f32[] negate(a)
+}
+outer {
+  x = f32[] parameter(0)
+  ROOT f = f32[] fusion(x), kind=kLoop, calls=inner
+}
+ENTRY main {
+  v = f32[] parameter(0)
+  first = f32[] call(v), to_apply=outer
+  ROOT second = f32[] call(first), to_apply=outer
+}
 --- transcript
 hlosh> :load m.hlo
 m: 3 computations, 10 instructions
@@ -34,3 +49,16 @@ hlosh> :check
 same: revision 1 (input) and revision 2 (flatten-call-graph) agree on random arguments, within 0.0001
 hlosh> :run flatten-call-graph
 flatten-call-graph: nothing changed (revision 3)
+
+# A cloned fusion gets a computation of its own.
+hlosh> :load fused.hlo
+fused: 3 computations, 7 instructions
+hlosh> :run flatten-call-graph
+flatten-call-graph: 4 instructions added, 0 removed (revision 2)
+hlosh> :list --computations
+instructions  callers  computation
+           2        1  %inner
+           2        1  %inner.clone
+           2        1  %outer
+           2        1  %outer.clone
+           3        0  %main (the entry)

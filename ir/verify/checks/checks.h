@@ -48,7 +48,7 @@ InstrCheck check_layouts;
 bool *find_fused_computations(const HloModule *module);
 
 /* header.c */
-typedef bool HeaderCheck(const HloModule *module, GError **error);
+typedef bool HeaderCheck(Verifier *verifier, GError **error);
 HeaderCheck check_device_counts, check_entry_signature, check_entry_aliases, check_donors;
 
 /* The part of `shape` at an index that an alias gives. */

@@ -2,8 +2,9 @@
 #include "ir/verify/checks/checks.h"
 
 bool
-check_device_counts(const HloModule *module, GError **error)
+check_device_counts(Verifier *verifier, GError **error)
 {
+	const HloModule *module = verifier->module;
 	static const HloAttrKey keys[] = { HLO_ATTR_REPLICA_COUNT, HLO_ATTR_NUM_PARTITIONS };
 	for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
 		const HloAttr *count = hlo_attrs_find(module->attrs, keys[i]);
@@ -15,8 +16,9 @@ check_device_counts(const HloModule *module, GError **error)
 }
 
 bool
-check_entry_signature(const HloModule *module, GError **error)
+check_entry_signature(Verifier *verifier, GError **error)
 {
+	const HloModule *module = verifier->module;
 	const HloAttr *attr = hlo_attrs_find(module->attrs, HLO_ATTR_ENTRY_COMPUTATION_LAYOUT);
 	if (!attr)
 		return true;
@@ -73,8 +75,9 @@ claim_part(GHashTable *claimed, const char *whole, HloInts index, GError **error
 }
 
 bool
-check_entry_aliases(const HloModule *module, GError **error)
+check_entry_aliases(Verifier *verifier, GError **error)
 {
+	const HloModule *module = verifier->module;
 	const HloAttrKey key = HLO_ATTR_INPUT_OUTPUT_ALIAS;
 	HloAliases aliases = aliases_of(module, key);
 	g_autoptr(GHashTable) claimed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -87,17 +90,19 @@ check_entry_aliases(const HloModule *module, GError **error)
 		if (!output || !claim_part(claimed, parameter, alias->index, error) ||
 		    !claim_part(claimed, "the result", alias->output, error))
 			return false;
+		/* Sizes are the backend's business, so XLA's verifier lets them differ. */
 		if (input->bytes != output->bytes)
-			return hlo_fail(
-			    error, "input_output_alias: expected a result as large as %s of %s, found %s",
-			    hlo_shape_brief(input), parameter, hlo_shape_brief(output));
+			verifier_warn(verifier, NULL,
+			              "input_output_alias: expected a result as large as %s of %s, found %s",
+			              hlo_shape_brief(input), parameter, hlo_shape_brief(output));
 	}
 	return true;
 }
 
 bool
-check_donors(const HloModule *module, GError **error)
+check_donors(Verifier *verifier, GError **error)
 {
+	const HloModule *module = verifier->module;
 	HloAliases donors = aliases_of(module, HLO_ATTR_BUFFER_DONOR);
 	for (size_t i = 0; i < donors.n; i++)
 		if (!parameter_part(module->entry, &donors.at[i], HLO_ATTR_BUFFER_DONOR, error))

@@ -1,4 +1,5 @@
 /* Values that pass through unchanged: into and out of computations and tuples. */
+#include "ir/flaw.h"
 #include "ir/verify/infer/rules.h"
 
 const HloShape *
@@ -48,9 +49,10 @@ infer_while(const HloInstr *instr, GError **error)
 	const HloShape *state = operand_shape(instr, 0);
 	bool valid = expect_arguments(instr, condition, 0, 1, error) &&
 	             expect_root(condition, hlo_shape_scalar(HLO_PRED_TYPE), HLO_MATCH_EXACT_TYPES, error) &&
-	             expect_arguments(instr, body, 0, 1, error) &&
-	             expect_root(body, state, HLO_MATCH_EXACT_TYPES, error);
-	return valid ? state : NULL;
+	             expect_arguments(instr, body, 0, 1, error);
+	if (valid && hlo_instr_flaw(instr))
+		return instr->shape;
+	return valid && expect_root(body, state, HLO_MATCH_EXACT_TYPES, error) ? state : NULL;
 }
 
 static bool

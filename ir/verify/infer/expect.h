@@ -4,7 +4,7 @@
 #define HLOSH_IR_VERIFY_INFER_EXPECT_H
 
 #include "ir/query.h"
-#include "ir/verify/match.h"
+#include "ir/shape_match.h"
 
 /* Sets of element types, by class. */
 typedef enum {

@@ -63,7 +63,6 @@ static bool
 read_batching(Indexing *indexing, const HloInstr *instr, const IndexingKeys *keys, GError **error)
 {
 	HloInts of_array = hlo_instr_ints(instr, keys->array_batching);
-	HloInts of_indices = hlo_instr_ints(instr, keys->index_batching);
 	DimSet used =
 	    indexing->vector_dim < indexing->indices->rank ? dim_bit((int64_t)indexing->vector_dim) : 0;
 	if (!expect_dimensions(instr, keys->array_batching, indexing->array->rank, &indexing->dropped,
@@ -71,14 +70,8 @@ read_batching(Indexing *indexing, const HloInstr *instr, const IndexingKeys *key
 	    !expect_dimensions(instr, keys->index_batching, indexing->indices->rank, &used, error) ||
 	    !expect_length(instr, keys->index_batching, of_array.n, error))
 		return false;
-	for (size_t i = 0; i < of_array.n; i++)
-		if (!hlo_sizes_match(indexing->array->dims[of_array.at[i]],
-		                     indexing->indices->dims[of_indices.at[i]]))
-			return reject_attr(instr, keys->index_batching, error,
-			                   "dimensions of %s as large as the batching dimensions of %s",
-			                   hlo_shape_brief(indexing->indices),
-			                   hlo_shape_brief(indexing->array));
-	DimSet indexed = indexing->dropped;
+	/* Sizes that differ, and indices into a batching dimension, are flaws. */
+	DimSet indexed = 0;
 	return expect_dimensions(instr, keys->index_map, indexing->array->rank, &indexed, error);
 }
 

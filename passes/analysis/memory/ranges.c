@@ -1,4 +1,5 @@
 /* Follows each leaf of each value to the buffer that holds it, and notes where buffers are read. */
+#include "ir/flaw.h"
 #include "ir/query.h"
 #include "passes/analysis/memory/plan.h"
 #include "passes/analysis/storage.h"
@@ -233,7 +234,8 @@ connect_leaves(Sweep *sweep, const HloInstr *instr, GError **error)
 		return true;
 	}
 	read_operands(sweep, instr, instr);
-	if (instr->op == HLO_CALL || instr->op == HLO_WHILE || instr->op == HLO_CONDITIONAL)
+	if (instr->op == HLO_CALL || instr->op == HLO_CONDITIONAL ||
+	    (instr->op == HLO_WHILE && !hlo_instr_flaw(instr)))
 		return enter_callees(sweep, instr, error);
 	share_across_async(sweep, instr);
 	offer_updated_operands(sweep, instr);

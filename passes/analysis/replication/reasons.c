@@ -1,5 +1,6 @@
 #include "passes/analysis/replication/reasons.h"
 
+#include "ir/flaw.h"
 #include "ir/query.h"
 #include "passes/analysis/collectives.h"
 #include "passes/analysis/replication/annotations.h"
@@ -145,6 +146,8 @@ source_reason(const Replication *analysis, HloAxis axis, const Link *link)
 	}
 	case RULE_SIDE_EFFECT: return g_strdup_printf("has a side effect (%s)", op);
 	case RULE_OPAQUE:
+		if (hlo_instr_flaw(instr))
+			return g_strdup_printf("has a fault: %s", hlo_instr_flaw(instr));
 		return instr->op == HLO_UNKNOWN
 		           ? g_strdup_printf("has the unknown opcode %s", op)
 		           : g_strdup_printf("has the unknown attribute %s",

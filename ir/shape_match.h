@@ -1,6 +1,6 @@
 /* When two shapes count as the same. Layouts never matter here, nor whether a size is fixed or a bound. */
-#ifndef HLOSH_IR_VERIFY_MATCH_H
-#define HLOSH_IR_VERIFY_MATCH_H
+#ifndef HLOSH_IR_SHAPE_MATCH_H
+#define HLOSH_IR_SHAPE_MATCH_H
 
 #include "ir/shape.h"
 

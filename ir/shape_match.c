@@ -1,4 +1,4 @@
-#include "ir/verify/match.h"
+#include "ir/shape_match.h"
 
 #include "ir/intern.h"
 
