@@ -1,5 +1,6 @@
 /* Common subexpression elimination, after XLA's HloCSE. An instruction gives way to an earlier twin, so a
- * schedule stays valid, and one sweep is enough. Keeps layouts and shardings. */
+ * schedule stays valid, and one sweep is enough. Keeps assigned layouts, and shardings. */
+#include "ir/verify/verify.h"
 #include "passes/analysis/equivalence.h"
 #include "passes/cse_explain.h"
 #include "passes/fusion_trim.h"
@@ -15,6 +16,7 @@ typedef struct {
 	Rewrite *rw;
 	Effects *effects;
 	Equivalence *equivalence;
+	bool is_laid_out; /* before layout assignment, written layouts bind nothing */
 	uint64_t *hashes; /* by id; of what it computes, so alike in computations that are alike */
 
 	/* For the computation in hand. */
@@ -97,11 +99,12 @@ static const HloAttrKey annotations[] = { HLO_ATTR_SHARDING, HLO_ATTR_FRONTEND_A
 
 /* What keeps two twins from being one, or NULL. */
 static const char *
-conflict(const HloInstr *instr, const HloInstr *twin)
+conflict(const Cse *cse, const HloInstr *instr, const HloInstr *twin)
 {
 	const HloAttr *ours = hlo_instr_attr(instr, HLO_ATTR_FRONTEND_ATTRIBUTES);
 	const HloAttr *theirs = hlo_instr_attr(twin, HLO_ATTR_FRONTEND_ATTRIBUTES);
-	if (!hlo_shape_equal_with_layout(instr->shape, twin->shape))
+	if (!hlo_shape_equal_with_layout(instr->shape, twin->shape) &&
+	    (cse->is_laid_out || layout_is_observed(instr)))
 		return "has another layout";
 	if (shardings_conflict(instr, twin))
 		return "has another sharding";
@@ -169,7 +172,7 @@ keep_apart(Cse *cse, HloInstr *instr, const HloInstr *twin)
 	else if (theirs)
 		rewrite_decline(cse->rw, "it is like %%%s, which stays apart: %s", twin->name, theirs);
 	else
-		rewrite_decline(cse->rw, "it is like %%%s, but %s", twin->name, conflict(instr, twin));
+		rewrite_decline(cse->rw, "it is like %%%s, but %s", twin->name, conflict(cse, instr, twin));
 	/* Or the users of many twins would all collide. */
 	cse->hashes[instr->id] = hlo_hash_mix(cse->hashes[instr->id], ++cse->n_kept_apart);
 }
@@ -188,7 +191,7 @@ merge_or_enter(Cse *cse, HloInstr *instr)
 			keep_apart(cse, instr, twin);
 			return;
 		}
-		if (!why_unique(cse, twin) && !conflict(instr, twin)) {
+		if (!why_unique(cse, twin) && !conflict(cse, instr, twin)) {
 			merge(cse->rw, instr, twin);
 			return;
 		}
@@ -258,6 +261,16 @@ sweep(Cse cse, HloComputation *computation, GError **error)
 }
 
 static bool
+may_be_laid_out(const HloModule *module)
+{
+	if (hlo_module_is_scheduled(module) ||
+	    hlo_attrs_find(module->attrs, HLO_ATTR_ENTRY_COMPUTATION_LAYOUT))
+		return true;
+	g_autoptr(GArray) faults = hlo_verify(module, HLO_VERIFY_LAYOUTS, NULL);
+	return !faults || hlo_count_errors(faults) == 0;
+}
+
+static bool
 eliminate_common_subexpressions(Rewrite *rw, GError **error)
 {
 	HloModule *module = rewrite_module(rw);
@@ -265,6 +278,7 @@ eliminate_common_subexpressions(Rewrite *rw, GError **error)
 	g_autoptr(Equivalence) equivalence = equivalence_new();
 	g_autofree uint64_t *hashes = g_new(uint64_t, hlo_module_instr_ids(module));
 	Cse cse = { .rw = rw, .effects = effects, .equivalence = equivalence, .hashes = hashes };
+	cse.is_laid_out = may_be_laid_out(module);
 	HLO_EACH_COMPUTATION (computation, module)
 		if (!sweep(cse, computation, error))
 			return false;

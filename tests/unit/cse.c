@@ -50,7 +50,7 @@ TEST(cse, compares_callees_by_what_they_compute)
 TEST(cse, says_what_keeps_twins_apart)
 {
 	const char *text =
-	    "HloModule m\n"
+	    "HloModule m, is_scheduled=true\n"
 	    "ENTRY main {\n"
 	    "  x = f32[2,2]{1,0} parameter(0)\n"
 	    "  zero = f32[] constant(0)\n"
@@ -69,6 +69,20 @@ TEST(cse, says_what_keeps_twins_apart)
 	assert_declined(trace, "tagged", "frontend attributes");
 	assert_declined(trace, "ordered", "control dependencies");
 	assert_declined(trace, "again", "like %roll, but it has a side effect");
+}
+
+TEST(cse, ignores_layouts_that_were_never_assigned)
+{
+	const char *text = "ENTRY e {\n"
+	                   "  x = f32[2,2]{1,0} parameter(0)\n"
+	                   "  rows = f32[2,2]{1,0} negate(x)\n"
+	                   "  columns = f32[2,2]{0,1} negate(x)\n"
+	                   "  seen = f32[2,2]{0,1} negate(x)\n"
+	                   "  flat = f32[4] bitcast(seen)\n"
+	                   "  ROOT sum = f32[2,2] add(rows, columns)\n"
+	                   "}\n";
+	g_autoptr(Trace) trace = test_run_pass("cse", text);
+	assert_outline(trace, "e", "x rows(x) seen(x) flat(seen) sum(rows,rows)");
 }
 
 TEST(cse, reads_a_repeated_fusion_output_once)
