@@ -1,5 +1,8 @@
 /* Replaces an instruction of constant operands by its value, after XLA's HloConstantFolding. Broadcasts and
  * iotas stay as they are, since they stand for a large array in little space. */
+#include <math.h>
+
+#include "ir/element.h"
 #include "ir/eval/eval.h"
 #include "passes/analysis/call_graph.h"
 #include "passes/pass.h"
@@ -106,6 +109,24 @@ evaluate(const HloInstr *instr, GError **error)
 	return hlo_evaluate_instr(instr, operands, budget, &instr->computation->module->arena, error);
 }
 
+/* Why backends may give another value than the evaluator's, or NULL. */
+static const char *
+why_unportable(const HloInstr *instr, const HloLiteral *value)
+{
+	HloType type = instr->shape->type;
+	if (instr->op == HLO_BITCAST_CONVERT) {
+		int from = hlo_types[instr->operands[0]->shape->type].bits, to = hlo_types[type].bits;
+		return from != to && MIN(from, to) < 8 ? "its value depends on how narrow elements are packed"
+		                                       : NULL;
+	}
+	if (!hlo_type_is_complex(type) || (instr->op != HLO_MULTIPLY && instr->op != HLO_DIVIDE))
+		return NULL;
+	for (size_t i = 0; i < 2 * (size_t)instr->shape->count; i++)
+		if (!isfinite(hlo_element_double(hlo_component_type(type), value->data, i)))
+			return "backends differ on complex arithmetic that is not finite";
+	return NULL;
+}
+
 static bool
 fold(const Folding *folding, HloInstr *instr)
 {
@@ -121,6 +142,9 @@ fold(const Folding *folding, HloInstr *instr)
 		return rewrite_decline(folding->rw, "%s", failure->message);
 	if (value->shape != instr->shape->plain)
 		return rewrite_decline(folding->rw, "its value does not have the shape that it declares");
+	const char *unportable = why_unportable(instr, value);
+	if (unportable)
+		return rewrite_decline(folding->rw, "%s", unportable);
 
 	HloInstr *constant =
 	    hlo_add(instr->computation, instr,

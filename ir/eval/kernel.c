@@ -26,7 +26,7 @@ bool
 kernel_accepts(const HloInstr *instr, GError **error)
 {
 	if (hlo_instr_is_opaque(instr))
-		return kernel_refuse(instr, error,
+		return kernel_refuse(instr, error, "%s",
 		                     hlo_instr_flaw(instr)
 		                         ? hlo_instr_flaw(instr)
 		                         : "its opcode or one of its attributes is unknown");

@@ -147,14 +147,15 @@ simplify_computation(Simplifier *s, const Choices *choices, HloComputation *comp
 	return true;
 }
 
-/* The body of an asynchronous operation must stay that one operation. */
+/* The body of an asynchronous operation must stay that one operation, and a fusion's must read every
+ * parameter. */
 static bool *
-find_async_bodies(const HloModule *module)
+find_wrapped_bodies(const HloModule *module)
 {
 	bool *wrapped = g_new0(bool, hlo_module_computation_ids(module));
 	HLO_EACH_COMPUTATION (computation, module)
 		HLO_EACH_INSTR (instr, computation)
-			if (instr->op == HLO_ASYNC_START)
+			if (instr->op == HLO_ASYNC_START || instr->op == HLO_FUSION)
 				wrapped[instr->called[0]->id] = true;
 	return wrapped;
 }
@@ -166,7 +167,7 @@ run_algsimp(Rewrite *rw, GError **error)
 	if (!choose_rules(rw, &choices, error))
 		return false;
 	g_autoptr(Effects) effects = effects_new();
-	g_autofree bool *wrapped = find_async_bodies(rewrite_module(rw));
+	g_autofree bool *wrapped = find_wrapped_bodies(rewrite_module(rw));
 	Simplifier s = { .rw = rw, .effects = effects };
 	HLO_EACH_COMPUTATION (computation, rewrite_module(rw))
 		if (!wrapped[computation->id] && !simplify_computation(&s, &choices, computation, error))
@@ -179,6 +180,9 @@ explain(const HloInstr *instr)
 {
 	if (!is_of_interest(instr))
 		return g_strdup("the rules pass over what nothing reads, and arrays of dynamic size");
+	g_autofree bool *wrapped = find_wrapped_bodies(instr->computation->module);
+	if (wrapped[instr->computation->id])
+		return g_strdup("it is in the body of a fusion or of an asynchronous operation");
 	g_autoptr(GString) tried = g_string_new(NULL);
 	const Rule *rule;
 	for (size_t position = 0; (rule = rule_at(position)); position++)

@@ -15,9 +15,14 @@ drop_neutral(Simplifier *s, HloInstr *instr, double neutral)
 {
 	for (size_t side = 0; side <= hlo_op_is(instr->op, HLO_OP_COMMUTATIVE); side++) {
 		HloInstr *kept = instr->operands[side], *other = instr->operands[1 - side];
-		if (is_filled_with(other, neutral))
-			return become(s, instr, kept, "%%%s is all %g, so the result is %%%s", other->name,
-			              neutral, kept->name);
+		if (!is_filled_with(other, neutral))
+			continue;
+		if (other->shape->type != kept->shape->type)
+			return rewrite_decline(
+			    s->rw,
+			    "its operands differ in precision, and the backend decides in which it computes");
+		return become(s, instr, kept, "%%%s is all %g, so the result is %%%s", other->name, neutral,
+		              kept->name);
 	}
 	return false;
 }

@@ -226,3 +226,22 @@ TEST(algsimp, random_chains_keep_their_meaning)
 	}
 	g_assert_cmpuint(n_steps, >, 400);
 }
+
+TEST(algsimp, leaves_fusions_and_mixed_precision_alone)
+{
+	g_autoptr(Trace) trace = test_run_pass(
+	    "algsimp", "body {\n"
+	               "  old = f32[4] parameter(0)\n"
+	               "  new = f32[4] parameter(1)\n"
+	               "  at = s32[] parameter(2)\n"
+	               "  ROOT whole = f32[4] dynamic-update-slice(old, new, at)\n"
+	               "}\n"
+	               "ENTRY main {\n"
+	               "  x = f32[4] parameter(0)\n"
+	               "  fused = f32[4] fusion(x, x, s32[] parameter(1)), kind=kLoop, calls=body\n"
+	               "  least = f32[] minimum(f16[] constant(inf), f32[] parameter(2))\n"
+	               "  ROOT r = tuple(fused, least)\n"
+	               "}\n");
+	g_assert_cmpuint(trace->n_steps, ==, 0);
+	assert_declined(trace, "least", "differ in precision");
+}

@@ -31,3 +31,20 @@ TEST(constant_folding, grows_no_constant_past_the_limit)
 	g_assert_cmpuint(trace->n_steps, ==, 1);
 	assert_declined(trace, "longer", "6 elements, and --max-elements is 2");
 }
+
+TEST(constant_folding, leaves_what_backends_disagree_on)
+{
+	g_autoptr(Trace) trace =
+	    test_run_pass("constant_folding", "ENTRY main {\n"
+	                                      "  word = s32[] constant(7)\n"
+	                                      "  nibbles = s4[8] bitcast-convert(word)\n"
+	                                      "  wild = c64[] constant((nan, inf))\n"
+	                                      "  tame = c64[] constant((1, 1))\n"
+	                                      "  quotient = c64[] divide(wild, tame)\n"
+	                                      "  square = c64[] multiply(tame, tame)\n"
+	                                      "  ROOT r = tuple(nibbles, quotient, square)\n"
+	                                      "}\n");
+	g_assert_cmpuint(trace->n_steps, ==, 1);
+	assert_declined(trace, "nibbles", "packed");
+	assert_declined(trace, "quotient", "not finite");
+}
