@@ -60,7 +60,8 @@ end_element(Printer *p, HloSpan span)
 static bool
 mention_is_stale(const Printer *p, const HloInstr *user, const HloInstr *operand)
 {
-	if (operand->shape_edited && (user->written & HLO_WRITTEN_OPERAND_SHAPES))
+	bool may_differ = operand->shape_edited || (operand->written & HLO_WRITTEN_WITH_SUGAR);
+	if (may_differ && (user->written & HLO_WRITTEN_OPERAND_SHAPES))
 		return true;
 	for (; operand->written & HLO_WRITTEN_AS_ACCESS; operand = operand->operands[0])
 		if (!format_hides_instr(&p->format, operand))

@@ -148,3 +148,17 @@ async_finish_bodies(Reader *r)
 			return false;
 	return true;
 }
+
+void
+async_settle_threads(HloModule *module)
+{
+	HLO_EACH_COMPUTATION (body, module) {
+		for (size_t i = 0; body->async_sugar && i < body->root->n_called; i++) {
+			HloComputation *callee = body->root->called[i];
+			if (callee->thread && g_strcmp0(callee->thread, body->thread) != 0) {
+				callee->thread = body->thread;
+				callee->closing = (HloSpan){ 0 };
+			}
+		}
+	}
+}

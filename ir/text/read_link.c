@@ -269,6 +269,7 @@ link_module(Reader *r)
 		module->entry = module->last;
 	if (!resolve_callees(r) || !count_calls(r))
 		return false;
+	async_settle_threads(module);
 	for (size_t i = 0; i < r->unnamed->len; i++) {
 		HloInstr *instr = g_ptr_array_index(r->unnamed, i);
 		graph_name_instr_freshly(instr, instr->name);

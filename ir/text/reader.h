@@ -82,6 +82,8 @@ bool reader_check_attrs(Reader *r, const HloInstr *instr, const char *where);
 void async_read_opcode(Reader *r, Draft *draft);
 void async_split_attrs(Reader *r, Draft *draft);
 bool async_finish_bodies(Reader *r);
+/* What an `OP-start` calls runs on its thread, whichever one the text names. */
+void async_settle_threads(HloModule *module);
 
 /* read_legacy.c: old spellings. Each does nothing to a modern instruction. */
 bool legacy_read_opcode(Reader *r, Draft *draft);

@@ -18,8 +18,7 @@ read_back(GBytes *text, const char *writer)
 {
 	g_autoptr(GError) error = NULL;
 	HloModule *module = hlo_read_module(text, writer, &error);
-	if (!module)
-		g_error("what was written does not read back: %s", error->message);
+	g_assert_no_error(error);
 	g_bytes_unref(text);
 	return module;
 }
@@ -30,7 +29,7 @@ run_pass(const Pass *pass, HloModule *module)
 	g_autoptr(GError) error = NULL;
 	g_autoptr(Trace) trace = pass_run(pass, module, NULL, &error);
 	if (!trace && strstr(error->message, "a bug in hlosh"))
-		g_error("%s", error->message);
+		g_assert_no_error(error);
 	if (!trace)
 		return;
 	g_autoptr(GString) reason = g_string_new(NULL);
@@ -38,8 +37,8 @@ run_pass(const Pass *pass, HloModule *module)
 		trace_append_reason(trace, trace_step(trace, step), g_string_truncate(reason, 0));
 	if (hlo_journal_mark(module)) {
 		g_autoptr(HloModule) result = read_back(hlo_module_text(module), pass->name);
-		if (!hlo_require_valid(result, pass->name, &error))
-			g_error("%s", error->message);
+		hlo_require_valid(result, pass->name, &error);
+		g_assert_no_error(error);
 	}
 	trace_seek(trace, 0);
 }

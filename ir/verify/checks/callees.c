@@ -1,12 +1,12 @@
 /* What a called computation must be, beyond its signature. */
 #include "ir/verify/checks/checks.h"
 
-/* A callee that names no thread takes its caller's. So does that of an `OP-start`, whatever it names. */
+/* A callee that names no thread takes its caller's. */
 static bool
 check_threads(const HloInstr *instr, GError **error)
 {
 	const char *expected = instr->computation->thread ? instr->computation->thread : "main";
-	for (size_t i = 0; i < instr->n_called && !instr->computation->async_sugar; i++)
+	for (size_t i = 0; i < instr->n_called; i++)
 		if (instr->called[i]->thread && strcmp(instr->called[i]->thread, expected) != 0)
 			return hlo_fail(error, "execution_thread of %%%s: expected \"%s\", found \"%s\"",
 			                instr->called[i]->name, expected, instr->called[i]->thread);
