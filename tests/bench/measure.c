@@ -7,7 +7,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { PATIENCE_SECONDS = 120 };
+/* A command that grows out of bounds fails its own line, and leaves the machine standing. */
+enum { PATIENCE_SECONDS = 60 };
+static const struct rlimit memory_limit = { 6UL << 30, 6UL << 30 };
 
 static char *program, *folder;
 static int n_runs;
@@ -79,6 +81,7 @@ measure_keeping(const char *script, const char *history)
 		dup2(creat("answers.json", 0600), STDOUT_FILENO);
 		dup2(creat("errors.txt", 0600), STDERR_FILENO);
 		alarm(PATIENCE_SECONDS);
+		setrlimit(RLIMIT_AS, &memory_limit);
 		execl(program, program, "--json", "--session", history, "bench.hlorc", (char *)NULL);
 		_exit(127);
 	}
