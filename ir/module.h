@@ -152,11 +152,35 @@ struct HloModule {
 	uint32_t trailer;
 };
 
+/* A walk mostly waits for memory. Instructions lie in the order read, each before its operands and
+ * attributes, so the bytes a little further on are the ones that it will want. */
+static inline void
+hlo_look_ahead(const HloInstr *instr, intptr_t direction)
+{
+	enum { CACHE_LINE = 64, LINES_AHEAD = 48, LINES_AN_INSTR = 5 };
+	for (intptr_t line = LINES_AHEAD; line < LINES_AHEAD + LINES_AN_INSTR; line++)
+		__builtin_prefetch((const void *)((intptr_t)instr + direction * line * CACHE_LINE));
+}
+
+static inline HloInstr *
+hlo_walk_on(const HloInstr *instr)
+{
+	hlo_look_ahead(instr, 1);
+	return instr->next;
+}
+
+static inline HloInstr *
+hlo_walk_back(const HloInstr *instr)
+{
+	hlo_look_ahead(instr, -1);
+	return instr->prev;
+}
+
 /* Loops. The body may not remove the element that it is given. */
 #define HLO_EACH_COMPUTATION(c, module) for (HloComputation * (c) = (module)->first; (c); (c) = (c)->next)
-#define HLO_EACH_INSTR(i, computation) for (HloInstr * (i) = (computation)->first; (i); (i) = (i)->next)
+#define HLO_EACH_INSTR(i, computation) for (HloInstr * (i) = (computation)->first; (i); (i) = hlo_walk_on(i))
 #define HLO_EACH_INSTR_REVERSED(i, computation)                                                              \
-	for (HloInstr * (i) = (computation)->last; (i); (i) = (i)->prev)
+	for (HloInstr * (i) = (computation)->last; (i); (i) = hlo_walk_back(i))
 
 HloModule *hlo_module_ref(HloModule *module);
 void hlo_module_unref(HloModule *module);

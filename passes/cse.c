@@ -8,8 +8,8 @@
 #include "passes/replace.h"
 
 typedef struct {
-	uint64_t hash;
-	HloInstr *instr; /* NULL in a free slot */
+	uint32_t check; /* the hash's upper half, made odd; 0 in a free slot */
+	uint32_t id;
 } Slot;
 
 typedef struct {
@@ -183,9 +183,12 @@ merge_or_enter(Cse *cse, HloInstr *instr)
 	uint64_t hash = cse->hashes[instr->id] = value_hash(cse, instr);
 	const HloInstr *near = NULL;
 	size_t at = hash & cse->mask;
-	for (; cse->slots[at].instr; at = (at + 1) & cse->mask) {
-		HloInstr *twin = cse->slots[at].instr;
-		if (cse->slots[at].hash != hash || !are_twins(cse, instr, twin))
+	uint32_t check = (uint32_t)(hash >> 32) | 1;
+	for (; cse->slots[at].check; at = (at + 1) & cse->mask) {
+		if (cse->slots[at].check != check)
+			continue;
+		HloInstr *twin = hlo_module_instr(instr->computation->module, cse->slots[at].id);
+		if (!are_twins(cse, instr, twin))
 			continue;
 		if (why_unique(cse, instr)) {
 			keep_apart(cse, instr, twin);
@@ -197,7 +200,7 @@ merge_or_enter(Cse *cse, HloInstr *instr)
 		}
 		near = near ? near : twin;
 	}
-	cse->slots[at] = (Slot){ hash, instr };
+	cse->slots[at] = (Slot){ check, instr->id };
 	if (near)
 		keep_apart(cse, instr, near);
 }
@@ -245,7 +248,7 @@ sweep(Cse cse, HloComputation *computation, GError **error)
 	cse.mask = n_slots - 1;
 	cse.n_kept_apart = 0;
 	cse.has_domains = has_domains(computation);
-	for (HloInstr *instr = computation->first; instr; instr = instr->next) {
+	for (HloInstr *instr = computation->first; instr; instr = hlo_walk_on(instr)) {
 		if (instr->removed)
 			continue;
 		if (hlo_interrupted(error))

@@ -1,5 +1,7 @@
 #include "ir/eval/value.h"
 
+#include "ir/huge_pages.h"
+
 static size_t
 payload_bytes(const HloShape *shape)
 {
@@ -19,6 +21,7 @@ HloValue *
 hlo_value_new(const HloShape *shape)
 {
 	HloValue *value = g_malloc(sizeof *value + payload_bytes(shape));
+	hlo_prefer_huge_pages(value, payload_bytes(shape));
 	*value = (HloValue){ .shape = fixed_shape(shape), .references = 1 };
 	if (hlo_shape_is_tuple(shape))
 		value->elements = memset(value + 1, 0, payload_bytes(shape));
