@@ -54,7 +54,7 @@ hlo_groups_equal(const HloGroups *a, const HloGroups *b)
 		return true;
 	if (a->n_groups != b->n_groups || a->members.count != b->members.count)
 		return false;
-	for (size_t group = 0; group < a->n_groups; group++)
+	for (size_t group = 0; (a->starts || b->starts) && group < a->n_groups; group++)
 		if (hlo_groups_size(a, group) != hlo_groups_size(b, group))
 			return false;
 	for (size_t i = 0; i < a->members.count; i++)

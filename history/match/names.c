@@ -5,6 +5,18 @@
 /* Names are dropped when more than one in this many is seen to have moved. */
 enum { TOLERANCE = 10 };
 
+/* Namesakes mostly stand in the same order, and a search is slow where many computations reuse names. */
+static HloInstr *
+find_namesake(const HloInstr *instr, const HloComputation *other, HloInstr **last_found)
+{
+	HloInstr *found = *last_found ? (*last_found)->next : other->first;
+	if (!found || strcmp(found->name, instr->name) != 0)
+		found = hlo_computation_find(other, instr->name);
+	if (found)
+		*last_found = found;
+	return found;
+}
+
 static bool
 reads_namesakes(const HloInstr *before, const HloInstr *after)
 {
@@ -17,8 +29,9 @@ reads_namesakes(const HloInstr *before, const HloInstr *after)
 static bool
 all_names_agree(const Matcher *matcher, const HloComputation *before, const HloComputation *after)
 {
+	HloInstr *last_found = NULL;
 	HLO_EACH_INSTR (instr, before) {
-		const HloInstr *namesake = hlo_computation_find(after, instr->name);
+		const HloInstr *namesake = find_namesake(instr, after, &last_found);
 		if (!namesake || namesake->n_operands != instr->n_operands ||
 		    !reads_namesakes(instr, namesake))
 			return false;
@@ -34,8 +47,9 @@ static void
 add_witnesses(const Matcher *matcher, Buckets *buckets, Side side, const HloComputation *computation,
               const HloComputation *other)
 {
+	HloInstr *last_found = NULL;
 	HLO_EACH_INSTR (instr, computation) {
-		if (!hlo_computation_find(other, instr->name))
+		if (!find_namesake(instr, other, &last_found))
 			continue;
 		buckets_add(buckets, side, matcher_print(matcher, instr)->upstream, instr);
 		buckets_add(buckets, side, matcher_print(matcher, instr)->downstream, instr);
@@ -69,8 +83,9 @@ match_by_name(Matcher *matcher, const HloComputation *before, const HloComputati
 	                   : most_names_agree(matcher, before, after);
 	if (!trusted)
 		return false;
+	HloInstr *last_found = NULL;
 	HLO_EACH_INSTR (instr, before) {
-		HloInstr *namesake = hlo_computation_find(after, instr->name);
+		HloInstr *namesake = find_namesake(instr, after, &last_found);
 		if (namesake)
 			matcher_pair(matcher, instr, namesake);
 	}

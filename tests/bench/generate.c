@@ -169,6 +169,67 @@ write_loops(FILE *out, int count)
 	fputs("}\n", out);
 }
 
+/* 40,000 instructions on any number of devices. Each layer's groups cut across the last one's. */
+static void
+write_devices(FILE *out, int devices)
+{
+	fprintf(out, "HloModule generated, replica_count=%d\n\n", devices);
+	write_sum(out, 0);
+	open_entry(out);
+	for (int i = 1; i <= 40000; i++) {
+		int group = 2 << i / 10 % 7;
+		if (i % 10)
+			fprintf(out, "  %%v.%d = " MATRIX " add(%%v.%d, %%v.%d)\n", i, i - 1,
+			        i < 10 ? 0 : i - 10);
+		else
+			fprintf(out,
+			        "  %%v.%d = " MATRIX
+			        " all-reduce(%%x), replica_groups=[%d,%d]<=[4,%d]T(%s), to_apply=%%sum.0\n",
+			        i, devices / group, group, devices / 4, i % 20 ? "0,1" : "1,0");
+	}
+	fputs("}\n", out);
+}
+
+/* 40,000 instructions at any depth. Each loop shifts its state, so that a value which differs between
+ * devices needs several trips to reach all of it. */
+static void
+write_nesting(FILE *out, int depth)
+{
+	int length = 40000 / depth;
+	write_header(out);
+	for (int level = 1; level <= depth; level++) {
+		fprintf(out,
+		        "%%more.%d {\n  %%s = " STATE
+		        " parameter(0)\n  %%i = s32[] get-tuple-element(%%s), index=0\n"
+		        "  %%n = s32[] constant(9)\n  %%go = pred[] compare(%%i, %%n), direction=LT\n}\n\n"
+		        "%%body.%d {\n  %%s = " STATE
+		        " parameter(0)\n  %%i = s32[] get-tuple-element(%%s), index=0\n"
+		        "  %%a = " MATRIX " get-tuple-element(%%s), index=1\n  %%b = " MATRIX
+		        " get-tuple-element(%%s), index=2\n"
+		        "  %%v.0 = " MATRIX " get-tuple-element(%%s), index=3\n",
+		        level, level);
+		for (int i = 1; i <= length; i++)
+			fprintf(out, "  %%v.%d = " MATRIX " sine(%%v.%d)\n", i, i - 1);
+		fprintf(out, "  %%first = " STATE " tuple(%%i, %%a, %%b, %%v.%d)\n", length);
+		if (level > 1)
+			fprintf(out,
+			        "  %%inner = " STATE " while(%%first), condition=%%more.%d, body=%%body.%d\n",
+			        level - 1, level - 1);
+		fprintf(out,
+		        "  %%c = " MATRIX " get-tuple-element(%%%s), index=3\n  %%bc = " MATRIX
+		        " add(%%b, %%c)\n"
+		        "  %%one = s32[] constant(1)\n  %%j = s32[] add(%%i, %%one)\n"
+		        "  %%next = " STATE " tuple(%%j, %%a, %%a, %%bc)\n}\n\n",
+		        level > 1 ? "inner" : "first");
+	}
+	open_entry(out);
+	fprintf(out,
+	        "  %%zero = s32[] constant(0)\n  %%same = " MATRIX " iota(), iota_dimension=0\n"
+	        "  %%first = " STATE " tuple(%%zero, %%v.0, %%same, %%same)\n"
+	        "  %%loop = " STATE " while(%%first), condition=%%more.%d, body=%%body.%d\n}\n",
+	        depth, depth);
+}
+
 static void
 write_constant(FILE *out, int megabytes)
 {
@@ -189,6 +250,8 @@ const Generator generators[] = {
 	{ "computations", "computations", 10000, write_computations },
 	{ "calls", "levels", 100, write_calls },
 	{ "loops", "loops", 1800, write_loops },
+	{ "nesting", "levels of loops", 20, write_nesting },
+	{ "devices", "devices", 1024, write_devices },
 	{ "constant", "MB", 10, write_constant },
 	{ NULL, NULL, 0, NULL },
 };
