@@ -120,7 +120,7 @@ move_concats(Rewrite *rw, GError **error)
 	int64_t min_operands = 2;
 	if (!rewrite_input_int(rw, "min-operands", 1, INT32_MAX, &min_operands, error))
 		return false;
-	g_autoptr(GPtrArray) loops = find_loops(rewrite_module(rw));
+	g_autoptr(GPtrArray) loops = find_loops(rw);
 	bool moved = false;
 	for (size_t i = 0; i < loops->len; i++) {
 		if (hlo_interrupted(error))

@@ -1,5 +1,6 @@
 /* Computes before a loop what is the same on every trip, and passes it in as a new element of the state;
  * after XLA's WhileLoopInvariantCodeMotion. Inner loops come first, so a value can leave several. */
+#include "ir/flaw.h"
 #include "passes/analysis/trip_count.h"
 #include "passes/inline.h"
 #include "passes/loops/guard.h"
@@ -257,7 +258,7 @@ hoist_invariants(Rewrite *rw, GError **error)
 {
 	g_autoptr(Effects) effects = effects_new();
 	g_autoptr(Effects) risks = effects_new_of(could_hang_or_fail);
-	g_autoptr(GPtrArray) loops = find_loops(rewrite_module(rw));
+	g_autoptr(GPtrArray) loops = find_loops(rw);
 	for (guint i = 0; i < loops->len; i++) {
 		if (hlo_interrupted(error))
 			return false;
@@ -291,29 +292,36 @@ find_varying_input(const HloInstr *loop, const HloInstr *instr)
 	return NULL;
 }
 
+static const HloInstr *
+loop_with_body(const HloComputation *body)
+{
+	HLO_EACH_COMPUTATION (computation, body->module)
+		HLO_EACH_INSTR (instr, computation)
+			if (instr->op == HLO_WHILE && instr->called[HLO_WHILE_BODY] == body)
+				return instr;
+	return NULL;
+}
+
 static char *
 explain(const HloInstr *instr)
 {
-	g_autoptr(GPtrArray) loops = find_loops(instr->computation->module);
-	for (guint i = 0; i < loops->len; i++) {
-		const HloInstr *loop = loops->pdata[i];
-		if (loop->called[HLO_WHILE_BODY] != instr->computation)
-			continue;
-		const HloInstr *input = find_varying_input(loop, instr);
-		if (!input && is_cheap_kind(instr))
-			return g_strdup(
-			    "it is the same on every trip, but too cheap to move without a user that moves");
-		if (!input)
-			return g_strdup(
-			    "it is the same on every trip, but nothing reads it, or it is held in the loop");
-		if (reads_state(input))
-			return g_strdup_printf(
-			    "it depends on element %zu of the state, which the body changes",
-			    element_index(input));
-		return g_strdup_printf("it depends on %%%s, which must stay in the loop", input->name);
-	}
-	return g_strdup(instr->op == HLO_WHILE ? "nothing more can leave it"
-	                                       : "it is not in the body of a loop");
+	const HloInstr *loop = loop_with_body(instr->computation);
+	if (!loop)
+		return g_strdup(instr->op == HLO_WHILE ? "nothing more can leave it"
+		                                       : "it is not in the body of a loop");
+	if (hlo_instr_flaw(loop))
+		return g_strdup_printf("its loop %%%s has a fault", loop->name);
+	const HloInstr *input = find_varying_input(loop, instr);
+	if (!input && is_cheap_kind(instr))
+		return g_strdup(
+		    "it is the same on every trip, but too cheap to move without a user that moves");
+	if (!input)
+		return g_strdup(
+		    "it is the same on every trip, but nothing reads it, or it is held in the loop");
+	if (reads_state(input))
+		return g_strdup_printf("it depends on element %zu of the state, which the body changes",
+		                       element_index(input));
+	return g_strdup_printf("it depends on %%%s, which must stay in the loop", input->name);
 }
 
 const Pass pass_while_loop_invariant_code_motion = {

@@ -70,7 +70,7 @@ static bool
 sweep(Rewrite *rw, bool backwards, GError **error)
 {
 	g_autoptr(Effects) effects = effects_new();
-	g_autoptr(GPtrArray) loops = find_loops(rewrite_module(rw));
+	g_autoptr(GPtrArray) loops = find_loops(rw);
 	for (guint i = 0; i < loops->len; i++) {
 		HloInstr *loop = loops->pdata[backwards ? loops->len - 1 - i : i];
 		while (hlo_instr_is_live(loop) && simplify_loop(rw, effects, loop))

@@ -4,13 +4,21 @@
 #include "passes/inline.h"
 
 GPtrArray *
-find_loops(const HloModule *module)
+find_loops(Rewrite *rw)
 {
 	GPtrArray *loops = g_ptr_array_new();
-	HLO_EACH_COMPUTATION (computation, module)
-		HLO_EACH_INSTR (instr, computation)
-			if (instr->op == HLO_WHILE)
+	HLO_EACH_COMPUTATION (computation, rewrite_module(rw)) {
+		HLO_EACH_INSTR (instr, computation) {
+			if (instr->op != HLO_WHILE)
+				continue;
+			if (!hlo_instr_flaw(instr)) {
 				g_ptr_array_add(loops, instr);
+			} else {
+				rewrite_begin(rw, "loop", instr);
+				rewrite_decline(rw, "%s", hlo_instr_flaw(instr));
+			}
+		}
+	}
 	return loops;
 }
 
@@ -102,8 +110,6 @@ has_anchored_access(const HloInstr *holder)
 const char *
 why_state_is_fixed(HloInstr *loop)
 {
-	if (hlo_instr_flaw(loop))
-		return hlo_instr_flaw(loop);
 	for (int which = 0; which < N_CARRIERS; which++) {
 		const HloInstr *instr = carrier(loop, which);
 		if (hlo_instr_is_opaque(instr) || instr->pinned)

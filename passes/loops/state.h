@@ -5,8 +5,9 @@
 
 #include "passes/replace.h"
 
-/* The module's while instructions in list order, so inner loops come first. */
-GPtrArray *find_loops(const HloModule *module);
+/* The module's while instructions in list order, so inner loops come first. One whose state changes shape
+ * has no elements to speak of: it is declined and left out. */
+GPtrArray *find_loops(Rewrite *rw);
 
 /* The three values from which get-tuple-elements read the state. */
 typedef enum { STATE_IN_BODY, STATE_IN_CONDITION, STATE_AFTER_LOOP, STATE_PLACES } StatePlace;

@@ -15,6 +15,36 @@ ENTRY main {
   first = (s32[], f32[2]) parameter(0)
   ROOT loop = (s32[]) while(first), condition=more, body=body
 }
+--- file growing.hlo
+HloModule growing
+longer {
+  state = (f32[2], f32[2]) parameter(0)
+  a = f32[2] get-tuple-element(state), index=0
+  b = f32[2] get-tuple-element(state), index=1
+  ab = f32[4] concatenate(a, b), dimensions={0}
+  ROOT next = (f32[2], f32[2], f32[4], f32[2]) tuple(a, b, ab, b)
+}
+more {
+  so_far = (f32[2], f32[2]) parameter(0)
+  ROOT yes = pred[] constant(true)
+}
+packing {
+  bare = f32[2] parameter(0)
+  ROOT packed = (f32[2], f32[2]) tuple(bare, bare)
+}
+again {
+  ignored = f32[2] parameter(0)
+  ROOT always = pred[] constant(true)
+}
+ENTRY main {
+  x = f32[2] constant({1, 2})
+  first = (f32[2], f32[2]) tuple(x, x)
+  grows = (f32[2], f32[2], f32[4], f32[2]) while(first), condition=more, body=longer
+  packs = (f32[2], f32[2]) while(x), condition=again, body=packing
+  p = f32[2] get-tuple-element(grows), index=3
+  q = f32[2] get-tuple-element(packs), index=1
+  ROOT sum = f32[2] add(p, q)
+}
 --- file batches.hlo
 HloModule batches, input_output_alias={ {}: (0, {}) }
 ENTRY main {
@@ -39,8 +69,7 @@ while-loop-invariant-code-motion: nothing changed (revision 4)
 while-loop-concat-code-motion: nothing changed (revision 5)
 hlosh> :why not simplify-while-loops
 simplify-while-loops would change nothing; it passes over:
-  runs-once  %loop: hlosh cannot prove how often it runs
-  unused-element  %loop: its body gives another shape than it takes
+  loop  %loop: its body gives another shape than it takes
 hlosh> :why replication %loop
 across several replicas (nothing gives the count; see :set replicas)
 %loop{0} is unique; the difference begins at %loop{0}
@@ -50,6 +79,20 @@ hlosh> :eval
 error: cannot evaluate %loop: its body gives another shape than it takes
 hlosh> :run layout-assignment
 error: the state of %loop can have no layout, since its body gives another shape than it takes; mend it with :edit
+
+hlosh> :load growing.hlo
+growing: 5 computations, 18 instructions
+hlosh> :run simplify-while-loops,while-loop-invariant-code-motion,while-loop-concat-code-motion
+simplify-while-loops: nothing changed (revision 2)
+while-loop-invariant-code-motion: nothing changed (revision 3)
+while-loop-concat-code-motion: nothing changed (revision 4)
+hlosh> :why not while-loop-concat-code-motion
+while-loop-concat-code-motion would change nothing; it passes over:
+  loop  %grows: its body gives another shape than it takes
+  loop  %packs: its body gives another shape than it takes
+hlosh> :why not while-loop-invariant-code-motion %ab
+while-loop-invariant-code-motion leaves %ab: its loop %grows has a fault
+  loop  %grows: its body gives another shape than it takes
 
 hlosh> :load batches.hlo
 batches: 1 computation, 5 instructions
