@@ -288,8 +288,8 @@ scan_ints(Scanner *s, char open, char close, HloInts *ints)
 
 /* What the two bracket matchers stop at: 1 for any group, 2 for JSON. */
 static const uint8_t stops[256] = {
-	['\0'] = 3, ['"'] = 3, ['{'] = 3, ['}'] = 3, ['\''] = 1,
-	['('] = 1,  [')'] = 1, ['['] = 1, [']'] = 1, ['/'] = 1,
+	['\0'] = 3, ['"'] = 3, ['{'] = 3, ['}'] = 3, ['\''] = 1, ['('] = 1,
+	[')'] = 1,  ['['] = 1, [']'] = 1, ['/'] = 1, ['#'] = 1,
 };
 
 static inline bool
@@ -307,6 +307,7 @@ take_balanced(Scanner *s, uint8_t kind, HloText *raw)
 			if (!(next = past_string(s, at)))
 				return unclosed(s, at);
 			break;
+		case '#':
 		case '/': next = MAX(next, past_comment(at)); break;
 		case '{':
 		case '(':
@@ -372,7 +373,8 @@ scan_respace(GString *out, HloText text)
 	while (s.at < s.end) {
 		const char *next = past_blanks(s.at);
 		if (next > s.at) {
-			g_string_append_c(out, ' ');
+			if (s.at == s.begin || s.at[-1] != '#') /* which a blank would make a comment */
+				g_string_append_c(out, ' ');
 		} else {
 			next = *s.at == '"' || *s.at == '\'' ? past_string(&s, s.at) : NULL;
 			next = next ? next : s.at + 1;

@@ -131,6 +131,13 @@ TEST(read, modules_in_a_recovery_table_are_formatted_too)
 	    "={\n  {\"a\"} : {\"b\" {0}}, \"f { x = f32[] parameter(0) }\"\n  {\"c\"} : {\"d\"}\n}\n");
 }
 
+TEST(read, comments_in_brackets_count_for_nothing)
+{
+	assert_reads_as("x = f32[] negate(z), metadata={op_name=\"n\" # [ \"\n // {\n }",
+	                "metadata={op_name=\"n\"}");
+	assert_reads_as("x = f32[] negate(z), metadata={ #\n n }", "metadata={ #n }");
+}
+
 TEST(read, the_unknown_is_carried_and_pinned)
 {
 	const char *instrs = "x = f32[] warp(z), via=%sum, after={%c}  y = f32[] negate(x), speed=[1, 2]";
