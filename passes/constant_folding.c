@@ -109,10 +109,30 @@ evaluate(const HloInstr *instr, GError **error)
 	return hlo_evaluate_instr(instr, operands, budget, &instr->computation->module->arena, error);
 }
 
+/* XLA's parser gives a NaN real part to the imaginary part too. */
+static bool
+is_misread_by_xla(const HloLiteral *value)
+{
+	const HloShape *shape = value->shape;
+	for (size_t i = 0; hlo_shape_is_tuple(shape) && i < shape->n_elements; i++)
+		if (is_misread_by_xla(value->elements[i]))
+			return true;
+	if (!hlo_type_is_complex(shape->type))
+		return false;
+	HloType part = hlo_component_type(shape->type);
+	for (size_t i = 0; i < (size_t)shape->count; i++)
+		if (isnan(hlo_element_double(part, value->data, 2 * i)) &&
+		    !isnan(hlo_element_double(part, value->data, 2 * i + 1)))
+			return true;
+	return false;
+}
+
 /* Why backends may give another value than the evaluator's, or NULL. */
 static const char *
 why_unportable(const HloInstr *instr, const HloLiteral *value)
 {
+	if (is_misread_by_xla(value))
+		return "XLA would read its (nan, y) as (nan, nan)";
 	HloType type = instr->shape->type;
 	if (instr->op == HLO_BITCAST_CONVERT) {
 		int from = hlo_types[instr->operands[0]->shape->type].bits, to = hlo_types[type].bits;

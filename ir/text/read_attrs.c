@@ -80,7 +80,8 @@ read_callee(Reader *r, Draft *draft, size_t position)
 		callee = hlo_table_find(&r->module->computation_names, name);
 		if (!callee || callee->removed) {
 			callee = &defined_later;
-			g_array_append_vals(r->callees, &(Mention){ caller, (uint32_t)position, name }, 1);
+			g_array_append_vals(r->callees, &(Mention){ caller, (uint32_t)position, name, NULL },
+			                    1);
 		}
 	}
 	reader_set_callee(r, caller, position, callee);
@@ -103,7 +104,7 @@ read_control(Reader *r, HloInstr *instr)
 	for (size_t count = 0; ok && scan_list_goes_on(&r->s, '}', count == 0, &ok); count++) {
 		HloText name;
 		ok = scan_name(&r->s, "an instruction's name", &name);
-		g_array_append_vals(r->inputs, &(Mention){ instr, AS_CONTROL, name }, 1);
+		g_array_append_vals(r->inputs, &(Mention){ instr, AS_CONTROL, name, NULL }, 1);
 		graph_control(instr)->n_predecessors++;
 	}
 	return ok;

@@ -69,6 +69,15 @@ reader_shapes_agree(const HloShape *written, const HloInstr *instr)
 	       (instr->written & HLO_WRITTEN_WITH_SUGAR);
 }
 
+bool
+reader_check_operand_shape(Reader *r, const Mention *mention, const HloInstr *operand)
+{
+	mention->instr->written |= HLO_WRITTEN_OPERAND_SHAPES;
+	return reader_shapes_agree(mention->shape, operand) ||
+	       scan_fail(&r->s, mention->name.at, "%%%s is %s, not %s; correct the shape or leave it out",
+	                 operand->name, hlo_shape_text(operand->shape), hlo_shape_text(mention->shape));
+}
+
 /* `t#1`, after the `#`. */
 static HloInstr *
 read_access(Reader *r, HloInstr *tuple)
@@ -158,20 +167,16 @@ read_operand(Reader *r, HloInstr *user, uint32_t position, HloInstr **operand)
 	*operand = reader_find(r, name);
 	if (!*operand && r->module->lone && r->scope->computation == r->module->entry)
 		return (*operand = parameter_for(r, name, shape)) != NULL;
+	Mention mention = { user, position, name, shape };
 	if (!*operand) {
-		g_array_append_vals(r->inputs, &(Mention){ user, position, name }, 1);
+		g_array_append_val(r->inputs, mention);
 		return *s->at != '#' ||
 		       scan_fail(s, name.at, "%%%.*s is not defined before this line", HLO_TEXT_ARGS(name));
 	}
 	while (scan_take(s, '#'))
 		if (!(*operand = read_access(r, *operand)))
 			return false;
-	if (!shape)
-		return true;
-	user->written |= HLO_WRITTEN_OPERAND_SHAPES;
-	return reader_shapes_agree(shape, *operand) ||
-	       scan_fail(s, name.at, "%%%s is %s, not %s; correct the shape or leave it out",
-	                 (*operand)->name, hlo_shape_text((*operand)->shape), hlo_shape_text(shape));
+	return !shape || reader_check_operand_shape(r, &mention, *operand);
 }
 
 static bool

@@ -40,6 +40,8 @@ resolve_inputs(Reader *r, bool *in_order)
 			continue;
 		if (!input)
 			return undefined_instr(r, mention->name);
+		if (mention->shape && !reader_check_operand_shape(r, mention, input))
+			return false;
 		if (is_control)
 			control->predecessors[control->n_predecessors++] = input;
 		else

@@ -11,6 +11,7 @@ typedef struct {
 	HloInstr *instr;
 	uint32_t position; /* among its inputs, or its callees */
 	HloText name;
+	const HloShape *shape; /* written before an operand, or NULL */
 } Mention;
 
 static const uint32_t AS_CONTROL = UINT32_MAX; /* the position of a control predecessor */
@@ -68,6 +69,7 @@ void reader_name_later(Reader *r, HloInstr *instr, const char *stem);
 /* Moves the draft's operands and attributes from the stacks to its instruction. */
 void draft_settle(Reader *r, Draft *draft);
 bool reader_shapes_agree(const HloShape *written, const HloInstr *instr);
+bool reader_check_operand_shape(Reader *r, const Mention *mention, const HloInstr *operand);
 bool reader_check_operand_count(Reader *r, const HloInstr *instr, const char *where);
 void reader_set_attrs(Reader *r, HloInstr *instr, const void *attrs, size_t count);
 

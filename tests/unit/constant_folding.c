@@ -42,9 +42,13 @@ TEST(constant_folding, leaves_what_backends_disagree_on)
 	                                      "  tame = c64[] constant((1, 1))\n"
 	                                      "  quotient = c64[] divide(wild, tame)\n"
 	                                      "  square = c64[] multiply(tame, tame)\n"
-	                                      "  ROOT r = tuple(nibbles, quotient, square)\n"
+	                                      "  lost = f32[] constant(nan)\n"
+	                                      "  kept = f32[] constant(2)\n"
+	                                      "  half = c64[] complex(lost, kept)\n"
+	                                      "  ROOT r = tuple(nibbles, quotient, square, half)\n"
 	                                      "}\n");
 	g_assert_cmpuint(trace->n_steps, ==, 1);
 	assert_declined(trace, "nibbles", "packed");
 	assert_declined(trace, "quotient", "not finite");
+	assert_declined(trace, "half", "(nan, nan)");
 }

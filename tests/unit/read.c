@@ -169,6 +169,7 @@ TEST(read, faults_name_their_place_and_cause)
 		{ "x = f32[] conditional(c, z, z), false_computation=sum", "an operand for each branch" },
 		{ "x = f32[] get-tuple-element(t), index=0, index=0", "index is given twice" },
 		{ "x = f32[] negate(s32[] z)", "%z is f32[], not s32[]" },
+		{ "x = f32[] negate(s32[] y)\n y = f32[] negate(z)", "%y is f32[], not s32[]" },
 		{ "x = f32[] parameter(5)", "leaves a gap" },
 		{ "x = f32[] parameter(3)", "%t is parameter 3 already" },
 		{ "x = reshape(a)", "expected the result's shape" },
