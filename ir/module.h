@@ -152,6 +152,15 @@ struct HloModule {
 	uint32_t trailer;
 };
 
+/* For an instruction that is soon to be read, with the operands and attributes that lie behind it. */
+static inline void
+hlo_fetch_early(const HloInstr *instr)
+{
+	__builtin_prefetch(&instr->shape);
+	__builtin_prefetch(&instr->id);
+	__builtin_prefetch(instr + 1);
+}
+
 /* A walk mostly waits for memory. Instructions lie in the order read, each before its operands and
  * attributes, so the bytes a little further on are the ones that it will want. */
 static inline void

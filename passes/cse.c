@@ -243,7 +243,8 @@ static bool
 sweep(Cse cse, HloComputation *computation, GError **error)
 {
 	size_t n_slots = (size_t)2 << g_bit_storage(computation->n_instrs);
-	g_autofree Slot *slots = g_new0(Slot, n_slots);
+	/* Pages from calloc would fault twice: when a slot is read, and again when it is filled. */
+	g_autofree Slot *slots = memset(g_new(Slot, n_slots), 0, n_slots * sizeof *slots);
 	cse.slots = slots;
 	cse.mask = n_slots - 1;
 	cse.n_kept_apart = 0;

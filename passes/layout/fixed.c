@@ -136,9 +136,9 @@ add_fixed_constraints(Solver *s)
 {
 	const Scope *scope = s->scope;
 	for (size_t i = 0; i < scope->orders.n; i++)
-		constrain_alone(s, scope->orders.listed[i]);
+		constrain_alone(s, orders_visit(&scope->orders, scope->orders.listed, i));
 	for (size_t i = 0; scope->has_ties && i < scope->orders.n; i++) {
-		HloInstr *instr = scope->orders.listed[i];
+		HloInstr *instr = orders_visit(&scope->orders, scope->orders.listed, i);
 		if (instr->op == HLO_CALL)
 			constrain_call(s, instr);
 		else if (instr->op == HLO_WHILE)
@@ -156,7 +156,7 @@ void
 add_custom_call_constraints(Solver *s)
 {
 	for (size_t i = 0; s->scope->has_ties && i < s->scope->orders.n; i++) {
-		HloInstr *call = s->scope->orders.post[i];
+		HloInstr *call = orders_visit(&s->scope->orders, s->scope->orders.post, i);
 		const HloAttr *listed = call->op == HLO_CUSTOM_CALL
 		                            ? hlo_instr_attr(call, HLO_ATTR_OPERAND_LAYOUT_CONSTRAINTS)
 		                            : NULL;

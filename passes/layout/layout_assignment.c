@@ -8,7 +8,7 @@
 #include "passes/layout/state.h"
 #include "passes/pass.h"
 
-enum { USUAL_STEPS_AN_INSTR = 4 };
+enum { USUAL_STEPS_AN_INSTR = 8 };
 
 extern const Pass pass_flatten_call_graph;
 

@@ -141,17 +141,18 @@ order_instrs(const HloComputation *computation, uint32_t first_new_id, uint8_t *
 	g_autofree Frame *stack = g_new(Frame, n);
 	Walk post = { .marks = marks, .stack = stack, .order = orders.post, .is_post = true };
 	for (size_t i = 0; i < n; i++)
-		note_peer(&post, orders.listed[i]);
+		note_peer(&post, orders_visit(&orders, orders.listed, i));
 	for (size_t i = 0; i < n; i++)
-		if (orders.listed[i]->n_uses == 0)
+		if (orders_visit(&orders, orders.listed, i)->n_uses == 0)
 			walk_from(&post, orders.listed[i]);
 	g_clear_pointer(&post.peers, g_hash_table_unref);
 
 	for (size_t i = 0; i < n; i++)
-		marks[orders.listed[i]->id] = UNSEEN;
+		marks[orders_visit(&orders, orders.listed, i)->id] = UNSEEN;
 	Walk defaults = { .marks = marks, .stack = stack, .order = orders.defaults };
 	for (size_t i = 0; i < n; i++)
-		if (orders.listed[i]->n_uses == 0 && orders.listed[i] != computation->root)
+		if (orders_visit(&orders, orders.listed, i)->n_uses == 0 &&
+		    orders.listed[i] != computation->root)
 			walk_from(&defaults, orders.listed[i]);
 	walk_from(&defaults, computation->root);
 	return orders;

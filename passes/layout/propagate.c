@@ -2,6 +2,8 @@
 #include "ir/layout_rules.h"
 #include "passes/layout/solver.h"
 
+enum { ENTRIES_AHEAD = 6 };
+
 /* What a constraint hands on: the same layout, softly, at the round's priority. */
 static Offer
 offer_from(const Constraint *constraint, LayoutRule rule)
@@ -259,6 +261,14 @@ result_step(Solver *s, const HloInstr *root)
 	}
 }
 
+/* Entries lead all over the module, so each is fetched while earlier ones are worked on. */
+static void
+fetch_early(const Work *work)
+{
+	__builtin_prefetch(work->constraint);
+	hlo_fetch_early(work->place.instr);
+}
+
 static const Work *
 take_next(WorkList *work)
 {
@@ -267,8 +277,12 @@ take_next(WorkList *work)
 		works_add(queued.constraint && queued.constraint->lazy ? &work->lazy : &work->eager, queued);
 	}
 	work->batch.n = 0;
+	if (work->eager.n > ENTRIES_AHEAD)
+		fetch_early(&work->eager.at[work->eager.n - ENTRIES_AHEAD]);
 	if (work->eager.n)
 		return &work->eager.at[--work->eager.n];
+	if (work->n_lazy_taken + ENTRIES_AHEAD < work->lazy.n)
+		fetch_early(&work->lazy.at[work->n_lazy_taken + ENTRIES_AHEAD]);
 	return work->n_lazy_taken < work->lazy.n ? &work->lazy.at[work->n_lazy_taken++] : NULL;
 }
 

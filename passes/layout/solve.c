@@ -23,7 +23,7 @@ give_defaults(Solver *s)
 {
 	const InstrOrders *orders = &s->scope->orders;
 	for (size_t i = 0; i < orders->n; i++) {
-		const HloInstr *instr = orders->defaults[i];
+		const HloInstr *instr = orders_visit(orders, orders->defaults, i);
 		for (size_t leaf = 0; leaf < instr->shape->n_leaves; leaf++) {
 			Buffer *buffer = buffer_behind(s->buffers, instr, leaf);
 			if (!buffer->constraint.layout && hlo_shape_is_array(buffer->shape))
