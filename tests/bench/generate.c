@@ -134,30 +134,37 @@ write_calls(FILE *out, int depth)
 	fprintf(out, "  %%outer = " MATRIX " call(%%v.0), to_apply=%%level.%d\n}\n", depth - 1);
 }
 
+/* A condition, and a body as far as reading its state into %i, %a, %b and %c. */
+static void
+open_loop(FILE *out, int number)
+{
+	fprintf(out,
+	        "%%more.%d {\n  %%s = " STATE " parameter(0)\n  %%i = s32[] get-tuple-element(%%s), index=0\n"
+	        "  %%n = s32[] constant(9)\n  %%go = pred[] compare(%%i, %%n), direction=LT\n}\n\n"
+	        "%%body.%d {\n  %%s = " STATE " parameter(0)\n  %%i = s32[] get-tuple-element(%%s), index=0\n"
+	        "  %%a = " MATRIX " get-tuple-element(%%s), index=1\n  %%b = " MATRIX
+	        " get-tuple-element(%%s), index=2\n"
+	        "  %%c = " MATRIX " get-tuple-element(%%s), index=3\n",
+	        number, number);
+}
+
 /* Each loop has a join to move and an invariant to hoist. */
 static void
 write_loops(FILE *out, int count)
 {
 	write_header(out);
-	for (int i = 1; i <= count; i++)
-		fprintf(out,
-		        "%%more.%d {\n  %%s = " STATE
-		        " parameter(0)\n  %%i = s32[] get-tuple-element(%%s), index=0\n"
-		        "  %%n = s32[] constant(9)\n  %%go = pred[] compare(%%i, %%n), direction=LT\n}\n\n"
-		        "%%body.%d {\n  %%s = " STATE
-		        " parameter(0)\n  %%i = s32[] get-tuple-element(%%s), index=0\n"
-		        "  %%a = " MATRIX " get-tuple-element(%%s), index=1\n  %%b = " MATRIX
-		        " get-tuple-element(%%s), index=2\n"
-		        "  %%c = " MATRIX " get-tuple-element(%%s), index=3\n  %%same = " MATRIX
-		        " sine(%%c)\n"
-		        "  %%ab = f32[16,8]{1,0} concatenate(%%a, %%b), dimensions={0}\n"
-		        "  %%mixed = f32[16,8]{1,0} reverse(%%ab), dimensions={0}\n"
-		        "  %%a1 = " MATRIX " slice(%%mixed), slice={[0:8], [0:8]}\n"
-		        "  %%b1 = " MATRIX " slice(%%mixed), slice={[8:16], [0:8]}\n"
-		        "  %%a2 = " MATRIX " add(%%a1, %%same)\n  %%b2 = " MATRIX " add(%%b1, %%same)\n"
-		        "  %%one = s32[] constant(1)\n  %%j = s32[] add(%%i, %%one)\n"
-		        "  %%next = " STATE " tuple(%%j, %%a2, %%b2, %%c)\n}\n\n",
-		        i, i);
+	for (int i = 1; i <= count; i++) {
+		open_loop(out, i);
+		fputs("  %same = " MATRIX " sine(%c)\n"
+		      "  %ab = f32[16,8]{1,0} concatenate(%a, %b), dimensions={0}\n"
+		      "  %mixed = f32[16,8]{1,0} reverse(%ab), dimensions={0}\n"
+		      "  %a1 = " MATRIX " slice(%mixed), slice={[0:8], [0:8]}\n"
+		      "  %b1 = " MATRIX " slice(%mixed), slice={[8:16], [0:8]}\n"
+		      "  %a2 = " MATRIX " add(%a1, %same)\n  %b2 = " MATRIX " add(%b1, %same)\n"
+		      "  %one = s32[] constant(1)\n  %j = s32[] add(%i, %one)\n"
+		      "  %next = " STATE " tuple(%j, %a2, %b2, %c)\n}\n\n",
+		      out);
+	}
 	open_entry(out);
 	fputs("  %zero = s32[] constant(0)\n", out);
 	for (int i = 1; i <= count; i++)
@@ -198,16 +205,8 @@ write_nesting(FILE *out, int depth)
 	int length = 40000 / depth;
 	write_header(out);
 	for (int level = 1; level <= depth; level++) {
-		fprintf(out,
-		        "%%more.%d {\n  %%s = " STATE
-		        " parameter(0)\n  %%i = s32[] get-tuple-element(%%s), index=0\n"
-		        "  %%n = s32[] constant(9)\n  %%go = pred[] compare(%%i, %%n), direction=LT\n}\n\n"
-		        "%%body.%d {\n  %%s = " STATE
-		        " parameter(0)\n  %%i = s32[] get-tuple-element(%%s), index=0\n"
-		        "  %%a = " MATRIX " get-tuple-element(%%s), index=1\n  %%b = " MATRIX
-		        " get-tuple-element(%%s), index=2\n"
-		        "  %%v.0 = " MATRIX " get-tuple-element(%%s), index=3\n",
-		        level, level);
+		open_loop(out, level);
+		fputs("  %v.0 = " MATRIX " negate(%c)\n", out);
 		for (int i = 1; i <= length; i++)
 			fprintf(out, "  %%v.%d = " MATRIX " sine(%%v.%d)\n", i, i - 1);
 		fprintf(out, "  %%first = " STATE " tuple(%%i, %%a, %%b, %%v.%d)\n", length);
@@ -216,8 +215,8 @@ write_nesting(FILE *out, int depth)
 			        "  %%inner = " STATE " while(%%first), condition=%%more.%d, body=%%body.%d\n",
 			        level - 1, level - 1);
 		fprintf(out,
-		        "  %%c = " MATRIX " get-tuple-element(%%%s), index=3\n  %%bc = " MATRIX
-		        " add(%%b, %%c)\n"
+		        "  %%d = " MATRIX " get-tuple-element(%%%s), index=3\n  %%bc = " MATRIX
+		        " add(%%b, %%d)\n"
 		        "  %%one = s32[] constant(1)\n  %%j = s32[] add(%%i, %%one)\n"
 		        "  %%next = " STATE " tuple(%%j, %%a, %%a, %%bc)\n}\n\n",
 		        level > 1 ? "inner" : "first");
