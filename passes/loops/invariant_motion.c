@@ -1,6 +1,7 @@
 /* Computes before a loop what is the same on every trip, and passes it in as a new element of the state;
  * after XLA's WhileLoopInvariantCodeMotion. Inner loops come first, so a value can leave several. */
 #include "ir/flaw.h"
+#include "passes/analysis/call_graph.h"
 #include "passes/analysis/trip_count.h"
 #include "passes/inline.h"
 #include "passes/loops/guard.h"
@@ -295,10 +296,11 @@ find_varying_input(const HloInstr *loop, const HloInstr *instr)
 static const HloInstr *
 loop_with_body(const HloComputation *body)
 {
-	HLO_EACH_COMPUTATION (computation, body->module)
-		HLO_EACH_INSTR (instr, computation)
-			if (instr->op == HLO_WHILE && instr->called[HLO_WHILE_BODY] == body)
-				return instr;
+	g_autoptr(CallGraph) calls = call_graph_new(body->module);
+	CallSites sites = call_graph_callers(calls, body);
+	for (size_t i = 0; i < sites.n; i++)
+		if (sites.at[i].instr->op == HLO_WHILE && sites.at[i].index == HLO_WHILE_BODY)
+			return sites.at[i].instr;
 	return NULL;
 }
 
