@@ -3,6 +3,7 @@
 #include "ir/huge_pages.h"
 
 enum { FIRST_CHUNK = 4 << 10, LAST_SMALL_CHUNK = 256 << 10 };
+enum { CHUNK_HEAD = 128 }; /* so that in a mapped chunk, instructions start on a pair of cache lines */
 
 typedef struct Chunk {
 	struct Chunk *earlier;
@@ -27,14 +28,14 @@ void *
 hlo_arena_grow(HloArena *arena, size_t size)
 {
 	size_t usual = arena->bytes > LAST_SMALL_CHUNK ? HUGE_PAGE : MAX(arena->bytes, FIRST_CHUNK);
-	size_t bytes = MAX(usual, sizeof(Chunk) + size);
+	size_t bytes = MAX(usual, CHUNK_HEAD + size);
 	Chunk *chunk = bytes >= HUGE_PAGE ? huge_chunk(bytes) : g_malloc0(bytes);
 	chunk->earlier = arena->chunks;
 	arena->chunks = chunk;
 	arena->bytes += bytes;
 
 	/* A block with a chunk to itself leaves the current chunk in use. */
-	char *memory = (char *)(chunk + 1);
+	char *memory = (char *)chunk + CHUNK_HEAD;
 	if (bytes == usual) {
 		arena->next = memory + size;
 		arena->end = (char *)chunk + bytes;

@@ -143,9 +143,10 @@ struct HloAttr {
 	};
 };
 
-typedef struct {
+/* Twelve bytes, to fit in an instruction's first cache line. */
+typedef struct __attribute__((packed, aligned(4))) {
 	const HloAttr *const *at;
-	size_t n;
+	uint32_t n;
 } HloAttrs;
 
 static inline const HloAttr *

@@ -15,7 +15,8 @@ HloInstr *
 graph_new_instr(HloComputation *computation, HloOpcode op)
 {
 	HloModule *module = computation->module;
-	HloInstr *instr = hlo_arena_new(&module->arena, HloInstr, 1);
+	HloInstr *instr = hlo_arena_new(&module->instr_arena, HloInstr, 1);
+	instr->kept = hlo_arena_new(&module->arena, HloKept, 1);
 	instr->computation = computation;
 	instr->op = op;
 	instr->id = module->instrs->len;
@@ -32,7 +33,7 @@ graph_name_instr(HloInstr *instr, HloText name)
 	HloModule *module = instr->computation->module;
 	HloSlot *slot = hlo_table_claim(&module->instr_names, &module->arena, name);
 	instr->name = slot->key;
-	instr->same_name = slot->value;
+	instr->kept->same_name = slot->value;
 	slot->value = instr;
 }
 
@@ -88,10 +89,11 @@ graph_name_computation_freshly(HloComputation *computation, const char *wanted)
 	graph_name_computation(computation, free_name(module, &module->computation_names, wanted));
 }
 
-/* Lists. Instructions and computations begin with the same three fields, and share this code. */
+/* Lists. Instructions and computations have these fields in the same places, and share this code. */
 
 typedef struct __attribute__((may_alias)) Link {
 	struct Link *prev, *next;
+	char others[offsetof(HloInstr, position) - offsetof(HloInstr, shape)];
 	uint64_t position;
 } Link;
 
@@ -148,6 +150,7 @@ graph_insert_instr(HloInstr *instr, HloInstr *before)
 	HloComputation *computation = instr->computation;
 	list_insert((List *)&computation->first, (Link *)instr, (Link *)before);
 	instr->removed = false;
+	computation->module->has_held[instr->op] = true;
 	computation->n_instrs++;
 	computation->module->n_instrs += !computation->removed;
 }
@@ -213,10 +216,10 @@ static inline void
 add_use(HloInstr *user, size_t index)
 {
 	HloInstr *value = user->operands[index];
-	if (value->n_uses == value->uses_capacity) {
-		value->uses_capacity = 2 * value->uses_capacity + 1;
+	if (value->n_uses == (1U << value->uses_room) - 1) {
+		value->uses_room++;
 		value->uses = grown(user->computation->module, value->uses, value->n_uses,
-		                    value->uses_capacity, sizeof(HloUse));
+		                    2 * (size_t)value->n_uses + 1, sizeof(HloUse));
 	}
 	use_places(user)[index] = value->n_uses;
 	value->uses[value->n_uses++] = (HloUse){ user, (uint32_t)index };

@@ -46,45 +46,51 @@ typedef enum {
 	HLO_WRITTEN_WITH_SUGAR = 1 << 3, /* its text also stands for other instructions or computations */
 } HloWritten;
 
+/* What only reading, printing and finding by name need of an instruction; for ir/ alone. */
+typedef struct {
+	HloSpan span;
+	HloInstr *same_name;
+	uint32_t n_edits;
+} HloKept;
+
+/* Walks mostly wait for memory. So instructions lie side by side, in two cache lines each, and the first
+ * holds what most walks read. */
 struct HloInstr {
 	HloInstr *prev, *next;
-	uint64_t position; /* rises along the list, with gaps */
-
-	HloComputation *computation;
-	const char *name; /* unique in the computation; without `%` */
 	const HloShape *shape;
 	HloInstr **operands;
-	HloUse *uses; /* one for each operand position that reads it; in list order until the first edit */
 	HloAttrs attrs;
+	uint32_t id; /* dense: index arrays of hlo_module_instr_ids() entries with it */
+	uint32_t n_operands, n_uses, n_called;
+	HloOpcode op : 8;
+	bool removed : 1; /* not in its computation's list; still readable */
+	bool pinned : 1;  /* an unknown attribute names it, so it must stay */
+	/* These three are for ir/ alone. */
+	unsigned written : 4;
+	bool shape_edited : 1;
+	unsigned uses_room : 5; /* `uses` holds 2 to this power, less one */
+
+	uint64_t position; /* rises along the list, with gaps */
+	HloComputation *computation;
+	const char *name; /* unique in the computation; without `%` */
+	HloUse *uses; /* one for each operand position that reads it; in list order until the first edit */
 	HloComputation **called;
 	HloControl *control; /* may be NULL */
 	union {
 		int64_t parameter_number;
 		const HloLiteral *literal;
 	};
-	uint32_t id; /* dense: index arrays of hlo_module_instr_ids() entries with it */
-	uint32_t n_operands, n_uses, n_called;
-	HloOpcode op : 8;
-	bool removed : 1; /* not in its computation's list; still readable */
-	bool pinned : 1;  /* an unknown attribute names it, so it must stay */
-
-	/* For ir/ alone. */
-	unsigned written : 4;
-	bool shape_edited : 1;
-	uint32_t uses_capacity, n_edits;
-	HloInstr *same_name;
-	HloSpan span;
+	HloKept *kept;
 };
 
 struct HloComputation {
 	HloComputation *prev, *next;
-	uint64_t position;
 	HloInstr *first, *last;
-
 	HloModule *module;
 	const char *name;
 	const char *thread; /* NULL for "main" */
 	HloInstr *root;
+	uint64_t position;
 	HloInstr **parameters; /* by number */
 	uint32_t id;           /* dense, like an instruction's */
 	uint32_t n_instrs, n_parameters;
@@ -138,7 +144,8 @@ struct HloModule {
 	HloArena arena;
 
 	/* For ir/ alone. */
-	GBytes *scanned;                  /* the source with log prefixes blanked */
+	GBytes *scanned; /* the source with log prefixes blanked */
+	HloArena instr_arena;
 	GPtrArray *instrs, *computations; /* by id */
 	HloTable instr_names, computation_names, name_counters;
 	GArray *journal;
@@ -146,42 +153,34 @@ struct HloModule {
 	uint32_t n_read_instrs, n_read_computations;
 	uint32_t n_header_edits, references;
 	uint32_t *line_starts, n_lines;
+	bool has_held[HLO_OPCODE_COUNT];
 	bool lone; /* the source is one instruction */
 	HloStyle style;
 	HloSpan header, tables_span;
 	uint32_t trailer;
 };
 
-/* For an instruction that is soon to be read, with the operands and attributes that lie behind it. */
 static inline void
 hlo_fetch_early(const HloInstr *instr)
 {
 	__builtin_prefetch(&instr->shape);
-	__builtin_prefetch(&instr->id);
-	__builtin_prefetch(instr + 1);
+	__builtin_prefetch(&instr->computation);
 }
 
-/* A walk mostly waits for memory. Instructions lie in the order read, each before its operands and
- * attributes, so the bytes a little further on are the ones that it will want. */
-static inline void
-hlo_look_ahead(const HloInstr *instr, intptr_t direction)
-{
-	enum { CACHE_LINE = 64, LINES_AHEAD = 48, LINES_AN_INSTR = 5 };
-	for (intptr_t line = LINES_AHEAD; line < LINES_AHEAD + LINES_AN_INSTR; line++)
-		__builtin_prefetch((const void *)((intptr_t)instr + direction * line * CACHE_LINE));
-}
+/* Instructions lie in the order read, so one a little further on is likely the one that a walk will want. */
+enum { HLO_BYTES_AHEAD = 16 * sizeof(HloInstr) };
 
 static inline HloInstr *
 hlo_walk_on(const HloInstr *instr)
 {
-	hlo_look_ahead(instr, 1);
+	__builtin_prefetch((const void *)((uintptr_t)instr + HLO_BYTES_AHEAD));
 	return instr->next;
 }
 
 static inline HloInstr *
 hlo_walk_back(const HloInstr *instr)
 {
-	hlo_look_ahead(instr, -1);
+	__builtin_prefetch((const void *)((uintptr_t)instr - HLO_BYTES_AHEAD));
 	return instr->prev;
 }
 
@@ -212,6 +211,13 @@ static inline HloInstr *
 hlo_module_instr(const HloModule *module, uint32_t id)
 {
 	return g_ptr_array_index(module->instrs, id);
+}
+
+/* False if the module never held this operation, which spares a search for a rare one. */
+static inline bool
+hlo_module_may_hold(const HloModule *module, HloOpcode op)
+{
+	return module->has_held[op];
 }
 
 static inline bool

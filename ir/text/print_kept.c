@@ -72,7 +72,7 @@ mention_is_stale(const Printer *p, const HloInstr *user, const HloInstr *operand
 static bool
 instr_is_stale(const Printer *p, const HloInstr *instr)
 {
-	if (instr->n_edits || !instr->span.end || (instr->written & HLO_WRITTEN_WITH_SUGAR))
+	if (instr->kept->n_edits || !instr->kept->span.end || (instr->written & HLO_WRITTEN_WITH_SUGAR))
 		return true;
 	/* With no ROOT, the last instruction is the root. */
 	bool marked = instr->written & HLO_WRITTEN_ROOT;
@@ -93,7 +93,7 @@ signature_is_stale(const HloComputation *computation)
 	    computation->n_parameters != computation->n_written_parameters)
 		return true;
 	for (size_t i = 0; i < computation->n_parameters; i++)
-		if (computation->parameters[i]->n_edits || !computation->parameters[i]->span.end)
+		if (computation->parameters[i]->kept->n_edits || !computation->parameters[i]->kept->span.end)
 			return true;
 	return false;
 }
@@ -125,12 +125,12 @@ print_computation(Printer *p, const HloComputation *computation)
 		if (format_hides_instr(&p->format, instr))
 			continue;
 		if (!instr_is_stale(p, instr)) {
-			copy_piece(p, instr->span.lead, instr->span.stop);
+			copy_piece(p, instr->kept->span.lead, instr->kept->span.stop);
 			continue;
 		}
-		begin_element(p, instr->span, p->format.style.indent);
+		begin_element(p, instr->kept->span, p->format.style.indent);
 		format_instr(&p->format, instr);
-		end_element(p, instr->span);
+		end_element(p, instr->kept->span);
 	}
 	if (computation->closing.end) {
 		copy_piece(p, computation->closing.lead, computation->closing.stop);

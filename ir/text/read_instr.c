@@ -8,7 +8,7 @@ static HloInstr *read_expression(Reader *r, HloInstr *instr, bool nested);
 static inline HloInstr *
 first_in_scope(const Reader *r, HloInstr *namesake)
 {
-	for (; namesake && namesake->id >= r->scope->first_id; namesake = namesake->same_name)
+	for (; namesake && namesake->id >= r->scope->first_id; namesake = namesake->kept->same_name)
 		if (namesake->computation == r->scope->computation)
 			return namesake;
 	return NULL;
@@ -393,7 +393,7 @@ bind_name(Reader *r, HloInstr *instr, HloText name)
 		return true;
 	}
 	graph_name_instr(instr, name);
-	return !first_in_scope(r, instr->same_name) ||
+	return !first_in_scope(r, instr->kept->same_name) ||
 	       scan_fail(&r->s, name.at, "%%%s is defined twice in this computation; rename one",
 	                 instr->name);
 }
@@ -423,6 +423,6 @@ read_instr(Reader *r)
 		computation->root = instr;
 		instr->written |= HLO_WRITTEN_ROOT;
 	}
-	instr->span = reader_span(r, lead, start);
+	instr->kept->span = reader_span(r, lead, start);
 	return true;
 }
