@@ -1,6 +1,7 @@
 #include "ir/changes.h"
 
 #include "ir/journal.h"
+#include "ir/query.h"
 #include "ir/text/print.h"
 
 typedef struct {
@@ -161,7 +162,7 @@ hlo_journal_edits_any(const HloModule *module, size_t from, size_t to,
 }
 
 typedef struct {
-	GPtrArray *instrs, *computations;
+	GPtrArray *instrs, *computations; /* the instructions include removed ones */
 	bool *instr_seen, *computation_seen;
 } Touched;
 
@@ -176,9 +177,35 @@ touch_computation(Touched *touched, HloComputation *computation)
 static void
 touch_instr(Touched *touched, HloInstr *instr)
 {
-	if (hlo_instr_is_live(instr) && !touched->instr_seen[instr->id])
+	if (!touched->instr_seen[instr->id])
 		g_ptr_array_add(touched->instrs, instr);
 	touched->instr_seen[instr->id] = true;
+}
+
+static void
+touch_first_halves(Touched *touched, HloInstr *const *values, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		if (values[i] && hlo_instr_is_first_half(values[i]))
+			touch_instr(touched, values[i]);
+}
+
+static void
+touch_edit(Touched *touched, const Edit *edit)
+{
+	HloInstr *instr = edit->instr;
+	touch_instr(touched, instr);
+	for (size_t i = 0; edit->kind == EDIT_SHAPE && i < instr->n_uses; i++)
+		touch_instr(touched, instr->uses[i].user);
+	if (edit->kind == EDIT_OPERAND)
+		touch_first_halves(touched, &edit->value.instr, 1);
+	if (edit->kind == EDIT_OPERANDS)
+		touch_first_halves(touched, edit->value.instrs, edit->number);
+	if (edit->kind == EDIT_ROOT)
+		touch_first_halves(touched, &edit->related, 1);
+	bool new_result = edit->kind == EDIT_ROOT || (edit->kind == EDIT_SHAPE && hlo_instr_is_root(instr));
+	if (new_result || instr->op == HLO_PARAMETER)
+		touch_computation(touched, instr->computation);
 }
 
 void
@@ -186,22 +213,22 @@ hlo_journal_touched(const HloModule *module, size_t from, GPtrArray *instrs, GPt
 {
 	g_autofree bool *instr_seen = g_new0(bool, hlo_module_instr_ids(module));
 	g_autofree bool *computation_seen = g_new0(bool, hlo_module_computation_ids(module));
-	Touched touched = { instrs, computations, instr_seen, computation_seen };
+	g_autoptr(GPtrArray) reached = g_ptr_array_new();
+	Touched touched = { reached, computations, instr_seen, computation_seen };
 	for (size_t position = from; position < hlo_journal_mark(module); position++) {
 		const Edit *edit = journal_edit(module, position);
 		if (edit->kind == EDIT_HEADER)
 			touch_computation(&touched, module->entry);
-		if (edit->kind == EDIT_COMPUTATION_PRESENCE)
+		else if (edit->kind == EDIT_COMPUTATION_PRESENCE)
 			touch_computation(&touched, edit->computation);
-		if (edit->kind >= EDIT_SUCCESSION)
-			continue;
-		HloInstr *instr = edit->instr;
-		touch_instr(&touched, instr);
-		for (size_t i = 0; edit->kind == EDIT_SHAPE && i < instr->n_uses; i++)
-			touch_instr(&touched, instr->uses[i].user);
-		bool new_result = edit->kind == EDIT_ROOT ||
-		                  (edit->kind == EDIT_SHAPE && instr == instr->computation->root);
-		if (new_result || instr->op == HLO_PARAMETER)
-			touch_computation(&touched, instr->computation);
+		else if (edit->kind < EDIT_SUCCESSION)
+			touch_edit(&touched, edit);
+	}
+	/* The list grows meanwhile, so a chain of updates is followed to its start. */
+	for (guint i = 0; i < reached->len; i++) {
+		HloInstr *instr = reached->pdata[i];
+		touch_first_halves(&touched, instr->operands, instr->n_operands);
+		if (hlo_instr_is_live(instr))
+			g_ptr_array_add(instrs, instr);
 	}
 }

@@ -24,7 +24,8 @@ bool hlo_journal_edits_any(const HloModule *module, size_t from, size_t to,
                            bool (*test)(const HloInstr *instr, const void *data), const void *data);
 
 /* The live instructions and computations that the edits since `from` touched, each once: those edited or
- * added, the users of a reshaped one, and computations whose root or parameters changed. */
+ * added, the users of a reshaped one, first halves whose users changed, and computations whose root or
+ * parameters changed. */
 void hlo_journal_touched(const HloModule *module, size_t from, GPtrArray *instrs, GPtrArray *computations);
 
 #endif

@@ -189,22 +189,33 @@ calls_any(const HloInstr *instr, const bool *computations)
 	return false;
 }
 
+static void
+add_callers(const HloModule *module, const GPtrArray *callees, GPtrArray *instrs)
+{
+	g_autofree bool *listed = g_new0(bool, hlo_module_computation_ids(module));
+	bool any = false;
+	for (guint i = 0; i < callees->len; i++) {
+		const HloComputation *callee = callees->pdata[i];
+		listed[callee->id] = true;
+		any |= callee->n_callers > 0;
+	}
+	if (!any)
+		return;
+	HLO_EACH_COMPUTATION (computation, module)
+		HLO_EACH_INSTR (instr, computation)
+			if (calls_any(instr, listed))
+				g_ptr_array_add(instrs, instr);
+}
+
 bool
 hlo_verify_edits(const HloModule *module, size_t from, GError **error)
 {
-	g_autoptr(GPtrArray) instrs = g_ptr_array_new(), computations = g_ptr_array_new();
-	hlo_journal_touched(module, from, instrs, computations);
-	g_autofree bool *new_signature = g_new0(bool, hlo_module_computation_ids(module));
-	for (guint i = 0; i < computations->len; i++)
-		new_signature[((HloComputation *)computations->pdata[i])->id] = true;
-	/* These depend on more than their operands: on a callee, or on a user that may be gone. */
-	HLO_EACH_COMPUTATION (computation, module)
-		HLO_EACH_INSTR (instr, computation)
-			if (calls_any(instr, new_signature) || hlo_instr_is_first_half(instr))
-				g_ptr_array_add(instrs, instr);
+	g_autoptr(GPtrArray) instrs = g_ptr_array_new(), new_signatures = g_ptr_array_new();
+	hlo_journal_touched(module, from, instrs, new_signatures);
+	add_callers(module, new_signatures, instrs);
 
 	g_auto(Verifier) verifier = verifier_new(module);
-	if (new_signature[module->entry->id])
+	if (g_ptr_array_find(new_signatures, module->entry, NULL))
 		verify_header(&verifier);
 	for (guint i = 0; i < instrs->len; i++)
 		verify_instr(&verifier, instrs->pdata[i]);

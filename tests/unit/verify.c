@@ -178,3 +178,43 @@ TEST(verify, takes_back_a_pass_that_breaks_a_caller)
 	g_autofree char *saved = test_saved(module);
 	g_assert_cmpstr(saved, ==, text);
 }
+
+static bool
+drop_done(Rewrite *rw, HloInstr *instr)
+{
+	if (instr->op != HLO_COPY_DONE)
+		return false;
+	rewrite_replace(rw, instr, instr->operands[0]->operands[0]);
+	return rewrite_done(rw, "leaves its start unfinished");
+}
+
+static bool
+read_past_start(Rewrite *rw, HloInstr *instr)
+{
+	if (instr->op != HLO_TUPLE || instr->n_operands == 0)
+		return false;
+	hlo_set_shape(instr, hlo_shape_tuple(NULL, 0));
+	hlo_set_operands(instr, NULL, 0);
+	return rewrite_done(rw, "leaves a start that it carried unfinished");
+}
+
+TEST(verify, takes_back_a_pass_that_strands_a_start)
+{
+	const char *text = "ENTRY e {\n"
+	                   "  x = f32[] parameter(0)\n"
+	                   "  carried = (f32[], f32[], u32[]) copy-start(x)\n"
+	                   "  state = ((f32[], f32[], u32[])) tuple(carried)\n"
+	                   "  start = (f32[], f32[], u32[]) copy-start(x)\n"
+	                   "  ROOT done = f32[] copy-done(start)\n"
+	                   "}\n";
+	const Pass passes[] = { { .name = "start", .rule = drop_done },
+		                { .name = "carried", .rule = read_past_start } };
+	for (size_t i = 0; i < G_N_ELEMENTS(passes); i++) {
+		g_autoptr(HloModule) module = test_module(text);
+		g_autoptr(GError) error = NULL;
+		g_assert_null(pass_run(&passes[i], module, NULL, &error));
+		g_autofree char *fault =
+		    g_strdup_printf("%%%s: users: expected one copy-done", passes[i].name);
+		assert_contains(error->message, fault);
+	}
+}
