@@ -1,10 +1,8 @@
 #include "ir/error.h"
 
-#include <signal.h>
-
 G_DEFINE_QUARK(hlosh, hlo_error)
 
-static volatile sig_atomic_t stop_wanted;
+volatile sig_atomic_t hlo_stop_wanted;
 static void (*progress_listener)(const char *, guint64, guint64);
 
 void
@@ -21,16 +19,7 @@ hlo_set_error(GError **error, const char *format, ...)
 void
 hlo_set_interrupted(bool interrupted)
 {
-	stop_wanted = interrupted;
-}
-
-bool
-hlo_interrupted(GError **error)
-{
-	if (!stop_wanted)
-		return false;
-	g_set_error_literal(error, HLO_ERROR, HLO_ERROR_INTERRUPTED, "interrupted");
-	return true;
+	hlo_stop_wanted = interrupted;
 }
 
 void

@@ -3,6 +3,7 @@
 #define HLOSH_IR_ERROR_H
 
 #include <glib.h>
+#include <signal.h>
 #include <stdbool.h>
 
 #define HLO_ERROR hlo_error_quark()
@@ -24,7 +25,15 @@ void hlo_set_error(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void hlo_set_interrupted(bool interrupted);
 
 /* True, with a HLO_ERROR_INTERRUPTED, once a stop was asked for. Cheap enough for a loop. */
-bool hlo_interrupted(GError **error);
+static inline bool
+hlo_interrupted(GError **error)
+{
+	extern volatile sig_atomic_t hlo_stop_wanted;
+	if (G_LIKELY(!hlo_stop_wanted))
+		return false;
+	g_set_error_literal(error, HLO_ERROR, HLO_ERROR_INTERRUPTED, "interrupted");
+	return true;
+}
 
 /* Says how far a long job has come; `total` is 0 if unknown. Call freely: the listener decides what to show.
  */

@@ -8,21 +8,24 @@
 #include "passes/replace.h"
 
 typedef struct {
-	uint32_t check; /* the hash's upper half, made odd; 0 in a free slot */
+	uint32_t hash; /* never 0, but in a free slot */
 	uint32_t id;
 } Slot;
+
+/* Twins read the same operands. So the first reader of a value waits outside the table until a second comes,
+ * and most instructions are never hashed. */
+enum { UNREAD = 0, READERS_ENTERED = 1, FIRST_READER = 2 /* plus its id */ };
 
 typedef struct {
 	Rewrite *rw;
 	Effects *effects;
 	Equivalence *equivalence;
-	bool is_laid_out; /* before layout assignment, written layouts bind nothing */
-	uint64_t *hashes; /* by id; of what it computes, so alike in computations that are alike */
+	bool is_laid_out;  /* before layout assignment, written layouts bind nothing */
+	uint32_t *readers; /* by id; of those that have it as their key operand */
 
 	/* For the computation in hand. */
 	Slot *slots;
-	size_t mask;
-	uint64_t n_kept_apart;
+	size_t mask, n_entered;
 	bool has_domains;
 } Cse;
 
@@ -38,21 +41,68 @@ fill_of(const HloInstr *instr)
 	return instr->op == HLO_CONSTANT ? hlo_literal_bare_number(instr->literal) : (HloText){ 0 };
 }
 
-static uint64_t
+static uint32_t
 value_hash(const Cse *cse, const HloInstr *instr)
 {
-	uint64_t hash = hlo_hash_mix(hlo_instr_operation_hash(instr), (uintptr_t)instr->shape->plain);
-	/* Or a model's weights, all of one shape, would collide. */
-	if (is_elided(instr) && !fill_of(instr).n)
-		return hlo_hash_mix(hash, instr->id);
-	for (size_t i = 0; i < instr->n_called; i++)
-		hash = hlo_hash_mix(hash, cse->hashes[instr->called[i]->root->id]);
-	if (hlo_op_is(instr->op, HLO_OP_COMMUTATIVE))
-		return hlo_hash_mix(hash, cse->hashes[instr->operands[0]->id] +
-		                              cse->hashes[instr->operands[1]->id]);
+	uint64_t hash = equivalence_hash(cse->equivalence, instr);
+	if (hlo_op_is(instr->op, HLO_OP_COMMUTATIVE)) {
+		uint64_t left = instr->operands[0]->id, right = instr->operands[1]->id;
+		hash = hlo_hash_mix(hash, MIN(left, right) << 32 | MAX(left, right));
+	} else {
+		for (size_t i = 0; i < instr->n_operands; i++)
+			hash = hlo_hash_mix(hash, instr->operands[i]->id);
+	}
+	return (uint32_t)hash | 1U << 31;
+}
+
+static void
+place(Cse *cse, Slot slot)
+{
+	size_t at = slot.hash & cse->mask;
+	while (cse->slots[at].hash)
+		at = (at + 1) & cse->mask;
+	cse->slots[at] = slot;
+}
+
+static void
+grow_table(Cse *cse)
+{
+	g_autofree Slot *old = cse->slots;
+	size_t old_mask = cse->mask, start = 0;
+	cse->mask = 4 * old_mask + 3;
+	cse->slots = g_new0(Slot, cse->mask + 1);
+	/* From a free slot on, so that twins keep their order. */
+	while (old[start].hash)
+		start++;
+	for (size_t i = start; i <= start + old_mask; i++)
+		if (old[i & old_mask].hash)
+			place(cse, old[i & old_mask]);
+}
+
+static void
+enter(Cse *cse, const HloInstr *instr, uint32_t hash)
+{
+	place(cse, (Slot){ hash, instr->id });
+	if (++cse->n_entered > cse->mask / 2)
+		grow_table(cse);
+}
+
+/* False if nothing before it can be its twin. Otherwise, all that can are in the table. */
+static bool
+gather_rivals(Cse *cse, const HloInstr *instr)
+{
+	if (instr->n_operands == 0)
+		return instr->op != HLO_PARAMETER && (!is_elided(instr) || fill_of(instr).n);
+	uint32_t key = 0;
 	for (size_t i = 0; i < instr->n_operands; i++)
-		hash = hlo_hash_mix(hash, cse->hashes[instr->operands[i]->id]);
-	return hash;
+		key = MAX(key, instr->operands[i]->id);
+	uint32_t readers = cse->readers[key];
+	cse->readers[key] = readers == UNREAD ? FIRST_READER + instr->id : READERS_ENTERED;
+	if (readers >= FIRST_READER) {
+		const HloInstr *first = hlo_module_instr(rewrite_module(cse->rw), readers - FIRST_READER);
+		enter(cse, first, value_hash(cse, first));
+	}
+	return readers != UNREAD;
 }
 
 static bool
@@ -163,7 +213,7 @@ describe_merge(const Trace *trace, const TraceStep *step, GString *out)
 }
 
 static void
-keep_apart(Cse *cse, HloInstr *instr, const HloInstr *twin)
+keep_apart(const Cse *cse, HloInstr *instr, const HloInstr *twin)
 {
 	const char *own = why_unique(cse, instr), *theirs = why_unique(cse, twin);
 	rewrite_begin(cse->rw, "same-value", instr);
@@ -173,19 +223,15 @@ keep_apart(Cse *cse, HloInstr *instr, const HloInstr *twin)
 		rewrite_decline(cse->rw, "it is like %%%s, which stays apart: %s", twin->name, theirs);
 	else
 		rewrite_decline(cse->rw, "it is like %%%s, but %s", twin->name, conflict(cse, instr, twin));
-	/* Or the users of many twins would all collide. */
-	cse->hashes[instr->id] = hlo_hash_mix(cse->hashes[instr->id], ++cse->n_kept_apart);
 }
 
 static void
 merge_or_enter(Cse *cse, HloInstr *instr)
 {
-	uint64_t hash = cse->hashes[instr->id] = value_hash(cse, instr);
+	uint32_t hash = value_hash(cse, instr);
 	const HloInstr *near = NULL;
-	size_t at = hash & cse->mask;
-	uint32_t check = (uint32_t)(hash >> 32) | 1;
-	for (; cse->slots[at].check; at = (at + 1) & cse->mask) {
-		if (cse->slots[at].check != check)
+	for (size_t at = hash & cse->mask; cse->slots[at].hash; at = (at + 1) & cse->mask) {
+		if (cse->slots[at].hash != hash)
 			continue;
 		HloInstr *twin = hlo_module_instr(instr->computation->module, cse->slots[at].id);
 		if (!are_twins(cse, instr, twin))
@@ -200,7 +246,7 @@ merge_or_enter(Cse *cse, HloInstr *instr)
 		}
 		near = near ? near : twin;
 	}
-	cse->slots[at] = (Slot){ check, instr->id };
+	enter(cse, instr, hash);
 	if (near)
 		keep_apart(cse, instr, near);
 }
@@ -233,35 +279,44 @@ read_first_output(Rewrite *rw, HloInstr *access)
 static bool
 has_domains(const HloComputation *computation)
 {
+	if (!hlo_module_may_hold(computation->module, HLO_DOMAIN))
+		return false;
 	HLO_EACH_INSTR (instr, computation)
 		if (instr->op == HLO_DOMAIN)
 			return true;
 	return false;
 }
 
+static bool sweep(Cse cse, HloComputation *computation, GError **error);
+
+static bool
+visit(Cse *cse, HloInstr *instr, GError **error)
+{
+	cse->readers[instr->id] = UNREAD;
+	if (instr->op == HLO_GET_TUPLE_ELEMENT && instr->operands[0]->op == HLO_FUSION)
+		read_first_output(cse->rw, instr);
+	if (is_narrowable_fusion(instr) && fusion_share_operands(cse->rw, instr) &&
+	    !sweep(*cse, instr->called[0], error))
+		return false;
+	if (gather_rivals(cse, instr))
+		merge_or_enter(cse, instr);
+	return !hlo_interrupted(error);
+}
+
 static bool
 sweep(Cse cse, HloComputation *computation, GError **error)
 {
-	size_t n_slots = (size_t)2 << g_bit_storage(computation->n_instrs);
+	equivalence_forget(cse.equivalence, computation);
+	cse.mask = ((size_t)1 << g_bit_storage(computation->n_instrs / 2 + 4)) - 1;
 	/* Pages from calloc would fault twice: when a slot is read, and again when it is filled. */
-	g_autofree Slot *slots = memset(g_new(Slot, n_slots), 0, n_slots * sizeof *slots);
-	cse.slots = slots;
-	cse.mask = n_slots - 1;
-	cse.n_kept_apart = 0;
+	cse.slots = memset(g_new(Slot, cse.mask + 1), 0, (cse.mask + 1) * sizeof(Slot));
+	cse.n_entered = 0;
 	cse.has_domains = has_domains(computation);
-	for (HloInstr *instr = computation->first; instr; instr = hlo_walk_on(instr)) {
-		if (instr->removed)
-			continue;
-		if (hlo_interrupted(error))
-			return false;
-		if (instr->op == HLO_GET_TUPLE_ELEMENT && instr->operands[0]->op == HLO_FUSION)
-			read_first_output(cse.rw, instr);
-		if (is_narrowable_fusion(instr) && fusion_share_operands(cse.rw, instr) &&
-		    !sweep(cse, instr->called[0], error))
-			return false;
-		merge_or_enter(&cse, instr);
-	}
-	return true;
+	bool going = true;
+	for (HloInstr *instr = computation->first; instr && going; instr = hlo_walk_on(instr))
+		going = instr->removed || visit(&cse, instr, error);
+	g_free(cse.slots);
+	return going;
 }
 
 static bool
@@ -280,8 +335,8 @@ eliminate_common_subexpressions(Rewrite *rw, GError **error)
 	HloModule *module = rewrite_module(rw);
 	g_autoptr(Effects) effects = effects_new();
 	g_autoptr(Equivalence) equivalence = equivalence_new();
-	g_autofree uint64_t *hashes = g_new(uint64_t, hlo_module_instr_ids(module));
-	Cse cse = { .rw = rw, .effects = effects, .equivalence = equivalence, .hashes = hashes };
+	g_autofree uint32_t *readers = g_new(uint32_t, hlo_module_instr_ids(module));
+	Cse cse = { .rw = rw, .effects = effects, .equivalence = equivalence, .readers = readers };
 	cse.is_laid_out = may_be_laid_out(module);
 	HLO_EACH_COMPUTATION (computation, module)
 		if (!sweep(cse, computation, error))

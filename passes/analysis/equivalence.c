@@ -3,13 +3,14 @@
 #include "ir/query.h"
 
 struct Equivalence {
-	GHashTable *models; /* a computation to an earlier one like it */
+	GHashTable *models;                          /* a computation to an earlier one like it */
+	uint64_t *instr_hashes, *computation_hashes; /* by id; 0 for a computation not yet hashed */
 };
 
 Equivalence *
 equivalence_new(void)
 {
-	Equivalence *known = g_new(Equivalence, 1);
+	Equivalence *known = g_new0(Equivalence, 1);
 	known->models = g_hash_table_new(NULL, NULL);
 	return known;
 }
@@ -20,6 +21,8 @@ equivalence_free(Equivalence *known)
 	if (!known)
 		return;
 	g_hash_table_unref(known->models);
+	g_free(known->instr_hashes);
+	g_free(known->computation_hashes);
 	g_free(known);
 }
 
@@ -87,4 +90,41 @@ equivalence_of_callees(Equivalence *known, const HloInstr *a, const HloInstr *b)
 		if (!same_computation(known, a->called[i], b->called[i]))
 			return false;
 	return true;
+}
+
+void
+equivalence_forget(Equivalence *known, const HloComputation *computation)
+{
+	if (known->computation_hashes)
+		known->computation_hashes[computation->id] = 0;
+}
+
+static uint64_t
+computation_hash(Equivalence *known, const HloComputation *computation)
+{
+	if (!known->computation_hashes) {
+		known->instr_hashes = g_new(uint64_t, hlo_module_instr_ids(computation->module));
+		known->computation_hashes = g_new0(uint64_t, hlo_module_computation_ids(computation->module));
+	}
+	uint64_t *hashes = known->instr_hashes, *whole = &known->computation_hashes[computation->id];
+	if (*whole)
+		return *whole;
+	HLO_EACH_INSTR (instr, computation) {
+		uint64_t hash = equivalence_hash(known, instr);
+		for (size_t i = 0; i < instr->n_operands; i++)
+			hash = hlo_hash_mix(hash, hashes[instr->operands[i]->id]);
+		/* An elided constant is like no other. */
+		bool elided = instr->op == HLO_CONSTANT && instr->literal->elided;
+		hashes[instr->id] = elided ? hlo_hash_mix(hash, (uintptr_t)instr->literal) : hash;
+	}
+	return *whole = hashes[computation->root->id] | 1;
+}
+
+uint64_t
+equivalence_hash(Equivalence *known, const HloInstr *instr)
+{
+	uint64_t hash = hlo_hash_mix(hlo_instr_operation_hash(instr), (uintptr_t)instr->shape->plain);
+	for (size_t i = 0; i < instr->n_called; i++)
+		hash = hlo_hash_mix(hash, computation_hash(known, instr->called[i]));
+	return hash;
 }

@@ -14,6 +14,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Equivalence, equivalence_free)
 /* Their callees are alike, one by one. */
 bool equivalence_of_callees(Equivalence *known, const HloInstr *a, const HloInstr *b);
 
+/* Equal for instructions of one operation and shape whose callees are alike. Blind to operands.
+ * Add nothing to the module between calls. */
+uint64_t equivalence_hash(Equivalence *known, const HloInstr *instr);
+
+/* Call before editing a computation that may have been hashed. */
+void equivalence_forget(Equivalence *known, const HloComputation *computation);
+
 /* The same shape with its layout, the same sharding and the same frontend attributes. */
 bool same_placement(const HloInstr *a, const HloInstr *b);
 

@@ -129,3 +129,21 @@ TEST(cse, merges_async_pairs_whole_and_filled_constants)
 	g_autoptr(Trace) trace = test_run_pass("cse", text);
 	assert_outline(trace, "main", "x z s(x) d(s) r(d,d,z)");
 }
+
+TEST(cse, merges_into_the_earliest_twin_as_its_table_grows)
+{
+	enum { COUNT = 300 };
+	g_autoptr(GString) text = g_string_new("HloModule m\nENTRY main {\n");
+	for (int i = 0; i < 2 * COUNT; i++)
+		g_string_append_printf(text, "  c%d = s32[] constant(%d)\n", i, i < COUNT ? i : i % 7);
+	for (int i = 0; i < 3 * COUNT; i++)
+		g_string_append_printf(text, "  a%d = s32[] add(c%d, c0)\n", i, i % COUNT);
+	for (int i = 0; i < 5 * COUNT; i++)
+		g_string_append_printf(text, "  s%d = s32[] subtract(a%d, c0)\n", i, i % (3 * COUNT));
+	for (int i = 0; i < 9 * COUNT; i++)
+		g_string_append_printf(text, "  k%d = s32[] constant(%d)\n", i, i);
+	g_string_append(text, "}\n");
+	g_autoptr(Trace) trace = test_run_pass("cse", text->str);
+	g_assert_cmpuint(trace->module->n_instrs, ==, (size_t)11 * COUNT);
+	g_assert_true(test_instr(trace->module, "s9")->operands[0] == test_instr(trace->module, "a9"));
+}

@@ -1,6 +1,4 @@
 /* From single instructions up to computations, and back down to each instruction's share. */
-#include <math.h>
-
 #include "passes/analysis/call_graph.h"
 #include "passes/analysis/cost/rules.h"
 #include "passes/analysis/trip_count.h"
@@ -19,6 +17,12 @@ struct Costs {
 	Cost *computations;
 };
 
+static inline double
+capped(double figure)
+{
+	return figure < LARGEST_FIGURE ? figure : LARGEST_FIGURE;
+}
+
 void
 cost_add(Cost *sum, Cost part, double times)
 {
@@ -26,7 +30,7 @@ cost_add(Cost *sum, Cost part, double times)
 		return;
 	sum->partial |= part.partial;
 	for (CostMeasure m = 0; m < N_COST_MEASURES; m++) {
-		sum->of[m] = fmin(sum->of[m] + part.of[m] * fmin(times, LARGEST_FIGURE), LARGEST_FIGURE);
+		sum->of[m] = capped(sum->of[m] + part.of[m] * capped(times));
 		if (sum->of[m] == LARGEST_FIGURE)
 			sum->partial |= 1U << m;
 	}
@@ -225,8 +229,8 @@ pass_runs_down(const Costs *costs, const HloInstr *instr, Runs *runs)
 	Calls calls = calls_of(costs, instr);
 	for (size_t i = 0; i < calls.n; i++) {
 		Runs *callee = &runs[calls.callees[i]->id];
-		callee->plain = fmin(callee->plain + here.plain * calls.times[i], LARGEST_FIGURE);
-		callee->fused = fmin(callee->fused + here.fused * calls.times[i], LARGEST_FIGURE);
+		callee->plain = capped(callee->plain + here.plain * calls.times[i]);
+		callee->fused = capped(callee->fused + here.fused * calls.times[i]);
 	}
 }
 
