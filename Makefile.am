@@ -527,6 +527,7 @@ libhlosh_a_SOURCES = \
 	repl/words.c \
 	repl/words.h \
 	repl/workspace.h \
+	repl/workspace/held.c \
 	repl/workspace/lineage.c \
 	repl/workspace/modules.c \
 	repl/workspace/pair.c \

@@ -1,8 +1,8 @@
 /* The loaded modules and their revisions: the history on one side, modules in memory on the other.
  *
  * A revision is its text. A pass always starts from a module freshly read from its parent's text, so it
- * gives the same bytes after a reopen or a replay. While its revision is current, that module and the trace
- * stay in memory, and stepping moves along the journal. */
+ * gives the same bytes after a reopen or a replay. The latest few modules stay in memory
+ * with their traces, and stepping moves along the journal. */
 #ifndef HLOSH_REPL_WORKSPACE_H
 #define HLOSH_REPL_WORKSPACE_H
 

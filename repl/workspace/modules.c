@@ -4,23 +4,6 @@
 #include "ir/verify/verify.h"
 #include "repl/workspace/state.h"
 
-static void
-drop_trace(Workspace *ws)
-{
-	g_clear_pointer(&ws->trace, trace_free);
-	ws->traced = NULL;
-	ws->generation++;
-}
-
-void
-workspace_hold(Workspace *ws, HloModule *module, int64_t snapshot)
-{
-	drop_trace(ws);
-	hlo_module_unref(ws->module);
-	ws->module = module;
-	ws->snapshot = snapshot;
-}
-
 HloModule *
 revision_read_text(const Revision *revision, GBytes *text, GError **error)
 {
@@ -39,23 +22,22 @@ read_snapshot(Workspace *ws, const Revision *owner, int64_t snapshot, GError **e
 }
 
 static bool
-hold_snapshot(Workspace *ws, const Revision *owner, int64_t snapshot, GError **error)
+hold_snapshot(Workspace *ws, const Revision *revision, GError **error)
 {
-	if (ws->module && ws->snapshot == snapshot)
+	if (workspace_recall_snapshot(ws, revision))
 		return true;
-	HloModule *module = read_snapshot(ws, owner, snapshot, error);
+	HloModule *module = read_snapshot(ws, revision, revision->snapshot, error);
 	if (module)
-		workspace_hold(ws, module, snapshot);
+		workspace_hold_snapshot(ws, revision, module);
 	return module != NULL;
 }
 
 bool
-workspace_hold_fresh(Workspace *ws, const Revision *owner, int64_t snapshot, GError **error)
+workspace_hold_fresh(Workspace *ws, const Revision *revision, GError **error)
 {
-	if (!hold_snapshot(ws, owner, snapshot, error))
+	if (!hold_snapshot(ws, revision, error))
 		return false;
-	drop_trace(ws);
-	hlo_journal_reset(ws->module);
+	workspace_reset_held(ws);
 	return true;
 }
 
@@ -102,16 +84,14 @@ workspace_trace(Workspace *ws, GError **error)
 	const Revision *current = workspace_here(ws, error);
 	if (!current)
 		return NULL;
-	if (ws->traced != current) {
+	if (!workspace_recall_trace(ws, current)) {
 		Trace *trace = workspace_rerun(ws, current, error);
 		if (!trace)
 			return NULL;
-		workspace_hold(ws, hlo_module_ref(trace->module), current->start);
-		ws->trace = trace;
-		ws->traced = current;
+		workspace_hold_trace(ws, current, trace);
 	}
-	trace_seek(ws->trace, (StepNumber)current->cursor);
-	return ws->trace;
+	trace_seek(ws->held->trace, (StepNumber)current->cursor);
+	return ws->held->trace;
 }
 
 /* A half-played pass that cannot be repeated can only be shown finished. Takes over `cause`. */
@@ -137,18 +117,18 @@ workspace_module(Workspace *ws, GError **error)
 	Revision *current = workspace_here(ws, error);
 	if (!current)
 		return NULL;
-	if (ws->traced == current || revision_is_half_played(current)) {
+	if (revision_is_half_played(current) || workspace_recall_trace(ws, current)) {
 		GError *cause = NULL;
 		if (workspace_trace(ws, &cause))
-			return ws->module;
+			return ws->held->module;
 		if (!give_up_steps(ws, current, cause, error))
 			return NULL;
 	}
-	if (!hold_snapshot(ws, current, current->snapshot, error))
+	if (!hold_snapshot(ws, current, error))
 		return NULL;
-	if (ws->trace)
-		trace_seek(ws->trace, 0);
-	return ws->module;
+	if (ws->held->trace)
+		trace_seek(ws->held->trace, 0);
+	return ws->held->module;
 }
 
 static GBytes *
@@ -168,8 +148,8 @@ workspace_text_at(Workspace *ws, const Revision *revision, int64_t cursor, GErro
 		return history_text(ws->history, revision->snapshot, error);
 	if (cursor == 0)
 		return history_text(ws->history, revision->start, error);
-	if (ws->traced == revision)
-		return text_along(ws->trace, cursor);
+	if (ws->held->traced == revision)
+		return text_along(ws->held->trace, cursor);
 	g_autoptr(Trace) trace = workspace_rerun(ws, revision, error);
 	return trace ? text_along(trace, cursor) : NULL;
 }

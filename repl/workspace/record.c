@@ -25,7 +25,7 @@ workspace_add(Workspace *ws, HloModule *module, const char *name, const char *pa
 		return false;
 	if (!edited) {
 		hlo_journal_reset(module);
-		workspace_hold(ws, hlo_module_ref(module), revision->snapshot);
+		workspace_hold_snapshot(ws, revision, hlo_module_ref(module));
 	}
 	return true;
 }
@@ -88,9 +88,9 @@ read_start(Workspace *ws, const Start *start, GError **error)
 {
 	if (start->midway)
 		return revision_read_text(start->revision, start->midway, error);
-	if (!workspace_hold_fresh(ws, start->revision, start->revision->snapshot, error))
+	if (!workspace_hold_fresh(ws, start->revision, error))
 		return NULL;
-	return hlo_module_ref(ws->module);
+	return hlo_module_ref(ws->held->module);
 }
 
 static const Revision *
@@ -131,10 +131,8 @@ workspace_run(Workspace *ws, const Pass *pass, json_t *inputs, const char *scrip
 		trace_seek(trace, 0);
 		return NULL;
 	}
-	workspace_hold(ws, g_steal_pointer(&module), revision->start);
-	ws->traced = revision;
-	ws->trace = g_steal_pointer(&trace);
-	return ws->trace;
+	workspace_hold_trace(ws, revision, trace);
+	return g_steal_pointer(&trace);
 }
 
 bool
@@ -152,6 +150,6 @@ workspace_commit(Workspace *ws, GBytes *text, const char *made_by, const char *s
 	    ws->history, draft_child(ws, &start, REVISION_EDIT, made_by, script), text, module);
 	if (!workspace_settle(ws, error))
 		return false;
-	workspace_hold(ws, g_steal_pointer(&module), revision->snapshot);
+	workspace_hold_snapshot(ws, revision, g_steal_pointer(&module));
 	return true;
 }

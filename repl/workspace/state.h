@@ -4,26 +4,46 @@
 
 #include "repl/workspace.h"
 
-/* One module stays in memory. With no edit in force it is `snapshot`, and along `trace` it is each state of
- * the revision `traced`. Moving in the history reads nothing: the module catches up when it is asked for. */
+/* A module in memory. With no edit in force it is `snapshot`, and along `trace` it is each state of the
+ * revision `traced`. */
+typedef struct {
+	HloModule *module;
+	const LoadedModule *loaded;
+	int64_t snapshot;
+	Trace *trace;
+	const Revision *traced;
+} Held;
+
+enum { MOST_HELD = 8 };
+
+/* Moving in the history reads nothing: the module catches up when it is asked for. */
 struct Workspace {
 	History *history;
 	uint64_t generation;
 	char *note;
 	bool skips_rows;
 
-	HloModule *module;
-	int64_t snapshot;
-	Trace *trace;
-	const Revision *traced;
+	Held held[MOST_HELD]; /* the one in use, then the latest before it, so that going back is instant */
+	size_t n_held;
 };
 
-/* Puts another module in memory, or with NULL none. Takes over the reference. */
-void workspace_hold(Workspace *ws, HloModule *module, int64_t snapshot);
+/* These put in use a revision's module, or the trace that made it, and take that over. */
+void workspace_hold_snapshot(Workspace *ws, const Revision *revision, HloModule *module);
+void workspace_hold_trace(Workspace *ws, const Revision *revision, Trace *trace);
 
-/* Makes the module in memory the one of that snapshot, as if freshly read. `owner` is a revision of that
- * text. */
-bool workspace_hold_fresh(Workspace *ws, const Revision *owner, int64_t snapshot, GError **error);
+/* Puts in use the module of a revision's snapshot, if that is held. */
+bool workspace_recall_snapshot(Workspace *ws, const Revision *revision);
+
+/* The same for the module with a revision's trace. */
+bool workspace_recall_trace(Workspace *ws, const Revision *revision);
+
+/* Drops the trace of the module in use, and its edits. */
+void workspace_reset_held(Workspace *ws);
+
+void workspace_release_all(Workspace *ws);
+
+/* Puts in use the module of a revision's snapshot, as if freshly read. */
+bool workspace_hold_fresh(Workspace *ws, const Revision *revision, GError **error);
 
 /* A module of its own from a text of `revision`, named so that messages can point at it. */
 HloModule *revision_read_text(const Revision *revision, GBytes *text, GError **error);

@@ -19,7 +19,7 @@ workspace_close(Workspace *ws)
 {
 	if (!ws)
 		return;
-	workspace_hold(ws, NULL, 0);
+	workspace_release_all(ws);
 	history_close(ws->history);
 	g_free(ws->note);
 	g_free(ws);
