@@ -40,6 +40,23 @@ next_match(G_GNUC_UNUSED const char *word, int n_given)
 	return (guint)n_given < session.matches->len ? strdup(session.matches->pdata[n_given]) : NULL;
 }
 
+/* A first Tab only inserts what all matches begin with, and so do the least and the greatest alone.
+ * Readline would sort the 40,000 names of a model for it. */
+static GPtrArray *
+extremes_of(const GPtrArray *matches)
+{
+	char *least = matches->pdata[0], *greatest = least;
+	for (guint i = 1; i < matches->len; i++) {
+		char *match = matches->pdata[i];
+		least = strcmp(match, least) < 0 ? match : least;
+		greatest = strcmp(match, greatest) > 0 ? match : greatest;
+	}
+	GPtrArray *extremes = g_ptr_array_new();
+	g_ptr_array_add(extremes, least);
+	g_ptr_array_add(extremes, greatest);
+	return extremes;
+}
+
 static char **
 complete_at_cursor(const char *word, int start, G_GNUC_UNUSED int end)
 {
@@ -51,7 +68,9 @@ complete_at_cursor(const char *word, int start, G_GNUC_UNUSED int end)
 	rl_attempted_completion_over = !paths;
 	if (matches->len == 1 && g_str_has_suffix(matches->pdata[0], "="))
 		rl_completion_append_character = '\0';
-	session.matches = matches;
+	g_autoptr(GPtrArray) extremes =
+	    rl_completion_type == TAB && matches->len > 2 ? extremes_of(matches) : NULL;
+	session.matches = extremes ? extremes : matches;
 	return rl_completion_matches(word, next_match);
 }
 

@@ -45,11 +45,15 @@ static const char *const scripts[] = {
 	":run cse\n:back\n:step",
 	":run cse\n:undo",
 	":run dce\n:run cse\n:undo 2",
+	":run dce\n:run cse\n:undo 2\n:show %x",
 	":run dce\n:diff",
 	":run dce\n:blame %x",
 	":save out.hlo --strip\n:load out.hlo --as renamed\n:diff first",
 	NULL,
 };
+
+/* What is typed before Tab. The last offers every instruction. */
+static const char *const before_tab[] = { ":run c", ":show %dot.5", ":show %" };
 
 static struct {
 	char *model, *instr, *dump, *only;
@@ -116,26 +120,35 @@ print_times(const char *script, Measure m)
 		printf("%9.1f%9.1f%10.1f\n", m.ms, m.work_ms, m.peak_mib);
 }
 
-static void
-bench_model(void)
+static const char *
+model_path(void)
 {
 	if (!options.model)
 		generate(&generators[0], generators[0].size, "model.hlo");
+	return options.model ? options.model : "model.hlo";
+}
+
+static void
+bench_model(void)
+{
+	const char *model = model_path(), *instr = options.instr ? options.instr : "%x";
 	printf("start-up: %.1f ms\n", measure("", NULL).process_ms);
 	print_times_heading(options.model ? "given model" : "generated model");
 	for (const char *const *script = scripts; *script; script++)
 		if (is_wanted(*script) && (!options.model || options.instr || !strstr(*script, "%x")))
-			print_times(*script, measure_on(options.model ? options.model : "model.hlo", *script,
-			                                options.instr ? options.instr : "%x"));
+			print_times(*script, measure_on(model, *script, instr));
+	for (size_t i = 0; i < G_N_ELEMENTS(before_tab); i++) {
+		g_autofree char *label = g_strconcat("Tab after ", before_tab[i], NULL);
+		if (is_wanted(label))
+			print_times(label, measure_tab(model, before_tab[i]));
+	}
 }
 
 static void
 bench_evaluation(void)
 {
 	print_times_heading("evaluation");
-	if (!options.model)
-		generate(&generators[0], generators[0].size, "model.hlo");
-	print_times(":eval", measure_on(options.model ? options.model : "model.hlo", ":eval", "%x"));
+	print_times(":eval", measure_on(model_path(), ":eval", "%x"));
 }
 
 static double

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <ftw.h>
 #include <glib/gstdio.h>
+#include <pty.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -124,5 +125,51 @@ measure(const char *script, const char *history)
 		best.ms = MIN(best.ms, next.ms);
 		best.work_ms = MIN(best.work_ms, next.work_ms);
 	}
+	return best;
+}
+
+/* Types `keys`, and waits until the terminal shows `mark`. */
+static bool
+type_until(int terminal, const char *keys, char mark)
+{
+	if (write(terminal, keys, strlen(keys)) < 0)
+		return false;
+	char shown[4096];
+	for (ssize_t size; (size = read(terminal, shown, sizeof shown)) > 0;)
+		if (memchr(shown, mark, (size_t)size))
+			return true;
+	return false;
+}
+
+Measure
+measure_tab(const char *module, const char *typed)
+{
+	start_history(NULL);
+	int terminal = -1;
+	pid_t child = forkpty(&terminal, NULL, NULL, NULL);
+	if (child < 0)
+		g_error("no pseudo-terminal");
+	if (child == 0) {
+		alarm(PATIENCE_SECONDS);
+		setenv("XDG_STATE_HOME", folder, 1);
+		execl(program, program, "--no-rc", "--session", "bench.db", module, (char *)NULL);
+		_exit(127);
+	}
+	/* Ctrl-U clears the line. The shell echoes the `~` only when it has answered the Tab. */
+	g_autofree char *keys = g_strdup_printf("\025%s\t~", typed);
+	Measure best = { .ms = G_MAXDOUBLE };
+	bool alive = type_until(terminal, "", '>');
+	for (int run = 0; alive && run < n_runs; run++) {
+		gint64 start = g_get_monotonic_time();
+		alive = type_until(terminal, keys, '~');
+		double ms = (double)(g_get_monotonic_time() - start) / 1000;
+		best.work_ms = best.ms = MIN(best.ms, ms);
+	}
+	close(terminal);
+	struct rusage usage = { 0 };
+	wait4(child, NULL, 0, &usage);
+	best.peak_mib = (double)usage.ru_maxrss / 1024;
+	if (!alive)
+		g_strlcpy(best.trouble, "the shell ended", sizeof best.trouble);
 	return best;
 }

@@ -23,4 +23,7 @@ Measure measure(const char *script, const char *history);
 /* Runs a script once and keeps its history as `history`. */
 Measure measure_keeping(const char *script, const char *history);
 
+/* The best time that the shell, on a terminal and with `module` loaded, takes to answer Tab after `typed`. */
+Measure measure_tab(const char *module, const char *typed);
+
 #endif

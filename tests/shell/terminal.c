@@ -90,6 +90,17 @@ TEST(terminal, tab_completes)
 	leave(&shell);
 }
 
+TEST(terminal, tab_inserts_what_matches_share_and_then_lists_them_all)
+{
+	run_write("m.hlo", "ENTRY e {\n  value_b = f32[] constant(1)\n  value_c = f32[] constant(2)\n"
+	                   "  value_a = f32[] constant(3)\n}\n");
+	Dialogue shell = open_shell(PLAIN "hlosh m.hlo", "@1> ");
+	type(&shell, ":show %v\t", "alue_");
+	type(&shell, "\t\t", "%value_a  %value_b  %value_c");
+	dialogue_say(&shell, CTRL_U);
+	leave(&shell);
+}
+
 TEST(terminal, tab_quotes_a_path_with_a_space)
 {
 	run_write("two words.hlo", "f32[] constant(1)\n");
