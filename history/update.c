@@ -131,12 +131,10 @@ static Census
 census_of(const HloModule *module)
 {
 	Census census = { .instructions = module->n_instrs, .computations = module->n_computations };
-	HLO_EACH_COMPUTATION (computation, module) {
-		HLO_EACH_INSTR (instr, computation) {
-			census.copies += instr->op == HLO_COPY;
-			census.collectives += hlo_op_is(instr->op, HLO_OP_COLLECTIVE);
-		}
-	}
+	HLO_EACH_OF (instr, module, HLO_COPY)
+		census.copies++;
+	HLO_EACH_WITH (instr, module, HLO_OP_COLLECTIVE)
+		census.collectives++;
 	return census;
 }
 

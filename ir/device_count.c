@@ -117,12 +117,8 @@ id_ranges(const HloModule *module)
 {
 	HloDeviceCount unknown = stated_count(0, 0);
 	IdRanges ranges = { unknown, unknown, unknown };
-	/* By id, since loads from an array overlap, and those along a list do not. */
-	for (uint32_t id = 0; id < hlo_module_instr_ids(module); id++) {
-		const HloInstr *instr = hlo_module_instr(module, id);
-		if (hlo_op_is(instr->op, HLO_OP_COLLECTIVE) && hlo_instr_is_live(instr))
-			widen_range(&ranges, instr);
-	}
+	HLO_EACH_WITH (instr, module, HLO_OP_COLLECTIVE)
+		widen_range(&ranges, instr);
 	return ranges;
 }
 

@@ -19,9 +19,15 @@ graph_new_instr(HloComputation *computation, HloOpcode op)
 	instr->kept = hlo_arena_new(&module->arena, HloKept, 1);
 	instr->computation = computation;
 	instr->op = op;
-	instr->id = module->instrs->len;
 	instr->removed = true;
-	g_ptr_array_add(module->instrs, instr);
+	if (module->n_instr_ids == module->instr_ids_capacity) {
+		module->instr_ids_capacity = 2 * module->instr_ids_capacity + 64;
+		module->instrs = g_renew(HloInstr *, module->instrs, module->instr_ids_capacity);
+		module->opcodes = g_renew(uint8_t, module->opcodes, module->instr_ids_capacity);
+	}
+	instr->id = module->n_instr_ids++;
+	module->instrs[instr->id] = instr;
+	module->opcodes[instr->id] = op;
 	return instr;
 }
 
@@ -150,7 +156,7 @@ graph_insert_instr(HloInstr *instr, HloInstr *before)
 	HloComputation *computation = instr->computation;
 	list_insert((List *)&computation->first, (Link *)instr, (Link *)before);
 	instr->removed = false;
-	computation->module->has_held[instr->op] = true;
+	computation->module->opcodes[instr->id] = instr->op; /* the reader learns it late */
 	computation->n_instrs++;
 	computation->module->n_instrs += !computation->removed;
 }
@@ -193,7 +199,8 @@ graph_new_operands(HloModule *module, HloInstr *const *operands, size_t count)
 {
 	if (count == 0)
 		return NULL;
-	HloInstr **copy = hlo_arena_alloc(&module->arena, count * (sizeof(HloInstr *) + sizeof(uint32_t)));
+	HloInstr **copy =
+	    hlo_arena_alloc(&module->edge_arena, count * (sizeof(HloInstr *) + sizeof(uint32_t)));
 	for (size_t i = 0; i < count; i++)
 		copy[i] = operands[i];
 	return copy;
@@ -208,7 +215,7 @@ use_places(const HloInstr *user)
 static void *
 grown(HloModule *module, const void *items, size_t count, size_t capacity, size_t size)
 {
-	void *more = hlo_arena_alloc(&module->arena, capacity * size);
+	void *more = hlo_arena_alloc(&module->edge_arena, capacity * size);
 	return count ? memcpy(more, items, count * size) : more;
 }
 

@@ -175,7 +175,7 @@ hlo_journal_reset(HloModule *module)
 		hlo_table_claim(&module->computation_names, &module->arena, hlo_text(added->name))->value =
 		    NULL;
 	}
-	g_ptr_array_set_size(module->instrs, (gint)module->n_read_instrs);
+	module->n_instr_ids = module->n_read_instrs;
 	g_ptr_array_set_size(module->computations, (gint)module->n_read_computations);
 	hlo_table_clear(&module->name_counters);
 

@@ -8,7 +8,6 @@ graph_new_module(void)
 {
 	HloModule *module = g_new0(HloModule, 1);
 	module->references = 1;
-	module->instrs = g_ptr_array_new();
 	module->computations = g_ptr_array_new();
 	module->journal = g_array_new(FALSE, FALSE, sizeof(Edit));
 	return module;
@@ -28,7 +27,8 @@ hlo_module_unref(HloModule *module)
 		return;
 	g_bytes_unref(module->source);
 	g_bytes_unref(module->scanned);
-	g_ptr_array_unref(module->instrs);
+	g_free(module->instrs);
+	g_free(module->opcodes);
 	g_ptr_array_unref(module->computations);
 	g_array_unref(module->journal);
 	hlo_table_clear(&module->instr_names);
@@ -36,7 +36,28 @@ hlo_module_unref(HloModule *module)
 	hlo_table_clear(&module->name_counters);
 	hlo_arena_clear(&module->arena);
 	hlo_arena_clear(&module->instr_arena);
+	hlo_arena_clear(&module->edge_arena);
 	g_free(module);
+}
+
+HloInstr *
+hlo_module_next_of(const HloModule *module, HloOpcode op, const HloInstr *after)
+{
+	const uint8_t *first = module->opcodes, *end = first + module->n_instr_ids;
+	for (const uint8_t *at = first + (after ? after->id + 1 : 0);
+	     (at = memchr(at, (int)op, (size_t)(end - at))); at++)
+		if (hlo_instr_is_live(module->instrs[at - first]))
+			return module->instrs[at - first];
+	return NULL;
+}
+
+HloInstr *
+hlo_module_next_with(const HloModule *module, HloOpTrait traits, const HloInstr *after)
+{
+	for (uint32_t id = after ? after->id + 1 : 0; id < module->n_instr_ids; id++)
+		if (hlo_op_is(module->opcodes[id], traits) && hlo_instr_is_live(module->instrs[id]))
+			return module->instrs[id];
+	return NULL;
 }
 
 HloComputation *

@@ -144,16 +144,18 @@ struct HloModule {
 	HloArena arena;
 
 	/* For ir/ alone. */
-	GBytes *scanned; /* the source with log prefixes blanked */
-	HloArena instr_arena;
-	GPtrArray *instrs, *computations; /* by id */
+	GBytes *scanned;                  /* the source with log prefixes blanked */
+	HloArena instr_arena, edge_arena; /* apart from names and the like, so that walks touch less */
+	HloInstr **instrs;                /* by id */
+	uint8_t *opcodes;                 /* likewise */
+	uint32_t n_instr_ids, instr_ids_capacity;
+	GPtrArray *computations; /* by id */
 	HloTable instr_names, computation_names, name_counters;
 	GArray *journal;
 	size_t n_applied;
 	uint32_t n_read_instrs, n_read_computations;
 	uint32_t n_header_edits, references;
 	uint32_t *line_starts, n_lines;
-	bool has_held[HLO_OPCODE_COUNT];
 	bool lone; /* the source is one instruction */
 	HloStyle style;
 	HloSpan header, tables_span;
@@ -165,6 +167,7 @@ hlo_fetch_early(const HloInstr *instr)
 {
 	__builtin_prefetch(&instr->shape);
 	__builtin_prefetch(&instr->computation);
+	__asm__ volatile(""); /* or GCC drops the call of a function that only prefetches */
 }
 
 /* Instructions lie in the order read, so one a little further on is likely the one that a walk will want. */
@@ -198,7 +201,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(HloModule, hlo_module_unref)
 static inline uint32_t
 hlo_module_instr_ids(const HloModule *module)
 {
-	return module->instrs->len;
+	return module->n_instr_ids;
 }
 
 static inline uint32_t
@@ -210,14 +213,7 @@ hlo_module_computation_ids(const HloModule *module)
 static inline HloInstr *
 hlo_module_instr(const HloModule *module, uint32_t id)
 {
-	return g_ptr_array_index(module->instrs, id);
-}
-
-/* False if the module never held this operation, which spares a search for a rare one. */
-static inline bool
-hlo_module_may_hold(const HloModule *module, HloOpcode op)
-{
-	return module->has_held[op];
+	return module->instrs[id];
 }
 
 static inline bool
@@ -225,6 +221,14 @@ hlo_instr_is_live(const HloInstr *instr)
 {
 	return !instr->removed && !instr->computation->removed;
 }
+
+/* The live instructions of one opcode, or with one of some traits, by id rather than in list order. Far
+ * quicker than a walk. `after` is NULL at first. */
+HloInstr *hlo_module_next_of(const HloModule *module, HloOpcode op, const HloInstr *after);
+HloInstr *hlo_module_next_with(const HloModule *module, HloOpTrait traits, const HloInstr *after);
+#define HLO_EACH_OF(i, module, op) for (HloInstr * (i) = NULL; ((i) = hlo_module_next_of(module, op, i));)
+#define HLO_EACH_WITH(i, module, traits)                                                                     \
+	for (HloInstr * (i) = NULL; ((i) = hlo_module_next_with(module, traits, i));)
 
 /* Lookups by name, of what is not removed. NULL if there is none. */
 HloComputation *hlo_module_find_computation(const HloModule *module, const char *name);

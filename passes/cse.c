@@ -20,7 +20,8 @@ typedef struct {
 	Rewrite *rw;
 	Effects *effects;
 	Equivalence *equivalence;
-	bool is_laid_out;  /* before layout assignment, written layouts bind nothing */
+	bool is_laid_out; /* before layout assignment, written layouts bind nothing */
+	bool module_has_domains;
 	uint32_t *readers; /* by id; of those that have it as their key operand */
 
 	/* For the computation in hand. */
@@ -279,8 +280,6 @@ read_first_output(Rewrite *rw, HloInstr *access)
 static bool
 has_domains(const HloComputation *computation)
 {
-	if (!hlo_module_may_hold(computation->module, HLO_DOMAIN))
-		return false;
 	HLO_EACH_INSTR (instr, computation)
 		if (instr->op == HLO_DOMAIN)
 			return true;
@@ -311,7 +310,7 @@ sweep(Cse cse, HloComputation *computation, GError **error)
 	/* Pages from calloc would fault twice: when a slot is read, and again when it is filled. */
 	cse.slots = memset(g_new(Slot, cse.mask + 1), 0, (cse.mask + 1) * sizeof(Slot));
 	cse.n_entered = 0;
-	cse.has_domains = has_domains(computation);
+	cse.has_domains = cse.module_has_domains && has_domains(computation);
 	bool going = true;
 	for (HloInstr *instr = computation->first; instr && going; instr = hlo_walk_on(instr))
 		going = instr->removed || visit(&cse, instr, error);
@@ -338,6 +337,7 @@ eliminate_common_subexpressions(Rewrite *rw, GError **error)
 	g_autofree uint32_t *readers = g_new(uint32_t, hlo_module_instr_ids(module));
 	Cse cse = { .rw = rw, .effects = effects, .equivalence = equivalence, .readers = readers };
 	cse.is_laid_out = may_be_laid_out(module);
+	cse.module_has_domains = hlo_module_next_of(module, HLO_DOMAIN, NULL) != NULL;
 	HLO_EACH_COMPUTATION (computation, module)
 		if (!sweep(cse, computation, error))
 			return false;

@@ -71,8 +71,6 @@ annotated_state(Grid *grid, HloTable *memo, const HloInstr *instr, size_t leaf)
 static bool
 is_sharding_call(const HloInstr *instr)
 {
-	if (instr->op != HLO_CUSTOM_CALL)
-		return false;
 	const char *target = hlo_instr_attr(instr, HLO_ATTR_CUSTOM_CALL_TARGET)->string;
 	return g_str_equal(target, "Sharding") || g_str_has_prefix(target, "xla.sdy");
 }
@@ -90,20 +88,27 @@ is_tiled_inside(const HloInstr *instr)
 
 /* XLA leaves stray shardings on copies of parameters, so a schedule or a collective between partitions
  * outweighs them. */
+static bool
+shows_partitioning(const HloModule *module)
+{
+	HLO_EACH_WITH (instr, module, HLO_OP_COLLECTIVE)
+		if (hlo_collective_mode(instr) != HLO_CROSS_REPLICA)
+			return true;
+	return hlo_module_is_scheduled(module);
+}
+
 const HloInstr *
 find_unpartitioned(const HloModule *module)
 {
-	const HloInstr *tiled = NULL;
-	bool is_partitioned = hlo_module_is_scheduled(module);
-	HLO_EACH_COMPUTATION (computation, module) {
-		HLO_EACH_INSTR (instr, computation) {
-			if (is_sharding_call(instr))
+	const HloInstr *first = NULL;
+	HLO_EACH_OF (call, module, HLO_CUSTOM_CALL)
+		if (is_sharding_call(call) && (!first || hlo_instr_compare_order(&call, &first) < 0))
+			first = call;
+	if (first || shows_partitioning(module))
+		return first;
+	HLO_EACH_COMPUTATION (computation, module)
+		HLO_EACH_INSTR (instr, computation)
+			if (is_tiled_inside(instr))
 				return instr;
-			if (!tiled && is_tiled_inside(instr))
-				tiled = instr;
-			is_partitioned |= hlo_op_is(instr->op, HLO_OP_COLLECTIVE) &&
-			                  hlo_collective_mode(instr) != HLO_CROSS_REPLICA;
-		}
-	}
-	return is_partitioned ? NULL : tiled;
+	return NULL;
 }
