@@ -196,15 +196,25 @@ prepare_aliased_operands(Solver *s, HloInstr *call)
 			prepare_copy(s, call, (size_t)attr->aliases.at[i].operand, COPY_FOR_ALIAS);
 }
 
+static bool
+may_need_copies(const HloModule *module)
+{
+	HLO_EACH_OF (call, module, HLO_CUSTOM_CALL)
+		if (is_constrained_call(call))
+			return true;
+	return hlo_module_next_of(module, HLO_SEND, NULL) != NULL;
+}
+
 void
 prepare_copies(Solver *s)
 {
+	if (!may_need_copies(s->module))
+		return;
 	for (guint i = 0; i < s->computations->len; i++) {
 		HLO_EACH_INSTR (instr, (HloComputation *)s->computations->pdata[i]) {
 			if (instr->op == HLO_SEND)
 				prepare_copy(s, instr, 0, COPY_FOR_SEND);
-			else if (instr->op == HLO_CUSTOM_CALL &&
-			         hlo_instr_attr(instr, HLO_ATTR_OPERAND_LAYOUT_CONSTRAINTS))
+			else if (is_constrained_call(instr))
 				prepare_aliased_operands(s, instr);
 		}
 	}

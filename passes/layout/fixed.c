@@ -131,14 +131,34 @@ constrain_conditional(Solver *s, HloInstr *conditional)
 	fix_instr(s, conditional, leader->result, (Offer){ .rule = RULE_LEADER });
 }
 
+bool
+may_bring_constraint(const Solver *s, const HloInstr *instr)
+{
+	switch (instr->op) {
+	case HLO_CALL:
+	case HLO_CONDITIONAL:
+	case HLO_INFEED:
+	case HLO_OUTFEED:
+	case HLO_PARAMETER:
+	case HLO_WHILE: return true;
+	default: return hlo_op_is(instr->op, HLO_OP_COLLECTIVE) || channel_binds(s, instr);
+	}
+}
+
+bool
+is_constrained_call(const HloInstr *instr)
+{
+	return instr->op == HLO_CUSTOM_CALL && hlo_instr_attr(instr, HLO_ATTR_OPERAND_LAYOUT_CONSTRAINTS);
+}
+
 void
 add_fixed_constraints(Solver *s)
 {
 	const Scope *scope = s->scope;
-	for (size_t i = 0; i < scope->orders.n; i++)
-		constrain_alone(s, orders_visit(&scope->orders, scope->orders.listed, i));
-	for (size_t i = 0; scope->has_ties && i < scope->orders.n; i++) {
-		HloInstr *instr = orders_visit(&scope->orders, scope->orders.listed, i);
+	for (size_t i = 0; i < scope->n_bound; i++)
+		constrain_alone(s, scope->bound[i]);
+	for (size_t i = 0; i < scope->n_bound; i++) {
+		HloInstr *instr = scope->bound[i];
 		if (instr->op == HLO_CALL)
 			constrain_call(s, instr);
 		else if (instr->op == HLO_WHILE)
@@ -155,13 +175,11 @@ add_fixed_constraints(Solver *s)
 void
 add_custom_call_constraints(Solver *s)
 {
-	for (size_t i = 0; s->scope->has_ties && i < s->scope->orders.n; i++) {
+	for (size_t i = 0; s->scope->has_constrained_calls && i < s->scope->orders.n; i++) {
 		HloInstr *call = orders_visit(&s->scope->orders, s->scope->orders.post, i);
-		const HloAttr *listed = call->op == HLO_CUSTOM_CALL
-		                            ? hlo_instr_attr(call, HLO_ATTR_OPERAND_LAYOUT_CONSTRAINTS)
-		                            : NULL;
-		if (!listed)
+		if (!is_constrained_call(call))
 			continue;
+		const HloAttr *listed = hlo_instr_attr(call, HLO_ATTR_OPERAND_LAYOUT_CONSTRAINTS);
 		fix_as_written(s, call, RULE_CUSTOM_CALL);
 		bool like_result = hlo_instr_is_custom_call(call, "LayoutConstraint");
 		for (size_t at = 0; at < MIN(call->n_operands, listed->shape->n_elements); at++)

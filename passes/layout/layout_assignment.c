@@ -27,9 +27,12 @@ check_instr(const HloInstr *instr, GError **error)
 }
 
 static bool
-check_instrs(const GPtrArray *computations, GError **error)
+check_instrs(const HloModule *module, const GPtrArray *computations, GError **error)
 {
-	for (guint i = 0; i < computations->len; i++)
+	bool suspect = hlo_module_next_of(module, HLO_BITCAST, NULL) != NULL;
+	HLO_EACH_OF (loop, module, HLO_WHILE)
+		suspect |= !check_instr(loop, NULL);
+	for (guint i = 0; suspect && i < computations->len; i++)
 		HLO_EACH_INSTR (instr, (HloComputation *)computations->pdata[i])
 			if (!check_instr(instr, error))
 				return false;
@@ -74,7 +77,8 @@ assign_layouts(Rewrite *rw, bool for_cpu, GError **error)
 		.for_cpu = for_cpu,
 		.computations = order_of_computations(rewrite_module(rw)),
 	};
-	if (!check_instrs(s.computations, error) || !solve_layouts(&s, error) || !write_layouts(&s, error))
+	if (!check_instrs(s.module, s.computations, error) || !solve_layouts(&s, error) ||
+	    !write_layouts(&s, error))
 		return false;
 	guint n_copies = record->conversions->len;
 	rewrite_summary(rw, "%" PRId64 " layout%s changed, %u %s added", record->n_changed,

@@ -14,18 +14,19 @@ operand_constraint(const Solver *s, const HloInstr *user, size_t position)
 }
 
 /* Most instructions have no tuple among their operands, and most tuples no constraint. */
-static Constraint *
+static inline Constraint *
 claim_operand_constraint(Solver *s, Place place)
 {
 	const HloInstr *user = place.instr;
 	Operands *operands = &s->operands[user->id];
-	if (!operand_constraint(s, user, (size_t)place.position)) {
+	Constraint *leaves = operand_constraint(s, user, (size_t)place.position);
+	if (!leaves) {
 		if (!operands->tuples)
 			operands->tuples = hlo_arena_new(&s->arena, Constraint *, user->n_operands);
-		operands->tuples[place.position] =
+		leaves = operands->tuples[place.position] =
 		    hlo_arena_new(&s->arena, Constraint, user->operands[place.position]->shape->n_leaves);
 	}
-	return operand_constraint(s, user, (size_t)place.position) + place.leaf;
+	return leaves + place.leaf;
 }
 
 void
@@ -47,7 +48,7 @@ priority_of(const Solver *s, const Offer *offer)
 	return (int8_t)(s->round - offer->below_round);
 }
 
-static StepNumber
+static inline StepNumber
 record_outcome(Solver *s, Place place, const Offer *offer, Outcome outcome, StepNumber rival, bool demoted)
 {
 	return solver_event(s, place.instr, offer->cause,
@@ -197,18 +198,18 @@ contest_operand(const Solver *s, const Constraint *held, const Offer *offer)
 	return held->priority > priority_of(s, offer) ? OFFER_REFUSED_PRIORITY : OFFER_REPLACED;
 }
 
-/* True if the constraint changed, and so must be queued. */
-static bool
+/* Gives the constraint if it changed, and so must be queued. */
+static inline const Constraint *
 constrain_operand(Solver *s, Place place, Offer offer)
 {
 	Constraint *held = claim_operand_constraint(s, place);
 	if (held->layout && held->layout->bare == offer.layout->bare) {
 		held->locked |= offer.locked;
-		return false;
+		return NULL;
 	}
 	if (offer.layout->rank < 2) {
 		held->layout = offer.layout;
-		return false;
+		return NULL;
 	}
 	bool demoted = is_demoted(s, place, &offer);
 	/* Priorities are one higher in round 1, so the floor would be met elsewhere. */
@@ -219,18 +220,19 @@ constrain_operand(Solver *s, Place place, Offer offer)
 	    guide_allows(s, place, &offer) ? contest_operand(s, held, &offer) : OFFER_REFUSED_GUIDE;
 	if (outcome > OFFER_REPLACED) {
 		refuse(s, place, &offer, outcome, held->step, demoted);
-		return false;
+		return NULL;
 	}
 	*held = constraint_of(s, &offer, record_outcome(s, place, &offer, outcome, held->step, demoted));
 	s->operands[place.instr->id].tied = NULL;
-	return true;
+	return held;
 }
 
 void
 offer_to_operand(Solver *s, Place place, Offer offer)
 {
-	if (constrain_operand(s, place, offer))
-		enqueue(s, place, claim_operand_constraint(s, place));
+	const Constraint *changed = constrain_operand(s, place, offer);
+	if (changed)
+		enqueue(s, place, changed);
 }
 
 static Offer

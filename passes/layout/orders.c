@@ -39,7 +39,8 @@ typedef struct {
 	HloInstr **order;
 	size_t n;
 	bool is_post;
-	GHashTable *peers; /* from a channel id to its unfinished collectives, in list order; may be NULL */
+	bool has_own_order; /* control edges or shared channels set it apart from a plain walk */
+	GHashTable *peers;  /* from a channel id to its unfinished collectives, in list order; may be NULL */
 } Walk;
 
 static const HloAttr *
@@ -57,7 +58,9 @@ note_peer(Walk *walk, HloInstr *instr)
 	if (!walk->peers)
 		walk->peers =
 		    g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, (GDestroyNotify)g_queue_free);
-	if (!g_hash_table_contains(walk->peers, &channel->integer))
+	if (g_hash_table_contains(walk->peers, &channel->integer))
+		walk->has_own_order = true;
+	else
 		g_hash_table_insert(walk->peers, (void *)&channel->integer, g_queue_new());
 	g_queue_push_tail(g_hash_table_lookup(walk->peers, &channel->integer), instr);
 }
@@ -118,6 +121,8 @@ walk_from(Walk *walk, HloInstr *start)
 		} else if (walk->marks[next->id] == UNSEEN) {
 			walk->marks[next->id] = ENTERED;
 			walk->stack[depth++] = (Frame){ next, 0 };
+			for (size_t i = 0; i < MIN(next->n_operands, 4); i++)
+				hlo_fetch_early(next->operands[i]);
 		} else {
 			/* Only the channel rule leads back to what is still entered. */
 			finish(walk, next);
@@ -125,35 +130,48 @@ walk_from(Walk *walk, HloInstr *start)
 	}
 }
 
+/* The walks start from the instructions that nothing reads. */
+static void
+enlist(HloInstr *instr, InstrOrders *orders, Walk *post, GPtrArray *unread)
+{
+	orders->listed[orders->n++] = instr;
+	note_peer(post, instr);
+	post->has_own_order |= hlo_instr_n_inputs(instr) > instr->n_operands;
+	if (instr->n_uses == 0)
+		g_ptr_array_add(unread, instr);
+}
+
 InstrOrders
 order_instrs(const HloComputation *computation, uint32_t first_new_id, uint8_t *marks, HloArena *arena)
 {
-	size_t n = computation->n_instrs, n_listed = 0;
-	HloInstr **all = hlo_arena_new(arena, HloInstr *, 3 * n);
-	InstrOrders orders = { all, all + n, all + 2 * n, n };
+	size_t n = computation->n_instrs;
+	HloInstr **all = hlo_arena_new(arena, HloInstr *, 2 * n);
+	InstrOrders orders = { all, all + n, NULL, 0 };
+	g_autofree Frame *stack = g_new(Frame, n);
+	g_autoptr(GPtrArray) unread = g_ptr_array_new();
+	Walk post = { .marks = marks, .stack = stack, .order = orders.post, .is_post = true };
 	HLO_EACH_INSTR (instr, computation)
 		if (instr->id < first_new_id)
-			orders.listed[n_listed++] = instr;
-	for (HloInstr *instr = computation->first; n_listed < n; instr = instr->next)
+			enlist(instr, &orders, &post, unread);
+	for (HloInstr *instr = computation->first; orders.n < n; instr = instr->next)
 		if (instr->id >= first_new_id)
-			orders.listed[n_listed++] = instr;
+			enlist(instr, &orders, &post, unread);
 
-	g_autofree Frame *stack = g_new(Frame, n);
-	Walk post = { .marks = marks, .stack = stack, .order = orders.post, .is_post = true };
-	for (size_t i = 0; i < n; i++)
-		note_peer(&post, orders_visit(&orders, orders.listed, i));
-	for (size_t i = 0; i < n; i++)
-		if (orders_visit(&orders, orders.listed, i)->n_uses == 0)
-			walk_from(&post, orders.listed[i]);
+	for (guint i = 0; i < unread->len; i++)
+		walk_from(&post, unread->pdata[i]);
 	g_clear_pointer(&post.peers, g_hash_table_unref);
 
-	for (size_t i = 0; i < n; i++)
-		marks[orders_visit(&orders, orders.listed, i)->id] = UNSEEN;
-	Walk defaults = { .marks = marks, .stack = stack, .order = orders.defaults };
-	for (size_t i = 0; i < n; i++)
-		if (orders_visit(&orders, orders.listed, i)->n_uses == 0 &&
-		    orders.listed[i] != computation->root)
-			walk_from(&defaults, orders.listed[i]);
+	if (!post.has_own_order && unread->pdata[unread->len - 1] == computation->root) {
+		orders.defaults = orders.post;
+		return orders;
+	}
+	orders.defaults = hlo_arena_new(arena, HloInstr *, n);
+	Walk defaults = { .marks = marks + hlo_module_instr_ids(computation->module),
+		          .stack = stack,
+		          .order = orders.defaults };
+	for (guint i = 0; i < unread->len; i++)
+		if (unread->pdata[i] != computation->root)
+			walk_from(&defaults, unread->pdata[i]);
 	walk_from(&defaults, computation->root);
 	return orders;
 }

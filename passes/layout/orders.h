@@ -25,7 +25,8 @@ orders_visit(const InstrOrders *orders, HloInstr *const *order, size_t i)
 	return order[i];
 }
 
-/* `marks` has a zero for each instruction id of the computation, and is left dirty. */
+/* `marks` has room for twice the module's instruction ids. It starts as zeros, and serves all computations.
+ */
 InstrOrders order_instrs(const HloComputation *computation, uint32_t first_new_id, uint8_t *marks,
                          HloArena *arena);
 

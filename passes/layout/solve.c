@@ -103,7 +103,9 @@ open_scope(Solver *s, HloComputation *computation, uint32_t first_new_id, uint8_
 	for (size_t i = 0; i < computation->n_parameters; i++)
 		scope->parameters[i] =
 		    hlo_arena_new(&s->arena, Choice, computation->parameters[i]->shape->n_leaves);
-	HLO_EACH_INSTR (instr, computation) {
+	scope->bound = hlo_arena_new(&s->arena, HloInstr *, scope->orders.n);
+	for (size_t at = 0; at < scope->orders.n; at++) {
+		HloInstr *instr = orders_visit(&scope->orders, scope->orders.listed, at);
 		s->operands[instr->id].arrays = hlo_arena_new(&s->arena, Constraint, instr->n_operands);
 		for (size_t i = 0; i < instr->n_operands; i++)
 			s->operands[instr->id].has_tuple |= hlo_shape_is_tuple(instr->operands[i]->shape);
@@ -111,9 +113,11 @@ open_scope(Solver *s, HloComputation *computation, uint32_t first_new_id, uint8_
 		bool calls = instr->op == HLO_CALL || instr->op == HLO_WHILE || instr->op == HLO_CONDITIONAL;
 		for (size_t i = 0; calls && i < instr->n_called; i++)
 			scope_of(s, instr->called[i])->caller = instr;
-		scope->has_ties |= calls || (instr->op == HLO_CUSTOM_CALL &&
-		                             hlo_instr_attr(instr, HLO_ATTR_OPERAND_LAYOUT_CONSTRAINTS));
-		scope->has_channels |= channel_binds(s, instr);
+		scope->has_constrained_calls |= is_constrained_call(instr);
+		if (may_bring_constraint(s, instr)) {
+			scope->bound[scope->n_bound++] = instr;
+			scope->has_channels |= channel_binds(s, instr);
+		}
 	}
 }
 
@@ -126,7 +130,7 @@ open_scopes(Solver *s, uint32_t first_new_id, GError **error)
 	s->operands = hlo_arena_new(&s->arena, Operands, n_instrs);
 	s->record->rounds = hlo_arena_new(&rewrite_trace(s->rw)->arena, Rounds, n_computations);
 	buffers_init(s->buffers, s->module);
-	g_autofree uint8_t *marks = g_new0(uint8_t, n_instrs);
+	g_autofree uint8_t *marks = g_new0(uint8_t, 2 * (size_t)n_instrs);
 	for (guint i = 0; i < s->computations->len; i++) {
 		if (!buffers_add_computation(s->buffers, s->computations->pdata[i], error))
 			return false;

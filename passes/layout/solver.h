@@ -42,7 +42,9 @@ typedef struct {
 	const HloComputation *leader; /* whose result overrides this branch's */
 
 	const BufferPin *pins;
-	bool has_ties; /* a call, loop, branch or constrained custom call is among its instructions */
+	HloInstr **bound; /* in listed order, those that may bring a fixed constraint */
+	size_t n_bound;
+	bool has_constrained_calls;
 	bool has_channels;
 	bool is_unsettled; /* round 1 may come out otherwise than round 0 */
 } Scope;
@@ -154,6 +156,8 @@ void clear_constraints(Solver *s);
 void propagate_layouts(Solver *s);
 
 /* fixed.c */
+bool may_bring_constraint(const Solver *s, const HloInstr *instr);
+bool is_constrained_call(const HloInstr *instr);
 void add_fixed_constraints(Solver *s);
 void add_custom_call_constraints(Solver *s);
 
