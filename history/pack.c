@@ -2,6 +2,7 @@
 
 #include <zstd.h>
 
+#include "ir/huge_pages.h"
 #include "ir/limits.h"
 
 enum {
@@ -59,7 +60,7 @@ unpack_text(GBytes *packed, GBytes *base, GError **error)
 		hlo_set_error(error, "a packed text has no valid header");
 		return NULL;
 	}
-	g_autofree char *text = g_try_malloc(size + 1);
+	g_autofree char *text = hlo_try_malloc_huge(size + 1);
 	g_autoptr(ZSTD_DCtx) context = ZSTD_createDCtx();
 	if (!text || !context) {
 		hlo_set_error(error, "a packed text does not fit in memory");

@@ -1,5 +1,7 @@
 #include "ir/intern.h"
 
+#include "ir/huge_pages.h"
+
 static HloArena interned;
 static HloTable strings, int_lists;
 
@@ -55,14 +57,27 @@ hlo_hash_bytes(const void *bytes, size_t size)
 	return hash_bytes(bytes, size);
 }
 
+/* Most keys are names, shorter than a call of memcmp is worth. */
+static inline bool
+same_bytes(const unsigned char *a, const unsigned char *b, size_t size)
+{
+	if (size > 24 || size < 4)
+		return size == 0 || memcmp(a, b, size) == 0;
+	if (size < 8)
+		return load(a, 4) == load(b, 4) && load(a + size - 4, 4) == load(b + size - 4, 4);
+	size_t middle = (size - 8) / 2, last = size - 8;
+	return ((load(a, 8) ^ load(b, 8)) | (load(a + middle, 8) ^ load(b + middle, 8)) |
+	        (load(a + last, 8) ^ load(b + last, 8))) == 0;
+}
+
 /* The slot that holds `key`, or the free one where it belongs. */
 static inline HloSlot *
 probe(const HloTable *table, HloText key, uint32_t hash)
 {
 	for (size_t i = hash;; i++) {
 		HloSlot *slot = &table->slots[i & table->mask];
-		if (!slot->key ||
-		    (slot->hash == hash && hlo_text_equal((HloText){ slot->key, slot->length }, key)))
+		if (!slot->key || (slot->hash == hash && slot->length == key.n &&
+		                   same_bytes((const void *)slot->key, (const void *)key.at, key.n)))
 			return slot;
 	}
 }
@@ -95,8 +110,10 @@ hlo_table_reserve(HloTable *table, size_t count)
 	if (capacity == old_capacity)
 		return;
 	g_autofree HloSlot *old = table->slots;
-	/* Untouched zero pages would fault twice: when probed, and when written. */
-	table->slots = memset(g_new(HloSlot, capacity), 0, capacity * sizeof(HloSlot));
+	table->slots = hlo_try_malloc_huge(capacity * sizeof(HloSlot));
+	if (!table->slots)
+		g_error("out of memory");
+	memset(table->slots, 0, capacity * sizeof(HloSlot));
 	table->mask = capacity - 1;
 	for (size_t i = 0; i < old_capacity; i++)
 		if (old[i].key)

@@ -4,6 +4,7 @@
 #include <unistd.h>
 #include <zlib.h>
 
+#include "ir/huge_pages.h"
 #include "ir/text/read.h"
 #include "ir/text/reader.h"
 
@@ -25,7 +26,8 @@ static bool
 grow(Buffer *buffer, size_t capacity, const char *path, GError **error)
 {
 	capacity = CLAMP(capacity, SMALLEST_BUFFER, (size_t)HLO_MAX_TEXT_BYTES + 1);
-	char *bytes = g_try_realloc(buffer->bytes, capacity + 1);
+	char *bytes =
+	    buffer->bytes ? g_try_realloc(buffer->bytes, capacity + 1) : hlo_try_malloc_huge(capacity + 1);
 	if (!bytes)
 		return hlo_fail(error, "%s: not enough memory to hold its text", path);
 	buffer->bytes = bytes;

@@ -1,4 +1,5 @@
 /* Writes a module from its source, formatting only the elements whose text an edit made stale. */
+#include "ir/huge_pages.h"
 #include "ir/query.h"
 #include "ir/text/format.h"
 
@@ -185,6 +186,7 @@ hlo_module_text(const HloModule *module)
 		             .as_written = true,
 		             .plain_async = format_needs_plain_async(module),
 		             .accesses = true };
+	hlo_prefer_huge_pages(p.format.out->str, size);
 	print_header(&p, module);
 	if (module->tables.present)
 		copy(&p, module->tables_span.lead, module->tables_span.stop);

@@ -41,7 +41,7 @@ read_instrs(Reader *r, HloComputation *computation, const char *opening)
 		if (!*ahead.at)
 			ok = scan_expected(&r->s, "an instruction or '}'");
 		else
-			ok = read_instr(r);
+			ok = read_instr(r, ahead.at);
 	}
 	if (ok && !computation->first)
 		ok = scan_fail(&r->s, opening ? opening : r->s.at,

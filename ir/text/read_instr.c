@@ -25,7 +25,8 @@ reader_set_attrs(Reader *r, HloInstr *instr, const void *attrs, size_t count)
 {
 	if (count)
 		instr->attrs =
-		    (HloAttrs){ hlo_arena_copy(&r->module->arena, attrs, count * sizeof(HloAttr *)), count };
+		    (HloAttrs){ hlo_arena_copy(&r->module->edge_arena, attrs, count * sizeof(HloAttr *)),
+			        count };
 }
 
 void
@@ -399,13 +400,13 @@ bind_name(Reader *r, HloInstr *instr, HloText name)
 }
 
 bool
-read_instr(Reader *r)
+read_instr(Reader *r, const char *start)
 {
 	Scanner *s = &r->s;
 	HloComputation *computation = r->scope->computation;
 	const char *lead = s->at;
-	bool is_root = scan_peek(s) == 'R' && scan_take_word(s, "ROOT");
-	const char *start = is_root ? s->at - strlen("ROOT") : s->at;
+	s->at = start;
+	bool is_root = *start == 'R' && scan_take_word(s, "ROOT");
 	if (is_root && computation->root)
 		return scan_fail(s, start, "a second ROOT, after %%%s; a computation has one",
 		                 computation->root->name);
@@ -415,7 +416,7 @@ read_instr(Reader *r)
 	if (!read_name(r, &name))
 		return false;
 	hlo_table_prefetch(&r->module->instr_names, name);
-	if (scan_at_shape(s) && !(instr->shape = scan_shape(s)))
+	if (!scan_shape_if_any(s, &instr->shape))
 		return false;
 	if (!read_expression(r, instr, false) || !bind_name(r, instr, name))
 		return false;

@@ -61,7 +61,8 @@ HloSpan reader_span(Reader *r, const char *lead, const char *start);
 bool reader_at_computation(const Reader *r);
 
 /* read_instr.c */
-bool read_instr(Reader *r);
+/* `start` is its first token, past the blanks at the cursor. */
+bool read_instr(Reader *r, const char *start);
 HloInstr *reader_find(const Reader *r, HloText name);
 /* Adds an instruction that has no text, to be named after `stem`. */
 HloInstr *reader_invent(Reader *r, HloOpcode op, const HloShape *shape, HloInstr *operand, const char *stem);

@@ -198,21 +198,25 @@ scan_array(Scanner *s)
 	return shape;
 }
 
+/* Past the next `byte`, if that comes as soon as it does in a usual shape; else NULL. */
+static inline const char *
+past_byte(const Scanner *s, const char *at, char byte)
+{
+	enum { USUAL_LENGTH = 64 };
+	const char *found = at < s->end ? memchr(at, byte, MIN((size_t)(s->end - at), USUAL_LENGTH)) : NULL;
+	return found ? found + 1 : NULL;
+}
+
 /* Nearly every array shape has been seen before, spelled as XLA spells it. */
 static inline const HloShape *
 take_known_array(Scanner *s)
 {
-	const char *end = s->at;
-	while (*end > ' ' && *end != ']')
-		end++;
-	if (*end++ != ']' || *end == 's')
+	const char *end = past_byte(s, s->at, ']');
+	if (!end || *end == 's')
 		return NULL;
 	bool has_layout = *end == '{';
-	if (has_layout) {
-		while (*end > ' ' && *end != '}')
-			end++;
-		end += *end == '}';
-	}
+	if (has_layout && !(end = past_byte(s, end, '}')))
+		return NULL;
 	const HloShape *shape = hlo_shape_lookup((HloText){ s->at, (size_t)(end - s->at) });
 	const char *start = s->at;
 	s->at = end;
@@ -258,4 +262,11 @@ scan_shape(Scanner *s)
 		return scan_compound(s);
 	const HloShape *known = take_known_array(s);
 	return known ? known : scan_array(s);
+}
+
+bool
+scan_shape_if_any(Scanner *s, const HloShape **shape)
+{
+	*shape = scan_peek(s) == '(' ? NULL : take_known_array(s);
+	return *shape || !scan_at_shape(s) || (*shape = scan_shape(s));
 }

@@ -61,9 +61,6 @@ bool scan_double(Scanner *s, double *value);
 bool scan_name(Scanner *s, const char *what, HloText *name);
 /* In either kind of quotes; unescaped and interned. `string->at` is terminated. */
 bool scan_string(Scanner *s, HloText *string);
-/* Drives a list with commas: `while (ok && scan_list_goes_on(s, '}', n == 0, &ok))`. False once it has taken
- * `close`, or with `*ok` false at a fault. */
-bool scan_list_goes_on(Scanner *s, char close, bool first, bool *ok);
 /* `open`, integers with commas between, `close`. Interned. */
 bool scan_ints(Scanner *s, char open, char close, HloInts *ints);
 /* Any value, undecoded: up to a comma, blank or closing bracket that is outside brackets and strings. */
@@ -86,12 +83,29 @@ void scan_report_expected(Scanner *s, const char *what);
 #define scan_fail(...) (scan_report(__VA_ARGS__), false)
 #define scan_expected(s, what) (scan_report_expected(s, what), false)
 
+void scan_report_unended_list(Scanner *s, char close);
+
+/* Drives a list with commas: `while (ok && scan_list_goes_on(s, '}', n == 0, &ok))`. False once it has taken
+ * `close`, or with `*ok` false at a fault. */
+static inline bool
+scan_list_goes_on(Scanner *s, char close, bool first, bool *ok)
+{
+	if (scan_take(s, close))
+		return false;
+	if (first || scan_take(s, ','))
+		return true;
+	scan_report_unended_list(s, close);
+	return *ok = false;
+}
+
 /* Appends the tokens of `text` with comments dropped and each run of blanks made one space. */
 void scan_respace(GString *out, HloText text);
 
 /* scan_shape.c */
 bool scan_at_shape(Scanner *s);
 const HloShape *scan_shape(Scanner *s);
+/* Gives NULL in `*shape` if none is next. */
+bool scan_shape_if_any(Scanner *s, const HloShape **shape);
 const HloLayout *scan_layout(Scanner *s);
 
 /* scan_literal.c: the inside of `constant(...)`, and the form with a shape before each array. */
