@@ -38,17 +38,22 @@ static const char *const scripts[] = {
 	":run cpu-layout-assignment\n:why layout %x",
 	":step dce",
 	":step cse",
-	":step dce\n:step",
 	":step cpu-layout-assignment",
-	":step cpu-layout-assignment\n:step",
-	":run cse\n:back",
-	":run cse\n:back\n:step",
 	":run cse\n:undo",
 	":run dce\n:run cse\n:undo 2",
 	":run dce\n:run cse\n:undo 2\n:show %x",
 	":run dce\n:diff",
 	":run dce\n:blame %x",
 	":save out.hlo --strip\n:load out.hlo --as renamed\n:diff first",
+	NULL,
+};
+
+/* These need passes that have steps to take, as they do on a model. */
+static const char *const playback_scripts[] = {
+	":step dce\n:step",
+	":step cpu-layout-assignment\n:step",
+	":run cse\n:back",
+	":run cse\n:back\n:step",
 	NULL,
 };
 
@@ -129,14 +134,22 @@ model_path(void)
 }
 
 static void
+time_scripts(const char *model, const char *const *script)
+{
+	for (; *script; script++)
+		if (is_wanted(*script) && (!options.model || options.instr || !strstr(*script, "%x")))
+			print_times(*script,
+			            measure_on(model, *script, options.instr ? options.instr : "%x"));
+}
+
+static void
 bench_model(void)
 {
-	const char *model = model_path(), *instr = options.instr ? options.instr : "%x";
+	const char *model = model_path();
 	printf("start-up: %.1f ms\n", measure("", NULL).process_ms);
 	print_times_heading(options.model ? "given model" : "generated model");
-	for (const char *const *script = scripts; *script; script++)
-		if (is_wanted(*script) && (!options.model || options.instr || !strstr(*script, "%x")))
-			print_times(*script, measure_on(model, *script, instr));
+	time_scripts(model, scripts);
+	time_scripts(model, playback_scripts);
 	for (size_t i = 0; i < G_N_ELEMENTS(before_tab); i++) {
 		g_autofree char *label = g_strconcat("Tab after ", before_tab[i], NULL);
 		if (is_wanted(label))
@@ -189,15 +202,23 @@ print_growth(const char *script, Measure small, Measure large)
 }
 
 static void
+grow_scripts(const char *const *script)
+{
+	for (; *script; script++)
+		if (is_wanted(*script))
+			print_growth(*script, measure_on("small.hlo", *script, "%x"),
+			             measure_on("large.hlo", *script, "%x"));
+}
+
+static void
 bench_shape(const Generator *generator)
 {
 	generate(generator, generator->size, "small.hlo");
 	generate(generator, 10 * generator->size, "large.hlo");
 	print_growth_heading(generator->name, generator->size, generator->unit);
-	for (const char *const *script = scripts; *script; script++)
-		if (is_wanted(*script))
-			print_growth(*script, measure_on("small.hlo", *script, "%x"),
-			             measure_on("large.hlo", *script, "%x"));
+	grow_scripts(scripts);
+	if (g_str_equal(generator->name, "model"))
+		grow_scripts(playback_scripts);
 }
 
 /* Each snapshot is the one before with a layer more or less. */
