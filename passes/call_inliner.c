@@ -66,6 +66,8 @@ static bool
 inline_calls(Rewrite *rw, GError **error)
 {
 	HloModule *module = rewrite_module(rw);
+	if (!hlo_module_next_of(module, HLO_CALL, NULL))
+		return true;
 	if (!check_final_size(module, error))
 		return false;
 	g_autoptr(GHashTable) wrapped = g_hash_table_new(NULL, NULL);
