@@ -79,6 +79,12 @@ hlo_arena_alloc(HloArena *arena, size_t size)
 		return hlo_arena_grow(arena, size);
 	void *memory = arena->next;
 	arena->next += size;
+	/* Fresh memory is in no near cache, and a store that misses holds up those after it. */
+	enum { CACHE_LINE = 64, AHEAD = 7 * CACHE_LINE };
+	if (arena->end - arena->next > AHEAD) {
+		__builtin_prefetch(arena->next + AHEAD - CACHE_LINE, 1);
+		__builtin_prefetch(arena->next + AHEAD, 1);
+	}
 	return memory;
 }
 

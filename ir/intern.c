@@ -91,8 +91,10 @@ hlo_table_find(const HloTable *table, HloText key)
 void
 hlo_table_prefetch(const HloTable *table, HloText key)
 {
-	if (table->slots)
-		__builtin_prefetch(&table->slots[(uint32_t)hash_bytes(key.at, key.n) & table->mask], 1);
+	/* The search for a free slot often runs on into the next cache lines. */
+	size_t first = (uint32_t)hash_bytes(key.at, key.n);
+	for (size_t i = 0; table->slots && i < 8; i += 2)
+		__builtin_prefetch(&table->slots[(first + i) & table->mask], 1);
 }
 
 static inline bool

@@ -46,19 +46,11 @@ at_word(const Reader *r, const char *word)
 	return scan_take_word(&ahead, word);
 }
 
-static const char *
-next_token(const Reader *r)
-{
-	Scanner ahead = r->s;
-	scan_peek(&ahead);
-	return ahead.at;
-}
-
 static bool
 read_header(Reader *r)
 {
 	HloModule *module = r->module;
-	const char *start = next_token(r);
+	const char *start = scan_next_token(r->s.at);
 	if (!scan_take_word(&r->s, "HloModule")) {
 		/* What stands before the first computation belongs to the file, and stays if that one goes.
 		 */
@@ -82,7 +74,7 @@ read_tables_if_present(Reader *r)
 {
 	if (!at_word(r, "FileNames"))
 		return true;
-	const char *lead = r->s.at, *start = next_token(r);
+	const char *lead = r->s.at, *start = scan_next_token(r->s.at);
 	if (!read_tables(&r->s, &r->module->arena, &r->module->tables))
 		return false;
 	while (g_ascii_isspace(r->s.at[-1]))
@@ -96,7 +88,7 @@ read_tables_if_present(Reader *r)
 static const char *
 module_end(const Reader *r)
 {
-	const char *token = next_token(r), *line = r->s.at;
+	const char *token = scan_next_token(r->s.at), *line = r->s.at;
 	if (!*token)
 		return token;
 	for (const char *newline; (newline = memchr(line, '\n', (size_t)(token - line)));
@@ -117,8 +109,8 @@ read_computations(Reader *r)
 		return read_lone_instrs(r) != NULL;
 	}
 	const char *end = NULL;
-	for (const char *lead = module->name || module->tables.present ? r->s.at : next_token(r); !end;
-	     lead = r->s.at) {
+	for (const char *lead = module->name || module->tables.present ? r->s.at : scan_next_token(r->s.at);
+	     !end; lead = r->s.at) {
 		if (!read_computation(r, lead) || hlo_interrupted(r->s.error))
 			return false;
 		end = module_end(r);

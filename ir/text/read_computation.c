@@ -37,12 +37,8 @@ read_instrs(Reader *r, HloComputation *computation, const char *opening)
 	Scope *outer = r->scope;
 	r->scope = &scope;
 	bool ok = true;
-	for (Scanner ahead = r->s; ok && scan_peek(&ahead) != (opening ? '}' : '\0'); ahead = r->s) {
-		if (!*ahead.at)
-			ok = scan_expected(&r->s, "an instruction or '}'");
-		else
-			ok = read_instr(r, ahead.at);
-	}
+	for (const char *start; ok && *(start = scan_next_token(r->s.at)) != (opening ? '}' : '\0');)
+		ok = *start ? read_instr(r, start) : scan_expected(&r->s, "an instruction or '}'");
 	if (ok && !computation->first)
 		ok = scan_fail(&r->s, opening ? opening : r->s.at,
 		               "this computation is empty; it needs an instruction");
@@ -62,14 +58,13 @@ read_closing(Reader *r, HloComputation *computation)
 	const char *lead = s->at;
 	scan_take(s, '}');
 	const char *start = s->at - 1;
-	Scanner ahead = *s;
-	if (scan_take(&ahead, ',') &&
-	    (scan_take_key(&ahead, "execution_thread") || scan_take_key(&ahead, "thread_name"))) {
+	if (scan_take(s, ',') && (scan_take_key(s, "execution_thread") || scan_take_key(s, "thread_name"))) {
 		HloText thread;
-		*s = ahead;
 		if (!scan_string(s, &thread))
 			return false;
 		computation->thread = hlo_text_is(thread, "main") ? NULL : thread.at;
+	} else {
+		s->at = start + 1;
 	}
 	computation->closing = reader_span(r, lead, start);
 	return true;

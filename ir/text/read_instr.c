@@ -369,13 +369,14 @@ read_expression(Reader *r, HloInstr *instr, bool nested)
 static bool
 read_name(Reader *r, HloText *name)
 {
-	Scanner *s = &r->s, start = *s;
+	Scanner *s = &r->s;
 	if (!r->seen_instr)
 		r->module->style.percent = scan_peek(s) == '%';
 	r->seen_instr = true;
 	if (!r->module->lone)
 		return scan_name(s, "an instruction's name", name) &&
 		       (scan_take(s, '=') || scan_expected(s, "'=' after the instruction's name"));
+	Scanner start = *s;
 	scan_take(s, '%');
 	*name = scan_take_any_word(s);
 	if (name->n && scan_take(s, '='))

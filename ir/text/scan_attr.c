@@ -353,9 +353,8 @@ scan_kept(Scanner *s, HloArena *arena, HloAttrKey key)
 static const HloAttr *
 take_known(Scanner *s, HloAttrKey key)
 {
-	Scanner ahead = *s;
+	Scanner ahead = { .at = s->at, .begin = s->begin, .end = s->end };
 	HloText raw;
-	ahead.error = NULL;
 	if (hlo_attr_info[key].kind == HLO_VALUE_SHAPE || !scan_raw(&ahead, &raw))
 		return NULL;
 	HloText axes;

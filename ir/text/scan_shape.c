@@ -18,17 +18,15 @@ scan_at_shape(Scanner *s)
 	const char *end = past_type_name(s->at);
 	if (*end == '[' || (*end == '(' && end == s->at + 1 && *s->at == 'b'))
 		return end > s->at;
-	Scanner ahead = *s;
-	ahead.at = end;
-	return end > s->at && scan_peek(&ahead) == '[';
+	return end > s->at && *scan_next_token(end) == '[';
 }
 
 /* Other braces after a shape open a body or a literal. */
 static bool
 at_layout(const Scanner *s)
 {
-	Scanner ahead = *s;
-	return scan_take(&ahead, '{') && (g_ascii_isdigit(scan_peek(&ahead)) || *ahead.at == ':');
+	const char *at = scan_next_token(s->at);
+	return *at == '{' && (g_ascii_isdigit(*(at = scan_next_token(at + 1))) || *at == ':');
 }
 
 static bool

@@ -51,8 +51,8 @@ blank_length(const char *at)
 	return at[0] == '\xc2' && at[1] == '\xa0' ? 2 : 0;
 }
 
-static const char *
-past_blanks(const char *at)
+const char *
+scan_past_blanks(const char *at)
 {
 	for (const char *before = NULL; at != before;) {
 		while (*at == ' ' || *at == '\n')
@@ -63,12 +63,6 @@ past_blanks(const char *at)
 		at = past_comment(at + blank_length(at));
 	}
 	return at;
-}
-
-void
-scan_blanks_slowly(Scanner *s)
-{
-	s->at = past_blanks(s->at);
 }
 
 const char *
@@ -386,7 +380,7 @@ scan_respace(GString *out, HloText text)
 {
 	Scanner s = scanner_new(text, NULL, NULL);
 	while (s.at < s.end) {
-		const char *next = past_blanks(s.at);
+		const char *next = scan_past_blanks(s.at);
 		if (next > s.at) {
 			if (s.at == s.begin || s.at[-1] != '#') /* which a blank would make a comment */
 				g_string_append_c(out, ' ');
@@ -459,7 +453,7 @@ scan_report(Scanner *s, const char *where, const char *format, ...)
 void
 scan_report_expected(Scanner *s, const char *what)
 {
-	const char *token = past_blanks(s->at), *end = token + 1;
+	const char *token = scan_past_blanks(s->at), *end = token + 1;
 	if (token >= s->end) {
 		scan_report(s, token, "expected %s, but the text ends here%s", what,
 		            s->path ? "; is the file cut off?" : "");

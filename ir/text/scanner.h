@@ -19,17 +19,24 @@ typedef struct {
 
 Scanner scanner_new(HloText text, const char *path, GError **error);
 
-void scan_blanks_slowly(Scanner *s);
+const char *scan_past_blanks(const char *at) G_GNUC_PURE;
+
+/* Where the first token at or after `at` starts. Common paths look ahead with this: a copy of a Scanner waits
+ * for every earlier store. */
+static inline const char *
+scan_next_token(const char *at)
+{
+	if (*at == ' ')
+		at++;
+	unsigned char c = (unsigned char)*at;
+	return c <= '#' || c == '/' || c >= 0x80 ? scan_past_blanks(at) : at;
+}
 
 /* Skips blanks and comments, and gives the next byte: NUL at the end. */
 static inline char
 scan_peek(Scanner *s)
 {
-	if (*s->at == ' ')
-		s->at++;
-	unsigned char c = (unsigned char)*s->at;
-	if (c <= '#' || c == '/' || c >= 0x80)
-		scan_blanks_slowly(s);
+	s->at = scan_next_token(s->at);
 	return *s->at;
 }
 
