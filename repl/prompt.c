@@ -15,6 +15,7 @@
 #include "repl/script.h"
 #include "repl/signals.h"
 #include "repl/state_folder.h"
+#include "repl/words.h"
 
 enum { LINES_KEPT = 2000, LONGEST_KEPT = 4096 };
 
@@ -74,6 +75,20 @@ complete_at_cursor(const char *word, int start, G_GNUC_UNUSED int end)
 	return rl_completion_matches(word, next_match);
 }
 
+/* Driven by callbacks, readline does not ask before a long list, so we cut the list where it would ask. */
+static void
+list_matches(char **matches, int count, int widest)
+{
+	int shown = rl_completion_query_items > 0 ? MIN(count, rl_completion_query_items) : count;
+	char *first_unshown = g_steal_pointer(&matches[shown + 1]);
+	rl_display_match_list(matches, shown, widest);
+	matches[shown + 1] = first_unshown;
+	if (shown < count)
+		fprintf(rl_outstream, "and %s; type more to narrow them\n",
+		        words_count(count - shown, "other").text);
+	rl_forced_update_display();
+}
+
 static void
 set_up_readline(const char *lines_path)
 {
@@ -83,6 +98,7 @@ set_up_readline(const char *lines_path)
 	rl_change_environment = 0;
 	rl_outstream = isatty(STDOUT_FILENO) ? stdout : stderr;
 	rl_attempted_completion_function = complete_at_cursor;
+	rl_completion_display_matches_hook = list_matches;
 	rl_completer_word_break_characters = word_breaks;
 	rl_completer_quote_characters = "\"'";
 	rl_filename_quote_characters = " \t#([{";

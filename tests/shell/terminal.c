@@ -101,6 +101,23 @@ TEST(terminal, tab_inserts_what_matches_share_and_then_lists_them_all)
 	leave(&shell);
 }
 
+TEST(terminal, tab_lists_a_hundred_matches_and_counts_the_rest)
+{
+	g_autoptr(GString) module = g_string_new("ENTRY e {\n");
+	for (int i = 100; i < 350; i++)
+		g_string_append_printf(module, "  v%d = f32[] constant(1)\n", i);
+	run_write("m.hlo", g_string_append(module, "}\n")->str);
+	Dialogue shell = open_shell(PLAIN "hlosh m.hlo", "@1> ");
+	dialogue_say(&shell, ":show %v\t\t");
+	g_autofree char *list = dialogue_hear(&shell, "and 150 others");
+	g_assert_nonnull(list);
+	assert_contains(list, "%v199");
+	g_assert_null(strstr(list, "%v200"));
+	expect(&shell, "@1> :show %v");
+	dialogue_say(&shell, CTRL_U);
+	leave(&shell);
+}
+
 TEST(terminal, tab_quotes_a_path_with_a_space)
 {
 	run_write("two words.hlo", "f32[] constant(1)\n");
