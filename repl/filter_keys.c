@@ -60,9 +60,10 @@ match_source_line(const char *pattern, HloSourceLine source)
 	g_autofree char *with_line = g_strdup_printf("%s:%" PRId64, source.file, source.line);
 	const char *tail = strchr(pattern, ':') ? with_line : source.file;
 	while (!glob_matches(pattern, tail)) {
-		tail = strchr(tail, '/');
-		if (!tail++)
+		const char *slash = strchr(tail, '/');
+		if (!slash)
 			return false;
+		tail = slash + 1;
 	}
 	return true;
 }
