@@ -37,8 +37,12 @@ read_instrs(Reader *r, HloComputation *computation, const char *opening)
 	Scope *outer = r->scope;
 	r->scope = &scope;
 	bool ok = true;
-	for (const char *start; ok && *(start = scan_next_token(r->s.at)) != (opening ? '}' : '\0');)
+	while (ok) {
+		const char *start = scan_next_token(r->s.at);
+		if (*start == (opening ? '}' : '\0'))
+			break;
 		ok = *start ? read_instr(r, start) : scan_expected(&r->s, "an instruction or '}'");
+	}
 	if (ok && !computation->first)
 		ok = scan_fail(&r->s, opening ? opening : r->s.at,
 		               "this computation is empty; it needs an instruction");
@@ -58,13 +62,14 @@ read_closing(Reader *r, HloComputation *computation)
 	const char *lead = s->at;
 	scan_take(s, '}');
 	const char *start = s->at - 1;
-	if (scan_take(s, ',') && (scan_take_key(s, "execution_thread") || scan_take_key(s, "thread_name"))) {
+	Scanner ahead = *s;
+	if (scan_take(&ahead, ',') &&
+	    (scan_take_key(&ahead, "execution_thread") || scan_take_key(&ahead, "thread_name"))) {
 		HloText thread;
+		*s = ahead;
 		if (!scan_string(s, &thread))
 			return false;
 		computation->thread = hlo_text_is(thread, "main") ? NULL : thread.at;
-	} else {
-		s->at = start + 1;
 	}
 	computation->closing = reader_span(r, lead, start);
 	return true;

@@ -217,14 +217,15 @@ scan_quoted_entry(Scanner *s, HloText *value)
 	const char *start = s->at + 1;
 	if (!scan_string(s, value))
 		return false;
-	Scanner ahead = *s;
-	if (scan_peek(&ahead) == ',' || *ahead.at == '}')
+	char next = *scan_next_token(s->at);
+	if (next == ',' || next == '}')
 		return true;
 	long depth = 0;
 	for (const char *at = start; *at && *at != '\n'; at++) {
 		depth += (*at == '{') - (*at == '}');
 		if (*at != '"' || depth > 0)
 			continue;
+		Scanner ahead = *s;
 		ahead.at = at + 1;
 		if (*ahead.at == '}' ||
 		    (scan_take(&ahead, ',') && scan_take_any_word(&ahead).n && *ahead.at == '=')) {

@@ -25,8 +25,11 @@ scan_at_shape(Scanner *s)
 static bool
 at_layout(const Scanner *s)
 {
-	const char *at = scan_next_token(s->at);
-	return *at == '{' && (g_ascii_isdigit(*(at = scan_next_token(at + 1))) || *at == ':');
+	const char *brace = scan_next_token(s->at);
+	if (*brace != '{')
+		return false;
+	char first = *scan_next_token(brace + 1);
+	return g_ascii_isdigit(first) || first == ':';
 }
 
 static bool
