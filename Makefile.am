@@ -454,6 +454,7 @@ libhlosh_a_SOURCES = \
 	repl/evaluation.c \
 	repl/evaluation.h \
 	repl/files.c \
+	repl/files.h \
 	repl/filter.c \
 	repl/filter.h \
 	repl/filter_keys.c \

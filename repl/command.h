@@ -30,6 +30,7 @@ typedef struct {
 
 /* One use of a command. */
 typedef struct {
+	Shell *shell;
 	const Command *command;
 	char **args; /* the words that are not options; ends at NULL */
 	size_t n_args;
@@ -125,11 +126,5 @@ HloComputation *resolve_computation(const HloModule *module, const char *word, G
 /* Sets one of the two. Where both have the name, `%name` is the instruction and `name` the computation. */
 bool resolve_instr_or_computation(const HloModule *module, const char *word, HloInstr **instr,
                                   HloComputation **computation, GError **error);
-
-/* Writes a file whole or not at all. */
-bool write_file(const char *path, GBytes *bytes, GError **error);
-
-/* Finds the usual reasons why that would fail, before any work is done. */
-bool check_writable(const char *path, GError **error);
 
 #endif

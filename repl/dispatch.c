@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "repl/call.h"
+#include "repl/files.h"
 
 enum { MAX_COMMAND_DEPTH = 64 };
 
@@ -45,7 +46,8 @@ job_parse(Job *job, Line *line)
 	job_assign(job, command);
 	g_autofree char *path =
 	    line_take_redirect(line, command_name_words(command), command->traits & TAKES_RAW_TEXT);
-	if (call_parse(&job->call, line, &job->failure) && path && check_writable(path, &job->failure))
+	if (call_parse(&job->call, line, &job->failure) && path &&
+	    check_writable(&job->call, path, &job->failure))
 		job->redirect = g_steal_pointer(&path);
 }
 
@@ -56,6 +58,7 @@ run_call(Shell *shell, Call *call, GError **error)
 		return hlo_fail(error, "commands and scripts nest more than %d deep; flatten them",
 		                MAX_COMMAND_DEPTH);
 
+	call->shell = shell;
 	/* The workspace may let go of the module while the command still reads it. */
 	g_autoptr(HloModule) held = NULL;
 	if (call->command->traits & NEEDS_MODULE) {
@@ -96,7 +99,7 @@ deliver(Shell *shell, const Job *job, OutputMode mode, GString *text, GError **e
 	/* A failure with nothing to say leaves the file as it was. */
 	if (job->redirect && (!job->failure || (text->len && !mode.json))) {
 		g_autoptr(GBytes) bytes = g_bytes_new_static(text->str, text->len);
-		return write_file(job->redirect, bytes, error);
+		return write_file(&job->call, job->redirect, bytes, error);
 	}
 	if (shell->capture) {
 		g_string_append_len(shell->capture, text->str, (gssize)text->len);

@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "repl/command.h"
+#include "repl/files.h"
 
 static bool
 fail_to_write(const char *path, int cause, GError **error)
@@ -14,7 +14,7 @@ fail_to_write(const char *path, int cause, GError **error)
 }
 
 bool
-check_writable(const char *path, GError **error)
+check_writable(G_GNUC_UNUSED const Call *call, const char *path, GError **error)
 {
 	if (!*path)
 		return hlo_fail(error, "the file name is empty; name a file");
@@ -40,9 +40,9 @@ write_in_place(const char *path, HloText contents, GError **error)
 }
 
 bool
-write_file(const char *path, GBytes *bytes, GError **error)
+write_file(const Call *call, const char *path, GBytes *bytes, GError **error)
 {
-	if (!check_writable(path, error))
+	if (!check_writable(call, path, error))
 		return false;
 	HloText contents;
 	contents.at = g_bytes_get_data(bytes, &contents.n);

@@ -121,7 +121,8 @@ show_on_desktop(Shell *shell, Output *out, const Scene *scene, bool again, GErro
 	g_autofree char *path = g_build_filename(folder, "view.svg", NULL);
 	g_mkdir_with_parents(folder, 0700);
 	g_autoptr(GBytes) svg = viewer_render(shell, scene, FORMAT_SVG, error);
-	if (!svg || !write_file(path, svg, error))
+	if (!svg ||
+	    !g_file_set_contents(path, g_bytes_get_data(svg, NULL), (gssize)g_bytes_get_size(svg), error))
 		return false;
 	out_field(out, "path", json_of_text(path));
 	void **opened = shell_slot(shell, "desktop viewer", NULL);

@@ -2,6 +2,7 @@
 #include "ir/eval/npy.h"
 #include "ir/verify/verify.h"
 #include "repl/commands/eval_nan.h"
+#include "repl/files.h"
 #include "repl/words.h"
 
 enum { DISTINCT_RESULTS_SHOWN = 4, DEVICES_LISTED = 8 };
@@ -77,7 +78,7 @@ json_of_results(const HloDevices *devices, const GPtrArray *results)
 }
 
 static bool
-save_leaf(Output *out, const GPtrArray *results, size_t leaf, const char *path, GError **error)
+save_leaf(const Call *call, const GPtrArray *results, size_t leaf, const char *path, GError **error)
 {
 	g_autofree HloValue **arrays = g_new(HloValue *, results->len);
 	for (size_t device = 0; device < results->len; device++) {
@@ -89,22 +90,23 @@ save_leaf(Output *out, const GPtrArray *results, size_t leaf, const char *path, 
 	if (!hlo_shape_is_array(arrays[0]->shape))
 		return true;
 	g_autoptr(GBytes) bytes = hlo_npy_bytes(arrays, results->len);
-	if (!write_file(path, bytes, error))
+	if (!write_file(call, path, bytes, error))
 		return false;
-	out_text(out, "wrote %s%s\n", path, results->len > 1 ? "; its first dimension is the device" : "");
+	out_text(call->out, "wrote %s%s\n", path,
+	         results->len > 1 ? "; its first dimension is the device" : "");
 	return true;
 }
 
 /* A tuple's leaves go to FILE.0.npy, FILE.1.npy and so on. */
 static bool
-save(Output *out, const HloShape *shape, const GPtrArray *results, const char *path, GError **error)
+save(const Call *call, const HloShape *shape, const GPtrArray *results, const char *path, GError **error)
 {
 	if (!hlo_shape_is_tuple(shape))
-		return save_leaf(out, results, 0, path, error);
+		return save_leaf(call, results, 0, path, error);
 	for (size_t leaf = 0; leaf < shape->n_leaves; leaf++) {
 		g_autofree char *numbered =
 		    g_strdup_printf("%.*s%zu.npy", (int)(strlen(path) - strlen("npy")), path, leaf);
-		if (!save_leaf(out, results, leaf, numbered, error))
+		if (!save_leaf(call, results, leaf, numbered, error))
 			return false;
 	}
 	return true;
@@ -121,7 +123,7 @@ run_eval(Shell *shell, const Call *call, GError **error)
 	    call->n_args ? resolve_instr(call->module, call->args[0], error) : call->module->entry->root;
 	g_auto(RunSetup) setup = { 0 };
 	HloDevices devices;
-	if (!instr || (path && !check_writable(path, error)) ||
+	if (!instr || (path && !check_writable(call, path, error)) ||
 	    !hlo_require_valid(call->module, "evaluate", error) ||
 	    !run_setup_read(&setup, shell, call, call->module, error) ||
 	    !hlo_module_devices(call->module, setup.options.replicas, setup.options.partitions, &devices,
@@ -141,7 +143,7 @@ run_eval(Shell *shell, const Call *call, GError **error)
 		out_field(call->out, "results", json_of_results(&devices, results));
 	else
 		out_results(call->out, instr, &devices, results);
-	return !path || save(call->out, instr->shape, results, path, error);
+	return !path || save(call, instr->shape, results, path, error);
 }
 
 const Command command_eval = {
@@ -158,6 +160,7 @@ const Command command_eval = {
 	        OPTION_ARGS,
 	        OPTION_SEED,
 	        { "-o", "FILE", "Save the value as a NumPy file" },
+	        OPTION_FORCE,
 	        { "--first-nan", NULL, "Stop at the first instruction that makes a NaN or an infinity" },
 	        { 0 } },
 	.traits = NEEDS_MODULE,

@@ -6,6 +6,7 @@
 #include "history/pack.h"
 #include "ir/text/read.h"
 #include "repl/command.h"
+#include "repl/files.h"
 #include "repl/words.h"
 
 static bool
@@ -105,7 +106,7 @@ run_export(Shell *shell, const Call *call, GError **error)
 		out_document(call->out, "script", bytes);
 		return true;
 	}
-	if (!write_file(path, bytes, error))
+	if (!write_file(call, path, bytes, error))
 		return false;
 	out_text(call->out, "wrote %s: the module and %s\n", path, words_count(n_runs, "pass run").text);
 	out_field(call->out, "path", json_of_text(path));

@@ -3,6 +3,7 @@
 
 #include "ir/query.h"
 #include "repl/comparison.h"
+#include "repl/files.h"
 #include "repl/leaves.h"
 #include "repl/table.h"
 #include "repl/viewer.h"
@@ -229,7 +230,7 @@ write_picture(const Shell *shell, const Call *call, const Memory *memory, const 
 	curve.x_label = "instructions, in order";
 	curve.peak_label = peak;
 	g_autoptr(GBytes) picture = render_curve(&curve, format, viewer_deadline_ms(shell), error);
-	return picture && write_file(path, picture, error);
+	return picture && write_file(call, path, picture, error);
 }
 
 static bool

@@ -1,5 +1,6 @@
 /* :dot and :view */
 #include "repl/commands/pictures.h"
+#include "repl/files.h"
 
 #include "repl/picture/request.h"
 #include "repl/viewer.h"
@@ -15,7 +16,7 @@ run_dot(Shell *shell, const Call *call, GError **error)
 	if (!sketch)
 		return false;
 	g_autoptr(GBytes) bytes = viewer_render(shell, sketch->scene, format, error);
-	if (!bytes || (path && !write_file(path, bytes, error)))
+	if (!bytes || (path && !write_file(call, path, bytes, error)))
 		return false;
 
 	out_field(call->out, "left_out", json_integer((json_int_t)sketch->left_out));

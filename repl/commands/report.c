@@ -1,6 +1,7 @@
 /* :report */
 #include "viz/report.h"
 
+#include "repl/files.h"
 #include "repl/picture/overlays.h"
 #include "repl/report/chapter.h"
 #include "repl/words.h"
@@ -150,7 +151,7 @@ run_report(Shell *shell, const Call *call, GError **error)
 	const char *path = call->args[0];
 	if (!g_regex_match_simple("\\.html?$", path, G_REGEX_CASELESS | G_REGEX_RAW, 0))
 		return hlo_fail(error, "a report is an HTML page; end '%s' in .html", path);
-	if (!check_writable(path, error))
+	if (!check_writable(call, path, error))
 		return false;
 	Revision *current = workspace_here(shell_workspace(shell), NULL);
 	g_auto(Writer) writer = { shell, current, new_report(current), .listed = g_ptr_array_new(),
@@ -165,7 +166,7 @@ run_report(Shell *shell, const Call *call, GError **error)
 	if (note)
 		json_array_append_new(json_object_get(writer.data, "notes"), json_string(note));
 	g_autoptr(GBytes) page = report_page(writer.data);
-	if (!write_file(path, page, error))
+	if (!write_file(call, path, page, error))
 		return false;
 
 	int64_t size = (int64_t)g_bytes_get_size(page), n_told = (int64_t)writer.n_told;

@@ -1,6 +1,7 @@
 #include "ir/cut/strip.h"
 #include "ir/text/print.h"
 #include "repl/command.h"
+#include "repl/files.h"
 #include "repl/words.h"
 
 static GBytes *
@@ -28,7 +29,7 @@ run_save(Shell *shell, const Call *call, GError **error)
 		out_document(call->out, "text", text);
 		return true;
 	}
-	if (!write_file(path, text, error))
+	if (!write_file(call, path, text, error))
 		return false;
 	int64_t size = (int64_t)g_bytes_get_size(text);
 	out_text(call->out, "wrote %s (%s)\n", path, words_bytes(size).text);
