@@ -81,14 +81,26 @@ libhlosh_a_SOURCES = \
 	ir/eval/arithmetic.c \
 	ir/eval/arithmetic.h \
 	ir/eval/batch_norm.c \
-	ir/eval/check.c \
-	ir/eval/check.h \
+	ir/eval/check/check.c \
+	ir/eval/check/check.h \
+	ir/eval/check/checker.c \
+	ir/eval/check/checker.h \
+	ir/eval/check/compare.c \
+	ir/eval/check/compare.h \
+	ir/eval/check/comparison.c \
+	ir/eval/check/comparison.h \
+	ir/eval/check/counterparts.c \
+	ir/eval/check/counterparts.h \
+	ir/eval/check/coverage.c \
+	ir/eval/check/coverage.h \
+	ir/eval/check/recording.c \
+	ir/eval/check/recording.h \
+	ir/eval/check/roles.c \
+	ir/eval/check/roles.h \
+	ir/eval/check/trial.c \
+	ir/eval/check/trial.h \
 	ir/eval/collective.c \
-	ir/eval/compare.c \
-	ir/eval/compare.h \
 	ir/eval/complex_number.h \
-	ir/eval/culprit.c \
-	ir/eval/culprit.h \
 	ir/eval/dot.c \
 	ir/eval/dynamic.c \
 	ir/eval/elementwise.c \
@@ -96,6 +108,8 @@ libhlosh_a_SOURCES = \
 	ir/eval/eval.h \
 	ir/eval/fft.c \
 	ir/eval/indexing.c \
+	ir/eval/jitter.c \
+	ir/eval/jitter.h \
 	ir/eval/kernel.c \
 	ir/eval/kernel.h \
 	ir/eval/lane.c \
@@ -129,6 +143,12 @@ libhlosh_a_SOURCES = \
 	ir/flaw.h \
 	ir/graph.c \
 	ir/graph.h \
+	ir/graph/call_graph.c \
+	ir/graph/call_graph.h \
+	ir/graph/leaf.c \
+	ir/graph/leaf.h \
+	ir/graph/trip_count.c \
+	ir/graph/trip_count.h \
 	ir/huge_pages.h \
 	ir/intern.c \
 	ir/intern.h \
@@ -238,8 +258,6 @@ libhlosh_a_SOURCES = \
 	passes/algsimp/slice.c \
 	passes/algsimp/topics.def \
 	passes/all_reduce_simplifier.c \
-	passes/analysis/call_graph.c \
-	passes/analysis/call_graph.h \
 	passes/analysis/collectives.c \
 	passes/analysis/collectives.h \
 	passes/analysis/copies.c \
@@ -293,8 +311,6 @@ libhlosh_a_SOURCES = \
 	passes/analysis/replication_check.h \
 	passes/analysis/storage.c \
 	passes/analysis/storage.h \
-	passes/analysis/trip_count.c \
-	passes/analysis/trip_count.h \
 	passes/call_inliner.c \
 	passes/constant_folding.c \
 	passes/cse.c \

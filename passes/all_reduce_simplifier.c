@@ -2,7 +2,7 @@
  * All are judged before any is edited, since the analysis knows nothing of new instructions. The edits keep
  * every value, so the judgements stay true. */
 #include "ir/element.h"
-#include "passes/analysis/call_graph.h"
+#include "ir/graph/call_graph.h"
 #include "passes/analysis/collectives.h"
 #include "passes/replace.h"
 #include "passes/replication_input.h"

@@ -4,7 +4,7 @@
 
 #include "ir/element.h"
 #include "ir/eval/eval.h"
-#include "passes/analysis/call_graph.h"
+#include "ir/graph/call_graph.h"
 #include "passes/pass.h"
 #include "passes/replace.h"
 

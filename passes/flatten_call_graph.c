@@ -1,7 +1,7 @@
 /* Gives each while body, condition, branch and call target a single call site, as XLA's flatten-call-graph
  * does. Callers come before callees here, so the callees of a clone are split in their turn. */
-#include "passes/analysis/call_graph.h"
-#include "passes/analysis/trip_count.h"
+#include "ir/graph/call_graph.h"
+#include "ir/graph/trip_count.h"
 #include "passes/pass.h"
 
 enum { MOST_INSTRS = 5 * 1000 * 1000 };

@@ -28,13 +28,16 @@ typedef struct {
 	    moment; /* stands for the calls and iterations that led here: equal on devices that are in step */
 } HloEvalEvent;
 
+typedef HloValue *HloArgumentMaker(size_t number, const HloDevices *devices, size_t device, const void *data);
+
 /* All zero is a fine default. */
 typedef struct {
 	int64_t replicas, partitions; /* for a header that is silent; 0 if unset */
 	uint64_t seed;
 	HloValue *const *arguments; /* one for each parameter, the same on every device; any NULL: random */
-	const HloModule
-	    *arguments_of; /* whose parameters say where random arguments are equal; NULL: its own */
+	HloArgumentMaker *make_argument; /* in place of the usual random ones */
+	const void *argument_data;
+	uint64_t jitter; /* unless 0, a seed for ir/eval/jitter.h */
 	const HloInstr
 	    *target; /* run only as far as its first value on each device, and give that; NULL: the root */
 	bool everything; /* also run what the result does not need */
@@ -43,6 +46,7 @@ typedef struct {
 	/* Giving false stops the run. Take a reference to keep a value. */
 	bool (*observe)(const HloEvalEvent *event, void *data);
 	void *data;
+	bool ignores_operands; /* the observer does, so they may be overwritten as in a run without one */
 } HloEvalOptions;
 
 typedef struct {

@@ -1,6 +1,7 @@
 /* Running one device: frames, control flow, and the step from one instruction to the next. */
 #include "ir/eval/machine.h"
 
+#include "ir/eval/jitter.h"
 #include "ir/eval/random.h"
 
 /* Kernels that call kernels do so on the C stack. */
@@ -126,6 +127,12 @@ frame_in_flight(const Frame *frame, HloValue *result)
 	return value;
 }
 
+static bool
+keeps_operands(const Machine *machine)
+{
+	return machine->options->observe && !machine->options->ignores_operands;
+}
+
 static StepOutcome
 step_call(Machine *machine, Device *device, GError **error)
 {
@@ -141,7 +148,7 @@ step_call(Machine *machine, Device *device, GError **error)
 		                                    "it leaves operands or its result to a later update"));
 	device_enter(device, plan_computation(machine->plan, callee),
 	             list_of(frame_operands(frame), instr->n_operands));
-	if (!async && !machine->options->observe)
+	if (!async && !keeps_operands(machine))
 		g_ptr_array_set_size(frame->operands, 0);
 	return STEP_PENDING;
 }
@@ -155,9 +162,10 @@ take_argument(Machine *machine, const Device *device, const HloInstr *parameter)
 		return g_steal_pointer(&device->top->arguments->pdata[number]);
 	if (options->arguments && options->arguments[number])
 		return hlo_value_ref(options->arguments[number]);
-	const HloInstr *model =
-	    options->arguments_of ? options->arguments_of->entry->parameters[number] : parameter;
-	return hlo_random_argument(model, &machine->counts, device->number, options->seed);
+	if (options->make_argument)
+		return options->make_argument(number, &machine->counts, device->number,
+		                              options->argument_data);
+	return hlo_random_argument(parameter, &machine->counts, device->number, options->seed);
 }
 
 static HloValue *
@@ -229,7 +237,7 @@ try_step(Machine *machine, Device *device, GError **error)
 	}
 	if (is_transfer(instr) || hlo_op_is(instr->op, HLO_OP_COLLECTIVE))
 		return step_communication(machine, device, error);
-	Operation op = { machine, instr, NULL, frame_operands(frame), !machine->options->observe };
+	Operation op = { machine, instr, NULL, frame_operands(frame), !keeps_operands(machine) };
 	return answer(frame, kernel_run(&op, error));
 }
 
@@ -260,6 +268,9 @@ begin_step(Machine *machine, Frame *frame, GError **error)
 		    "loops have used up the budget of %.3g operations; :set eval-work allows more",
 		    (double)machine->budget.work);
 	gather_operands(frame);
+	if (machine->options->jitter)
+		frame->from_whole =
+		    jitter_operands(step->instr, frame_operands(frame), machine->options->jitter);
 	frame->begun = true;
 	frame->posted = false;
 	frame->iterations = 0;
@@ -275,6 +286,8 @@ finish_step(Machine *machine, Device *device)
 	const PlanStep *step = &frame->plan->steps[frame->at];
 	const HloEvalOptions *options = machine->options;
 	HloValue *value = value_conformed(g_steal_pointer(&frame->answer), step->instr->shape);
+	if (options->jitter)
+		value = jitter_result(step->instr, value, frame->from_whole, options->jitter);
 	HloEvalEvent event = { step->instr, device->number, value, frame_operands(frame), frame->moment };
 	bool goes_on = device->embedded || !options->observe || options->observe(&event, options->data);
 	if (step->instr == options->target && !device->embedded && !device->result)

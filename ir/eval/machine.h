@@ -20,6 +20,7 @@ struct Frame {
 	HloValue *answer;   /* from its callee, or from other devices */
 	int64_t iterations; /* of a loop */
 	bool testing;       /* the callee is a loop's condition */
+	bool from_whole;    /* for ir/eval/jitter.h */
 	bool posted;        /* a permute has sent its data */
 
 	HloValue *values[]; /* by step */

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "ir/eval/kernel.h"
+#include "ir/graph/trip_count.h"
 
 /* What running any instruction costs, in operations on one element. */
 enum { INSTR_OVERHEAD = 64 };
@@ -167,9 +168,14 @@ running_cost(Plan *plan, const HloInstr *instr)
 {
 	PlanCost cost = { own_work(plan, instr),
 		          shares_data(instr) ? 0 : (double)instr->shape->bytes + scratch_bytes(instr) };
+	/* A run stops at the first value of its target, so a loop around that is not run to its end. */
+	bool counted =
+	    instr->op == HLO_WHILE &&
+	    !(plan->options->target && plan_computation(plan, instr->called[HLO_WHILE_BODY])->matters);
+	double trips = counted ? (double)MAX(loop_trip_count(instr), 1) : 1;
 	for (size_t i = 0; i < instr->n_called; i++) {
 		PlanCost callee = plan_computation(plan, instr->called[i])->cost;
-		cost.work += instr_enters_callee(instr) ? callee.work : 0;
+		cost.work += instr_enters_callee(instr) ? callee.work * trips : 0;
 		cost.bytes = MAX(cost.bytes, callee.bytes);
 	}
 	return cost;

@@ -22,7 +22,7 @@ typedef struct {
 typedef struct {
 	PlanStep *steps;
 	uint32_t n_steps, root;
-	PlanCost cost; /* for one device, with each loop's body once */
+	PlanCost cost; /* for one device, with a loop's body once if its trip count is unknown */
 	bool matters;  /* it has a side effect or holds the target, so it runs though nothing reads its result
 	                */
 } ComputationPlan;

@@ -12,8 +12,8 @@ scrambled(uint64_t state)
 	return state ^ state >> 31;
 }
 
-static uint64_t
-branched(uint64_t stream, uint64_t branch)
+uint64_t
+hlo_random_branch(uint64_t stream, uint64_t branch)
 {
 	return scrambled(stream + (branch + 1) * 0x9e3779b97f4a7c15U);
 }
@@ -50,7 +50,8 @@ fill(HloValue *array, uint64_t stream)
 	for (int64_t first = 0; first < array->shape->count; first += LANES_AT_ONCE) {
 		int64_t count = MIN(LANES_AT_ONCE, array->shape->count - first);
 		for (int64_t i = 0; i < count; i++)
-			lanes[i] = random_lane(array->shape, branched(stream, (uint64_t)(first + i)));
+			lanes[i] =
+			    random_lane(array->shape, hlo_random_branch(stream, (uint64_t)(first + i)));
 		lanes_store(lanes, array, first, count);
 	}
 }
@@ -78,24 +79,29 @@ first_holder(const HloSharding *sharding, int64_t partition)
 	return hlo_device_list_at(&sharding->devices, (size_t)position);
 }
 
+uint64_t
+hlo_random_stream(const HloInstr *parameter, size_t leaf, const HloDevices *devices, size_t device,
+                  uint64_t seed)
+{
+	HloInts replicated = hlo_instr_ints(parameter, HLO_ATTR_PARAMETER_REPLICATION);
+	int64_t replica = (int64_t)device / devices->partitions.n,
+	        partition = (int64_t)device % devices->partitions.n;
+	bool stated = leaf < replicated.n;
+	if (stated && replicated.at[leaf])
+		replica = 0;
+	if (!stated || replicated.at[leaf])
+		partition = first_holder(
+		    hlo_sharding_leaf(hlo_instr_sharding(parameter), parameter->shape, leaf), partition);
+	uint64_t stream = hlo_random_branch(scrambled(seed), (uint64_t)parameter->parameter_number);
+	stream = hlo_random_branch(hlo_random_branch(stream, leaf), (uint64_t)replica);
+	return hlo_random_branch(stream, (uint64_t)partition);
+}
+
 HloValue *
 hlo_random_argument(const HloInstr *parameter, const HloDevices *devices, size_t device, uint64_t seed)
 {
 	HloValue *value = hlo_value_zeros(parameter->shape);
-	HloInts replicated = hlo_instr_ints(parameter, HLO_ATTR_PARAMETER_REPLICATION);
-	uint64_t stream = branched(scrambled(seed), (uint64_t)parameter->parameter_number);
-	for (size_t leaf = 0; leaf < parameter->shape->n_leaves; leaf++) {
-		int64_t replica = (int64_t)device / devices->partitions.n,
-		        partition = (int64_t)device % devices->partitions.n;
-		bool stated = leaf < replicated.n;
-		if (stated && replicated.at[leaf])
-			replica = 0;
-		if (!stated || replicated.at[leaf])
-			partition = first_holder(
-			    hlo_sharding_leaf(hlo_instr_sharding(parameter), parameter->shape, leaf),
-			    partition);
-		fill(hlo_value_leaf(value, leaf),
-		     branched(branched(branched(stream, leaf), (uint64_t)replica), (uint64_t)partition));
-	}
+	for (size_t leaf = 0; leaf < parameter->shape->n_leaves; leaf++)
+		fill(hlo_value_leaf(value, leaf), hlo_random_stream(parameter, leaf, devices, device, seed));
 	return value;
 }

@@ -1,9 +1,9 @@
 #include "passes/analysis/collectives.h"
 
+#include "ir/graph/trip_count.h"
 #include "ir/query.h"
 #include "passes/analysis/replication/groups_text.h"
 #include "passes/analysis/replication/splits.h"
-#include "passes/analysis/trip_count.h"
 
 enum { WIDEST_GROUPS = 40 };
 

@@ -2,7 +2,7 @@
 #ifndef HLOSH_PASSES_ANALYSIS_COPIES_H
 #define HLOSH_PASSES_ANALYSIS_COPIES_H
 
-#include "passes/analysis/trip_count.h"
+#include "ir/graph/trip_count.h"
 
 typedef struct {
 	const HloInstr *copy;

@@ -1,6 +1,6 @@
 #include "passes/analysis/path.h"
 
-#include "passes/analysis/call_graph.h"
+#include "ir/graph/call_graph.h"
 
 /* A search that has entered a callee may not leave it, or it could come out at another caller. */
 typedef struct {

@@ -2,7 +2,7 @@
 #ifndef HLOSH_PASSES_ANALYSIS_REPLICATION_CHECK_H
 #define HLOSH_PASSES_ANALYSIS_REPLICATION_CHECK_H
 
-#include "ir/eval/check.h"
+#include "ir/eval/check/check.h"
 #include "passes/analysis/replication.h"
 
 typedef struct {

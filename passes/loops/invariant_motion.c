@@ -1,8 +1,8 @@
 /* Computes before a loop what is the same on every trip, and passes it in as a new element of the state;
  * after XLA's WhileLoopInvariantCodeMotion. Inner loops come first, so a value can leave several. */
 #include "ir/flaw.h"
-#include "passes/analysis/call_graph.h"
-#include "passes/analysis/trip_count.h"
+#include "ir/graph/call_graph.h"
+#include "ir/graph/trip_count.h"
 #include "passes/inline.h"
 #include "passes/loops/guard.h"
 #include "passes/pass.h"

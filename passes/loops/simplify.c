@@ -1,6 +1,6 @@
 /* Simplifies while loops, after XLA's WhileLoopSimplifier. Ends: each step removes a loop, an element or a
  * level of nesting. */
-#include "passes/analysis/trip_count.h"
+#include "ir/graph/trip_count.h"
 #include "passes/inline.h"
 #include "passes/loops/rules.h"
 #include "passes/pass.h"

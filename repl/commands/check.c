@@ -1,6 +1,6 @@
 /* :check, which holds two revisions, or the replication analysis, to what the evaluator computes. */
+#include "ir/eval/check/check.h"
 #include "history/match.h"
-#include "ir/eval/compare.h"
 #include "ir/verify/verify.h"
 #include "passes/analysis/replication_check.h"
 #include "repl/evaluation.h"
@@ -17,7 +17,7 @@ const Setting setting_check = {
 
 typedef struct {
 	const ModulePair *pair;
-	Matching *matching; /* made only once there is a difference to trace */
+	Matching *matching; /* made only once both modules have run */
 } Counterparts;
 
 static const HloInstr *
@@ -26,7 +26,7 @@ counterpart(const HloInstr *instr, void *data)
 	Counterparts *known = data;
 	if (!known->matching)
 		known->matching = matching_new(known->pair->before, known->pair->after);
-	return known->matching->source[instr->id];
+	return known->matching->backward[instr->id];
 }
 
 /* Sets the fields. Any verdict but "same" is a failure, whose message starts with it. */
@@ -67,23 +67,31 @@ check_pair(Shell *shell, const Call *call, Output *out, json_t *fields, GError *
 	    !run_setup_read(&setup, shell, call, pair.before, error))
 		return false;
 	Counterparts known = { &pair, NULL };
-	const HloInstr *culprit = NULL;
-	HloVerdict verdict = HLO_NOT_CHECKED;
+	HloCheck check = { .verdict = HLO_NOT_CHECKED };
 	if (require_runnable(pair.before, error) && require_runnable(pair.after, error))
-		verdict = hlo_check_matched(pair.before, pair.after, &setup.options, counterpart, &known,
-		                            &culprit, error);
+		check =
+		    hlo_check_modules(pair.before, pair.after, &setup.options, counterpart, &known, error);
 	g_clear_pointer(&known.matching, matching_free);
 
-	double tolerance = MAX(hlo_module_tolerance(pair.before), hlo_module_tolerance(pair.after));
-	if (verdict == HLO_SAME) {
+	if (check.verdict == HLO_SAME) {
 		out_styled(out, STYLE_ADDED, "same");
-		out_text(out, ": %s and %s agree on %s arguments", pair.before_label, pair.after_label,
-		         setup.arguments ? "these" : "random");
-		if (tolerance > 0)
-			out_text(out, ", within %.2g", tolerance);
+		out_text(out, ": %s and %s agree %s on ", pair.before_label, pair.after_label,
+		         check.rounded ? "within rounding" : "exactly");
+		if (setup.arguments)
+			out_text(out, "these arguments%s",
+			         check.n_trials > 1 ? ", and on random ones for what these leave out" : "");
+		else
+			out_text(out, "%s of random arguments",
+			         words_count((int64_t)check.n_trials, "set").text);
+		if (check.assumed_devices)
+			out_text(out, ", on 1 and on %zu devices, since nothing gives the count",
+			         check.assumed_devices);
 		out_text(out, "\n");
 	}
-	return deliver(out, fields, verdict, culprit, error);
+	json_object_set_new(fields, "trials", json_integer((json_int_t)check.n_trials));
+	json_object_set_new(fields, "unchecked",
+	                    check.unchecked ? json_of_instr(check.unchecked) : json_null());
+	return deliver(out, fields, check.verdict, check.culprit, error);
 }
 
 static void

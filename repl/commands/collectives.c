@@ -1,8 +1,8 @@
 /* :collectives. */
 #include "passes/analysis/collectives.h"
 
+#include "ir/graph/trip_count.h"
 #include "ir/query.h"
-#include "passes/analysis/trip_count.h"
 #include "repl/commands/replication_question.h"
 #include "repl/table.h"
 #include "repl/words.h"

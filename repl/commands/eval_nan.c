@@ -1,6 +1,6 @@
 #include "repl/commands/eval_nan.h"
 
-#include "ir/eval/check.h"
+#include "ir/eval/check/check.h"
 #include "ir/eval/summary.h"
 #include "repl/words.h"
 

@@ -1,5 +1,5 @@
 /* :pin and :unpin. */
-#include "passes/analysis/call_graph.h"
+#include "ir/graph/call_graph.h"
 #include "repl/layout_inputs.h"
 #include "repl/layout_run.h"
 #include "repl/leaves.h"

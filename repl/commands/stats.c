@@ -1,6 +1,6 @@
 /* :stats. */
+#include "ir/graph/call_graph.h"
 #include "ir/query.h"
-#include "passes/analysis/call_graph.h"
 #include "repl/command.h"
 #include "repl/words.h"
 

@@ -1,6 +1,6 @@
 #include "tests/support/meaning.h"
 
-#include "ir/eval/check.h"
+#include "ir/eval/check/check.h"
 #include "ir/verify/verify.h"
 #include "tests/support/test.h"
 
@@ -23,7 +23,7 @@ assert_steps_keep_meaning(Trace *trace)
 			continue;
 		g_autoptr(HloModule) output = module_at(trace, step);
 		if (hlo_require_valid(output, "go on", &error))
-			hlo_check_modules(input, output, NULL, &error);
+			hlo_check_modules(input, output, NULL, NULL, NULL, &error);
 		if (error)
 			g_prefix_error(&error, "step %u (%s): ", step, trace_step(trace, step)->rule);
 	}

@@ -1,7 +1,7 @@
 /* Properties of extracting, stripping and reducing, on random programs. */
 #include "ir/cut/extract.h"
 #include "ir/cut/strip.h"
-#include "ir/eval/check.h"
+#include "ir/eval/check/check.h"
 #include "ir/query.h"
 #include "ir/text/read.h"
 #include "ir/verify/verify.h"
@@ -87,7 +87,8 @@ TEST(cut, stripping_keeps_the_meaning)
 		g_autoptr(GBytes) text = hlo_module_stripped_text(module);
 		g_autoptr(HloModule) stripped = hlo_read_module(text, "stripped", NULL);
 		assert_valid(stripped);
-		g_assert_cmpint(hlo_check_modules(module, stripped, NULL, NULL), ==, HLO_SAME);
+		g_assert_cmpint(hlo_check_modules(module, stripped, NULL, NULL, NULL, NULL).verdict, ==,
+		                HLO_SAME);
 	}
 }
 

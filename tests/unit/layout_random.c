@@ -1,5 +1,5 @@
 /* Layout assignment on random modules with random pins. */
-#include "ir/eval/check.h"
+#include "ir/eval/check/check.h"
 #include "ir/verify/verify.h"
 #include "passes/layout/describe.h"
 #include "passes/layout/explain.h"
@@ -168,7 +168,7 @@ assert_sound(const HloModule *before, const HloModule *after)
 	g_autoptr(GArray) faults = hlo_verify(reread, HLO_VERIFY_LAYOUTS, NULL);
 	if (faults->len)
 		g_error("%s\n%s", hlo_fault_text(&g_array_index(faults, HloFault, 0)), saved);
-	HloVerdict verdict = hlo_check_modules(before, reread, NULL, &error);
+	HloVerdict verdict = hlo_check_modules(before, reread, NULL, NULL, NULL, &error).verdict;
 	g_assert_no_error(error);
 	g_assert_cmpint(verdict, ==, HLO_SAME);
 }

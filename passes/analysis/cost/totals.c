@@ -1,7 +1,7 @@
 /* From single instructions up to computations, and back down to each instruction's share. */
-#include "passes/analysis/call_graph.h"
+#include "ir/graph/call_graph.h"
+#include "ir/graph/trip_count.h"
 #include "passes/analysis/cost/rules.h"
-#include "passes/analysis/trip_count.h"
 
 /* Nested loops multiply; past this a figure is only a lower bound. The square of it is still finite. */
 #define LARGEST_FIGURE 1e150

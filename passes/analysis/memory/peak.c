@@ -1,6 +1,6 @@
 /* From live ranges to the curve, the peak, and what is alive there. */
+#include "ir/graph/trip_count.h"
 #include "passes/analysis/memory/plan.h"
-#include "passes/analysis/trip_count.h"
 
 enum { LONGEST_CURVE = 1 << 20 };
 

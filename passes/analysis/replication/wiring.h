@@ -2,7 +2,7 @@
 #ifndef HLOSH_PASSES_ANALYSIS_REPLICATION_WIRING_H
 #define HLOSH_PASSES_ANALYSIS_REPLICATION_WIRING_H
 
-#include "passes/analysis/call_graph.h"
+#include "ir/graph/call_graph.h"
 #include "passes/analysis/effects.h"
 #include "passes/analysis/replication/flow.h"
 

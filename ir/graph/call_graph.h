@@ -1,6 +1,6 @@
 /* Who calls each computation, and how. A snapshot: make a new one after edits that change calls. */
-#ifndef HLOSH_PASSES_ANALYSIS_CALL_GRAPH_H
-#define HLOSH_PASSES_ANALYSIS_CALL_GRAPH_H
+#ifndef HLOSH_IR_GRAPH_CALL_GRAPH_H
+#define HLOSH_IR_GRAPH_CALL_GRAPH_H
 
 #include "ir/module.h"
 

@@ -1,4 +1,4 @@
-#include "passes/analysis/call_graph.h"
+#include "ir/graph/call_graph.h"
 
 typedef struct {
 	CallSite *callers;

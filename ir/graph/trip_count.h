@@ -1,6 +1,6 @@
 /* How often loops go round and computations run, where that is a constant. */
-#ifndef HLOSH_PASSES_ANALYSIS_TRIP_COUNT_H
-#define HLOSH_PASSES_ANALYSIS_TRIP_COUNT_H
+#ifndef HLOSH_IR_GRAPH_TRIP_COUNT_H
+#define HLOSH_IR_GRAPH_TRIP_COUNT_H
 
 #include "ir/module.h"
 

@@ -1,4 +1,4 @@
-#include "passes/analysis/trip_count.h"
+#include "ir/graph/trip_count.h"
 
 #include <jansson.h>
 

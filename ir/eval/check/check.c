@@ -1,0 +1,122 @@
+/* Settles how many devices a check runs on. */
+#include "ir/eval/check/checker.h"
+#include "ir/query.h"
+
+/* With two, a sum over all devices could not be told from one over a pair. */
+enum { ASSUMED_DEVICES = 3 };
+
+const char *
+hlo_verdict_name(HloVerdict verdict)
+{
+	static const char *const names[] = { "same", "different", "not checked" };
+	return names[verdict];
+}
+
+char *
+hlo_device_phrase(const HloDevices *devices, size_t device)
+{
+	GString *phrase = g_string_new(NULL);
+	if (hlo_devices_total(devices) > 1)
+		hlo_device_append(g_string_append(phrase, " on "), devices, device);
+	return g_string_free(phrase, FALSE);
+}
+
+static HloCheck
+not_checked(GError **error, const char *why)
+{
+	g_set_error_literal(error, HLO_ERROR, HLO_ERROR_UNDECIDED, why);
+	return (HloCheck){ .verdict = HLO_NOT_CHECKED };
+}
+
+/* A pass may remove the last collective that showed the count, so both run on the larger. */
+static bool
+settle_devices(const HloModule *before, const HloModule *after, HloEvalOptions *options, GError **error)
+{
+	HloDevices first, second;
+	for (int round = 0; round < 2; round++) {
+		if (!hlo_module_devices(before, options->replicas, options->partitions, &first, error) ||
+		    !hlo_module_devices(after, options->replicas, options->partitions, &second, error))
+			return false;
+		options->replicas = MAX(first.replicas.n, second.replicas.n);
+		options->partitions = MAX(first.partitions.n, second.partitions.n);
+	}
+	return (first.replicas.n == second.replicas.n && first.partitions.n == second.partitions.n) ||
+	       hlo_fail(error, "their headers give different numbers of devices");
+}
+
+/* An instruction whose value goes by the number of devices along the axis, or NULL. */
+static const HloInstr *
+find_count_reader(const HloModule *module, HloAxis axis)
+{
+	HLO_EACH_WITH (instr, module, HLO_OP_COLLECTIVE) {
+		HloGroupMode mode = hlo_collective_mode(instr);
+		if (mode != (axis == HLO_REPLICAS ? HLO_CROSS_PARTITION : HLO_CROSS_REPLICA))
+			return instr;
+	}
+	return hlo_module_next_of(module, axis == HLO_REPLICAS ? HLO_REPLICA_ID : HLO_PARTITION_ID, NULL);
+}
+
+/* Such an instruction in either module, if neither gives that number. */
+static const HloInstr *
+find_unknown_count(const HloModule *const modules[2], const HloEvalOptions *options, HloAxis axis)
+{
+	const HloInstr *reader = NULL;
+	for (size_t i = 0; i < 2; i++) {
+		HloDevices devices;
+		if (!hlo_module_devices(modules[i], options->replicas, options->partitions, &devices, NULL) ||
+		    hlo_devices_along(&devices, axis)->origin != HLO_COUNT_UNKNOWN)
+			return NULL;
+		reader = reader ? reader : find_count_reader(modules[i], axis);
+	}
+	return reader;
+}
+
+static const HloInstr *
+namesake(const HloInstr *instr, void *before)
+{
+	const HloComputation *computation = hlo_module_find_computation(before, instr->computation->name);
+	return computation ? hlo_computation_find(computation, instr->name) : NULL;
+}
+
+HloCheck
+hlo_check_modules(const HloModule *before, const HloModule *after, const HloEvalOptions *options,
+                  HloCounterpartOf match, void *data, GError **error)
+{
+	const HloShape *takes = hlo_computation_signature(before->entry).parameters;
+	const HloShape *now_takes = hlo_computation_signature(after->entry).parameters;
+	if (!takes || !now_takes || !hlo_shape_compatible(takes, now_takes))
+		return not_checked(
+		    error, "their parameters differ in number or shape, as they do across partitioning");
+	data = match ? data : (void *)before;
+	match = match ? match : namesake;
+
+	HloEvalOptions run = options ? *options : (HloEvalOptions){ 0 };
+	const HloModule *modules[] = { before, after };
+	const HloInstr *by_replicas = find_unknown_count(modules, &run, HLO_REPLICAS);
+	const HloInstr *by_partitions = find_unknown_count(modules, &run, HLO_PARTITIONS);
+	g_autoptr(GError) cause = NULL;
+	if (!settle_devices(before, after, &run, &cause))
+		return not_checked(error, cause->message);
+	HloCheck check = check_by_trials(before, after, &run, match, data, error);
+	if (check.verdict != HLO_SAME || (!by_replicas && !by_partitions))
+		return check;
+
+	/* On one device a collective does nothing, so that alone has not checked it. */
+	run.replicas = by_replicas ? ASSUMED_DEVICES : run.replicas;
+	run.partitions = by_partitions ? ASSUMED_DEVICES : run.partitions;
+	check = check_by_trials(before, after, &run, match, data, &cause);
+	check.assumed_devices = (size_t)(run.replicas * run.partitions);
+	if (!cause || cause->code == HLO_ERROR_INTERRUPTED) {
+		if (cause)
+			g_propagate_error(error, g_steal_pointer(&cause));
+		return check;
+	}
+	const HloInstr *reader = by_replicas ? by_replicas : by_partitions;
+	const char *noun = hlo_axis_noun(by_replicas ? HLO_REPLICAS : HLO_PARTITIONS);
+	g_set_error(error, HLO_ERROR, HLO_ERROR_UNDECIDED,
+	            "nothing says on how many %ss %%%s runs; they agree on one, but %s on %d; give the count "
+	            "with :set %ss",
+	            noun, reader->name, check.verdict == HLO_DIFFERENT ? "differ" : "cannot be compared",
+	            ASSUMED_DEVICES, noun);
+	return (HloCheck){ .verdict = HLO_NOT_CHECKED, .unchecked = reader };
+}

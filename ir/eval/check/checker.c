@@ -1,0 +1,270 @@
+/* Runs the trials, and decides how many of them and how many jittered runs are worth the wait. */
+#include "ir/eval/check/checker.h"
+
+#include "ir/eval/check/comparison.h"
+#include "ir/eval/check/coverage.h"
+#include "ir/eval/check/roles.h"
+#include "ir/eval/check/trial.h"
+#include "ir/eval/plan.h"
+
+/* Work is in the units of HloEvalBudget; a second is about 10^9 of them. */
+enum {
+	WORK_FOR_SPARE_TRIALS = 200 * 1000 * 1000, /* once nothing is left out */
+	WORK_FOR_JITTER = 1000 * 1000 * 1000,      /* beyond the least number of runs */
+	WORK_OF_A_LONGER_RUN = 20 * 1000 * 1000,   /* other arguments may make a loop endless */
+	LEAST_JITTERED_RUNS = 4,
+	MOST_JITTERED_RUNS = 24,
+	MOST_FAILED_RUNS = 4,
+	ELEMENTS_SAMPLED = 1 << 24,
+};
+
+typedef struct {
+	const HloModule *before, *after;
+	HloEvalOptions options;
+	HloCounterpartOf match;
+	void *data;
+	Counterpart *counterparts;
+	Coverage *coverage;
+	size_t sample_size, n_failed;
+	int64_t spent, usual_work;
+	HloCheck check;
+	GError *doubt;   /* the first reason, other than coverage, not to say "same" */
+	GError *failure; /* of the latest run of the first module that did not end */
+	const HloInstr *left_out;
+	GString *gap; /* describes it */
+	GError **error;
+} Checker;
+
+static void
+checker_clear(Checker *checker)
+{
+	g_free(checker->counterparts);
+	coverage_free(checker->coverage);
+	g_clear_error(&checker->doubt);
+	g_clear_error(&checker->failure);
+	g_string_free(checker->gap, TRUE);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Checker, checker_clear)
+
+static Recording *
+run(Checker *checker, const HloModule *module, HloEvalOptions options, int64_t usual_work, GError **error)
+{
+	if (usual_work)
+		options.budget.work = MIN(options.budget.work, 4 * usual_work + WORK_OF_A_LONGER_RUN);
+	Recording *recording = recording_new(module, options, checker->sample_size, error);
+	checker->spent += recording ? recording->evaluation->work : usual_work + WORK_OF_A_LONGER_RUN;
+	return recording;
+}
+
+static void
+add_doubt(Checker *checker, const HloInstr *part, const char *why)
+{
+	if (checker->doubt)
+		return;
+	checker->doubt = g_error_new_literal(HLO_ERROR, HLO_ERROR_UNDECIDED, why);
+	checker->check.unchecked = part;
+}
+
+/* False if it was Ctrl-C, which ends the check. */
+static bool
+may_go_on(Checker *checker, const GError *cause)
+{
+	if (cause->code == HLO_ERROR_INTERRUPTED)
+		g_propagate_error(checker->error, g_error_copy(cause));
+	return cause->code != HLO_ERROR_INTERRUPTED;
+}
+
+static bool
+differ(Checker *checker, const Trial *trial, const char *how)
+{
+	checker->check.verdict = HLO_DIFFERENT;
+	return hlo_fail(checker->error, "%s\n  on %s", how, trial_describe(trial));
+}
+
+/* Spreads only grow, so it stops as soon as all values are close. */
+static bool
+measure_rounding(Checker *checker, HloEvalOptions options, RunComparison *comparison, size_t *n_runs)
+{
+	int64_t work = comparison->before->evaluation->work;
+	int64_t most = CLAMP(WORK_FOR_JITTER / MAX(work, 1), LEAST_JITTERED_RUNS, MOST_JITTERED_RUNS);
+	for (options.jitter = 1; options.jitter <= (uint64_t)most; options.jitter++) {
+		if (MAX(run_comparison_of_outputs(comparison), run_comparison_of_inner(comparison)) <=
+		    ARRAYS_CLOSE)
+			break;
+		g_autoptr(GError) cause = NULL;
+		g_autoptr(Recording) jittered = run(checker, checker->before, options, work, &cause);
+		if (!jittered && !may_go_on(checker, cause))
+			return false;
+		if (jittered)
+			run_comparison_add_jittered(comparison, jittered);
+		*n_runs += jittered != NULL;
+	}
+	return true;
+}
+
+static bool
+report_difference(Checker *checker, const Trial *trial, const RunComparison *comparison,
+                  const HloInstr *culprit, GString *how)
+{
+	checker->check.culprit = culprit;
+	g_autoptr(GString) text = g_string_new(NULL);
+	if (culprit)
+		g_string_printf(text, "%%%s is the first to go wrong\n  %s\n  ", culprit->name, how->str);
+	run_comparison_append_output(text, comparison);
+	return differ(checker, trial, text->str);
+}
+
+static bool
+compare_runs(Checker *checker, const Trial *trial, HloEvalOptions options, const Recording *expected,
+             const Recording *actual)
+{
+	g_autofree char *form = runs_differ_in_form(expected, actual);
+	if (form)
+		return differ(checker, trial, form);
+	if (!checker->counterparts)
+		checker->counterparts = counterparts_new(checker->after, checker->match, checker->data);
+	g_auto(RunComparison) comparison = run_comparison_new(checker->after, checker->counterparts, expected,
+	                                                      actual, trial_is_extreme(trial));
+	g_autoptr(GString) how = g_string_new(NULL);
+	bool unequal = run_comparison_of_outputs(&comparison) != ARRAYS_EQUAL;
+	const HloInstr *edit = unequal ? run_comparison_only_edit(&comparison, how) : NULL;
+	size_t n_jittered = 0;
+	if (!edit && !measure_rounding(checker, options, &comparison, &n_jittered))
+		return false;
+	if (!edit && unequal)
+		edit = run_comparison_only_edit(&comparison, how);
+
+	Agreement agreement = run_comparison_of_outputs(&comparison);
+	if (edit || (agreement == ARRAYS_DIFFER && n_jittered))
+		return report_difference(checker, trial, &comparison,
+		                         edit ? edit : run_comparison_culprit(&comparison, how), how);
+	if (agreement == ARRAYS_DIFFER) {
+		run_comparison_append_output(how, &comparison);
+		add_doubt(checker, NULL,
+		          g_string_append(
+		              how, ", but a loop stops or not by rounding alone, so no tolerance is known")
+		              ->str);
+		return true;
+	}
+	const HloInstr *hidden = run_comparison_hidden(&comparison, how);
+	if (hidden)
+		add_doubt(checker, hidden, how->str);
+	coverage_add(checker->coverage, expected, actual, comparison.outputs);
+	checker->check.rounded |= agreement != ARRAYS_EQUAL;
+	checker->check.n_trials++;
+	return true;
+}
+
+/* False once the check is over. */
+static bool
+run_trial(Checker *checker, const Trial *trial)
+{
+	HloEvalOptions options = checker->options;
+	if (trial->kind != TRIAL_GIVEN) {
+		options.arguments = NULL;
+		options.make_argument = trial_argument;
+		options.argument_data = trial;
+	}
+	g_autoptr(GError) cause = NULL;
+	g_autoptr(Recording) expected = run(checker, checker->before, options, checker->usual_work, &cause);
+	/* The first module need not end on all arguments. */
+	if (!expected) {
+		checker->n_failed += checker->check.n_trials == 0;
+		g_clear_error(&checker->failure);
+		checker->failure = g_error_copy(cause);
+		return may_go_on(checker, cause);
+	}
+	if (checker->check.n_trials == 0)
+		checker->usual_work = MAX(checker->usual_work, expected->evaluation->work);
+	g_autoptr(Recording) actual = run(checker, checker->after, options, 0, &cause);
+	if (actual)
+		return compare_runs(checker, trial, options, expected, actual);
+	/* A deadlock or a bad group, where there was a result, is a difference. */
+	if (cause->code == HLO_ERROR_FAILED) {
+		g_autofree char *how = g_strconcat("the second does not run: ", cause->message, NULL);
+		return differ(checker, trial, how);
+	}
+	checker->n_failed = MOST_FAILED_RUNS;
+	add_doubt(checker, NULL, cause->message);
+	return may_go_on(checker, cause);
+}
+
+static bool
+wants_more(const Checker *checker)
+{
+	/* Without a loop, a run that failed would fail in the same place again. */
+	bool loops = checker->usual_work && hlo_module_next_of(checker->before, HLO_WHILE, NULL);
+	if (checker->n_failed >= (loops ? MOST_FAILED_RUNS : 1))
+		return false;
+	if (checker->check.n_trials && !checker->left_out && !checker->doubt)
+		return !checker->options.arguments && checker->spent < WORK_FOR_SPARE_TRIALS;
+	return checker->spent < checker->options.budget.work;
+}
+
+/* `usual_work` is what a run is expected to take, or 0 to give it the whole budget. False once the check is
+ * over. */
+static bool
+run_trials(Checker *checker, Trial trial, int64_t usual_work)
+{
+	checker->usual_work = usual_work;
+	checker->n_failed = 0;
+	do {
+		if (!run_trial(checker, &trial))
+			return false;
+		checker->left_out = coverage_find_gap(checker->coverage, g_string_truncate(checker->gap, 0));
+	} while (wants_more(checker) && trial_advance(&trial));
+	return true;
+}
+
+static int64_t
+estimated_work(const HloModule *module, const HloEvalOptions *options)
+{
+	Plan *plan = plan_new(options);
+	double work = plan_computation(plan, module->entry)->cost.work *
+	              (double)(options->replicas * options->partitions);
+	plan_free(plan);
+	return (int64_t)CLAMP(work, 1, (double)options->budget.work);
+}
+
+HloCheck
+check_by_trials(const HloModule *before, const HloModule *after, const HloEvalOptions *options,
+                HloCounterpartOf match, void *data, GError **error)
+{
+	size_t n_values = (size_t)MAX(before->n_instrs, after->n_instrs) *
+	                  (size_t)(options->replicas * options->partitions);
+	g_auto(Checker) checker = { .before = before,
+		                    .after = after,
+		                    .options = *options,
+		                    .match = match,
+		                    .data = data,
+		                    .coverage = coverage_new(before, after),
+		                    .sample_size = CLAMP(ELEMENTS_SAMPLED / n_values, 64, 1 << 16),
+		                    .check.verdict = HLO_NOT_CHECKED,
+		                    .gap = g_string_new(NULL),
+		                    .error = error };
+	if (!checker.options.budget.work)
+		checker.options.budget.work = HLO_DEFAULT_EVAL_WORK;
+	g_autoptr(GPtrArray) roles = argument_roles_new(before, after);
+	Trial first = { options->arguments ? TRIAL_GIVEN : TRIAL_FITTED, 0, before->entry, roles,
+		        options->seed };
+
+	/* Arguments on which a loop goes on and on are passed over, unless it does so on all of them. */
+	bool undecided =
+	    options->arguments || run_trials(&checker, first, estimated_work(before, &checker.options));
+	if (undecided && !checker.check.n_trials && !checker.doubt)
+		undecided = run_trials(&checker, first, 0);
+	if (!undecided) {
+		checker.check.unchecked = NULL;
+		return checker.check;
+	}
+	if (checker.left_out)
+		add_doubt(&checker, checker.left_out, checker.gap->str);
+	if (!checker.check.n_trials && checker.failure)
+		add_doubt(&checker, NULL, checker.failure->message);
+	if (checker.doubt)
+		g_propagate_error(error, g_steal_pointer(&checker.doubt));
+	else
+		checker.check.verdict = HLO_SAME;
+	return checker.check;
+}

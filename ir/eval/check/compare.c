@@ -1,0 +1,136 @@
+#include "ir/eval/check/compare.h"
+
+#include <math.h>
+
+#include "ir/element.h"
+#include "ir/eval/summary.h"
+
+/* An element is close while it is within this many times its spread. */
+static const double USUAL_FACTOR = 3;
+/* With extreme arguments, a difference below this may come from an underflow on the way. */
+static const double UNDERFLOW_ALLOWANCE = 1e-6;
+
+/* Among millions of elements, some spreads are small by chance, and the more so after few runs. Chance
+ * passes this factor about once in 10^9 elements. */
+static double
+sure_factor(size_t n_jittered)
+{
+	return MAX(USUAL_FACTOR, 0.5 * pow(1e9, 1 / (double)MAX(n_jittered, 1)));
+}
+
+static HloType
+number_type(const ArrayPair *pair)
+{
+	return hlo_component_type(pair->expected->shape->type);
+}
+
+/* Infinite where only one is a NaN. */
+static double
+distance(HloType type, const HloValue *a, const HloValue *b, size_t i)
+{
+	double x = hlo_element_double(type, a->data, i), y = hlo_element_double(type, b->data, i);
+	if (!hlo_type_is_float(type))
+		return hlo_element_int(type, a->data, i) == hlo_element_int(type, b->data, i)
+		           ? 0
+		           : MAX(fabs(x - y), 1);
+	if (x == y || (isnan(x) && isnan(y)))
+		return 0;
+	return isfinite(x) && isfinite(y) ? fabs(x - y) : INFINITY;
+}
+
+static bool
+is_within(const ArrayPair *pair, size_t i, double gap, double factor)
+{
+	HloType type = number_type(pair);
+	double expected = hlo_element_double(type, pair->expected->data, i);
+	double allowed = pair->spread ? factor * pair->spread[i] : 0;
+	if (!isfinite(expected))
+		return pair->extreme || isinf(allowed);
+	/* The last rounding can undo all jitter. */
+	if (hlo_type_is_float(type) && hlo_types[type].bits >= 16)
+		allowed += ldexp(fabs(expected), -hlo_types[type].mantissa_bits) +
+		           hlo_float_from_bits(type, 1) + (pair->extreme ? UNDERFLOW_ALLOWANCE : 0);
+	return gap <= allowed;
+}
+
+static void
+judge(ArrayPair *pair)
+{
+	size_t count = hlo_value_n_numbers(pair->expected), n_unequal = 0, n_far = 0, first = 0;
+	double factor = sure_factor(pair->n_jittered);
+	pair->agreement = ARRAYS_EQUAL;
+	for (size_t i = 0; i < count; i++) {
+		double gap = distance(number_type(pair), pair->expected, pair->actual, i);
+		if (gap == 0)
+			continue;
+		Agreement agreement = is_within(pair, i, gap, USUAL_FACTOR) ? ARRAYS_CLOSE
+		                      : is_within(pair, i, gap, factor)     ? ARRAYS_DOUBTFUL
+		                                                            : ARRAYS_DIFFER;
+		n_unequal++;
+		n_far += agreement != ARRAYS_CLOSE;
+		first = agreement > pair->agreement ? i : first;
+		pair->agreement = MAX(pair->agreement, agreement);
+	}
+	/* Chance does not strike one element in four. */
+	if (n_far >= 8 && 4 * n_far >= n_unequal)
+		pair->agreement = ARRAYS_DIFFER;
+	pair->element = hlo_type_is_complex(pair->expected->shape->type) ? first / 2 : first;
+}
+
+ArrayPair
+array_pair_new(const HloValue *expected, const HloValue *actual, bool extreme)
+{
+	ArrayPair pair = { .expected = expected, .actual = actual, .extreme = extreme };
+	if (!hlo_value_identical(expected, actual))
+		judge(&pair);
+	return pair;
+}
+
+void
+array_pair_clear(ArrayPair *pair)
+{
+	g_free(pair->spread);
+}
+
+void
+array_pair_add_jittered(ArrayPair *pair, const HloValue *jittered)
+{
+	if (pair->agreement < ARRAYS_DOUBTFUL || jittered->shape != pair->expected->shape)
+		return;
+	size_t count = hlo_value_n_numbers(jittered);
+	pair->spread = pair->spread ? pair->spread : g_new0(double, count);
+	for (size_t i = 0; i < count; i++)
+		pair->spread[i] =
+		    fmax(pair->spread[i], distance(number_type(pair), pair->expected, jittered, i));
+	pair->n_jittered++;
+	judge(pair);
+}
+
+void
+array_pair_mark_compared(const ArrayPair *pair, bool *compared)
+{
+	/* A result that is zero but for rounding is all noise, and still agrees. */
+	static const double negligible = 1e-3;
+	HloType type = number_type(pair);
+	HloSummary summary = hlo_value_summary(pair->expected);
+	for (size_t i = 0, count = hlo_value_n_numbers(pair->expected); i < count; i++) {
+		double expected = hlo_element_double(type, pair->expected->data, i);
+		double gap = pair->agreement ? distance(type, pair->expected, pair->actual, i) : 0;
+		/* Beside finite numbers, an infinity is a mask rather than an overflow. */
+		bool telling =
+		    isfinite(expected) || (isinf(expected) && summary.n_finite > 0 && !pair->extreme);
+		double size = hlo_type_is_float(type)
+		                  ? fmax(fmax(fabs(expected), summary.mean_size) / 4, negligible)
+		                  : 0;
+		compared[i] |= telling && (gap == 0 || (isfinite(gap) && gap <= size));
+	}
+}
+
+void
+array_pair_append(GString *out, const ArrayPair *pair, const HloShape *shape, size_t position)
+{
+	hlo_position_append(out, shape, position);
+	hlo_element_append(g_string_append(out, " is "), shape->type, pair->actual->data, pair->element);
+	hlo_element_append(g_string_append(out, ", where it was "), shape->type, pair->expected->data,
+	                   pair->element);
+}

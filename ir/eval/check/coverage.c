@@ -1,0 +1,177 @@
+#include "ir/eval/check/coverage.h"
+
+#include "ir/element.h"
+#include "ir/eval/summary.h"
+#include "ir/graph/leaf.h"
+
+typedef struct {
+	const HloModule *module;
+	CallGraph *calls;
+	bool *ran; /* by instruction id */
+} ModuleCoverage;
+
+typedef struct {
+	char *name;
+	const HloShape *shape;
+	ptrdiff_t leaf;
+	bool unequal;    /* in some trial */
+	bool compared[]; /* for each number */
+} OutputCoverage;
+
+struct Coverage {
+	ModuleCoverage modules[2];
+	GPtrArray *outputs;
+	GHashTable *by_key;
+};
+
+static void
+output_free(void *output)
+{
+	g_free(((OutputCoverage *)output)->name);
+	g_free(output);
+}
+
+static ModuleCoverage
+module_coverage(const HloModule *module)
+{
+	return (ModuleCoverage){ module, call_graph_new(module), g_new0(bool, hlo_module_instr_ids(module)) };
+}
+
+Coverage *
+coverage_new(const HloModule *before, const HloModule *after)
+{
+	Coverage *coverage = g_new(Coverage, 1);
+	*coverage = (Coverage){ { module_coverage(before), module_coverage(after) },
+		                g_ptr_array_new_with_free_func(output_free),
+		                g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL) };
+	return coverage;
+}
+
+void
+coverage_free(Coverage *coverage)
+{
+	for (size_t side = 0; side < 2; side++) {
+		call_graph_free(coverage->modules[side].calls);
+		g_free(coverage->modules[side].ran);
+	}
+	g_ptr_array_unref(coverage->outputs);
+	g_hash_table_unref(coverage->by_key);
+	g_free(coverage);
+}
+
+static OutputCoverage *
+output_coverage(Coverage *coverage, const RunOutput *output)
+{
+	size_t count = hlo_value_n_numbers(output->array);
+	g_autofree char *key = g_strdup_printf("%s %zu %zu", output->name, output->device, count);
+	OutputCoverage *known = g_hash_table_lookup(coverage->by_key, key);
+	if (known)
+		return known;
+	known = g_malloc0(sizeof *known + count * sizeof(bool));
+	known->name = g_strdup(output->name);
+	known->shape = output->array->shape;
+	known->leaf = output->leaf;
+	g_ptr_array_add(coverage->outputs, known);
+	g_hash_table_insert(coverage->by_key, g_steal_pointer(&key), known);
+	return known;
+}
+
+void
+coverage_add(Coverage *coverage, const Recording *before, const Recording *after, const ArrayPair *pairs)
+{
+	for (size_t side = 0; side < 2; side++) {
+		ModuleCoverage *covered = &coverage->modules[side];
+		for (size_t id = 0; id < hlo_module_instr_ids(covered->module); id++)
+			covered->ran[id] |= (side ? after : before)->ran[id];
+	}
+	for (guint i = 0; i < before->outputs->len; i++) {
+		const RunOutput *output = &g_array_index(before->outputs, RunOutput, i);
+		/* The sizes and the number of these follow the arguments, so extreme ones may be met only
+		 * once. */
+		if (output->array->shape->count == 0 || (output->leaf < 0 && pairs[i].extreme))
+			continue;
+		OutputCoverage *known = output_coverage(coverage, output);
+		array_pair_mark_compared(&pairs[i], known->compared);
+		known->unequal |= pairs[i].agreement != ARRAYS_EQUAL;
+	}
+}
+
+/* What no argument bears on is the same in every run, so one run has shown all that it does. */
+static bool
+depends_on_arguments(HloLeafWalk *walk)
+{
+	for (HloLeaf at; hlo_leaf_walk_next(walk, &at);) {
+		if (at.instr->op == HLO_PARAMETER || at.instr->op == HLO_RECV_DONE)
+			return true;
+		hlo_leaf_walk_add_operands(walk, at.instr);
+	}
+	return false;
+}
+
+static const HloInstr *
+find_unreached(const ModuleCoverage *covered, const char *which, GString *description)
+{
+	g_autoptr(HloLeafWalk) walk = hlo_leaf_walk_new(covered->calls, true);
+	HLO_EACH_COMPUTATION (computation, covered->module) {
+		HLO_EACH_INSTR (instr, computation) {
+			bool is_loop = instr->op == HLO_WHILE;
+			if (!covered->ran[instr->id] || (!is_loop && instr->op != HLO_CONDITIONAL))
+				continue;
+			for (size_t i = 0; i < instr->n_called; i++) {
+				if (covered->ran[instr->called[i]->root->id])
+					continue;
+				hlo_leaf_walk_add(walk, is_loop ? instr->called[HLO_WHILE_CONDITION]->root
+				                                : instr->operands[0]);
+				if (!depends_on_arguments(walk))
+					continue;
+				g_string_append_printf(
+				    description,
+				    "%%%s, %s of %%%s in the %s module, never ran; reach it with --args",
+				    instr->called[i]->name, is_loop ? "the body" : "a branch", instr->name,
+				    which);
+				return instr;
+			}
+		}
+	}
+	return NULL;
+}
+
+static bool
+result_is_fixed(const Coverage *coverage, const OutputCoverage *output)
+{
+	for (size_t side = 0; side < 2; side++) {
+		g_autoptr(HloLeafWalk) walk = hlo_leaf_walk_new(coverage->modules[side].calls, true);
+		if (output->leaf < 0)
+			return false;
+		hlo_leaf_walk_add_leaf(
+		    walk, (HloLeaf){ coverage->modules[side].module->entry->root, (size_t)output->leaf });
+		if (depends_on_arguments(walk))
+			return false;
+	}
+	return true;
+}
+
+const HloInstr *
+coverage_find_gap(const Coverage *coverage, GString *description)
+{
+	for (size_t side = 2; side-- > 0;) {
+		const HloInstr *caller =
+		    find_unreached(&coverage->modules[side], side ? "second" : "first", description);
+		if (caller)
+			return caller;
+	}
+	for (guint i = 0; i < coverage->outputs->len; i++) {
+		const OutputCoverage *output = coverage->outputs->pdata[i];
+		size_t parts = hlo_type_is_complex(output->shape->type) ? 2 : 1;
+		const bool *missed = memchr(output->compared, false, (size_t)output->shape->count * parts);
+		if (!missed || (!output->unequal && result_is_fixed(coverage, output)))
+			continue;
+		g_string_append(description, output->name);
+		hlo_position_append(description, output->shape, (size_t)(missed - output->compared) / parts);
+		g_string_append_printf(
+		    description, " was always NaN%s; give arguments that suit it with --args",
+		    output->unequal ? ", infinite or swamped by rounding" : " or infinite");
+		return coverage->modules[1].module->entry->root;
+	}
+	return NULL;
+}

@@ -1,0 +1,150 @@
+#include "ir/eval/check/recording.h"
+
+#include "ir/eval/random.h"
+
+enum { FIRST_RUNS_SAMPLED = 8, BYTES_FOR_SAMPLES = 256 << 20, BYTES_OF_A_SAMPLE = 256 };
+
+size_t
+sample_position(const Sample *sample, size_t element)
+{
+	/* The offset varies, or a stride that equals a row's length would see one column alone. */
+	size_t stride = (size_t)(sample->shape->count / sample->elements->shape->count);
+	return element * stride + hlo_random_branch(0, element) % stride;
+}
+
+static Sample
+sample_of(HloValue *array, size_t most, size_t time)
+{
+	const HloShape *shape = array->shape;
+	Sample sample = { NULL, shape, hlo_hash_bytes(array->data, (size_t)shape->bytes), time };
+	int64_t count = (int64_t)most;
+	/* A copy, since to hold the array itself would keep the next instruction from updating it in place.
+	 */
+	if (shape->count <= count) {
+		sample.elements = hlo_value_clone(array);
+		return sample;
+	}
+	size_t width = (size_t)hlo_types[shape->type].bytes;
+	sample.elements = hlo_value_new(hlo_shape_array(shape->type, (HloInts){ &count, 1 }));
+	for (size_t i = 0; i < most; i++)
+		memcpy((char *)sample.elements->data + i * width,
+		       (const char *)array->data + sample_position(&sample, i) * width, width);
+	return sample;
+}
+
+static void
+series_free(void *data)
+{
+	Series *series = data;
+	for (guint i = 0; i < series->samples->len; i++)
+		hlo_value_unref(g_array_index(series->samples, Sample, i).elements);
+	g_array_unref(series->samples);
+	g_free(series);
+}
+
+static void *
+series_key(const Recording *recording, const HloInstr *instr, size_t device)
+{
+	return GSIZE_TO_POINTER(instr->id * recording->n_devices + device);
+}
+
+const Series *
+recording_series(const Recording *recording, const HloInstr *instr, size_t device)
+{
+	return g_hash_table_lookup(recording->series, series_key(recording, instr, device));
+}
+
+static bool
+record(const HloEvalEvent *event, void *data)
+{
+	Recording *recording = data;
+	size_t time = recording->times[event->device]++;
+	recording->ran[event->instr->id] = true;
+	if (event->value->shape->count == 0)
+		return true;
+	Series *series = (Series *)recording_series(recording, event->instr, event->device);
+	if (!series && recording->room > 0) {
+		series = g_new(Series, 1);
+		*series = (Series){ 0, g_array_new(FALSE, FALSE, sizeof(Sample)) };
+		g_hash_table_insert(recording->series, series_key(recording, event->instr, event->device),
+		                    series);
+	}
+	size_t run = series ? series->n_runs++ : 0;
+	if (recording->room > 0 && series && (run < FIRST_RUNS_SAMPLED || (run & (run - 1)) == 0)) {
+		Sample sample = sample_of(event->value, recording->sample_size, time);
+		g_array_append_val(series->samples, sample);
+		recording->room -= BYTES_OF_A_SAMPLE + sample.elements->shape->bytes;
+	}
+	return true;
+}
+
+static void
+add_outputs(GArray *outputs, RunOutput output, ptrdiff_t *next_leaf)
+{
+	const HloValue *value = output.array;
+	if (!hlo_shape_is_tuple(value->shape)) {
+		output.leaf = next_leaf ? (*next_leaf)++ : -1;
+		g_array_append_val(outputs, output);
+		return;
+	}
+	for (size_t i = 0; i < value->shape->n_elements; i++)
+		add_outputs(outputs,
+		            (RunOutput){ g_strdup_printf("%s#%zu", output.name, i), output.device,
+		                         value->elements[i], 0 },
+		            next_leaf);
+	g_free(output.name);
+}
+
+static void
+list_outputs(Recording *recording)
+{
+	for (size_t device = 0; device < recording->n_devices; device++) {
+		ptrdiff_t leaf = 0;
+		add_outputs(recording->outputs,
+		            (RunOutput){ g_strdup("result"), device,
+		                         recording->evaluation->results->pdata[device], 0 },
+		            &leaf);
+		const GPtrArray *sent = recording->evaluation->outputs->pdata[device];
+		for (guint i = 0; i < sent->len; i++)
+			add_outputs(recording->outputs,
+			            (RunOutput){ g_strdup_printf("the host's value %u", i), device,
+			                         sent->pdata[i], 0 },
+			            NULL);
+	}
+}
+
+Recording *
+recording_new(const HloModule *module, HloEvalOptions options, size_t sample_size, GError **error)
+{
+	HloDevices devices;
+	if (!hlo_module_devices(module, options.replicas, options.partitions, &devices, error))
+		return NULL;
+	g_autoptr(Recording) recording = g_new(Recording, 1);
+	*recording = (Recording){ .outputs = g_array_new(FALSE, FALSE, sizeof(RunOutput)),
+		                  .ran = g_new0(bool, hlo_module_instr_ids(module)),
+		                  .series = g_hash_table_new_full(NULL, NULL, NULL, series_free),
+		                  .n_devices = hlo_devices_total(&devices),
+		                  .sample_size = sample_size,
+		                  .times = g_new0(size_t, hlo_devices_total(&devices)),
+		                  .room = BYTES_FOR_SAMPLES };
+	options.observe = record;
+	options.ignores_operands = true;
+	options.data = recording;
+	if (!(recording->evaluation = hlo_evaluate(module, &options, error)))
+		return NULL;
+	list_outputs(recording);
+	return g_steal_pointer(&recording);
+}
+
+void
+recording_free(Recording *recording)
+{
+	for (guint i = 0; i < recording->outputs->len; i++)
+		g_free(g_array_index(recording->outputs, RunOutput, i).name);
+	g_array_unref(recording->outputs);
+	g_clear_pointer(&recording->evaluation, hlo_evaluation_free);
+	g_hash_table_unref(recording->series);
+	g_free(recording->ran);
+	g_free(recording->times);
+	g_free(recording);
+}

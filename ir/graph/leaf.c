@@ -1,0 +1,168 @@
+#include "ir/graph/leaf.h"
+
+#include "ir/query.h"
+
+static HloLeaf
+in_operand(HloLeaf leaf)
+{
+	const HloInstr *operand = leaf.instr->operands[0];
+	return operand->shape->n_leaves == leaf.instr->shape->n_leaves ? (HloLeaf){ operand, leaf.leaf }
+	                                                               : (HloLeaf){ 0 };
+}
+
+static HloLeaf
+in_element(HloLeaf leaf, int64_t index)
+{
+	const HloInstr *operand = leaf.instr->operands[0];
+	size_t first = 0;
+	const HloShape *element = hlo_shape_at(operand->shape, (HloInts){ &index, 1 }, &first);
+	return element && element->n_leaves == leaf.instr->shape->n_leaves
+	           ? (HloLeaf){ operand, first + leaf.leaf }
+	           : (HloLeaf){ 0 };
+}
+
+static HloLeaf
+in_tuple(HloLeaf leaf)
+{
+	const HloShape *shape = leaf.instr->shape;
+	int64_t index[HLO_MAX_NESTING];
+	if (shape->n_elements != leaf.instr->n_operands || !hlo_shape_leaf_index(shape, leaf.leaf, index))
+		return (HloLeaf){ 0 };
+	const HloInstr *operand = leaf.instr->operands[index[0]];
+	return operand->shape->n_leaves == shape->elements[index[0]]->n_leaves
+	           ? (HloLeaf){ operand, leaf.leaf - shape->first_leaf[index[0]] }
+	           : (HloLeaf){ 0 };
+}
+
+HloLeaf
+hlo_leaf_passed_on(HloLeaf leaf)
+{
+	switch (leaf.instr->op) {
+	case HLO_TUPLE: return in_tuple(leaf);
+	case HLO_GET_TUPLE_ELEMENT: return in_element(leaf, hlo_instr_int(leaf.instr, HLO_ATTR_INDEX, 0));
+	case HLO_ADD_DEPENDENCY:
+	case HLO_ALL_REDUCE_DONE:
+	case HLO_ASYNC_UPDATE:
+	case HLO_DOMAIN:
+	case HLO_OPT_BARRIER: return in_operand(leaf);
+	case HLO_COPY_DONE: return in_element(leaf, 0);
+	case HLO_ALL_GATHER_DONE:
+	case HLO_ASYNC_DONE:
+	case HLO_COLLECTIVE_PERMUTE_DONE: return in_element(leaf, 1);
+	default: return (HloLeaf){ 0 };
+	}
+}
+
+struct HloLeafWalk {
+	const CallGraph *calls;
+	bool control;
+	GArray *queue; /* of HloLeaf, so that the nearest come first */
+	guint next;
+	GHashTable *seen;
+};
+
+HloLeafWalk *
+hlo_leaf_walk_new(const CallGraph *calls, bool control)
+{
+	HloLeafWalk *walk = g_new(HloLeafWalk, 1);
+	*walk = (HloLeafWalk){ calls, control, g_array_new(FALSE, FALSE, sizeof(HloLeaf)), 0,
+		               g_hash_table_new(NULL, NULL) };
+	return walk;
+}
+
+void
+hlo_leaf_walk_free(HloLeafWalk *walk)
+{
+	g_array_unref(walk->queue);
+	g_hash_table_unref(walk->seen);
+	g_free(walk);
+}
+
+static void
+add_leaf(HloLeafWalk *walk, const HloInstr *instr, size_t leaf)
+{
+	if (g_hash_table_add(walk->seen, GSIZE_TO_POINTER((size_t)instr->id * (HLO_MAX_LEAVES + 1) + leaf)))
+		g_array_append_vals(walk->queue, &(HloLeaf){ instr, leaf }, 1);
+}
+
+void
+hlo_leaf_walk_add_leaf(HloLeafWalk *walk, HloLeaf leaf)
+{
+	add_leaf(walk, leaf.instr, leaf.leaf);
+}
+
+void
+hlo_leaf_walk_add(HloLeafWalk *walk, const HloInstr *instr)
+{
+	for (size_t leaf = 0; leaf < instr->shape->n_leaves; leaf++)
+		add_leaf(walk, instr, leaf);
+}
+
+void
+hlo_leaf_walk_add_operands(HloLeafWalk *walk, const HloInstr *instr)
+{
+	for (size_t i = 0; i < instr->n_operands; i++)
+		hlo_leaf_walk_add(walk, instr->operands[i]);
+}
+
+static void
+add_loop_state(HloLeafWalk *walk, const HloInstr *loop, size_t leaf)
+{
+	add_leaf(walk, loop->operands[0], leaf);
+	add_leaf(walk, loop->called[HLO_WHILE_BODY]->root, leaf);
+	if (walk->control)
+		hlo_leaf_walk_add(walk, loop->called[HLO_WHILE_CONDITION]->root);
+}
+
+static void
+add_arguments(HloLeafWalk *walk, HloLeaf parameter)
+{
+	CallSites sites = call_graph_callers(walk->calls, parameter.instr->computation);
+	for (size_t i = 0; i < sites.n; i++) {
+		const HloInstr *caller = sites.at[i].instr;
+		if (caller->op == HLO_WHILE)
+			add_loop_state(walk, caller, parameter.leaf);
+		else if (caller->op == HLO_CONDITIONAL)
+			add_leaf(walk, caller->operands[1 + sites.at[i].index], parameter.leaf);
+		else if (caller->op == HLO_CALL || caller->op == HLO_FUSION)
+			add_leaf(walk, caller->operands[parameter.instr->parameter_number], parameter.leaf);
+		else
+			hlo_leaf_walk_add_operands(walk, caller);
+	}
+}
+
+/* False if the leaf is made here. */
+static bool
+look_through(HloLeafWalk *walk, HloLeaf at)
+{
+	const HloInstr *instr = at.instr;
+	HloLeaf passed = hlo_leaf_passed_on(at);
+	if (passed.instr) {
+		add_leaf(walk, passed.instr, passed.leaf);
+	} else if (instr->op == HLO_COPY) {
+		add_leaf(walk, instr->operands[0], at.leaf);
+	} else if (instr->op == HLO_PARAMETER && instr->computation != instr->computation->module->entry) {
+		add_arguments(walk, at);
+	} else if (instr->op == HLO_WHILE) {
+		add_loop_state(walk, instr, at.leaf);
+	} else if (instr->op == HLO_CALL || instr->op == HLO_FUSION || instr->op == HLO_CONDITIONAL) {
+		for (size_t i = 0; i < instr->n_called; i++)
+			add_leaf(walk, instr->called[i]->root, at.leaf);
+		if (walk->control && instr->op == HLO_CONDITIONAL)
+			hlo_leaf_walk_add(walk, instr->operands[0]);
+	} else {
+		return false;
+	}
+	return true;
+}
+
+bool
+hlo_leaf_walk_next(HloLeafWalk *walk, HloLeaf *found)
+{
+	while (walk->next < walk->queue->len) {
+		*found = g_array_index(walk->queue, HloLeaf, walk->next++);
+		if (!look_through(walk, *found))
+			return true;
+	}
+	return false;
+}
