@@ -3,8 +3,22 @@ AM_CFLAGS = -std=c11 -Wall -Wextra
 ARFLAGS = cr
 LDADD = libhlosh.a $(DEPS_LIBS) -lm
 
-bin_PROGRAMS = hlosh
+bin_PROGRAMS = hlosh hlosh-draw
 hlosh_SOURCES = repl/main.c
+
+# Only hlosh-draw links Graphviz, and it does not link readline: their licences clash.
+hlosh_draw_CPPFLAGS = -I$(top_srcdir) -D_GNU_SOURCE $(DRAW_CFLAGS)
+hlosh_draw_LDADD = libhlosh.a $(DRAW_LIBS) -lm
+hlosh_draw_SOURCES = \
+	viz/draw/graph.c \
+	viz/draw/graph.h \
+	viz/draw/label.c \
+	viz/draw/label.h \
+	viz/draw/main.c \
+	viz/draw/panels.c \
+	viz/draw/panels.h \
+	viz/draw/plot.c \
+	viz/draw/plot.h
 
 noinst_LIBRARIES = libhlosh.a
 libhlosh_a_SOURCES = \
@@ -55,6 +69,8 @@ libhlosh_a_SOURCES = \
 	ir/attr.c \
 	ir/attr.h \
 	ir/attrs.def \
+	ir/base/child.c \
+	ir/base/child.h \
 	ir/changes.c \
 	ir/changes.h \
 	ir/collective.c \
@@ -554,23 +570,15 @@ libhlosh_a_SOURCES = \
 	repl/workspace/workspace.c \
 	viz/change.c \
 	viz/change.h \
-	viz/child.c \
-	viz/child.h \
 	viz/curve.c \
 	viz/curve.h \
 	viz/face.c \
 	viz/face.h \
-	viz/graph.c \
-	viz/graph.h \
-	viz/label.c \
-	viz/label.h \
 	viz/overlay.c \
 	viz/overlay.h \
 	viz/page.h \
 	viz/paint.c \
 	viz/paint.h \
-	viz/panels.c \
-	viz/panels.h \
 	viz/picture.c \
 	viz/picture.h \
 	viz/render.c \
@@ -579,6 +587,8 @@ libhlosh_a_SOURCES = \
 	viz/report.h \
 	viz/scene.c \
 	viz/scene.h \
+	viz/scene_json.c \
+	viz/scene_json.h \
 	viz/selection.c \
 	viz/selection.h \
 	viz/stack.c \
@@ -628,6 +638,7 @@ tests_run_unit_SOURCES = $(test_support) \
 	tests/unit/all_reduce_simplifier.c \
 	tests/unit/call_graph.c \
 	tests/unit/call_inliner.c \
+	tests/unit/child.c \
 	tests/unit/collective.c \
 	tests/unit/commands.c \
 	tests/unit/concat_property.c \
@@ -664,6 +675,12 @@ tests_run_unit_SOURCES = $(test_support) \
 	tests/unit/viz_render.c \
 	tests/unit/viz_scene.c
 
+# A program looks for hlosh-draw in its own folder.
+EXTRA_tests_run_unit_DEPENDENCIES = tests/hlosh-draw
+MOSTLYCLEANFILES += tests/hlosh-draw
+tests/hlosh-draw: hlosh-draw
+	$(AM_V_GEN)$(MKDIR_P) tests && ln -sf ../hlosh-draw $@
+
 # Tests that run ./hlosh: transcripts, the command line and the terminal.
 tests_run_shell_SOURCES = $(test_support) \
 	tests/shell/browser.c \
@@ -671,6 +688,7 @@ tests_run_shell_SOURCES = $(test_support) \
 	tests/shell/command_line.c \
 	tests/shell/dialogue.c \
 	tests/shell/dialogue.h \
+	tests/shell/draw.c \
 	tests/shell/history.c \
 	tests/shell/installed_files.c \
 	tests/shell/replication_property.c \
@@ -692,7 +710,7 @@ tests_run_bench_SOURCES = \
 	tests/bench/measure.c \
 	tests/bench/measure.h
 
-bench: hlosh tests/run-bench
+bench: $(bin_PROGRAMS) tests/run-bench
 	tests/run-bench ./hlosh $(BENCH)
 
 # They need Clang; docs/testing.md has the commands.
@@ -727,6 +745,8 @@ uninstall-local:
 
 installcheck-local:
 	cd "$(DESTDIR)$(docdir)" && "$(DESTDIR)$(bindir)/hlosh" examples/train_step.hlo examples/tour.hlorc > /dev/null
+	"$(DESTDIR)$(bindir)/hlosh" "$(DESTDIR)$(docdir)/examples/train_step.hlo" -c ':dot -o installed.png' > /dev/null
+	grep -q IEND installed.png && rm installed.png
 
 # The variable lets us add a prerequisite without replacing automake's rule.
 suite_log = $(TEST_SUITE_LOG)

@@ -12,17 +12,19 @@ PKG_PROG_PKG_CONFIG
 
 dnl HLOSH_NEED(pkg-config name, Debian package): all that are missing are named at once.
 AC_DEFUN([HLOSH_NEED],
-  [PKG_CHECK_EXISTS([$1], [modules="$modules $1"], [missing="$missing
+  [PKG_CHECK_EXISTS([$1], [], [missing="$missing
   $1 (on Debian: $2)"])])
 HLOSH_NEED([glib-2.0 >= 2.72], [libglib2.0-dev])
 HLOSH_NEED([readline], [libreadline-dev])
 HLOSH_NEED([libgvc], [libgraphviz-dev])
+HLOSH_NEED([fontconfig], [libfontconfig-dev])
 HLOSH_NEED([sqlite3], [libsqlite3-dev])
 HLOSH_NEED([libzstd], [libzstd-dev])
 HLOSH_NEED([jansson], [libjansson-dev])
 HLOSH_NEED([zlib], [zlib1g-dev])
 AS_IF([test -n "$missing"], [AC_MSG_ERROR([these libraries are missing:$missing])])
-PKG_CHECK_MODULES([DEPS], [$modules])
+PKG_CHECK_MODULES([DEPS], [glib-2.0 readline sqlite3 libzstd jansson zlib])
+PKG_CHECK_MODULES([DRAW], [glib-2.0 libgvc fontconfig jansson])
 
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT

@@ -7,7 +7,6 @@
 /* All zero while there is none. */
 typedef struct {
 	char *path;
-	int fd;
 } Scratch;
 
 /* `pattern` is a file name with XXXXXX in it. */

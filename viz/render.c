@@ -1,20 +1,14 @@
 #include "viz/render.h"
 
-#include "viz/child.h"
-#include "viz/panels.h"
+#include <sys/wait.h>
+#include <sysexits.h>
+
+#include "ir/base/child.h"
+#include "viz/scene_json.h"
+
+enum { VERSION_DEADLINE_MS = 20000, EXIT_NO_LIBRARY = 127 };
 
 static const char *const format_names[FORMAT_COUNT] = { "dot", "svg", "png", "pdf" };
-
-typedef struct {
-	const Scene *scene;
-	Format format;
-} Rendering;
-
-const char *
-format_name(Format format)
-{
-	return format_names[format];
-}
 
 bool
 format_of_path(const char *path, Format *format, GError **error)
@@ -28,22 +22,76 @@ format_of_path(const char *path, Format *format, GError **error)
 }
 
 static bool
-draw_scene(const void *data, FILE *out)
+check_end(const Child *child, int64_t deadline_ms, GError **error)
 {
-	const Rendering *rendering = data;
-	const Scene *scene = rendering->scene;
-	GVC_t *context = gvContext();
-	if (scene->form == SCENE_SIDE_BY_SIDE) {
-		Agraph_t *panels = panels_graph(context, scene);
-		return panels && graph_write(context, panels, format_name(rendering->format), out);
+	if (child->status == 0)
+		return true;
+	if (child->timed_out)
+		return hlo_fail(error,
+		                "Graphviz did not finish in %" G_GINT64_FORMAT
+		                " ms; draw less with --limit or "
+		                "--radius, or allow more with :set picture-ms",
+		                deadline_ms);
+	int code = WIFEXITED(child->status) ? WEXITSTATUS(child->status) : 0;
+	if (code == EX_OSFILE)
+		return hlo_fail(
+		    error, "Graphviz has no font to draw text with; install the package fonts-dejavu-core, "
+		           "or write an .svg");
+	g_autofree char *end = child_describe_end(child);
+	const char *log = g_strstrip(g_strdelimit(child->log->str, "\n", ' '));
+	/* Graphviz says this of a layout or a format whose plugin it lacks. */
+	if (code == EXIT_NO_LIBRARY || strstr(log, "not recognized"))
+		return hlo_fail(
+		    error,
+		    "Graphviz lacks a plugin or a library (%.300s); install the package graphviz, "
+		    "and run dot -c to register its plugins",
+		    log);
+	return hlo_fail(error,
+	                "Graphviz failed (%.300s); try another format, or draw less with --limit or --radius",
+	                code && *log ? log : end);
+}
+
+/* hlosh-draw is built and installed beside hlosh. Nowhere else is searched, so no stranger's program runs. */
+static GBytes *
+run_draw(const char *option, GBytes *input, int64_t deadline_ms, GError **error)
+{
+	g_autofree char *self = g_file_read_link("/proc/self/exe", error);
+	if (!self)
+		return NULL;
+	g_autofree char *program = g_canonicalize_filename("../hlosh-draw", self);
+	g_autoptr(GError) cause = NULL;
+	g_autoptr(Child) child = child_start((const char *[]){ program, option, NULL }, CHILD_WORKER, &cause);
+	if (!child) {
+		hlo_set_error(error,
+		              "%s; pictures need hlosh-draw beside hlosh, where make and make install put it",
+		              cause->message);
+		return NULL;
 	}
-	Agraph_t *graph = graph_new(scene);
-	G_GNUC_UNUSED g_auto(GraphParts) parts = graph_add_parts(graph, scene, BOTH_SIDES);
-	return graph_write(context, graph, format_name(rendering->format), out);
+	if (!child_wait(child, input, deadline_ms, error) || !check_end(child, deadline_ms, error))
+		return NULL;
+	return g_bytes_new_take(g_memdup2(child->output->str, child->output->len + 1), child->output->len);
+}
+
+GBytes *
+render_request(json_t *request, const Scene *scene, Format format, int64_t deadline_ms, GError **error)
+{
+	json_object_set_new(request, "format", json_string(format_names[format]));
+	json_object_set_new(request, "scene", scene_to_json(scene));
+	char *text = json_dumps(request, JSON_COMPACT);
+	json_decref(request);
+	g_autoptr(GBytes) input = g_bytes_new_take(text, strlen(text));
+	return run_draw(NULL, input, deadline_ms, error);
 }
 
 GBytes *
 render_scene(const Scene *scene, Format format, int64_t deadline_ms, GError **error)
 {
-	return child_run(draw_scene, &(Rendering){ scene, format }, deadline_ms, error);
+	return render_request(json_object(), scene, format, deadline_ms, error);
+}
+
+char *
+render_graphviz_version(GError **error)
+{
+	g_autoptr(GBytes) version = run_draw("--graphviz-version", NULL, VERSION_DEADLINE_MS, error);
+	return version ? g_strdup(g_bytes_get_data(version, NULL)) : NULL;
 }

@@ -1,6 +1,8 @@
-/* From a scene to the bytes of a file. */
+/* From a scene to the bytes of a file, by way of the program hlosh-draw. */
 #ifndef HLOSH_VIZ_RENDER_H
 #define HLOSH_VIZ_RENDER_H
+
+#include <jansson.h>
 
 #include "viz/scene.h"
 
@@ -8,9 +10,15 @@ typedef enum { FORMAT_DOT, FORMAT_SVG, FORMAT_PNG, FORMAT_PDF, FORMAT_COUNT } Fo
 
 /* By the file's ending. */
 bool format_of_path(const char *path, Format *format, GError **error);
-const char *format_name(Format format);
 
 /* Followed by a NUL. Stops at the deadline and on Ctrl-C. */
 GBytes *render_scene(const Scene *scene, Format format, int64_t deadline_ms, GError **error);
+
+/* The same with further members of the request, which viz/draw/main.c lists. Takes over `request`. */
+GBytes *render_request(json_t *request, const Scene *scene, Format format, int64_t deadline_ms,
+                       GError **error);
+
+/* The version of the Graphviz that draws. The caller frees it. */
+char *render_graphviz_version(GError **error);
 
 #endif

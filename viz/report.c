@@ -3,8 +3,6 @@
 #include <stdlib.h>
 #include <zlib.h>
 
-#include "viz/graph.h"
-#include "viz/label.h"
 #include "viz/page.h"
 #include "viz/render.h"
 
@@ -48,7 +46,7 @@ number_nodes(Scene *scene, InstrNumbering number, void *data)
 				continue;
 			face->tooltip = NULL;
 			g_autofree char *id =
-			    graph_node_name(i, scene->form == SCENE_SIDE_BY_SIDE ? side : BOTH_SIDES);
+			    scene_node_id(i, scene->form == SCENE_SIDE_BY_SIDE ? side : BOTH_SIDES);
 			json_object_set_new(numbers, id, json_integer((json_int_t)number(face->instr, data)));
 		}
 	}

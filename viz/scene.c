@@ -1,8 +1,43 @@
 #include "viz/scene.h"
 
-#include "viz/label.h"
-
 enum { LINE_CHARACTERS = 56, DETAIL_CHARACTERS = 38 };
+enum { REPLACEMENT_CHARACTER = 0xFFFD };
+
+static void
+append_printable(GString *out, const char *from, const char *to)
+{
+	for (const char *at = from; at < to; at = g_utf8_next_char(at)) {
+		gunichar character = g_utf8_get_char(at);
+		g_string_append_unichar(out,
+		                        g_unichar_isprint(character) ? character : REPLACEMENT_CHARACTER);
+	}
+}
+
+char *
+plain_text(const char *bytes, size_t most)
+{
+	g_autofree char *text = g_utf8_make_valid(bytes, -1);
+	const char *end = text + strlen(text);
+	GString *out = g_string_new(NULL);
+	if ((size_t)g_utf8_strlen(text, -1) <= most) {
+		append_printable(out, text, end);
+	} else {
+		long tail = (long)most / 3, head = (long)most - tail - 1;
+		append_printable(out, text, g_utf8_offset_to_pointer(text, head));
+		g_string_append(out, "…");
+		append_printable(out, g_utf8_offset_to_pointer(end, -tail), end);
+	}
+	return g_string_free(out, FALSE);
+}
+
+char *
+scene_node_id(size_t index, Side side)
+{
+	static const char *const prefixes[] = {
+		[SIDE_BEFORE] = "before", [SIDE_AFTER] = "after", [BOTH_SIDES] = "n"
+	};
+	return g_strdup_printf("%s%zu", prefixes[side], index);
+}
 
 static void
 free_node(void *data)

@@ -9,6 +9,9 @@
 /* A picture of one state has only an AFTER. */
 typedef enum { SIDE_BEFORE, SIDE_AFTER, SIDE_COUNT } Side;
 
+/* As one graph, each part as its later side has it. */
+#define BOTH_SIDES SIDE_COUNT
+
 typedef enum {
 	LINE_NAME,
 	LINE_VALUE,  /* opcode and shape */
@@ -105,6 +108,13 @@ void scene_add_note(Scene *scene, const char *text);
 
 /* Each text once, in the order of the tints. */
 void scene_add_legend(Scene *scene, Look look, const char *text);
+
+/* Valid UTF-8 on one line, with U+FFFD for what cannot be shown. Past `most` characters it loses its middle.
+ * The caller frees it. */
+char *plain_text(const char *bytes, size_t most);
+
+/* A node's id in DOT and SVG: "before3", "after3", or "n3" for BOTH_SIDES. The caller frees it. */
+char *scene_node_id(size_t index, Side side);
 
 /* The side that shows a part in a picture of one graph: the later, if it has the part. */
 static inline Side

@@ -4,6 +4,7 @@
 #include "repl/files.h"
 #include "repl/picture/overlays.h"
 #include "repl/report/chapter.h"
+#include "repl/viewer.h"
 #include "repl/words.h"
 
 /* Kept free for the notes on what was left out. */
@@ -145,6 +146,17 @@ left_out_note(const Writer *writer)
 	return g_string_free(note, false);
 }
 
+/* Otherwise only the page would tell. */
+static void
+warn_if_nothing_draws(const Shell *shell, Output *out)
+{
+	g_autoptr(Scene) empty = scene_new(SCENE_SINGLE);
+	g_autoptr(GError) error = NULL;
+	g_autoptr(GBytes) svg = viewer_render(shell, empty, FORMAT_SVG, &error);
+	if (!svg && !hlo_interrupted(NULL))
+		out_note(out, "the page gets no graphs: %s", error->message);
+}
+
 static bool
 run_report(Shell *shell, const Call *call, GError **error)
 {
@@ -159,6 +171,7 @@ run_report(Shell *shell, const Call *call, GError **error)
 	g_autoptr(GBytes) empty_page = report_page(writer.data);
 	writer.room = 1000 * shell_setting_int(shell, setting_report_kb.name, 0) -
 	              (int64_t)g_bytes_get_size(empty_page) - SPARE_BYTES;
+	warn_if_nothing_draws(shell, call->out);
 	list_revisions(&writer);
 	if (!add_chapters(&writer, error))
 		return false;

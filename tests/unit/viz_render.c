@@ -1,9 +1,4 @@
-#include <signal.h>
-#include <stdlib.h>
-#include <unistd.h>
-
 #include "tests/support/test.h"
-#include "viz/child.h"
 #include "viz/render.h"
 
 enum { PATIENCE_MS = 60000 };
@@ -11,12 +6,11 @@ enum { PATIENCE_MS = 60000 };
 static SceneNode *
 add_node(Scene *scene, const char *text, bool before, bool after)
 {
-	static const HloInstr any_instr;
 	SceneNode *node = scene_add_node(scene, NULL);
 	for (Side side = 0; side < SIDE_COUNT; side++) {
 		if (!(side == SIDE_BEFORE ? before : after))
 			continue;
-		node->faces[side] = (SceneFace){ .instr = &any_instr, .tooltip = text };
+		node->faces[side] = (SceneFace){ .tooltip = text };
 		scene_add_line(scene, &node->faces[side], LINE_NAME, text);
 	}
 	return node;
@@ -132,48 +126,4 @@ TEST(render, shared_nodes_keep_their_places)
 	g_assert_cmpfloat(places[1][0], >, places[0][0]);
 	g_assert_cmpfloat_with_epsilon(places[1][0] - places[0][0], places[3][0] - places[2][0], 0.1);
 	g_assert_null(strstr(dot, "after2"));
-}
-
-static bool
-hang(const void *data, FILE *out)
-{
-	(void)data, (void)out;
-	return pause() == 0;
-}
-
-static bool
-crash(const void *data, FILE *out)
-{
-	(void)data, (void)out;
-	return raise(SIGKILL) == 0;
-}
-
-static bool
-complain_and_exit(const void *data, FILE *out)
-{
-	(void)out;
-	fputs(data, stderr);
-	exit(0);
-}
-
-static void
-assert_job_fails(ChildJob job, int64_t deadline_ms, const char *message)
-{
-	g_autoptr(GError) error = NULL;
-	g_assert_null(child_run(job, "trouble in init_rank\n", deadline_ms, &error));
-	assert_contains(error ? error->message : NULL, message);
-}
-
-TEST(render, a_failing_child_is_an_error)
-{
-	assert_job_fails(hang, 20, "did not finish in 20 ms");
-	assert_job_fails(crash, PATIENCE_MS, "Graphviz failed (Killed)");
-	assert_job_fails(complain_and_exit, PATIENCE_MS, "Graphviz failed (trouble in init_rank)");
-}
-
-TEST(render, an_interrupt_ends_the_child)
-{
-	hlo_set_interrupted(true);
-	assert_job_fails(hang, PATIENCE_MS, "interrupted");
-	hlo_set_interrupted(false);
 }

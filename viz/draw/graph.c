@@ -1,8 +1,8 @@
-#include "viz/graph.h"
+#include "viz/draw/graph.h"
 
 #include <math.h>
 
-#include "viz/label.h"
+#include "viz/draw/label.h"
 
 /* Above this, the layout trades beauty for time. */
 enum { MOST_CAREFUL_NODES = 400 };
@@ -191,23 +191,23 @@ add_cluster(Agraph_t *parent, char *name, const char *title)
 }
 
 static Agnode_t *
-add_node(Agraph_t *graph, char *name, const SceneFace *face)
+add_node(Agraph_t *graph, char *name, const SceneFace *face, bool is_stub)
 {
 	Agnode_t *node = agnode(graph, name, true);
 	graph_set(node, "id", name);
 	g_autoptr(GString) html = g_string_new(TABLE);
 	for (size_t i = 0; i < face->lines->len; i++) {
 		const SceneLine *line = &g_array_index(face->lines, SceneLine, i);
-		if (line->kind == LINE_NOTE && line[-1].kind != LINE_NOTE)
+		if (i > 0 && line->kind == LINE_NOTE && line[-1].kind != LINE_NOTE)
 			g_string_append(html, "<tr><td height=\"4\"></td></tr>");
-		g_string_append(html, face->instr ? "<tr><td align=\"left\">" : "<tr><td>");
+		g_string_append(html, is_stub ? "<tr><td>" : "<tr><td align=\"left\">");
 		label_append(html, line->text, line_fonts[line->kind].points, line_fonts[line->kind].colour,
 		             line_fonts[line->kind].bold);
 		g_string_append(html, "</td></tr>");
 	}
 	g_string_append(html, "</table>");
 	graph_set_label(node, html);
-	if (!face->instr) {
+	if (is_stub) {
 		make_frameless(node);
 		return node;
 	}
@@ -281,15 +281,6 @@ container_of(Agraph_t *graph, const GraphParts *parts, const SceneCluster *clust
 	return cluster ? parts->clusters[cluster->index] : graph;
 }
 
-char *
-graph_node_name(size_t index, Side side)
-{
-	static const char *const prefixes[] = {
-		[SIDE_BEFORE] = "before", [SIDE_AFTER] = "after", [BOTH_SIDES] = "n"
-	};
-	return g_strdup_printf("%s%zu", prefixes[side], index);
-}
-
 GraphParts
 graph_add_parts(Agraph_t *graph, const Scene *scene, Side wanted)
 {
@@ -309,9 +300,10 @@ graph_add_parts(Agraph_t *graph, const Scene *scene, Side wanted)
 	for (size_t i = 0; i < scene->nodes->len; i++) {
 		const SceneNode *node = scene->nodes->pdata[i];
 		const SceneFace *face = &node->faces[side_to_draw(wanted, node->faces[SIDE_AFTER].lines)];
-		g_autofree char *name = graph_node_name(i, wanted);
+		g_autofree char *name = scene_node_id(i, wanted);
 		if (face->lines)
-			parts.nodes[i] = add_node(container_of(graph, &parts, node->cluster), name, face);
+			parts.nodes[i] =
+			    add_node(container_of(graph, &parts, node->cluster), name, face, node->is_stub);
 	}
 	for (size_t i = 0; i < scene->edges->len; i++) {
 		const SceneEdge *edge = scene->edges->pdata[i];

@@ -1,38 +1,9 @@
-#include "viz/label.h"
+#include "viz/draw/label.h"
 
-#include <string.h>
+#include "viz/scene.h"
 
 /* Graphviz refuses a string of 16,384 bytes, and escaping makes a character up to six. */
 enum { LABEL_CHARACTERS = 160, TOOLTIP_LINE_CHARACTERS = 1200 };
-
-enum { REPLACEMENT_CHARACTER = 0xFFFD };
-
-static void
-append_printable(GString *out, const char *from, const char *to)
-{
-	for (const char *at = from; at < to; at = g_utf8_next_char(at)) {
-		gunichar character = g_utf8_get_char(at);
-		g_string_append_unichar(out,
-		                        g_unichar_isprint(character) ? character : REPLACEMENT_CHARACTER);
-	}
-}
-
-char *
-plain_text(const char *bytes, size_t most)
-{
-	g_autofree char *text = g_utf8_make_valid(bytes, -1);
-	const char *end = text + strlen(text);
-	GString *out = g_string_new(NULL);
-	if ((size_t)g_utf8_strlen(text, -1) <= most) {
-		append_printable(out, text, end);
-	} else {
-		long tail = (long)most / 3, head = (long)most - tail - 1;
-		append_printable(out, text, g_utf8_offset_to_pointer(text, head));
-		g_string_append(out, "…");
-		append_printable(out, g_utf8_offset_to_pointer(end, -tail), end);
-	}
-	return g_string_free(out, FALSE);
-}
 
 /* Graphviz reads `\N` as the node's name: once in a label, and twice in a tooltip. */
 static void

@@ -1,6 +1,6 @@
 /* The parts of a scene as cgraph objects. */
-#ifndef HLOSH_VIZ_GRAPH_H
-#define HLOSH_VIZ_GRAPH_H
+#ifndef HLOSH_VIZ_DRAW_GRAPH_H
+#define HLOSH_VIZ_DRAW_GRAPH_H
 
 #include <gvc.h>
 
@@ -19,14 +19,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(GraphParts, graph_parts_clear)
 /* An empty graph with the fonts and spacing of all pictures, and the scene's heading and legend. */
 Agraph_t *graph_new(const Scene *scene);
 
-/* As one graph, each part as its later side has it. */
-#define BOTH_SIDES SIDE_COUNT
-
 /* Adds the parts of one side, or of BOTH_SIDES. */
 GraphParts graph_add_parts(Agraph_t *graph, const Scene *scene, Side wanted);
-
-/* Also its id in an SVG: "before3", "after3", or "n3" for BOTH_SIDES. The caller frees it. */
-char *graph_node_name(size_t index, Side side);
 
 /* Lays it out, unless the format is "dot". A graph whose places are given names its own `layout`. */
 bool graph_write(GVC_t *context, Agraph_t *graph, const char *format, FILE *out);

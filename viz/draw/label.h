@@ -1,12 +1,8 @@
 /* Any bytes as text that Graphviz shows as they are. */
-#ifndef HLOSH_VIZ_LABEL_H
-#define HLOSH_VIZ_LABEL_H
+#ifndef HLOSH_VIZ_DRAW_LABEL_H
+#define HLOSH_VIZ_DRAW_LABEL_H
 
 #include <glib.h>
-
-/* Valid UTF-8 on one line, with U+FFFD for what cannot be shown. Past `most` characters it loses its middle.
- * The caller frees it. */
-char *plain_text(const char *bytes, size_t most);
 
 /* Text in an HTML label, with its font. */
 void label_append(GString *label, const char *bytes, int points, const char *colour, gboolean bold);

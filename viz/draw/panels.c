@@ -1,4 +1,4 @@
-#include "viz/panels.h"
+#include "viz/draw/panels.h"
 
 /* In points. */
 enum { PANEL_MARGIN = 14, PANEL_GAP = 16, TITLE_HEIGHT = 26, TITLE_CHARACTER_WIDTH = 8 };
