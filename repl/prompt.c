@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/signalfd.h>
 #include <unistd.h>
 
 #include <readline/history.h>
@@ -95,6 +96,7 @@ set_up_readline(const char *lines_path)
 	static char word_breaks[] = " \t\n\"'>,";
 	rl_readline_name = "hlosh";
 	rl_catch_signals = 0;
+	rl_catch_sigwinch = 0;
 	rl_change_environment = 0;
 	rl_outstream = isatty(STDOUT_FILENO) ? stdout : stderr;
 	rl_attempted_completion_function = complete_at_cursor;
@@ -163,22 +165,60 @@ abandon_line(Typed why)
 	session.typed = why;
 }
 
+/* Those that call for drawing the line anew. At the prompt they are blocked, and read from a descriptor. */
+static sigset_t
+screen_signals(void)
+{
+	sigset_t signals;
+	sigemptyset(&signals);
+	sigaddset(&signals, SIGTSTP);
+	sigaddset(&signals, SIGCONT);
+	sigaddset(&signals, SIGWINCH);
+	return signals;
+}
+
+static void
+answer_screen_signal(int fd)
+{
+	struct signalfd_siginfo caught;
+	if (read(fd, &caught, sizeof caught) != sizeof caught)
+		return;
+	if (caught.ssi_signo == SIGWINCH) {
+		rl_resize_terminal();
+		return;
+	}
+	/* The user's shell gets the terminal in its usual modes, and gives it back in them. */
+	sigset_t signals = screen_signals();
+	sigprocmask(SIG_UNBLOCK, &signals, NULL);
+	rl_cleanup_after_signal();
+	if (caught.ssi_signo == SIGTSTP)
+		raise(SIGTSTP);
+	rl_reset_after_signal();
+	sigprocmask(SIG_BLOCK, &signals, NULL);
+	rl_reset_screen_size();
+	rl_forced_update_display();
+}
+
 /* Signals are let in only during the wait, so none is missed just before it. */
 static void
-wait_for_key(void)
+wait_for_key(int screen_fd)
 {
 	sigset_t all, usual;
 	sigfillset(&all);
 	sigprocmask(SIG_BLOCK, &all, &usual);
-	struct pollfd input = { .fd = fileno(stdin), .events = POLLIN };
-	int n_ready = hlo_interrupted(NULL) ? 0 : ppoll(&input, 1, NULL, &usual);
+	struct pollfd ends[] = { { .fd = fileno(stdin), .events = POLLIN },
+		                 { .fd = screen_fd, .events = POLLIN } };
+	if (!hlo_interrupted(NULL))
+		ppoll(ends, G_N_ELEMENTS(ends), NULL, &usual);
 	sigprocmask(SIG_SETMASK, &usual, NULL);
 
-	if (signals_want_exit() || (n_ready > 0 && input.revents != POLLIN))
+	if (signals_want_exit() || (ends[0].revents & ~POLLIN))
 		abandon_line(TYPED_END);
 	else if (hlo_interrupted(NULL))
 		abandon_line(TYPED_CTRL_C);
-	else if (n_ready > 0)
+	else if (ends[1].revents)
+		answer_screen_signal(screen_fd);
+	else if (ends[0].revents)
 		rl_callback_read_char();
 }
 
@@ -188,10 +228,15 @@ read_typed(const Script *script)
 	g_autofree char *prompt = prompt_text(script);
 	hlo_set_interrupted(signals_want_exit());
 	session.typed = TYPED_NOTHING_YET;
+	sigset_t signals = screen_signals();
+	sigprocmask(SIG_BLOCK, &signals, NULL);
+	int screen_fd = signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK);
 	rl_reset_screen_size();
 	rl_callback_handler_install(prompt, on_line);
 	while (session.typed == TYPED_NOTHING_YET)
-		wait_for_key();
+		wait_for_key(screen_fd);
+	close(screen_fd);
+	sigprocmask(SIG_UNBLOCK, &signals, NULL);
 	return session.typed;
 }
 

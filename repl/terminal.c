@@ -4,9 +4,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
-#include <sys/wait.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
+#include "ir/base/child.h"
 #include "repl/words.h"
 
 enum {
@@ -14,8 +15,6 @@ enum {
 	USUAL_ROWS = 24,
 	PROGRESS_DELAY = 400 * G_TIME_SPAN_MILLISECOND,
 	PROGRESS_INTERVAL = 100 * G_TIME_SPAN_MILLISECOND,
-	SHELL_CANNOT_RUN = 126, /* sh exits with this, or above, for a command that it cannot start */
-	SHELL_NOT_FOUND = 127,
 };
 
 static bool color_allowed = true;
@@ -141,11 +140,19 @@ clear_progress(void)
 	progress_shown = false;
 }
 
+/* The program at the other end, such as less, may be drawing on the same terminal. */
+static bool
+output_is_piped(void)
+{
+	struct stat output;
+	return fstat(STDOUT_FILENO, &output) == 0 && (S_ISFIFO(output.st_mode) || S_ISSOCK(output.st_mode));
+}
+
 void
 terminal_start_job(void)
 {
 	progress_due = g_get_monotonic_time() + PROGRESS_DELAY;
-	hlo_progress_listen(is_capable(STDERR_FILENO) ? show_progress : NULL);
+	hlo_progress_listen(is_capable(STDERR_FILENO) && !output_is_piped() ? show_progress : NULL);
 }
 
 bool
@@ -181,19 +188,16 @@ fits_screen(const GString *text)
 	return row < size.ws_row;
 }
 
-/* False if the pager could not be started. */
+/* False if the pager failed, and so may not have shown the text. */
 static bool
 run_pager(const char *pager, const GString *text)
 {
-	g_setenv("LESS", "FRX", false);
-	/* $PAGER is a shell command by convention. The text is only its input. */
-	FILE *pipe = popen(pager, "w"); /* NOLINT(cert-env33-c) */
-	if (!pipe)
-		return false;
-	fwrite(text->str, 1, text->len, pipe);
-	int status = pclose(pipe);
-	return !WIFEXITED(status) ||
-	       (WEXITSTATUS(status) != SHELL_CANNOT_RUN && WEXITSTATUS(status) != SHELL_NOT_FOUND);
+	/* Without -R, less shows the escapes of colours. The user's own options come later, and so win. */
+	g_autofree char *command = g_strconcat("export LESS=\"-R ${LESS--FX}\"; ", pager, NULL);
+	g_autoptr(GBytes) input = g_bytes_new_static(text->str, text->len);
+	g_autoptr(Child) child = child_start((const char *[]){ command, NULL }, CHILD_FOREGROUND_FED, NULL);
+	return child && child_wait(child, input, CHILD_NO_DEADLINE, NULL) &&
+	       (child->status == 0 || child->got_ctrl_c);
 }
 
 bool
@@ -204,7 +208,7 @@ terminal_page(GString *text, GError **error)
 		return terminal_write(text, error);
 	const char *pager = g_getenv("PAGER");
 	if (!pager)
-		pager = "exec less 2>/dev/null";
+		pager = "less 2>/dev/null";
 	if (!*pager || !run_pager(pager, text))
 		return terminal_write(text, error);
 	g_string_truncate(text, 0);

@@ -42,7 +42,8 @@ bool terminal_page(GString *text, GError **error);
 void terminal_note(const char *text);
 void terminal_error(const char *message);
 
-/* A job starts. If it runs long, hlo_progress shows on standard error, when that is a terminal. */
+/* A job starts. If it runs long, hlo_progress shows on standard error, when that is a terminal and
+ * standard output is no pipe. */
 void terminal_start_job(void);
 
 #endif

@@ -1,3 +1,6 @@
+#include <unistd.h>
+
+#include "ir/base/child.h"
 #include "ir/text/read.h"
 #include "ir/text/splice.h"
 #include "ir/verify/verify.h"
@@ -7,16 +10,35 @@
 
 enum { FAULTS_SHOWN = 5 };
 
-/* What was typed for a piece and refused. */
+/* An edit that was refused, or that an editor may still have open. */
 typedef struct {
 	char *original; /* the piece's text, which tells whether a later :edit is of the same piece */
-	char *typed;
+	char *typed;    /* as last seen */
+	bool is_whole_module;
+	Scratch file;
+	bool keeps_file;
 } Draft;
+
+static char *
+read_draft(const Draft *draft, GError **error)
+{
+	g_autoptr(GBytes) bytes = hlo_read_bytes(draft->file.path, error);
+	if (!bytes)
+		return NULL;
+	char *typed =
+	    g_strndup(g_bytes_get_size(bytes) ? g_bytes_get_data(bytes, NULL) : "", g_bytes_get_size(bytes));
+	return draft->is_whole_module ? typed : g_strchomp(typed);
+}
 
 static void
 draft_free(void *data)
 {
 	Draft *draft = data;
+	/* Text that was saved after the editor returned is nowhere else, so its file stays. */
+	g_autofree char *saved = draft->file.path ? read_draft(draft, NULL) : NULL;
+	if (!draft->keeps_file && g_strcmp0(saved, draft->typed) == 0)
+		scratch_clear(&draft->file);
+	g_free(draft->file.path);
 	g_free(draft->original);
 	g_free(draft->typed);
 	g_free(draft);
@@ -28,58 +50,62 @@ draft_slot(Shell *shell)
 	return (Draft **)shell_slot(shell, "edit", draft_free);
 }
 
-/* A NULL `typed` leaves none. */
-static void
-set_draft(Shell *shell, const char *original, const char *typed)
+static Draft *
+new_draft(Shell *shell, const char *original, const char *typed)
 {
 	Draft **slot = draft_slot(shell);
 	g_clear_pointer(slot, draft_free);
-	if (typed)
-		*slot = g_memdup2(&(Draft){ g_strdup(original), g_strdup(typed) }, sizeof(Draft));
+	*slot =
+	    g_memdup2(&(Draft){ .original = g_strdup(original), .typed = g_strdup(typed) }, sizeof(Draft));
+	return *slot;
 }
 
 /* Getting the new text */
 
 static bool
-run_editor(const Shell *shell, const char *path, GError **error)
+run_editor(const char *path, GError **error)
 {
-	const char *editor = g_getenv("EDITOR");
+	const char *visual = g_getenv("VISUAL"), *variable = visual && *visual ? "VISUAL" : "EDITOR";
+	const char *editor = g_getenv(variable);
+	/* Any other standard input may hold the commands that follow. */
+	bool at_terminal = isatty(STDIN_FILENO);
 	if (!editor || !*editor)
-		editor = shell_is_interactive(shell) ? "vi" : NULL;
+		editor = at_terminal ? "vi" : NULL;
 	if (!editor)
 		return hlo_fail(error,
 		                "there is no terminal to edit on; set EDITOR, or type :edit %%x = ...");
-	/* $EDITOR is a shell command by convention; the path is only its argument. */
-	g_autofree char *command = g_strconcat(editor, " \"$1\"", NULL);
-	const char *argv[] = { "/bin/sh", "-c", command, "sh", path, NULL };
-	GSpawnFlags flags = shell_is_interactive(shell) ? G_SPAWN_CHILD_INHERITS_STDIN : G_SPAWN_DEFAULT;
-	g_autoptr(GError) cause = NULL;
-	int status;
-	bool ended_well =
-	    g_spawn_sync(NULL, (char **)argv, NULL, flags, NULL, NULL, NULL, NULL, &status, &cause) &&
-	    g_spawn_check_wait_status(status, &cause);
-	/* A Ctrl-C in the editor was meant for it. */
-	hlo_set_interrupted(false);
-	return ended_well || hlo_fail(error, "the editor failed (%s), so nothing was changed; check EDITOR",
-	                              cause->message);
+	/* The editor's screen is no part of what the commands print. */
+	g_autofree char *command = g_strconcat(isatty(STDOUT_FILENO) ? "" : "exec >&2; ", editor, NULL);
+	g_autoptr(Child) child = child_start((const char *[]){ command, path, NULL },
+	                                     at_terminal ? CHILD_FOREGROUND : CHILD_FOREGROUND_FED, error);
+	if (!child || !child_wait(child, NULL, CHILD_NO_DEADLINE, error))
+		return false;
+	g_autofree char *end = child_describe_end(child);
+	return child->status == 0 ||
+	       hlo_fail(error, "the editor failed (%s), so nothing was changed; check %s", end, variable);
 }
 
-static char *
-ask_editor(Shell *shell, const char *original, bool whole_module, GError **error)
+/* Opens the piece's draft, which is made if there is none, and reads it back. */
+static Draft *
+ask_editor(Shell *shell, const char *original, bool is_whole_module, GError **error)
 {
-	const Draft *draft = *draft_slot(shell);
-	const char *start = draft && strcmp(draft->original, original) == 0 ? draft->typed : original;
-	g_autofree char *lines = g_strconcat(start, whole_module ? "" : "\n", NULL);
+	Draft *draft = *draft_slot(shell);
+	if (!draft || strcmp(draft->original, original) != 0)
+		draft = new_draft(shell, original, original);
+	draft->is_whole_module = is_whole_module;
+	draft->keeps_file = false;
+	g_autofree char *lines = g_strconcat(draft->typed, is_whole_module ? "" : "\n", NULL);
 	g_autoptr(GBytes) before = g_bytes_new_static(lines, strlen(lines));
-	g_auto(Scratch) file = { 0 };
-	if (!scratch_create(&file, "hlosh-XXXXXX.hlo", before, error) || !run_editor(shell, file.path, error))
+	if (draft->file.path && !g_file_test(draft->file.path, G_FILE_TEST_EXISTS))
+		scratch_clear(&draft->file);
+	if (!draft->file.path && !scratch_create(&draft->file, "hlosh-XXXXXX.hlo", before, error))
 		return NULL;
-	g_autoptr(GBytes) after = hlo_read_bytes(file.path, error);
-	if (!after)
+	char *typed = run_editor(draft->file.path, error) ? read_draft(draft, error) : NULL;
+	if (!typed)
 		return NULL;
-	char *typed =
-	    g_strndup(g_bytes_get_size(after) ? g_bytes_get_data(after, NULL) : "", g_bytes_get_size(after));
-	return whole_module ? typed : g_strchomp(typed);
+	g_free(draft->typed);
+	draft->typed = typed;
+	return draft;
 }
 
 /* `original` up to its `=`, so that ROOT and the name's spelling stay, and then what was typed. */
@@ -179,24 +205,36 @@ run_edit(Shell *shell, const Call *call, GError **error)
 	    !hlo_piece_text(piece, &text, error))
 		return false;
 	g_autofree char *original = g_strndup(text.at, text.n);
-	g_autofree char *typed =
-	    equals ? with_definition(original, equals + 1) : ask_editor(shell, original, !*word, error);
-	if (!typed)
+	g_autofree char *defined = equals ? with_definition(original, equals + 1) : NULL;
+	Draft *draft =
+	    defined ? new_draft(shell, original, defined) : ask_editor(shell, original, !*word, error);
+	if (!draft)
 		return false;
 
-	set_draft(shell, NULL, NULL);
-	if (strcmp(typed, original) == 0 || !typed[strspn(typed, " \t\r\n")]) {
+	const char *typed = draft->typed;
+	bool is_untouched = strcmp(typed, original) == 0;
+	g_autoptr(GError) cause = NULL;
+	if (is_untouched || !typed[strspn(typed, " \t\r\n")]) {
 		out_text(call->out, "nothing changed\n");
 		out_field(call->out, "changed", json_false());
+	} else if (!apply_edit(shell, call, piece, typed, &cause)) {
+		out_field(call->out, "text", json_of_text(typed));
+		return hlo_fail(error, "%s\nnothing was changed; :edit%s%s opens what you typed",
+		                cause->message, *word ? " " : "", word);
+	}
+	if (!is_untouched || defined) {
+		g_clear_pointer(draft_slot(shell), draft_free);
 		return true;
 	}
-	g_autoptr(GError) cause = NULL;
-	if (apply_edit(shell, call, piece, typed, &cause))
-		return true;
-	set_draft(shell, original, typed);
-	out_field(call->out, "text", json_of_text(typed));
-	return hlo_fail(error, "%s\nnothing was changed; :edit%s%s opens what you typed", cause->message,
-	                *word ? " " : "", word);
+	/* A script may end before the editor's window has even read the file. */
+	draft->keeps_file = !shell_is_interactive(shell);
+	out_note(call->out,
+	         "the editor returned without saving a change to %s\n"
+	         "if it is still open, %s, as in VISUAL='code --wait'",
+	         draft->file.path,
+	         draft->keeps_file ? "it must be made to wait"
+	                           : "save there and repeat this :edit, or make it wait");
+	return true;
 }
 
 const Command command_edit = {
@@ -204,11 +242,10 @@ const Command command_edit = {
 	.topic = TOPIC_MODULES,
 	.usage = ":edit [%x | COMPUTATION | %x = DEFINITION]",
 	.summary = "Change an instruction, a computation or the module",
-	.help = "Opens the text in $EDITOR, or takes an instruction's new definition from the line. The "
-	        "result is\n"
-	        "verified and becomes a revision. An edit that adds an error is refused, and the next :edit "
-	        "of the\n"
-	        "same piece opens what was typed; saving an empty file gives it up.",
+	.help =
+	    "Opens the text in $VISUAL or $EDITOR, or takes an instruction's new definition from the line.\n"
+	    "The result is verified and becomes a revision. An edit that adds an error is refused, and the\n"
+	    "next :edit of the same piece opens what was typed; saving an empty file gives it up.",
 	.example = ":edit %rate = f32[] constant(0.01)\n:edit body",
 	.traits = NEEDS_MODULE | TAKES_RAW_TEXT,
 	.complete = { COMPLETE_INSTR | COMPLETE_COMPUTATION, COMPLETE_INSTR },

@@ -1,5 +1,7 @@
 /* The shell on a pseudo-terminal. */
 #include <signal.h>
+#include <termios.h>
+#include <unistd.h>
 
 #include "tests/shell/dialogue.h"
 
@@ -10,6 +12,8 @@
 #define CTRL_D "\004"
 #define CTRL_R "\022"
 #define CTRL_U "\025"
+#define CTRL_Z "\032"
+#define CTRL_BACKSLASH "\034"
 #define UP "\033[A"
 #define PASTED(text) "\033[200~" text "\033[201~"
 
@@ -242,11 +246,162 @@ TEST(terminal, long_output_goes_to_the_pager)
 	leave(&shell);
 }
 
-TEST(terminal, a_missing_pager_loses_no_output)
+TEST(terminal, a_failing_pager_loses_no_output)
 {
-	Dialogue shell = open_shell(PLAIN "PAGER=./missing " ON_EXAMPLE, PROMPT);
-	enter(&shell, ":save -\n", "ROOT %result", PROMPT);
+	static const char *const pagers[] = { "./missing", "false", "'cat >/dev/null; exit 2'", "'kill $$'" };
+	for (size_t i = 0; i < G_N_ELEMENTS(pagers); i++) {
+		g_autofree char *line = g_strdup_printf(PLAIN "PAGER=%s " ON_EXAMPLE, pagers[i]);
+		Dialogue shell = open_shell(line, PROMPT);
+		enter(&shell, ":save -\n", "ROOT %result", PROMPT);
+		leave(&shell);
+	}
+}
+
+TEST(terminal, less_is_told_of_colours_whatever_its_options)
+{
+	Dialogue own = open_shell(PLAIN "LESS=-i PAGER='echo \"[$LESS]\"' " ON_EXAMPLE, PROMPT);
+	enter(&own, ":save -\n", "[-R -i]", PROMPT);
+	enter(&own, ":save -\n", "[-R -i]", PROMPT);
+	leave(&own);
+	Dialogue usual = open_shell("unset LESS;" PLAIN "PAGER='echo \"[$LESS]\"' " ON_EXAMPLE, PROMPT);
+	enter(&usual, ":save -\n", "[-R -FX]", PROMPT);
+	leave(&usual);
+}
+
+/* Like vi and less, it takes both keys calmly. It ends after a line, and changes the file if it has one. */
+static void
+write_calm_program(void)
+{
+	run_write("calm", "trap '' INT QUIT; echo waiting; read line </dev/tty; [ $# = 0 ] || sed -i "
+	                  "'s/(.*)/(7)/' \"$1\"\n");
+}
+
+TEST(terminal, ctrl_c_in_the_pager_is_the_pagers)
+{
+	write_calm_program();
+	Dialogue shell = open_shell(PLAIN "PAGER='sh calm' " ON_EXAMPLE, PROMPT);
+	type(&shell, PASTED(":save -\n:echo 'sec'ond") "\n", "waiting");
+	type(&shell, CTRL_C, "^C");
+	type(&shell, CTRL_BACKSLASH, "^\\");
+	enter(&shell, "\n", "second", PROMPT);
 	leave(&shell);
+}
+
+TEST(terminal, a_pager_ended_by_ctrl_c_has_not_failed)
+{
+	run_write("brittle", "echo waiting; read line </dev/tty\n");
+	Dialogue shell = open_shell(PLAIN "PAGER='sh brittle' " ON_EXAMPLE, PROMPT);
+	type(&shell, ":save -\n", "waiting");
+	dialogue_say(&shell, CTRL_C);
+	g_autofree char *heard = dialogue_hear(&shell, PROMPT);
+	g_assert_true(heard && !strstr(heard, "HloModule"));
+	leave(&shell);
+}
+
+TEST(terminal, ctrl_c_in_the_editor_is_the_editors)
+{
+	write_calm_program();
+	Dialogue shell = open_shell(PLAIN "VISUAL='sh calm' EDITOR=false " ON_EXAMPLE, PROMPT);
+	type(&shell, ":edit %rate\n", "waiting");
+	type(&shell, CTRL_C, "^C");
+	enter(&shell, "\n", "edited (revision 2)", "@2> ");
+	enter(&shell, ":show %rate\n", "constant(7)", "@2> ");
+	leave(&shell);
+}
+
+static void
+assert_drafts(const char *expected)
+{
+	g_auto(Run) drafts = run_sh("cat hlosh-*.hlo | grep -o 'constant(.*)'");
+	g_assert_cmpstr(drafts.out, ==, expected);
+}
+
+static void
+save_draft(void)
+{
+	g_auto(Run) saved = run_sh("sed -i 's/(.*)/(7)/' hlosh-*.hlo");
+	g_assert_cmpint(saved.status, ==, 0);
+}
+
+#define HASTY_EDITOR PLAIN "TMPDIR=\"$PWD\" EDITOR=true " ON_EXAMPLE
+
+TEST(terminal, what_is_saved_after_the_editor_returned_is_taken_next_time)
+{
+	Dialogue shell = open_shell(HASTY_EDITOR, PROMPT);
+	enter(&shell, ":edit %rate\n", "the editor returned without saving a change to /", PROMPT);
+	save_draft();
+	enter(&shell, ":edit %rate\n", "edited (revision 2)", "@2> ");
+	enter(&shell, ":show %rate\n", "constant(7)", "@2> ");
+	enter(&shell, ":edit %rate\n", "code --wait", "@2> ");
+	leave(&shell);
+	assert_drafts("");
+}
+
+TEST(terminal, what_is_saved_after_the_editor_returned_outlasts_the_shell)
+{
+	Dialogue shell = open_shell(HASTY_EDITOR, PROMPT);
+	enter(&shell, ":edit %rate\n", "nothing changed", PROMPT);
+	save_draft();
+	leave(&shell);
+	assert_drafts("constant(7)\n");
+}
+
+TEST(terminal, a_script_leaves_the_file_to_an_editor_that_returned)
+{
+	run_write("m.hlo", "ENTRY e {\n  c = f32[] constant(1)\n}\n");
+	g_auto(Run) run = run_sh("TMPDIR=\"$PWD\" EDITOR='echo screen' hlosh m.hlo -c ':edit %c'");
+	g_assert_cmpstr(run.out, ==, "nothing changed\n");
+	assert_contains(run.err, "code --wait");
+	assert_drafts("constant(1)\n");
+}
+
+static bool
+reads_lines(const Dialogue *shell)
+{
+	struct termios modes;
+	return tcgetattr(shell->to, &modes) == 0 && (modes.c_lflag & ICANON);
+}
+
+TEST(terminal, a_killed_editor_leaves_the_terminal_as_it_was)
+{
+	Dialogue shell = dialogue_on_terminal("EDITOR='stty raw; kill -9 $$; :' " ON_EXAMPLE
+	                                      " -c :edit; echo over; read line");
+	expect(&shell, "over");
+	g_assert_true(reads_lines(&shell));
+	dialogue_say(&shell, "\n");
+	g_assert_cmpint(dialogue_end(&shell, NULL), ==, 0);
+}
+
+TEST(terminal, the_prompt_works_after_a_stop_and_fg)
+{
+	/* With -m, sh does job control. Like any shell, it resumes the job with the terminal in line mode. */
+	Dialogue shell = open_shell("set -m; NO_COLOR=1 " ON_EXAMPLE
+	                            "; for stop in 1 2; do echo paused; read line; stty sane; fg; done; true",
+	                            PROMPT);
+	type(&shell, ":mod", ":mod");
+	type(&shell, CTRL_Z, "paused");
+	g_assert_true(reads_lines(&shell));
+	type(&shell, "\n", PROMPT ":mod");
+	type(&shell, "u\t", "ules ");
+
+	kill(-tcgetpgrp(shell.to), SIGSTOP);
+	expect(&shell, "paused");
+	type(&shell, "\n", PROMPT ":modules ");
+	g_assert_false(reads_lines(&shell));
+	enter(&shell, "\n", "revision 1 of 1", PROMPT);
+	leave(&shell);
+}
+
+TEST(terminal, progress_shows_unless_the_output_is_piped)
+{
+	/* The first run outlasts the delay before progress shows. */
+	run_write("slow", "[ -e begun ] || { touch begun; sleep 0.5; }; ! grep -q negate \"$1\"\n");
+	run_write("m.hlo", "ENTRY e {\n  c = f32[] constant(1)\n  n = f32[] negate(c)\n}\n");
+	g_autofree char *alone = all_output("hlosh m.hlo -c ':reduce --exec sh slow'");
+	g_autofree char *piped = all_output("rm begun; hlosh m.hlo -c ':reduce --exec sh slow' | cat");
+	assert_contains(alone, "\033[K");
+	assert_contains(piped, "instruction");
+	g_assert_null(strstr(piped, "\033[K"));
 }
 
 TEST(terminal, only_the_home_rc_file_runs)

@@ -77,7 +77,7 @@ error: the edit makes 1 error:
 nothing was changed; :edit %y opens what you typed
   y = f32[2] ceil(a)
 $ EDITOR=false hlosh m.hlo -c ':edit %y'
-error: the editor failed (Child process exited with code 1), so nothing was changed; check EDITOR
+error: the editor failed (exit status 1), so nothing was changed; check EDITOR
 [exit 1]
 $ EDITOR='truncate -s 0' hlosh m.hlo -c ':edit %y'
 nothing changed
