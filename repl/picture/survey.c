@@ -1,5 +1,6 @@
 #include "repl/picture/survey.h"
 
+#include "repl/assumptions.h"
 #include "repl/cost.h"
 
 void
@@ -17,10 +18,15 @@ survey_replication(Survey *survey, GError **error)
 {
 	if (survey->module == workspace_module(shell_workspace(survey->shell), NULL))
 		return shell_replication(survey->shell, error);
-	ReplicationOptions options = shell_replication_options(survey->shell);
-	if (!survey->replication && !survey->replication_failure)
+	if (!survey->replication && !survey->replication_failure) {
+		ReplicationOptions options = shell_replication_options(survey->shell);
+		g_autoptr(GArray) assumptions = assumptions_in_force(survey->shell, survey->module);
+		const Revision *here = workspace_here(shell_workspace(survey->shell), NULL);
+		options.assumptions = (const void *)assumptions->data;
+		options.n_assumptions = survey->revision->module == here->module ? assumptions->len : 0;
 		survey->replication =
 		    replication_analyse(survey->module, &options, &survey->replication_failure);
+	}
 	if (survey->replication_failure)
 		g_propagate_error(error, g_error_copy(survey->replication_failure));
 	return survey->replication;

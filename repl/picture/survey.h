@@ -24,7 +24,7 @@ typedef struct {
 void survey_clear(Survey *survey);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Survey, survey_clear)
 
-/* Borrowed. The current module's replication follows `:assume`. */
+/* Borrowed. In every revision of the current module, replication follows `:assume`. */
 Replication *survey_replication(Survey *survey, GError **error);
 Costs *survey_costs(Survey *survey, GError **error);
 
