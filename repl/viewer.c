@@ -3,10 +3,14 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "ir/base/child.h"
 #include "repl/command.h"
 #include "viz/text_graph.h"
 
 enum { KITTY_PIECE_BYTES = 4096, PNG_WIDTH_OFFSET = 16, WIDEST_NAME_COLUMN = 28 };
+
+/* Kitty and iTerm2 show nothing for an image with a longer side. */
+enum { MOST_INLINE_PIXELS = 10000 };
 
 #define DESKTOP_OPENER "xdg-open"
 
@@ -43,6 +47,30 @@ environment_says(const char *variable, const char *value)
 	return g_strcmp0(g_getenv(variable), value) == 0;
 }
 
+/* tmux and screen pass on the outer terminal's variables, but not its images. Only TERM tells of one on the
+ * other side of ssh. */
+static bool
+is_in_multiplexer(void)
+{
+	const char *term = g_getenv("TERM");
+	return g_getenv("TMUX") || g_getenv("STY") ||
+	       (term && (g_str_has_prefix(term, "tmux") || g_str_has_prefix(term, "screen")));
+}
+
+static const char *
+detect_inline_viewer(void)
+{
+	if (is_in_multiplexer())
+		return NULL;
+	if (environment_says("TERM", "xterm-kitty") || environment_says("TERM", "xterm-ghostty"))
+		return "kitty";
+	if (environment_says("LC_TERMINAL", "iTerm2") || environment_says("TERM_PROGRAM", "iTerm.app") ||
+	    environment_says("TERM_PROGRAM", "WezTerm"))
+		return "iterm2";
+	return NULL;
+}
+
+/* NULL at a terminal where nothing shows pictures. */
 static const char *
 choose_viewer(const Shell *shell, const Output *out)
 {
@@ -51,15 +79,11 @@ choose_viewer(const Shell *shell, const Output *out)
 		return g_str_equal(chosen, "desktop") ? chosen : "text";
 	if (!g_str_equal(chosen, "detect"))
 		return chosen;
-	if (environment_says("TERM", "xterm-kitty") || environment_says("TERM", "xterm-ghostty"))
-		return "kitty";
-	/* tmux passes on the outer terminal's variables, but not its images. */
-	if (!g_getenv("TMUX") &&
-	    (environment_says("LC_TERMINAL", "iTerm2") || environment_says("TERM_PROGRAM", "iTerm.app") ||
-	     environment_says("TERM_PROGRAM", "WezTerm")))
-		return "iterm2";
+	const char *inline_viewer = detect_inline_viewer();
+	if (inline_viewer)
+		return inline_viewer;
 	g_autofree char *opener = g_find_program_in_path(DESKTOP_OPENER);
-	return opener && (g_getenv("DISPLAY") || g_getenv("WAYLAND_DISPLAY")) ? "desktop" : "text";
+	return opener && (g_getenv("DISPLAY") || g_getenv("WAYLAND_DISPLAY")) ? "desktop" : NULL;
 }
 
 /* Kitty crops an image that is wider than its window, unless it is told how many columns to fill. */
@@ -92,7 +116,8 @@ append_kitty_image(GString *sequence, const char *png, const char *encoded)
 static bool
 show_inline(const Shell *shell, Output *out, const Scene *scene, bool is_kitty, GError **error)
 {
-	g_autoptr(GBytes) png = viewer_render(shell, scene, FORMAT_PNG, error);
+	g_autoptr(GBytes) png = render_request(json_pack("{s:i}", "most_pixels", MOST_INLINE_PIXELS), scene,
+	                                       FORMAT_PNG, viewer_deadline_ms(shell), error);
 	if (!png)
 		return false;
 	size_t size;
@@ -107,31 +132,45 @@ show_inline(const Shell *shell, Output *out, const Scene *scene, bool is_kitty, 
 	return out_image(out, sequence, error);
 }
 
-static void
-leave_terminal(void *unused)
-{
-	(void)unused;
-	setsid();
-}
-
-static bool
-show_on_desktop(Shell *shell, Output *out, const Scene *scene, bool again, GError **error)
+/* Gives the path, which the caller frees. */
+static char *
+write_svg(const Shell *shell, const Scene *scene, GError **error)
 {
 	g_autofree char *folder = g_build_filename(g_get_user_cache_dir(), "hlosh", NULL);
 	g_autofree char *path = g_build_filename(folder, "view.svg", NULL);
 	g_mkdir_with_parents(folder, 0700);
 	g_autoptr(GBytes) svg = viewer_render(shell, scene, FORMAT_SVG, error);
-	if (!svg ||
-	    !g_file_set_contents(path, g_bytes_get_data(svg, NULL), (gssize)g_bytes_get_size(svg), error))
+	bool written = svg && g_file_set_contents(path, g_bytes_get_data(svg, NULL),
+	                                          (gssize)g_bytes_get_size(svg), error);
+	return written ? g_steal_pointer(&path) : NULL;
+}
+
+/* What was shown already stands if this fails. */
+static void
+show_path(const Shell *shell, Output *out, const Scene *scene)
+{
+	g_autoptr(GError) error = NULL;
+	g_autofree char *path = write_svg(shell, scene, &error);
+	if (path)
+		out_styled(out, STYLE_FAINT, "the picture is in %s\n", path);
+	else
+		out_note(out, "no picture: %s", error->message);
+}
+
+static bool
+show_on_desktop(Shell *shell, Output *out, const Scene *scene, bool again, GError **error)
+{
+	g_autofree char *path = write_svg(shell, scene, error);
+	if (!path)
 		return false;
 	out_field(out, "path", json_of_text(path));
 	void **opened = shell_slot(shell, "desktop viewer", NULL);
 	if (again && *opened)
 		return true;
 
-	GSpawnFlags flags = G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL | G_SPAWN_STDERR_TO_DEV_NULL;
-	if (!g_spawn_async(NULL, (char *[]){ DESKTOP_OPENER, path, NULL }, NULL, flags, leave_terminal, NULL,
-	                   NULL, NULL))
+	g_autoptr(Child) opener =
+	    child_start((const char *[]){ DESKTOP_OPENER, path, NULL }, CHILD_DETACHED, NULL);
+	if (!opener)
 		return hlo_fail(error, "cannot run " DESKTOP_OPENER "; open %s yourself, or :set viewer text",
 		                path);
 	*opened = GINT_TO_POINTER(true);
@@ -181,10 +220,14 @@ bool
 viewer_show(Shell *shell, Output *out, const Scene *scene, bool again, GError **error)
 {
 	const char *viewer = choose_viewer(shell, out);
-	if (g_str_equal(viewer, "desktop"))
+	if (g_strcmp0(viewer, "desktop") == 0)
 		return show_on_desktop(shell, out, scene, again, error);
-	if (!g_str_equal(viewer, "text"))
-		return show_inline(shell, out, scene, g_str_equal(viewer, "kitty"), error);
-	show_as_text(out, scene);
+	bool is_inline = viewer && !g_str_equal(viewer, "text");
+	if (!is_inline)
+		show_as_text(out, scene);
+	else if (!show_inline(shell, out, scene, g_str_equal(viewer, "kitty"), error))
+		return false;
+	if (!viewer || (is_inline && is_in_multiplexer()))
+		show_path(shell, out, scene);
 	return true;
 }
