@@ -29,6 +29,8 @@ libhlosh_a_SOURCES = \
 	history/dump.h \
 	history/dump_import.c \
 	history/dump_scan.c \
+	history/file.c \
+	history/file.h \
 	history/history.c \
 	history/history.h \
 	history/lineage.c \
@@ -652,6 +654,7 @@ tests_run_unit_SOURCES = $(test_support) \
 	tests/unit/eval_kernels.c \
 	tests/unit/eval_machine.c \
 	tests/unit/history.c \
+	tests/unit/history_disk.c \
 	tests/unit/history_faults.c \
 	tests/unit/history_format.c \
 	tests/unit/history_property.c \

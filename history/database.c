@@ -2,19 +2,20 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "history/file.h"
 #include "history/schema.h"
 
-enum { BUSY_WAIT_MS = 2000 };
+enum { MOST_WAIT_SECONDS = 60, TRIES_A_SECOND = 100 };
 
 struct Database {
 	sqlite3 *connection;
-	char *path; /* NULL in memory */
-	int lock;   /* a descriptor that holds flock, which leaves other SQLite clients free to read; or -1 */
+	char *path;             /* NULL in memory */
+	int lock;               /* the descriptor that holds history_file_lock, or -1 */
 	GHashTable *statements; /* by the address of their text */
 	GError *failure;        /* of this transaction */
 };
@@ -46,9 +47,10 @@ not_a_history(const Database *db, GError **error)
 static bool
 not_writable(const Database *db, const char *cause, GError **error)
 {
-	return hlo_fail(
-	    error, "cannot write the history %s: %s; give --session a file in a folder that you can write to",
-	    title(db), cause);
+	return hlo_fail(error,
+	                "cannot write the history %s: %s; give --session a copy or a new file, in a folder "
+	                "that you can write to",
+	                title(db), cause);
 }
 
 /* Words the connection's last failure. */
@@ -56,13 +58,19 @@ static bool
 fail(const Database *db, GError **error)
 {
 	const char *cause = sqlite3_errmsg(db->connection);
+	if (sqlite3_extended_errcode(db->connection) == SQLITE_READONLY_DBMOVED)
+		return hlo_fail(error,
+		                "the history %s was moved or deleted while it was open; put it back, or keep "
+		                "your work with :save or :export",
+		                title(db));
 	switch (sqlite3_errcode(db->connection)) {
 	case SQLITE_NOTADB: return not_a_history(db, error);
 	case SQLITE_READONLY:
 	case SQLITE_CANTOPEN:
 	case SQLITE_PERM: return not_writable(db, cause, error);
 	case SQLITE_BUSY:
-		return hlo_fail(error, "another program is writing to the history %s; close it and try again",
+		return !hlo_interrupted(error) &&
+		       hlo_fail(error, "another program keeps the history %s locked; close it and try again",
 		                title(db));
 	case SQLITE_FULL:
 	case SQLITE_IOERR:
@@ -197,25 +205,44 @@ lock_file(Database *db, GError **error)
 {
 	/* Modules can be confidential. */
 	db->lock = open(db->path, O_RDWR | O_CREAT | O_CLOEXEC | O_NONBLOCK, 0600);
+	int cause = errno;
+	bool only_reads = db->lock < 0;
+	if (only_reads)
+		db->lock = open(db->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
 	if (db->lock < 0)
-		return errno == EISDIR ? not_a_history(db, error)
-		                       : not_writable(db, g_strerror(errno), error);
+		return not_writable(db, g_strerror(cause), error);
 	struct stat status;
 	if (fstat(db->lock, &status) != 0 || !S_ISREG(status.st_mode))
 		return not_a_history(db, error);
-	if (flock(db->lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+	if (history_file_lock(db->lock, only_reads))
+		return true;
+	if (errno == EAGAIN)
 		return hlo_fail(
 		    error,
 		    "the history %s is open in another hlosh; quit that one, or give --session another file",
 		    db->path);
-	return true;
+	return hlo_fail(error,
+	                "cannot lock the history %s: %s; give --session a file on a disk that has locks",
+	                db->path, g_strerror(errno));
+}
+
+/* With the rollback journal, a commit has to wait for those who read. */
+static int
+wait_for_others(G_GNUC_UNUSED void *data, int tries)
+{
+	hlo_progress("waiting for another program to unlock the history", (guint64)tries / TRIES_A_SECOND,
+	             MOST_WAIT_SECONDS);
+	g_usleep(G_USEC_PER_SEC / TRIES_A_SECOND);
+	return tries < MOST_WAIT_SECONDS * TRIES_A_SECOND && !hlo_interrupted(NULL);
 }
 
 static bool
 connect_to(Database *db, GError **error)
 {
-	/* An absolute path cannot be taken for a URI or for ":memory:". */
-	g_autofree char *name = db->path ? g_canonicalize_filename(db->path, NULL) : g_strdup(":memory:");
+	/* This is the file that was locked, and cannot be taken for a URI or for ":memory:". */
+	g_autofree char *name = db->path ? realpath(db->path, NULL) : g_strdup(":memory:");
+	if (!name)
+		return not_writable(db, g_strerror(errno), error);
 	if (sqlite3_open_v2(name, &db->connection, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL) !=
 	    SQLITE_OK)
 		return fail(db, error);
@@ -225,7 +252,7 @@ connect_to(Database *db, GError **error)
 	sqlite3_db_config(db->connection, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
 	sqlite3_db_config(db->connection, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
 	sqlite3_limit(db->connection, SQLITE_LIMIT_ATTACHED, 0);
-	sqlite3_busy_timeout(db->connection, BUSY_WAIT_MS);
+	sqlite3_busy_handler(db->connection, wait_for_others, NULL);
 	return true;
 }
 
@@ -279,13 +306,23 @@ create_tables(Database *db, GError **error)
 	return execute(db, sql, error);
 }
 
+/* Under WAL a copy of the one file may lack revisions, and NFS is unsafe. Leaving WAL takes in the -wal file
+ * of an older hlosh. Without spills, readers are shut out and waited for only at the commit. */
+static bool
+use_rollback_journal(Database *db, GError **error)
+{
+	return sqlite3_db_readonly(db->connection, "main") ||
+	       execute(db,
+	               "PRAGMA synchronous = FULL; PRAGMA journal_mode = DELETE; PRAGMA cache_spill = OFF",
+	               error);
+}
+
 static bool
 open_file(Database *db, GError **error)
 {
 	bool is_new;
 	return lock_file(db, error) && connect_to(db, error) && check_file(db, &is_new, error) &&
-	       execute(db, "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL", error) &&
-	       (!is_new || create_tables(db, error));
+	       use_rollback_journal(db, error) && (!is_new || create_tables(db, error));
 }
 
 static void

@@ -1,4 +1,5 @@
 /* Opening a history, and looking things up in it. */
+#include "history/file.h"
 #include "history/store.h"
 
 static void
@@ -36,6 +37,12 @@ history_close(History *history)
 	g_string_chunk_free(history->strings);
 	g_free(history->path);
 	g_free(history);
+}
+
+const char *
+history_path(const History *history)
+{
+	return history->path;
 }
 
 const GPtrArray *

@@ -102,8 +102,7 @@ static void
 start_history(const char *from)
 {
 	g_unlink("bench.db");
-	g_unlink("bench.db-wal");
-	g_unlink("bench.db-shm");
+	g_unlink("bench.db-journal");
 	g_autoptr(GMappedFile) file = from ? g_mapped_file_new(from, FALSE, NULL) : NULL;
 	if (file)
 		g_file_set_contents("bench.db", g_mapped_file_get_contents(file),

@@ -207,6 +207,8 @@ TEST(history_faults, a_read_only_folder_is_named)
 	g_autofree char *old = make_history();
 	g_autofree char *fresh = g_build_filename(test_folder(), "new.db", NULL);
 	g_autoptr(HloModule) module = test_module(test_untidy_module);
+	g_autofree char *above = g_path_get_dirname(test_folder());
+	g_chmod(above, 0711);
 	g_chmod(old, 0666);
 	g_chmod(test_folder(), 0555);
 	/* Permissions do not bind root. */
@@ -216,7 +218,13 @@ TEST(history_faults, a_read_only_folder_is_named)
 		return;
 	}
 
-	assert_refused(old, "cannot write the history");
+	g_autoptr(Workspace) looking = test_workspace(old);
+	g_free(test_shown(looking));
+	g_autoptr(GError) refusal = NULL;
+	g_assert_false(workspace_goto(looking, (RevisionRef){ 1, 1 }, &refusal));
+	assert_contains(refusal ? refusal->message : NULL, "cannot write the history");
+	g_assert_cmpint(workspace_current(looking).number, ==, 2);
+
 	g_autoptr(Workspace) ws = test_workspace(fresh);
 	g_autoptr(GError) error = NULL;
 	g_assert_false(workspace_add(ws, module, NULL, NULL, &error));

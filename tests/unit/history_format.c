@@ -1,16 +1,22 @@
 /* A history of each format that was ever released opens whole. Never make these files again. */
 #include "tests/support/history_test.h"
 
-/* Opens a copy, since opening may write. */
-static Workspace *
-open_kept(const char *relative)
+static void
+copy_kept(const char *relative, const char *copy)
 {
 	g_autofree char *source = test_source_path(relative);
-	g_autofree char *copy = test_history_path();
 	g_autofree char *contents = NULL;
 	gsize size = 0;
 	g_assert_true(g_file_get_contents(source, &contents, &size, NULL));
 	g_assert_true(g_file_set_contents(copy, contents, (gssize)size, NULL));
+}
+
+/* Opens a copy, since opening may write. */
+static Workspace *
+open_kept(const char *relative)
+{
+	g_autofree char *copy = test_history_path();
+	copy_kept(relative, copy);
 	return test_workspace(copy);
 }
 
@@ -52,5 +58,21 @@ TEST(history, format_1_opens_whole)
 	g_assert_cmpint(dumped->buffer_bytes, ==, 79552);
 
 	test_goto(ws, "tuple-simplifier");
+	test_run(ws, "dce");
+}
+
+/* Its hlosh was killed, so every table is in the -wal file and none in the other. */
+TEST(history, one_left_with_a_wal_file_opens_whole)
+{
+	g_autofree char *path = test_history_path();
+	g_autofree char *log = g_strconcat(path, "-wal", NULL);
+	copy_kept("tests/data/history-with-wal.db-wal", log);
+	g_autoptr(Workspace) ws = open_kept("tests/data/history-with-wal.db");
+	g_assert_false(g_file_test(log, G_FILE_TEST_EXISTS));
+	const Revision *current = workspace_here(ws, NULL);
+	g_assert_cmpint(current->number, ==, 2);
+	g_assert_cmpint(current->census.instructions, ==, 48);
+	assert_whole(ws, current);
+	assert_whole(ws, current->parent);
 	test_run(ws, "dce");
 }
