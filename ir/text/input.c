@@ -1,5 +1,6 @@
 /* From a file to the text that the reader scans. */
 #include <errno.h>
+#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
@@ -44,47 +45,111 @@ too_large(const char *path, GError **error)
 }
 
 static bool
-read_all(gzFile file, Buffer *buffer, const char *path, GError **error)
+make_room(Buffer *buffer, const char *path, GError **error)
 {
-	for (int count = 1; count > 0;) {
-		if (buffer->size > HLO_MAX_TEXT_BYTES)
-			return too_large(path, error);
-		if (hlo_interrupted(error) ||
-		    (buffer->size == buffer->capacity && !grow(buffer, 2 * buffer->capacity, path, error)))
-			return false;
+	if (buffer->size > HLO_MAX_TEXT_BYTES)
+		return too_large(path, error);
+	return !hlo_interrupted(error) &&
+	       (buffer->size < buffer->capacity || grow(buffer, 2 * buffer->capacity, path, error));
+}
+
+static bool
+starts_gzip(const void *bytes, size_t size)
+{
+	return size >= 2 && memcmp(bytes, "\x1f\x8b", 2) == 0;
+}
+
+static bool
+read_all(int fd, Buffer *buffer, const char *path, GError **error)
+{
+	while (make_room(buffer, path, error)) {
 		char *part = buffer->bytes + buffer->size;
-		count = gzread(file, part, (unsigned)MIN(buffer->capacity - buffer->size, READ_AT_ONCE));
-		buffer->size += (size_t)MAX(count, 0);
+		ssize_t count = read(fd, part, MIN(buffer->capacity - buffer->size, READ_AT_ONCE));
+		if (count < 0 && errno != EINTR)
+			return hlo_fail(error, "cannot read %s: %s", path, g_strerror(errno));
+		if (count < 0)
+			continue;
+		buffer->size += (size_t)count;
 		/* No text holds a NUL, and the reader will say so: the rest may never end. */
-		if (count > 0 && memchr(part, '\0', (size_t)count))
+		if (count == 0 ||
+		    (!starts_gzip(buffer->bytes, buffer->size) && memchr(part, '\0', (size_t)count)))
 			return true;
 	}
-	int code;
-	gzerror(file, &code);
-	if (code == Z_ERRNO)
-		return hlo_fail(error, "cannot read %s: %s", path, g_strerror(errno));
-	return code == Z_OK ||
-	       hlo_fail(error, "%s: this gzip file is cut off or damaged; fetch it again", path);
+	return false;
+}
+
+/* Tapes pad a file with zeros, and some tools add a line end. */
+static bool
+is_padding(const Bytef *bytes, size_t size)
+{
+	for (size_t i = 0; i < size; i++)
+		if (bytes[i] && !g_ascii_isspace(bytes[i]))
+			return false;
+	return true;
+}
+
+/* gzread would be shorter, but it drops what follows the last member and does not say so. */
+static bool
+inflate_members(z_stream *stream, Buffer *text, const char *path, GError **error)
+{
+	while (make_room(text, path, error)) {
+		char *part = text->bytes + text->size;
+		stream->next_out = (Bytef *)part;
+		stream->avail_out = (uInt)MIN(text->capacity - text->size, READ_AT_ONCE);
+		int status = inflate(stream, Z_NO_FLUSH);
+		size_t count = (size_t)((char *)stream->next_out - part);
+		text->size += count;
+		if (status != Z_OK && status != Z_STREAM_END)
+			return hlo_fail(error, "%s: this gzip file is cut off or damaged; fetch it again",
+			                path);
+		if (memchr(part, '\0', count))
+			return true;
+		if (status == Z_OK)
+			continue;
+		if (!starts_gzip(stream->next_in, stream->avail_in))
+			return is_padding(stream->next_in, stream->avail_in) ||
+			       hlo_fail(error,
+			                "%s: %u bytes that are not gzip follow its compressed part; zcat -f "
+			                "gives both parts as text",
+			                path, stream->avail_in);
+		inflateReset(stream);
+	}
+	return false;
+}
+
+/* Replaces the buffer's bytes with what they unpack to. */
+static bool
+unpack(Buffer *buffer, const char *path, GError **error)
+{
+	enum { GZIP_WRAPPER = 16 };
+	g_autofree char *packed = buffer->bytes;
+	z_stream stream = { .next_in = (Bytef *)packed, .avail_in = (uInt)buffer->size };
+	*buffer = (Buffer){ 0 };
+	if (inflateInit2(&stream, MAX_WBITS + GZIP_WRAPPER) != Z_OK)
+		return hlo_fail(error, "%s: not enough memory to unpack it", path);
+	bool ok = inflate_members(&stream, buffer, path, error);
+	inflateEnd(&stream);
+	return ok;
 }
 
 GBytes *
 hlo_read_bytes(const char *path, GError **error)
 {
 	bool is_stdin = strcmp(path, "-") == 0;
-	gzFile file = is_stdin ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path, "rbe");
-	if (!file) {
+	int fd = is_stdin ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+	if (fd < 0) {
 		hlo_set_error(error, "cannot open %s: %s", path, g_strerror(errno));
 		return NULL;
 	}
 	struct stat status;
-	size_t expected = !is_stdin && stat(path, &status) == 0 ? (size_t)status.st_size : 0;
+	size_t expected = fstat(fd, &status) == 0 ? (size_t)status.st_size : 0;
 	const char *name = is_stdin ? "standard input" : path;
 	Buffer buffer = { 0 };
 	bool ok = expected > HLO_MAX_TEXT_BYTES
 	              ? too_large(name, error)
-	              : grow(&buffer, expected + 1, name, error) && read_all(file, &buffer, name, error);
-	gzclose(file);
-	if (!ok) {
+	              : grow(&buffer, expected + 1, name, error) && read_all(fd, &buffer, name, error);
+	close(fd);
+	if (!ok || (starts_gzip(buffer.bytes, buffer.size) && !unpack(&buffer, name, error))) {
 		g_free(buffer.bytes);
 		return NULL;
 	}
@@ -171,6 +236,9 @@ input_may_be_hlo(HloText text, const char *path, GError **error)
 	Scanner s = scanner_new(text, NULL, NULL);
 	if (strncmp(text.at, "ML\xefR", 4) == 0)
 		return hlo_fail(error, "%s is MLIR or StableHLO bytecode; %s", path, from_mlir);
+	if (strcmp(text.at, "SQLite format 3") == 0)
+		return hlo_fail(error, "%s is a database; if it is a history, open it with hlosh --session",
+		                path);
 	if (is_binary(text))
 		return hlo_fail(error,
 		                "%s is not text: it may be a binary proto or UTF-16; %s; or save it as UTF-8",

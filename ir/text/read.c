@@ -218,6 +218,20 @@ hlo_read_module(GBytes *text, const char *path, GError **error)
 	return modules && modules->len == 1 ? hlo_module_ref(g_ptr_array_index(modules, 0)) : NULL;
 }
 
+bool
+hlo_module_seems_cut_off(const HloModule *module)
+{
+	/* People who leave out ENTRY also leave out what only XLA's printer bothers with. */
+	bool printed = module->header.end > module->header.start &&
+	               (module->entry->has_signature ||
+	                hlo_attrs_find(module->attrs, HLO_ATTR_ENTRY_COMPUTATION_LAYOUT));
+	if (!printed)
+		return false;
+	const char *source = g_bytes_get_data(module->source, NULL);
+	Scanner heading = scanner_new(hlo_text(source + module->entry->opening.start), NULL, NULL);
+	return !scan_take_word(&heading, "ENTRY");
+}
+
 static const void *
 if_at_end(Scanner *s, const void *value)
 {

@@ -17,6 +17,9 @@ GPtrArray *hlo_read_modules(GBytes *text, const char *path, GError **error);
 /* The same for a text that must hold exactly one. */
 HloModule *hlo_read_module(GBytes *text, const char *path, GError **error);
 
+/* It was printed by XLA, which always marks the entry, and has no ENTRY. For a module as it was read. */
+bool hlo_module_seems_cut_off(const HloModule *module);
+
 /* Single values, as typed in a command. */
 const HloShape *hlo_read_shape(const char *text, GError **error);
 const HloLayout *hlo_read_layout(const char *text, GError **error);

@@ -60,7 +60,13 @@ load_text(Shell *shell, const Call *call, GBytes *text, const char *label, const
 			return false;
 		const char *given = workspace_module_name(workspace, workspace_current(workspace).module);
 		json_array_append_new(loaded, json_of_text(given));
-		report_loaded(call->out, given, modules->pdata[i]);
+		const HloModule *module = modules->pdata[i];
+		if (hlo_module_seems_cut_off(module))
+			out_note(call->out,
+			         "warning: %s ends before the ENTRY of %s, so it may be cut off; its last "
+			         "computation, %%%s, stands in",
+			         label, module->name, module->entry->name);
+		report_loaded(call->out, given, module);
 	}
 	return true;
 }
