@@ -85,6 +85,8 @@ libhlosh_a_SOURCES = \
 	ir/cut/rebuild.h \
 	ir/cut/strip.c \
 	ir/cut/strip.h \
+	ir/cut/strip_config.c \
+	ir/cut/strip_config.h \
 	ir/device_count.c \
 	ir/devices.c \
 	ir/devices.h \
@@ -672,6 +674,7 @@ tests_run_unit_SOURCES = $(test_support) \
 	tests/unit/replication.c \
 	tests/unit/shape.c \
 	tests/unit/sharding.c \
+	tests/unit/strip.c \
 	tests/unit/trip_count.c \
 	tests/unit/tuple_simplifier.c \
 	tests/unit/verify.c \

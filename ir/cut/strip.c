@@ -1,6 +1,7 @@
 #include "ir/cut/strip.h"
 
 #include "ir/cut/copy.h"
+#include "ir/cut/strip_config.h"
 #include "ir/query.h"
 #include "ir/text/read.h"
 
@@ -25,7 +26,7 @@ static const HloAttr *
 stripped(const HloAttr *attr)
 {
 	switch (attr->key) {
-	case HLO_ATTR_BACKEND_CONFIG:
+	case HLO_ATTR_BACKEND_CONFIG: /* comes back in part */
 	case HLO_ATTR_ORIGIN_RECOVERY_TABLE:
 	case HLO_ATTR_DEBUG_ATTRIBUTES: return NULL;
 	case HLO_ATTR_SHARDING:
@@ -46,9 +47,24 @@ hlo_module_stripped_text(const HloModule *module)
 		HLO_EACH_INSTR (instr, original) {
 			HloInstr *renamed = copy_over(&copy, instr, instr->pinned ? instr->name : NULL);
 			renamed->attrs = copy_attrs(&copy, renamed->attrs, stripped);
+			const HloAttr *config = strip_config(instr, &copy.module->arena).kept;
+			if (config)
+				copy_set_attr(&copy, &renamed->attrs, config);
 		}
 		computation->root = copy.instrs[original->root->id];
 	}
 	copy.module->entry = copy.computations[module->entry->id];
 	return copy_text(&copy);
+}
+
+GPtrArray *
+hlo_module_opaque_calls(const HloModule *module)
+{
+	g_auto(HloArena) arena = { 0 };
+	GPtrArray *calls = g_ptr_array_new();
+	HLO_EACH_COMPUTATION (computation, module)
+		HLO_EACH_INSTR (instr, computation)
+			if (strip_config(instr, &arena).loses_meaning)
+				g_ptr_array_add(calls, instr);
+	return calls;
 }
