@@ -513,6 +513,8 @@ libhlosh_a_SOURCES = \
 	repl/pass_run.h \
 	repl/paste.c \
 	repl/paste.h \
+	repl/paths.c \
+	repl/paths.h \
 	repl/picture/overlays.c \
 	repl/picture/overlays.h \
 	repl/picture/request.c \

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "repl/paths.h"
+
 /* The partner of the quote at `at`, or NULL. */
 static const char *
 closing_quote(const char *at)
@@ -34,16 +36,39 @@ word_end(const char *at, bool bracketed, bool *unclosed)
 	return depth ? NULL : at;
 }
 
+/* A path starts a word, or follows the `=` of an option or the comma of a list. As in sh, a quoted `~` is
+ * just a character. */
+static char *
+with_homes(const char *typed)
+{
+	GString *word = g_string_new(NULL);
+	bool starts_path = true;
+	for (const char *at = typed; *at;) {
+		size_t length = 0;
+		g_autofree char *home = starts_path ? path_home(at, &length) : NULL;
+		if (home) {
+			g_autofree char *quoted = g_shell_quote(home);
+			g_string_append(word, quoted);
+		} else {
+			const char *closing = *at == '"' || *at == '\'' ? closing_quote(at) : NULL;
+			length = closing ? (size_t)(closing - at) + 1 : 1U + (at[0] == '\\' && at[1]);
+			g_string_append_len(word, at, (gssize)length);
+		}
+		starts_path = *at == '=' || *at == ',';
+		at += length;
+	}
+	return g_string_free(word, FALSE);
+}
+
 static char *
 word_value(const char *start, const char *end, bool unclosed)
 {
 	g_autofree char *typed = g_strndup(start, (gsize)(end - start));
-	g_autofree char *value = unclosed ? NULL : g_shell_unquote(typed, NULL);
-	if (!value)
+	if (unclosed)
 		return g_steal_pointer(&typed);
-	if (g_str_has_prefix(typed, "~/"))
-		return g_strconcat(g_get_home_dir(), value + 1, NULL);
-	return g_steal_pointer(&value);
+	g_autofree char *expanded = with_homes(typed);
+	char *value = g_shell_unquote(expanded, NULL);
+	return value ? value : g_steal_pointer(&typed);
 }
 
 static void

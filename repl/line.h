@@ -6,7 +6,7 @@
 #include <stdbool.h>
 
 typedef struct {
-	char *text;        /* without its quoting, and with a leading `~/` expanded */
+	char *text;        /* without its quoting, and with `~` expanded */
 	size_t start, end; /* in the line */
 	bool unclosed;     /* it has a quote without a partner, so `text` is as typed */
 } Word;
