@@ -485,6 +485,8 @@ libhlosh_a_SOURCES = \
 	repl/complete.h \
 	repl/cost.c \
 	repl/cost.h \
+	repl/disk.c \
+	repl/disk.h \
 	repl/dispatch.c \
 	repl/dispatch.h \
 	repl/evaluation.c \
@@ -697,6 +699,7 @@ tests_run_shell_SOURCES = $(test_support) \
 	tests/shell/dialogue.c \
 	tests/shell/dialogue.h \
 	tests/shell/draw.c \
+	tests/shell/files.c \
 	tests/shell/history.c \
 	tests/shell/installed_files.c \
 	tests/shell/replication_property.c \

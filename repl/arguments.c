@@ -1,11 +1,12 @@
 #include "repl/arguments.h"
 
 #include "passes/pass.h"
+#include "repl/paths.h"
 
 bool
 argument_is_script(const char *input)
 {
-	return g_str_has_suffix(input, ".hlorc");
+	return g_str_has_suffix(input, ".hlorc") || g_str_has_suffix(input, ".hlorc.gz");
 }
 
 bool
@@ -42,11 +43,22 @@ check_arguments(const Arguments *arguments, GError **error)
 		return hlo_fail(error, "--session and --resume each pick a history; give one of them");
 	if (arguments->session && !*arguments->session)
 		return hlo_fail(error, "--session needs a file name");
+	if (arguments->force && !arguments->output)
+		return hlo_fail(error,
+		                "--force is for -o; a command takes its own, as in ':save FILE --force'");
 	bool has_module =
 	    *arguments->inputs || *arguments->commands || arguments->session || arguments->resume;
 	if (arguments_write_module(arguments) && !has_module)
 		return hlo_fail(error, "--passes and -o need a module; name a file, or - for standard input");
 	return !arguments->passes || check_passes(arguments->passes, error);
+}
+
+/* The user's shell leaves the `~` of --session=~/x alone. */
+static void
+expand_home(char **path)
+{
+	g_autofree char *typed = *path;
+	*path = path_expand_home(typed);
 }
 
 bool
@@ -67,6 +79,8 @@ arguments_parse(Arguments *arguments, char **argv, GError **error)
 		  "Run these passes, print the module and exit", "A,B" },
 		{ "output", 'o', 0, G_OPTION_ARG_FILENAME, &arguments->output,
 		  "Write the module to FILE and exit", "FILE" },
+		{ "force", 0, 0, G_OPTION_ARG_NONE, &arguments->force,
+		  "Let -o replace a file that hlosh would otherwise protect", NULL },
 		{ "list-passes", 0, 0, G_OPTION_ARG_NONE, &arguments->list_passes, "Name the passes and exit",
 		  NULL },
 		{ "no-rc", 0, 0, G_OPTION_ARG_NONE, &arguments->no_rc, "Skip ~/.hlorc", NULL },
@@ -97,6 +111,10 @@ arguments_parse(Arguments *arguments, char **argv, GError **error)
 		arguments->inputs = g_new0(char *, 1);
 	if (!arguments->commands)
 		arguments->commands = g_new0(char *, 1);
+	expand_home(&arguments->session);
+	expand_home(&arguments->output);
+	for (char **input = arguments->inputs; *input; input++)
+		expand_home(input);
 	return check_arguments(arguments, error);
 }
 

@@ -8,7 +8,7 @@
 typedef struct {
 	char **inputs, **commands; /* never NULL once parsed */
 	char *session, *passes, *output;
-	gboolean stay, resume, json, no_rc, list_passes, version;
+	gboolean stay, resume, json, force, no_rc, list_passes, version;
 } Arguments;
 
 /* Answers `--help` itself. Clear them afterwards, also on failure. */

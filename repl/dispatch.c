@@ -35,7 +35,7 @@ job_assign(Job *job, const Command *command)
 }
 
 static void
-job_parse(Job *job, Line *line)
+job_parse(Shell *shell, Job *job, Line *line)
 {
 	const char *first = line_word_text(line, 0);
 	const Command *command = command_find(first, line_word_text(line, 1), &job->failure);
@@ -47,7 +47,7 @@ job_parse(Job *job, Line *line)
 	g_autofree char *path =
 	    line_take_redirect(line, command_name_words(command), command->traits & TAKES_RAW_TEXT);
 	if (call_parse(&job->call, line, &job->failure) && path &&
-	    check_writable(&job->call, path, &job->failure))
+	    check_writable(&(Call){ .shell = shell }, path, &job->failure))
 		job->redirect = g_steal_pointer(&path);
 }
 
@@ -99,7 +99,8 @@ deliver(Shell *shell, const Job *job, OutputMode mode, GString *text, GError **e
 	/* A failure with nothing to say leaves the file as it was. */
 	if (job->redirect && (!job->failure || (text->len && !mode.json))) {
 		g_autoptr(GBytes) bytes = g_bytes_new_static(text->str, text->len);
-		return write_file(&job->call, job->redirect, bytes, error);
+		/* The command's --force is for its own files. */
+		return write_file(&(Call){ .shell = shell }, job->redirect, bytes, error);
 	}
 	if (shell->capture) {
 		g_string_append_len(shell->capture, text->str, (gssize)text->len);
@@ -159,7 +160,7 @@ dispatch_line(Shell *shell, const char *text, GError **error)
 		line_clear(&line);
 		line = line_split(expanded);
 	}
-	job_parse(&job, &line);
+	job_parse(shell, &job, &line);
 	return job_run(shell, &job, error);
 }
 

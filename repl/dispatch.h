@@ -7,6 +7,7 @@
 /* Only the shell's own machinery looks inside; commands use repl/shell.h. */
 struct Shell {
 	Workspace *workspace;
+	const Shell *outer; /* the one whose command runs this one, or NULL */
 	GHashTable *settings, *slots;
 	bool json, interactive;
 	bool quitting;

@@ -36,7 +36,7 @@ open_workspace(const Arguments *arguments, bool interactive, GError **error)
 		return workspace_open(arguments->session, error);
 	g_autofree char *path = NULL;
 	if (arguments->resume) {
-		path = state_latest_history_path(error);
+		path = state_history_to_resume(error);
 		return path ? workspace_open(path, error) : NULL;
 	}
 	g_autoptr(GError) trouble = NULL;
@@ -75,7 +75,7 @@ write_module(Shell *shell, const Arguments *arguments, GError **error)
 			return false;
 	}
 	const char *path = arguments->output ? arguments->output : "-";
-	g_autofree char *save = command_on(":save", path);
+	g_autofree char *save = command_on(arguments->force ? ":save --force" : ":save", path);
 	return strcmp(path, "-") == 0 ? dispatch_line(shell, save, error)
 	                              : dispatch_quietly(shell, save, error);
 }

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "ir/limits.h"
+#include "ir/text/read.h"
 #include "repl/commands/load.h"
 #include "repl/dispatch.h"
 
@@ -130,7 +131,12 @@ script_run_file(Shell *shell, const char *path, GError **error)
 	g_autofree char *real = realpath(path, NULL);
 	if (real && g_ptr_array_find_with_equal_func(shell->scripts, real, g_str_equal, NULL))
 		return hlo_fail(error, "%s is already running; a script cannot replay itself", path);
-	FILE *file = fopen(path, "re");
+	bool packed = g_str_has_suffix(path, ".gz");
+	g_autoptr(GBytes) text = packed ? hlo_read_bytes(path, error) : NULL;
+	if (packed && !text)
+		return false;
+	FILE *file = packed ? fmemopen((void *)g_bytes_get_data(text, NULL), g_bytes_get_size(text), "r")
+	                    : fopen(path, "re");
 	if (!file)
 		return hlo_fail(error, "cannot read %s: %s; check the path", path, g_strerror(errno));
 

@@ -49,6 +49,7 @@ Shell *
 shell_new_within(const Shell *outer, Workspace *workspace)
 {
 	Shell *shell = shell_new(workspace, false, false);
+	shell->outer = outer;
 	shell->depth = outer->depth;
 	shell->input_is_commands = outer->input_is_commands;
 	for (const Setting *const *setting = settings; *setting; setting++)

@@ -4,14 +4,18 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "ir/error.h"
+#include "history/file.h"
 
 #define HISTORY_SUFFIX ".db"
 
 static char *
 folder_path(void)
 {
-	return g_build_filename(g_get_user_state_dir(), "hlosh", NULL);
+	/* The XDG specification calls a relative path invalid, but GLib passes it on. */
+	const char *state = g_get_user_state_dir();
+	return g_path_is_absolute(state)
+	           ? g_build_filename(state, "hlosh", NULL)
+	           : g_build_filename(g_get_home_dir(), ".local", "state", "hlosh", NULL);
 }
 
 static char *
@@ -49,27 +53,45 @@ changed_at(const char *path)
 	return status.st_mtim.tv_sec * G_USEC_PER_SEC * 1000 + status.st_mtim.tv_nsec;
 }
 
-char *
-state_latest_history_path(GError **error)
+/* NULL if there is none. */
+static char *
+latest_history(const char *folder, bool only_closed)
 {
-	g_autofree char *folder = folder_path();
 	g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
 	char *latest = NULL;
 	gint64 latest_change = 0;
 	for (const char *name; dir && (name = g_dir_read_name(dir));) {
 		if (!g_str_has_suffix(name, HISTORY_SUFFIX))
 			continue;
-		/* A shell that was killed left its last changes in SQLite's log. */
+		/* An older hlosh that was killed left its last changes in SQLite's log. */
 		g_autofree char *path = g_build_filename(folder, name, NULL);
 		g_autofree char *log = g_strconcat(path, "-wal", NULL);
 		gint64 change = MAX(changed_at(path), changed_at(log));
-		if (change > latest_change) {
+		if (change > latest_change && !(only_closed && history_file_is_open(path))) {
 			latest_change = change;
 			g_free(latest);
 			latest = g_steal_pointer(&path);
 		}
 	}
-	if (!latest)
-		hlo_set_error(error, "%s holds no history to resume; name one with --session FILE", folder);
 	return latest;
+}
+
+char *
+state_history_to_resume(GError **error)
+{
+	g_autofree char *folder = folder_path();
+	g_autofree char *latest = latest_history(folder, false);
+	if (!latest) {
+		hlo_set_error(error, "%s holds no history to resume; name one with --session FILE", folder);
+		return NULL;
+	}
+	if (!history_file_is_open(latest))
+		return g_steal_pointer(&latest);
+	g_autofree char *other = latest_history(folder, true);
+	g_autofree char *quoted = other ? g_shell_quote(other) : NULL;
+	hlo_set_error(
+	    error, "the latest history, %s, is in use by another hlosh; quit that one, or open %s%s", latest,
+	    other ? "the latest that is free with --session " : "another with --session FILE",
+	    other ? quoted : "");
+	return NULL;
 }

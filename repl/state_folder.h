@@ -10,7 +10,7 @@ char *state_typed_lines_path(void);
 /* A name for a new history file. */
 char *state_new_history_path(GError **error);
 
-/* The history file that was written last. */
-char *state_latest_history_path(GError **error);
+/* The history file that was written last. Fails if another hlosh has it open. */
+char *state_history_to_resume(GError **error);
 
 #endif

@@ -117,7 +117,7 @@ run_export(Shell *shell, const Call *call, GError **error)
 const Command command_export = {
 	.name = "export",
 	.topic = TOPIC_HISTORY,
-	.usage = ":export FILE.hlorc",
+	.usage = ":export FILE.hlorc [--force]",
 	.summary = "Write a script that rebuilds the current revision",
 	.help =
 	    "The script holds the module's text and the passes since, so it needs no other file. It ends by\n"
@@ -125,6 +125,7 @@ const Command command_export = {
 	.example = ":run dce\n:export again.hlorc",
 	.min_args = 1,
 	.max_args = 1,
+	.options = (const CommandOption[]){ OPTION_FORCE, { 0 } },
 	.complete = { COMPLETE_PATH },
 	.run = run_export,
 };

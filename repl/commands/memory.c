@@ -265,6 +265,7 @@ run_memory(Shell *shell, const Call *call, GError **error)
 static const CommandOption memory_options[] = {
 	{ "--top", "N", "how many buffers to show, instead of 10" },
 	{ "-o", "FILE", "also draw the curve, as .svg, .png, .pdf or .dot" },
+	OPTION_FORCE,
 	{ 0 },
 };
 

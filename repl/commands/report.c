@@ -197,7 +197,7 @@ run_report(Shell *shell, const Call *call, GError **error)
 const Command command_report = {
 	.name = "report",
 	.topic = TOPIC_PICTURES,
-	.usage = ":report FILE.html",
+	.usage = ":report FILE.html [--force]",
 	.summary = "Write the history as one page for a browser",
 	.help =
 	    "Each revision gets its change as a graph and as text, and its copies, collectives, cost and "
@@ -206,6 +206,7 @@ const Command command_report = {
 	.example = ":run cse,dce\n:report history.html",
 	.min_args = 1,
 	.max_args = 1,
+	.options = (const CommandOption[]){ OPTION_FORCE, { 0 } },
 	.traits = NEEDS_MODULE,
 	.complete = { COMPLETE_PATH },
 	.run = run_report,

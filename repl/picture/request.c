@@ -1,6 +1,7 @@
 #include "repl/picture/request.h"
 
 #include "passes/analysis/path.h"
+#include "repl/files.h"
 #include "repl/filter.h"
 #include "repl/picture/overlays.h"
 #include "repl/picture/step.h"
@@ -11,6 +12,7 @@ enum { MOST_NODES = 3000, NEIGHBOURHOOD_RADIUS = 3, MATCH_RADIUS = 1 };
 
 const CommandOption picture_options[] = {
 	{ "-o", "FILE", "write it there; the ending picks dot, svg, png or pdf" },
+	OPTION_FORCE,
 	{ "--radius", "N", "how many edges of context to draw" },
 	{ "--limit", "N", "draw at most so many instructions" },
 	{ "--expand", NULL, "open fusions, calls, loops and branches" },
