@@ -28,6 +28,9 @@ libhlosh_a_SOURCES = \
 	history/diff.h \
 	history/dump.h \
 	history/dump_import.c \
+	history/dump_parts.h \
+	history/dump_passes.c \
+	history/dump_runs.c \
 	history/dump_scan.c \
 	history/file.c \
 	history/file.h \

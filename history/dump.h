@@ -10,6 +10,8 @@ enum { DUMP_FIRST = -1, DUMP_LAST = INT32_MAX };
 /* Its strings are interned. */
 typedef struct {
 	const char *path;
+	int64_t written; /* in microseconds */
+	int64_t bytes;
 	int64_t sequence;           /* or DUMP_FIRST and DUMP_LAST, for before and after optimizations */
 	const char *pipeline;       /* NULL for those two */
 	const char *after, *before; /* the passes that its name gives, or NULL */
@@ -17,15 +19,20 @@ typedef struct {
 	bool pass_is_known;         /* otherwise `pass` stands for several that left no file */
 } DumpFile;
 
+/* One compilation of one module. */
 typedef struct {
 	int64_t id;
 	const char *name;
+	int64_t began;         /* in microseconds; the stamp in its files' names, if they have one */
+	int runs_ago;          /* 0 in the latest process that wrote to the folder */
+	guint n_unplaced;      /* files that are left out, since they may be another run's */
 	GArray *files;         /* of DumpFile, in order */
 	GPtrArray *side_files; /* paths of the reports on its buffer assignment */
 	int64_t bytes;         /* of its largest file */
 } DumpModule;
 
-/* The folder's modules, the largest first. Fails if there is none. The array owns them. */
+/* The modules of a folder or its subfolders: the latest run's first, and within a run the largest. Fails if
+ * there is none. The array owns them. */
 GPtrArray *dump_scan(const char *folder, GError **error);
 
 /* It has snapshots from between passes. */
@@ -36,6 +43,17 @@ bool dump_has_passes(const DumpModule *dump);
  * and roll that back if it fails. */
 bool dump_import(History *history, const DumpModule *dump, const char *name, GPtrArray *skipped,
                  GError **error);
+
+/* How the name starts of a revision that stands for several passes. */
+#define DUMP_SEVERAL_PASSES "passes-before-"
+
+/* It holds passes that left no file and also the first stage of copy insertion, so a copy may be either's. */
+static inline bool
+revision_includes_copy_insertion(const Revision *revision)
+{
+	return g_strcmp0(revision->pipeline, "copy-insertion") == 0 &&
+	       g_str_has_prefix(revision->pass, DUMP_SEVERAL_PASSES);
+}
 
 /* Where this pass changed nothing, and so has no revision, the one that it saw is tagged with its name. */
 #define DUMP_LAYOUT_PASS "layout-assignment"

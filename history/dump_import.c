@@ -55,6 +55,18 @@ notice_unreadable_file(Import *import, const DumpFile *file, const GError *fault
 	g_string_append(gap, " is unreadable");
 }
 
+/* Copy insertion adds only copies, and the tuples and extractions around them. */
+static void
+doubt_new_copies(Links *links, const HloModule *module)
+{
+	for (guint i = 0; i < links->all->len; i++) {
+		Link *link = &g_array_index(links->all, Link, i);
+		HloOpcode op =
+		    link->change == LINK_CREATED ? instr_name_find(module, link->to)->op : HLO_UNKNOWN;
+		link->inferred |= op == HLO_COPY || op == HLO_TUPLE || op == HLO_GET_TUPLE_ELEMENT;
+	}
+}
+
 static void
 add_revision(Import *import, Revision draft, HloModule *module)
 {
@@ -68,6 +80,8 @@ add_revision(Import *import, Revision draft, HloModule *module)
 		g_autoptr(Links) links = module == import->last_module
 		                             ? links_new()
 		                             : links_by_matching(import->last_module, module);
+		if (revision_includes_copy_insertion(import->last))
+			doubt_new_copies(links, module);
 		history_add_links(import->history, import->last, 0, links);
 	}
 	g_string_truncate(import->gap, 0);

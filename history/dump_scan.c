@@ -1,25 +1,18 @@
-/* Reading the names of a dump's files. */
+/* Finding a dump's files, and reading their names. */
 #include <glib/gstdio.h>
 
-#include "history/dump.h"
+#include "history/dump_parts.h"
+
+/* --xla_dump_hlo_to_subfolder writes to NAME/HOST_PID, two levels down. */
+enum { XLA_DEPTH = 2, MOST_DEPTH = 8, MOST_FOLDERS = 20000 };
 
 /* A module's name may hold dots and numbers, so it is whatever the ending leaves. */
 static const char file_pattern[] =
-    "(?:^|\\.)module_(?<id>\\d{1,18})\\.(?<name>.*?)\\."
+    "(?:^(?<stamp>\\d{13,18})\\.|^|\\.)module_(?<id>\\d{1,18})\\.(?<name>.*?)\\."
     "(?:(?<sequence>\\d{4,9})\\.(?<pipeline>[^.]*)\\.after_(?<after>[^.]*)(?:\\.before_(?<before>[^.]*))?"
     "|(?<first>before_optimizations)"
     "|(?:sm_\\d+\\.)?[^.]*after_optimizations(?<side>-buffer-assignment(?:-values)?)?)"
     "\\.txt(?:\\.gz)?$";
-
-static const char pipeline_start[] = "pipeline-start";
-
-/* Passes that leave no file of their own: their work first shows where these pipelines start. */
-static const struct {
-	const char *pipeline, *pass;
-} hidden_passes[] = {
-	{ "spmd-cleanup", "spmd-partitioning" },
-	{ "HLO_passes_after_scheduling", "scheduler" },
-};
 
 /* NULL if the group took no part. */
 static const char *
@@ -29,48 +22,52 @@ group(const GMatchInfo *match, const char *name)
 	return text && *text ? g_intern_string(text) : NULL;
 }
 
-static void
-free_module(void *data)
-{
-	DumpModule *dump = data;
-	g_array_unref(dump->files);
-	g_ptr_array_unref(dump->side_files);
-	g_free(dump);
-}
+typedef struct {
+	GRegex *pattern;
+	GHashTable *modules; /* from the start of their files' paths to DumpModule */
+	guint n_folders;
+} Scan;
 
 static DumpModule *
-module_of(GHashTable *modules, const GMatchInfo *match)
+module_of(Scan *scan, const char *folder, const GMatchInfo *match)
 {
-	const char *id = group(match, "id"), *name = group(match, "name");
-	g_autofree char *key = g_strconcat(id, ".", name, NULL);
-	DumpModule *dump = g_hash_table_lookup(modules, key);
+	const char *stamp = group(match, "stamp"), *id = group(match, "id"), *name = group(match, "name");
+	name = name ? name : "module";
+	g_autofree char *key = g_strdup_printf("%s/%s.%s.%s", folder, stamp ? stamp : "", id, name);
+	DumpModule *dump = g_hash_table_lookup(scan->modules, key);
 	if (dump)
 		return dump;
-	dump = g_new(DumpModule, 1);
-	*dump = (DumpModule){
-		.id = g_ascii_strtoll(id, NULL, 10),
-		.name = name ? name : "module",
-		.files = g_array_new(FALSE, FALSE, sizeof(DumpFile)),
-		.side_files = g_ptr_array_new_with_free_func(g_free),
-	};
-	g_hash_table_insert(modules, g_steal_pointer(&key), dump);
+	dump = dump_module_new(g_ascii_strtoll(id, NULL, 10), name);
+	dump->began = stamp ? g_ascii_strtoll(stamp, NULL, 10) : 0;
+	g_hash_table_insert(scan->modules, g_steal_pointer(&key), dump);
 	return dump;
 }
 
-static void
-add_file(DumpModule *dump, const char *path, const GMatchInfo *match)
+static bool
+is_unpacked_too(const char *path)
 {
-	GStatBuf status;
-	bool exists = g_stat(path, &status) == 0;
+	g_autofree char *plain = g_str_has_suffix(path, ".gz") ? g_strndup(path, strlen(path) - 3) : NULL;
+	return plain && g_file_test(plain, G_FILE_TEST_IS_REGULAR);
+}
+
+/* Says whether it is a snapshot. */
+static bool
+add_file(Scan *scan, const char *folder, const char *path, const GMatchInfo *match)
+{
+	GStatBuf status = { 0 };
 	/* Reading a pipe would never end. */
-	if (exists && !S_ISREG(status.st_mode))
-		return;
+	if ((g_stat(path, &status) == 0 && !S_ISREG(status.st_mode)) || is_unpacked_too(path))
+		return false;
+	DumpModule *dump = module_of(scan, folder, match);
 	if (group(match, "side")) {
 		g_ptr_array_add(dump->side_files, g_strdup(path));
-		return;
+		return false;
 	}
 	DumpFile file = {
 		.path = g_intern_string(path),
+		.written = CLAMP(status.st_mtim.tv_sec, 0, G_MAXUINT32) * G_USEC_PER_SEC +
+		           status.st_mtim.tv_nsec / 1000,
+		.bytes = status.st_size,
 		.sequence = group(match, "first") ? DUMP_FIRST : DUMP_LAST,
 		.pipeline = group(match, "pipeline"),
 		.after = group(match, "after"),
@@ -79,134 +76,75 @@ add_file(DumpModule *dump, const char *path, const GMatchInfo *match)
 	if (group(match, "sequence"))
 		file.sequence = g_ascii_strtoll(group(match, "sequence"), NULL, 10);
 	g_array_append_val(dump->files, file);
-	dump->bytes = MAX(dump->bytes, exists ? status.st_size : 0);
+	return true;
 }
 
-static int
-compare_files(const void *a, const void *b)
+/* Below a dump, only XLA's own subfolders belong to it: the others may be copies that were put aside. */
+static bool
+is_named_after_module(const char *folder, const GMatchInfo *match)
 {
-	const DumpFile *x = a, *y = b;
-	if (x->sequence != y->sequence)
-		return x->sequence < y->sequence ? -1 : 1;
-	return strcmp(x->path, y->path);
+	g_autofree char *parent = g_path_get_dirname(folder);
+	g_autofree char *name = g_path_get_basename(parent);
+	return g_strcmp0(name, group(match, "name")) == 0;
+}
+
+static bool
+scan_folder(Scan *scan, const char *folder, int levels_left, bool is_below_dump, GError **error)
+{
+	if (++scan->n_folders > MOST_FOLDERS)
+		return hlo_fail(error,
+		                "there are over %d folders to search for a dump; name one further down",
+		                MOST_FOLDERS);
+	g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+	if (!listing)
+		return scan->n_folders > 1 ||
+		       hlo_fail(error, "cannot list the folder %s; check its permissions", folder);
+	g_autoptr(GPtrArray) subfolders = g_ptr_array_new_with_free_func(g_free);
+	bool holds_dump = false;
+	for (const char *name; (name = g_dir_read_name(listing));) {
+		g_autoptr(GMatchInfo) match = NULL;
+		g_autofree char *path = g_build_filename(folder, name, NULL);
+		GStatBuf status;
+		if (!g_regex_match(scan->pattern, name, 0, &match)) {
+			if (levels_left && g_lstat(path, &status) == 0 && S_ISDIR(status.st_mode))
+				g_ptr_array_add(subfolders, g_steal_pointer(&path));
+		} else if (!is_below_dump || is_named_after_module(folder, match)) {
+			holds_dump |= add_file(scan, folder, path, match);
+		}
+	}
+	if (holds_dump)
+		levels_left = MIN(levels_left, XLA_DEPTH);
+	for (guint i = 0; i < subfolders->len; i++)
+		if (!scan_folder(scan, subfolders->pdata[i], levels_left - 1, is_below_dump || holds_dump,
+		                 error))
+			return false;
+	return !hlo_interrupted(error);
 }
 
 static int
 compare_modules(const void *a, const void *b)
 {
 	const DumpModule *x = *(DumpModule *const *)a, *y = *(DumpModule *const *)b;
+	if (x->runs_ago != y->runs_ago)
+		return x->runs_ago - y->runs_ago;
 	if (x->bytes != y->bytes)
 		return x->bytes > y->bytes ? -1 : 1;
-	if (x->id != y->id)
-		return x->id < y->id ? -1 : 1;
-	return strcmp(x->name, y->name);
-}
-
-static bool
-starts_pipeline(const DumpFile *file)
-{
-	return g_strcmp0(file->after, pipeline_start) == 0;
-}
-
-/* When every pass is dumped, each pipeline leaves a file at its start. Otherwise only chosen passes are, and
- * others may have run between two files. */
-static bool
-covers_every_pass(const GArray *files)
-{
-	g_autoptr(GHashTable) started = g_hash_table_new(NULL, NULL);
-	int64_t expected = 0;
-	for (guint i = 0; i < files->len; i++) {
-		const DumpFile *file = &g_array_index(files, DumpFile, i);
-		/* Then files were deleted, which the import marks as a gap. */
-		if (file->after && file->sequence > expected++)
-			return true;
-		if (starts_pipeline(file))
-			g_hash_table_add(started, (void *)file->pipeline);
-		else if (file->before && !g_hash_table_contains(started, file->pipeline))
-			return false;
-	}
-	return true;
-}
-
-/* NULL if its name does not tell. */
-static const char *
-pass_of(const DumpFile *file, const DumpFile *previous, bool every_pass)
-{
-	if (!file->after)
-		return NULL;
-	/* A stage within a pass, which then stands where a pipeline does. */
-	if (!file->before)
-		return file->pipeline;
-	if (!starts_pipeline(file)) {
-		bool follows =
-		    previous && (previous->before == file->after || previous->pipeline == file->after);
-		return every_pass || follows ? file->after : NULL;
-	}
-	for (size_t i = 0; every_pass && i < G_N_ELEMENTS(hidden_passes); i++)
-		if (g_strcmp0(file->pipeline, hidden_passes[i].pipeline) == 0)
-			return hidden_passes[i].pass;
-	return NULL;
-}
-
-static const char *
-name_for_several(const DumpFile *file, const DumpFile *previous)
-{
-	if (file->before) {
-		g_autofree char *name = g_strconcat("passes-before-", file->before, NULL);
-		return g_intern_string(name);
-	}
-	return previous && previous->sequence != DUMP_FIRST ? "last-passes" : "optimizations";
-}
-
-static void
-name_passes(GArray *files)
-{
-	bool every_pass = covers_every_pass(files);
-	const DumpFile *previous = NULL;
-	for (guint i = 0; i < files->len; i++) {
-		DumpFile *file = &g_array_index(files, DumpFile, i);
-		const char *pass = pass_of(file, previous, every_pass);
-		file->pass_is_known = pass != NULL;
-		file->pass = pass ? pass : name_for_several(file, previous);
-		previous = file;
-	}
-}
-
-static GHashTable *
-gather_modules(GDir *listing, const char *folder)
-{
-	g_autoptr(GRegex) pattern = g_regex_new(file_pattern, G_REGEX_RAW, 0, NULL);
-	GHashTable *modules = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	for (const char *name; (name = g_dir_read_name(listing));) {
-		g_autoptr(GMatchInfo) match = NULL;
-		if (!g_regex_match(pattern, name, 0, &match))
-			continue;
-		g_autofree char *path = g_build_filename(folder, name, NULL);
-		add_file(module_of(modules, match), path, match);
-	}
-	return modules;
+	return (x->id > y->id) - (x->id < y->id);
 }
 
 GPtrArray *
 dump_scan(const char *folder, GError **error)
 {
-	g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
-	if (!listing) {
-		hlo_set_error(error, "cannot list the folder %s; check its permissions", folder);
+	g_autoptr(GRegex) pattern = g_regex_new(file_pattern, G_REGEX_RAW, 0, NULL);
+	g_autoptr(GHashTable) gathered =
+	    g_hash_table_new_full(g_str_hash, g_str_equal, g_free, dump_module_free);
+	if (!scan_folder(&(Scan){ .pattern = pattern, .modules = gathered }, folder, MOST_DEPTH, false,
+	                 error))
 		return NULL;
-	}
-	g_autoptr(GHashTable) gathered = gather_modules(listing, folder);
 	g_autoptr(GList) dumps = g_hash_table_get_values(gathered);
-	g_autoptr(GPtrArray) modules = g_ptr_array_new_with_free_func(free_module);
-	for (const GList *item = dumps; item; item = item->next) {
-		DumpModule *dump = item->data;
-		g_array_sort(dump->files, compare_files);
-		name_passes(dump->files);
-		if (dump->files->len)
-			g_ptr_array_add(modules, dump);
-		else
-			free_module(dump);
-	}
+	g_autoptr(GPtrArray) modules = g_ptr_array_new_with_free_func(dump_module_free);
+	for (const GList *item = dumps; item; item = item->next)
+		dump_part_runs(item->data, modules);
 	if (modules->len == 0) {
 		hlo_set_error(error,
 		              "%s holds no dump in HLO text (files named module_*.txt); write one "
@@ -214,6 +152,9 @@ dump_scan(const char *folder, GError **error)
 		              folder);
 		return NULL;
 	}
+	for (guint i = 0; i < modules->len; i++)
+		dump_name_passes(((DumpModule *)modules->pdata[i])->files);
+	dump_count_runs(modules);
 	g_ptr_array_sort(modules, compare_modules);
 	return g_steal_pointer(&modules);
 }

@@ -1,6 +1,7 @@
 #include "repl/lineage_print.h"
 
 #include "history/diff.h"
+#include "history/dump.h"
 
 json_t *
 json_of_how(unsigned how)
@@ -81,8 +82,14 @@ event_append(GString *line, const LineageEvent *event, const char *source)
 	append_outcome(line, &event->link);
 	if (source)
 		g_string_append_printf(line, ", from %s", source);
-	if (!event->certain)
-		g_string_append(line, revision->gap ? " [or in the gap before]" : " [inferred]");
+	if (event->certain)
+		return;
+	if (revision->gap)
+		g_string_append(line, " [or in the gap before]");
+	else if (event->link.change == LINK_CREATED && revision_includes_copy_insertion(revision))
+		g_string_append(line, " [or by copy-insertion itself]");
+	else
+		g_string_append(line, " [inferred]");
 }
 
 void
