@@ -46,6 +46,7 @@ libhlosh_a_SOURCES = \
 	history/match.h \
 	history/match/buckets.c \
 	history/match/buckets.h \
+	history/match/certainty.c \
 	history/match/computations.c \
 	history/match/fingerprint.c \
 	history/match/fingerprint.h \
@@ -673,6 +674,7 @@ tests_run_unit_SOURCES = $(test_support) \
 	tests/unit/line.c \
 	tests/unit/literal.c \
 	tests/unit/loops.c \
+	tests/unit/match_certainty.c \
 	tests/unit/memory.c \
 	tests/unit/npy.c \
 	tests/unit/pipeline.c \

@@ -1,6 +1,7 @@
 /* Links between two texts, from their diff. */
 #include "history/diff.h"
 #include "history/links.h"
+#include "history/match/fingerprint.h"
 
 typedef struct {
 	const Diff *diff;
@@ -31,35 +32,6 @@ is_rebuilt(const Matching *matching, const HloComputation *computation)
 	return kept * 4 < paired;
 }
 
-static void
-note_replacement(Comparison *comparison, HloInstr *before, HloInstr *after)
-{
-	if (!comparison->heir[before->id])
-		comparison->heir[before->id] = after;
-	if (!comparison->forebear[after->id] && !comparison->matching->forward[before->id])
-		comparison->forebear[after->id] = before;
-}
-
-static void
-find_replacements(Comparison *comparison, const HloComputation *computation)
-{
-	const Matching *matching = comparison->matching;
-	HLO_EACH_INSTR (after, computation) {
-		HloInstr *before = matching->backward[after->id];
-		if (!before || matching->computation_forward[before->computation->id] != computation)
-			continue;
-		comparison->heir[before->id] = after;
-		comparison->forebear[after->id] = before;
-		bool aligned = before->op == after->op && before->n_operands == after->n_operands &&
-		               after->op != HLO_FUSION;
-		for (size_t i = 0; aligned && i < after->n_operands; i++)
-			note_replacement(comparison, before->operands[i], after->operands[i]);
-	}
-	const HloComputation *earlier = matching->computation_backward[computation->id];
-	if (earlier)
-		note_replacement(comparison, earlier->root, computation->root);
-}
-
 static LinkChange
 kind_of_move(const Comparison *comparison, const HloInstr *before, const HloInstr *after, bool stays)
 {
@@ -80,6 +52,79 @@ kind_of_change(const Comparison *comparison, const HloInstr *before, const HloIn
 		return how ? LINK_CHANGED : LINK_KEPT;
 	unsigned signs_of_new = comparison->rebuilt[after->computation->id] ? DIFF_OPCODE : DIFF_ANY;
 	return how & signs_of_new ? LINK_CREATED : LINK_RENAMED;
+}
+
+/* A user of `before` now reads `after`, perhaps through one instruction that adapts it. */
+static bool
+takes_over_a_user(const Matching *matching, const HloInstr *before, const HloInstr *after)
+{
+	for (size_t i = 0; i < before->n_uses; i++) {
+		const HloInstr *user = matching->forward[before->uses[i].user->id];
+		const HloInstr *read = user && before->uses[i].index < user->n_operands
+		                           ? user->operands[before->uses[i].index]
+		                           : NULL;
+		if (read && (read == after || (read->n_operands == 1 && read->operands[0] == after)))
+			return true;
+	}
+	return false;
+}
+
+/* A diff pairs whatever looks alike, but a new instruction stands for an old one only on better grounds. */
+static bool
+stands_for(const Comparison *comparison, const HloInstr *before, const HloInstr *after)
+{
+	if (matching_is_certain(comparison->matching, after) ||
+	    kind_of_change(comparison, before, after, diff_how(comparison->diff, after)) != LINK_CREATED)
+		return true;
+	uint64_t origin = fingerprint_metadata(before);
+	return before->op == after->op && ((origin && origin == fingerprint_metadata(after)) ||
+	                                   takes_over_a_user(comparison->matching, before, after));
+}
+
+static void
+note_replacement(Comparison *comparison, HloInstr *before, HloInstr *after)
+{
+	const HloInstr *counterpart = comparison->matching->forward[before->id];
+	if (!comparison->heir[before->id])
+		comparison->heir[before->id] = after;
+	if (!comparison->forebear[after->id] && !(counterpart && stands_for(comparison, before, counterpart)))
+		comparison->forebear[after->id] = before;
+}
+
+/* One of two operands went to the other side. */
+static bool
+swaps_operands(const Matching *matching, const HloInstr *before, const HloInstr *after)
+{
+	for (size_t i = 0; after->n_operands == 2 && i < 2; i++) {
+		const HloInstr *now = matching->forward[before->operands[i]->id];
+		if (now == after->operands[1 - i] && now != after->operands[i])
+			return before->operands[0] != before->operands[1];
+	}
+	return false;
+}
+
+static void
+find_replacements(Comparison *comparison, const HloComputation *computation)
+{
+	const Matching *matching = comparison->matching;
+	HLO_EACH_INSTR (after, computation) {
+		HloInstr *before = matching->backward[after->id];
+		if (!before || matching->computation_forward[before->computation->id] != computation ||
+		    !stands_for(comparison, before, after))
+			continue;
+		comparison->heir[before->id] = after;
+		comparison->forebear[after->id] = before;
+		if (before->op != after->op || before->n_operands != after->n_operands ||
+		    after->op == HLO_FUSION)
+			continue;
+		bool swapped = swaps_operands(matching, before, after);
+		for (size_t i = 0; i < after->n_operands; i++)
+			note_replacement(comparison, before->operands[i],
+			                 after->operands[swapped ? 1 - i : i]);
+	}
+	const HloComputation *earlier = matching->computation_backward[computation->id];
+	if (earlier)
+		note_replacement(comparison, earlier->root, computation->root);
 }
 
 /* Where names stay, a new name is proof enough. */

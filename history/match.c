@@ -13,11 +13,13 @@ fill(Matching *matching)
 		.fresh = g_ptr_array_new(),
 		.ready = g_ptr_array_new(),
 		.paired_operands = g_new0(uint32_t, ids_before),
+		.paired_by_name = g_new0(bool, hlo_module_instr_ids(matching->after)),
 		.anchored = { g_new(uint64_t, ids_before),
 		              g_new(uint64_t, hlo_module_instr_ids(matching->after)) },
 	};
 	match_computations(&matcher);
 	match_moves(&matcher);
+	match_certainty(&matcher);
 	for (Side side = BEFORE; side <= AFTER; side++) {
 		fingerprints_clear(&matcher.prints[side]);
 		g_free(matcher.anchored[side]);
@@ -26,6 +28,7 @@ fill(Matching *matching)
 	g_ptr_array_unref(matcher.fresh);
 	g_ptr_array_unref(matcher.ready);
 	g_free(matcher.paired_operands);
+	g_free(matcher.paired_by_name);
 }
 
 Matching *
@@ -38,6 +41,7 @@ matching_new(HloModule *before, HloModule *after)
 		.forward = g_new0(HloInstr *, hlo_module_instr_ids(before)),
 		.backward = g_new0(HloInstr *, hlo_module_instr_ids(after)),
 		.source = g_new0(HloInstr *, hlo_module_instr_ids(after)),
+		.certain = g_new0(bool, hlo_module_instr_ids(after)),
 		.computation_forward = g_new0(HloComputation *, hlo_module_computation_ids(before)),
 		.computation_backward = g_new0(HloComputation *, hlo_module_computation_ids(after)),
 	};
@@ -55,6 +59,7 @@ matching_free(Matching *matching)
 	g_free(matching->forward);
 	g_free(matching->backward);
 	g_free(matching->source);
+	g_free(matching->certain);
 	g_free(matching->computation_forward);
 	g_free(matching->computation_backward);
 	g_free(matching);

@@ -10,6 +10,7 @@ typedef struct {
 	HloInstr **forward;  /* from an instruction of `before` */
 	HloInstr **backward; /* from an instruction of `after` */
 	HloInstr **source;   /* the same, and for a clone that has no counterpart, what it is a clone of */
+	bool *certain; /* by an instruction of `after`: its `source` is no guess; see matching_is_certain */
 	HloComputation **computation_forward, **computation_backward;
 } Matching;
 
@@ -24,6 +25,16 @@ matching_other(const Matching *matching, const HloInstr *instr)
 {
 	bool is_before = instr->computation->module == matching->before;
 	return (is_before ? matching->forward : matching->backward)[instr->id];
+}
+
+/* For an instruction of `after`: it stands for its `source`, which has the same dimensions and type. That is
+ * known where the two have one name and one place among their neighbours, where they compute the same from
+ * operands that are certain, or where each is all that differs in a user that is certain. Other pairs only
+ * look alike. */
+static inline bool
+matching_is_certain(const Matching *matching, const HloInstr *after)
+{
+	return matching->certain[after->id];
 }
 
 /* A fusion or call: it only stands for the instructions of its computation. */

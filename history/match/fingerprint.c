@@ -17,7 +17,7 @@ label_of(const HloInstr *instr)
 }
 
 static uint64_t
-exact_of(const Fingerprints *prints, const HloInstr *instr, uint64_t label)
+operation_of(const Fingerprints *prints, const HloInstr *instr, uint64_t label)
 {
 	uint64_t attrs = 0;
 	for (size_t i = 0; i < instr->attrs.n; i++) {
@@ -25,7 +25,7 @@ exact_of(const Fingerprints *prints, const HloInstr *instr, uint64_t label)
 		if (!attr->is_default && !hlo_attr_only_annotates(attr->key))
 			attrs += combine(0, (uintptr_t)attr->canonical);
 	}
-	uint64_t hash = combine(label + attrs, (uintptr_t)instr->shape->filled);
+	uint64_t hash = label + attrs;
 	for (size_t i = 0; i < instr->n_called; i++)
 		hash = hlo_hash_mix(hash, prints->computations[instr->called[i]->id]);
 	return hash;
@@ -44,7 +44,8 @@ sweep_forward(Fingerprints *prints, const HloComputation *computation)
 	HLO_EACH_INSTR (instr, computation) {
 		Fingerprint *print = &prints->instrs[instr->id];
 		print->label = print->near = label_of(instr);
-		print->exact = exact_of(prints, instr, print->label);
+		print->operation = operation_of(prints, instr, print->label);
+		print->exact = combine(print->operation, (uintptr_t)instr->shape->filled);
 		uint64_t inputs = 0;
 		for (size_t i = 0; i < hlo_instr_n_inputs(instr); i++) {
 			Fingerprint *input = &prints->instrs[hlo_instr_input(instr, i)->id];

@@ -6,6 +6,7 @@
 
 typedef struct {
 	uint64_t label;      /* its operation and shape, without layout */
+	uint64_t operation;  /* the label, its attributes and its callees */
 	uint64_t exact;      /* all that a diff compares, but for its inputs */
 	uint64_t near;       /* the labels of itself, its operands and its users */
 	uint64_t upstream;   /* exactly what it computes from */

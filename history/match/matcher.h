@@ -2,8 +2,8 @@
  *
  * Computations are paired first (computations.c), and the instructions of each pair with one another: by name
  * where names can be trusted (names.c), then by hashes that single a pair out (seeds.c), from which pairs
- * spread along the edges (spread.c) and are then checked (repair.c). Last, what is left is traced across
- * fusions, calls and clones (moves.c).
+ * spread along the edges (spread.c) and are then checked (repair.c). What is left is traced across
+ * fusions, calls and clones (moves.c). Last, the pairs that are more than a guess are marked (certainty.c).
  */
 #ifndef HLOSH_HISTORY_MATCH_MATCHER_H
 #define HLOSH_HISTORY_MATCH_MATCHER_H
@@ -20,6 +20,7 @@ typedef struct {
 
 	GPtrArray *paired;         /* instructions of `before` */
 	uint32_t *paired_operands; /* by the id of an instruction of `before` */
+	bool *paired_by_name;      /* by the id of an instruction of `after` */
 	uint64_t *anchored[2];     /* scratch for seeds.c, by Side and id */
 
 	/* For the two computations at hand. */
@@ -66,5 +67,12 @@ void match_repair(Matcher *matcher, const HloComputation *before);
 
 void match_computations(Matcher *matcher);
 void match_moves(Matcher *matcher);
+void match_certainty(Matcher *matcher);
+
+/* By computation id: the fusion or call that calls it, where there is just one. The caller frees it. */
+const HloInstr **sole_callers(const HloModule *module);
+
+/* What a get-tuple-element of a fusion or call reads inside it, or NULL. */
+HloInstr *output_inside(const HloInstr *extraction);
 
 #endif

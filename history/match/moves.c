@@ -30,7 +30,7 @@ typedef struct {
 	HloArena frames;
 } Tracer;
 
-static const HloInstr **
+const HloInstr **
 sole_callers(const HloModule *module)
 {
 	const HloInstr **callers = g_new0(const HloInstr *, hlo_module_computation_ids(module));
@@ -63,16 +63,23 @@ leave_by_parameter(const Tracer *tracer, Place *place)
 	return true;
 }
 
+HloInstr *
+output_inside(const HloInstr *extraction)
+{
+	const HloInstr *call = extraction->operands[0];
+	const HloInstr *root = instr_wraps_computation(call) ? call->called[0]->root : NULL;
+	int64_t index = hlo_instr_int(extraction, HLO_ATTR_INDEX, -1);
+	return root && root->op == HLO_TUPLE && index >= 0 && index < root->n_operands ? root->operands[index]
+	                                                                               : NULL;
+}
+
 static bool
 enter_by_output(Tracer *tracer, Place *place)
 {
-	HloInstr *call = place->instr->operands[0];
-	const HloInstr *root = instr_wraps_computation(call) ? call->called[0]->root : NULL;
-	int64_t index = hlo_instr_int(place->instr, HLO_ATTR_INDEX, -1);
-	if (!root || root->op != HLO_TUPLE || index < 0 || index >= root->n_operands)
-		return false;
-	*place = enter(tracer, (Place){ call, place->frame }, root->operands[index]);
-	return true;
+	HloInstr *inside = output_inside(place->instr);
+	if (inside)
+		*place = enter(tracer, (Place){ place->instr->operands[0], place->frame }, inside);
+	return inside != NULL;
 }
 
 /* Moves to the instruction on the other side of a wall that gives the same value. */

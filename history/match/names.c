@@ -86,8 +86,10 @@ match_by_name(Matcher *matcher, const HloComputation *before, const HloComputati
 	HloInstr *last_found = NULL;
 	HLO_EACH_INSTR (instr, before) {
 		HloInstr *namesake = find_namesake(instr, after, &last_found);
-		if (namesake)
-			matcher_pair(matcher, instr, namesake);
+		if (!namesake)
+			continue;
+		matcher_pair(matcher, instr, namesake);
+		matcher->paired_by_name[namesake->id] = true;
 	}
 	return true;
 }

@@ -71,6 +71,20 @@ same_shape(G_GNUC_UNUSED const Matcher *matcher, const HloInstr *a, const HloIns
 	       hlo_shape_compatible(a->shape, b->shape);
 }
 
+/* That two opcodes read one value says nothing, unless their results are also used alike. */
+static bool
+same_shape_and_use(const Matcher *matcher, const HloInstr *a, const HloInstr *b)
+{
+	if (!same_shape(matcher, a, b))
+		return false;
+	for (size_t i = 0; i < MIN(a->n_uses, MOST_USERS_SEARCHED); i++)
+		for (size_t j = 0; j < MIN(b->n_uses, MOST_USERS_SEARCHED); j++)
+			if (a->uses[i].index == b->uses[j].index &&
+			    same_label(matcher, a->uses[i].user, b->uses[j].user))
+				return true;
+	return !a->n_uses && !b->n_uses && hlo_instr_is_root(a) == hlo_instr_is_root(b);
+}
+
 bool
 matcher_only_opcode_differs(const Matcher *matcher, const HloInstr *before, const HloInstr *after)
 {
@@ -157,7 +171,7 @@ static const struct {
 	{ SPREAD_LOOSELY, pair_operands, matcher_only_opcode_differs },
 	{ SPREAD_LOOSELY, pair_user, same_opcode },
 	{ SPREAD_LOOSELY, pair_past_insertions, same_opcode },
-	{ SPREAD_LOOSELY, pair_user, same_shape },
+	{ SPREAD_LOOSELY, pair_user, same_shape_and_use },
 };
 
 void

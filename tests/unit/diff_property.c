@@ -284,6 +284,29 @@ assert_listed(const GPtrArray *listed, const HloModule *module, const Spelling *
 	g_assert_cmpuint(listed->len, ==, count);
 }
 
+/* A certain match is the same node, and the nodes that no edit reaches are all certain. */
+static void
+assert_certainty(const Matching *matching, const Graph *graph, const Spelling *first, const Spelling *second,
+                 const Expected *expected)
+{
+	bool is_reached[ROOM] = { false };
+	for (int i = 0; i < graph->n_nodes; i++) {
+		const Node *node = &graph->nodes[i];
+		is_reached[i] = expected->fates[i] != UNTOUCHED;
+		for (int j = 0; j < n_operands(node); j++)
+			is_reached[i] |= is_reached[node->operands[j]];
+		if (node->kind == GONE)
+			continue;
+		g_autofree char *old_name = g_strdup_printf("v%d", first->names[i]);
+		g_autofree char *new_name = g_strdup_printf("v%d", second->names[i]);
+		const HloInstr *after = test_instr(matching->after, new_name);
+		if (matching_is_certain(matching, after))
+			g_assert_cmpstr(matching->source[after->id]->name, ==, old_name);
+		else
+			g_assert_true(is_reached[i]);
+	}
+}
+
 static void
 check_seed(guint32 seed, int edits)
 {
@@ -299,6 +322,8 @@ check_seed(guint32 seed, int edits)
 	assert_listed(diff->added, after, &second, &expected, ADDED, diff);
 	assert_listed(diff->removed, before, &first, &expected, REMOVED, diff);
 	assert_listed(diff->changed, after, &second, &expected, CHANGED, diff);
+	if (edits)
+		assert_certainty(diff->matching, &graph, &first, &second, &expected);
 	if (g_test_failed())
 		g_test_message("seed %u, with %d edits", seed, edits);
 }
