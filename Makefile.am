@@ -509,6 +509,8 @@ libhlosh_a_SOURCES = \
 	repl/leaves.h \
 	repl/line.c \
 	repl/line.h \
+	repl/lineage_origin.c \
+	repl/lineage_origin.h \
 	repl/lineage_print.c \
 	repl/lineage_print.h \
 	repl/output.c \

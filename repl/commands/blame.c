@@ -1,51 +1,97 @@
 /* :blame */
 #include "repl/command.h"
 #include "repl/filter.h"
+#include "repl/lineage_origin.h"
 #include "repl/lineage_print.h"
 #include "repl/words.h"
 
-enum { MOST_EXAMPLES = 3, FARTHEST_SOURCE = 4 };
+enum { MOST_EXAMPLES = 3 };
 
-/* Copies and the like have no source line, but what they serve has. Looks along first users, then first
- * operands. */
-static void
-print_nearest_source(Output *out, const HloInstr *instr)
+static const struct {
+	const char *name, *words;
+} relations[] = {
+	[ORIGIN_REPLACES] = { "replaces", "in place of" },
+	[ORIGIN_FEEDS] = { "feeds", "to feed" },
+	[ORIGIN_READS] = { "reads", "out of" },
+};
+
+typedef struct {
+	const HloInstr *instr;
+	GArray *events; /* of LineageEvent */
+	Origin origin;
+} Blame;
+
+static Blame
+blame_of(Workspace *ws, const Lineage *lineage, const HloInstr *instr)
 {
-	const HloInstr *user = instr, *operand = instr;
-	for (int distance = 0; distance < FARTHEST_SOURCE; distance++) {
-		user = user->n_uses ? user->uses[0].user : user;
-		operand = operand->n_operands ? operand->operands[0] : operand;
-		g_autofree char *forward = words_source_line(user), *backward = words_source_line(operand);
-		if (forward || backward) {
-			out_text(out, "it has no source line; it was made %s %%%s, from %s\n",
-			         forward ? "to feed" : "out of", (forward ? user : operand)->name,
-			         forward ? forward : backward);
-			return;
-		}
-	}
+	return (Blame){ instr, lineage_past(lineage, workspace_here(ws, NULL), instr_name(instr)),
+		        origin_find(ws, lineage, instr) };
 }
 
 static void
+blame_clear(Blame *blame)
+{
+	g_clear_pointer(&blame->events, g_array_unref);
+	origin_clear(&blame->origin);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Blame, blame_clear)
+
+static const char *
+own_source(const Blame *blame)
+{
+	return blame->origin.relation == ORIGIN_OWN ? blame->origin.source : NULL;
+}
+
+static json_t *
+json_of_blame(const Blame *blame)
+{
+	const Origin *origin = &blame->origin;
+	json_t *fields = json_of_name(instr_name(blame->instr));
+	json_object_set_new(fields, "created_by",
+	                    json_of_text(lineage_event(blame->events, 0)->revision->pass));
+	json_object_set_new(fields, "source", json_of_text(own_source(blame)));
+	json_object_set_new(fields, "lineage", json_of_events(blame->events));
+	if (origin->relation > ORIGIN_OWN)
+		json_object_set_new(fields, "nearest",
+		                    json_pack("{ss so so}", "relation", relations[origin->relation].name,
+		                              "instruction", json_of_text(origin->instruction), "source",
+		                              json_of_text(origin->source)));
+	return fields;
+}
+
+static void
+print_blame(Output *out, const Blame *blame, const char *indent)
+{
+	for (guint i = 0; i < blame->events->len; i++) {
+		out_text(out, "%s", indent);
+		out_event(out, lineage_event(blame->events, i), i == 0 ? own_source(blame) : NULL);
+	}
+	const Origin *origin = &blame->origin;
+	if (origin->relation > ORIGIN_OWN)
+		out_text(out, "%sit has no source line; it was made %s %%%s, from %s\n", indent,
+		         relations[origin->relation].words, origin->instruction, origin->source);
+}
+
+/* A fusion without a line is there for its root, and its own neighbours may have nothing to do with that. */
+static void
 blame_one(Workspace *ws, Output *out, const Lineage *lineage, const HloInstr *instr)
 {
-	g_autoptr(GArray) events = lineage_past(lineage, workspace_here(ws, NULL), instr_name(instr));
-	const LineageEvent *birth = lineage_event(events, 0);
-	/* Passes drop metadata, so where it has none now, it is looked up where it began. */
-	g_autofree char *source = words_source_line(instr);
-	g_autoptr(HloModule) then = source ? NULL : workspace_read(ws, revision_ref(birth->revision), NULL);
-	const HloInstr *young = then ? instr_name_find(then, birth->link.to) : NULL;
-	if (young)
-		source = words_source_line(young);
-	out_field(out, "computation", json_of_text(instr->computation->name));
-	out_field(out, "instruction", json_of_text(instr->name));
-	out_field(out, "created_by", json_of_text(birth->revision->pass));
-	out_field(out, "source", json_of_text(source));
-	out_field(out, "lineage", json_of_events(events));
-
-	for (guint i = 0; i < events->len; i++)
-		out_event(out, lineage_event(events, i), i == 0 ? source : NULL);
-	if (!source && young && birth->revision->parent)
-		print_nearest_source(out, young);
+	g_auto(Blame) blame = blame_of(ws, lineage, instr);
+	g_auto(Blame) held = { 0 };
+	if (instr->op == HLO_FUSION && !own_source(&blame) && instr->called[0]->root->op != HLO_TUPLE) {
+		held = blame_of(ws, lineage, instr->called[0]->root);
+		blame.origin.relation = ORIGIN_NONE;
+	}
+	json_auto_t *fields = json_of_blame(&blame);
+	for (void *field = json_object_iter(fields); field; field = json_object_iter_next(fields, field))
+		out_field(out, json_object_iter_key(field), json_incref(json_object_iter_value(field)));
+	print_blame(out, &blame, "");
+	if (!held.instr)
+		return;
+	out_field(out, "holds", json_of_blame(&held));
+	out_text(out, "it holds %%%s:\n", held.instr->name);
+	print_blame(out, &held, "  ");
 }
 
 /* The instructions that one pass created. */
