@@ -503,6 +503,10 @@ libhlosh_a_SOURCES = \
 	repl/filter_keys.h \
 	repl/layout_inputs.c \
 	repl/layout_inputs.h \
+	repl/layout_pins.c \
+	repl/layout_pins.h \
+	repl/layout_remedies.c \
+	repl/layout_remedies.h \
 	repl/layout_run.c \
 	repl/layout_run.h \
 	repl/leaves.c \

@@ -109,20 +109,25 @@ add_guide(json_t *inputs, GError **error)
 	return guide != NULL;
 }
 
+bool
+layout_inputs_add(Shell *shell, const HloModule *module, const json_t *pins, json_t *inputs, GError **error)
+{
+	set_list(inputs, LAYOUT_PINS, pins);
+	if (json_object_get(inputs, LAYOUT_GUIDE) || !shares_channels(module))
+		return true;
+	json_auto_t *ends = foreign_channel_ends(shell, error);
+	set_list(inputs, LAYOUT_CHANNELS, ends);
+	return ends != NULL;
+}
+
 static bool
 prepare(Shell *shell, const Pass *pass, json_t *inputs, GError **error)
 {
 	if (pass->describe != layout_describe)
 		return true;
 	const HloModule *module = workspace_module(shell_workspace(shell), error);
-	if (!module || !add_guide(inputs, error))
-		return false;
-	set_list(inputs, LAYOUT_PINS, shell_pins(shell));
-	if (json_object_get(inputs, LAYOUT_GUIDE) || !shares_channels(module))
-		return true;
-	json_auto_t *ends = foreign_channel_ends(shell, error);
-	set_list(inputs, LAYOUT_CHANNELS, ends);
-	return ends != NULL;
+	return module && add_guide(inputs, error) &&
+	       layout_inputs_add(shell, module, shell_pins(shell), inputs, error);
 }
 
 static void

@@ -11,4 +11,8 @@ json_t *shell_pins(Shell *shell);
  * current revisions: a list of { channel, transfer, shape, origin }. The caller owns it. */
 json_t *foreign_channel_ends(Shell *shell, GError **error);
 
+/* Adds `pins` and the channel table to the inputs of a run on `module`. */
+bool layout_inputs_add(Shell *shell, const HloModule *module, const json_t *pins, json_t *inputs,
+                       GError **error);
+
 #endif

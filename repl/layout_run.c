@@ -37,20 +37,22 @@ kept_its_layouts(const Revision *revision)
 	return revision->kind == REVISION_DUMP && tag && tag->revision == revision->number;
 }
 
-static bool
-assigns_layouts(const Revision *revision)
+bool
+revision_assigns_layouts(const Revision *revision)
 {
 	if (kept_its_layouts(revision))
 		return true;
-	return revision->parent && (g_str_has_suffix(revision->pass, "layout-assignment") ||
-	                            g_str_has_suffix(revision->pass, "layout_assignment"));
+	/* Pipelines and runs of passes are also named after it: "simplification_after_layout_assignment". */
+	const char *pass = revision->pass;
+	return revision->parent && !strstr(pass, "before") && !strstr(pass, "after") &&
+	       (g_str_has_suffix(pass, "layout-assignment") || g_str_has_suffix(pass, "layout_assignment"));
 }
 
 const Revision *
 layout_run_before(const Revision *revision)
 {
 	bool interrupted = false;
-	for (; revision && (interrupted || !assigns_layouts(revision)); revision = revision->parent)
+	for (; revision && (interrupted || !revision_assigns_layouts(revision)); revision = revision->parent)
 		interrupted = revision_interrupts_parent(revision);
 	return revision;
 }
@@ -169,7 +171,7 @@ const Trace *
 layout_run_under_way(Shell *shell)
 {
 	Workspace *ws = shell_workspace(shell);
-	return workspace_is_stepping(ws) && assigns_layouts(workspace_here(ws, NULL))
+	return workspace_is_stepping(ws) && revision_assigns_layouts(workspace_here(ws, NULL))
 	           ? workspace_trace(ws, NULL)
 	           : NULL;
 }

@@ -10,6 +10,8 @@ typedef struct {
 	const Revision *revision;
 } LayoutRun;
 
+bool revision_assigns_layouts(const Revision *revision);
+
 /* The latest finished or current run among `revision` and its ancestors, or NULL. */
 const Revision *layout_run_before(const Revision *revision);
 

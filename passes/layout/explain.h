@@ -29,7 +29,17 @@ bool conversion_is_derived(const Trace *trace, const Conversion *conversion);
  * it. */
 char *conversion_cause(const Trace *trace, const Conversion *conversion);
 
-/* Sentences on what would remove the copy. The array owns them. */
-GPtrArray *conversion_remedies(const Trace *trace, const Conversion *conversion);
+/* Then the two put the array in the same order in memory. */
+bool layouts_differ_only_in_unit_dims(const HloShape *array, const HloLayout *a, const HloLayout *b);
+
+/* Something that might remove a copy, or might only move it. */
+typedef struct {
+	char *advice;
+	char *target;       /* as :pin takes it; NULL if only the program can change */
+	const char *layout; /* likewise; NULL takes the target's pin back */
+} LayoutProposal;
+
+/* Of LayoutProposal. The array owns them. */
+GPtrArray *conversion_proposals(const Trace *trace, const Conversion *conversion);
 
 #endif

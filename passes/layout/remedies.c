@@ -1,4 +1,4 @@
-/* What would remove a copy: one of its two sides has to give way. */
+/* What might remove a copy: one of its two sides has to give way. */
 #include "ir/layout_rules.h"
 #include "ir/layout_words.h"
 #include "ir/query.h"
@@ -6,11 +6,31 @@
 #include "passes/layout/explain.h"
 
 static void
+free_proposal(void *data)
+{
+	LayoutProposal *proposal = data;
+	g_free(proposal->advice);
+	g_free(proposal->target);
+	g_free(proposal);
+}
+
+/* Takes over the proposal's strings. */
+static void
+propose(GPtrArray *remedies, LayoutProposal proposal)
+{
+	const LayoutProposal *last = remedies->len ? remedies->pdata[remedies->len - 1] : NULL;
+	bool is_repeat = last && g_str_equal(last->advice, proposal.advice) &&
+	                 g_strcmp0(last->target, proposal.target) == 0;
+	g_ptr_array_add(remedies, g_memdup2(&proposal, sizeof proposal));
+	if (is_repeat)
+		g_ptr_array_remove_index(remedies, remedies->len - 1);
+}
+
+static void
 suggest_pin(GPtrArray *remedies, const char *aim, Place place, const char *layout)
 {
 	GString *text = g_string_new(NULL);
 	const HloComputation *computation = place.instr->computation;
-	g_string_printf(text, "%s: :pin ", aim);
 	if (place.position == AT_RESULT)
 		g_string_append(text, "result");
 	else if (computation == computation->module->entry)
@@ -18,8 +38,24 @@ suggest_pin(GPtrArray *remedies, const char *aim, Place place, const char *layou
 	else
 		g_string_append_printf(text, "%s:%%%s", computation->name, place.instr->name);
 	hlo_leaf_index_append(text, place.instr->shape, place.leaf);
-	g_string_append_printf(text, " %s", layout);
-	g_ptr_array_add(remedies, g_string_free(text, FALSE));
+	propose(remedies, (LayoutProposal){ g_strdup(aim), g_string_free(text, FALSE), layout });
+}
+
+static void
+suggest_freeing(GPtrArray *remedies, Place place)
+{
+	suggest_pin(remedies,
+	            place.position == AT_RESULT ? "let the result take any layout"
+	                                        : "let the parameter take any layout",
+	            place, "free");
+}
+
+static void
+suggest_unpin(GPtrArray *remedies, const Trace *trace, StepNumber pin)
+{
+	const char *typed = layout_record(trace)->notes->pdata[layout_event(trace, pin)->number - 1];
+	propose(remedies, (LayoutProposal){ g_strdup("take back the pin"),
+	                                    g_strndup(typed, strcspn(typed, " ")), NULL });
 }
 
 static Place
@@ -38,13 +74,8 @@ advise_on_source(GPtrArray *remedies, const Trace *trace, StepNumber side)
 	const char *name = place.instr->name;
 	char *advice = NULL;
 	switch (layout_event(trace, source)->rule) {
-	case RULE_ENTRY_LAYOUT:
-		suggest_pin(remedies,
-		            place.position == AT_RESULT ? "let the result take any layout"
-		                                        : "let the parameter take any layout",
-		            place, "free");
-		return true;
-	case RULE_PIN: advice = g_strdup("take back the pin, with :unpin"); break;
+	case RULE_ENTRY_LAYOUT: suggest_freeing(remedies, place); return true;
+	case RULE_PIN: suggest_unpin(remedies, trace, source); return true;
 	case RULE_INFEED:
 	case RULE_OUTFEED:
 	case RULE_COLLECTIVE:
@@ -63,15 +94,10 @@ advise_on_source(GPtrArray *remedies, const Trace *trace, StepNumber side)
 	case RULE_OTHER_MODULE:
 		advice = g_strdup("give the channel another layout in the module that decided it");
 		break;
-	case RULE_GUIDE:
-		advice = g_strdup_printf("hlosh cannot say what would change XLA's choice at %%%s", name);
-		break;
+	case RULE_GUIDE: return true;
 	default: return false;
 	}
-	if (remedies->len && g_str_equal(remedies->pdata[remedies->len - 1], advice))
-		g_free(advice);
-	else
-		g_ptr_array_add(remedies, advice);
+	propose(remedies, (LayoutProposal){ .advice = advice });
 	return true;
 }
 
@@ -96,8 +122,8 @@ advise_on_user(GPtrArray *remedies, Place use, const HloLayout *has)
 	}
 }
 
-static bool
-differ_only_in_unit_dims(const HloShape *array, const HloLayout *a, const HloLayout *b)
+bool
+layouts_differ_only_in_unit_dims(const HloShape *array, const HloLayout *a, const HloLayout *b)
 {
 	for (size_t i = 0, j = 0;; i++, j++) {
 		while (i < array->rank && array->dims[a->order[i]] == 1)
@@ -110,17 +136,19 @@ differ_only_in_unit_dims(const HloShape *array, const HloLayout *a, const HloLay
 }
 
 GPtrArray *
-conversion_remedies(const Trace *trace, const Conversion *conversion)
+conversion_proposals(const Trace *trace, const Conversion *conversion)
 {
-	GPtrArray *remedies = g_ptr_array_new_with_free_func(g_free);
+	GPtrArray *remedies = g_ptr_array_new_with_free_func(free_proposal);
 	if (!conversion->wanted)
 		return remedies;
 	const HloLayout *has = layout_event(trace, conversion->has)->layout;
 	const HloLayout *wanted = layout_event(trace, conversion->wanted)->layout;
-	if (differ_only_in_unit_dims(conversion->copy->shape, has, wanted))
-		g_ptr_array_add(
+	if (layouts_differ_only_in_unit_dims(conversion->copy->shape, has, wanted))
+		propose(
 		    remedies,
-		    g_strdup("do nothing: only dimensions of size 1 move, so XLA can make it a bitcast"));
+		    (LayoutProposal){
+		        .advice = g_strdup(
+		            "do nothing: only dimensions of size 1 move, so XLA can make it a bitcast") });
 	if (!advise_on_source(remedies, trace, conversion->has))
 		suggest_pin(remedies, "have the value made as it is wanted",
 		            place_of_step(trace, conversion->has), wanted->text);

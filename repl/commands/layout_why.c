@@ -3,7 +3,7 @@
 #include "passes/analysis/copies.h"
 #include "passes/layout/describe.h"
 #include "passes/layout/explain.h"
-#include "repl/layout_run.h"
+#include "repl/layout_remedies.h"
 #include "repl/leaves.h"
 #include "repl/words.h"
 
@@ -181,18 +181,51 @@ print_what_it_does(Output *out, const HloInstr *copy, const HloLayout *from)
 	out_text(out, "%s, because\n", runs.in_unknown ? " a trip" : "");
 }
 
-static void
-print_remedies(Output *out, const Trace *trace, const Conversion *conversion)
+/* Its first line says what it is, and the others can be pasted. The caller frees it. */
+static char *
+words_remedy(const Remedy *remedy, const char *indent)
 {
-	g_autoptr(GPtrArray) remedies = conversion_remedies(trace, conversion);
-	json_t *list = json_array();
+	GString *text = g_string_new(remedy->advice);
+	if (remedy->commands->len == 0)
+		g_string_append(text, " [untried]");
+	else
+		g_string_append_printf(
+		    text, " [tried: copies %s -> %s, moving %s -> %s]",
+		    words_number(remedy->before.count).text, words_number(remedy->after.count).text,
+		    words_bytes(remedy->before.bytes).text, words_bytes(remedy->after.bytes).text);
+	for (guint i = 0; i < remedy->commands->len; i++)
+		g_string_append_printf(text, "\n%s%s", indent, (char *)remedy->commands->pdata[i]);
+	return g_string_free(text, FALSE);
+}
+
+static json_t *
+json_of_remedy(const Remedy *remedy)
+{
+	json_t *commands = json_array();
+	for (guint i = 0; i < remedy->commands->len; i++)
+		json_array_append_new(commands, json_of_text(remedy->commands->pdata[i]));
+	json_t *object = json_pack("{so sb so}", "advice", json_of_text(remedy->advice), "tried",
+	                           remedy->commands->len > 0, "commands", commands);
+	if (remedy->commands->len)
+		json_object_update_new(object, json_pack("{sI sI}", "copies", (json_int_t)remedy->after.count,
+		                                         "copy_bytes", (json_int_t)remedy->after.bytes));
+	return object;
+}
+
+static void
+print_remedies(Output *out, const GPtrArray *remedies)
+{
+	json_t *sentences = json_array(), *actions = json_array();
 	if (remedies->len)
 		out_styled(out, STYLE_HEADING, "to remove it%s\n", remedies->len > 1 ? ", one of these" : "");
 	for (guint i = 0; i < remedies->len; i++) {
-		out_text(out, "  %s\n", (char *)remedies->pdata[i]);
-		json_array_append_new(list, json_of_text(remedies->pdata[i]));
+		g_autofree char *text = words_remedy(remedies->pdata[i], out_is_json(out) ? "" : "    ");
+		out_text(out, "  %s\n", text);
+		json_array_append_new(sentences, json_of_text(text));
+		json_array_append_new(actions, json_of_remedy(remedies->pdata[i]));
 	}
-	out_field(out, "remedies", list);
+	out_field(out, "remedies", sentences);
+	out_field(out, "actions", actions);
 }
 
 static void
@@ -215,14 +248,14 @@ explain_copy(const Call *call, const Trace *trace, const Conversion *conversion)
 		out_text(out, "%%%s is for %%%s, whatever the layouts: %s\n", conversion->copy->name,
 		         conversion->use.instr->name, cause);
 	}
-	print_remedies(out, trace, conversion);
 }
 
 static void
 name_other_maker(Output *out, const HloInstr *copy, const Revision *creator)
 {
+	const char *doubt = revision_includes_copy_insertion(creator) ? ", or by copy-insertion itself" : "";
 	out_text(out, "%%%s was made by %s (revision %" PRId64 ")%s\n", copy->name, creator->pass,
-	         creator->number, creator->gap ? ", or in the gap before it" : "");
+	         creator->number, creator->gap ? ", or in the gap before it" : doubt);
 	if (strcmp(creator->pass, "copy-insertion") == 0 && !creator->gap)
 		out_text(out,
 		         "  that pass copies a value to give it a buffer of its own, whatever its layout\n");
@@ -231,21 +264,48 @@ name_other_maker(Output *out, const HloInstr *copy, const Revision *creator)
 	           creator->number);
 }
 
+/* The instruction if it is a copy, or the only copy in it if it is a fusion. */
+static const HloInstr *
+find_copy(const HloInstr *instr, GError **error)
+{
+	if (instr->op == HLO_COPY)
+		return instr;
+	const HloInstr *found = NULL;
+	size_t count = 0;
+	for (const HloInstr *inner = instr->op == HLO_FUSION ? instr->called[0]->first : NULL; inner;
+	     inner = inner->next) {
+		count += inner->op == HLO_COPY;
+		found = inner->op == HLO_COPY ? inner : found;
+	}
+	if (count == 1)
+		return found;
+	g_autofree char *last = found ? words_instr_name(found) : NULL;
+	if (found)
+		hlo_set_error(error, "%%%s holds %zu copies; name one, as in :why copy %s, or see :list %s",
+		              instr->name, count, last, instr->called[0]->name);
+	else
+		hlo_set_error(error,
+		              "%%%s is no copy; :copies lists them, and :why layout %%%s explains its layout",
+		              instr->name, instr->name);
+	return NULL;
+}
+
 static bool
 run_why_copy(Shell *shell, const Call *call, GError **error)
 {
-	const HloInstr *copy = resolve_instr(call->module, call->args[0], error);
+	const HloInstr *named = resolve_instr(call->module, call->args[0], error);
+	const HloInstr *copy = named ? find_copy(named, error) : NULL;
 	if (!copy)
 		return false;
-	if (copy->op != HLO_COPY)
-		return hlo_fail(
-		    error, "%%%s is no copy; :copies lists them, and :why layout %%%s explains its layout",
-		    copy->name, copy->name);
+	if (copy != named) {
+		out_text(call->out, "%%%s is a fusion that holds %%%s\n", named->name, copy->name);
+		out_field(call->out, "fusion", json_of_instr(named));
+	}
 	const Revision *creator = layout_run_creator(shell, copy, error);
 	if (!creator)
 		return false;
 	out_field(call->out, "created_by", json_of_text(creator->pass));
-	if (creator->parent && !strstr(creator->pass, "layout")) {
+	if (creator->parent && !revision_assigns_layouts(creator)) {
 		name_other_maker(call->out, copy, creator);
 		return true;
 	}
@@ -261,8 +321,14 @@ run_why_copy(Shell *shell, const Call *call, GError **error)
 		                ") did not add %%%s, which was there before; "
 		                "try :blame %%%s, or :why layout %%%s",
 		                run.revision->number, copy->name, copy->name, copy->name);
+	g_autoptr(GPtrArray) remedies = layout_remedies(shell, &run, conversion, error);
+	if (!remedies)
+		return false;
 	introduce(shell, call->out, &run, copy, then);
 	explain_copy(call, run.trace, conversion);
+	print_remedies(call->out, remedies);
+	if (remedies->len == 0 && conversion->wanted)
+		out_text(call->out, "hlosh could confirm no way to remove it\n");
 	return true;
 }
 
@@ -273,7 +339,8 @@ const Command command_why_copy = {
 	.summary = "Show the two wishes that a copy stands between",
 	.help = "Prints why the value has one layout and why its user wants another, and what would remove "
 	        "the copy.\n"
-	        "A pin may only move it elsewhere: the next run gives the totals.",
+	        "Commands are offered only if a trial run lost the copy and gained none. %c may be a fusion "
+	        "that holds one.",
 	.example = ":run cpu-layout-assignment\n:why copy %copy.4",
 	.min_args = 1,
 	.max_args = 1,

@@ -102,8 +102,12 @@ as of revision 3, cpu-layout-assignment
     %wt wants operand 0 in {1,0}: on CPU operands are row-major by default
   %d wants operand 1 in {1,0}: on CPU a library dot is row-major
 to remove it, one of these
-  have the value made as it is wanted: :pin body:%wt {1,0}
-  order the program's dimensions so that %d needs no transposed data
+  have the value made as it is wanted, and let the parameter take any layout [tried: copies 2 -> 1, moving 2.6 KiB -> 128 bytes]
+    :goto 1
+    :pin body:%wt {1,0}
+    :pin %weights free
+    :run cpu-layout-assignment
+  order the program's dimensions so that %d needs no transposed data [untried]
 hlosh> :pin %wt {1,0}
 pinned: %wt {1,0}
 to see the effect, :goto 1 and run layout assignment again
@@ -167,15 +171,13 @@ hlosh> :why copy %copy
     %wt wants operand 0 in {1,0}: then the transpose moves no data
     %wt is {0,1}: not derived: XLA chose it, by its backend or by a rule that hlosh lacks
   %d wants operand 1 in {1,0}: not derived: XLA chose it, by its backend or by a rule that hlosh lacks
-to remove it, one of these
-  hlosh cannot say what would change XLA's choice at %wt
-  hlosh cannot say what would change XLA's choice at %d
+hlosh could confirm no way to remove it
 hlosh> :undo
 undid 8 (layout-assignment); now at revision 1 (input)
 hlosh> :run layout-assignment --guide examples/layout/cpu_topk.hlo
 error: the guide lacks 22 of this module's 22 instructions; give the snapshot just after XLA's layout-assignment, and run on the one just before it
 $ hlosh m.hlo --json -c ':run cpu-layout-assignment' -c ':why copy %copy' -c :copies | tail -n 2
-{"command":"why","ok":true,"created_by":"cpu-layout-assignment","computation":"body","instruction":"copy","revision":2,"then":{"computation":"body","instruction":"copy","opcode":"copy"},"cause":"transpose (cpu-operand) meets dot (cpu-library)","bytes":256,"derived":true,"value":[{"computation":"body","instruction":"wt","opcode":"transpose","step":62,"round":1,"rule":"transpose","layout":"{0,1}","reason":"%wt is {0,1}: then the transpose moves no data"},{"computation":"body","instruction":"wt","opcode":"transpose","step":53,"round":1,"rule":"cpu-operand","layout":"{1,0}","reason":"%wt wants operand 0 in {1,0}: on CPU operands are row-major by default"}],"use":[{"computation":"body","instruction":"d","opcode":"dot","step":56,"round":1,"rule":"cpu-library","layout":"{1,0}","reason":"%d wants operand 1 in {1,0}: on CPU a library dot is row-major"}],"remedies":["have the value made as it is wanted: :pin body:%wt {1,0}","order the program's dimensions so that %d needs no transposed data"],"ms":0,"work_ms":0}
+{"command":"why","ok":true,"created_by":"cpu-layout-assignment","computation":"body","instruction":"copy","revision":2,"then":{"computation":"body","instruction":"copy","opcode":"copy"},"cause":"transpose (cpu-operand) meets dot (cpu-library)","bytes":256,"derived":true,"value":[{"computation":"body","instruction":"wt","opcode":"transpose","step":62,"round":1,"rule":"transpose","layout":"{0,1}","reason":"%wt is {0,1}: then the transpose moves no data"},{"computation":"body","instruction":"wt","opcode":"transpose","step":53,"round":1,"rule":"cpu-operand","layout":"{1,0}","reason":"%wt wants operand 0 in {1,0}: on CPU operands are row-major by default"}],"use":[{"computation":"body","instruction":"d","opcode":"dot","step":56,"round":1,"rule":"cpu-library","layout":"{1,0}","reason":"%d wants operand 1 in {1,0}: on CPU a library dot is row-major"}],"remedies":["have the value made as it is wanted, and let the parameter take any layout [tried: copies 2 -> 1, moving 2.6 KiB -> 128 bytes]\n:goto 1\n:pin body:%wt {1,0}\n:pin %weights free\n:run cpu-layout-assignment","order the program's dimensions so that %d needs no transposed data [untried]"],"actions":[{"advice":"have the value made as it is wanted, and let the parameter take any layout","tried":true,"commands":[":goto 1",":pin body:%wt {1,0}",":pin %weights free",":run cpu-layout-assignment"],"copies":1,"copy_bytes":128},{"advice":"order the program's dimensions so that %d needs no transposed data","tried":false,"commands":[]}],"ms":0,"work_ms":0}
 {"command":"copies","ok":true,"count":2,"bytes":2688,"copies":[{"computation":"body","instruction":"copy","opcode":"copy","shape":"f32[8,8]{1,0}","bytes":256,"runs":10,"runs_known":true,"total_bytes":2560,"cause":"transpose (cpu-operand) meets dot (cpu-library)","source":"net.py:7"},{"computation":"main","instruction":"copy.1","opcode":"copy","shape":"f32[4,8]{1,0}","bytes":128,"runs":1,"runs_known":true,"total_bytes":128,"cause":"parameter (entry-layout) meets negate (cpu-operand)","source":null}],"by_cause":[{"cause":"transpose (cpu-operand) meets dot (cpu-library)","count":1,"bytes":2560},{"cause":"parameter (entry-layout) meets negate (cpu-operand)","count":1,"bytes":128}],"by_source":[{"source":"net.py:7","count":1,"bytes":2560},{"source":"(none)","count":1,"bytes":128}],"ms":0,"work_ms":0}
 $ printf 'ENTRY e {\n p = f32[2,3] parameter(0)\n ROOT b = f32[6] bitcast(p)\n}' | hlosh - -c ':run layout-assignment'
 error: %b in %e is a bitcast, whose meaning depends on the layouts that it has; go to a revision from before layout assignment

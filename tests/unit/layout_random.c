@@ -153,7 +153,7 @@ assert_all_is_explained(const Trace *trace)
 			g_assert_cmpint(layout_rules[layout_event(trace, source)->rule].kind, <=,
 			                KIND_CHOSEN);
 			if (instr->op == HLO_COPY)
-				g_ptr_array_unref(conversion_remedies(
+				g_ptr_array_unref(conversion_proposals(
 				    trace, layout_conversion(layout_record(trace), instr)));
 		}
 	}
