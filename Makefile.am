@@ -661,6 +661,7 @@ tests_run_unit_SOURCES = $(test_support) \
 	tests/unit/commands.c \
 	tests/unit/concat_property.c \
 	tests/unit/constant_folding.c \
+	tests/unit/corner_values.c \
 	tests/unit/cost.c \
 	tests/unit/cse.c \
 	tests/unit/cut.c \

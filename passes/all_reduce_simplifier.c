@@ -90,14 +90,36 @@ decline_needed(Simplifier *simplifier, const HloInstr *collective)
 	    hlo_axis_noun(axis), collective_groups_text(analysis, collective));
 }
 
+/* With a few bits of mantissa, a sum that rounds at each addition ends far from the product. */
+static bool
+rounds_coarsely(HloType type, int64_t factor)
+{
+	return hlo_type_is_float(type) && hlo_types[type].bits < 16 && factor > 2;
+}
+
 static bool
 can_scale(const HloShape *shape, int64_t factor)
 {
 	if (shape->dynamic || shape->type == HLO_PRED_TYPE)
 		return false;
-	return !hlo_type_is_float(shape->type) ||
-	       hlo_float_from_bits(shape->type, hlo_float_to_bits(shape->type, (double)factor)) ==
-	           (double)factor;
+	HloType type = hlo_component_type(shape->type);
+	return !hlo_type_is_float(type) ||
+	       hlo_float_from_bits(type, hlo_float_to_bits(type, (double)factor)) == (double)factor;
+}
+
+static bool
+require_no_rounding(Rewrite *rw, const Plan *plan)
+{
+	const HloComputation *reducer = plan->collective->called[0];
+	const HloTypeInfo *used = &hlo_types[reducer->root->shape->type];
+	for (size_t i = 0; i < plan->collective->n_operands; i++) {
+		const HloTypeInfo *given = &hlo_types[result_shape(plan, i)->type];
+		if (plan->redundant[i] && (used->mantissa_bits < given->mantissa_bits ||
+		                           used->exponent_bits < given->exponent_bits))
+			return rewrite_decline(rw, "it is redundant, but %%%s rounds %s to %s", reducer->name,
+			                       given->name, used->name);
+	}
+	return true;
 }
 
 static bool
@@ -107,8 +129,10 @@ require_factor(Simplifier *simplifier, Plan *plan)
 	const HloInstr *collective = plan->collective;
 	size_t size = collective_sets(simplifier->analysis, collective)->set_size;
 	HloOpcode reduction = hlo_collective_reduction(collective);
-	if (size == 1 || hlo_reduction_is_idempotent(reduction))
+	if (size == 1)
 		return true;
+	if (hlo_reduction_is_idempotent(reduction))
+		return require_no_rounding(rw, plan);
 	if (reduction != HLO_ADD)
 		return rewrite_decline(
 		    rw, "it is redundant, but %%%s is not a plain add, minimum, maximum, and or or",
@@ -120,12 +144,18 @@ require_factor(Simplifier *simplifier, Plan *plan)
 		return rewrite_decline(
 		    rw, "it is redundant, but its groups differ in size, so no one factor fits");
 	plan->factor = (int64_t)size;
-	for (size_t i = 0; i < collective->n_operands; i++)
+	for (size_t i = 0; i < collective->n_operands; i++) {
+		HloType type = result_shape(plan, i)->type;
+		if (plan->redundant[i] && rounds_coarsely(type, plan->factor))
+			return rewrite_decline(
+			    rw, "it is redundant, but in %s a sum of %zu rounds too coarsely to be a product",
+			    hlo_types[type].name, size);
 		if (plan->redundant[i] && !can_scale(result_shape(plan, i), plan->factor))
 			return rewrite_decline(rw,
 			                       "it is redundant, but %s cannot be multiplied by exactly %zu",
 			                       hlo_shape_text(result_shape(plan, i)), size);
-	return true;
+	}
+	return require_no_rounding(rw, plan);
 }
 
 static bool
@@ -178,15 +208,9 @@ add_element(const Plan *plan, HloInstr *tuple, size_t index)
 }
 
 static HloInstr *
-add_local_result(const Plan *plan, size_t operand)
+add_product(const Plan *plan, HloInstr *value, const HloShape *shape)
 {
-	HloInstr *value = plan->collective->operands[operand];
-	const HloShape *shape = result_shape(plan, operand), *scalar = hlo_shape_scalar(shape->type);
-	if (!hlo_shape_equal_with_layout(value->shape, shape))
-		value =
-		    add_before(plan, (HloNewInstr){ .op = HLO_COPY, .shape = shape, HLO_OPERANDS(value) });
-	if (plan->factor == 1)
-		return value;
+	const HloShape *scalar = hlo_shape_scalar(shape->type);
 	const HloLiteral *size =
 	    hlo_literal_filled(&value->computation->module->arena, scalar, (double)plan->factor);
 	HloInstr *factor =
@@ -199,6 +223,34 @@ add_local_result(const Plan *plan, size_t operand)
 		                                                                         (HloInts){ 0 })) });
 	return add_before(plan,
 	                  (HloNewInstr){ .op = HLO_MULTIPLY, .shape = shape, HLO_OPERANDS(value, factor) });
+}
+
+/* A complex product would multiply an infinite part by the factor's imaginary 0, and give NaN. */
+static HloInstr *
+add_product_by_parts(const Plan *plan, HloInstr *value, const HloShape *shape)
+{
+	const HloShape *part = hlo_shape_with_type(shape, hlo_component_type(shape->type));
+	HloInstr *real =
+	    add_before(plan, (HloNewInstr){ .op = HLO_REAL, .shape = part, HLO_OPERANDS(value) });
+	HloInstr *imag =
+	    add_before(plan, (HloNewInstr){ .op = HLO_IMAG, .shape = part, HLO_OPERANDS(value) });
+	real = add_product(plan, real, part);
+	imag = add_product(plan, imag, part);
+	return add_before(plan, (HloNewInstr){ .op = HLO_COMPLEX, .shape = shape, HLO_OPERANDS(real, imag) });
+}
+
+static HloInstr *
+add_local_result(const Plan *plan, size_t operand)
+{
+	HloInstr *value = plan->collective->operands[operand];
+	const HloShape *shape = result_shape(plan, operand);
+	if (!hlo_shape_equal_with_layout(value->shape, shape))
+		value =
+		    add_before(plan, (HloNewInstr){ .op = HLO_COPY, .shape = shape, HLO_OPERANDS(value) });
+	if (plan->factor == 1)
+		return value;
+	return hlo_type_is_complex(shape->type) ? add_product_by_parts(plan, value, shape)
+	                                        : add_product(plan, value, shape);
 }
 
 /* The same all-reduce on the operands that still need it, or NULL if none does. */

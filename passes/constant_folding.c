@@ -127,6 +127,37 @@ is_misread_by_xla(const HloLiteral *value)
 	return false;
 }
 
+static bool
+holds_complex_not_finite(const HloLiteral *value)
+{
+	const HloShape *shape = value->shape;
+	for (size_t i = 0; hlo_shape_is_tuple(shape) && i < shape->n_elements; i++)
+		if (holds_complex_not_finite(value->elements[i]))
+			return true;
+	for (size_t i = 0; hlo_type_is_complex(shape->type) && i < 2 * (size_t)shape->count; i++)
+		if (!isfinite(hlo_element_double(hlo_component_type(shape->type), value->data, i)))
+			return true;
+	return false;
+}
+
+/* It may compute with both parts of a complex number at once, by a formula of the backend's choice. */
+static bool
+mixes_complex_parts(const HloInstr *instr)
+{
+	switch (instr->op) {
+	case HLO_MULTIPLY:
+	case HLO_DIVIDE:
+	case HLO_ABS:
+	case HLO_SIGN:
+	case HLO_DOT:
+	case HLO_CONVOLUTION:
+	case HLO_FFT:
+	case HLO_CHOLESKY:
+	case HLO_TRIANGULAR_SOLVE: return true;
+	default: return instr->n_called || hlo_op_is(instr->op, HLO_OP_TRANSCENDENTAL);
+	}
+}
+
 /* Why backends may give another value than the evaluator's, or NULL. */
 static const char *
 why_unportable(const HloInstr *instr, const HloLiteral *value)
@@ -139,12 +170,12 @@ why_unportable(const HloInstr *instr, const HloLiteral *value)
 		return from != to && MIN(from, to) < 8 ? "its value depends on how narrow elements are packed"
 		                                       : NULL;
 	}
-	if (!hlo_type_is_complex(type) || (instr->op != HLO_MULTIPLY && instr->op != HLO_DIVIDE))
+	if (!mixes_complex_parts(instr))
 		return NULL;
-	for (size_t i = 0; i < 2 * (size_t)instr->shape->count; i++)
-		if (!isfinite(hlo_element_double(hlo_component_type(type), value->data, i)))
-			return "backends differ on complex arithmetic that is not finite";
-	return NULL;
+	bool not_finite = holds_complex_not_finite(value);
+	for (size_t i = 0; i < instr->n_operands; i++)
+		not_finite |= holds_complex_not_finite(constant_behind(instr->operands[i])->literal);
+	return not_finite ? "backends differ on complex arithmetic that is not finite" : NULL;
 }
 
 static bool

@@ -1,10 +1,20 @@
 /* Copies, converts and bitcasts. */
 #include "passes/algsimp/rule.h"
 
+/* XLA schedules after copy insertion, whose copies change no value but keep buffers apart. */
+static void
+spare_scheduled_copy(Simplifier *s, const HloInstr *instr)
+{
+	if (instr->op == HLO_COPY && hlo_module_is_scheduled(instr->computation->module) && !s->held_back)
+		s->held_back =
+		    "the module is scheduled, so the copy may protect a buffer that is overwritten";
+}
+
 static bool
 same_shape(Simplifier *s, HloInstr *instr)
 {
 	HloInstr *input = instr->operands[0];
+	spare_scheduled_copy(s, instr);
 	return hlo_shape_compatible(instr->shape, input->shape) &&
 	       become(s, instr, input, "%%%s already has this shape and layout", input->name);
 }
@@ -20,6 +30,7 @@ static bool
 copy_chain(Simplifier *s, HloInstr *instr)
 {
 	const HloInstr *inner = operand_of_kind(s, instr, 0, instr->op);
+	spare_scheduled_copy(s, instr);
 	return inner && !hlo_instr_attr(inner, HLO_ATTR_BACKEND_CONFIG) &&
 	       !hlo_instr_attr(instr, HLO_ATTR_BACKEND_CONFIG) &&
 	       skip_inner(s, instr, inner, "is only a stop on the way");

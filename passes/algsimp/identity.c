@@ -9,6 +9,15 @@ is_float(const HloInstr *instr)
 	return hlo_type_is_float(instr->shape->type);
 }
 
+static const HloInstr *
+negation_at(Simplifier *s, const HloInstr *instr, size_t index)
+{
+	const HloInstr *negation = operand_of_kind(s, instr, index, HLO_NEGATE);
+	if (negation && !has_sign_and_zero(negation->shape->type) && !s->held_back)
+		s->held_back = "f8e8m0fnu has no sign, so a negation is NaN";
+	return negation;
+}
+
 /* Gives way to one operand if the other, the right one unless the opcode commutes, is all `neutral`. */
 static bool
 drop_neutral(Simplifier *s, HloInstr *instr, double neutral)
@@ -95,7 +104,8 @@ no_bound(Simplifier *s, HloInstr *instr)
 static bool
 undo_twice(Simplifier *s, HloInstr *instr)
 {
-	const HloInstr *inner = operand_of_kind(s, instr, 0, instr->op);
+	const HloInstr *inner =
+	    instr->op == HLO_NEGATE ? negation_at(s, instr, 0) : operand_of_kind(s, instr, 0, instr->op);
 	return inner && become(s, instr, inner->operands[0], "it undoes %%%s, which leaves %%%s", inner->name,
 	                       inner->operands[0]->name);
 }
@@ -108,10 +118,11 @@ repeat(Simplifier *s, HloInstr *instr)
 	       become(s, instr, inner, "%%%s has done the same already", inner->name);
 }
 
+/* Complex numbers have no order that a NaN part keeps. */
 static bool
 repeat_bound(Simplifier *s, HloInstr *instr)
 {
-	for (size_t side = 0; side < 2; side++) {
+	for (size_t side = 0; side < 2 && !hlo_type_is_complex(instr->shape->type); side++) {
 		HloInstr *inner = instr->operands[side], *bound = instr->operands[1 - side];
 		if (inner->op == instr->op && (inner->operands[0] == bound || inner->operands[1] == bound))
 			return become(s, instr, inner, "%%%s has taken in %%%s already", inner->name,
@@ -123,7 +134,7 @@ repeat_bound(Simplifier *s, HloInstr *instr)
 static bool
 abs_of_negation(Simplifier *s, HloInstr *instr)
 {
-	const HloInstr *inner = operand_of_kind(s, instr, 0, HLO_NEGATE);
+	const HloInstr *inner = negation_at(s, instr, 0);
 	return inner && become_new(s, instr, (HloNewInstr){ .op = HLO_ABS, HLO_OPERANDS(inner->operands[0]) },
 	                           "the sign that %%%s gives is dropped", inner->name);
 }
@@ -131,7 +142,7 @@ abs_of_negation(Simplifier *s, HloInstr *instr)
 static bool
 add_negation(Simplifier *s, HloInstr *instr)
 {
-	const HloInstr *inner = operand_of_kind(s, instr, 1, HLO_NEGATE);
+	const HloInstr *inner = negation_at(s, instr, 1);
 	HloOpcode opposite = instr->op == HLO_ADD ? HLO_SUBTRACT : HLO_ADD;
 	return inner && inner->n_uses == 1 &&
 	       become_new(

@@ -69,6 +69,8 @@ empty_dot(Simplifier *s, HloInstr *instr)
 {
 	if (instr->operands[0]->shape->count && instr->operands[1]->shape->count)
 		return false;
+	if (!has_sign_and_zero(instr->shape->type))
+		return rewrite_decline(s->rw, "it sums nothing, but f8e8m0fnu has no zero");
 	HloInstr *zero = add_scalar(instr, 0);
 	return become_new(s, instr, broadcast_of(&zero, (HloInts){ 0 }),
 	                  "an operand is empty, so it sums nothing");

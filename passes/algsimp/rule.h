@@ -38,6 +38,12 @@ HloInstr *add_scalar(HloInstr *instr, double number);
 HloNewInstr broadcast_of(HloInstr *const *operand, HloInts dimensions);
 HloNewInstr with_ints(HloOpcode op, HloInstr *const *operand, HloAttrKey key, HloInts values);
 
+static inline bool
+has_sign_and_zero(HloType type)
+{
+	return type != HLO_F8E8M0FNU_TYPE;
+}
+
 static inline HloInts
 dimensions_of(const HloInstr *instr)
 {

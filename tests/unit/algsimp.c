@@ -245,3 +245,12 @@ TEST(algsimp, leaves_fusions_and_mixed_precision_alone)
 	g_assert_cmpuint(trace->n_steps, ==, 0);
 	assert_declined(trace, "least", "differ in precision");
 }
+
+TEST(algsimp, keeps_the_copies_of_a_scheduled_module)
+{
+	g_autoptr(Trace) trace = test_run_pass(
+	    "algsimp", "HloModule m, is_scheduled=true\n"
+	               "ENTRY e { x = f32[4] parameter(0)  a = f32[4] copy(x)  ROOT b = f32[4] copy(a) }");
+	g_assert_cmpuint(trace->n_steps, ==, 0);
+	assert_declined(trace, "a", "scheduled");
+}

@@ -82,4 +82,11 @@ TEST(all_reduce_simplifier, says_why_it_keeps_one)
 	assert_kept(", replica_count=257",
 	            "b = bf16[] convert(same)\n r = bf16[] all-reduce(b), replica_groups={}, to_apply=sum",
 	            "exactly 257");
+	assert_kept(
+	    ", replica_count=8",
+	    "b = f8e5m2[] convert(same)\n r = f8e5m2[] all-reduce(b), replica_groups={}, to_apply=sum",
+	    "too coarsely");
+	assert_kept(FOUR,
+	            "b = f64[] convert(same)\n r = f64[] all-reduce(b), replica_groups={}, to_apply=most",
+	            "rounds f64 to f32");
 }
