@@ -131,6 +131,8 @@ hlo_attr_intern(HloAttr value)
 	if (known)
 		return known;
 
+	if (info->kind == HLO_VALUE_WORD)
+		value.bytes = text;
 	HloAttr *attr = add_spelling(&value, text);
 	attr->canonical = attr;
 	attr->is_default = info->absent && hlo_text_is(text, info->absent);

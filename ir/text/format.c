@@ -148,10 +148,17 @@ append_key(const Format *format, const char *key)
 	g_string_append_c(g_string_append(format->out, key), '=');
 }
 
+/* A proto that leaves the version unset prints this. In text, unset is said by leaving it out. */
+static bool
+is_unset_api_version(const HloAttr *attr)
+{
+	return attr->key == HLO_ATTR_API_VERSION && g_str_equal(attr->string, "API_VERSION_UNSPECIFIED");
+}
+
 static void
 append_attr(const Format *format, const HloAttr *attr)
 {
-	if (!attr ||
+	if (!attr || (format->for_xla && is_unset_api_version(attr)) ||
 	    (format->brief && (hlo_attr_only_annotates(attr->key) || attr->key == HLO_ATTR_BACKEND_CONFIG)))
 		return;
 	append_key(format, hlo_attr_name(attr));

@@ -28,6 +28,32 @@ append_word(GString *out, const char *words, int64_t position)
 	g_string_append_len(out, words, (gssize)strcspn(words, " "));
 }
 
+/* These enums grow, so any word is read. XLA takes some only in one case, and none with its proto's prefix.
+ */
+static void
+append_open_enum(GString *out, HloAttrKey key, HloText word)
+{
+	static const struct {
+		char *(*recase)(const char *text, gssize length);
+		const char *prefix;
+	} spellings[HLO_ATTR_COUNT] = {
+		[HLO_ATTR_ALGORITHM] = { g_ascii_strdown, "alg_" },
+		[HLO_ATTR_API_VERSION] = { g_ascii_strup, "" },
+		[HLO_ATTR_CONVOLUTION_KIND] = { g_ascii_strdown, "convolution_kind_" },
+		[HLO_ATTR_MODE] = { g_ascii_strdown, "collective_op_group_mode_" },
+		[HLO_ATTR_PADDING_TYPE] = { g_ascii_strup, "" },
+		[HLO_ATTR_SCHEDULE] = { g_ascii_strup, "" },
+	};
+	if (!spellings[key].recase) {
+		g_string_append_len(out, word.at, (gssize)word.n);
+		return;
+	}
+	g_autofree char *recased = spellings[key].recase(word.at, (gssize)word.n);
+	size_t length = strlen(spellings[key].prefix);
+	bool prefixed = g_str_has_prefix(recased, spellings[key].prefix) && g_ascii_isalpha(recased[length]);
+	g_string_append(out, recased + (prefixed ? length : 0));
+}
+
 static void
 append_braced(GString *out, HloInts values, const char *words)
 {
@@ -250,7 +276,7 @@ hlo_attr_append_value(GString *out, const HloAttr *attr)
 	case HLO_VALUE_BOOL: g_string_append(out, attr->integer ? "true" : "false"); break;
 	case HLO_VALUE_ENUM: append_word(out, info->words, attr->integer); break;
 	case HLO_VALUE_FLOAT: append_real(out, attr->real); break;
-	case HLO_VALUE_WORD: g_string_append_len(out, attr->bytes.at, (gssize)attr->bytes.n); break;
+	case HLO_VALUE_WORD: append_open_enum(out, attr->key, attr->bytes); break;
 	case HLO_VALUE_STRING: hlo_string_append(out, attr->bytes); break;
 	case HLO_VALUE_INTS:
 	case HLO_VALUE_ENUMS: append_braced(out, attr->ints, info->words); break;
