@@ -34,9 +34,11 @@ table_add(Table *table, ...)
 	va_list cells;
 	va_start(cells, table);
 	for (size_t column = 0; column < table->n_columns; column++) {
-		const char *cell = va_arg(cells, const char *);
-		table->widths[column] = MAX(table->widths[column], MIN(strlen(cell), WIDEST_COLUMN));
-		g_ptr_array_add(table->cells, g_strdup(cell));
+		/* Escapes take room, so they are made before the cell is measured. */
+		GString *cell = g_string_new(NULL);
+		terminal_append(cell, hlo_text(va_arg(cells, const char *)), STYLE_PLAIN);
+		table->widths[column] = MAX(table->widths[column], MIN(cell->len, WIDEST_COLUMN));
+		g_ptr_array_add(table->cells, g_string_free(cell, false));
 	}
 	va_end(cells);
 }
