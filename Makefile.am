@@ -61,6 +61,8 @@ libhlosh_a_SOURCES = \
 	history/pack.h \
 	history/query.c \
 	history/query.h \
+	history/reorder.c \
+	history/reorder.h \
 	history/rows.c \
 	history/rows.h \
 	history/schema.c \

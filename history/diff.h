@@ -1,4 +1,5 @@
-/* What differs between two modules, instruction by instruction. Names and order are no difference. */
+/* What differs between two modules, instruction by instruction. Names and order are no difference;
+ * history/reorder.h compares schedules. */
 #ifndef HLOSH_HISTORY_DIFF_H
 #define HLOSH_HISTORY_DIFF_H
 
