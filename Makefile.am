@@ -284,6 +284,7 @@ libhlosh_a_SOURCES = \
 	passes/algsimp/slice.c \
 	passes/algsimp/topics.def \
 	passes/all_reduce_simplifier.c \
+	passes/analysis/bounds.h \
 	passes/analysis/collectives.c \
 	passes/analysis/collectives.h \
 	passes/analysis/copies.c \
@@ -418,6 +419,8 @@ libhlosh_a_SOURCES = \
 	repl/arguments.h \
 	repl/assumptions.c \
 	repl/assumptions.h \
+	repl/bounds.c \
+	repl/bounds.h \
 	repl/breakpoints.c \
 	repl/breakpoints.h \
 	repl/call.c \

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "repl/words.h"
+#include "repl/bounds.h"
 
 static const struct {
 	const char *symbol, *words;
@@ -14,8 +14,25 @@ static const struct {
 	{ ">=", "at least", false, true, true },
 };
 
+/* "1,024 flops", "at least 1,024 flops", "0 to 1,024 flops" */
+static Words
+words_found(Bounds bounds, const char *noun)
+{
+	if (bounds_are_exact(bounds))
+		return words_amount(bounds.least, noun);
+	Words words;
+	if (bounds_are_open(bounds))
+		g_snprintf(words.text, sizeof words.text, "at least %s",
+		           words_amount(bounds.least, noun).text);
+	else
+		g_snprintf(words.text, sizeof words.text, "%s to %s", words_figure(bounds.least).text,
+		           words_amount(bounds.most, noun).text);
+	return words;
+}
+
 static bool
-compare(const Call *call, double found, double bound, const char *noun, GError **error)
+compare(const Call *call, double found, Bounds bounds, double limit, const char *noun, const char *advice,
+        GError **error)
 {
 	const char *symbol = call->args[call->n_args - 2];
 	size_t row = 0;
@@ -27,11 +44,24 @@ compare(const Call *call, double found, double bound, const char *noun, GError *
 		    symbol);
 
 	out_field(call->out, "count", json_of_figure(found));
-	if ((found < bound && comparisons[row].below) || (found == bound && comparisons[row].equal) ||
-	    (found > bound && comparisons[row].above))
+	bool below = bounds.least<limit, above = bounds.most> limit;
+	bool equal = bounds.least <= limit && limit <= bounds.most;
+	bool may_hold = (below && comparisons[row].below) || (equal && comparisons[row].equal) ||
+	                (above && comparisons[row].above);
+	bool may_fail = (below && !comparisons[row].below) || (equal && !comparisons[row].equal) ||
+	                (above && !comparisons[row].above);
+	if (!may_fail)
 		return true;
-	return hlo_fail(error, "assertion failed: found %s, expected %s %s", words_amount(found, noun).text,
-	                comparisons[row].words, words_figure(bound).text);
+	if (!may_hold)
+		return hlo_fail(error, "assertion failed: found %s, expected %s %s",
+		                words_found(bounds, noun).text, comparisons[row].words,
+		                words_figure(limit).text);
+	g_set_error(
+	    error, HLO_ERROR, HLO_ERROR_UNDECIDED,
+	    "assertion not proved: found %s, %s, and expected %s %s; %s", words_found(bounds, noun).text,
+	    bounds_are_open(bounds) ? "which is only a lower bound" : "depending on which branches run",
+	    comparisons[row].words, words_figure(limit).text, advice);
+	return false;
 }
 
 bool
@@ -39,7 +69,7 @@ comparison_assert(const Call *call, int64_t count, const char *noun, GError **er
 {
 	int64_t bound;
 	return parse_int(call->args[call->n_args - 1], "the count", 0, INT64_MAX, &bound, error) &&
-	       compare(call, (double)count, (double)bound, noun, error);
+	       compare(call, (double)count, bounds_exactly((double)count), (double)bound, noun, "", error);
 }
 
 /* 1 for "" or "B", 1000 for "K" or "KB", 1024 for "KiB", and so on; 0 for anything else. */
@@ -67,9 +97,17 @@ parse_amount(const char *text, double *amount, GError **error)
 }
 
 bool
+comparison_assert_total(const Call *call, double counted, Bounds bounds, const char *noun, const char *advice,
+                        GError **error)
+{
+	double limit;
+	out_bounds(call->out, "count", bounds);
+	return parse_amount(call->args[call->n_args - 1], &limit, error) &&
+	       compare(call, counted, bounds, limit, noun, advice, error);
+}
+
+bool
 comparison_assert_amount(const Call *call, double amount, const char *noun, GError **error)
 {
-	double bound;
-	return parse_amount(call->args[call->n_args - 1], &bound, error) &&
-	       compare(call, amount, bound, noun, error);
+	return comparison_assert_total(call, amount, bounds_exactly(amount), noun, "", error);
 }

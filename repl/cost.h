@@ -15,13 +15,17 @@ bool shell_module_cost(const Shell *shell, const HloModule *module, Cost *cost, 
 /* "flops", "transcendentals", "bytes accessed", "bytes sent". */
 const char *cost_measure_name(CostMeasure measure);
 
-/* "1,023", "4.21 G" or "8 KiB". A partial figure ends in "+?", or is "?" if nothing of it is known. */
+/* "1,023", "4.21 G" or "8 KiB". One that is not exact is as words_bounded has it. */
 Words words_cost(Cost cost, CostMeasure measure);
 
-/* { flops, transcendentals, bytes_accessed, bytes_sent, partial }; a figure that is "?" is null. */
+/* { flops, transcendentals, bytes_accessed, bytes_sent, partial, exact, bounds }; a figure that is "?" is
+ * null. */
 json_t *json_of_cost(Cost cost);
 
 /* Prints a line if they differ, and gives { before, after }. */
 json_t *cost_report_change(Output *out, Cost before, Cost after);
+
+/* Prints a line that names the measures in which a change may not show, if there are any. */
+void cost_report_lower_bounds(Output *out, Cost before, Cost after);
 
 #endif

@@ -246,19 +246,67 @@ saturating_sum(int64_t a, int64_t b)
 	return __builtin_add_overflow(a, b, &sum) ? INT64_MAX : sum;
 }
 
+int64_t
+conditional_certain_branch(const HloInstr *conditional)
+{
+	int64_t last = (int64_t)conditional->n_called - 1;
+	if (last == 0)
+		return 0;
+	const HloInstr *selector = conditional->n_operands ? conditional->operands[0] : NULL;
+	if (!selector || selector->op != HLO_CONSTANT || selector->literal->elided ||
+	    selector->shape->count != 1)
+		return -1;
+	HloType type = selector->shape->type;
+	if (type != HLO_PRED_TYPE && type != HLO_S32_TYPE)
+		return -1;
+	int64_t choice = hlo_element_int(type, selector->literal->data, 0);
+	choice = type == HLO_PRED_TYPE ? !choice : choice;
+	return choice < 0 || choice > last ? last : choice;
+}
+
+static RunCount
+exact_runs(int64_t count)
+{
+	return (RunCount){ .count = count, .bounds = bounds_exactly((double)count) };
+}
+
+RunCount
+callee_run_count(const HloInstr *caller, size_t position)
+{
+	switch (caller->op) {
+	case HLO_CALL:
+	case HLO_FUSION:
+	case HLO_ASYNC_START: return exact_runs(1);
+	/* The later parts of an asynchronous operation may name its computation again. */
+	case HLO_ASYNC_UPDATE:
+	case HLO_ASYNC_DONE: return exact_runs(0);
+	case HLO_CONDITIONAL: {
+		int64_t taken = conditional_certain_branch(caller);
+		return taken < 0 ? (RunCount){ .count = 1, .bounds = { 0, 1 } }
+		                 : exact_runs(taken == (int64_t)position);
+	}
+	case HLO_WHILE: {
+		int64_t trips = loop_trip_count(caller);
+		bool is_condition = position == HLO_WHILE_CONDITION;
+		if (trips == TRIPS_UNKNOWN)
+			return (RunCount){ .count = 1,
+				           .in_unknown = true,
+				           .bounds = bounds_at_least(is_condition) };
+		return exact_runs(saturating_sum(trips, is_condition));
+	}
+	default: return (RunCount){ .count = 1, .bounds = bounds_at_least(0) };
+	}
+}
+
 static void
 count_calls(const HloInstr *caller, RunCount *runs)
 {
 	RunCount outer = runs[caller->computation->id];
-	int64_t trips = caller->op == HLO_WHILE ? loop_trip_count(caller) : 1;
 	for (size_t i = 0; i < caller->n_called; i++) {
-		int64_t times = trips == TRIPS_UNKNOWN ? 1 : trips;
-		if (caller->op == HLO_WHILE && i == HLO_WHILE_CONDITION)
-			times = saturating_sum(times, 1);
-		RunCount *inner = &runs[caller->called[i]->id];
-		inner->count = saturating_sum(inner->count, saturating_product(outer.count, times));
-		inner->in_unknown |= outer.in_unknown || trips == TRIPS_UNKNOWN;
-		inner->in_branch |= outer.in_branch || caller->op == HLO_CONDITIONAL;
+		RunCount times = callee_run_count(caller, i), *inner = &runs[caller->called[i]->id];
+		inner->count = saturating_sum(inner->count, saturating_product(outer.count, times.count));
+		inner->in_unknown |= times.count && (outer.in_unknown || times.in_unknown);
+		bounds_add(&inner->bounds, outer.bounds, times.bounds);
 	}
 }
 
@@ -266,14 +314,12 @@ RunCount *
 run_counts_new(const HloModule *module)
 {
 	RunCount *runs = g_new0(RunCount, hlo_module_computation_ids(module));
-	runs[module->entry->id].count = 1;
+	runs[module->entry->id] = exact_runs(1);
 	for (const HloComputation *computation = module->last; computation; computation = computation->prev) {
 		if (runs[computation->id].count == 0)
 			continue;
 		HLO_EACH_INSTR (instr, computation)
-			/* The later parts of an asynchronous operation may name its computation again. */
-			if (instr->n_called && instr->op != HLO_ASYNC_UPDATE && instr->op != HLO_ASYNC_DONE)
-				count_calls(instr, runs);
+			count_calls(instr, runs);
 	}
 	return runs;
 }

@@ -3,6 +3,7 @@
 #define HLOSH_IR_GRAPH_TRIP_COUNT_H
 
 #include "ir/module.h"
+#include "passes/analysis/bounds.h"
 
 enum { TRIPS_UNKNOWN = -1 };
 
@@ -14,14 +15,19 @@ int64_t loop_proved_trip_count(const HloInstr *loop);
 /* That, or else the `known_trip_count` that XLA noted in the loop's backend config. */
 int64_t loop_trip_count(const HloInstr *loop);
 
-/* For one run of the entry. A reducer or the like counts once for each run of its caller. */
+/* The branch that a conditional takes in every run, or -1. */
+int64_t conditional_certain_branch(const HloInstr *conditional);
+
 typedef struct {
-	int64_t count;   /* saturates; 0 if the entry does not reach it */
+	int64_t count;   /* saturates; a branch counts as taken, and a reducer or the like as applied once */
 	bool in_unknown; /* inside a loop of unknown trip count, which is counted as one trip */
-	bool in_branch;  /* inside a branch of a conditional, which is counted as taken */
+	Bounds bounds;
 } RunCount;
 
-/* By computation id. The caller frees it. */
+/* How often one run of `caller` runs its callee of that position. */
+RunCount callee_run_count(const HloInstr *caller, size_t position);
+
+/* For one run of the entry, by computation id. The caller frees it. */
 RunCount *run_counts_new(const HloModule *module);
 
 int64_t saturating_product(int64_t a, int64_t b);

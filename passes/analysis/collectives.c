@@ -180,9 +180,11 @@ measure(Replication *analysis, HloAxis axis, CollectiveRow *row)
 {
 	const HloInstr *instr = row->instr;
 	row->before = analysis->grid.along[axis].replicated;
+	bool is_unbounded = false;
 	for (size_t i = 0; i < instr->n_operands; i++) {
 		const HloInstr *operand = instr->operands[i];
 		row->bytes = saturating_sum(row->bytes, operand->shape->bytes);
+		is_unbounded |= operand->shape->count == HLO_UNBOUNDED;
 		row->before = lattice_meet(&analysis->grid.along[axis], row->before,
 		                           meet_of_leaves(analysis, axis, operand, operand->shape, 0, row));
 	}
@@ -194,6 +196,8 @@ measure(Replication *analysis, HloAxis axis, CollectiveRow *row)
 		received = received->elements[1];
 	}
 	row->bytes = MAX(row->bytes, received->bytes);
+	row->bytes_bounds =
+	    is_unbounded ? bounds_at_least((double)row->bytes) : bounds_exactly((double)row->bytes);
 	row->after = meet_of_leaves(analysis, axis, instr, received, first_leaf, row);
 }
 
@@ -209,8 +213,7 @@ collectives_list(Replication *analysis, HloAxis axis)
 			.mode = hlo_collective_mode(instr),
 			.groups = collective_groups_text(analysis, instr),
 			.group_shape = group_shape(analysis, instr),
-			.runs = runs[instr->computation->id].count,
-			.runs_known = !runs[instr->computation->id].in_unknown,
+			.runs = runs[instr->computation->id],
 		};
 		measure(analysis, axis, &row);
 		judge(analysis, axis, &row);

@@ -3,6 +3,7 @@
 #define HLOSH_PASSES_ANALYSIS_COLLECTIVES_H
 
 #include "passes/analysis/replication.h"
+#include "ir/graph/trip_count.h"
 
 typedef struct {
 	const HloInstr *instr;
@@ -10,8 +11,8 @@ typedef struct {
 	const char *groups;      /* compact, and short enough for a line; interned */
 	const char *group_shape; /* "2 groups of 4", "7 pairs"; interned */
 	int64_t bytes; /* on one device, in one run: its operands, or its results if they are larger */
-	int64_t runs;  /* in one run of the module, counting a loop of unknown length once */
-	bool runs_known;
+	Bounds bytes_bounds;
+	RunCount runs;                   /* in one run of the module */
 	const Agreement *before, *after; /* along the axis, for all operands and all results */
 
 	size_t n_redundant; /* operands that need no communication; collective_is_redundant says which */

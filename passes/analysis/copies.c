@@ -2,6 +2,23 @@
 
 #include "ir/query.h"
 
+static bool
+is_copy(const HloInstr *instr)
+{
+	return instr->op == HLO_COPY || instr->op == HLO_COPY_START;
+}
+
+/* The totals of one run of one copy. */
+static CopyTotals
+moved_once(const HloInstr *copy)
+{
+	const HloShape *moved = copy->operands[0]->shape;
+	int64_t bytes = hlo_shape_is_tuple(moved) ? 0 : moved->bytes;
+	return (CopyTotals){ 1, bytes,
+		             moved->count == HLO_UNBOUNDED ? bounds_at_least(0)
+		                                           : bounds_exactly((double)bytes) };
+}
+
 static int
 compare_costs(const void *a, const void *b)
 {
@@ -18,11 +35,11 @@ copies_ranked(const HloModule *module)
 	g_autofree RunCount *runs = run_counts_new(module);
 	HLO_EACH_COMPUTATION (computation, module) {
 		HLO_EACH_INSTR (instr, computation) {
-			if (instr->op != HLO_COPY && instr->op != HLO_COPY_START)
+			if (!is_copy(instr))
 				continue;
-			const HloShape *moved = instr->operands[0]->shape;
-			CopyCost cost = { instr, hlo_shape_is_tuple(moved) ? 0 : moved->bytes,
-				          runs[computation->id], 0 };
+			CopyTotals once = moved_once(instr);
+			CopyCost cost = { .copy = instr, .bytes = once.bytes, .runs = runs[computation->id] };
+			bounds_add(&cost.bounds, once.bounds, cost.runs.bounds);
 			cost.total = saturating_product(cost.bytes, cost.runs.count);
 			g_array_append_val(costs, cost);
 		}
@@ -31,12 +48,46 @@ copies_ranked(const HloModule *module)
 	return costs;
 }
 
+static void
+add_moved(CopyTotals *sum, CopyTotals part, RunCount times)
+{
+	sum->bytes = saturating_sum(sum->bytes, saturating_product(part.bytes, times.count));
+	bounds_add(&sum->bounds, part.bounds, times.bounds);
+}
+
+static CopyTotals
+moved_by_callees(const HloInstr *caller, const CopyTotals *by_computation)
+{
+	CopyTotals moved = { 0 };
+	bool one_of_them = caller->op == HLO_CONDITIONAL && conditional_certain_branch(caller) < 0;
+	for (size_t i = 0; i < caller->n_called; i++) {
+		CopyTotals callee = by_computation[caller->called[i]->id];
+		if (one_of_them) {
+			moved.bytes = MAX(moved.bytes, callee.bytes);
+			moved.bounds = i ? bounds_either(moved.bounds, callee.bounds) : callee.bounds;
+		} else {
+			add_moved(&moved, callee, callee_run_count(caller, i));
+		}
+	}
+	return moved;
+}
+
 CopyTotals
 copies_totals(const HloModule *module)
 {
-	g_autoptr(GArray) costs = copies_ranked(module);
-	CopyTotals totals = { .count = costs->len };
-	for (guint i = 0; i < costs->len; i++)
-		totals.bytes = saturating_sum(totals.bytes, g_array_index(costs, CopyCost, i).total);
+	const RunCount once = { .count = 1, .bounds = { 1, 1 } };
+	g_autofree CopyTotals *by_computation = g_new0(CopyTotals, hlo_module_computation_ids(module));
+	int64_t count = 0;
+	HLO_EACH_COMPUTATION (computation, module) {
+		HLO_EACH_INSTR (instr, computation) {
+			count += is_copy(instr);
+			add_moved(&by_computation[computation->id],
+			          is_copy(instr) ? moved_once(instr)
+			                         : moved_by_callees(instr, by_computation),
+			          once);
+		}
+	}
+	CopyTotals totals = by_computation[module->entry->id];
+	totals.count = count;
 	return totals;
 }

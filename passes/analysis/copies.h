@@ -9,13 +9,16 @@ typedef struct {
 	int64_t bytes; /* each time; a copy of a tuple moves none */
 	RunCount runs;
 	int64_t total;
+	Bounds bounds; /* of the total */
 } CopyCost;
 
 /* Of CopyCost, for every copy and copy-start, the dearest first and otherwise in list order. */
 GArray *copies_ranked(const HloModule *module);
 
 typedef struct {
-	int64_t count, bytes;
+	int64_t count;
+	int64_t bytes; /* of a conditional, only those of the branch that moves most */
+	Bounds bounds; /* of the bytes */
 } CopyTotals;
 
 CopyTotals copies_totals(const HloModule *module);

@@ -4,20 +4,26 @@
 #define HLOSH_PASSES_ANALYSIS_COST_H
 
 #include "ir/collective.h"
+#include "passes/analysis/bounds.h"
 
 typedef enum { COST_FLOPS, COST_TRANSCENDENTALS, COST_BYTES, COST_SENT, N_COST_MEASURES } CostMeasure;
 
 typedef struct {
 	double of[N_COST_MEASURES]; /* loops take these past 64 bits; always finite */
-	unsigned partial;           /* bit m: measure m leaves out something that is not known */
+	Bounds bounds[N_COST_MEASURES];
 } Cost;
 
+/* The measure leaves out something that is not known. */
 static inline bool
 cost_is_partial(Cost cost, CostMeasure measure)
 {
-	return (cost.partial & 1U << measure) != 0;
+	return bounds_are_open(cost.bounds[measure]);
 }
 
+/* Some measure is partial. */
+bool cost_has_gap(Cost cost);
+
+/* `times` is exact. */
 void cost_add(Cost *sum, Cost part, double times);
 
 typedef struct Costs Costs;
@@ -42,6 +48,7 @@ int64_t costs_trips(const Costs *costs, const HloInstr *loop);
 typedef struct {
 	const HloInstr *instr;
 	double runs;
+	bool runs_known;
 	Cost cost; /* of all those runs, less what its callees' instructions have in shares of their own */
 } CostShare;
 

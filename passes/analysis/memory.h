@@ -4,6 +4,7 @@
 #define HLOSH_PASSES_ANALYSIS_MEMORY_H
 
 #include "ir/module.h"
+#include "passes/analysis/bounds.h"
 
 typedef enum {
 	BUFFER_PARAMETER,
@@ -23,6 +24,7 @@ typedef struct {
 
 typedef struct {
 	int64_t peak;
+	Bounds bounds;   /* of the peak. Room is set aside for every branch, whichever runs. */
 	GArray *buffers; /* of MemoryBuffer: those alive at the peak, largest first; they add up to it */
 	GPtrArray
 	    *path; /* of HloInstr: the loops and calls around the peak, outermost first, then where it is */

@@ -3,6 +3,7 @@
 
 #include "ir/graph/trip_count.h"
 #include "ir/query.h"
+#include "repl/bounds.h"
 #include "repl/commands/replication_question.h"
 #include "repl/table.h"
 #include "repl/words.h"
@@ -38,15 +39,18 @@ json_of_row(Replication *analysis, const CollectiveRow *row, GHashTable *group_l
 	g_autofree char *source = words_source_line(row->instr);
 	json_t *object = json_of_instr(row->instr);
 	json_object_update_new(
-	    object, json_pack("{so ss ss sI sI sb so so so sb so so sb}", "groups",
-	                      json_of_text(groups ? groups->text : "{}"), "group_shape", row->group_shape,
-	                      "mode", hlo_group_mode_name(row->mode), "bytes", (json_int_t)row->bytes, "runs",
-	                      (json_int_t)row->runs, "runs_known", row->runs_known, "source",
-	                      json_of_text(source), "before", json_of_state(row->before, group_lists),
-	                      "after", json_of_state(row->after, group_lists), "redundant",
-	                      row->n_redundant > 0, "redundant_operands", redundant, "may_hang_under",
-	                      json_of_text(row->divergent ? row->divergent->name : NULL), "assumed",
-	                      row->rests_on_assumption));
+	    object,
+	    json_pack("{so ss ss sI sI sb so so so sb so so sb}", "groups",
+	              json_of_text(groups ? groups->text : "{}"), "group_shape", row->group_shape, "mode",
+	              hlo_group_mode_name(row->mode), "bytes", (json_int_t)row->bytes, "runs",
+	              (json_int_t)row->runs.count, "runs_known", bounds_are_exact(row->runs.bounds), "source",
+	              json_of_text(source), "before", json_of_state(row->before, group_lists), "after",
+	              json_of_state(row->after, group_lists), "redundant", row->n_redundant > 0,
+	              "redundant_operands", redundant, "may_hang_under",
+	              json_of_text(row->divergent ? row->divergent->name : NULL), "assumed",
+	              row->rests_on_assumption));
+	json_add_bounds(object, "bytes", row->bytes_bounds);
+	json_add_bounds(object, "runs", row->runs.bounds);
 	return object;
 }
 
@@ -59,12 +63,11 @@ print_rows(Output *out, Replication *analysis, const GArray *rows)
 	for (size_t i = 0; i < rows->len; i++) {
 		const CollectiveRow *row = row_at(rows, i);
 		g_autofree char *name = words_instr_name(row->instr), *source = words_source_line(row->instr);
-		g_autofree char *runs =
-		    g_strconcat(words_number(row->runs).text, row->runs_known ? "" : " x ?", NULL);
 		g_autofree char *after = g_strconcat(replication_state_text(analysis, row->after),
 		                                     row->rests_on_assumption ? " (assumed)" : "", NULL);
 		table_add(table, name, hlo_instr_opcode_name(row->instr), row->groups,
-		          hlo_group_mode_name(row->mode), words_bytes(row->bytes).text, runs,
+		          hlo_group_mode_name(row->mode),
+		          words_bounded_bytes(row->bytes, row->bytes_bounds).text, words_runs(row->runs).text,
 		          replication_state_text(analysis, row->before), after, source ? source : "", NULL);
 	}
 	table_print(table, out);
@@ -118,8 +121,9 @@ print_flags(Output *out, Replication *analysis, const GArray *rows)
 
 typedef struct {
 	const char *name;
-	int64_t n_collectives, runs, bytes;
-	bool has_unknown_loop;
+	int64_t n_collectives, bytes;
+	RunCount runs;
+	Bounds bytes_bounds;
 } Total;
 
 static int
@@ -154,9 +158,11 @@ totals_by(const GArray *rows, const char *(*name_of)(const CollectiveRow *))
 		Total *total = &g_array_index(totals, Total, at);
 		total->name = name_of(row);
 		total->n_collectives++;
-		total->runs = saturating_sum(total->runs, row->runs);
-		total->bytes = saturating_sum(total->bytes, saturating_product(row->bytes, row->runs));
-		total->has_unknown_loop |= !row->runs_known;
+		total->runs.count = saturating_sum(total->runs.count, row->runs.count);
+		total->runs.in_unknown |= row->runs.in_unknown;
+		bounds_add(&total->runs.bounds, row->runs.bounds, bounds_exactly(1));
+		total->bytes = saturating_sum(total->bytes, saturating_product(row->bytes, row->runs.count));
+		bounds_add(&total->bytes_bounds, row->bytes_bounds, row->runs.bounds);
 	}
 	g_array_sort(totals, compare_totals);
 	return totals;
@@ -171,13 +177,16 @@ out_totals(Output *out, const char *key, const char *heading, const GArray *tota
 	for (size_t i = 0; i < totals->len; i++) {
 		const Total *total = &g_array_index(totals, Total, i);
 		table_add(table, total->name, words_number(total->n_collectives).text,
-		          words_number(total->runs).text, words_bytes(total->bytes).text,
-		          total->has_unknown_loop ? "with loops of unknown length run once" : "", NULL);
-		json_array_append_new(list,
-		                      json_pack("{ss sI sI sI sb}", "name", total->name, "count",
-		                                (json_int_t)total->n_collectives, "runs",
-		                                (json_int_t)total->runs, "bytes", (json_int_t)total->bytes,
-		                                "runs_known", !total->has_unknown_loop));
+		          words_runs(total->runs).text,
+		          words_bounded_bytes(total->bytes, total->bytes_bounds).text,
+		          total->runs.in_unknown ? "with loops of unknown length run once" : "", NULL);
+		json_t *entry = json_pack("{ss sI sI sI sb}", "name", total->name, "count",
+		                          (json_int_t)total->n_collectives, "runs",
+		                          (json_int_t)total->runs.count, "bytes", (json_int_t)total->bytes,
+		                          "runs_known", bounds_are_exact(total->runs.bounds));
+		json_add_bounds(entry, "runs", total->runs.bounds);
+		json_add_bounds(entry, "bytes", total->bytes_bounds);
+		json_array_append_new(list, entry);
 	}
 	out_field(out, key, list);
 	if (totals->len) {

@@ -1,6 +1,7 @@
 /* :copies, :assert copies and :assert copy-bytes. */
 #include "passes/analysis/copies.h"
 #include "passes/layout/explain.h"
+#include "repl/bounds.h"
 #include "repl/comparison.h"
 #include "repl/layout_run.h"
 #include "repl/table.h"
@@ -25,6 +26,7 @@ cause_of(Shell *shell, const LayoutRun *run, const HloInstr *copy)
 typedef struct {
 	const char *key;
 	int64_t count, bytes;
+	Bounds bounds;
 } Group;
 
 static int
@@ -50,6 +52,7 @@ group_by(const GArray *costs, const GPtrArray *keys)
 		Group *group = &g_array_index(groups, Group, number - 1);
 		group->count++;
 		group->bytes = saturating_sum(group->bytes, g_array_index(costs, CopyCost, i).total);
+		bounds_add(&group->bounds, g_array_index(costs, CopyCost, i).bounds, bounds_exactly(1));
 	}
 	g_array_sort(groups, compare_groups);
 	return groups;
@@ -74,11 +77,12 @@ out_groups(Output *out, const char *by, const GArray *costs, const GPtrArray *ke
 	for (guint i = 0; i < groups->len; i++) {
 		const Group *group = &g_array_index(groups, Group, i);
 		if (i < most)
-			table_add(table, words_bytes(group->bytes).text, words_number(group->count).text,
-			          group->key, NULL);
-		json_array_append_new(list,
-		                      json_pack("{so sI sI}", by, json_of_text(group->key), "count",
-		                                (json_int_t)group->count, "bytes", (json_int_t)group->bytes));
+			table_add(table, words_bounded_bytes(group->bytes, group->bounds).text,
+			          words_number(group->count).text, group->key, NULL);
+		json_t *entry = json_pack("{so sI sI}", by, json_of_text(group->key), "count",
+		                          (json_int_t)group->count, "bytes", (json_int_t)group->bytes);
+		json_add_bounds(entry, "bytes", group->bounds);
+		json_array_append_new(list, entry);
 	}
 	g_autofree char *field = g_strconcat("by_", by, NULL);
 	out_field(out, field, list);
@@ -96,8 +100,10 @@ json_of_copy(const CopyCost *cost, const char *cause, const char *source)
 	    object,
 	    json_pack("{so sI sI sb sI so so}", "shape", json_of_text(hlo_shape_text(cost->copy->shape)),
 	              "bytes", (json_int_t)cost->bytes, "runs", (json_int_t)cost->runs.count, "runs_known",
-	              !cost->runs.in_unknown && !cost->runs.in_branch, "total_bytes", (json_int_t)cost->total,
-	              "cause", json_of_text(cause), "source", json_of_text(source)));
+	              bounds_are_exact(cost->runs.bounds), "total_bytes", (json_int_t)cost->total, "cause",
+	              json_of_text(cause), "source", json_of_text(source)));
+	json_add_bounds(object, "runs", cost->runs.bounds);
+	json_add_bounds(object, "total_bytes", cost->bounds);
 	return object;
 }
 
@@ -106,30 +112,29 @@ out_ranking(Output *out, const GArray *costs, const GPtrArray *causes, const GPt
 {
 	g_autoptr(Table) table = table_new("rrlll");
 	json_t *list = json_array();
-	bool any_unsure = false;
+	bool any_open = false;
 	table_add(table, "moved", "runs", "copy", "shape", "cause", NULL);
 	for (guint i = 0; i < costs->len; i++) {
 		const CopyCost *cost = &g_array_index(costs, CopyCost, i);
-		bool unsure = cost->runs.in_unknown || cost->runs.in_branch;
-		any_unsure |= unsure;
+		any_open |= bounds_are_open(cost->bounds);
 		if (out_is_json(out))
 			json_array_append_new(list, json_of_copy(cost, causes->pdata[i], sources->pdata[i]));
 		if (i >= most)
 			continue;
 		g_autofree char *name = words_instr_name(cost->copy);
-		g_autofree char *runs =
-		    g_strconcat(words_number(cost->runs.count).text, unsure ? "?" : "", NULL);
 		const HloShape *moved = cost->copy->operands[0]->shape;
-		table_add(table, words_bytes(cost->total).text, runs, name,
+		table_add(table, words_bounded_bytes(cost->total, cost->bounds).text,
+		          words_runs(cost->runs).text, name,
 		          hlo_shape_is_tuple(moved) ? "a tuple" : hlo_shape_text(moved->plain),
 		          causes->pdata[i], NULL);
 	}
 	out_field(out, "copies", list);
 	if (costs->len)
 		print_table(out, table, costs->len, most);
-	if (any_unsure)
+	if (any_open)
 		out_styled(out, STYLE_FAINT,
-		           "?: a branch counts as taken, and a loop of unknown trip count as one trip\n");
+		           "?: there is no upper bound; a loop of unknown trip count counts as one trip, and "
+		           "an unbounded size as 0\n");
 }
 
 static bool
@@ -153,8 +158,9 @@ run_copies(Shell *shell, const Call *call, GError **error)
 	CopyTotals totals = copies_totals(call->module);
 	out_field(call->out, "count", json_integer(totals.count));
 	out_field(call->out, "bytes", json_integer(totals.bytes));
+	out_bounds(call->out, "bytes", totals.bounds);
 	out_text(call->out, "%s, moving %s\n", words_count(totals.count, "copy").text,
-	         words_bytes(totals.bytes).text);
+	         words_bounded_bytes(totals.bytes, totals.bounds).text);
 	guint most = call_option(call, "--all") ? G_MAXUINT : USUAL_ROWS;
 	out_ranking(call->out, costs, causes, sources, most);
 	out_groups(call->out, "cause", costs, causes, most);
@@ -198,8 +204,9 @@ const Command command_assert_copies = {
 static bool
 run_assert_copy_bytes(Shell *shell G_GNUC_UNUSED, const Call *call, GError **error)
 {
-	return comparison_assert_amount(call, (double)copies_totals(call->module).bytes, "copied byte",
-	                                error);
+	CopyTotals totals = copies_totals(call->module);
+	return comparison_assert_total(call, (double)totals.bytes, totals.bounds, "copied byte",
+	                               ":copies shows which copies are uncertain", error);
 }
 
 const Command command_assert_copy_bytes = {
@@ -207,7 +214,8 @@ const Command command_assert_copy_bytes = {
 	.topic = TOPIC_SHELL,
 	.usage = ":assert copy-bytes OP N",
 	.summary = "Fail unless the copies move so many bytes",
-	.help = "Takes the total of :copies, so known trip counts multiply. N may have a unit, as in 64KiB.",
+	.help = "Takes the total of :copies, so known trip counts multiply. N may have a unit, as in 64KiB.\n"
+	        "It holds only if it does in every run, whatever the unknown trip counts and the branches.",
 	.example = ":assert copy-bytes < 1MiB",
 	.min_args = 2,
 	.max_args = 2,

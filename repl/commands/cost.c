@@ -2,6 +2,7 @@
 #include "repl/cost.h"
 
 #include "ir/query.h"
+#include "repl/bounds.h"
 #include "repl/commands/cost_rows.h"
 #include "repl/comparison.h"
 
@@ -16,6 +17,7 @@ typedef struct {
 	Cost total;
 	CostGrouping grouping;
 	CostMeasure ranking;
+	bool ranking_given;
 	int64_t top; /* 0: not given */
 } Listing;
 
@@ -33,7 +35,7 @@ chosen(const Call *call, const char *option, const char *choices)
 static bool
 is_nothing(Cost cost, CostMeasure measure)
 {
-	return cost.of[measure] == 0 && !cost_is_partial(cost, measure);
+	return cost.bounds[measure].most == 0;
 }
 
 static bool
@@ -70,11 +72,23 @@ row_label(const Listing *listing, const CostRow *row)
 	g_autofree char *source = words_source_line(row->instr);
 	GString *label = g_string_new(NULL);
 	g_string_printf(label, "%s  %s", name, hlo_instr_opcode_name(row->instr));
-	if (row->runs != 1)
-		g_string_append_printf(label, " x%.15g", row->runs);
+	if (row->runs != 1 || !row->runs_known)
+		g_string_append_printf(label, " x%.15g%s", row->runs, row->runs_known ? "" : "?");
 	if (source)
 		g_string_append_printf(label, "  %s", source);
 	return g_string_free(label, false);
+}
+
+static Words
+words_share(Cost part, Cost whole, CostMeasure measure)
+{
+	if (part.of[measure] == 0)
+		return is_nothing(part, measure) ? (Words){ "0%" } : (Words){ "?" };
+	Words words = { "<0.1%" };
+	double percent = 100 * part.of[measure] / whole.of[measure];
+	if (percent >= 0.05)
+		g_snprintf(words.text, sizeof words.text, "%.1f%%", percent);
+	return words;
 }
 
 /* Columns that would hold only zeros are left out. */
@@ -90,15 +104,21 @@ print_rows(const Listing *listing, const CostRow *rows, size_t count)
 			widths[m] = MAX(widths[m], (int)strlen(words_cost(rows[i].cost, m).text));
 		out_styled(listing->out, STYLE_HEADING, "  %*s", widths[m], cost_measure_name(m));
 	}
-	out_styled(listing->out, STYLE_HEADING, "   share\n");
-	double whole = listing->total.of[listing->ranking];
+	bool has_shares = listing->total.of[listing->ranking] > 0;
+	if (has_shares && listing->ranking != COST_FLOPS)
+		out_styled(listing->out, STYLE_HEADING, "   share of %s\n",
+		           cost_measure_name(listing->ranking));
+	else
+		out_styled(listing->out, STYLE_HEADING, "%s\n", has_shares ? "   share" : "");
 	for (size_t i = 0; i < count; i++) {
 		for (CostMeasure m = 0; m < N_COST_MEASURES; m++)
 			if (widths[m])
 				out_text(listing->out, "  %*s", widths[m], words_cost(rows[i].cost, m).text);
 		g_autofree char *label = row_label(listing, &rows[i]);
-		out_text(listing->out, "  %5.1f%%  %s\n",
-		         whole > 0 ? 100 * rows[i].cost.of[listing->ranking] / whole : 0, label);
+		if (has_shares)
+			out_text(listing->out, "  %6s",
+			         words_share(rows[i].cost, listing->total, listing->ranking).text);
+		out_text(listing->out, "  %s\n", label);
 	}
 }
 
@@ -109,6 +129,7 @@ json_of_row(const Listing *listing, const CostRow *row)
 	if (listing->grouping == BY_INSTRUCTION) {
 		fields = json_of_instr(row->instr);
 		json_object_set_new(fields, "runs", json_of_figure(row->runs));
+		json_object_set_new(fields, "runs_known", json_boolean(row->runs_known));
 	} else {
 		fields = json_pack("{s:o, s:I}", "key", json_of_text(row->key), "instructions",
 		                   (json_int_t)row->n_instrs);
@@ -179,10 +200,19 @@ whole_shares(const Costs *costs, const HloComputation *computation)
 {
 	GArray *shares = g_array_new(false, false, sizeof(CostShare));
 	HLO_EACH_INSTR (instr, computation) {
-		CostShare share = { instr, 1, costs_of_instr(costs, instr) };
+		CostShare share = { instr, 1, true, costs_of_instr(costs, instr) };
 		g_array_append_val(shares, share);
 	}
 	return shares;
+}
+
+static CostMeasure
+first_counted_measure(Cost cost)
+{
+	for (CostMeasure m = 0; m < N_COST_MEASURES; m++)
+		if (cost.of[m] > 0)
+			return m;
+	return COST_FLOPS;
 }
 
 /* `named` says that the user asked about the computation, and not about the module. */
@@ -191,6 +221,8 @@ report_computation(Listing *listing, const HloComputation *computation, bool nam
 {
 	const Costs *costs = listing->costs;
 	listing->total = costs_of_computation(costs, computation);
+	if (!listing->ranking_given)
+		listing->ranking = first_counted_measure(listing->total);
 	report_total(listing->out, named ? computation->name : computation->module->name, listing->total);
 
 	g_autoptr(GArray) opened = costs_shares(costs, computation, true);
@@ -203,15 +235,16 @@ report_computation(Listing *listing, const HloComputation *computation, bool nam
 	report_gaps(listing, opened);
 }
 
-/* How often it runs in one run of the module. */
-static double
-runs_of(const Costs *costs, const HloInstr *instr)
+/* Its part in one run of the module. */
+static CostShare
+share_of(const Costs *costs, const HloInstr *instr)
 {
 	g_autoptr(GArray) shares = costs_shares(costs, instr->computation->module->entry, true);
 	for (guint i = 0; i < shares->len; i++)
 		if (g_array_index(shares, CostShare, i).instr == instr)
-			return g_array_index(shares, CostShare, i).runs;
-	return 0;
+			return g_array_index(shares, CostShare, i);
+	g_autofree RunCount *runs = run_counts_new(instr->computation->module);
+	return (CostShare){ .instr = instr, .runs_known = runs[instr->computation->id].bounds.most == 0 };
 }
 
 static void
@@ -229,14 +262,17 @@ report_instr(Listing *listing, const HloInstr *instr)
 		         instr->called[HLO_WHILE_BODY]->name);
 		out_field(listing->out, "trips", json_integer(costs_trips(costs, instr)));
 	}
-	double runs = runs_of(costs, instr);
-	if (runs > 1)
-		out_text(listing->out, "the module's total counts it %.15g times\n", runs);
-	out_field(listing->out, "runs", json_of_figure(runs));
+	CostShare share = share_of(costs, instr);
+	if (share.runs > 1 || !share.runs_known)
+		out_text(listing->out, "the module's total counts it %s%s\n",
+		         words_amount(share.runs, "time").text,
+		         share.runs_known ? "" : ", but how often it runs is not known");
+	out_field(listing->out, "runs", json_of_figure(share.runs));
+	out_field(listing->out, "runs_known", json_boolean(share.runs_known));
 
 	g_autoptr(GArray) shares = g_array_new(false, false, sizeof(CostShare));
 	g_array_append_vals(shares, &(CostShare){ .instr = instr }, 1);
-	for (size_t i = 0; i < instr->n_called && listing->total.partial; i++) {
+	for (size_t i = 0; i < instr->n_called && cost_has_gap(listing->total); i++) {
 		g_autoptr(GArray) inner = costs_shares(costs, instr->called[i], true);
 		g_array_append_vals(shares, inner->data, inner->len);
 	}
@@ -272,7 +308,8 @@ run_cost(Shell *shell, const Call *call, GError **error)
 {
 	Listing listing = { .out = call->out,
 		            .grouping = chosen(call, "--by", GROUPINGS),
-		            .ranking = chosen(call, "--sort", RANKINGS) };
+		            .ranking = chosen(call, "--sort", RANKINGS),
+		            .ranking_given = call_option(call, "--sort") != NULL };
 	if (!call_option_int(call, "--top", 1, INT64_MAX, &listing.top, error))
 		return false;
 	gint64 start = g_get_monotonic_time();
@@ -296,7 +333,8 @@ const Command command_cost = {
 	.summary = "Count flops, transcendentals, and bytes accessed and sent",
 	.help = "Counts one run on one device: every trip of a loop, and a conditional's costliest branch.\n"
 	        "Alone, it ranks all instructions; for a computation, its own, each with what it calls.\n"
-	        "A figure that ends in ? leaves out what cannot be known, such as a custom call.",
+	        "A figure that ends in ? leaves out what cannot be known, such as a custom call.\n"
+	        "A range, as in 0 to 512, depends on which branches run.",
 	.example = ":cost\n:cost --by source --top 5\n:cost %loop",
 	.max_args = 1,
 	.options = cost_options,
@@ -311,18 +349,16 @@ run_assert_flops(Shell *shell, const Call *call, GError **error)
 	Cost cost;
 	if (!shell_module_cost(shell, call->module, &cost, error))
 		return false;
-	if (cost_is_partial(cost, COST_FLOPS) && !call_option(call, "--known")) {
-		g_set_error(
-		    error, HLO_ERROR, HLO_ERROR_UNDECIDED,
-		    "the flops, %s, are not all known, and :cost says why; --known compares those that are",
-		    words_cost(cost, COST_FLOPS).text);
-		return false;
-	}
-	return comparison_assert_amount(call, cost.of[COST_FLOPS], "flop", error);
+	double flops = cost.of[COST_FLOPS];
+	Bounds bounds = call_option(call, "--known") ? bounds_exactly(flops) : cost.bounds[COST_FLOPS];
+	bool holds = comparison_assert_total(call, flops, bounds, "flop",
+	                                     ":cost says why, and --known compares what it counts", error);
+	out_bounds(call->out, "count", cost.bounds[COST_FLOPS]);
+	return holds;
 }
 
 static const CommandOption assert_flops_options[] = {
-	{ "--known", NULL, "compare what can be counted, where something cannot" },
+	{ "--known", NULL, "compare what is counted: one trip of an unknown loop, the costliest branch" },
 	{ 0 },
 };
 
@@ -332,7 +368,7 @@ const Command command_assert_flops = {
 	.usage = ":assert flops OP N [--known]",
 	.summary = "Fail unless the module's flops compare as given",
 	.help = "OP is one of == != < <= > >=. N may be written 2e9 or 2G.\n"
-	        "It also fails if the flops are not all known.",
+	        "It holds only if it does in every run, whatever the trip counts, branches and custom calls.",
 	.example = ":assert flops < 2M",
 	.min_args = 2,
 	.max_args = 2,

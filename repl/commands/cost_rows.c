@@ -45,7 +45,10 @@ cost_rows(const GArray *shares, CostGrouping grouping, CostMeasure measure)
 		const char *key = key_of(share->instr, grouping);
 		CostRow *row = grouping == BY_INSTRUCTION ? NULL : g_hash_table_lookup(by_key, key);
 		if (!row) {
-			CostRow fresh = { .instr = share->instr, .key = key, .runs = share->runs };
+			CostRow fresh = { .instr = share->instr,
+				          .key = key,
+				          .runs = share->runs,
+				          .runs_known = share->runs_known };
 			g_array_append_val(rows, fresh);
 			row = &g_array_index(rows, CostRow, rows->len - 1);
 			g_hash_table_insert(by_key, (char *)key, row);

@@ -11,6 +11,7 @@ typedef struct {
 	const HloInstr *instr; /* the first of a group */
 	const char *key; /* interned; NULL for an instruction, or for those whose metadata does not say */
 	double runs;     /* of an instruction */
+	bool runs_known;
 	int64_t n_instrs;
 	Cost cost;
 } CostRow;

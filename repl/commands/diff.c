@@ -1,7 +1,11 @@
 /* :diff */
 #include "history/diff.h"
+#include "history/reorder.h"
 #include "history/text_diff.h"
+#include "ir/query.h"
 #include "ir/text/print.h"
+#include "passes/analysis/memory.h"
+#include "repl/bounds.h"
 #include "repl/command.h"
 #include "repl/cost.h"
 #include "repl/filter.h"
@@ -63,8 +67,13 @@ print_entry(const Listing *listing, const GPtrArray *list, const HloInstr *instr
 		out_instr(listing->out, STYLE_ADDED, "    + ", instr);
 	} else if (list == diff->added) {
 		out_instr(listing->out, STYLE_ADDED, "  + ", instr);
-	} else {
+	} else if (list == diff->removed) {
 		out_instr(listing->out, STYLE_REMOVED, "  - ", instr);
+	} else if (instr->prev) {
+		out_styled(listing->out, STYLE_CHANGED, "  ~ %%%s: now after %%%s\n", instr->name,
+		           instr->prev->name);
+	} else {
+		out_styled(listing->out, STYLE_CHANGED, "  ~ %%%s: now first\n", instr->name);
 	}
 }
 
@@ -94,15 +103,19 @@ print_header(Output *out, Style style, char sign, const HloModule *module)
 }
 
 static void
-print_diff(const Call *call, const Diff *diff, const ModulePair *pair, bool narrowed)
+print_diff(const Call *call, const Diff *diff, const GPtrArray *rescheduled, const ModulePair *pair,
+           bool narrowed)
 {
 	Output *out = call->out;
 	out_text(out, "%s -> %s: ", pair->before_label, pair->after_label);
-	if (diff_is_empty(diff)) {
+	if (diff_is_empty(diff) && !rescheduled->len) {
 		out_text(out, "no difference%s\n", narrowed ? " in what the filters pick" : "");
 		return;
 	}
-	print_counts(out, diff);
+	if (diff_is_empty(diff))
+		out_text(out, "only the schedule differs\n");
+	else
+		print_counts(out, diff);
 	if (diff->header_changed) {
 		out_styled(out, STYLE_HEADING, "the header changed\n");
 		print_header(out, STYLE_REMOVED, '-', pair->before);
@@ -112,6 +125,7 @@ print_diff(const Call *call, const Diff *diff, const ModulePair *pair, bool narr
 	print_list(&listing, "added", diff->added);
 	print_list(&listing, "removed", diff->removed);
 	print_list(&listing, "changed", diff->changed);
+	print_list(&listing, "rescheduled", rescheduled);
 }
 
 /* A changed instruction stays if either of its forms passes. */
@@ -137,7 +151,7 @@ narrow(Diff *diff, const Filter *filter)
 }
 
 static void
-add_fields(Output *out, const Diff *diff, const ModulePair *pair)
+add_fields(Output *out, const Diff *diff, const GPtrArray *rescheduled, const ModulePair *pair)
 {
 	out_field(out, "before", json_of_text(pair->before_label));
 	out_field(out, "after", json_of_text(pair->after_label));
@@ -145,6 +159,49 @@ add_fields(Output *out, const Diff *diff, const ModulePair *pair)
 	out_field(out, "removed", json_of_list(diff, diff->removed));
 	out_field(out, "changed", json_of_list(diff, diff->changed));
 	out_field(out, "header_changed", json_boolean(diff->header_changed));
+	out_field(out, "rescheduled", json_of_list(diff, rescheduled));
+	out_field(out, "reordered", json_boolean(rescheduled->len && diff_is_empty(diff)));
+}
+
+/* `memory` is NULL if it could not be estimated. */
+static void
+add_peak(json_t *cost, const Memory *memory)
+{
+	json_object_set_new(cost, "peak_bytes", memory ? json_integer(memory->peak) : json_null());
+	json_add_bounds(cost, "peak_bytes", memory ? memory->bounds : bounds_at_least(0));
+}
+
+static void
+report_peaks(Output *out, const ModulePair *pair, json_t *cost)
+{
+	g_autoptr(Memory) before = memory_estimate(pair->before, NULL),
+	                  after = memory_estimate(pair->after, NULL);
+	add_peak(json_object_get(cost, "before"), before);
+	add_peak(json_object_get(cost, "after"), after);
+	if (!before || !after || (before->peak == after->peak && before->bounds.most == after->bounds.most))
+		return;
+	Words old = words_bounded_bytes(before->peak, before->bounds),
+	      new = words_bounded_bytes(after->peak, after->bounds);
+	out_styled(out, STYLE_FAINT, "estimated peak: %s -> %s", old.text, new.text);
+	if (g_str_equal(old.text, new.text))
+		out_styled(out, STYLE_FAINT, " (%s%s)", after->peak > before->peak ? "+" : "",
+		           words_bytes(after->peak - before->peak).text);
+	bool scheduled = hlo_module_is_scheduled(pair->before) && hlo_module_is_scheduled(pair->after);
+	out_styled(out, STYLE_FAINT, "%s\n", scheduled ? "" : ", over the order of the text");
+}
+
+static void
+report_costs(Shell *shell, Output *out, const Diff *diff, const ModulePair *pair)
+{
+	Cost before, after;
+	if (!shell_module_cost(shell, pair->before, &before, NULL) ||
+	    !shell_module_cost(shell, pair->after, &after, NULL))
+		return;
+	json_t *cost = cost_report_change(out, before, after);
+	if (!diff_is_empty(diff))
+		cost_report_lower_bounds(out, before, after);
+	report_peaks(out, pair, cost);
+	out_field(out, "cost", cost);
 }
 
 /* `filter` may be NULL, here and below. */
@@ -153,18 +210,18 @@ diff_structure(Shell *shell, const Call *call, const ModulePair *pair, const Fil
 {
 	gint64 began = g_get_monotonic_time();
 	g_autoptr(Diff) diff = diff_new(pair->before, pair->after);
+	g_autoptr(GPtrArray) rescheduled = matching_rescheduled(diff->matching);
 	out_add_work(call->out, g_get_monotonic_time() - began);
-	if (filter)
+	if (filter) {
 		narrow(diff, filter);
+		narrow_list(rescheduled, diff, filter);
+	}
 	if (out_is_json(call->out))
-		add_fields(call->out, diff, pair);
+		add_fields(call->out, diff, rescheduled, pair);
 	else
-		print_diff(call, diff, pair, filter != NULL);
-
-	Cost before, after;
-	if (!filter && shell_module_cost(shell, pair->before, &before, NULL) &&
-	    shell_module_cost(shell, pair->after, &after, NULL))
-		out_field(call->out, "cost", cost_report_change(call->out, before, after));
+		print_diff(call, diff, rescheduled, pair, filter != NULL);
+	if (!filter)
+		report_costs(shell, call->out, diff, pair);
 }
 
 static GHashTable *
@@ -228,7 +285,8 @@ const Command command_diff = {
 	.help =
 	    "Compares two revisions or loaded modules, or one with the current revision. With none it shows\n"
 	    "what the current revision did, or in the middle of a pass what the last :step did.\n"
-	    "Names and order are no difference. The filters are those of :find.",
+	    "Names are no difference, nor is order, unless both are scheduled. The filters are those of "
+	    ":find.",
 	.example = ":run dce\n:diff\n:diff 1 op=reduce",
 	.max_args = ANY_ARGS,
 	.options = diff_options,

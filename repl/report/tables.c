@@ -3,6 +3,7 @@
 #include "passes/analysis/collectives.h"
 #include "passes/analysis/copies.h"
 #include "passes/analysis/memory.h"
+#include "repl/bounds.h"
 #include "repl/cost.h"
 #include "repl/report/chapter.h"
 #include "viz/curve.h"
@@ -71,14 +72,6 @@ note_left_out(json_t *table, size_t total)
 		         words_number((int64_t)total).text);
 }
 
-static Words
-words_runs(int64_t runs, bool known)
-{
-	Words words = words_number(runs);
-	g_strlcat(words.text, known ? "" : "?", sizeof words.text);
-	return words;
-}
-
 static json_t *
 copies_table(Chapter *chapter, Survey *survey)
 {
@@ -90,11 +83,11 @@ copies_table(Chapter *chapter, Survey *survey)
 		                *to = face_shape_text(cost->copy->shape);
 		g_autofree char *maker = survey_maker(survey, cost->copy, NULL);
 		add_row(chapter, table, cost->copy,
-		        CELLS(words_bytes(cost->bytes).text,
-		              words_runs(cost->runs.count, !cost->runs.in_unknown).text, from, to, maker));
+		        CELLS(words_bytes(cost->bytes).text, words_runs(cost->runs).text, from, to, maker));
 	}
+	CopyTotals totals = copies_totals(survey->module);
 	add_note(table, "%s, moving %s in one run.", words_count(copies->len, "copy").text,
-	         words_bytes(copies_totals(survey->module).bytes).text);
+	         words_bounded_bytes(totals.bytes, totals.bounds).text);
 	note_left_out(table, copies->len);
 	return table;
 }
@@ -121,8 +114,8 @@ collectives_table(Chapter *chapter, Survey *survey)
 	for (size_t i = 0; i < MIN(rows->len, MOST_ROWS); i++) {
 		const CollectiveRow *row = &g_array_index(rows, CollectiveRow, i);
 		add_row(chapter, table, row->instr,
-		        CELLS(words_bytes(row->bytes).text, words_runs(row->runs, row->runs_known).text,
-		              hlo_instr_opcode_name(row->instr), row->groups,
+		        CELLS(words_bounded_bytes(row->bytes, row->bytes_bounds).text,
+		              words_runs(row->runs).text, hlo_instr_opcode_name(row->instr), row->groups,
 		              replication_state_text(analysis, row->before),
 		              replication_state_text(analysis, row->after), collective_verdict(row)));
 	}
@@ -163,7 +156,7 @@ cost_table(Chapter *chapter, Survey *survey)
 	add_note(table, "One run on one device: %s flops, %s transcendentals, %s accessed, %s sent.%s",
 	         words_cost(total, COST_FLOPS).text, words_cost(total, COST_TRANSCENDENTALS).text,
 	         words_cost(total, COST_BYTES).text, words_cost(total, COST_SENT).text,
-	         total.partial ? " A ? stands for what is not known." : "");
+	         cost_has_gap(total) ? " A ? stands for what is not known." : "");
 	note_left_out(table, shares->len);
 	return table;
 }
@@ -195,7 +188,7 @@ memory_table(Chapter *chapter, Survey *survey)
 	json_object_set_new(table, "curve",
 	                    json_of_curve(&(Curve){ .bytes = memory->curve, .count = memory->n_positions }));
 	add_note(table, "An estimated peak of %s, over %s. The rows are the buffers alive there.",
-	         words_bytes(memory->peak).text,
+	         words_bounded_bytes(memory->peak, memory->bounds).text,
 	         hlo_module_is_scheduled(survey->module) ? "the schedule" : "the order of the text");
 	if (survey->revision->buffer_bytes)
 		add_note(table, "XLA's buffer assignment totals %s.",

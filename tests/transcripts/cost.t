@@ -23,9 +23,8 @@ open: 3 computations, 7 instructions
 hlosh> :cost
 open: flops 8+?, transcendentals ?, bytes accessed 129 bytes+?, bytes sent 0
   flops  transcendentals  bytes accessed   share
-      8                0        96 bytes  100.0%  %twice  add
-      ?                ?        33 bytes    0.0%  %more  custom-call
-      ?                0               ?    0.0%  %loop  while
+    8+?                0      96 bytes+?  100.0%  %twice  add x1?
+      ?                ?      33 bytes+?       ?  %more  custom-call x1?
 not known: %more, a custom call to ask
 not known: %loop, an unknown trip count; one trip is counted
 hlosh> :cost %loop
@@ -37,7 +36,7 @@ error: --by groups a computation or the module, and %loop is an instruction; lea
 hlosh> :cost --by colour
 error: --by must be instruction, opcode, computation, source or op_name, not 'colour'
 hlosh> :assert flops < 1e9
-error: the flops, 8+?, are not all known, and :cost says why; --known compares those that are
+error: assertion not proved: found at least 0 flops, which is only a lower bound, and expected fewer than 1,000,000,000; :cost says why, and --known compares what it counts
 hlosh> :assert flops == 8 --known
 hlosh> :assert flops < lots --known
 error: 'lots' is no amount; write one like 4096, 2e9, 2G or 1.5GiB
@@ -78,11 +77,11 @@ train_step: flops 1.17 M, transcendentals 0, bytes accessed 1000 KiB, bytes sent
    flops  bytes accessed  bytes sent   share
   1.10 M         912 KiB      96 KiB   93.8%  body (17)
   72,703        88.0 KiB    12.0 KiB    6.2%  main (22)
-       9        81 bytes           0    0.0%  condition (4)
+       9        81 bytes           0   <0.1%  condition (4)
 hlosh> :cost %grad
 %grad: flops 2,048, transcendentals 0, bytes accessed 16 KiB, bytes sent 12 KiB
 the module's total counts it 8 times
 $ hlosh --json open.hlo -c ':cost %more' -c ':cost --by opcode --top 1' -c ':memory --top 1'
-{"command":"cost","ok":true,"flops":null,"transcendentals":null,"bytes_accessed":33,"bytes_sent":0,"partial":["flops","transcendentals"],"instruction":"more","runs":1,"unknown":[{"computation":"go","instruction":"more","opcode":"custom-call","reason":"a custom call"}],"ms":0,"work_ms":0}
-{"command":"cost","ok":true,"flops":8,"transcendentals":null,"bytes_accessed":129,"bytes_sent":0,"partial":["flops","transcendentals","bytes_accessed"],"rows":[{"key":"add","instructions":1,"flops":8,"transcendentals":0,"bytes_accessed":96,"bytes_sent":0,"partial":[]}],"unknown":[{"computation":"go","instruction":"more","opcode":"custom-call","reason":"a custom call"},{"computation":"main","instruction":"loop","opcode":"while","reason":"an unknown trip count"}],"ms":0,"work_ms":0}
+{"command":"cost","ok":true,"flops":null,"transcendentals":null,"bytes_accessed":33,"bytes_sent":0,"partial":["flops","transcendentals"],"exact":false,"bounds":{"flops":{"least":0,"most":null},"transcendentals":{"least":0,"most":null}},"instruction":"more","runs":1,"runs_known":false,"unknown":[{"computation":"go","instruction":"more","opcode":"custom-call","reason":"a custom call"}],"ms":0,"work_ms":0}
+{"command":"cost","ok":true,"flops":8,"transcendentals":null,"bytes_accessed":129,"bytes_sent":0,"partial":["flops","transcendentals","bytes_accessed"],"exact":false,"bounds":{"flops":{"least":0,"most":null},"transcendentals":{"least":0,"most":null},"bytes_accessed":{"least":33,"most":null}},"rows":[{"key":"add","instructions":1,"flops":8,"transcendentals":0,"bytes_accessed":96,"bytes_sent":0,"partial":["flops","bytes_accessed"],"exact":false,"bounds":{"flops":{"least":0,"most":null},"bytes_accessed":{"least":0,"most":null}}}],"unknown":[{"computation":"go","instruction":"more","opcode":"custom-call","reason":"a custom call"},{"computation":"main","instruction":"loop","opcode":"while","reason":"an unknown trip count"}],"ms":0,"work_ms":0}
 {"command":"memory","ok":true,"peak_bytes":96,"xla_bytes":null,"scheduled":false,"kinds":{"parameter":32,"constant":0,"temporary":64,"output":0},"padding_bytes":0,"peak_at":[{"computation":"main","instruction":"loop","opcode":"while"},{"computation":"body","instruction":"twice","opcode":"add"}],"buffers":[{"computation":"main","instruction":"x","opcode":"parameter","index":[],"shape":"f32[8]","bytes":32,"kind":"parameter","source":null,"last_user":null}],"curve":[32,32,64,96,96],"peak_position":3,"unbounded_buffers":0,"host_buffers":0,"ms":0,"work_ms":0}

@@ -20,7 +20,6 @@ ENTRY %main (by_cols: f32[3,5], by_rows: f32[3,5]) -> f32[3,5] {
 }
 $ hlosh examples/layout/conditional_branches.hlo -c ':run layout-assignment' -c ':verify --layouts' -c ':list --all'
 layout-assignment: 4 layouts changed, 1 copy added (revision 2)
-cost: bytes accessed +192 bytes (+100.0%)
 no errors in 10 instructions
 %long_way (a: f32[4,6]) -> f32[6,4] {
   %a = f32[4,6]{1,0} parameter(0)

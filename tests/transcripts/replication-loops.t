@@ -63,16 +63,16 @@ across 4 replicas (from the header)
   %noise has a side effect (rng)
 hlosh> :collectives
 across 4 replicas (from the header)
-collective  kind        groups         mode             bytes  runs  before  after   source
-%total      all-reduce  {{0,1},{2,3}}  cross_replica  4 bytes     1  unique  unique
+collective  kind        groups         mode             bytes    runs  before  after   source
+%total      all-reduce  {{0,1},{2,3}}  cross_replica  4 bytes  0 to 1  unique  unique
 
 may hang   %total: devices of one group may take different branches of %choice
 
-kind        count  runs    bytes
-all-reduce      1     1  4 bytes
+kind        count    runs         bytes
+all-reduce      1  0 to 1  0 to 4 bytes
 
-groups         count  runs    bytes
-2 groups of 2      1     1  4 bytes
+groups         count    runs         bytes
+2 groups of 2      1  0 to 1  0 to 4 bytes
 hlosh> :assume %flag {{0,1},{2,3}}
 assuming %flag is the same within {{0,1},{2,3}} across replicas
 hlosh> :assume %noise replicated
@@ -92,11 +92,11 @@ across 4 replicas (from the header)
 
 redundant  %total: %v is already the same within {{0,1},{2,3}} (assumed)
 
-kind        count  runs    bytes
-all-reduce      1     1  4 bytes
+kind        count    runs         bytes
+all-reduce      1  0 to 1  0 to 4 bytes
 
-groups         count  runs    bytes
-2 groups of 2      1     1  4 bytes
+groups         count    runs         bytes
+2 groups of 2      1  0 to 1  0 to 4 bytes
 hlosh> :run all-reduce-simplifier
 all-reduce-simplifier: nothing changed (revision 2)
 hlosh> :assume %flag {{0,1},{1,2}}

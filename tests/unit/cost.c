@@ -55,7 +55,7 @@ TEST(cost, formulas)
 	};
 	for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
 		Cost cost = cost_of_body(cases[i].body);
-		g_assert_cmpuint(cost.partial, ==, 0);
+		g_assert_false(cost_has_gap(cost));
 		for (CostMeasure m = 0; m < N_COST_MEASURES; m++)
 			g_assert_cmpfloat(cost.of[m], ==, cases[i].of[m]);
 	}
@@ -95,7 +95,8 @@ TEST(cost, marks_what_it_cannot_know)
 		g_assert_true(cost_is_partial(cost_of_body(bodies[i]), COST_FLOPS));
 	Cost uncounted =
 	    cost_of(SUM "ENTRY e { x = f32[8] parameter(0) r = f32[8] all-reduce(x), to_apply=sum }");
-	g_assert_cmpuint(uncounted.partial, ==, 1U << COST_SENT);
+	for (CostMeasure m = 0; m < N_COST_MEASURES; m++)
+		g_assert_cmpint(cost_is_partial(uncounted, m), ==, m == COST_SENT);
 }
 
 TEST(cost, calls_that_double_stay_finite)

@@ -4,11 +4,6 @@
 
 #include "passes/analysis/cost.h"
 
-enum {
-	COST_ARITHMETIC = 1U << COST_FLOPS | 1U << COST_TRANSCENDENTALS,
-	COST_EVERYTHING = (1U << N_COST_MEASURES) - 1,
-};
-
 typedef struct {
 	double flops, transcendentals;
 	double applications[2]; /* of its first two callees, where they work on single elements */

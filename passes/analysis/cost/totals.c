@@ -3,9 +3,6 @@
 #include "ir/graph/trip_count.h"
 #include "passes/analysis/cost/rules.h"
 
-/* Nested loops multiply; past this a figure is only a lower bound. The square of it is still finite. */
-#define LARGEST_FIGURE 1e150
-
 typedef struct {
 	Cost own;        /* less the callees that run on whole values */
 	const char *gap; /* in that */
@@ -17,40 +14,55 @@ struct Costs {
 	Cost *computations;
 };
 
-static inline double
-capped(double figure)
+/* How often something runs: as it is counted, and as far as that is certain. */
+typedef struct {
+	double counted;
+	Bounds bounds;
+} Times;
+
+static void
+add_times(Cost *sum, const Cost *part, Times times)
 {
-	return figure < LARGEST_FIGURE ? figure : LARGEST_FIGURE;
+	for (CostMeasure m = 0; m < N_COST_MEASURES; m++) {
+		sum->of[m] = figure_capped(sum->of[m] + part->of[m] * times.counted);
+		bounds_add(&sum->bounds[m], part->bounds[m], times.bounds);
+	}
 }
 
 void
 cost_add(Cost *sum, Cost part, double times)
 {
-	if (times == 0)
-		return;
-	sum->partial |= part.partial;
-	for (CostMeasure m = 0; m < N_COST_MEASURES; m++) {
-		sum->of[m] = capped(sum->of[m] + part.of[m] * capped(times));
-		if (sum->of[m] == LARGEST_FIGURE)
-			sum->partial |= 1U << m;
-	}
+	add_times(sum, &part, (Times){ figure_capped(times), bounds_exactly(times) });
+}
+
+static Cost
+without(Cost cost, CostMeasure measure)
+{
+	cost.of[measure] = 0;
+	cost.bounds[measure] = bounds_exactly(0);
+	return cost;
 }
 
 static Cost
 arithmetic_part(Cost cost)
 {
-	cost.of[COST_BYTES] = cost.of[COST_SENT] = 0;
-	cost.partial &= COST_ARITHMETIC;
-	return cost;
+	return without(without(cost, COST_BYTES), COST_SENT);
 }
 
 /* What happens inside a fusion does not touch memory. */
 static Cost
 fused_part(Cost cost)
 {
-	cost.of[COST_BYTES] = 0;
-	cost.partial &= ~(1U << COST_BYTES);
-	return cost;
+	return without(cost, COST_BYTES);
+}
+
+bool
+cost_has_gap(Cost cost)
+{
+	for (CostMeasure m = 0; m < N_COST_MEASURES; m++)
+		if (cost_is_partial(cost, m))
+			return true;
+	return false;
 }
 
 /* By flops, with the later measures breaking ties. */
@@ -64,8 +76,11 @@ costs_more(Cost a, Cost b)
 }
 
 static size_t
-costliest_branch(const Costs *costs, const HloInstr *conditional)
+counted_branch(const Costs *costs, const HloInstr *conditional)
 {
+	int64_t certain = conditional_certain_branch(conditional);
+	if (certain >= 0)
+		return (size_t)certain;
 	size_t best = 0;
 	for (size_t i = 1; i < conditional->n_called; i++)
 		if (costs_more(costs_of_computation(costs, conditional->called[i]),
@@ -74,41 +89,43 @@ costliest_branch(const Costs *costs, const HloInstr *conditional)
 	return best;
 }
 
-/* The callees that an instruction runs on whole values, and how often. */
-typedef struct {
-	const HloComputation *callees[2];
-	double times[2];
-	size_t n;
-} Calls;
-
-static Calls
-calls_of(const Costs *costs, const HloInstr *instr)
+/* Reducers and the like are in the instruction's own cost. */
+static size_t
+n_whole_callees(const HloInstr *instr)
 {
-	if (instr->n_called == 0)
-		return (Calls){ 0 };
-	switch (instr->op) {
-	case HLO_CALL:
-	case HLO_FUSION:
-	case HLO_ASYNC_START: return (Calls){ { instr->called[0] }, { 1 }, 1 };
-	case HLO_CONDITIONAL: return (Calls){ { instr->called[costliest_branch(costs, instr)] }, { 1 }, 1 };
-	case HLO_WHILE: {
-		double trips = (double)costs->instrs[instr->id].trips;
-		return (Calls){ { instr->called[HLO_WHILE_BODY], instr->called[HLO_WHILE_CONDITION] },
-			        { trips < 0 ? 1 : trips, trips < 0 ? 1 : trips + 1 },
-			        2 };
+	return is_control_flow(instr) || instr->op == HLO_FUSION ? instr->n_called : 0;
+}
+
+static Times
+times_called(const HloInstr *instr, size_t position)
+{
+	RunCount runs = callee_run_count(instr, position);
+	return (Times){ (double)runs.count, runs.bounds };
+}
+
+/* Just one branch runs, so the bounds are not the sums of the branches'. */
+static Cost
+conditional_cost(const Costs *costs, const HloInstr *conditional)
+{
+	Cost cost = costs_of_computation(costs, conditional->called[counted_branch(costs, conditional)]);
+	for (size_t i = 0; i < conditional->n_called && conditional_certain_branch(conditional) < 0; i++) {
+		Cost branch = costs_of_computation(costs, conditional->called[i]);
+		for (CostMeasure m = 0; m < N_COST_MEASURES; m++)
+			cost.bounds[m] = bounds_either(cost.bounds[m], branch.bounds[m]);
 	}
-	default: return (Calls){ 0 };
-	}
+	return cost;
 }
 
 Cost
 costs_of_instr(const Costs *costs, const HloInstr *instr)
 {
+	if (instr->op == HLO_CONDITIONAL && instr->n_called)
+		return conditional_cost(costs, instr);
 	Cost cost = costs->instrs[instr->id].own;
-	Calls calls = calls_of(costs, instr);
-	for (size_t i = 0; i < calls.n; i++) {
-		Cost callee = costs_of_computation(costs, calls.callees[i]);
-		cost_add(&cost, instr->op == HLO_FUSION ? fused_part(callee) : callee, calls.times[i]);
+	for (size_t i = 0; i < n_whole_callees(instr); i++) {
+		Cost callee = costs_of_computation(costs, instr->called[i]);
+		callee = instr->op == HLO_FUSION ? fused_part(callee) : callee;
+		add_times(&cost, &callee, times_called(instr, i));
 	}
 	return cost;
 }
@@ -117,18 +134,10 @@ static InstrCost
 control_flow_cost(const Costs *costs, const HloInstr *instr)
 {
 	InstrCost cost = { .trips = instr->op == HLO_WHILE ? loop_trip_count(instr) : 0 };
-	if (cost.trips == TRIPS_UNKNOWN) {
+	if (cost.trips == TRIPS_UNKNOWN)
 		cost.gap = "an unknown trip count";
-		for (size_t i = 0; i < instr->n_called; i++)
-			for (CostMeasure m = 0; m < N_COST_MEASURES; m++)
-				cost.own.partial |=
-				    (unsigned)(costs_of_computation(costs, instr->called[i]).of[m] > 0) << m;
-	}
-	for (size_t i = 0; instr->op == HLO_CONDITIONAL && i < instr->n_called; i++) {
-		unsigned partial = costs_of_computation(costs, instr->called[i]).partial;
-		cost.own.partial |= partial;
-		cost.gap = partial ? "a branch of unknown cost" : cost.gap;
-	}
+	if (instr->op == HLO_CONDITIONAL && cost_has_gap(costs_of_instr(costs, instr)))
+		cost.gap = "a branch of unknown cost";
 	return cost;
 }
 
@@ -144,8 +153,12 @@ touches_unbounded_array(const HloInstr *instr)
 static InstrCost
 operation_cost(const Costs *costs, const HloInstr *instr, const HloDevices *devices, HloSetsCache *sets)
 {
-	if (touches_unbounded_array(instr))
-		return (InstrCost){ .own.partial = COST_EVERYTHING, .gap = "an unbounded size" };
+	if (touches_unbounded_array(instr)) {
+		InstrCost unknown = { .gap = "an unbounded size" };
+		for (CostMeasure m = 0; m < N_COST_MEASURES; m++)
+			unknown.own.bounds[m] = bounds_at_least(0);
+		return unknown;
+	}
 	Arithmetic arithmetic = arithmetic_of(instr);
 	const char *sending_gap = NULL;
 	Cost cost = { .of = {
@@ -154,13 +167,18 @@ operation_cost(const Costs *costs, const HloInstr *instr, const HloDevices *devi
 		          [COST_BYTES] = bytes_accessed(instr),
 		          [COST_SENT] = bytes_sent(instr, devices, sets, &sending_gap),
 		      } };
-	cost.partial = (arithmetic.gap ? COST_ARITHMETIC : 0) | (sending_gap ? 1U << COST_SENT : 0);
+	const char *gaps[N_COST_MEASURES] = { [COST_FLOPS] = arithmetic.gap,
+		                              [COST_TRANSCENDENTALS] = arithmetic.gap,
+		                              [COST_SENT] = sending_gap };
 	InstrCost result = { .gap = arithmetic.gap ? arithmetic.gap : sending_gap };
-	cost_add(&result.own, cost, 1);
+	for (CostMeasure m = 0; m < N_COST_MEASURES; m++) {
+		result.own.of[m] = figure_capped(cost.of[m]);
+		result.own.bounds[m] = gaps[m] ? bounds_at_least(cost.of[m]) : bounds_exactly(cost.of[m]);
+	}
 	for (size_t i = 0; i < MIN(instr->n_called, G_N_ELEMENTS(arithmetic.applications)); i++)
 		cost_add(&result.own, arithmetic_part(costs_of_computation(costs, instr->called[i])),
 		         arithmetic.applications[i]);
-	if (result.own.partial && !result.gap)
+	if (!result.gap && cost_has_gap(result.own))
 		result.gap = "a callee of unknown cost";
 	return result;
 }
@@ -217,20 +235,37 @@ costs_trips(const Costs *costs, const HloInstr *loop)
 
 /* How often a computation runs, outside fusions and inside them. */
 typedef struct {
-	double plain, fused;
+	Times plain, fused;
 } Runs;
+
+static void
+add_runs(Times *sum, Times outer, Times times)
+{
+	sum->counted = figure_capped(sum->counted + outer.counted * times.counted);
+	bounds_add(&sum->bounds, outer.bounds, times.bounds);
+}
+
+static Times
+all_runs(Runs runs)
+{
+	add_runs(&runs.plain, runs.fused, (Times){ 1, { 1, 1 } });
+	return runs.plain;
+}
 
 static void
 pass_runs_down(const Costs *costs, const HloInstr *instr, Runs *runs)
 {
 	Runs here = runs[instr->computation->id];
 	if (instr->op == HLO_FUSION)
-		here = (Runs){ .fused = here.plain + here.fused };
-	Calls calls = calls_of(costs, instr);
-	for (size_t i = 0; i < calls.n; i++) {
-		Runs *callee = &runs[calls.callees[i]->id];
-		callee->plain = capped(callee->plain + here.plain * calls.times[i]);
-		callee->fused = capped(callee->fused + here.fused * calls.times[i]);
+		here = (Runs){ .fused = all_runs(here) };
+	size_t branch = instr->op == HLO_CONDITIONAL ? counted_branch(costs, instr) : 0;
+	for (size_t i = 0; i < n_whole_callees(instr); i++) {
+		Times times = times_called(instr, i);
+		if (instr->op == HLO_CONDITIONAL)
+			times.counted = i == branch;
+		Runs *callee = &runs[instr->called[i]->id];
+		add_runs(&callee->plain, here.plain, times);
+		add_runs(&callee->fused, here.fused, times);
 	}
 }
 
@@ -238,23 +273,27 @@ GArray *
 costs_shares(const Costs *costs, const HloComputation *top, bool open_fusions)
 {
 	g_autofree Runs *runs = g_new0(Runs, hlo_module_computation_ids(top->module));
-	runs[top->id].plain = 1;
+	runs[top->id].plain = (Times){ 1, { 1, 1 } };
 	for (const HloComputation *computation = top; computation; computation = computation->prev)
 		HLO_EACH_INSTR (instr, computation)
-			if (open_fusions || instr->op != HLO_FUSION)
+			if (instr->n_called && (open_fusions || instr->op != HLO_FUSION))
 				pass_runs_down(costs, instr, runs);
 
 	GArray *shares = g_array_new(false, false, sizeof(CostShare));
 	HLO_EACH_COMPUTATION (computation, top->module) {
 		Runs times = runs[computation->id];
-		if (times.plain + times.fused == 0)
+		Times all = all_runs(times);
+		if (all.counted == 0)
 			continue;
 		HLO_EACH_INSTR (instr, computation) {
 			bool whole = instr->op == HLO_FUSION && !open_fusions;
 			Cost once = whole ? costs_of_instr(costs, instr) : costs->instrs[instr->id].own;
-			CostShare share = { .instr = instr, .runs = times.plain + times.fused };
-			cost_add(&share.cost, once, times.plain);
-			cost_add(&share.cost, fused_part(once), times.fused);
+			CostShare share = { .instr = instr,
+				            .runs = all.counted,
+				            .runs_known = bounds_are_exact(all.bounds) };
+			Cost fused = fused_part(once);
+			add_times(&share.cost, &once, times.plain);
+			add_times(&share.cost, &fused, times.fused);
 			g_array_append_val(shares, share);
 		}
 	}

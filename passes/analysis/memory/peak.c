@@ -137,6 +137,8 @@ memory_estimate(const HloModule *module, GError **error)
 	Memory *memory = g_new(Memory, 1);
 	*memory = (Memory){
 		.peak = plan->peak,
+		.bounds = planner.n_unbounded ? bounds_at_least((double)plan->peak)
+		                              : bounds_exactly((double)plan->peak),
 		.buffers = g_array_new(false, false, sizeof(MemoryBuffer)),
 		.path = g_ptr_array_new(),
 		.curve = g_new0(int64_t, plan->n_positions),
