@@ -20,7 +20,9 @@ typedef struct {
 	Bounds bounds;
 } Times;
 
-static void
+static const Times ONCE = { 1, { 1, 1 } };
+
+static inline void
 add_times(Cost *sum, const Cost *part, Times times)
 {
 	for (CostMeasure m = 0; m < N_COST_MEASURES; m++) {
@@ -201,7 +203,11 @@ costs_new(const HloModule *module, const HloDevices *devices, GError **error)
 			costs->instrs[instr->id] = is_control_flow(instr)
 			                               ? control_flow_cost(costs, instr)
 			                               : operation_cost(costs, instr, devices, sets);
-			cost_add(&costs->computations[computation->id], costs_of_instr(costs, instr), 1);
+			Cost *sum = &costs->computations[computation->id];
+			if (instr->n_called)
+				cost_add(sum, costs_of_instr(costs, instr), 1);
+			else
+				add_times(sum, &costs->instrs[instr->id].own, ONCE);
 		}
 	}
 	return g_steal_pointer(&costs);
@@ -248,7 +254,7 @@ add_runs(Times *sum, Times outer, Times times)
 static Times
 all_runs(Runs runs)
 {
-	add_runs(&runs.plain, runs.fused, (Times){ 1, { 1, 1 } });
+	add_runs(&runs.plain, runs.fused, ONCE);
 	return runs.plain;
 }
 
@@ -273,7 +279,7 @@ GArray *
 costs_shares(const Costs *costs, const HloComputation *top, bool open_fusions)
 {
 	g_autofree Runs *runs = g_new0(Runs, hlo_module_computation_ids(top->module));
-	runs[top->id].plain = (Times){ 1, { 1, 1 } };
+	runs[top->id].plain = ONCE;
 	for (const HloComputation *computation = top; computation; computation = computation->prev)
 		HLO_EACH_INSTR (instr, computation)
 			if (instr->n_called && (open_fusions || instr->op != HLO_FUSION))
