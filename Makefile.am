@@ -169,6 +169,7 @@ libhlosh_a_SOURCES = \
 	ir/flaw.h \
 	ir/graph.c \
 	ir/graph.h \
+	ir/graph/bounds.h \
 	ir/graph/call_graph.c \
 	ir/graph/call_graph.h \
 	ir/graph/leaf.c \
@@ -284,7 +285,6 @@ libhlosh_a_SOURCES = \
 	passes/algsimp/slice.c \
 	passes/algsimp/topics.def \
 	passes/all_reduce_simplifier.c \
-	passes/analysis/bounds.h \
 	passes/analysis/collectives.c \
 	passes/analysis/collectives.h \
 	passes/analysis/copies.c \

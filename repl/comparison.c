@@ -105,9 +105,3 @@ comparison_assert_total(const Call *call, double counted, Bounds bounds, const c
 	return parse_amount(call->args[call->n_args - 1], &limit, error) &&
 	       compare(call, counted, bounds, limit, noun, advice, error);
 }
-
-bool
-comparison_assert_amount(const Call *call, double amount, const char *noun, GError **error)
-{
-	return comparison_assert_total(call, amount, bounds_exactly(amount), noun, "", error);
-}

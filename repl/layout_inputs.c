@@ -1,5 +1,6 @@
 /* Gathers pins, guide and channel table before a run of layout assignment, and reports on them after it. */
 #include "repl/layout_inputs.h"
+#include "repl/bounds.h"
 
 #include "ir/layout_rules.h"
 #include "ir/text/read.h"
@@ -150,8 +151,10 @@ report_guide(const Trace *trace, Output *out, json_t *fields)
 static json_t *
 json_of_totals(CopyTotals totals)
 {
-	return json_pack("{sI sI}", "copies", (json_int_t)totals.count, "copy_bytes",
-	                 (json_int_t)totals.bytes);
+	json_t *fields =
+	    json_pack("{sI sI}", "copies", (json_int_t)totals.count, "copy_bytes", (json_int_t)totals.bytes);
+	json_add_bounds(fields, "copy_bytes", totals.bounds);
+	return fields;
 }
 
 /* The totals of the same run without its pins; NULL if that fails. */
@@ -171,8 +174,10 @@ print_change(Output *out, const char *against, const json_t *before, CopyTotals 
 {
 	int64_t copies = json_integer_value(json_object_get(before, "copies"));
 	int64_t bytes = json_integer_value(json_object_get(before, "copy_bytes"));
-	out_text(out, "against %s: copies %s -> %s, moving %s -> %s\n", against, words_number(copies).text,
-	         words_number(now.count).text, words_bytes(bytes).text, words_bytes(now.bytes).text);
+	bool exact = json_is_true(json_object_get(before, "exact")) && bounds_are_exact(now.bounds);
+	out_text(out, "against %s: copies %s -> %s, moving %s -> %s%s\n", against, words_number(copies).text,
+	         words_number(now.count).text, words_bytes(bytes).text, words_bytes(now.bytes).text,
+	         exact ? "" : ", as far as known");
 }
 
 /* Compares with the last run from the same state if the pins have changed since, and otherwise with no pins.

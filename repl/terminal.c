@@ -32,6 +32,24 @@ terminal_style(Style style)
 	return codes[style];
 }
 
+/* It shows as nothing, or changes the direction of the text or breaks its line. */
+static bool
+is_invisible(gunichar character)
+{
+	/* What Unicode lets a display ignore besides the format characters: fillers, selectors and tags. */
+	static const gunichar ranges[][2] = {
+		{ 0x034F, 0x034F }, { 0x115F, 0x1160 },   { 0x17B4, 0x17B5 }, { 0x180B, 0x180F },
+		{ 0x2065, 0x2065 }, { 0x3164, 0x3164 },   { 0xFE00, 0xFE0F }, { 0xFFA0, 0xFFA0 },
+		{ 0xFFF0, 0xFFF8 }, { 0xE0000, 0xE0FFF },
+	};
+	for (size_t i = 0; i < G_N_ELEMENTS(ranges); i++)
+		if (ranges[i][0] <= character && character <= ranges[i][1])
+			return true;
+	GUnicodeType type = g_unichar_type(character);
+	return type == G_UNICODE_FORMAT || type == G_UNICODE_LINE_SEPARATOR ||
+	       type == G_UNICODE_PARAGRAPH_SEPARATOR;
+}
+
 /* The length of the character at `at`, or 0 if a terminal might obey or garble it. */
 static size_t
 printable_length(const char *at, const char *end)
@@ -39,7 +57,7 @@ printable_length(const char *at, const char *end)
 	if (g_ascii_isprint(*at) || *at == '\n' || *at == '\t')
 		return 1;
 	gunichar character = g_utf8_get_char_validated(at, end - at);
-	if (!g_unichar_validate(character) || g_unichar_iscntrl(character))
+	if (!g_unichar_validate(character) || g_unichar_iscntrl(character) || is_invisible(character))
 		return 0;
 	return (size_t)(g_utf8_next_char(at) - at);
 }
@@ -55,6 +73,12 @@ append_escaped(GString *out, HloText text)
 			continue;
 		}
 		g_string_append_len(out, pending, at - pending);
+		gunichar character = g_utf8_get_char_validated(at, end - at);
+		if (g_unichar_validate(character) && is_invisible(character)) {
+			g_string_append_printf(out, character > 0xFFFF ? "\\U%08x" : "\\u%04x", character);
+			pending = at = g_utf8_next_char(at);
+			continue;
+		}
 		bool ends_line = at[0] == '\r' && at + 1 < end && at[1] == '\n';
 		if (!ends_line)
 			g_string_append_printf(out, "\\x%02x", (guchar)*at);

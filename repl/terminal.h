@@ -22,7 +22,8 @@ typedef enum {
 /* The escape sequence that starts a style. */
 const char *terminal_style(Style style);
 
-/* Appends text with its control bytes, other than line ends and tabs, and its invalid UTF-8 as `\xNN`. */
+/* Appends text with its control bytes, other than line ends and tabs, and its invalid UTF-8 as `\xNN`,
+ * and its invisible characters as `\uNNNN`. */
 void terminal_append(GString *out, HloText text, Style style);
 
 /* It is a terminal that has colours, and the user has not turned them off. */

@@ -2,8 +2,8 @@
 #ifndef HLOSH_IR_GRAPH_TRIP_COUNT_H
 #define HLOSH_IR_GRAPH_TRIP_COUNT_H
 
+#include "ir/graph/bounds.h"
 #include "ir/module.h"
-#include "passes/analysis/bounds.h"
 
 enum { TRIPS_UNKNOWN = -1 };
 

@@ -4,7 +4,7 @@
 #define HLOSH_PASSES_ANALYSIS_COST_H
 
 #include "ir/collective.h"
-#include "passes/analysis/bounds.h"
+#include "ir/graph/bounds.h"
 
 typedef enum { COST_FLOPS, COST_TRANSCENDENTALS, COST_BYTES, COST_SENT, N_COST_MEASURES } CostMeasure;
 

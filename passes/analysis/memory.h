@@ -3,8 +3,8 @@
 #ifndef HLOSH_PASSES_ANALYSIS_MEMORY_H
 #define HLOSH_PASSES_ANALYSIS_MEMORY_H
 
+#include "ir/graph/bounds.h"
 #include "ir/module.h"
-#include "passes/analysis/bounds.h"
 
 typedef enum {
 	BUFFER_PARAMETER,

@@ -26,7 +26,7 @@ counterpart(const HloInstr *instr, void *data)
 	Counterparts *known = data;
 	if (!known->matching)
 		known->matching = matching_new(known->pair->before, known->pair->after);
-	return known->matching->backward[instr->id];
+	return matching_is_certain(known->matching, instr) ? known->matching->source[instr->id] : NULL;
 }
 
 /* Sets the fields. Any verdict but "same" is a failure, whose message starts with it. */

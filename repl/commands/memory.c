@@ -2,6 +2,7 @@
 #include "passes/analysis/memory.h"
 
 #include "ir/query.h"
+#include "repl/bounds.h"
 #include "repl/comparison.h"
 #include "repl/files.h"
 #include "repl/leaves.h"
@@ -202,14 +203,15 @@ report_peak(Shell *shell, const Call *call, const Memory *memory)
 	Output *out = call->out;
 	g_autofree char *place = peak_place(memory);
 	out_styled(out, STYLE_NAME, "%s", call->module->name);
-	out_text(out, ": an estimated peak of %s, over %s\n", words_bytes(memory->peak).text,
-	         order_name(call->module));
+	out_text(out, ": an estimated peak of %s, over %s\n",
+	         words_bounded_bytes(memory->peak, memory->bounds).text, order_name(call->module));
 	int64_t xla_bytes = workspace_here(shell_workspace(shell), NULL)->buffer_bytes;
 	if (xla_bytes)
 		out_text(out, "XLA's own buffer assignment takes %s\n", words_bytes(xla_bytes).text);
 	print_sparkline(out, memory);
 	out_text(out, "the peak is at %s\n", place);
 	out_field(out, "peak_bytes", json_integer(memory->peak));
+	out_bounds(out, "peak_bytes", memory->bounds);
 	out_field(out, "xla_bytes", xla_bytes ? json_integer(xla_bytes) : json_null());
 	out_field(out, "scheduled", json_boolean(hlo_module_is_scheduled(call->module)));
 }
@@ -287,14 +289,8 @@ static bool
 run_assert_peak_bytes(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
 {
 	g_autoptr(Memory) memory = memory_estimate(call->module, error);
-	if (!memory)
-		return false;
-	if (memory->n_unbounded) {
-		g_set_error(error, HLO_ERROR, HLO_ERROR_UNDECIDED,
-		            "the peak is not known, since some sizes are unbounded; give each ? a bound");
-		return false;
-	}
-	return comparison_assert_amount(call, (double)memory->peak, "byte", error);
+	return memory && comparison_assert_total(call, (double)memory->peak, memory->bounds, "byte",
+	                                         "some sizes are unbounded, so give each ? a bound", error);
 }
 
 const Command command_assert_peak_bytes = {

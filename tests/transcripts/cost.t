@@ -61,7 +61,7 @@ $ grep -c 'Memory of open' curve.svg
 hlosh> x = f32[?] negate(f32[?] y)
 module_main: 1 computation, 2 instructions
 hlosh> :assert peak-bytes < 1
-error: the peak is not known, since some sizes are unbounded; give each ? a bound
+error: assertion not proved: found at least 0 bytes, which is only a lower bound, and expected fewer than 1; some sizes are unbounded, so give each ? a bound
 
 # A computation's rows include what they call.
 hlosh> :load examples/train_step.hlo
@@ -84,4 +84,4 @@ the module's total counts it 8 times
 $ hlosh --json open.hlo -c ':cost %more' -c ':cost --by opcode --top 1' -c ':memory --top 1'
 {"command":"cost","ok":true,"flops":null,"transcendentals":null,"bytes_accessed":33,"bytes_sent":0,"partial":["flops","transcendentals"],"exact":false,"bounds":{"flops":{"least":0,"most":null},"transcendentals":{"least":0,"most":null}},"instruction":"more","runs":1,"runs_known":false,"unknown":[{"computation":"go","instruction":"more","opcode":"custom-call","reason":"a custom call"}],"ms":0,"work_ms":0}
 {"command":"cost","ok":true,"flops":8,"transcendentals":null,"bytes_accessed":129,"bytes_sent":0,"partial":["flops","transcendentals","bytes_accessed"],"exact":false,"bounds":{"flops":{"least":0,"most":null},"transcendentals":{"least":0,"most":null},"bytes_accessed":{"least":33,"most":null}},"rows":[{"key":"add","instructions":1,"flops":8,"transcendentals":0,"bytes_accessed":96,"bytes_sent":0,"partial":["flops","bytes_accessed"],"exact":false,"bounds":{"flops":{"least":0,"most":null},"bytes_accessed":{"least":0,"most":null}}}],"unknown":[{"computation":"go","instruction":"more","opcode":"custom-call","reason":"a custom call"},{"computation":"main","instruction":"loop","opcode":"while","reason":"an unknown trip count"}],"ms":0,"work_ms":0}
-{"command":"memory","ok":true,"peak_bytes":96,"xla_bytes":null,"scheduled":false,"kinds":{"parameter":32,"constant":0,"temporary":64,"output":0},"padding_bytes":0,"peak_at":[{"computation":"main","instruction":"loop","opcode":"while"},{"computation":"body","instruction":"twice","opcode":"add"}],"buffers":[{"computation":"main","instruction":"x","opcode":"parameter","index":[],"shape":"f32[8]","bytes":32,"kind":"parameter","source":null,"last_user":null}],"curve":[32,32,64,96,96],"peak_position":3,"unbounded_buffers":0,"host_buffers":0,"ms":0,"work_ms":0}
+{"command":"memory","ok":true,"peak_bytes":96,"exact":true,"bounds":{},"xla_bytes":null,"scheduled":false,"kinds":{"parameter":32,"constant":0,"temporary":64,"output":0},"padding_bytes":0,"peak_at":[{"computation":"main","instruction":"loop","opcode":"while"},{"computation":"body","instruction":"twice","opcode":"add"}],"buffers":[{"computation":"main","instruction":"x","opcode":"parameter","index":[],"shape":"f32[8]","bytes":32,"kind":"parameter","source":null,"last_user":null}],"curve":[32,32,64,96,96],"peak_position":3,"unbounded_buffers":0,"host_buffers":0,"ms":0,"work_ms":0}

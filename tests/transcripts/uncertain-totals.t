@@ -189,6 +189,9 @@ library: flops 8+?, transcendentals ?, bytes accessed 128 bytes, bytes sent 0
 not known: %z, a custom call to f
 hlosh> :load unbounded.hlo
 unbounded: 1 computation, 5 instructions
+hlosh> :assert peak-bytes >= 2KiB
+hlosh> :assert peak-bytes < 1GiB
+error: assertion not proved: found at least 2,048 bytes, which is only a lower bound, and expected fewer than 1,073,741,824; some sizes are unbounded, so give each ? a bound
 hlosh> :assert copy-bytes >= 1KiB
 hlosh> :assert copy-bytes < 1GiB
 error: assertion not proved: found at least 1,024 copied bytes, which is only a lower bound, and expected fewer than 1,073,741,824; :copies shows which copies are uncertain

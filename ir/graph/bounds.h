@@ -1,6 +1,6 @@
 /* What is certain about a total that may differ from run to run, or that leaves something out. */
-#ifndef HLOSH_PASSES_ANALYSIS_BOUNDS_H
-#define HLOSH_PASSES_ANALYSIS_BOUNDS_H
+#ifndef HLOSH_IR_GRAPH_BOUNDS_H
+#define HLOSH_IR_GRAPH_BOUNDS_H
 
 #include <math.h>
 #include <stdbool.h>
