@@ -146,7 +146,7 @@ hlo_evaluate(const HloModule *module, const HloEvalOptions *options, GError **er
 	HloEvaluation *evaluation = g_new(HloEvaluation, 1);
 	*evaluation = (HloEvaluation){ machine.counts, hlo_value_list_new(),
 		                       g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref),
-		                       (int64_t)machine.work };
+		                       (int64_t)machine.work, machine.subnormal };
 	for (size_t i = 0; i < n_devices; i++) {
 		g_ptr_array_add(evaluation->results, g_steal_pointer(&machine.devices[i].result));
 		g_ptr_array_add(evaluation->outputs, g_steal_pointer(&machine.devices[i].outputs));

@@ -26,6 +26,7 @@ typedef struct {
 	HloValue *const *operands;
 	uint64_t
 	    moment; /* stands for the calls and iterations that led here: equal on devices that are in step */
+	const struct Frame *frame; /* see machine.h; its callers tell the calls and iterations themselves */
 } HloEvalEvent;
 
 typedef HloValue *HloArgumentMaker(size_t number, const HloDevices *devices, size_t device, const void *data);
@@ -40,7 +41,8 @@ typedef struct {
 	uint64_t jitter; /* unless 0, a seed for ir/eval/jitter.h */
 	const HloInstr
 	    *target; /* run only as far as its first value on each device, and give that; NULL: the root */
-	bool everything; /* also run what the result does not need */
+	bool everything;       /* also run what the result does not need */
+	bool flush_subnormals; /* arithmetic takes them for zero, as on XLA's CPU backend */
 	HloEvalBudget budget;
 
 	/* Giving false stops the run. Take a reference to keep a value. */
@@ -54,6 +56,7 @@ typedef struct {
 	GPtrArray *results; /* a HloValue for each device, or NULL where it did not get so far */
 	GPtrArray *outputs; /* for each device, a list of what it gave to the host by outfeed and send */
 	int64_t work;
+	const HloInstr *subnormal; /* the first with a subnormal number that a device may flush, or NULL */
 } HloEvaluation;
 
 HloEvaluation *hlo_evaluate(const HloModule *module, const HloEvalOptions *options, GError **error);

@@ -288,7 +288,9 @@ finish_step(Machine *machine, Device *device)
 	HloValue *value = value_conformed(g_steal_pointer(&frame->answer), step->instr->shape);
 	if (options->jitter)
 		value = jitter_result(step->instr, value, frame->from_whole, options->jitter);
-	HloEvalEvent event = { step->instr, device->number, value, frame_operands(frame), frame->moment };
+	HloEvalEvent event = {
+		step->instr, device->number, value, frame_operands(frame), frame->moment, frame
+	};
 	bool goes_on = device->embedded || !options->observe || options->observe(&event, options->data);
 	if (step->instr == options->target && !device->embedded && !device->result)
 		device->result = hlo_value_ref(value);

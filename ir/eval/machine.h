@@ -45,6 +45,7 @@ struct Machine {
 	HloSetsCache *sets;
 	GHashTable *links; /* see transfer.c */
 	double work, expected_work;
+	const HloInstr *subnormal;
 	unsigned embedded_depth;
 	uint64_t advances; /* counts whatever may let a waiting device go on */
 };
