@@ -2,8 +2,8 @@
 
 #include "ir/query.h"
 
-/* Enough digits for any count, and few enough that 0.123 stays 0.123. */
-enum { JSON_DIGITS = 15 };
+/* With the first, 0.08 stays 0.08. With the second, any double reads back as itself. */
+enum { JSON_SHORT_DIGITS = 15, JSON_EXACT_DIGITS = 17 };
 
 struct Output {
 	OutputMode mode;
@@ -159,6 +159,23 @@ append_json(const char *bytes, size_t size, void *text)
 	return 0;
 }
 
+static bool
+needs_exact_digits(json_t *value)
+{
+	if (json_is_real(value)) {
+		char text[G_ASCII_DTOSTR_BUF_SIZE];
+		g_snprintf(text, sizeof text, "%.*g", JSON_SHORT_DIGITS, json_real_value(value));
+		return strtod(text, NULL) != json_real_value(value);
+	}
+	for (size_t i = 0; i < json_array_size(value); i++)
+		if (needs_exact_digits(json_array_get(value, i)))
+			return true;
+	for (void *at = json_object_iter(value); at; at = json_object_iter_next(value, at))
+		if (needs_exact_digits(json_object_iter_value(at)))
+			return true;
+	return false;
+}
+
 void
 out_finish(Output *out, const char *command, const GError *failure, gint64 microseconds)
 {
@@ -171,7 +188,8 @@ out_finish(Output *out, const char *command, const GError *failure, gint64 micro
 	json_object_set_new(object, "ms", json_of_time(microseconds));
 	json_object_set_new(object, "work_ms", json_of_time(out->counts_work ? out->work : microseconds));
 
-	size_t flags = JSON_COMPACT | JSON_REAL_PRECISION(JSON_DIGITS);
+	int digits = needs_exact_digits(object) ? JSON_EXACT_DIGITS : JSON_SHORT_DIGITS;
+	size_t flags = JSON_COMPACT | JSON_REAL_PRECISION(digits);
 	json_dump_callback(object, append_json, out->text,
 	                   out->mode.terminal ? flags | JSON_ENSURE_ASCII : flags);
 	g_string_append_c(out->text, '\n');

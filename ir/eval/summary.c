@@ -6,13 +6,17 @@
 
 enum { SHOWN_WHOLE = 24, SHOWN_AT_EACH_END = 3 };
 
-/* Leaves sums in the two means. */
+/* Wide, so that large doubles do not overflow them. */
+typedef struct {
+	long double numbers, sizes;
+} Sums;
+
 static void
-tally(HloSummary *summary, const HloValue *value)
+tally(HloSummary *summary, Sums *sums, const HloValue *value)
 {
 	if (hlo_shape_is_tuple(value->shape))
 		for (size_t i = 0; i < value->shape->n_elements; i++)
-			tally(summary, value->elements[i]);
+			tally(summary, sums, value->elements[i]);
 	if (!hlo_shape_is_array(value->shape))
 		return;
 	HloType type = hlo_component_type(value->shape->type);
@@ -24,8 +28,8 @@ tally(HloSummary *summary, const HloValue *value)
 		}
 		summary->least = summary->n_finite ? MIN(summary->least, number) : number;
 		summary->most = summary->n_finite ? MAX(summary->most, number) : number;
-		summary->mean += number;
-		summary->mean_size += fabs(number);
+		sums->numbers += number;
+		sums->sizes += fabs(number);
 		summary->n_finite++;
 	}
 }
@@ -34,9 +38,10 @@ HloSummary
 hlo_value_summary(const HloValue *value)
 {
 	HloSummary summary = { 0 };
-	tally(&summary, value);
-	summary.mean /= (double)MAX(summary.n_finite, 1);
-	summary.mean_size /= (double)MAX(summary.n_finite, 1);
+	Sums sums = { 0 };
+	tally(&summary, &sums, value);
+	summary.mean = (double)(sums.numbers / MAX(summary.n_finite, 1));
+	summary.mean_size = (double)(sums.sizes / MAX(summary.n_finite, 1));
 	return summary;
 }
 
