@@ -115,7 +115,9 @@ pair_expm1(double complex z)
 static double complex
 pair_log1p(double complex z)
 {
-	return clog(1 + z);
+	/* Near zero, 1 + z would lose the digits of z. */
+	double x = creal(z), y = cimag(z);
+	return cabs(z) < 0.5 ? CMPLX(log1p(x * (2 + x) + y * y) / 2, atan2(y, 1 + x)) : clog(1 + z);
 }
 
 static double complex
@@ -148,10 +150,11 @@ pair_subtract(double complex z, double complex w)
 	return z - w;
 }
 
+/* Unlike C's product, XLA's does not turn its NaNs back into infinities. */
 static double complex
 pair_multiply(double complex z, double complex w)
 {
-	return z * w;
+	return CMPLX(creal(z) * creal(w) - cimag(z) * cimag(w), creal(z) * cimag(w) + cimag(z) * creal(w));
 }
 
 static double complex

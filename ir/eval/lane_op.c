@@ -157,7 +157,11 @@ apply_reduce_precision(const LaneOp *op, Lane *out, const Lane *const *operands,
 		double real = operands[0][i].real;
 		if (isfinite(real) && real != 0) {
 			int unit = MAX(ilogb(real), least_exponent) - mantissa_bits;
-			real = ldexp(nearbyint(ldexp(real, -unit)), unit);
+			double units = ldexp(real, -unit);
+			/* Without a mantissa, a tie goes to the even stored exponent, which is an odd true
+			 * one. */
+			bool ties_down = mantissa_bits == 0 && fabs(units) == 1.5 && unit % 2 != 0;
+			real = ldexp(ties_down ? trunc(units) : nearbyint(units), unit);
 			/* A narrower exponent has no subnormal numbers. */
 			if (exponent_bits < type->exponent_bits && ilogb(real) > bias)
 				real = copysign(INFINITY, real);
