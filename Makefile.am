@@ -147,6 +147,8 @@ libhlosh_a_SOURCES = \
 	ir/eval/movement.c \
 	ir/eval/npy.c \
 	ir/eval/npy.h \
+	ir/eval/passed_over.c \
+	ir/eval/passed_over.h \
 	ir/eval/plan.c \
 	ir/eval/plan.h \
 	ir/eval/random.c \
@@ -159,6 +161,8 @@ libhlosh_a_SOURCES = \
 	ir/eval/sort.c \
 	ir/eval/strided.c \
 	ir/eval/strided.h \
+	ir/eval/subnormal.c \
+	ir/eval/subnormal.h \
 	ir/eval/summary.c \
 	ir/eval/summary.h \
 	ir/eval/transfer.c \

@@ -1,5 +1,7 @@
 /* The table of kernels, and those that only pass values on. */
 #include "ir/eval/kernel.h"
+#include "ir/eval/passed_over.h"
+#include "ir/eval/subnormal.h"
 #include "ir/flaw.h"
 
 HloValue *
@@ -113,6 +115,8 @@ custom_call(const Operation *op, GError **error)
 		return hlo_value_ref(op->operands[0]);
 	if (strcmp(target, "TopK") == 0)
 		return kernel_topk(op, error);
+	if (hlo_instr_is_passed_over(instr))
+		return hlo_value_zeros(op->shape);
 	return kernel_decline(instr, error, "the custom call \"%s\" is unknown", target);
 }
 
@@ -197,5 +201,6 @@ kernel_run(Operation *op, GError **error)
 	/* The other sizes of an empty array may be too large to loop over. */
 	if (hlo_shape_is_array(op->shape) && op->shape->count == 0)
 		return hlo_value_new(op->shape);
-	return value_conformed(kernel(op, error), instr->shape);
+	return subnormals_matter(instr) ? kernel_minding_subnormals(kernel, op, error)
+	                                : value_conformed(kernel(op, error), instr->shape);
 }

@@ -1,5 +1,6 @@
 /* Data that goes from one device to one other, or to the host: collective-permute, send, recv and outfeed. */
 #include "ir/eval/machine.h"
+#include "ir/eval/passed_over.h"
 #include "ir/text/read.h"
 
 typedef struct {
@@ -173,6 +174,10 @@ begin_transfer(Machine *machine, Device *device, GError **error)
 	const HloInstr *instr = frame_instr(frame);
 	bool to_host = instr->op == HLO_OUTFEED || hlo_instr_flag(instr, HLO_ATTR_IS_HOST_TRANSFER);
 	int64_t peer = HLO_NO_DEVICE, own = (int64_t)device->number;
+	if (hlo_instr_is_passed_over(instr)) {
+		frame->answer = hlo_value_zeros(instr->shape);
+		return STEP_DONE;
+	}
 	if (to_host && instr->op == HLO_RECV) {
 		kernel_decline(instr, error, "its data comes from the host");
 		return STEP_FAILED;

@@ -181,3 +181,43 @@ TEST(eval, linear_algebra)
 	};
 	check_cases(cases, G_N_ELEMENTS(cases));
 }
+
+TEST(eval, corner_values)
+{
+	static const Case cases[] = {
+		{ "r = f32[6] reduce-precision(f32[6] constant({3, 12, 0.75, 1.5, -6, 3.1})), "
+		  "exponent_bits=8, mantissa_bits=0",
+		  "{2, 8, 0.5, 2, -8, 4}" },
+		{ "r = log-plus-one(c64[2] constant({(1e-20, 0), (-1e-20, 1e-20)}))",
+		  "{(1e-20, 0), (-1e-20, 1e-20)}" },
+		{ "p = multiply(c64[] constant((1, 0)), c64[] constant((inf, inf))) r = compare(p, p), "
+		  "direction=NE",
+		  "true" },
+		{ "t = token[] custom-call(v), custom_call_target=\"print\", "
+		  "custom_call_has_side_effect=true r = negate(one)",
+		  "-1" },
+		{ "t = (token[], f32[]) custom-call(v), custom_call_target=\"mine\"",
+		  "cannot evaluate %t: the custom call \"mine\" is unknown" },
+	};
+	check_cases(cases, G_N_ELEMENTS(cases));
+}
+
+TEST(eval, flushed_subnormals)
+{
+	static const Case cases[] = {
+		{ "r = multiply(f32[2] constant({1e-30, -1e-30}), f32[2] constant({1e-10, 1e-10}))",
+		  "{0, -0.0}" },
+		{ "r = log(f64[] constant(1e-310))", "-inf" },
+		{ "r = compare(bf16[] constant(1e-39), bf16[] constant(0)), direction=EQ", "true" },
+		{ "b = f32[200] broadcast(f32[] constant(1e-40)), dimensions={} s = sign(b) r = f32[1] "
+		  "slice(s), slice={[7:8]}",
+		  "{0}" },
+		{ "r = compare(f16[] constant(1e-7), f16[] constant(0)), direction=EQ", "false" },
+		{ "r = s32[] bitcast-convert(abs(f32[] constant(-1e-45)))", "1" },
+	};
+	for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+		g_autofree char *result =
+		    test_evaluated(cases[i].body, &(HloEvalOptions){ .flush_subnormals = true });
+		g_assert_cmpstr(result, ==, cases[i].result);
+	}
+}
