@@ -147,6 +147,8 @@ libhlosh_a_SOURCES = \
 	ir/eval/movement.c \
 	ir/eval/npy.c \
 	ir/eval/npy.h \
+	ir/eval/npz.c \
+	ir/eval/npz.h \
 	ir/eval/passed_over.c \
 	ir/eval/passed_over.h \
 	ir/eval/plan.c \

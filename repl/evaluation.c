@@ -1,6 +1,7 @@
 #include "repl/evaluation.h"
 
 #include "ir/eval/arguments.h"
+#include "ir/eval/passed_over.h"
 #include "ir/eval/summary.h"
 #include "repl/leaves.h"
 #include "repl/words.h"
@@ -37,25 +38,71 @@ run_setup_clear(RunSetup *setup)
 	g_clear_pointer(&setup->arguments, g_ptr_array_unref);
 }
 
+/* A dump does not name its backend, but the CPU's passes and last snapshot do. */
+static bool
+is_from_cpu_dump(const Shell *shell)
+{
+	const Revision *here = workspace_here(shell_workspace(shell), NULL);
+	for (guint i = 0; here && i < here->module->revisions->len; i++) {
+		const Revision *revision = here->module->revisions->pdata[i];
+		g_autofree char *file = g_path_get_basename(revision->path ? revision->path : "");
+		if (g_strcmp0(revision->pipeline, DUMP_CPU_PIPELINE) == 0 ||
+		    strstr(file, ".cpu_after_optimizations"))
+			return true;
+	}
+	return false;
+}
+
+static void
+note_assumptions(Output *out, const HloModule *module, const HloInstr *untyped)
+{
+	if (untyped)
+		out_note(
+		    out,
+		    "NumPy's files do not name a one-byte type, so the bytes for %%%s are taken to be %s",
+		    untyped->name, hlo_types[untyped->shape->type].name);
+	g_autoptr(GPtrArray) calls = hlo_module_passed_over(module);
+	if (calls->len == 0)
+		return;
+	g_autofree char *name = words_instr_name(calls->pdata[0]);
+	if (calls->len == 1)
+		out_note(out, "%s returns nothing, so it is passed over", name);
+	else
+		out_note(out, "%s and %s return nothing, so they are passed over", name,
+		         words_count(calls->len - 1, "other call").text);
+}
+
 bool
 run_setup_read(RunSetup *setup, const Shell *shell, const Call *call, const HloModule *module, GError **error)
 {
 	int64_t seed = 0;
 	const char *source = call ? call_option(call, "--args") : NULL;
-	if (call && !call_option_int(call, "--seed", 0, INT64_MAX, &seed, error))
+	g_auto(HloArguments) given = { 0 };
+	if ((call && !call_option_int(call, "--seed", 0, INT64_MAX, &seed, error)) ||
+	    (source && !hlo_read_arguments(source, module->entry, &given, error)))
 		return false;
-	if (source && !(setup->arguments = hlo_read_arguments(source, module->entry, error)))
-		return false;
+	if (call)
+		note_assumptions(call->out, module, given.untyped);
+	setup->arguments = g_steal_pointer(&given.values);
 	setup->options = (HloEvalOptions){
 		.replicas = shell_setting_int(shell, "replicas", 0),
 		.partitions = shell_setting_int(shell, "partitions", 0),
 		.seed = (uint64_t)seed,
 		.arguments = source ? (HloValue **)setup->arguments->pdata : NULL,
+		.flush_subnormals = is_from_cpu_dump(shell),
 		.budget = { .bytes = shell_setting_int(shell, "eval-memory", 0) << 20,
 		            .work = shell_setting_int(shell, "eval-work", 0) * 1000 * 1000,
 		            .iterations = shell_setting_int(shell, "eval-iterations", 0) },
 	};
 	return true;
+}
+
+void
+note_subnormal(Output *out, const HloInstr *instr)
+{
+	g_autofree char *name = instr ? words_instr_name(instr) : NULL;
+	if (name)
+		out_note(out, "%s holds a subnormal number, which a device may flush to zero", name);
 }
 
 static void

@@ -5,8 +5,18 @@
 #include "ir/eval/value.h"
 #include "ir/module.h"
 
-/* A HloValue for each parameter. `source` is .npy files with commas between, or else a text file with a line
- * `argument LITERAL` for each; its other lines are passed over. */
-GPtrArray *hlo_read_arguments(const char *source, const HloComputation *entry, GError **error);
+typedef struct {
+	GPtrArray *values; /* a HloValue for each parameter */
+	const HloInstr
+	    *untyped; /* the first whose file holds bytes of a type that it does not name, or NULL */
+} HloArguments;
+
+void hlo_arguments_clear(HloArguments *arguments);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(HloArguments, hlo_arguments_clear)
+
+/* `source` is .npy files with commas between, a .npz file, or else a text file with a line `argument LITERAL`
+ * for each parameter; its other lines are passed over. Clear `arguments` after a failure too. */
+bool hlo_read_arguments(const char *source, const HloComputation *entry, HloArguments *arguments,
+                        GError **error);
 
 #endif

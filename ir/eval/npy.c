@@ -1,6 +1,9 @@
 #include "ir/eval/npy.h"
 
-#include "ir/element.h"
+#include <math.h>
+
+#include "ir/eval/lane.h"
+#include "ir/eval/summary.h"
 #include "ir/intern.h"
 #include "ir/text/scanner.h"
 
@@ -73,22 +76,67 @@ read_header(HloText file, Header *header)
 	return text && scan_header(text, header) ? start + length : 0;
 }
 
-/* NumPy saves bfloat16 and the 8-bit floats as raw bytes, `V2` and `V1`. */
+/* Such a type comes from ml_dtypes. */
+static bool
+numpy_lacks(HloType type)
+{
+	for (size_t i = 0; i < G_N_ELEMENTS(dtypes); i++)
+		if (dtypes[i].type == type)
+			return false;
+	return true;
+}
+
+/* ml_dtypes saves bfloat16 as `V2` and float8_e5m2 as `f1`. All of its other types are `V1`, so only the
+ * parameter can tell which of them a file holds. */
 static bool
 stored_type(HloText dtype, HloType wanted, HloType *type)
 {
-	if (dtype.at[0] != BYTE_ORDER_MARK && dtype.at[0] != '|')
+	const char *code = dtype.at + 1;
+	if (!strchr("<>|=", dtype.at[0]))
 		return false;
 	for (size_t i = 0; i < G_N_ELEMENTS(dtypes); i++) {
 		*type = dtypes[i].type;
-		if (strcmp(dtype.at + 1, dtypes[i].code) == 0)
-			return hlo_type_is_complex(*type) == hlo_type_is_complex(wanted) &&
-			       (hlo_types[*type].kind < HLO_CLASS_FLOAT ||
-			        hlo_types[wanted].kind >= HLO_CLASS_FLOAT);
+		if (strcmp(code, dtypes[i].code) == 0)
+			return true;
 	}
-	*type = wanted;
-	return dtype.at[1] == 'V' && hlo_type_is_float(wanted) &&
-	       g_ascii_strtoll(dtype.at + 2, NULL, 10) == hlo_types[wanted].bytes;
+	if (strcmp(code, "V1") == 0) {
+		*type = wanted;
+		return numpy_lacks(wanted) && hlo_types[wanted].bytes == 1 && wanted != HLO_F8E5M2_TYPE;
+	}
+	*type = strcmp(code, "V2") == 0 ? HLO_BF16_TYPE : HLO_F8E5M2_TYPE;
+	return *type == HLO_BF16_TYPE || strcmp(code, "f1") == 0;
+}
+
+static bool
+converts(HloType from, HloType to)
+{
+	return hlo_type_is_complex(from) == hlo_type_is_complex(to) &&
+	       (hlo_types[from].kind < HLO_CLASS_FLOAT || hlo_types[to].kind >= HLO_CLASS_FLOAT);
+}
+
+/* People save the floats that NumPy lacks as integers of the same width. */
+static bool
+may_be_bits(HloType from, HloType to)
+{
+	return hlo_type_is_integer(from) && hlo_type_is_float(to) && numpy_lacks(to) &&
+	       hlo_types[from].bytes == hlo_types[to].bytes;
+}
+
+static bool
+check_header(const char *name, const Header *header, const HloShape *wanted, HloType *type, GError **error)
+{
+	g_autoptr(GString) sizes = g_string_new(NULL);
+	hlo_ints_append(sizes, header->dims, ",");
+	if (!hlo_shape_is_array(wanted) || wanted->dynamic ||
+	    !hlo_ints_equal(header->dims, hlo_shape_dims(wanted)))
+		return hlo_fail(error, "%s holds an array of [%s], but the parameter is %s", name, sizes->str,
+		                hlo_shape_text(wanted->plain));
+	if (!stored_type(header->dtype, wanted->type, type) || !converts(*type, wanted->type))
+		return hlo_fail(error, "%s holds '%s', which cannot become %s; convert it with astype", name,
+		                header->dtype.at, hlo_types[wanted->type].name);
+	return !may_be_bits(*type, wanted->type) ||
+	       hlo_fail(error, "%s holds '%s', which may be numbers or the bits of %s; save it as float32",
+	                name, header->dtype.at, hlo_types[wanted->type].name);
 }
 
 static size_t
@@ -100,60 +148,99 @@ column_major_position(const HloShape *shape, size_t position)
 	return moved;
 }
 
-static void
-copy_element(HloType to, void *out, size_t at, HloType from, const void *in, size_t source)
+/* The file's elements, in row-major order and this machine's byte order. */
+static HloValue *
+stored_array(const char *data, const Header *header, const HloShape *shape)
 {
-	size_t parts = hlo_type_is_complex(to) ? 2 : 1, width = (size_t)hlo_types[to].bytes;
-	if (to == from && to != HLO_PRED_TYPE)
-		memcpy((char *)out + at * width, (const char *)in + source * width, width);
-	else if (hlo_types[to].kind < HLO_CLASS_FLOAT)
-		hlo_element_set_int(to, out, at, hlo_element_int(from, in, source));
-	else
-		for (size_t part = 0; part < parts; part++)
-			hlo_element_set_double(
-			    hlo_component_type(to), out, at * parts + part,
-			    hlo_element_double(hlo_component_type(from), in, source * parts + part));
+	HloValue *array = hlo_value_new(shape);
+	size_t width = (size_t)hlo_types[shape->type].bytes;
+	bool swapped = header->dtype.at[0] == (BYTE_ORDER_MARK == '<' ? '>' : '<');
+	size_t mirror = swapped ? (size_t)hlo_types[hlo_component_type(shape->type)].bytes - 1 : 0;
+	char *out = array->data;
+	for (size_t i = 0; i < (size_t)shape->count; i++) {
+		const char *in = data + (header->column_major ? column_major_position(shape, i) : i) * width;
+		for (size_t byte = 0; byte < width; byte++)
+			*out++ = in[byte ^ mirror];
+	}
+	return array;
+}
+
+/* Extends the sign of narrow integers. False if a byte has bits that its narrow type has not. */
+static bool
+settle_narrow(HloValue *array)
+{
+	HloType type = array->shape->type;
+	uint8_t *bytes = array->data;
+	for (size_t i = 0; hlo_types[type].bits < 8 && i < (size_t)array->shape->count; i++) {
+		uint8_t stored = bytes[i];
+		if (!hlo_type_is_float(type))
+			hlo_element_set_int(type, bytes, i, stored);
+		if (stored >> hlo_types[type].bits && (hlo_type_is_float(type) || stored != bytes[i]))
+			return false;
+	}
+	return true;
+}
+
+/* A float may be rounded, but it may not overflow. */
+static bool
+survives(const HloValue *stored, const HloValue *converted, size_t i)
+{
+	HloType from = hlo_component_type(stored->shape->type),
+	        to = hlo_component_type(converted->shape->type);
+	double given = hlo_element_double(from, stored->data, i),
+	       now = hlo_element_double(to, converted->data, i);
+	if (given == now)
+		return true;
+	if (!hlo_type_is_float(to))
+		return false;
+	if (!isfinite(given) || !isfinite(now))
+		return isnan(given) && isnan(now);
+	return fabs(given) < 1 || fabs(given - now) <= ldexp(fabs(given), -hlo_types[to].mantissa_bits - 1);
 }
 
 static bool
-check_header(const char *path, const Header *header, const HloShape *wanted, HloType *type, GError **error)
+check_range(const char *name, const HloValue *stored, const HloValue *converted, GError **error)
 {
-	g_autoptr(GString) sizes = g_string_new(NULL);
-	hlo_ints_append(sizes, header->dims, ",");
-	if (!hlo_shape_is_array(wanted) || wanted->dynamic ||
-	    !hlo_ints_equal(header->dims, hlo_shape_dims(wanted)))
-		return hlo_fail(error, "%s holds an array of [%s], but the parameter is %s", path, sizes->str,
-		                hlo_shape_text(wanted->plain));
-	return stored_type(header->dtype, wanted->type, type) ||
-	       hlo_fail(error, "%s holds '%s', which cannot become %s; convert it with astype", path,
-	                header->dtype.at, hlo_types[wanted->type].name);
+	for (size_t i = 0; converted != stored && i < hlo_value_n_numbers(stored); i++) {
+		if (survives(stored, converted, i))
+			continue;
+		size_t position = hlo_type_is_complex(stored->shape->type) ? i / 2 : i;
+		g_autoptr(GString) element = g_string_new(NULL);
+		hlo_element_append(element, stored->shape->type, stored->data, position);
+		hlo_position_append(g_string_append(element, stored->shape->rank ? " at " : ""),
+		                    stored->shape, position);
+		return hlo_fail(error,
+		                "%s holds %s, which does not fit %s; clip it, or convert it with astype",
+		                name, element->str, hlo_types[converted->shape->type].name);
+	}
+	return true;
 }
 
 HloValue *
-hlo_npy_read(const char *path, const HloShape *wanted, GError **error)
+hlo_npy_parse(const char *name, GBytes *bytes, const HloShape *wanted, bool *untyped, GError **error)
 {
-	g_autoptr(GMappedFile) mapped = g_mapped_file_new(path, FALSE, error);
-	if (!mapped)
-		return NULL;
-	HloText file = { g_mapped_file_get_contents(mapped), g_mapped_file_get_length(mapped) };
+	HloText file = { g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes) };
 	Header header = { 0 };
 	HloType type = wanted->type;
 	size_t offset = read_header(file, &header);
 	if (!offset)
-		hlo_set_error(error, "%s is not a .npy file of one array; write it with numpy.save", path);
-	if (!offset || !check_header(path, &header, wanted, &type, error))
+		hlo_set_error(error, "%s is not a .npy file of one array; write it with numpy.save", name);
+	if (!offset || !check_header(name, &header, wanted, &type, error))
 		return NULL;
-	size_t count = (size_t)wanted->count, width = (size_t)hlo_types[type].bytes;
-	if ((file.n - offset) / width < count) {
-		hlo_set_error(error, "%s is cut off; write it again", path);
+	if ((file.n - offset) / (size_t)hlo_types[type].bytes < (size_t)wanted->count) {
+		hlo_set_error(error, "%s is cut off; write it again", name);
 		return NULL;
 	}
-	g_autofree void *aligned = g_memdup2(file.at + offset, count * width);
-	HloValue *value = hlo_value_new(wanted->plain);
-	for (size_t i = 0; i < count; i++)
-		copy_element(wanted->type, value->data, i, type, aligned,
-		             header.column_major ? column_major_position(wanted, i) : i);
-	return value;
+	*untyped = strcmp(header.dtype.at + 1, "V1") == 0;
+	g_autoptr(HloValue) stored =
+	    stored_array(file.at + offset, &header, hlo_shape_array(type, header.dims));
+	if (!settle_narrow(stored)) {
+		hlo_set_error(error, "%s holds bytes that are not %s; convert it with astype", name,
+		              hlo_types[type].name);
+		return NULL;
+	}
+	g_autoptr(HloValue) converted = value_converted(stored, wanted->type);
+	return check_range(name, stored, converted, error) ? g_steal_pointer(&converted) : NULL;
 }
 
 /* Its own type's row; or for a narrow type, that of the nearest wider one. */
@@ -188,10 +275,9 @@ hlo_npy_bytes(HloValue *const *arrays, size_t count)
 	out->str[start - 2] = (char)((offset - start) & 0xff);
 	out->str[start - 1] = (char)((offset - start) >> 8);
 
-	g_string_set_size(out, offset + count * n_elements * width);
-	for (size_t a = 0; a < count; a++)
-		for (size_t i = 0; i < n_elements; i++)
-			copy_element(dtypes[row].type, out->str + offset, a * n_elements + i, shape->type,
-			             arrays[a]->data, i);
+	for (size_t a = 0; a < count; a++) {
+		g_autoptr(HloValue) wide = value_converted(arrays[a], dtypes[row].type);
+		g_string_append_len(out, wide->data, (gssize)(n_elements * width));
+	}
 	return g_string_free_to_bytes(out);
 }

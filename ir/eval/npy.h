@@ -5,8 +5,10 @@
 #include "ir/error.h"
 #include "ir/eval/value.h"
 
-/* An array of the `wanted` shape. Integers and floats are converted if the file's type is another. */
-HloValue *hlo_npy_read(const char *path, const HloShape *wanted, GError **error);
+/* The array in a file's bytes, which errors call `name`. It must have the `wanted` sizes, and is converted to
+ * that type if every element fits. `untyped` is set if the file does not say which one-byte type it holds. */
+HloValue *hlo_npy_parse(const char *name, GBytes *bytes, const HloShape *wanted, bool *untyped,
+                        GError **error);
 
 /* Arrays of one shape; several are stacked along a first dimension. Floats that NumPy lacks become float32.
  */
