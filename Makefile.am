@@ -133,6 +133,8 @@ libhlosh_a_SOURCES = \
 	ir/eval/eval.c \
 	ir/eval/eval.h \
 	ir/eval/fft.c \
+	ir/eval/first_nan.c \
+	ir/eval/first_nan.h \
 	ir/eval/indexing.c \
 	ir/eval/jitter.c \
 	ir/eval/jitter.h \
@@ -144,6 +146,8 @@ libhlosh_a_SOURCES = \
 	ir/eval/linear_algebra.c \
 	ir/eval/machine.c \
 	ir/eval/machine.h \
+	ir/eval/marks.c \
+	ir/eval/marks.h \
 	ir/eval/movement.c \
 	ir/eval/npy.c \
 	ir/eval/npy.h \
@@ -681,6 +685,7 @@ tests_run_unit_SOURCES = $(test_support) \
 	tests/unit/diff_property.c \
 	tests/unit/eval_kernels.c \
 	tests/unit/eval_machine.c \
+	tests/unit/first_nan.c \
 	tests/unit/history.c \
 	tests/unit/history_disk.c \
 	tests/unit/history_faults.c \

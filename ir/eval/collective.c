@@ -1,5 +1,6 @@
 /* Collectives over sets of devices. The last member to arrive computes the answers of all. */
 #include "ir/eval/machine.h"
+#include "ir/eval/marks.h"
 #include "ir/eval/scalar.h"
 
 typedef struct {
@@ -7,6 +8,7 @@ typedef struct {
 	const HloInstr *instr;
 	Frame **members; /* in the order of their group */
 	size_t size;
+	GPtrArray *marks; /* if set, it stands for the operands of one member after another */
 } Meeting;
 
 /* One operand's result for each member, added to `results`. */
@@ -15,6 +17,8 @@ typedef bool Exchange(const Meeting *meeting, size_t operand, GPtrArray *results
 static HloValue *
 given(const Meeting *meeting, size_t member, size_t operand)
 {
+	if (meeting->marks)
+		return meeting->marks->pdata[member * meeting->instr->n_operands + operand];
 	return frame_operands(meeting->members[member])[operand];
 }
 
@@ -34,24 +38,45 @@ give_to_all(const Meeting *meeting, HloValue *value, GPtrArray *results)
 		g_ptr_array_add(results, hlo_value_ref(value));
 }
 
-static bool
-exchange_reduce(const Meeting *meeting, size_t operand, GPtrArray *results, GError **error)
+static HloValue *
+reduced_values(const Meeting *meeting, size_t operand, GError **error)
 {
 	g_autoptr(ScalarFunction) reducer = scalar_function_new(meeting->machine, meeting->instr->called[0]);
 	const HloShape *shape = given(meeting, 0, operand)->shape;
 	HloType type = shape_result(meeting->instr->shape, operand)->type;
 	if (hlo_types[type].kind != hlo_types[reducer->computation->root->shape->type].kind)
-		return kernel_refuse(meeting->instr, error, "its reducer is for another kind of element");
+		return kernel_decline(meeting->instr, error, "its reducer is for another kind of element");
 	g_autoptr(HloValue) total = hlo_value_new(hlo_shape_with_type(shape, type));
 	for (int64_t i = 0; i < shape->count; i++) {
 		lanes_load(&reducer->arguments[0], given(meeting, 0, operand), i, 1);
 		for (size_t member = 1; member < meeting->size; member++) {
 			lanes_load(&reducer->arguments[1], given(meeting, member, operand), i, 1);
 			if (!scalar_function_fold(reducer, error))
-				return false;
+				return NULL;
 		}
 		lanes_store(reducer->arguments, total, i, 1);
 	}
+	return g_steal_pointer(&total);
+}
+
+static HloValue *
+reduced_marks(const Meeting *meeting, size_t operand)
+{
+	HloValue *total = hlo_value_clone(given(meeting, 0, operand));
+	for (size_t member = 1; member < meeting->size; member++)
+		for (int64_t i = 0; i < total->shape->count; i++)
+			marks_data(total)[i] =
+			    MAX(marks_data(total)[i], marks_data(given(meeting, member, operand))[i]);
+	return total;
+}
+
+static bool
+exchange_reduce(const Meeting *meeting, size_t operand, GPtrArray *results, GError **error)
+{
+	g_autoptr(HloValue) total =
+	    meeting->marks ? reduced_marks(meeting, operand) : reduced_values(meeting, operand, error);
+	if (!total)
+		return false;
 	if (meeting->instr->op != HLO_REDUCE_SCATTER)
 		give_to_all(meeting, total, results);
 	else
@@ -122,7 +147,8 @@ exchange_ragged(const Meeting *meeting, G_GNUC_UNUSED size_t operand, GPtrArray 
 			    starts[0] + size > output->shape->dims[0])
 				return kernel_refuse(meeting->instr, error,
 				                     "its offsets and sizes reach outside its arrays");
-			g_autoptr(HloValue) rows = value_part(sent[RAGGED_INPUT], 0, start, size);
+			g_autoptr(HloValue) rows =
+			    value_part(given(meeting, from, RAGGED_INPUT), 0, start, size);
 			value_place(output, rows, starts);
 		}
 	}
@@ -160,6 +186,32 @@ check_operands(const Meeting *meeting, GError **error)
 	return true;
 }
 
+/* Holds the meeting again on the operands' marks, so that a NaN can be traced to another device. */
+static bool
+exchange_marks(Meeting meeting, GPtrArray *results, GError **error)
+{
+	size_t n_operands = meeting.instr->n_operands;
+	bool any = false;
+	for (size_t i = 0; i < meeting.size * n_operands; i++)
+		any |= given(&meeting, i / n_operands, i % n_operands)->marks != NULL;
+	if (!any)
+		return true;
+	g_autoptr(GPtrArray) marks = hlo_value_list_new();
+	for (size_t i = 0; i < meeting.size * n_operands; i++)
+		g_ptr_array_add(marks, marks_of(given(&meeting, i / n_operands, i % n_operands)));
+	meeting.marks = marks;
+	g_autoptr(GPtrArray) exchanged = hlo_value_list_new();
+	for (size_t i = 0; i < results->len / meeting.size; i++)
+		if (!exchanges[meeting.instr->op](&meeting, i, exchanged, error))
+			return false;
+	for (guint i = 0; i < results->len; i++) {
+		HloValue *result = results->pdata[i];
+		if (!result->traced && !result->marks)
+			result->marks = hlo_value_ref(exchanged->pdata[i]);
+	}
+	return true;
+}
+
 static bool
 hold_meeting(const Meeting *meeting, GError **error)
 {
@@ -173,6 +225,8 @@ hold_meeting(const Meeting *meeting, GError **error)
 		if (!exchanges[instr->op](meeting, i, results, error) ||
 		    !check_sizes(meeting, results->pdata[results->len - 1], shape_result(shape, i), error))
 			return false;
+	if (!exchange_marks(*meeting, results, error))
+		return false;
 
 	g_autofree HloValue **own = g_new(HloValue *, count);
 	for (size_t member = 0; member < meeting->size; member++) {
@@ -220,5 +274,6 @@ step_collective(Machine *machine, Device *device, GError **error)
 	g_autofree Frame **members = g_new(Frame *, size);
 	for (size_t member = 0; member < size; member++)
 		members[member] = machine->devices[numbers[member]].top;
-	return hold_meeting(&(Meeting){ machine, instr, members, size }, error) ? STEP_DONE : STEP_FAILED;
+	return hold_meeting(&(Meeting){ machine, instr, members, size, NULL }, error) ? STEP_DONE
+	                                                                              : STEP_FAILED;
 }

@@ -111,12 +111,6 @@ integer_to_real(int64_t integer, HloType from, HloType to)
 	return from == HLO_U64_TYPE ? (double)(uint64_t)integer : (double)integer;
 }
 
-static bool
-is_inexact(HloType type)
-{
-	return hlo_type_is_float(type) || hlo_type_is_complex(type);
-}
-
 void
 lanes_convert(Lane *lanes, int64_t count, HloType from, HloType to)
 {
@@ -191,6 +185,7 @@ value_converted(HloValue *array, HloType type)
 	if (array->shape->type == type)
 		return hlo_value_ref(array);
 	HloValue *result = hlo_value_new(hlo_shape_with_type(array->shape, type));
+	result->marks = array->marks ? hlo_value_ref(array->marks) : NULL;
 	Lane lanes[LANES_AT_ONCE];
 	for (int64_t first = singles_compute(HLO_CONVERT, array, NULL, result); first < array->shape->count;
 	     first += LANES_AT_ONCE) {

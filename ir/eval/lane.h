@@ -18,6 +18,12 @@ typedef union {
 
 enum { LANES_AT_ONCE = 256 };
 
+static inline bool
+is_inexact(HloType type)
+{
+	return hlo_type_is_float(type) || hlo_type_is_complex(type);
+}
+
 /* `count` elements from element `first` on. */
 void lanes_load(Lane *lanes, const HloValue *array, int64_t first, int64_t count);
 void lanes_store(const Lane *lanes, HloValue *array, int64_t first, int64_t count);

@@ -75,6 +75,7 @@ hlo_value_unref(HloValue *value)
 	for (size_t i = 0; value->elements && i < value->shape->n_elements; i++)
 		hlo_value_unref(value->elements[i]);
 	hlo_value_unref(value->owner);
+	hlo_value_unref(value->marks);
 	g_free(value);
 }
 

@@ -12,6 +12,10 @@ struct HloValue {
 
 	HloValue *owner; /* of `data`, if that is another value's */
 	size_t references;
+
+	/* Only while NaNs are traced: see marks.h. */
+	HloValue *marks;
+	bool traced;
 };
 
 /* An array's data is not set; a tuple's elements are NULL. */

@@ -1,6 +1,7 @@
 /* :eval, which runs the module on all of its devices. */
 #include "ir/eval/npy.h"
 #include "ir/verify/verify.h"
+#include "ir/graph/call_graph.h"
 #include "repl/commands/eval_nan.h"
 #include "repl/files.h"
 #include "repl/words.h"
@@ -113,6 +114,32 @@ save(const Call *call, const HloShape *shape, const GPtrArray *results, const ch
 }
 
 static bool
+may_run_again(const HloInstr *instr)
+{
+	const HloModule *module = instr->computation->module;
+	g_autoptr(CallGraph) graph = call_graph_new(module);
+	while (instr && instr->computation != module->entry) {
+		instr = call_graph_only_caller(graph, instr->computation);
+		if (instr && instr->op == HLO_WHILE)
+			return true;
+	}
+	return !instr;
+}
+
+/* On one device a collective changes nothing, so its value is not what the program computes. */
+static bool
+lacks_device_count(const HloModule *module, const HloDevices *devices)
+{
+	if (hlo_devices_total(devices) > 1 || devices->replicas.origin != HLO_COUNT_UNKNOWN)
+		return false;
+	HLO_EACH_COMPUTATION (computation, module)
+		HLO_EACH_INSTR (instr, computation)
+			if (hlo_op_is(instr->op, HLO_OP_COLLECTIVE))
+				return true;
+	return false;
+}
+
+static bool
 run_eval(Shell *shell, const Call *call, GError **error)
 {
 	const char *path = call_option(call, "-o");
@@ -129,9 +156,12 @@ run_eval(Shell *shell, const Call *call, GError **error)
 	    !hlo_module_devices(call->module, setup.options.replicas, setup.options.partitions, &devices,
 	                        error))
 		return false;
+	if (lacks_device_count(call->module, &devices))
+		out_note(call->out, "nothing gives the number of devices, so the collectives run on one; "
+		                    ":set replicas or partitions");
 	setup.options.target = call->n_args ? instr : NULL;
 	if (call_option(call, "--first-nan"))
-		return eval_first_nan(call, setup.options, &devices, error);
+		return eval_first_nan(call, &setup.options, &devices, error);
 
 	gint64 start = g_get_monotonic_time();
 	g_autoptr(HloEvaluation) evaluation = hlo_evaluate(call->module, &setup.options, error);
@@ -143,6 +173,9 @@ run_eval(Shell *shell, const Call *call, GError **error)
 		out_field(call->out, "results", json_of_results(&devices, results));
 	else
 		out_results(call->out, instr, &devices, results);
+	if (call->n_args && results->pdata[0] && may_run_again(instr))
+		out_note(call->out, "%%%s may run more than once; this is its first value", instr->name);
+	note_subnormal(call->out, evaluation->subnormal);
 	return !path || save(call, instr->shape, results, path, error);
 }
 
@@ -155,14 +188,13 @@ const Command command_eval = {
 	        "A run that would pass :set eval-memory or eval-work is refused before it starts.",
 	.example = ":eval\n:eval %loss --seed 7\n:eval --first-nan",
 	.max_args = 1,
-	.options =
-	    (const CommandOption[]){
-	        OPTION_ARGS,
-	        OPTION_SEED,
-	        { "-o", "FILE", "Save the value as a NumPy file" },
-	        OPTION_FORCE,
-	        { "--first-nan", NULL, "Stop at the first instruction that makes a NaN or an infinity" },
-	        { 0 } },
+	.options = (const CommandOption[]){ OPTION_ARGS,
+	                                    OPTION_SEED,
+	                                    { "-o", "FILE", "Save the value as a NumPy file" },
+	                                    OPTION_FORCE,
+	                                    { "--first-nan", NULL,
+	                                      "Trace a NaN or an infinity in the result to where it starts" },
+	                                    { 0 } },
 	.traits = NEEDS_MODULE,
 	.complete = { COMPLETE_INSTR },
 	.run = run_eval,

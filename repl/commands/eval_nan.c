@@ -1,105 +1,149 @@
 #include "repl/commands/eval_nan.h"
 
-#include "ir/eval/check/check.h"
+#include "ir/eval/first_nan.h"
 #include "ir/eval/summary.h"
 #include "repl/words.h"
 
-typedef struct {
-	Output *out;
-	const HloDevices *devices;
-	bool found;
-	const HloInstr *given; /* the first constant or argument that held a NaN already */
-} Search;
-
-/* The others only hand on what is written in the module, or made by an instruction that is looked at itself.
- */
-static bool
-computes(const HloInstr *instr)
+static const char *
+words_non_finite(bool is_nan)
 {
-	switch (instr->op) {
-	case HLO_TUPLE:
-	case HLO_GET_TUPLE_ELEMENT:
-	case HLO_CALL:
-	case HLO_FUSION:
-	case HLO_WHILE:
-	case HLO_CONDITIONAL:
-	case HLO_RECV_DONE: return false;
-	default: return instr->n_operands && !hlo_op_is(instr->op, HLO_OP_FINISHES);
-	}
+	return is_nan ? "a NaN" : "an infinity";
 }
 
-/* "a NaN", "an infinity" or NULL. Masks hold -inf on purpose, so a NaN made from those counts too. */
-static const char *
-what_it_made(const HloEvalEvent *event)
+/* Its own line, or else that of the nearest caller with one. The caller frees it. */
+static char *
+origin_source(const HloNanOrigin *origin)
 {
-	HloSummary made = hlo_value_summary(event->value);
-	size_t n_nan = 0, n_infinite = 0;
-	for (size_t i = 0; (made.n_nan || made.n_infinite) && i < event->instr->n_operands; i++) {
-		HloSummary operand = hlo_value_summary(event->operands[i]);
-		n_nan += operand.n_nan;
-		n_infinite += operand.n_infinite;
+	char *source = words_source_line(origin->instr);
+	for (guint i = origin->callers->len; !source && i-- > 0;)
+		source = words_source_line(g_array_index(origin->callers, HloCaller, i).instr);
+	return source;
+}
+
+/* " on replica 1, in iteration 4 of %loop, from train.py:6". The caller frees it. */
+static char *
+origin_place(const HloNanOrigin *origin, const HloDevices *devices)
+{
+	GString *place = g_string_new(NULL);
+	if (hlo_devices_total(devices) > 1)
+		hlo_device_append(g_string_append(place, " on "), devices, origin->device);
+	for (guint i = 0; i < origin->callers->len; i++) {
+		const HloCaller *caller = &g_array_index(origin->callers, HloCaller, i);
+		g_autofree char *name = words_instr_name(caller->instr);
+		if (caller->instr->op == HLO_WHILE)
+			g_string_append_printf(place, ", in iteration %s of %s",
+			                       words_number(caller->iteration).text, name);
 	}
-	if (made.n_nan && !n_nan)
-		return "a NaN";
-	return made.n_infinite && !n_nan && !n_infinite ? "an infinity" : NULL;
+	g_autofree char *source = origin_source(origin);
+	if (source)
+		g_string_append_printf(place, ", from %s", source);
+	return g_string_free(place, FALSE);
 }
 
 static void
-report(const Search *search, const HloEvalEvent *event, const char *made)
+out_origin(Output *out, const HloNanOrigin *origin, const HloDevices *devices)
 {
-	Output *out = search->out;
-	const HloInstr *instr = event->instr;
-	g_autofree char *name = words_instr_name(instr), *source = words_source_line(instr);
-	g_autofree char *where = hlo_device_phrase(search->devices, event->device);
-	out_styled(out, STYLE_WARNING, "%s is the first to make %s%s%s%s\n", name, made, where,
-	           source ? ", from " : "", source ? source : "");
+	const HloInstr *instr = origin->instr;
+	g_autofree char *name = words_instr_name(instr), *place = origin_place(origin, devices);
+	out_styled(out, STYLE_WARNING, "%s %s %s%s\n", name,
+	           origin->is_given ? "is the first to hold" : "is the first to make",
+	           words_non_finite(origin->is_nan), place);
 	out_instr(out, STYLE_PLAIN, "  ", instr);
-	out_value(out, "  ", name, event->value);
-	json_t *operands = json_array();
+	out_value(out, "  ", name, origin->value);
 	for (size_t i = 0; i < instr->n_operands; i++) {
 		g_autofree char *operand = words_instr_name(instr->operands[i]);
-		out_value(out, "  ", operand, event->operands[i]);
-		if (out_is_json(out))
-			json_array_append_new(
-			    operands, json_with_value(json_of_instr(instr->operands[i]), event->operands[i]));
+		out_value(out, "  ", operand, origin->operands->pdata[i]);
 	}
-	json_t *first = json_of_instr(instr);
-	json_int_t device = (json_int_t)event->device, partitions = search->devices->partitions.n;
-	json_object_update_new(first, json_pack("{s:I, s:I, s:o, s:o}", "replica", device / partitions,
-	                                        "partition", device % partitions, "source",
-	                                        json_of_text(source), "operands", operands));
-	out_field(out, "first_nan", out_is_json(out) ? json_with_value(first, event->value) : first);
 }
 
 static bool
-look(const HloEvalEvent *event, void *data)
+is_finite_result(const HloNanTrail *trail)
 {
-	Search *search = data;
-	const HloInstr *instr = event->instr;
-	bool is_given =
-	    instr->op == HLO_CONSTANT ||
-	    (instr->op == HLO_PARAMETER && instr->computation == instr->computation->module->entry);
-	if (is_given && !search->given && hlo_value_summary(event->value).n_nan)
-		search->given = instr;
-	const char *made = computes(instr) ? what_it_made(event) : NULL;
-	if (made)
-		report(search, event, made);
-	search->found = made != NULL;
-	return !search->found;
+	return !trail->reaches_result && !trail->stopped;
+}
+
+static const HloNanOrigin *
+last_origin(const HloNanTrail *trail)
+{
+	return trail->nan.instr ? &trail->nan : &trail->infinity;
+}
+
+static void
+out_trail(Output *out, const HloNanTrail *trail, const HloDevices *devices)
+{
+	const HloNanOrigin *start = hlo_nan_trail_start(trail);
+	if (!start) {
+		out_text(out, "on these arguments, no instruction makes a NaN or an infinity\n");
+		return;
+	}
+	if (is_finite_result(trail)) {
+		const HloNanOrigin *made = last_origin(trail);
+		g_autofree char *name = words_instr_name(made->instr), *place = origin_place(made, devices);
+		out_text(out, "on these arguments, the result holds no NaN or infinity\n");
+		out_text(out, "%s makes %s that does not reach it%s\n", name, words_non_finite(made->is_nan),
+		         place);
+		return;
+	}
+	out_origin(out, start, devices);
+	if (trail->nan.instr && trail->infinity.instr) {
+		const HloNanOrigin *other = start->is_nan ? &trail->infinity : &trail->nan;
+		g_autofree char *name = words_instr_name(other->instr), *place = origin_place(other, devices);
+		out_text(out, "%s %s%s\n", name,
+		         start->is_nan ? "holds the infinity that it is made from" : "turns it into a NaN",
+		         place);
+		out_instr(out, STYLE_PLAIN, "  ", other->instr);
+	}
+	if (trail->stopped)
+		out_text(out, "whether it reaches the result is unknown: %s\n", trail->stopped->message);
+}
+
+static json_t *
+json_of_origin(const HloNanOrigin *origin, const HloDevices *devices)
+{
+	if (!origin || !origin->instr)
+		return json_null();
+	json_t *operands = json_array(), *loops = json_array();
+	for (size_t i = 0; i < origin->instr->n_operands; i++)
+		json_array_append_new(operands, json_with_value(json_of_instr(origin->instr->operands[i]),
+		                                                origin->operands->pdata[i]));
+	for (guint i = 0; i < origin->callers->len; i++) {
+		const HloCaller *caller = &g_array_index(origin->callers, HloCaller, i);
+		if (caller->instr->op != HLO_WHILE)
+			continue;
+		json_t *loop = json_of_instr(caller->instr);
+		json_object_set_new(loop, "iteration", json_integer(caller->iteration));
+		json_array_append_new(loops, loop);
+	}
+	json_t *object = json_of_instr(origin->instr);
+	g_autofree char *source = origin_source(origin);
+	json_int_t device = (json_int_t)origin->device, partitions = devices->partitions.n;
+	json_object_update_new(object,
+	                       json_pack("{s:I, s:I, s:o, s:b, s:o, s:o}", "replica", device / partitions,
+	                                 "partition", device % partitions, "source", json_of_text(source),
+	                                 "given", origin->is_given, "loops", loops, "operands", operands));
+	return json_with_value(object, origin->value);
+}
+
+static void
+add_fields(Output *out, const HloNanTrail *trail, const HloDevices *devices)
+{
+	const HloNanOrigin *start = is_finite_result(trail) ? NULL : hlo_nan_trail_start(trail);
+	out_field(out, "first_nan", json_of_origin(start, devices));
+	out_field(out, "becomes_nan",
+	          json_of_origin(start == &trail->infinity ? &trail->nan : NULL, devices));
+	out_field(out, "given_infinity",
+	          json_of_origin(start == &trail->nan ? &trail->infinity : NULL, devices));
+	out_field(out, "discarded", json_of_origin(start ? NULL : last_origin(trail), devices));
+	out_field(out, "stopped", json_of_text(trail->stopped ? trail->stopped->message : NULL));
 }
 
 bool
-eval_first_nan(const Call *call, HloEvalOptions options, const HloDevices *devices, GError **error)
+eval_first_nan(const Call *call, const HloEvalOptions *options, const HloDevices *devices, GError **error)
 {
-	Search search = { .out = call->out, .devices = devices };
-	options.observe = look;
-	options.data = &search;
-	g_autoptr(HloEvaluation) evaluation = hlo_evaluate(call->module, &options, error);
-	if (!evaluation || search.found)
-		return evaluation != NULL;
-	out_text(call->out, "on these arguments, no instruction makes a NaN or an infinity\n");
-	if (search.given)
-		out_text(call->out, "but %%%s holds a NaN from the start\n", search.given->name);
-	out_field(call->out, "first_nan", json_null());
+	g_autoptr(HloNanTrail) trail = hlo_trace_nan(call->module, options, error);
+	if (!trail)
+		return false;
+	(out_is_json(call->out) ? add_fields : out_trail)(call->out, trail, devices);
+	note_subnormal(call->out, trail->subnormal);
 	return true;
 }

@@ -5,6 +5,7 @@
 #include "repl/evaluation.h"
 
 /* Finding one is no failure. */
-bool eval_first_nan(const Call *call, HloEvalOptions options, const HloDevices *devices, GError **error);
+bool eval_first_nan(const Call *call, const HloEvalOptions *options, const HloDevices *devices,
+                    GError **error);
 
 #endif
