@@ -24,7 +24,7 @@ HLOSH_NEED([jansson], [libjansson-dev])
 HLOSH_NEED([zlib], [zlib1g-dev])
 HLOSH_NEED([libarchive], [libarchive-dev])
 AS_IF([test -n "$missing"], [AC_MSG_ERROR([these libraries are missing:$missing])])
-PKG_CHECK_MODULES([DEPS], [glib-2.0 readline sqlite3 libzstd jansson zlib])
+PKG_CHECK_MODULES([DEPS], [glib-2.0 readline sqlite3 libzstd jansson zlib libarchive])
 PKG_CHECK_MODULES([DRAW], [glib-2.0 libgvc fontconfig jansson])
 
 AC_CONFIG_FILES([Makefile])

@@ -8,14 +8,18 @@
 
 #define HISTORY_SUFFIX ".db"
 
+char *
+xdg_folder(const char *base, const char *usual)
+{
+	/* The XDG specification calls a relative path invalid, but GLib passes it on. */
+	return g_path_is_absolute(base) ? g_build_filename(base, "hlosh", NULL)
+	                                : g_build_filename(g_get_home_dir(), usual, "hlosh", NULL);
+}
+
 static char *
 folder_path(void)
 {
-	/* The XDG specification calls a relative path invalid, but GLib passes it on. */
-	const char *state = g_get_user_state_dir();
-	return g_path_is_absolute(state)
-	           ? g_build_filename(state, "hlosh", NULL)
-	           : g_build_filename(g_get_home_dir(), ".local", "state", "hlosh", NULL);
+	return xdg_folder(g_get_user_state_dir(), ".local/state");
 }
 
 static char *

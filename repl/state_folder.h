@@ -13,4 +13,7 @@ char *state_new_history_path(GError **error);
 /* The history file that was written last. Fails if another hlosh has it open. */
 char *state_history_to_resume(GError **error);
 
+/* hlosh's folder under an XDG `base`, or if that is invalid under `usual` in the home folder. */
+char *xdg_folder(const char *base, const char *usual);
+
 #endif

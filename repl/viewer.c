@@ -5,6 +5,7 @@
 
 #include "ir/base/child.h"
 #include "repl/command.h"
+#include "repl/state_folder.h"
 #include "viz/text_graph.h"
 
 enum { KITTY_PIECE_BYTES = 4096, PNG_WIDTH_OFFSET = 16, WIDEST_NAME_COLUMN = 28 };
@@ -136,7 +137,7 @@ show_inline(const Shell *shell, Output *out, const Scene *scene, bool is_kitty, 
 static char *
 write_svg(const Shell *shell, const Scene *scene, GError **error)
 {
-	g_autofree char *folder = g_build_filename(g_get_user_cache_dir(), "hlosh", NULL);
+	g_autofree char *folder = xdg_folder(g_get_user_cache_dir(), ".cache");
 	g_autofree char *path = g_build_filename(folder, "view.svg", NULL);
 	g_mkdir_with_parents(folder, 0700);
 	g_autoptr(GBytes) svg = viewer_render(shell, scene, FORMAT_SVG, error);

@@ -90,10 +90,12 @@ const Command command_load = {
 	.topic = TOPIC_MODULES,
 	.usage = ":load PATH [--as NAME] [--module NAME]",
 	.summary = "Load a module or a dump, and make it current",
-	.help = "Reads HLO text, plain or gzipped, with or without log prefixes; - is standard input.\n"
-	        "A file of several modules loads them all, and the last becomes current.\n"
-	        "A folder written by --xla_dump_to becomes a revision for each pass, of its largest module.\n"
-	        "HLO that is pasted, or written in a script, is loaded without this command.",
+	.help =
+	    "Reads HLO text, plain or gzipped, with or without log prefixes; - is standard input.\n"
+	    "A file of several modules loads them all, and the last becomes current.\n"
+	    "A folder written by --xla_dump_to becomes a revision for each pass, of the largest module of\n"
+	    "its latest run; --module NAME~1 picks from the run before.\n"
+	    "HLO that is pasted, or written in a script, is loaded without this command.",
 	.example = ":load train_step.hlo\n:load after.hlo.gz --as after",
 	.min_args = 1,
 	.max_args = 1,
