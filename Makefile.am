@@ -671,6 +671,8 @@ tests_run_unit_SOURCES = $(test_support) \
 	tests/unit/all_reduce_simplifier.c \
 	tests/unit/call_graph.c \
 	tests/unit/call_inliner.c \
+	tests/unit/check.c \
+	tests/unit/check_property.c \
 	tests/unit/child.c \
 	tests/unit/collective.c \
 	tests/unit/commands.c \
@@ -761,7 +763,7 @@ tests_run_fuzz_history_SOURCES = tests/fuzz/history.c
 fuzzers:
 	$(MAKE) $(AM_MAKEFLAGS) LDFLAGS='$(LDFLAGS) -fsanitize=fuzzer' $(fuzzers)
 
-EXTRA_DIST = $(page_sources) $(manual) bootstrap tests/transcripts tests/data
+EXTRA_DIST = $(page_sources) $(manual) NEWS bootstrap tests/transcripts tests/data
 
 dist_man_MANS = docs/hlosh.1
 bashcompletiondir = $(datadir)/bash-completion/completions

@@ -117,11 +117,11 @@ const Command command_check = {
 	.topic = TOPIC_RUNNING,
 	.usage = ":check [REV [REV]] [--args FILE] [--seed N]",
 	.summary = "Fail unless two revisions compute the same",
-	.help =
-	    "Runs both on the same arguments, on all devices. The verdict is same, different (with the "
-	    "first\n"
-	    "instruction that went wrong) or not checked (with the reason). Only the first is a success.\n"
-	    "It compares the current revision with REV, or with its parent.",
+	.help = "Runs both on several sets of arguments, on all devices. The verdict is same, different "
+	        "(with the\n"
+	        "first instruction that went wrong) or not checked (with what was left out). Only same is a "
+	        "success.\n"
+	        "It compares the current revision with REV, or with its parent.",
 	.example = ":run cse\n:check\n:check 1 --seed 3",
 	.max_args = 2,
 	.options = (const CommandOption[]){ OPTION_ARGS, OPTION_SEED, { 0 } },

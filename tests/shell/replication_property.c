@@ -13,7 +13,8 @@ check_programs(guint32 first_seed)
 		g_autofree char *name = g_strdup_printf("random%u.hlo", seed), *text = random_program(seed);
 		run_write(name, text);
 		g_string_append_printf(
-		    script, ":load %s\n:check replication\n:run all-reduce-simplifier\n:check\n", name);
+		    script, ":load %s\n:check replication\n:set check on\n:run all-reduce-simplifier\n",
+		    name);
 	}
 	run_write("check.hlorc", script->str);
 	g_auto(Run) run = run_hlosh("check.hlorc", NULL);

@@ -12,13 +12,15 @@ hlosh> :load .
 m: 4 revisions from 4 snapshots
 hlosh> :bisect :check 1
 it first fails somewhere from revision 2 (wrap) to revision 3 (unwrap): different: %y is the first to go wrong
-  %y[0] is 0.953125, where it was -0.953125
-  result[0] is 0.953125, where it was -0.953125
+  %y[1] is 1.16711259, where it was -1.16711259
+  result[1] is 1.16711259, where it was -1.16711259
+  on random arguments fitted to their uses
 1 revision could not be checked, such as: not checked: cannot evaluate %y: the custom call "mine" is unknown
 hlosh> :bisect --halve :check 1
 it first fails somewhere from revision 2 (wrap) to revision 3 (unwrap): different: %y is the first to go wrong
-  %y[0] is 0.953125, where it was -0.953125
-  result[0] is 0.953125, where it was -0.953125
+  %y[1] is 1.16711259, where it was -1.16711259
+  result[1] is 1.16711259, where it was -1.16711259
+  on random arguments fitted to their uses
 1 revision could not be checked, such as: not checked: cannot evaluate %y: the custom call "mine" is unknown
 hlosh> :goto 2
 now at revision 2 (wrap)

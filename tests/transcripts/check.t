@@ -36,8 +36,9 @@ edited (revision 2)
 hlosh> :check
 %gap = f32[4] subtract(%b, %a)
 error: different: %gap is the first to go wrong
-  %gap[0] is -0.34375, where it was 0.34375 on replica 0
-  result[0] is 2.375, where it was -2.375 on replica 0
+  %gap[0] is 1.01626647, where it was -1.01626647 on replica 0
+  result[0] is 0.497344196, where it was -0.497344196 on replica 0
+  on random arguments fitted to their uses
 hlosh> :undo
 undid 2 (edit); now at revision 1 (input)
 hlosh> :edit %pairs = f32[4] all-reduce(gap), replica_groups={{0,2},{1,3}}, to_apply=sum
@@ -45,21 +46,23 @@ edited (revision 3)
 hlosh> :check
 %pairs = f32[4] all-reduce(%gap), replica_groups={{0,2},{1,3}}, to_apply=%sum
 error: different: %pairs is the first to go wrong
-  %pairs[0] is 2.65625, where it was 1.25 on replica 2
-  result[0] is 1.625, where it was -2.375 on replica 0
+  %pairs[0] is -1.02983928, where it was -0.4217816 on replica 0
+  result[0] is -0.579273045, where it was -0.497344196 on replica 0
+  on random arguments fitted to their uses
 hlosh> :undo
 undid 3 (edit); now at revision 1 (input)
 hlosh> :edit %unread = f32[4] abs(a)
 edited (revision 4)
 hlosh> :check
-same: revision 1 (input) and revision 4 (edit) agree on random arguments, within 0.0001
+same: revision 1 (input) and revision 4 (edit) agree exactly on 12 sets of random arguments
 hlosh> :edit %part = f32[2] slice(pairs), slice={[2:4]}
 edited (revision 5)
 hlosh> :check 1
 %part = f32[2] slice(%pairs), slice={[2:4]}
 error: different: %part is the first to go wrong
-  %part[0] is 3.34375, where it was 2.375 on replica 1
-  result[0] is -3.34375, where it was -2.375 on replica 0
+  %part[0] is -0.893205822, where it was 0.497344196 on replica 0
+  result[0] is 0.893205822, where it was -0.497344196 on replica 0
+  on random arguments fitted to their uses
 hlosh> :goto 1
 now at revision 1 (input)
 hlosh> :check replication
@@ -86,7 +89,7 @@ hlosh> :load nan.hlo
 module_main-3: 1 computation, 4 instructions
 hlosh> :run dce
 dce: 1 instruction removed, 3 left (revision 2)
-not checked: on these arguments both give nothing but NaN; try --args or another --seed
+not checked: result[0] was always NaN or infinite; give arguments that suit it with --args
 cost: flops -2 (-33.3%), bytes accessed -16 bytes (-25.0%)
 hlosh> :eval --first-nan
 %out is the first to make a NaN
@@ -99,4 +102,4 @@ hlosh> :eval --first-nan
     min 0  max 0  mean 0  0 NaN  0 infinite
 $ hlosh --json opaque.hlo -c ':run dce' -c ':check' | tail -n 1
 error: not checked: cannot evaluate %out: the custom call "mine" is unknown
-{"command":"check","ok":false,"error":"not checked: cannot evaluate %out: the custom call \"mine\" is unknown","verdict":"not checked","culprit":null,"ms":0,"work_ms":0}
+{"command":"check","ok":false,"error":"not checked: cannot evaluate %out: the custom call \"mine\" is unknown","trials":0,"unchecked":null,"verdict":"not checked","culprit":null,"ms":0,"work_ms":0}

@@ -113,7 +113,11 @@ TEST(eval, budgets)
 	g_autofree char *endless = test_evaluated(counting, &(HloEvalOptions){ .budget.iterations = 49 });
 	assert_contains(endless, "%loop: it is still running after 49 iterations");
 	g_autofree char *laborious = test_evaluated(counting, &(HloEvalOptions){ .budget.work = 2000 });
-	assert_contains(laborious, "used up the budget");
+	assert_contains(laborious, "too large");
+	g_auto(GStrv) halves = g_strsplit(counting, "s32[] constant(50)", 2);
+	g_autofree char *hidden = g_strjoinv("opt-barrier(s32[] constant(50))", halves);
+	g_autofree char *uncounted = test_evaluated(hidden, &(HloEvalOptions){ .budget.work = 2000 });
+	assert_contains(uncounted, "used up the budget");
 	g_autofree char *large = test_evaluated("ENTRY e { p = f32[1048576,1048576] parameter(0) }", NULL);
 	assert_contains(large, "too large");
 }
