@@ -1,6 +1,6 @@
 AC_PREREQ([2.69])
 AC_INIT([hlosh], [0.1.0])
-AC_CONFIG_SRCDIR([ir/module.h])
+AC_CONFIG_SRCDIR([ir/graph/module.h])
 AC_CONFIG_AUX_DIR([build-aux])
 AM_INIT_AUTOMAKE([foreign subdir-objects -Wall tar-pax])
 AM_SILENT_RULES([yes])

@@ -3,13 +3,13 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "repl/arguments.h"
-#include "repl/dispatch.h"
-#include "repl/prompt.h"
-#include "repl/script.h"
-#include "repl/signals.h"
-#include "repl/state_folder.h"
-#include "repl/version.h"
+#include "repl/shell/arguments.h"
+#include "repl/shell/dispatch.h"
+#include "repl/shell/prompt.h"
+#include "repl/shell/script.h"
+#include "repl/shell/state_folder.h"
+#include "repl/shell/version.h"
+#include "repl/terminal/signals.h"
 
 enum { EXIT_USAGE = 2 };
 

@@ -1,6 +1,6 @@
 #include "viz/change.h"
 
-#include "ir/query.h"
+#include "ir/graph/query.h"
 
 /* Of a change too large to draw, small samples that stand apart are easier to read than one wide piece. */
 enum { SAMPLE_NODES = 7, SAMPLE_FAN = 2 };

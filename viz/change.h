@@ -2,7 +2,7 @@
 #ifndef HLOSH_VIZ_CHANGE_H
 #define HLOSH_VIZ_CHANGE_H
 
-#include "history/diff.h"
+#include "history/diff/diff.h"
 #include "viz/selection.h"
 
 typedef enum { CHANGE_NONE, CHANGE_ADDED, CHANGE_REMOVED, CHANGE_EDITED } Change;

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "ir/metadata.h"
-#include "ir/query.h"
+#include "ir/graph/metadata.h"
+#include "ir/graph/query.h"
 #include "ir/text/print.h"
 
 enum { MOST_FOLDED_LINES = 3, SHORT_TUPLE_CHARACTERS = 44, SHORT_CONSTANT_ELEMENTS = 4 };
@@ -176,7 +176,7 @@ face_describe(Scene *scene, SceneFace *face, const Selection *selection)
 	if (instr->n_called)
 		add_callees(scene, face, selection);
 	add_folded_operands(scene, face, selection);
-	if (instr_is_copy(instr))
+	if (hlo_instr_is_copy(instr))
 		add_copy(scene, face);
 	face->tooltip = tooltip_of(scene, instr);
 }
@@ -211,7 +211,7 @@ bool
 face_kind(const HloInstr *instr, OverlayValue *kind)
 {
 	HloOpcode op = instr->op;
-	if (instr_is_copy(instr))
+	if (hlo_instr_is_copy(instr))
 		*kind = (OverlayValue){ TINT_ORANGE, "copy", NULL };
 	else if (hlo_op_is(op, HLO_OP_COLLECTIVE))
 		*kind = (OverlayValue){ TINT_PURPLE, "collective", NULL };

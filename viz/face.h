@@ -18,10 +18,4 @@ bool face_kind(const HloInstr *instr, OverlayValue *kind);
 /* With layouts; a long tuple only by its size. The caller frees it. */
 char *face_shape_text(const HloShape *shape);
 
-static inline bool
-instr_is_copy(const HloInstr *instr)
-{
-	return instr->op == HLO_COPY || instr->op == HLO_COPY_START;
-}
-
 #endif

@@ -2,7 +2,7 @@
 #ifndef HLOSH_VIZ_OVERLAY_H
 #define HLOSH_VIZ_OVERLAY_H
 
-#include "ir/module.h"
+#include "ir/graph/module.h"
 #include "viz/tint.h"
 
 typedef struct {

@@ -1,6 +1,6 @@
 #include "viz/paint.h"
 
-#include "ir/query.h"
+#include "ir/graph/query.h"
 #include "viz/change.h"
 #include "viz/face.h"
 
@@ -74,7 +74,7 @@ paint_face(Scene *scene, SceneFace *face, const Picture *picture)
 
 	if (picture->diff)
 		paint_change(scene, face, picture);
-	else if (instr_is_copy(face->instr))
+	else if (hlo_instr_is_copy(face->instr))
 		face->look.outline = OUTLINE_THICK;
 
 	const char *note = picture->marks ? g_hash_table_lookup(picture->marks->notes, face->instr) : NULL;

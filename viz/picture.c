@@ -2,7 +2,7 @@
  * matching says that they are the same. */
 #include "viz/picture.h"
 
-#include "ir/query.h"
+#include "ir/graph/query.h"
 #include "viz/face.h"
 #include "viz/paint.h"
 #include "viz/stack.h"

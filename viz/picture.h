@@ -2,7 +2,7 @@
 #ifndef HLOSH_VIZ_PICTURE_H
 #define HLOSH_VIZ_PICTURE_H
 
-#include "history/diff.h"
+#include "history/diff/diff.h"
 #include "viz/overlay.h"
 #include "viz/scene.h"
 #include "viz/selection.h"

@@ -3,7 +3,7 @@
 #ifndef HLOSH_VIZ_SCENE_H
 #define HLOSH_VIZ_SCENE_H
 
-#include "ir/module.h"
+#include "ir/graph/module.h"
 #include "viz/tint.h"
 
 /* A picture of one state has only an AFTER. */

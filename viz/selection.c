@@ -1,7 +1,7 @@
 #include "viz/selection.h"
 
 #include "ir/graph/call_graph.h"
-#include "ir/query.h"
+#include "ir/graph/query.h"
 
 Selection *
 selection_new(HloModule *module, size_t limit)

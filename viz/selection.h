@@ -2,7 +2,7 @@
 #ifndef HLOSH_VIZ_SELECTION_H
 #define HLOSH_VIZ_SELECTION_H
 
-#include "ir/module.h"
+#include "ir/graph/module.h"
 
 typedef struct {
 	HloModule *module;

@@ -2,7 +2,7 @@
 #ifndef HLOSH_HISTORY_MATCH_BUCKETS_H
 #define HLOSH_HISTORY_MATCH_BUCKETS_H
 
-#include "ir/intern.h"
+#include "ir/base/intern.h"
 
 typedef enum { BEFORE, AFTER } Side;
 

@@ -2,7 +2,7 @@
  * goes forward to what is computed alike, and back to the one operand in which two users can differ. The
  * walls of fusions and calls are looked through. */
 #include "history/match/matcher.h"
-#include "ir/query.h"
+#include "ir/graph/query.h"
 
 typedef struct {
 	const Matcher *matcher;

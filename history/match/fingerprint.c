@@ -1,7 +1,7 @@
 #include "history/match/fingerprint.h"
 
-#include "ir/metadata.h"
-#include "ir/query.h"
+#include "ir/graph/metadata.h"
+#include "ir/graph/query.h"
 
 /* Mixes both well first, so that sums of the results do not cancel. */
 static uint64_t

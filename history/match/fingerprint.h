@@ -2,7 +2,7 @@
 #ifndef HLOSH_HISTORY_MATCH_FINGERPRINT_H
 #define HLOSH_HISTORY_MATCH_FINGERPRINT_H
 
-#include "ir/module.h"
+#include "ir/graph/module.h"
 
 typedef struct {
 	uint64_t label;      /* its operation and shape, without layout */

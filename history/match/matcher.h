@@ -8,9 +8,9 @@
 #ifndef HLOSH_HISTORY_MATCH_MATCHER_H
 #define HLOSH_HISTORY_MATCH_MATCHER_H
 
-#include "history/match.h"
 #include "history/match/buckets.h"
 #include "history/match/fingerprint.h"
+#include "history/match/match.h"
 
 enum { SPREAD_RULES = 10 };
 

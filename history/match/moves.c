@@ -2,7 +2,7 @@
  * operands of two instructions that correspond still do, once the walls of fusions and calls are looked
  * through. */
 #include "history/match/matcher.h"
-#include "ir/query.h"
+#include "ir/graph/query.h"
 
 /* Calls that only pass a value on can nest to a path of exponential length. */
 enum { MOST_WALLS = 200 };

@@ -1,7 +1,7 @@
 /* From pairs to their neighbours. A weaker rule gets its turn only when the stronger ones have nothing left.
  */
 #include "history/match/matcher.h"
-#include "ir/query.h"
+#include "ir/graph/query.h"
 
 /* The users of a busier value are left to the hashes. */
 enum { MOST_USERS_SEARCHED = 64 };

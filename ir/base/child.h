@@ -4,7 +4,7 @@
 
 #include <termios.h>
 
-#include "ir/error.h"
+#include "ir/base/error.h"
 
 typedef enum {
 	/* Away from the terminal. Ctrl-C or the deadline kills it with all that it started. */

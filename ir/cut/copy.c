@@ -1,7 +1,7 @@
 #include "ir/cut/copy.h"
 
-#include "ir/graph.h"
-#include "ir/query.h"
+#include "ir/graph/graph.h"
+#include "ir/graph/query.h"
 #include "ir/text/print.h"
 
 Copy

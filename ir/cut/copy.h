@@ -3,7 +3,7 @@
 #ifndef HLOSH_IR_CUT_COPY_H
 #define HLOSH_IR_CUT_COPY_H
 
-#include "ir/module.h"
+#include "ir/graph/module.h"
 
 typedef struct {
 	HloModule *module;

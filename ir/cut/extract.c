@@ -1,7 +1,7 @@
 #include "ir/cut/extract.h"
 
 #include "ir/cut/rebuild.h"
-#include "ir/query.h"
+#include "ir/graph/query.h"
 
 enum { UNREACHED = -1 };
 

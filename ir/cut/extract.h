@@ -2,7 +2,7 @@
 #ifndef HLOSH_IR_CUT_EXTRACT_H
 #define HLOSH_IR_CUT_EXTRACT_H
 
-#include "ir/collective.h"
+#include "ir/devices/collective.h"
 
 typedef struct {
 	const char *name;          /* of the new module */

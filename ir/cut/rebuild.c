@@ -1,8 +1,8 @@
 #include "ir/cut/rebuild.h"
 
 #include "ir/cut/copy.h"
-#include "ir/graph.h"
-#include "ir/query.h"
+#include "ir/graph/graph.h"
+#include "ir/graph/query.h"
 #include "ir/text/read.h"
 
 typedef struct {

@@ -2,7 +2,7 @@
 #ifndef HLOSH_IR_CUT_REBUILD_H
 #define HLOSH_IR_CUT_REBUILD_H
 
-#include "ir/collective.h"
+#include "ir/devices/collective.h"
 
 /* What to leave out. An instruction that is cut and still read becomes a parameter in the entry, and zeros
  * elsewhere. One that loses its last user goes too, except in the entry, where it becomes a result.

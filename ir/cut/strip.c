@@ -2,7 +2,7 @@
 
 #include "ir/cut/copy.h"
 #include "ir/cut/strip_config.h"
-#include "ir/query.h"
+#include "ir/graph/query.h"
 #include "ir/text/read.h"
 
 /* `metadata={...}` inside a sharding, but for the kind that says how an unreduced value is reduced. */

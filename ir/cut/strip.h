@@ -2,7 +2,7 @@
 #ifndef HLOSH_IR_CUT_STRIP_H
 #define HLOSH_IR_CUT_STRIP_H
 
-#include "ir/module.h"
+#include "ir/graph/module.h"
 
 /* Its modern text without metadata, source locations or the free text of backend configs, and with new names
  * throughout. Only what an unknown attribute mentions keeps its name. */

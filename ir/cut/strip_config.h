@@ -2,7 +2,7 @@
 #ifndef HLOSH_IR_CUT_STRIP_CONFIG_H
 #define HLOSH_IR_CUT_STRIP_CONFIG_H
 
-#include "ir/module.h"
+#include "ir/graph/module.h"
 
 typedef struct {
 	const HloAttr *kept; /* the instruction's own, one in the arena, or NULL */

@@ -2,7 +2,7 @@
 #ifndef HLOSH_IR_GRAPH_CALL_GRAPH_H
 #define HLOSH_IR_GRAPH_CALL_GRAPH_H
 
-#include "ir/module.h"
+#include "ir/graph/module.h"
 
 typedef struct CallGraph CallGraph;
 

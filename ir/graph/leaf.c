@@ -1,6 +1,6 @@
 #include "ir/graph/leaf.h"
 
-#include "ir/query.h"
+#include "ir/graph/query.h"
 
 static HloLeaf
 in_operand(HloLeaf leaf)

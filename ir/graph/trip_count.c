@@ -2,9 +2,9 @@
 
 #include <jansson.h>
 
-#include "ir/element.h"
-#include "ir/flaw.h"
-#include "ir/query.h"
+#include "ir/graph/flaw.h"
+#include "ir/graph/query.h"
+#include "ir/types/element.h"
 
 /* Holds any s64 or u64, and the difference of two. */
 typedef __int128 Wide;

@@ -3,7 +3,7 @@
 #define HLOSH_IR_GRAPH_TRIP_COUNT_H
 
 #include "ir/graph/bounds.h"
-#include "ir/module.h"
+#include "ir/graph/module.h"
 
 enum { TRIPS_UNKNOWN = -1 };
 

@@ -1,6 +1,6 @@
 #include "ir/text/format.h"
 
-#include "ir/query.h"
+#include "ir/graph/query.h"
 
 enum { LONGEST_BRIEF_CONSTANT = 10 };
 

@@ -5,7 +5,7 @@
 #include <unistd.h>
 #include <zlib.h>
 
-#include "ir/huge_pages.h"
+#include "ir/base/huge_pages.h"
 #include "ir/text/read.h"
 #include "ir/text/reader.h"
 

@@ -2,7 +2,7 @@
 #ifndef HLOSH_IR_TEXT_PRINT_H
 #define HLOSH_IR_TEXT_PRINT_H
 
-#include "ir/module.h"
+#include "ir/graph/module.h"
 
 /* The module's source, with only what was edited formatted anew, in the source's style. Followed by a NUL. */
 GBytes *hlo_module_text(const HloModule *module);

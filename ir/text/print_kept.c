@@ -1,6 +1,6 @@
 /* Writes a module from its source, formatting only the elements whose text an edit made stale. */
-#include "ir/huge_pages.h"
-#include "ir/query.h"
+#include "ir/base/huge_pages.h"
+#include "ir/graph/query.h"
 #include "ir/text/format.h"
 
 typedef struct {

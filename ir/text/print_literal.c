@@ -1,6 +1,6 @@
 /* Literals in XLA's spacing. Numbers that were read keep their spelling. */
-#include "ir/element.h"
 #include "ir/text/scanner.h"
+#include "ir/types/element.h"
 
 enum { MOST_EMPTY_ROWS = 1 << 20 };
 

@@ -2,7 +2,7 @@
 #ifndef HLOSH_IR_TEXT_READ_H
 #define HLOSH_IR_TEXT_READ_H
 
-#include "ir/module.h"
+#include "ir/graph/module.h"
 
 /* The bytes of a file, unpacked if it is gzip; "-" is standard input. They are followed by a NUL. */
 GBytes *hlo_read_bytes(const char *path, GError **error);

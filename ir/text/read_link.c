@@ -1,5 +1,5 @@
 /* Ties up what has been read: names defined later, parameter numbers, list orders and fresh names. */
-#include "ir/suggest.h"
+#include "ir/base/suggest.h"
 #include "ir/text/reader.h"
 
 const char *

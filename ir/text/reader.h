@@ -2,8 +2,8 @@
 #ifndef HLOSH_IR_TEXT_READER_H
 #define HLOSH_IR_TEXT_READER_H
 
-#include "ir/graph.h"
-#include "ir/query.h"
+#include "ir/graph/graph.h"
+#include "ir/graph/query.h"
 #include "ir/text/scanner.h"
 
 /* A name that is looked up once all that it may name has been read. */

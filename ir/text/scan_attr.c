@@ -1,5 +1,5 @@
 /* Reads the values of attributes. */
-#include "ir/intern.h"
+#include "ir/base/intern.h"
 #include "ir/text/scanner.h"
 
 static HloInts

@@ -1,5 +1,5 @@
 /* Reading lists of devices, and replica groups in their three forms. */
-#include "ir/intern.h"
+#include "ir/base/intern.h"
 #include "ir/text/scan_devices.h"
 
 static void

@@ -1,9 +1,9 @@
 /* Reading the values of constants. */
 #include <math.h>
 
-#include "ir/element.h"
 #include "ir/text/read.h"
 #include "ir/text/scanner.h"
+#include "ir/types/element.h"
 
 /* A sparse literal is the only kind that takes more memory than its text suggests. */
 enum { MOST_SPARSE_ELEMENTS = 1 << 16 };

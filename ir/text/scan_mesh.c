@@ -1,5 +1,5 @@
 /* Reading meshes and their axes, and turning a choice of axes into an iota list. */
-#include "ir/intern.h"
+#include "ir/base/intern.h"
 #include "ir/text/scan_devices.h"
 
 /* In single quotes, which XLA prints with C's escapes. */

@@ -1,5 +1,5 @@
 /* Reads shapes and layouts. */
-#include "ir/intern.h"
+#include "ir/base/intern.h"
 #include "ir/text/scanner.h"
 
 static inline const char *

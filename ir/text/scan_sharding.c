@@ -1,5 +1,5 @@
 /* Reading shardings, by tiles and by the named axes of a mesh. */
-#include "ir/intern.h"
+#include "ir/base/intern.h"
 #include "ir/text/scan_devices.h"
 
 static const char *const kind_words[] = {

@@ -1,6 +1,6 @@
 #include "ir/text/scanner.h"
 
-#include "ir/intern.h"
+#include "ir/base/intern.h"
 
 enum { SHOWN_BEFORE = 70, SHOWN_AFTER = 40, LONGEST_TOKEN_SHOWN = 40 };
 

@@ -4,9 +4,9 @@
 #ifndef HLOSH_IR_TEXT_SCANNER_H
 #define HLOSH_IR_TEXT_SCANNER_H
 
-#include "ir/attr.h"
-#include "ir/error.h"
-#include "ir/literal.h"
+#include "ir/base/error.h"
+#include "ir/types/attr.h"
+#include "ir/types/literal.h"
 
 typedef struct {
 	const char *at;

@@ -1,7 +1,7 @@
 #include "ir/text/splice.h"
 
-#include "ir/edit.h"
-#include "ir/query.h"
+#include "ir/graph/edit.h"
+#include "ir/graph/query.h"
 #include "ir/text/print.h"
 #include "ir/text/read.h"
 #include "ir/text/scanner.h"

@@ -3,7 +3,7 @@
 #ifndef HLOSH_IR_TEXT_SPLICE_H
 #define HLOSH_IR_TEXT_SPLICE_H
 
-#include "ir/module.h"
+#include "ir/graph/module.h"
 
 /* An instruction, or else a computation, or else the whole module. */
 typedef struct {

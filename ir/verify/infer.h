@@ -2,7 +2,7 @@
 #ifndef HLOSH_IR_VERIFY_INFER_H
 #define HLOSH_IR_VERIFY_INFER_H
 
-#include "ir/module.h"
+#include "ir/graph/module.h"
 
 /* The shape that an instruction's opcode, operands, attributes and callees give it, with the layouts that
  * XLA's parser would. What they leave open (a reshape's sizes, a dot's element type) comes from

@@ -1,7 +1,7 @@
 #include "ir/verify/verify.h"
 
-#include "ir/changes.h"
-#include "ir/flaw.h"
+#include "ir/graph/changes.h"
+#include "ir/graph/flaw.h"
 #include "ir/verify/checks/checks.h"
 
 enum { INSTRS_BETWEEN_POLLS = 1024 };

@@ -2,7 +2,7 @@
 #ifndef HLOSH_IR_VERIFY_VERIFY_H
 #define HLOSH_IR_VERIFY_VERIFY_H
 
-#include "ir/module.h"
+#include "ir/graph/module.h"
 
 typedef struct {
 	bool is_error;

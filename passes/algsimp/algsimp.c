@@ -1,6 +1,6 @@
 /* The algebraic simplifier: offers each instruction to a table of small rules, until none takes any.
  * Keeps layouts and shardings, so it is safe after layout assignment too. */
-#include "ir/suggest.h"
+#include "ir/base/suggest.h"
 #include "passes/algsimp/rule.h"
 
 #define TOPIC(name) extern const Rule name##_rules[];

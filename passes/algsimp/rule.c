@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "ir/element.h"
+#include "ir/types/element.h"
 
 enum { LONGEST_FILLING_CHAIN = 4 };
 

@@ -3,8 +3,8 @@
 #ifndef HLOSH_PASSES_ALGSIMP_RULE_H
 #define HLOSH_PASSES_ALGSIMP_RULE_H
 
-#include "passes/pass.h"
-#include "passes/replace.h"
+#include "passes/core/pass.h"
+#include "passes/core/replace.h"
 
 typedef struct {
 	Rewrite *rw;

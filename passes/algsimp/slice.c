@@ -1,5 +1,5 @@
 /* Slices, dynamic slices and updates. */
-#include "ir/element.h"
+#include "ir/types/element.h"
 #include "passes/algsimp/rule.h"
 
 /* The attribute's numbers for one dimension. */

@@ -1,12 +1,6 @@
 #include "passes/analysis/copies.h"
 
-#include "ir/query.h"
-
-static bool
-is_copy(const HloInstr *instr)
-{
-	return instr->op == HLO_COPY || instr->op == HLO_COPY_START;
-}
+#include "ir/graph/query.h"
 
 /* The totals of one run of one copy. */
 static CopyTotals
@@ -35,7 +29,7 @@ copies_ranked(const HloModule *module)
 	g_autofree RunCount *runs = run_counts_new(module);
 	HLO_EACH_COMPUTATION (computation, module) {
 		HLO_EACH_INSTR (instr, computation) {
-			if (!is_copy(instr))
+			if (!hlo_instr_is_copy(instr))
 				continue;
 			CopyTotals once = moved_once(instr);
 			CopyCost cost = { .copy = instr, .bytes = once.bytes, .runs = runs[computation->id] };
@@ -80,10 +74,10 @@ copies_totals(const HloModule *module)
 	int64_t count = 0;
 	HLO_EACH_COMPUTATION (computation, module) {
 		HLO_EACH_INSTR (instr, computation) {
-			count += is_copy(instr);
+			count += hlo_instr_is_copy(instr);
 			add_moved(&by_computation[computation->id],
-			          is_copy(instr) ? moved_once(instr)
-			                         : moved_by_callees(instr, by_computation),
+			          hlo_instr_is_copy(instr) ? moved_once(instr)
+			                                   : moved_by_callees(instr, by_computation),
 			          once);
 		}
 	}

@@ -3,7 +3,7 @@
 #ifndef HLOSH_PASSES_ANALYSIS_COST_H
 #define HLOSH_PASSES_ANALYSIS_COST_H
 
-#include "ir/collective.h"
+#include "ir/devices/collective.h"
 #include "ir/graph/bounds.h"
 
 typedef enum { COST_FLOPS, COST_TRANSCENDENTALS, COST_BYTES, COST_SENT, N_COST_MEASURES } CostMeasure;

@@ -1,7 +1,7 @@
 #include "passes/analysis/effects.h"
 
-#include "ir/flaw.h"
-#include "ir/query.h"
+#include "ir/graph/flaw.h"
+#include "ir/graph/query.h"
 
 typedef struct {
 	bool known;

@@ -3,7 +3,7 @@
 #ifndef HLOSH_PASSES_ANALYSIS_EFFECTS_H
 #define HLOSH_PASSES_ANALYSIS_EFFECTS_H
 
-#include "ir/module.h"
+#include "ir/graph/module.h"
 
 typedef struct Effects Effects;
 

@@ -1,6 +1,6 @@
 #include "passes/analysis/equivalence.h"
 
-#include "ir/query.h"
+#include "ir/graph/query.h"
 
 struct Equivalence {
 	GHashTable *models;                          /* a computation to an earlier one like it */

@@ -2,7 +2,7 @@
 #ifndef HLOSH_PASSES_ANALYSIS_EQUIVALENCE_H
 #define HLOSH_PASSES_ANALYSIS_EQUIVALENCE_H
 
-#include "ir/module.h"
+#include "ir/graph/module.h"
 
 /* Remembers the pairs found alike, so it serves only while those are not edited. */
 typedef struct Equivalence Equivalence;

@@ -1,6 +1,6 @@
 #include "passes/analysis/fingerprint.h"
 
-#include "ir/query.h"
+#include "ir/graph/query.h"
 
 static uint64_t
 attrs_hash(HloAttrs attrs)

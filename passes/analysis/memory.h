@@ -4,7 +4,7 @@
 #define HLOSH_PASSES_ANALYSIS_MEMORY_H
 
 #include "ir/graph/bounds.h"
-#include "ir/module.h"
+#include "ir/graph/module.h"
 
 typedef enum {
 	BUFFER_PARAMETER,

@@ -1,6 +1,6 @@
 #include "passes/analysis/storage.h"
 
-#include "ir/query.h"
+#include "ir/graph/query.h"
 
 /* So that many walks along one long chain stay cheap. */
 enum { MOST_VIEWS_FOLLOWED = 16 };

@@ -2,7 +2,7 @@
 #ifndef HLOSH_PASSES_ANALYSIS_STORAGE_H
 #define HLOSH_PASSES_ANALYSIS_STORAGE_H
 
-#include "ir/module.h"
+#include "ir/graph/module.h"
 
 /* Its result is its first operand under another name: a bitcast, a barrier, a sharding annotation. */
 bool storage_is_view(const HloInstr *instr);

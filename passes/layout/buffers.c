@@ -1,6 +1,6 @@
 #include "passes/layout/buffers.h"
 
-#include "ir/query.h"
+#include "ir/graph/query.h"
 
 enum { MOST_SLOTS = 1 << 25 };
 

@@ -2,7 +2,7 @@
 #ifndef HLOSH_PASSES_LAYOUT_BUFFERS_H
 #define HLOSH_PASSES_LAYOUT_BUFFERS_H
 
-#include "passes/trace.h"
+#include "passes/core/trace.h"
 
 typedef struct {
 	const HloLayout *layout; /* NULL while there is none */

@@ -1,6 +1,6 @@
 /* One layout a channel. Round 0 fills the table, and its entries then lock every end, so that none needs
  * mending and a root's copy is decided after them. */
-#include "ir/layout_rules.h"
+#include "ir/graph/layout_rules.h"
 #include "ir/text/read.h"
 #include "passes/layout/inputs.h"
 #include "passes/layout/solver.h"

@@ -1,5 +1,5 @@
 /* Adds copies. A tuple is taken apart, and only the leaves that differ are copied. */
-#include "ir/layout_rules.h"
+#include "ir/graph/layout_rules.h"
 #include "passes/layout/solver.h"
 
 const HloShape *

@@ -1,5 +1,5 @@
 /* What the CPU backend asks of layouts. */
-#include "ir/layout_words.h"
+#include "ir/types/layout_words.h"
 #include "passes/layout/solver.h"
 
 enum { LARGEST_INLINE_DIM = 3, LEAST_COLUMN_BYTES = 32 };

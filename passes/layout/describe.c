@@ -1,7 +1,7 @@
 #include "passes/layout/describe.h"
 
-#include "ir/layout_words.h"
-#include "ir/query.h"
+#include "ir/graph/query.h"
+#include "ir/types/layout_words.h"
 
 enum { MOST_LEAVES_NAMED = 6 };
 

@@ -1,6 +1,7 @@
 #include "passes/layout/explain.h"
 
-#include "ir/query.h"
+#include "ir/graph/label.h"
+#include "ir/graph/query.h"
 #include "passes/layout/describe.h"
 #include "passes/layout/state.h"
 
@@ -48,21 +49,6 @@ layout_decision(const Trace *trace, const HloInstr *instr, size_t leaf)
 	return taken ? taken : layout_state(trace, instr, leaf).step;
 }
 
-static void
-clear_link(void *link)
-{
-	g_free(((ChainLink *)link)->words);
-}
-
-static void
-add_link(GArray *chain, const Trace *trace, StepNumber step)
-{
-	GString *words = g_string_new(NULL);
-	layout_append_link(trace, step, words);
-	ChainLink link = { step, trace_step(trace, step)->subject, 0, g_string_free(words, FALSE) };
-	g_array_append_val(chain, link);
-}
-
 static bool
 only_hands_over(const LayoutEvent *event)
 {
@@ -78,47 +64,55 @@ passes_elementwise(const Trace *trace, StepNumber step)
 	       hlo_instr_is_elementwise(trace_step(trace, step)->subject);
 }
 
-/* Adds one link for the elementwise instructions from `first` on, and gives the step that follows them. */
-static StepNumber
-fold_elementwise(GArray *chain, const Trace *trace, StepNumber first)
+/* One sentence for the elementwise instructions from `first` on. Sets `end` to the step that follows them. */
+static char *
+summarize_elementwise(const Trace *trace, StepNumber first, StepNumber *end)
 {
-	ChainLink link = { .step = first, .instr = trace_step(trace, first)->subject };
-	const HloInstr *last = NULL;
-	StepNumber step = first;
-	for (; passes_elementwise(trace, step) || only_hands_over(layout_event(trace, step));
-	     step = trace_step(trace, step)->cause) {
-		if (passes_elementwise(trace, step) && trace_step(trace, step)->subject != last) {
-			last = trace_step(trace, step)->subject;
-			link.n_elementwise++;
+	const HloInstr *instr = trace_step(trace, first)->subject, *last = NULL;
+	size_t count = 0;
+	for (*end = first; passes_elementwise(trace, *end) || only_hands_over(layout_event(trace, *end));
+	     *end = trace_step(trace, *end)->cause) {
+		if (passes_elementwise(trace, *end) && trace_step(trace, *end)->subject != last) {
+			last = trace_step(trace, *end)->subject;
+			count++;
 		}
 	}
 	const char *layout = layout_event(trace, first)->layout->text;
-	if (link.n_elementwise == 1)
-		link.words =
-		    g_strdup_printf("%s passes through %%%s, which is elementwise", layout, link.instr->name);
-	else
-		link.words = g_strdup_printf("%s passes through %zu elementwise instructions, %%%s to %%%s",
-		                             layout, link.n_elementwise, link.instr->name, last->name);
-	g_array_append_val(chain, link);
-	return step;
+	if (count < 2)
+		return g_strdup_printf("%s passes through %%%s, which is elementwise", layout, instr->name);
+	return g_strdup_printf("%s passes through %zu elementwise instructions, %%%s to %%%s", layout, count,
+	                       instr->name, last->name);
+}
+
+static Fact
+fact_of_step(const Trace *trace, StepNumber step)
+{
+	const LayoutEvent *event = layout_event(trace, step);
+	GString *text = g_string_new(NULL);
+	layout_append_link(trace, step, text);
+	json_t *fields =
+	    json_pack("{s:I, s:i, s:o, s:o}", "step", (json_int_t)step, "round", event->round, "layout",
+	              json_of_text(event->layout->text), "reason", json_of_text(text->str));
+	return (Fact){ .instr = trace_step(trace, step)->subject,
+		       .rule = layout_rules[event->rule].name,
+		       .text = g_string_free(text, FALSE),
+		       .fields = fields };
 }
 
 GArray *
-layout_chain(const Trace *trace, StepNumber step, bool shortened)
+layout_chain(const Trace *trace, StepNumber step)
 {
-	GArray *chain = g_array_new(FALSE, FALSE, sizeof(ChainLink));
-	g_array_set_clear_func(chain, clear_link);
-	while (step) {
-		bool may_shorten = shortened && chain->len;
-		if (may_shorten && passes_elementwise(trace, step)) {
-			step = fold_elementwise(chain, trace, step);
-			continue;
-		}
-		if (!may_shorten || !only_hands_over(layout_event(trace, step)))
-			add_link(chain, trace, step);
-		step = trace_step(trace, step)->cause;
+	GArray *facts = facts_new();
+	for (StepNumber summarized_until = 0; step; step = trace_step(trace, step)->cause) {
+		Fact fact = fact_of_step(trace, step);
+		summarized_until = step == summarized_until ? 0 : summarized_until;
+		if (summarized_until || (facts->len && only_hands_over(layout_event(trace, step))))
+			fact.weight = FACT_DETAIL;
+		else if (facts->len && passes_elementwise(trace, step))
+			fact.summary = summarize_elementwise(trace, step, &summarized_until);
+		g_array_append_val(facts, fact);
 	}
-	return chain;
+	return facts;
 }
 
 bool

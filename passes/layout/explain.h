@@ -2,23 +2,15 @@
 #ifndef HLOSH_PASSES_LAYOUT_EXPLAIN_H
 #define HLOSH_PASSES_LAYOUT_EXPLAIN_H
 
+#include "passes/core/explanation.h"
 #include "passes/layout/record.h"
 
 /* The step behind one leaf of any instruction of the run's module, at the cursor. 0 if it is undecided, has
  * only one order, or lies in a fusion. */
 StepNumber layout_decision(const Trace *trace, const HloInstr *instr, size_t leaf);
 
-typedef struct {
-	StepNumber step;
-	const HloInstr *instr;
-	size_t n_elementwise; /* if not 0, the link stands for that many instructions, of which `instr` is the
-	                         first */
-	char *words;
-} ChainLink;
-
-/* Of ChainLink, from a decision back to its source. `shortened` folds runs of elementwise instructions, and
- * drops the links that only hand a layout from a value to its use or back. */
-GArray *layout_chain(const Trace *trace, StepNumber step, bool shortened);
+/* Of Fact, from a decision back to its source. */
+GArray *layout_chain(const Trace *trace, StepNumber step);
 
 /* It ends at a rule, not at the guide. */
 bool layout_is_derived(const Trace *trace, StepNumber step);

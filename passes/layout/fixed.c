@@ -1,5 +1,5 @@
 /* The constraints that instructions bring with them, before anything spreads. */
-#include "ir/layout_rules.h"
+#include "ir/graph/layout_rules.h"
 #include "passes/layout/solver.h"
 
 static void

@@ -1,12 +1,12 @@
 /* layout-assignment and cpu-layout-assignment: give every array a layout, and add copies where two wishes
  * meet. Follows XLA's passes of those names. Flattens the call graph first, and cleans nothing up afterwards.
  */
-#include "ir/flaw.h"
-#include "ir/huge_pages.h"
+#include "ir/base/huge_pages.h"
+#include "ir/graph/flaw.h"
+#include "passes/core/pass.h"
 #include "passes/layout/describe.h"
 #include "passes/layout/solver.h"
 #include "passes/layout/state.h"
-#include "passes/pass.h"
 
 enum { USUAL_STEPS_AN_INSTR = 8 };
 

@@ -1,5 +1,5 @@
 /* Constraints on buffers and operands, and what becomes of an offer that meets one. */
-#include "ir/layout_rules.h"
+#include "ir/graph/layout_rules.h"
 #include "passes/layout/solver.h"
 
 enum { MOST_SOFT_REPLACEMENTS = 2, LOWEST_UPDATE_PRIORITY = -2 };

@@ -1,6 +1,6 @@
 #include "passes/layout/orders.h"
 
-#include "ir/query.h"
+#include "ir/graph/query.h"
 
 static void
 visit_computation(HloComputation *computation, bool is_fused, bool *seen, GPtrArray *order)

@@ -2,7 +2,7 @@
 #ifndef HLOSH_PASSES_LAYOUT_ORDERS_H
 #define HLOSH_PASSES_LAYOUT_ORDERS_H
 
-#include "ir/module.h"
+#include "ir/graph/module.h"
 
 /* From each computation that nobody calls, callees before callers. Fusion bodies are left out. */
 GPtrArray *order_of_computations(const HloModule *module);

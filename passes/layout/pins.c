@@ -1,6 +1,6 @@
 /* The user's pins. A pin locks a buffer and whatever must agree with it, so no later offer moves them apart.
  */
-#include "ir/layout_rules.h"
+#include "ir/graph/layout_rules.h"
 #include "ir/text/read.h"
 #include "passes/layout/inputs.h"
 #include "passes/layout/solver.h"

@@ -1,5 +1,5 @@
 /* Spreads constraints along the instructions until the work list is empty. */
-#include "ir/layout_rules.h"
+#include "ir/graph/layout_rules.h"
 #include "passes/layout/solver.h"
 
 enum { STAGES = 5, ENTRIES_A_STAGE = 4 };

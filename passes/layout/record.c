@@ -1,7 +1,7 @@
 #include "passes/layout/record.h"
 
-#include "ir/layout_rules.h"
-#include "ir/query.h"
+#include "ir/graph/layout_rules.h"
+#include "ir/graph/query.h"
 
 const RuleInfo layout_rules[RULE_COUNT] = {
 #define RULE(id, name, kind, reason) { name, KIND_##kind, reason },

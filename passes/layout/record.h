@@ -2,8 +2,8 @@
 #ifndef HLOSH_PASSES_LAYOUT_RECORD_H
 #define HLOSH_PASSES_LAYOUT_RECORD_H
 
+#include "passes/core/trace.h"
 #include "passes/layout/buffers.h"
-#include "passes/trace.h"
 
 typedef enum {
 #define RULE(id, ...) RULE_##id,

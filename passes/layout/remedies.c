@@ -1,7 +1,7 @@
 /* What might remove a copy: one of its two sides has to give way. */
-#include "ir/layout_rules.h"
-#include "ir/layout_words.h"
-#include "ir/query.h"
+#include "ir/graph/layout_rules.h"
+#include "ir/graph/query.h"
+#include "ir/types/layout_words.h"
 #include "passes/layout/describe.h"
 #include "passes/layout/explain.h"
 

@@ -3,9 +3,9 @@
 #ifndef HLOSH_PASSES_LAYOUT_SOLVER_H
 #define HLOSH_PASSES_LAYOUT_SOLVER_H
 
+#include "passes/core/rewrite.h"
 #include "passes/layout/orders.h"
 #include "passes/layout/record.h"
-#include "passes/rewrite.h"
 
 typedef struct {
 	const HloLayout *layout;

@@ -2,7 +2,7 @@
 #ifndef HLOSH_PASSES_LOOPS_CONCAT_GROUPS_H
 #define HLOSH_PASSES_LOOPS_CONCAT_GROUPS_H
 
-#include "passes/rewrite.h"
+#include "passes/core/rewrite.h"
 
 /* Where pieces are joined: along a dimension that they have, or stacked along a new one. */
 typedef struct {

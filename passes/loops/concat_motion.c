@@ -1,9 +1,9 @@
 /* While-loop concat code motion, after XLA's pass of that name: a loop that joins several arrays on each
  * iteration carries the joined array instead. This file picks the loops and cleans up. */
+#include "passes/core/pass.h"
 #include "passes/loops/concat_marks.h"
 #include "passes/loops/concat_rewrite.h"
 #include "passes/loops/state.h"
-#include "passes/pass.h"
 
 extern const Pass pass_dce, pass_simplify_while_loops, pass_tuple_simplifier;
 

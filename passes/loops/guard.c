@@ -1,6 +1,6 @@
 #include "passes/loops/guard.h"
 
-#include "passes/inline.h"
+#include "passes/calls/inline.h"
 
 bool
 can_guard(Effects *effects, const HloInstr *loop, const HloInstr *instr)

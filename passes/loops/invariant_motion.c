@@ -1,11 +1,11 @@
 /* Computes before a loop what is the same on every trip, and passes it in as a new element of the state;
  * after XLA's WhileLoopInvariantCodeMotion. Inner loops come first, so a value can leave several. */
-#include "ir/flaw.h"
 #include "ir/graph/call_graph.h"
+#include "ir/graph/flaw.h"
 #include "ir/graph/trip_count.h"
-#include "passes/inline.h"
+#include "passes/calls/inline.h"
+#include "passes/core/pass.h"
 #include "passes/loops/guard.h"
-#include "passes/pass.h"
 
 /* Each step rewrites the whole state, so a loop with very many values moves them in batches. */
 enum { MOST_STEPS_A_LOOP = 32 };

@@ -1,5 +1,5 @@
 /* Tuples within a loop's state, which hide their elements from the other rules. */
-#include "passes/inline.h"
+#include "passes/calls/inline.h"
 #include "passes/loops/rules.h"
 
 /* Its done must read the tuple that a start made, so that cannot be taken apart. */

@@ -1,9 +1,9 @@
 /* Simplifies while loops, after XLA's WhileLoopSimplifier. Ends: each step removes a loop, an element or a
  * level of nesting. */
 #include "ir/graph/trip_count.h"
-#include "passes/inline.h"
+#include "passes/calls/inline.h"
+#include "passes/core/pass.h"
 #include "passes/loops/rules.h"
-#include "passes/pass.h"
 
 static bool
 require_no_effect_in(Rewrite *rw, Effects *effects, const HloInstr *loop, const HloComputation *part)

@@ -1,7 +1,7 @@
 #include "passes/loops/state.h"
 
-#include "ir/flaw.h"
-#include "passes/inline.h"
+#include "ir/graph/flaw.h"
+#include "passes/calls/inline.h"
 
 GPtrArray *
 find_loops(Rewrite *rw)

@@ -3,7 +3,7 @@
 #ifndef HLOSH_PASSES_LOOPS_STATE_H
 #define HLOSH_PASSES_LOOPS_STATE_H
 
-#include "passes/replace.h"
+#include "passes/core/replace.h"
 
 /* The module's while instructions in list order, so inner loops come first. One whose state changes shape
  * has no elements to speak of: it is declined and left out. */

@@ -1,7 +1,7 @@
 #include "passes/reduce/moves.h"
 
-#include "ir/flaw.h"
-#include "passes/pass.h"
+#include "ir/graph/flaw.h"
+#include "passes/core/pass.h"
 
 static void
 add_site(GArray *sites, HloInstr *instr, size_t index)

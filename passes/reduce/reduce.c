@@ -2,7 +2,7 @@
  * A module that needs only a few instructions so loses most of the others in the first few tests. */
 #include "passes/reduce/reduce.h"
 
-#include "ir/edit.h"
+#include "ir/graph/edit.h"
 #include "ir/verify/verify.h"
 #include "passes/reduce/moves.h"
 

@@ -2,7 +2,7 @@
 #ifndef HLOSH_PASSES_REDUCE_REDUCE_H
 #define HLOSH_PASSES_REDUCE_REDUCE_H
 
-#include "ir/module.h"
+#include "ir/graph/module.h"
 
 /* Sets `*fails` if the candidate, which verifies, fails as the first module did. False ends the search. */
 typedef bool ReduceTest(const HloModule *candidate, void *data, bool *fails, GError **error);

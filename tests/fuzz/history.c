@@ -1,7 +1,7 @@
 /* A history file is opened, and each of its revisions visited, read and traced. */
 #include <glib/gstdio.h>
 
-#include "repl/workspace.h"
+#include "repl/model/workspace/workspace.h"
 #include "tests/fuzz/fuzz.h"
 
 static void

@@ -1,8 +1,8 @@
 /* Lines are told from pasted HLO, split, parsed and completed. No command runs: they write files. */
-#include "repl/call.h"
-#include "repl/complete.h"
-#include "repl/dispatch.h"
-#include "repl/paste.h"
+#include "repl/shell/call.h"
+#include "repl/shell/complete.h"
+#include "repl/shell/dispatch.h"
+#include "repl/shell/paste.h"
 #include "tests/fuzz/fuzz.h"
 
 static void

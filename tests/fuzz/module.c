@@ -1,13 +1,13 @@
 /* Whatever reads as a module goes on through the printers, the verifier, the analyses and every pass. */
-#include "history/diff.h"
-#include "ir/metadata.h"
+#include "history/diff/diff.h"
+#include "ir/graph/metadata.h"
 #include "ir/text/print.h"
 #include "ir/text/read.h"
 #include "ir/verify/verify.h"
 #include "passes/analysis/cost.h"
 #include "passes/analysis/memory.h"
-#include "passes/analysis/replication.h"
-#include "passes/pass.h"
+#include "passes/core/pass.h"
+#include "passes/replication/replication.h"
 #include "tests/fuzz/fuzz.h"
 
 /* More devices or leaves only make a run slow. */

@@ -67,7 +67,7 @@ static void
 check_search_and_tables(Browser *browser)
 {
 	browser_click(browser, "#tabs button", "Collectives");
-	browser_click(browser, "tbody tr", "redundant");
+	browser_click(browser, "tbody tr", "%summed");
 	browser_expect(browser, "text('#details h3')", "%summed");
 	browser_click(browser, "#tabs button", "Text diff");
 	browser_expect(browser, "count('.diff .removed') + ' ' + count('.diff .added')", "2 1");

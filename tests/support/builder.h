@@ -2,7 +2,7 @@
 #ifndef HLOSH_TESTS_SUPPORT_BUILDER_H
 #define HLOSH_TESTS_SUPPORT_BUILDER_H
 
-#include "ir/shape.h"
+#include "ir/types/shape.h"
 
 enum { BUILT_RANK = 6 };
 

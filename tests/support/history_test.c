@@ -2,7 +2,7 @@
 
 #include <sqlite3.h>
 
-#include "history/query.h"
+#include "history/store/query.h"
 
 const char test_untidy_module[] = "HloModule untidy\n"
                                   "\n"

@@ -2,7 +2,7 @@
 #ifndef HLOSH_TESTS_SUPPORT_HISTORY_TEST_H
 #define HLOSH_TESTS_SUPPORT_HISTORY_TEST_H
 
-#include "repl/workspace.h"
+#include "repl/model/workspace/workspace.h"
 #include "tests/support/test.h"
 
 /* Gives dce, cse and tuple-simplifier several steps each. */

@@ -2,7 +2,7 @@
 #ifndef HLOSH_TESTS_SUPPORT_PASS_TEST_H
 #define HLOSH_TESTS_SUPPORT_PASS_TEST_H
 
-#include "passes/pass.h"
+#include "passes/core/pass.h"
 #include "tests/support/test.h"
 
 /* Runs a pass that must succeed. Checks that the text after each step reads back, and that taking all

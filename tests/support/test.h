@@ -2,7 +2,7 @@
 #ifndef HLOSH_TESTS_SUPPORT_TEST_H
 #define HLOSH_TESTS_SUPPORT_TEST_H
 
-#include "ir/module.h"
+#include "ir/graph/module.h"
 
 /* `TEST(shape, tuples_count_leaves) { ... }` defines the case /shape/tuples_count_leaves. */
 #define TEST(suite, name)                                                                                    \

@@ -22,9 +22,9 @@ hlosh> :load open.hlo
 open: 3 computations, 7 instructions
 hlosh> :cost
 open: flops 8+?, transcendentals ?, bytes accessed 129 bytes+?, bytes sent 0
-  flops  transcendentals  bytes accessed   share
-    8+?                0      96 bytes+?  100.0%  %twice  add x1?
-      ?                ?      33 bytes+?       ?  %more  custom-call x1?
+flops  transcendentals  bytes accessed   share
+  8+?                0      96 bytes+?  100.0%  %twice  add x1?
+    ?                ?      33 bytes+?       ?  %more  custom-call x1?
 not known: %more, a custom call to ask
 not known: %loop, an unknown trip count; one trip is counted
 hlosh> :cost %loop
@@ -68,20 +68,20 @@ hlosh> :load examples/train_step.hlo
 train_step: 5 computations, 49 instructions
 hlosh> :cost main --top 2
 main: flops 1.17 M, transcendentals 0, bytes accessed 1000 KiB, bytes sent 108 KiB
-   flops  bytes accessed  bytes sent   share
-  1.10 M         912 KiB      96 KiB   93.8%  %loop  while  train.py:19
-  65,536          14 KiB           0    5.6%  %output  dot  train.py:20
+ flops  bytes accessed  bytes sent  share
+1.10 M         912 KiB      96 KiB  93.8%  %loop  while  train.py:19
+65,536          14 KiB           0   5.6%  %output  dot  train.py:20
 and 10 more; --top N lists them
 hlosh> :cost --by computation
 train_step: flops 1.17 M, transcendentals 0, bytes accessed 1000 KiB, bytes sent 108 KiB
-   flops  bytes accessed  bytes sent   share
-  1.10 M         912 KiB      96 KiB   93.8%  body (17)
-  72,703        88.0 KiB    12.0 KiB    6.2%  main (22)
-       9        81 bytes           0   <0.1%  condition (4)
+ flops  bytes accessed  bytes sent  share
+1.10 M         912 KiB      96 KiB  93.8%  body (17)
+72,703        88.0 KiB    12.0 KiB   6.2%  main (22)
+     9        81 bytes           0  <0.1%  condition (4)
 hlosh> :cost %grad
 %grad: flops 2,048, transcendentals 0, bytes accessed 16 KiB, bytes sent 12 KiB
 the module's total counts it 8 times
 $ hlosh --json open.hlo -c ':cost %more' -c ':cost --by opcode --top 1' -c ':memory --top 1'
-{"command":"cost","ok":true,"flops":null,"transcendentals":null,"bytes_accessed":33,"bytes_sent":0,"partial":["flops","transcendentals"],"exact":false,"bounds":{"flops":{"least":0,"most":null},"transcendentals":{"least":0,"most":null}},"instruction":"more","runs":1,"runs_known":false,"unknown":[{"computation":"go","instruction":"more","opcode":"custom-call","reason":"a custom call"}],"ms":0,"work_ms":0}
-{"command":"cost","ok":true,"flops":8,"transcendentals":null,"bytes_accessed":129,"bytes_sent":0,"partial":["flops","transcendentals","bytes_accessed"],"exact":false,"bounds":{"flops":{"least":0,"most":null},"transcendentals":{"least":0,"most":null},"bytes_accessed":{"least":33,"most":null}},"rows":[{"key":"add","instructions":1,"flops":8,"transcendentals":0,"bytes_accessed":96,"bytes_sent":0,"partial":["flops","bytes_accessed"],"exact":false,"bounds":{"flops":{"least":0,"most":null},"bytes_accessed":{"least":0,"most":null}}}],"unknown":[{"computation":"go","instruction":"more","opcode":"custom-call","reason":"a custom call"},{"computation":"main","instruction":"loop","opcode":"while","reason":"an unknown trip count"}],"ms":0,"work_ms":0}
-{"command":"memory","ok":true,"peak_bytes":96,"exact":true,"bounds":{},"xla_bytes":null,"scheduled":false,"kinds":{"parameter":32,"constant":0,"temporary":64,"output":0},"padding_bytes":0,"peak_at":[{"computation":"main","instruction":"loop","opcode":"while"},{"computation":"body","instruction":"twice","opcode":"add"}],"buffers":[{"computation":"main","instruction":"x","opcode":"parameter","index":[],"shape":"f32[8]","bytes":32,"kind":"parameter","source":null,"last_user":null}],"curve":[32,32,64,96,96],"peak_position":3,"unbounded_buffers":0,"host_buffers":0,"ms":0,"work_ms":0}
+{"command":"cost","ok":true,"flops":null,"partial":["flops","transcendentals"],"exact":false,"bounds":{"flops":{"least":0,"most":null},"transcendentals":{"least":0,"most":null}},"transcendentals":null,"bytes_accessed":33,"bytes_sent":0,"instruction":"more","runs":1,"runs_known":false,"unknown":[{"computation":"go","instruction":"more","opcode":"custom-call","reason":"a custom call"}],"ms":0,"work_ms":0}
+{"command":"cost","ok":true,"flops":8,"partial":["flops","transcendentals","bytes_accessed"],"exact":false,"bounds":{"flops":{"least":0,"most":null},"transcendentals":{"least":0,"most":null},"bytes_accessed":{"least":33,"most":null}},"transcendentals":null,"bytes_accessed":129,"bytes_sent":0,"rows":[{"flops":8,"partial":["flops","bytes_accessed"],"exact":false,"bounds":{"flops":{"least":0,"most":null},"bytes_accessed":{"least":0,"most":null}},"transcendentals":0,"bytes_accessed":96,"bytes_sent":0,"instructions":1,"key":"add"}],"unknown":[{"computation":"go","instruction":"more","opcode":"custom-call","reason":"a custom call"},{"computation":"main","instruction":"loop","opcode":"while","reason":"an unknown trip count"}],"ms":0,"work_ms":0}
+{"command":"memory","ok":true,"peak_bytes":96,"exact":true,"bounds":{},"scheduled":false,"xla_bytes":null,"curve":[32,32,64,96,96],"peak_position":3,"peak_at":[{"computation":"main","instruction":"loop","opcode":"while"},{"computation":"body","instruction":"twice","opcode":"add"}],"kinds":{"parameter":32,"constant":0,"temporary":64,"output":0},"padding_bytes":0,"buffers":[{"computation":"main","instruction":"x","opcode":"parameter","bytes":32,"shape":"f32[8]","source":null,"kind":"parameter","last_user":null,"index":[]}],"unbounded_buffers":0,"host_buffers":0,"ms":0,"work_ms":0}

@@ -10,22 +10,23 @@ hlosh> :stats
 train_step: 49 instructions in 5 computations
 entry %main: 22 instructions, 3 parameters of 14 KiB, a result of 8.0 KiB
 largest array: %w, f32[64,32], 8 KiB
-  9  parameter
-  7  get-tuple-element
-  6  constant
-  4  subtract
-  3  all-reduce
-  3  dot
-  3  multiply
-  3  tuple
-  2  add
-  2  broadcast
-  2  reduce
-  1  abs
-  1  compare
-  1  maximum
-  1  transpose
-and 1 rarer opcode; --all lists them
+count  opcode
+    9  parameter
+    7  get-tuple-element
+    6  constant
+    4  subtract
+    3  all-reduce
+    3  dot
+    3  multiply
+    3  tuple
+    2  add
+    2  broadcast
+    2  reduce
+    1  abs
+    1  compare
+    1  maximum
+    1  transpose
+and 1 more; --all lists them
 hlosh> :list
 ENTRY %main (weights: f32[64,32], inputs: f32[16,64], targets: f32[16,32]) -> (f32[64,32], f32[]) {
   %weights = f32[64,32]{1,0} parameter(0), parameter_replication={true}
@@ -145,52 +146,52 @@ in %main
   ROOT %result = (f32[64,32]{1,0}, f32[]) tuple(%averaged, %loss)
 hlosh> :cost
 train_step: flops 1.17 M, transcendentals 0, bytes accessed 1000 KiB, bytes sent 108 KiB
-    flops  bytes accessed  bytes sent   share
-  524,288         112 KiB           0   44.6%  %guess  dot x8  train.py:12
-  524,288         112 KiB           0   44.6%  %local_grad  dot x8  train.py:13
-   65,536          14 KiB           0    5.6%  %output  dot  train.py:20
-   16,384         192 KiB           0    1.4%  %update  multiply x8  train.py:15
-   16,384         192 KiB           0    1.4%  %next_w  subtract x8  train.py:15
-   16,384         128 KiB      96 KiB    1.4%  %grad  all-reduce x8  train.py:14
-    4,096          48 KiB           0    0.3%  %miss  subtract x8  train.py:12
-    2,048          24 KiB           0    0.2%  %averaged  multiply  train.py:24
-    2,048          16 KiB      12 KiB    0.2%  %summed  all-reduce  train.py:24
-      512           6 KiB           0   <0.1%  %error  subtract  train.py:21
+  flops  bytes accessed  bytes sent  share
+524,288         112 KiB           0  44.6%  %guess  dot x8  train.py:12
+524,288         112 KiB           0  44.6%  %local_grad  dot x8  train.py:13
+ 65,536          14 KiB           0   5.6%  %output  dot  train.py:20
+ 16,384         192 KiB           0   1.4%  %update  multiply x8  train.py:15
+ 16,384         192 KiB           0   1.4%  %next_w  subtract x8  train.py:15
+ 16,384         128 KiB      96 KiB   1.4%  %grad  all-reduce x8  train.py:14
+  4,096          48 KiB           0   0.3%  %miss  subtract x8  train.py:12
+  2,048          24 KiB           0   0.2%  %averaged  multiply  train.py:24
+  2,048          16 KiB      12 KiB   0.2%  %summed  all-reduce  train.py:24
+    512           6 KiB           0  <0.1%  %error  subtract  train.py:21
 and 11 more; --top N lists them
 hlosh> :cost --by source
 train_step: flops 1.17 M, transcendentals 0, bytes accessed 1000 KiB, bytes sent 108 KiB
-    flops  bytes accessed  bytes sent   share
-  528,384         160 KiB           0   45.0%  train.py:12 (2)
-  524,288         176 KiB           0   44.6%  train.py:13 (2)
-   65,536          14 KiB           0    5.6%  train.py:20 (1)
-   32,768         448 KiB           0    2.8%  train.py:15 (3)
-   16,384         128 KiB      96 KiB    1.4%  train.py:14 (1)
-    4,096        48.0 KiB      12 KiB    0.3%  train.py:24 (3)
-    2,047        20.0 KiB           0    0.2%  train.py:21 (4)
-    1,023         6.0 KiB           0    0.1%  train.py:23 (2)
-       17       177 bytes           0   <0.1%  train.py:19 (3)
-        1         8 bytes     6 bytes   <0.1%  train.py:22 (1)
+  flops  bytes accessed  bytes sent  share
+528,384         160 KiB           0  45.0%  train.py:12 (2)
+524,288         176 KiB           0  44.6%  train.py:13 (2)
+ 65,536          14 KiB           0   5.6%  train.py:20 (1)
+ 32,768         448 KiB           0   2.8%  train.py:15 (3)
+ 16,384         128 KiB      96 KiB   1.4%  train.py:14 (1)
+  4,096        48.0 KiB      12 KiB   0.3%  train.py:24 (3)
+  2,047        20.0 KiB           0   0.2%  train.py:21 (4)
+  1,023         6.0 KiB           0   0.1%  train.py:23 (2)
+     17       177 bytes           0  <0.1%  train.py:19 (3)
+      1         8 bytes     6 bytes  <0.1%  train.py:22 (1)
 hlosh> :cost --by opcode --sort bytes --top 3
 train_step: flops 1.17 M, transcendentals 0, bytes accessed 1000 KiB, bytes sent 108 KiB
-   flops  bytes accessed  bytes sent   share of bytes accessed
-  21,504         252 KiB           0   25.2%  subtract (4)
-  1.11 M         238 KiB           0   23.8%  dot (3)
-  18,944         222 KiB           0   22.2%  multiply (3)
+ flops  bytes accessed  bytes sent  share  of bytes accessed
+21,504         252 KiB           0  25.2%  subtract (4)
+1.11 M         238 KiB           0  23.8%  dot (3)
+18,944         222 KiB           0  22.2%  multiply (3)
 and 7 more; --top N lists them
 hlosh> :cost --by computation
 train_step: flops 1.17 M, transcendentals 0, bytes accessed 1000 KiB, bytes sent 108 KiB
-   flops  bytes accessed  bytes sent   share
-  1.10 M         912 KiB      96 KiB   93.8%  body (17)
-  72,703        88.0 KiB    12.0 KiB    6.2%  main (22)
-       9        81 bytes           0   <0.1%  condition (4)
+ flops  bytes accessed  bytes sent  share
+1.10 M         912 KiB      96 KiB  93.8%  body (17)
+72,703        88.0 KiB    12.0 KiB   6.2%  main (22)
+     9        81 bytes           0  <0.1%  condition (4)
 hlosh> :cost %local_grad
 %local_grad: flops 65,536, transcendentals 0, bytes accessed 14 KiB, bytes sent 0
 the module's total counts it 8 times
 hlosh> :cost body --top 2
 body: flops 137,729, transcendentals 0, bytes accessed 114 KiB, bytes sent 12 KiB
-   flops  bytes accessed  bytes sent   share
-  65,536          14 KiB           0   47.6%  %guess  dot  train.py:12
-  65,536          14 KiB           0   47.6%  %local_grad  dot  train.py:13
+ flops  bytes accessed  bytes sent  share
+65,536          14 KiB           0  47.6%  %guess  dot  train.py:12
+65,536          14 KiB           0  47.6%  %local_grad  dot  train.py:13
 and 7 more; --top N lists them
 hlosh> :memory --top 4
 train_step: an estimated peak of 46.0 KiB, over the order of its text, since it has no schedule
@@ -227,9 +228,9 @@ hlosh> :why replication %local_loss
 across 4 replicas (from the header)
 %local_loss is unique; the difference begins at %targets
   %local_loss reads %squared
-  %squared reads %error
-  %error reads %targets
-  %targets is an entry parameter without parameter_replication
+    %squared reads %error
+    %error reads %targets
+    %targets is an entry parameter without parameter_replication
 hlosh> :why replication %trained
 across 4 replicas (from the header)
 %trained is replicated, since it comes from
@@ -324,19 +325,20 @@ hlosh> :run cpu-layout-assignment
 cpu-layout-assignment: 1 layout changed, 1 copy added (revision 7)
 hlosh> :layout
 40 arrays, 1 not row-major
-      23  {1,0}  row-major  (largest: %w)
-       1  {0,1}  column-major: dimension 0 is fastest  (largest: %x_t)
-      16  of rank 0 or 1, which have only one order
+arrays  layout                                        largest
+    23  {1,0}   row-major                             %w
+     1  {0,1}   column-major: dimension 0 is fastest  %x_t
+    16  of rank 0 or 1, which have only one order
 hlosh> :layout %x_t
 %x_t  f32[64,16]{0,1}  column-major: dimension 0 is fastest
 hlosh> :why layout %x_t
-%x_t is {0,1}: then the transpose moves no data
-  %x_t wants operand 0 in {1,0}: on CPU operands are row-major by default
+%x_t is {0,1}: then the transpose moves no data (train.py:13)
+  %x_t wants operand 0 in {1,0}: on CPU operands are row-major by default (train.py:13)
 hlosh> :why copy %copy
-%copy turns f32[64,16] from {0,1} into {1,0}, 4 KiB 8 times, because
-  %x_t is {0,1}: then the transpose moves no data
-    %x_t wants operand 0 in {1,0}: on CPU operands are row-major by default
-  %local_grad wants operand 0 in {1,0}: on CPU a library dot is row-major
+%copy turns f32[64,16] from {0,1} into {1,0}, 4 KiB in each of 8 runs, because
+  %x_t is {0,1}: then the transpose moves no data (train.py:13)
+    %x_t wants operand 0 in {1,0}: on CPU operands are row-major by default (train.py:13)
+  %local_grad wants operand 0 in {1,0}: on CPU a library dot is row-major (train.py:13)
 to remove it
   order the program's dimensions so that %local_grad needs no transposed data [untried]
 hlosh> :copies
@@ -416,7 +418,7 @@ wrote saved.hlo (4.8 KiB)
 hlosh> :dot %x_t --color replication -o around.dot
 wrote around.dot: Around %x_t in %body
 hlosh> :report report.html
-wrote report.html: 9 revisions, 185 KiB
+wrote report.html: 9 revisions, ...
 hlosh> :extract %local_grad --height 1
 train_step_local_grad: 1 computation, 6 instructions, 3 parameters
 hlosh> :reduce :assert count op=dot == 0
@@ -512,10 +514,10 @@ alive there: 12.8 KiB in 2 parameters, 32 KiB in 1 temporary, 32 KiB in 1 output
 and 1 more; --top N lists them
 hlosh> :cost --top 3
 jit_edges: flops 422,656, transcendentals 0, bytes accessed 135 KiB, bytes sent 0
-    flops  bytes accessed   share
-  406,272        44.8 KiB   96.1%  %convolution  convolution  edges.py:8
-   16,384          64 KiB    3.9%  %transpose_copy_fusion  fusion  edges.py:10
-        0          24 KiB      0%  %transpose_copy_fusion.2  fusion
+  flops  bytes accessed  share
+406,272        44.8 KiB  96.1%  %convolution  convolution  edges.py:8
+ 16,384          64 KiB   3.9%  %transpose_copy_fusion  fusion  edges.py:10
+      0          24 KiB     0%  %transpose_copy_fusion.2  fusion
 and 1 more; --top N lists them
 hlosh> :goto layout-assignment
 now at revision 9 (layout-assignment)
@@ -524,7 +526,7 @@ as of revision 9, XLA's pass, replayed as cpu-layout-assignment
 %copy turns f32[4,16,16,3] from {2,1,3,0} into {3,2,1,0}, 12 KiB, because
   %transpose is {2,1,3,0}: then the transpose moves no data
     %transpose wants operand 0 in {3,2,1,0}: on CPU operands are row-major by default
-  %convolution wants operand 0 in {3,2,1,0}: on CPU a library convolution is row-major
+  %convolution wants operand 0 in {3,2,1,0}: on CPU a library convolution is row-major (edges.py:8)
 to remove it, one of these
   have the value made as it is wanted, and let the parameter take any layout [tried: copies 3 -> 2, moving 44.8 KiB -> 32.8 KiB]
     :goto 8
@@ -535,4 +537,4 @@ to remove it, one of these
 hlosh> :why layout %copy
 as of revision 9, XLA's pass, replayed as cpu-layout-assignment
 %copy is {3,2,1,0}, because
-  %convolution wants operand 0 in {3,2,1,0}: on CPU a library convolution is row-major
+  %convolution wants operand 0 in {3,2,1,0}: on CPU a library convolution is row-major (edges.py:8)

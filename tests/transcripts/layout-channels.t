@@ -39,7 +39,7 @@ hlosh> :load a.hlo
 a: 2 computations, 5 instructions
 hlosh> :channels
 channel  kind        carries        decided by  used by
-      1  all-reduce  f32[2,3]{0,1}  -           %r
+1        all-reduce  f32[2,3]{0,1}  -           %r
 the layouts are as written: no layout assignment has decided them
 hlosh> :run layout-assignment
 layout-assignment: 0 layouts changed, 0 copies added (revision 2)
@@ -58,7 +58,7 @@ ENTRY %main (p: f32[2,3]) -> f32[2,3] {
 ... and 1 other computation; see :list --computations
 hlosh> :channels
 channel  kind        carries        decided by  used by
-      1  all-reduce  f32[2,3]{0,1}  %r of a     %r, %r of a
+1        all-reduce  f32[2,3]{0,1}  %r of a     %r, %r of a
 hlosh> :why layout %r
 %r is {0,1}: all ends of channel 1 have one layout
   %r has its channel in {0,1}: %r of a already uses this channel so
@@ -97,7 +97,7 @@ $ sed 's/Module clash/&, num_partitions=2/' clash.hlo | hlosh - -c ':run layout-
 layout-assignment: 0 layouts changed, 1 copy added (revision 2)
 cost: bytes accessed +48 bytes (+50.0%)
 channel  kind        carries          decided by  used by
-      1  all-reduce  its ends differ  -           %a, %b
+1        all-reduce  its ends differ  -           %a, %b
 the module is SPMD, so all-reduces that share an id need not agree
 $ hlosh pair.hlo -c ':run layout-assignment' -c :list -c ':verify --layouts' -c ':why layout %s' -c ':why copy %copy'
 layout-assignment: 4 layouts changed, 1 copy added (revision 2)
@@ -119,4 +119,4 @@ no errors in 8 instructions
     %main has the result in {0,1}: the module's entry layout says so
 %copy is for %s, whatever the layouts: a send needs its own buffer
 $ hlosh pair.hlo --json -c ':run layout-assignment' -c :channels | tail -n 1
-{"command":"channels","ok":true,"channels":[{"channel":4,"kind":"send/recv","shape":"f32[2,3]{0,1}","layout":"{0,1}","decided_by":"r","users":[{"computation":"main","instruction":"s","opcode":"send"},{"computation":"main","instruction":"r","opcode":"recv"}],"users_elsewhere":[]}],"ms":0,"work_ms":0}
+{"command":"channels","ok":true,"channels":[{"kind":"send/recv","channel":4,"shape":"f32[2,3]{0,1}","layout":"{0,1}","decided_by":"r","users":[{"computation":"main","instruction":"s","opcode":"send"},{"computation":"main","instruction":"r","opcode":"recv"}],"users_elsewhere":[]}],"ms":0,"work_ms":0}

@@ -44,8 +44,9 @@ hlosh> :step layout-assignment 6
 layout-assignment: at step 6 of 80
 hlosh> :layout
 17 arrays, 0 not row-major, 9 undecided so far
-       1  {1,0}  row-major  (largest: %h)
-       7  of rank 0 or 1, which have only one order
+arrays  layout             largest
+     1  {1,0}   row-major  %h
+     7  of rank 0 or 1, which have only one order
 hlosh> :layout %next
 %next
   {0} s32[]     a scalar
@@ -97,9 +98,9 @@ hlosh> :run dce
 dce: nothing changed (revision 4)
 hlosh> :why copy %copy
 as of revision 3, cpu-layout-assignment
-%copy turns f32[8,8] from {0,1} into {1,0}, 256 bytes 10 times, because
-  %wt is {0,1}: then the transpose moves no data
-    %wt wants operand 0 in {1,0}: on CPU operands are row-major by default
+%copy turns f32[8,8] from {0,1} into {1,0}, 256 bytes in each of 10 runs, because
+  %wt is {0,1}: then the transpose moves no data (net.py:7)
+    %wt wants operand 0 in {1,0}: on CPU operands are row-major by default (net.py:7)
   %d wants operand 1 in {1,0}: on CPU a library dot is row-major
 to remove it, one of these
   have the value made as it is wanted, and let the parameter take any layout [tried: copies 2 -> 1, moving 2.6 KiB -> 128 bytes]
@@ -165,11 +166,11 @@ layout-assignment: 2 layouts changed, 2 copies added (revision 8)
 cost: bytes accessed +256 bytes (+2.3%)
 guide: the rules fully derive 1 of 2 copies
 hlosh> :why copy %copy
-%copy turns f32[8,8] from {0,1} into {1,0}, 256 bytes 10 times, because
-  %wt is {0,1}: then the transpose moves no data
+%copy turns f32[8,8] from {0,1} into {1,0}, 256 bytes in each of 10 runs, because
+  %wt is {0,1}: then the transpose moves no data (net.py:7)
     %body has parameter 0{2} in {1,0}: its computation came out so, solved apart from its caller
-    %wt wants operand 0 in {1,0}: then the transpose moves no data
-    %wt is {0,1}: not derived: XLA chose it, by its backend or by a rule that hlosh lacks
+    %wt wants operand 0 in {1,0}: then the transpose moves no data (net.py:7)
+    %wt is {0,1}: not derived: XLA chose it, by its backend or by a rule that hlosh lacks (net.py:7)
   %d wants operand 1 in {1,0}: not derived: XLA chose it, by its backend or by a rule that hlosh lacks
 hlosh could confirm no way to remove it
 hlosh> :undo
@@ -177,8 +178,8 @@ undid 8 (layout-assignment); now at revision 1 (input)
 hlosh> :run layout-assignment --guide examples/layout/cpu_topk.hlo
 error: the guide lacks 22 of this module's 22 instructions; give the snapshot just after XLA's layout-assignment, and run on the one just before it
 $ hlosh m.hlo --json -c ':run cpu-layout-assignment' -c ':why copy %copy' -c :copies | tail -n 2
-{"command":"why","ok":true,"created_by":"cpu-layout-assignment","computation":"body","instruction":"copy","revision":2,"then":{"computation":"body","instruction":"copy","opcode":"copy"},"cause":"transpose (cpu-operand) meets dot (cpu-library)","bytes":256,"derived":true,"value":[{"computation":"body","instruction":"wt","opcode":"transpose","step":62,"round":1,"rule":"transpose","layout":"{0,1}","reason":"%wt is {0,1}: then the transpose moves no data"},{"computation":"body","instruction":"wt","opcode":"transpose","step":53,"round":1,"rule":"cpu-operand","layout":"{1,0}","reason":"%wt wants operand 0 in {1,0}: on CPU operands are row-major by default"}],"use":[{"computation":"body","instruction":"d","opcode":"dot","step":56,"round":1,"rule":"cpu-library","layout":"{1,0}","reason":"%d wants operand 1 in {1,0}: on CPU a library dot is row-major"}],"remedies":["have the value made as it is wanted, and let the parameter take any layout [tried: copies 2 -> 1, moving 2.6 KiB -> 128 bytes]\n:goto 1\n:pin body:%wt {1,0}\n:pin %weights free\n:run cpu-layout-assignment","order the program's dimensions so that %d needs no transposed data [untried]"],"actions":[{"advice":"have the value made as it is wanted, and let the parameter take any layout","tried":true,"commands":[":goto 1",":pin body:%wt {1,0}",":pin %weights free",":run cpu-layout-assignment"],"copies":1,"copy_bytes":128},{"advice":"order the program's dimensions so that %d needs no transposed data","tried":false,"commands":[]}],"ms":0,"work_ms":0}
-{"command":"copies","ok":true,"count":2,"bytes":2688,"exact":true,"bounds":{},"copies":[{"computation":"body","instruction":"copy","opcode":"copy","shape":"f32[8,8]{1,0}","bytes":256,"runs":10,"runs_known":true,"total_bytes":2560,"cause":"transpose (cpu-operand) meets dot (cpu-library)","source":"net.py:7","exact":true,"bounds":{}},{"computation":"main","instruction":"copy.1","opcode":"copy","shape":"f32[4,8]{1,0}","bytes":128,"runs":1,"runs_known":true,"total_bytes":128,"cause":"parameter (entry-layout) meets negate (cpu-operand)","source":null,"exact":true,"bounds":{}}],"by_cause":[{"cause":"transpose (cpu-operand) meets dot (cpu-library)","count":1,"bytes":2560,"exact":true,"bounds":{}},{"cause":"parameter (entry-layout) meets negate (cpu-operand)","count":1,"bytes":128,"exact":true,"bounds":{}}],"by_source":[{"source":"net.py:7","count":1,"bytes":2560,"exact":true,"bounds":{}},{"source":"(none)","count":1,"bytes":128,"exact":true,"bounds":{}}],"ms":0,"work_ms":0}
+{"command":"why","ok":true,"computation":"body","instruction":"copy","revision":2,"then":{"computation":"body","instruction":"copy","opcode":"copy"},"cause":"transpose (cpu-operand) meets dot (cpu-library)","bytes":256,"derived":true,"created_by":"cpu-layout-assignment","value":[{"computation":"body","instruction":"wt","opcode":"transpose","rule":"transpose","step":62,"round":1,"layout":"{0,1}","reason":"%wt is {0,1}: then the transpose moves no data","source":"net.py:7"},{"computation":"body","instruction":"wt","opcode":"transpose","rule":"cpu-operand","step":53,"round":1,"layout":"{1,0}","reason":"%wt wants operand 0 in {1,0}: on CPU operands are row-major by default","source":"net.py:7"}],"use":[{"computation":"body","instruction":"d","opcode":"dot","rule":"cpu-library","step":56,"round":1,"layout":"{1,0}","reason":"%d wants operand 1 in {1,0}: on CPU a library dot is row-major","source":null}],"remedies":["have the value made as it is wanted, and let the parameter take any layout [tried: copies 2 -> 1, moving 2.6 KiB -> 128 bytes]\n:goto 1\n:pin body:%wt {1,0}\n:pin %weights free\n:run cpu-layout-assignment","order the program's dimensions so that %d needs no transposed data [untried]"],"actions":[{"advice":"have the value made as it is wanted, and let the parameter take any layout","tried":true,"commands":[":goto 1",":pin body:%wt {1,0}",":pin %weights free",":run cpu-layout-assignment"],"copies":1,"copy_bytes":128},{"advice":"order the program's dimensions so that %d needs no transposed data","tried":false,"commands":[]}],"ms":0,"work_ms":0}
+{"command":"copies","ok":true,"count":2,"bytes":2688,"exact":true,"bounds":{},"copies":[{"computation":"body","instruction":"copy","opcode":"copy","total_bytes":2560,"exact":true,"bounds":{},"runs":10,"runs_known":true,"cause":"transpose (cpu-operand) meets dot (cpu-library)","shape":"f32[8,8]{1,0}","bytes":256,"source":"net.py:7"},{"computation":"main","instruction":"copy.1","opcode":"copy","total_bytes":128,"exact":true,"bounds":{},"runs":1,"runs_known":true,"cause":"parameter (entry-layout) meets negate (cpu-operand)","shape":"f32[4,8]{1,0}","bytes":128,"source":null}],"by_cause":[{"bytes":2560,"exact":true,"bounds":{},"count":1,"cause":"transpose (cpu-operand) meets dot (cpu-library)"},{"bytes":128,"exact":true,"bounds":{},"count":1,"cause":"parameter (entry-layout) meets negate (cpu-operand)"}],"by_source":[{"bytes":2560,"exact":true,"bounds":{},"count":1,"source":"net.py:7"},{"bytes":128,"exact":true,"bounds":{},"count":1,"source":"(none)"}],"ms":0,"work_ms":0}
 $ printf 'ENTRY e {\n p = f32[2,3] parameter(0)\n ROOT b = f32[6] bitcast(p)\n}' | hlosh - -c ':run layout-assignment'
 error: %b in %e is a bitcast, whose meaning depends on the layouts that it has; go to a revision from before layout assignment
 [exit 1]

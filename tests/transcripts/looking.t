@@ -113,12 +113,13 @@ hlosh> :stats
 m: 9 instructions in 2 computations
 entry %main: 7 instructions, 2 parameters of 48 bytes, a result of 48 bytes
 largest array: %p, f32[2,3], 24 bytes
-  3  parameter
-  2  call
-  1  add
-  1  custom-call
-  1  frobnicate
-  1  tuple
+count  opcode
+    3  parameter
+    2  call
+    1  add
+    1  custom-call
+    1  frobnicate
+    1  tuple
 $ hlosh --json m.hlo -c ':find se*' -c ':assert count op=add != 0' -c ':path %a %b' -c ':stats'
 {"command":"find","ok":true,"instructions":[{"computation":"main","instruction":"second","opcode":"call"}],"ms":0,"work_ms":0}
 {"command":"assert","ok":true,"count":1,"ms":0,"work_ms":0}

@@ -5,7 +5,7 @@ train_step: 5 computations, 49 instructions
 hlosh> :view body --color replication
 %body
 train_step@1
-●     %state            parameter 0  (4 elements); unique in 2 of 4
+●     %state            parameter 0  (4 elements); 2 replicated, 2 unique
 ├─●   %guess            dot  f32[16,32]{1,0}; 0: %state#2; 1: %state#1; unique
 ├─●   %miss             subtract  f32[16,32]{1,0}; 1: %state#3; unique
 ├─│─● %x_t              transpose  f32[64,16]{1,0}; dimensions={1,0}; of %state#2; unique
@@ -14,7 +14,7 @@ train_step@1
 │ ●   %update           multiply  f32[64,32]{1,0}; 1: broadcast 0.001; replicated
 ├─●   %next_w           subtract  f32[64,32]{1,0}; 0: %state#1; replicated
 ├─│─● %next_i           add  s32[]; 0: %state#0; 1: constant 1; replicated
-●─┴─╯ ROOT %next_state  tuple  (4 elements); 2: %state#2; 3: %state#3; unique in 2 of 4
+●─┴─╯ ROOT %next_state  tuple  (4 elements); 2: %state#2; 3: %state#3; 2 replicated, 2 unique
 hlosh> :view op=all-reduce --color cost
 3 instructions with op=all-reduce
 train_step@1

@@ -54,17 +54,17 @@ hlosh> :why replication %late
 across 4 replicas (from the header)
 %late is unique; the difference begins at %noise
   %late is %loop{1}
-  %loop{1} takes %next{1} after iteration 2
-  %next{1} is %a
-  %a is %state{0}
-  %state{0} is %loop{0}, going into iteration 2
-  %loop{0} takes %next{0} after iteration 1
-  %next{0} is %noise
-  %noise has a side effect (rng)
+    %loop{1} takes %next{1} after iteration 2
+    %next{1} is %a
+    %a is %state{0}
+    %state{0} is %loop{0}, going into iteration 2
+    %loop{0} takes %next{0} after iteration 1
+    %next{0} is %noise
+    %noise has a side effect (rng)
 hlosh> :collectives
 across 4 replicas (from the header)
 collective  kind        groups         mode             bytes    runs  before  after   source
-%total      all-reduce  {{0,1},{2,3}}  cross_replica  4 bytes  0 to 1  unique  unique
+%total      all-reduce  {{0,1},{2,3}}  cross_replica  4 bytes  0 to 1  unique  unique  -
 
 may hang   %total: devices of one group may take different branches of %choice
 
@@ -82,11 +82,11 @@ hlosh> :why replication %choice
 across 4 replicas (from the header)
 %choice is partial [2,2]<=[4] (assumed); the difference begins at %flag
   %choice may take different branches, as %flag decides
-  %flag is assumed to be so; see :assume
+    %flag is assumed to be so; see :assume
 its groups agree, since it comes from
   %flag is assumed to be so; see :assume
-  %noise is assumed to be so; see :assume
   2 constants
+  %noise is assumed to be so; see :assume
 hlosh> :collectives --summary
 across 4 replicas (from the header)
 

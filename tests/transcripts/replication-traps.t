@@ -15,7 +15,7 @@ hlosh> :why replication %total
 across 2 partitions (from the header), in each of 3 replicas (from the header)
 %total is unique; the difference begins at %id
   %total has partitions 0 and 1 in different groups, which may differ on %id
-  %id is the device's replica-id
+    %id is the device's replica-id
 hlosh> :load tests/data/replication/crossed_groups.hlo
 crossed_groups: 2 computations, 5 instructions
 hlosh> :assert replication %total unique --across replicas
@@ -26,9 +26,9 @@ hlosh> :why replication %result
 across 2 replicas (from the header)
 %result is unique; the difference begins at %trips
   %result is %loop{1}
-  %loop{1} may stop at different iterations, as %more decides
-  %more reads %trips
-  %trips is the device's replica-id
+    %loop{1} may stop at different iterations, as %more decides
+    %more reads %trips
+    %trips is the device's replica-id
 hlosh> :replication %result --same-trips %loop
 across 2 replicas (from the header)
 %result  replicated (assumed)
@@ -47,7 +47,7 @@ hlosh> :why replication %pair
 across 4 replicas (from the header)
 %pair is partial [2,2]<=[4]; the difference begins at %id
   %pair reads %id
-  %id is the device's replica-id
+    %id is the device's replica-id
 its groups agree, since it comes from
   %pair follows from device ids and constants, and was worked out for each device
 hlosh> :replication %pair --within {{0,1},{2,3}}

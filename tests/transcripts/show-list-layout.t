@@ -20,10 +20,11 @@ hlosh> :load m.hlo
 m: 2 computations, 10 instructions
 hlosh> :layout
 6 arrays, 2 not row-major, 1 with no layout written
-       1  {0,1}                      column-major: dimension 0 is fastest  (largest: %x)
-       1  {1,0,2:T(8,128)(2,1)S(1)}  dimension 1 is fastest, then 0, 2; tiles of 8x128, then of 2x1; memory space 1  (largest: %tiled)
-       1  {1,0}                      row-major  (largest: %all)
-       3  of rank 0 or 1, which have only one order
+arrays  layout                                                                       largest
+     1  {0,1}                      column-major: dimension 0 is fastest              %x
+     1  {1,0,2:T(8,128)(2,1)S(1)}  dimension 1 is fastest, then 0, 2; tiles of 8x128, then of 2x1; memory space 1  %tiled
+     1  {1,0}                      row-major                                         %all
+     3  of rank 0 or 1, which have only one order
 hlosh> :layout %x
 %x  f32[2,3]{0,1}  column-major: dimension 0 is fastest
 hlosh> :layout %all

@@ -97,10 +97,10 @@ error: assertion not proved: found at least 0 copied bytes, which is only a lowe
 hlosh> :assert copies == 1
 hlosh> :cost
 lc: flops 2+?, transcendentals 0, bytes accessed 32.0 KiB+?, bytes sent 0
-  flops  bytes accessed   share
-    1+?      12 bytes+?   50.0%  %j  add x1?
-    1+?       9 bytes+?   50.0%  %l  compare x1?
-      0        32 KiB+?      0%  %y  copy x1?
+flops  bytes accessed  share
+  1+?      12 bytes+?  50.0%  %j  add x1?
+  1+?       9 bytes+?  50.0%  %l  compare x1?
+    0        32 KiB+?     0%  %y  copy x1?
 not known: %w, an unknown trip count; one trip is counted
 hlosh> :assert flops >= 1
 hlosh> :assert flops >= 2
@@ -109,7 +109,7 @@ hlosh> :assert flops < 1
 error: assertion failed: found at least 1 flop, expected fewer than 1
 hlosh> :assert flops == 2 --known
 $ hlosh --json unknown-trips.hlo -c :copies -c ':assert copy-bytes <= 16KiB'
-{"command":"copies","ok":true,"count":1,"bytes":16384,"exact":false,"bounds":{"bytes":{"least":0,"most":null}},"copies":[{"computation":"b","instruction":"y","opcode":"copy","shape":"f32[64,64]{1,0}","bytes":16384,"runs":1,"runs_known":false,"total_bytes":16384,"cause":"in the input","source":null,"exact":false,"bounds":{"runs":{"least":0,"most":null},"total_bytes":{"least":0,"most":null}}}],"by_cause":[{"cause":"in the input","count":1,"bytes":16384,"exact":false,"bounds":{"bytes":{"least":0,"most":null}}}],"by_source":[{"source":"(none)","count":1,"bytes":16384,"exact":false,"bounds":{"bytes":{"least":0,"most":null}}}],"ms":0,"work_ms":0}
+{"command":"copies","ok":true,"count":1,"bytes":16384,"exact":false,"bounds":{"bytes":{"least":0,"most":null}},"copies":[{"computation":"b","instruction":"y","opcode":"copy","total_bytes":16384,"exact":false,"bounds":{"total_bytes":{"least":0,"most":null},"runs":{"least":0,"most":null}},"runs":1,"runs_known":false,"cause":"in the input","shape":"f32[64,64]{1,0}","bytes":16384,"source":null}],"by_cause":[{"bytes":16384,"exact":false,"bounds":{"bytes":{"least":0,"most":null}},"count":1,"cause":"in the input"}],"by_source":[{"bytes":16384,"exact":false,"bounds":{"bytes":{"least":0,"most":null}},"count":1,"source":"(none)"}],"ms":0,"work_ms":0}
 {"command":"assert","ok":false,"error":"assertion not proved: found at least 0 copied bytes, which is only a lower bound, and expected at most 16,384; :copies shows which copies are uncertain","exact":false,"bounds":{"count":{"least":0,"most":null}},"count":16384,"ms":0,"work_ms":0}
 error: assertion not proved: found at least 0 copied bytes, which is only a lower bound, and expected at most 16,384; :copies shows which copies are uncertain
 [exit 1]
@@ -131,7 +131,7 @@ ar: 4 computations, 11 instructions
 hlosh> :collectives
 across 2 replicas (from the header)
 collective  kind        groups  mode               bytes    runs  before  after   source
-%c          all-reduce  {}      cross_replica  128 bytes  0 to 1  unique  unique
+%c          all-reduce  {}      cross_replica  128 bytes  0 to 1  unique  unique  -
 
 may hang   %c: devices of one group may take different branches of %r
 
@@ -142,8 +142,8 @@ groups        count    runs           bytes
 1 group of 2      1  0 to 1  0 to 128 bytes
 hlosh> :cost
 ar: flops 0 to 32, transcendentals 0, bytes accessed 0 to 256 bytes, bytes sent 0 to 128 bytes
-    flops  bytes accessed      bytes sent   share
-  0 to 32  0 to 256 bytes  0 to 128 bytes  100.0%  %c  all-reduce x1?
+  flops  bytes accessed      bytes sent   share
+0 to 32  0 to 256 bytes  0 to 128 bytes  100.0%  %c  all-reduce x1?
 hlosh> :cost a:%c
 %c: flops 32, transcendentals 0, bytes accessed 256 bytes, bytes sent 128 bytes
 the module's total counts it 1 time, but how often it runs is not known
@@ -183,9 +183,9 @@ cost, as far as known: flops -8 (-50.0%), bytes accessed -64 bytes (-33.3%)
 only a lower bound is known for flops, transcendentals; :cost says why
 hlosh> :cost
 library: flops 8+?, transcendentals ?, bytes accessed 128 bytes, bytes sent 0
-  flops  transcendentals  bytes accessed   share
-      8                0        64 bytes  100.0%  %y  negate
-      ?                ?        64 bytes       ?  %z  custom-call
+flops  transcendentals  bytes accessed   share
+    8                0        64 bytes  100.0%  %y  negate
+    ?                ?        64 bytes       ?  %z  custom-call
 not known: %z, a custom call to f
 hlosh> :load unbounded.hlo
 unbounded: 1 computation, 5 instructions
@@ -200,13 +200,13 @@ hlosh> :load share-zero.hlo
 moves_only: 1 computation, 2 instructions
 hlosh> :cost
 moves_only: flops 0, transcendentals 0, bytes accessed 16 KiB, bytes sent 0
-  bytes accessed   share of bytes accessed
-          16 KiB  100.0%  %t  transpose
+bytes accessed   share  of bytes accessed
+        16 KiB  100.0%  %t  transpose
 hlosh> :cost --sort flops
 moves_only: flops 0, transcendentals 0, bytes accessed 16 KiB, bytes sent 0
-  bytes accessed
-          16 KiB  %t  transpose
+bytes accessed
+        16 KiB  %t  transpose
 $ hlosh --json library.hlo -c ':run dce' -c :diff | sed -n '2s/.*"cost"://p'
-{"before":{"flops":16,"transcendentals":null,"bytes_accessed":192,"bytes_sent":0,"partial":["flops","transcendentals"],"exact":false,"bounds":{"flops":{"least":16,"most":null},"transcendentals":{"least":0,"most":null}},"peak_bytes":96},"after":{"flops":8,"transcendentals":null,"bytes_accessed":128,"bytes_sent":0,"partial":["flops","transcendentals"],"exact":false,"bounds":{"flops":{"least":8,"most":null},"transcendentals":{"least":0,"most":null}},"peak_bytes":96}},"ms":0,"work_ms":0}
+{"before":{"flops":16,"partial":["flops","transcendentals"],"exact":false,"bounds":{"flops":{"least":16,"most":null},"transcendentals":{"least":0,"most":null}},"transcendentals":null,"bytes_accessed":192,"bytes_sent":0,"peak_bytes":96},"after":{"flops":8,"partial":["flops","transcendentals"],"exact":false,"bounds":{"flops":{"least":8,"most":null},"transcendentals":{"least":0,"most":null}},"transcendentals":null,"bytes_accessed":128,"bytes_sent":0,"peak_bytes":96}},"ms":0,"work_ms":0}
 $ hlosh --json all-reduce-in-branch.hlo -c :collectives | sed 's/.*"by_kind"://'
-[{"name":"all-reduce","count":1,"runs":1,"bytes":128,"runs_known":false,"exact":false,"bounds":{"runs":{"least":0,"most":1},"bytes":{"least":0,"most":128}}}],"by_group_shape":[{"name":"1 group of 2","count":1,"runs":1,"bytes":128,"runs_known":false,"exact":false,"bounds":{"runs":{"least":0,"most":1},"bytes":{"least":0,"most":128}}}],"ms":0,"work_ms":0}
+[{"name":"all-reduce","count":1,"runs":1,"runs_known":false,"exact":false,"bounds":{"runs":{"least":0,"most":1},"bytes":{"least":0,"most":128}},"bytes":128}],"by_group_shape":[{"name":"1 group of 2","count":1,"runs":1,"runs_known":false,"exact":false,"bounds":{"runs":{"least":0,"most":1},"bytes":{"least":0,"most":128}},"bytes":128}],"ms":0,"work_ms":0}

@@ -7,11 +7,11 @@
  *            overlays: Record<string, OverlayValue>}} Instruction
  * @typedef {{title: string, notes: string[], svg?: string, nodes: Record<string, number>,
  *            legend: (Colours & {text: string})[]}} Graph  `nodes` leads from an SVG id to an instruction.
- * @typedef {{instruction: number, cells: string[]}} Row
- * @typedef {{notes: string[], columns: string[], numeric: number, rows: Row[], curve?: number[]}} Table
- *          The `numeric` columns after the first hold numbers.
+ * @typedef {{instruction?: number, cells: string[]}} Row  A row of a group stands for no one instruction.
+ * @typedef {{columns: string[], numeric: boolean[], rows: Row[]}} Table
+ * @typedef {{text?: string, table?: Table, curve?: number[]}[]} Sheet  An answer, block by block.
  * @typedef {{instructions: Instruction[], change?: Graph, graph?: Graph, diff?: string[],
- *            tables: Record<string, Table>}} Details
+ *            sheets: Record<string, Sheet>}} Details
  * @typedef {{number: number, parent: number, pass: string, note: string, instructions: number, copies: number,
  *            collectives: number, packed?: string}} Revision
  * @typedef {{title: string, about: string, notes: string[], current: number, overlays: string[],

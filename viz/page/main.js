@@ -46,8 +46,8 @@ function tabsOf(details) {
 	if (change) tabs.set("Change", () => showGraph(change, details));
 	if (diff) tabs.set("Text diff", () => showDiff(diff, searchBox.value));
 	if (graph) tabs.set("Graph", () => showGraph(graph, details));
-	for (const [name, table] of Object.entries(details.tables)) {
-		tabs.set(name, () => showTable(table, details.instructions, searchBox.value, actions));
+	for (const [name, sheet] of Object.entries(details.sheets)) {
+		tabs.set(name, () => showSheet(sheet, details.instructions, searchBox.value, actions));
 	}
 	return tabs;
 }

@@ -1,4 +1,4 @@
-// The views that are text: the diff, the tables, and one instruction's details.
+// The views that are text: the diff, the answers, and one instruction's details.
 
 /** @param {string[]} lines @param {string} query @returns {number} How many lines are shown. */
 function showDiff(lines, query) {
@@ -10,28 +10,37 @@ function showDiff(lines, query) {
 	return shown.length;
 }
 
-/**
- * @param {Table} table @param {Instruction[]} instructions @param {string} query @param {Actions} actions
- * @returns {number} How many rows are shown.
- */
-function showTable(table, instructions, query, actions) {
+/** @param {Table} table @param {Instruction[]} instructions @param {string} query @param {Actions} actions */
+function tableOf(table, instructions, query, actions) {
 	/** @param {string} tag @param {string[]} texts */
-	const row = (tag, texts) =>
-		element("tr", "", ...texts.map((text, i) => element(tag, i > 0 && i <= table.numeric ? "number" : "", text)));
-	const shown = table.rows.filter((each) => !query || textMatches(`${each.cells} ${instructions[each.instruction].text}`, query));
+	const row = (tag, texts) => element("tr", "", ...texts.map((text, i) => element(tag, table.numeric[i] ? "number" : "", text)));
 	const body = element("tbody", "");
-	for (const { instruction, cells } of shown) {
+	for (const { instruction: number, cells } of table.rows) {
+		const instruction = number === undefined ? undefined : instructions[number];
+		if (query && !textMatches(`${cells} ${instruction?.text ?? ""}`, query)) continue;
 		const made = body.appendChild(row("td", cells));
+		if (!instruction) continue;
 		made.addEventListener("click", () => {
 			for (const other of body.children) other.classList.toggle("chosen", other === made);
-			actions.inspect(instructions[instruction]);
+			actions.inspect(instruction);
 		});
 	}
-	const sheet = element("div", "sheet", ...table.notes.map((note) => element("p", "", note)));
-	if (table.curve?.length) sheet.append(plot(table.curve, table.curve.indexOf(Math.max(...table.curve))));
-	if (shown.length) sheet.append(element("table", "", element("thead", "", row("th", table.columns)), body));
+	return body.children.length ? element("table", "", element("thead", "", row("th", table.columns)), body) : "";
+}
+
+/**
+ * @param {Sheet} blocks @param {Instruction[]} instructions @param {string} query @param {Actions} actions
+ * @returns {number} How many rows are shown.
+ */
+function showSheet(blocks, instructions, query, actions) {
+	const sheet = element("div", "sheet");
+	for (const { text, table, curve } of blocks) {
+		if (text) sheet.append(element("p", "", text));
+		if (table) sheet.append(tableOf(table, instructions, query, actions));
+		if (curve?.length) sheet.append(plot(curve, curve.indexOf(Math.max(...curve))));
+	}
 	byId("view").replaceChildren(sheet);
-	return shown.length;
+	return sheet.querySelectorAll("tbody tr").length;
 }
 
 /** @param {Instruction | undefined} instruction @param {() => void} close */

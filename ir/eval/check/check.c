@@ -1,6 +1,6 @@
 /* Settles how many devices a check runs on. */
 #include "ir/eval/check/checker.h"
-#include "ir/query.h"
+#include "ir/graph/query.h"
 
 /* With two, a sum over all devices could not be told from one over a pair. */
 enum { ASSUMED_DEVICES = 3 };

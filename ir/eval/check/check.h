@@ -1,12 +1,13 @@
 /* Do two modules compute the same? Both run on all devices, on one set of arguments after another.
  *
- * They are different once an output differs by more than rounding explains; ir/eval/jitter.h says how that is
- * measured. They are the same only if all trials agree and nothing was left out: every branch and loop that
- * arguments can reach has run, every element of the result has been finite, and no inner value differs. */
+ * They are different once an output differs by more than rounding explains; ir/eval/machine/jitter.h says how
+ * that is measured. They are the same only if all trials agree and nothing was left out: every branch and
+ * loop that arguments can reach has run, every element of the result has been finite, and no inner value
+ * differs. */
 #ifndef HLOSH_IR_EVAL_CHECK_CHECK_H
 #define HLOSH_IR_EVAL_CHECK_CHECK_H
 
-#include "ir/eval/eval.h"
+#include "ir/eval/machine/eval.h"
 
 typedef enum { HLO_SAME, HLO_DIFFERENT, HLO_NOT_CHECKED } HloVerdict;
 

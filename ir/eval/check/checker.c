@@ -5,7 +5,7 @@
 #include "ir/eval/check/coverage.h"
 #include "ir/eval/check/roles.h"
 #include "ir/eval/check/trial.h"
-#include "ir/eval/plan.h"
+#include "ir/eval/machine/plan.h"
 
 /* Work is in the units of HloEvalBudget; a second is about 10^9 of them. */
 enum {

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "ir/element.h"
-#include "ir/eval/summary.h"
+#include "ir/eval/values/summary.h"
+#include "ir/types/element.h"
 
 /* An element is close while it is within this many times its spread. */
 static const double USUAL_FACTOR = 3;

@@ -2,7 +2,7 @@
 #ifndef HLOSH_IR_EVAL_CHECK_COMPARE_H
 #define HLOSH_IR_EVAL_CHECK_COMPARE_H
 
-#include "ir/eval/value.h"
+#include "ir/eval/values/value.h"
 
 typedef enum {
 	ARRAYS_EQUAL,

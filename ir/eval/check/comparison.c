@@ -1,6 +1,6 @@
 #include "ir/eval/check/comparison.h"
 
-#include "ir/query.h"
+#include "ir/graph/query.h"
 
 /* One run of an instruction of the second module, whose value is not bit for bit its counterpart's. */
 typedef struct {

@@ -1,7 +1,7 @@
 #include "ir/eval/check/counterparts.h"
 
-#include "ir/eval/plan.h"
-#include "ir/query.h"
+#include "ir/eval/machine/plan.h"
+#include "ir/graph/query.h"
 
 static void
 compare_instr(Counterpart *all, const bool *unchanged_callees, const HloInstr *instr, const HloInstr *was)

@@ -1,8 +1,8 @@
 #include "ir/eval/check/coverage.h"
 
-#include "ir/element.h"
-#include "ir/eval/summary.h"
+#include "ir/eval/values/summary.h"
 #include "ir/graph/leaf.h"
+#include "ir/types/element.h"
 
 typedef struct {
 	const HloModule *module;

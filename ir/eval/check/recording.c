@@ -1,6 +1,6 @@
 #include "ir/eval/check/recording.h"
 
-#include "ir/eval/random.h"
+#include "ir/eval/values/random.h"
 
 enum { FIRST_RUNS_SAMPLED = 8, BYTES_FOR_SAMPLES = 256 << 20, BYTES_OF_A_SAMPLE = 256 };
 

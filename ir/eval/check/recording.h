@@ -2,7 +2,7 @@
 #ifndef HLOSH_IR_EVAL_CHECK_RECORDING_H
 #define HLOSH_IR_EVAL_CHECK_RECORDING_H
 
-#include "ir/eval/eval.h"
+#include "ir/eval/machine/eval.h"
 
 typedef struct {
 	HloValue *elements;    /* the array, or evenly spread elements of a large one */

@@ -3,10 +3,10 @@
 
 #include <math.h>
 
-#include "ir/element.h"
-#include "ir/eval/strided.h"
+#include "ir/eval/values/strided.h"
 #include "ir/graph/leaf.h"
-#include "ir/query.h"
+#include "ir/graph/query.h"
+#include "ir/types/element.h"
 
 /* How many instructions before a comparison are searched. */
 enum { NEAR_A_COMPARISON = 48 };

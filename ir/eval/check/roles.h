@@ -2,7 +2,7 @@
 #ifndef HLOSH_IR_EVAL_CHECK_ROLES_H
 #define HLOSH_IR_EVAL_CHECK_ROLES_H
 
-#include "ir/module.h"
+#include "ir/graph/module.h"
 
 enum { MOST_THRESHOLDS = 8 };
 

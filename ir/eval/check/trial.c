@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "ir/eval/check/roles.h"
-#include "ir/eval/lane.h"
-#include "ir/eval/random.h"
+#include "ir/eval/values/lane.h"
+#include "ir/eval/values/random.h"
 
 enum { SCALED_ROUNDS = 8, VALUES_AT_A_THRESHOLD = 3 };
 

@@ -2,7 +2,7 @@
 #ifndef HLOSH_IR_EVAL_CHECK_TRIAL_H
 #define HLOSH_IR_EVAL_CHECK_TRIAL_H
 
-#include "ir/eval/eval.h"
+#include "ir/eval/machine/eval.h"
 
 typedef enum {
 	TRIAL_GIVEN,      /* the user's own */

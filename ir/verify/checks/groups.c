@@ -1,5 +1,5 @@
 /* The devices that a collective names. A count that the header leaves open is never held against it. */
-#include "ir/collective.h"
+#include "ir/devices/collective.h"
 #include "ir/verify/checks/checks.h"
 
 /* How many ids there are in this mode, or 0 if the header does not say. A count of 1 is XLA's default, which

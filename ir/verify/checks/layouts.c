@@ -1,5 +1,5 @@
 /* What holds once layouts are assigned. Only orders count, not tiles or memory spaces. */
-#include "ir/layout_rules.h"
+#include "ir/graph/layout_rules.h"
 #include "ir/verify/checks/checks.h"
 #include "ir/verify/infer.h"
 

@@ -1,6 +1,6 @@
 /* In a scheduled module the text's order is the order of execution. The reader sorts what names a later line,
  * so only the places in the source still show it. */
-#include "ir/edit.h"
+#include "ir/graph/edit.h"
 #include "ir/verify/checks/checks.h"
 
 bool

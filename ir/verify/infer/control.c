@@ -1,5 +1,5 @@
 /* Values that pass through unchanged: into and out of computations and tuples. */
-#include "ir/flaw.h"
+#include "ir/graph/flaw.h"
 #include "ir/verify/infer/rules.h"
 
 const HloShape *

@@ -3,8 +3,8 @@
 #ifndef HLOSH_IR_VERIFY_INFER_EXPECT_H
 #define HLOSH_IR_VERIFY_INFER_EXPECT_H
 
-#include "ir/query.h"
-#include "ir/shape_match.h"
+#include "ir/graph/query.h"
+#include "ir/types/shape_match.h"
 
 /* Sets of element types, by class. */
 typedef enum {

@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "ir/query.h"
+#include "ir/graph/query.h"
 #include "ir/verify/infer.h"
 #include "passes/analysis/cost/rules.h"
 #include "passes/analysis/storage.h"

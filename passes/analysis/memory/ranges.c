@@ -1,6 +1,6 @@
 /* Follows each leaf of each value to the buffer that holds it, and notes where buffers are read. */
-#include "ir/flaw.h"
-#include "ir/query.h"
+#include "ir/graph/flaw.h"
+#include "ir/graph/query.h"
 #include "passes/analysis/memory/plan.h"
 #include "passes/analysis/storage.h"
 

@@ -1,0 +1,66 @@
+/* A folder written by XLA's --xla_dump_to: which of its files are snapshots, in what order, and by which
+ * pass. */
+#ifndef HLOSH_HISTORY_DUMP_DUMP_H
+#define HLOSH_HISTORY_DUMP_DUMP_H
+
+#include "history/store/history.h"
+
+enum { DUMP_FIRST = -1, DUMP_LAST = INT32_MAX };
+
+/* Its strings are interned. */
+typedef struct {
+	const char *path;
+	int64_t written; /* in microseconds */
+	int64_t bytes;
+	int64_t sequence;           /* or DUMP_FIRST and DUMP_LAST, for before and after optimizations */
+	const char *pipeline;       /* NULL for those two */
+	const char *after, *before; /* the passes that its name gives, or NULL */
+	const char *pass;           /* what made it differ from the file before */
+	bool pass_is_known;         /* otherwise `pass` stands for several that left no file */
+} DumpFile;
+
+/* One compilation of one module. */
+typedef struct {
+	int64_t id;
+	const char *name;
+	int64_t began;         /* in microseconds; the stamp in its files' names, if they have one */
+	int runs_ago;          /* 0 in the latest process that wrote to the folder */
+	guint n_unplaced;      /* files that are left out, since they may be another run's */
+	GArray *files;         /* of DumpFile, in order */
+	GPtrArray *side_files; /* paths of the reports on its buffer assignment */
+	int64_t bytes;         /* of its largest file */
+} DumpModule;
+
+/* The modules of a folder or its subfolders: the latest run's first, and within a run the largest. Fails if
+ * there is none. The array owns them. */
+GPtrArray *dump_scan(const char *folder, GError **error);
+
+/* It has snapshots from between passes. */
+bool dump_has_passes(const DumpModule *dump);
+
+/* Adds a module with a revision for each snapshot that differs from the one before; the last becomes current.
+ * Why a snapshot was skipped is added to `skipped`, which must own its strings. Call it within a transaction,
+ * and roll that back if it fails. */
+bool dump_import(History *history, const DumpModule *dump, const char *name, GPtrArray *skipped,
+                 GError **error);
+
+/* How the name starts of a revision that stands for several passes. */
+#define DUMP_SEVERAL_PASSES "passes-before-"
+
+/* It holds passes that left no file and also the first stage of copy insertion, so a copy may be either's. */
+static inline bool
+revision_includes_copy_insertion(const Revision *revision)
+{
+	return g_strcmp0(revision->pipeline, "copy-insertion") == 0 &&
+	       g_str_has_prefix(revision->pass, DUMP_SEVERAL_PASSES);
+}
+
+/* Where this pass changed nothing, and so has no revision, the one that it saw is tagged with its name. */
+#define DUMP_LAYOUT_PASS "layout-assignment"
+
+/* What holds that pass on the CPU backend. */
+#define DUMP_CPU_PIPELINE "HLO_passes_through_layout_assignment"
+
+#define DUMP_FLAGS_ADVICE "XLA_FLAGS='--xla_dump_to=DIR --xla_dump_hlo_pass_re=.*'"
+
+#endif

@@ -1,0 +1,198 @@
+/* Turning a dump's snapshots into revisions. */
+#include "history/dump/dump.h"
+#include "history/lineage/links.h"
+#include "history/store/store.h"
+#include "ir/text/read.h"
+
+typedef struct {
+	History *history;
+	LoadedModule *loaded;
+	GPtrArray *skipped;
+
+	Revision *last;
+	HloModule *last_module;
+	bool is_up_to_date; /* `last` has the text of the latest file */
+
+	GString *gap;         /* what is missing since `last` */
+	const char *gap_pass; /* the pass of the latest file that was skipped */
+	int64_t next_sequence;
+} Import;
+
+/* The gap's text, ready for one more clause. */
+static GString *
+widen_gap(Import *import)
+{
+	return g_string_append(import->gap, import->gap->len ? "; " : "");
+}
+
+static void
+notice_missing_files(Import *import, const DumpFile *file)
+{
+	if (!file->after)
+		return;
+	int64_t first = import->next_sequence, last = file->sequence - 1;
+	if (first == last)
+		g_string_append_printf(widen_gap(import), "file %04" PRId64 " is missing", first);
+	else if (first < last)
+		g_string_append_printf(widen_gap(import), "files %04" PRId64 " to %04" PRId64 " are missing",
+		                       first, last);
+	import->next_sequence = file->sequence + 1;
+}
+
+static void
+notice_unreadable_file(Import *import, const DumpFile *file, const GError *fault)
+{
+	g_ptr_array_add(import->skipped, g_strndup(fault->message, strcspn(fault->message, "\n")));
+	GString *gap = widen_gap(import);
+	if (file->after)
+		g_string_append_printf(gap, "file %04" PRId64, file->sequence);
+	else
+		g_string_append_printf(gap, "the %s file", file->sequence == DUMP_FIRST ? "first" : "last");
+	if (file->pass_is_known) {
+		g_string_append_printf(gap, " (%s)", file->pass);
+		import->gap_pass = file->pass;
+	}
+	g_string_append(gap, " is unreadable");
+}
+
+/* Copy insertion adds only copies, and the tuples and extractions around them. */
+static void
+doubt_new_copies(Links *links, const HloModule *module)
+{
+	for (guint i = 0; i < links->all->len; i++) {
+		Link *link = &g_array_index(links->all, Link, i);
+		HloOpcode op =
+		    link->change == LINK_CREATED ? instr_name_find(module, link->to)->op : HLO_UNKNOWN;
+		link->inferred |= op == HLO_COPY || op == HLO_TUPLE || op == HLO_GET_TUPLE_ELEMENT;
+	}
+}
+
+static void
+add_revision(Import *import, Revision draft, HloModule *module)
+{
+	draft.module = import->loaded;
+	draft.kind = REVISION_DUMP;
+	draft.parent = import->last;
+	draft.start = import->last ? import->last->snapshot : 0;
+	draft.gap = import->gap->len ? import->gap->str : NULL;
+	import->last = history_add_result(import->history, draft, module->source, module);
+	if (draft.parent) {
+		g_autoptr(Links) links = module == import->last_module
+		                             ? links_new()
+		                             : links_by_matching(import->last_module, module);
+		if (revision_includes_copy_insertion(import->last))
+			doubt_new_copies(links, module);
+		history_add_links(import->history, import->last, 0, links);
+	}
+	g_string_truncate(import->gap, 0);
+	import->gap_pass = NULL;
+}
+
+static const char *
+pass_of(const Import *import, const DumpFile *file)
+{
+	if (!import->last)
+		return "input";
+	return import->gap_pass && !file->pass_is_known ? import->gap_pass : file->pass;
+}
+
+static HloModule *
+read_snapshot(const DumpFile *file, GBytes *text, GError **error)
+{
+	g_autoptr(HloModule) module = hlo_read_module(text, file->path, error);
+	if (!module)
+		return NULL;
+	/* XLA writes the entry last and always marks it. A file cut between two computations reads well
+	 * without. */
+	if (!strstr(g_bytes_get_data(text, NULL), "ENTRY ")) {
+		hlo_set_error(error, "%s: it is cut off before its entry computation", file->path);
+		return NULL;
+	}
+	return g_steal_pointer(&module);
+}
+
+static bool
+take_file(Import *import, const DumpFile *file, GError **error)
+{
+	g_autoptr(GBytes) text = hlo_read_bytes(file->path, error);
+	if (!text)
+		return false;
+	if (import->last && g_bytes_equal(text, import->last_module->source)) {
+		if (strcmp(file->pass, DUMP_LAYOUT_PASS) == 0 &&
+		    strcmp(import->last->pass, DUMP_LAYOUT_PASS) != 0)
+			history_tag(import->history, import->last, DUMP_LAYOUT_PASS);
+		return true;
+	}
+	HloModule *module = read_snapshot(file, text, error);
+	if (!module)
+		return false;
+	add_revision(
+	    import,
+	    (Revision){ .pass = pass_of(import, file), .path = file->path, .pipeline = file->pipeline },
+	    module);
+	hlo_module_unref(import->last_module);
+	import->last_module = module;
+	return true;
+}
+
+static bool
+take_files(Import *import, const GArray *files, GError **error)
+{
+	for (guint i = 0; i < files->len && !database_is_spoiled(import->history->db); i++) {
+		const DumpFile *file = &g_array_index(files, DumpFile, i);
+		hlo_progress("reading snapshots", i, files->len);
+		notice_missing_files(import, file);
+		g_autoptr(GError) fault = NULL;
+		import->is_up_to_date = take_file(import, file, &fault);
+		if (hlo_interrupted(error))
+			return false;
+		if (fault)
+			notice_unreadable_file(import, file, fault);
+	}
+	return import->last || hlo_fail(error, "no snapshot of the dump can be read; the first says: %s",
+	                                (char *)import->skipped->pdata[0]);
+}
+
+/* 0 if no report gives it. */
+static int64_t
+buffer_total(const GPtrArray *paths)
+{
+	static const char label[] = "Total bytes used: ";
+	for (guint i = 0; i < paths->len; i++) {
+		g_autoptr(GBytes) text = hlo_read_bytes(paths->pdata[i], NULL);
+		const char *found = text ? strstr(g_bytes_get_data(text, NULL), label) : NULL;
+		if (found)
+			return g_ascii_strtoll(found + strlen(label), NULL, 10);
+	}
+	return 0;
+}
+
+static void
+finish(Import *import, const DumpModule *dump)
+{
+	/* A gap is marked on the revision after it, so one at the end needs a revision of its own. */
+	if (import->gap->len)
+		add_revision(import, (Revision){ .pass = "end-of-dump", .path = import->last->path },
+		             import->last_module);
+	bool has_last_file = g_array_index(dump->files, DumpFile, dump->files->len - 1).sequence == DUMP_LAST;
+	if (has_last_file && import->is_up_to_date)
+		history_set_buffer_bytes(import->history, import->last, buffer_total(dump->side_files));
+}
+
+bool
+dump_import(History *history, const DumpModule *dump, const char *name, GPtrArray *skipped, GError **error)
+{
+	g_autoptr(GString) gap = g_string_new(NULL);
+	Import import = { .history = history,
+		          .loaded = history_add_module(history, name),
+		          .skipped = skipped,
+		          .gap = gap };
+	/* Nothing can be written, and the commit will say why. */
+	if (database_is_spoiled(history->db))
+		return true;
+	bool taken = take_files(&import, dump->files, error);
+	if (taken)
+		finish(&import, dump);
+	hlo_module_unref(import.last_module);
+	return taken;
+}

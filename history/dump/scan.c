@@ -1,0 +1,169 @@
+/* Finding a dump's files, and reading their names. */
+#include <glib/gstdio.h>
+
+#include "history/dump/parts.h"
+
+/* --xla_dump_hlo_to_subfolder writes to NAME/HOST_PID, two levels down. */
+enum { XLA_DEPTH = 2, MOST_DEPTH = 8, MOST_FOLDERS = 20000 };
+
+/* A module's name may hold dots and numbers, so it is whatever the ending leaves. */
+static const char file_pattern[] =
+    "(?:^(?<stamp>\\d{13,18})\\.|^|\\.)module_(?<id>\\d{1,18})\\.(?<name>.*?)\\."
+    "(?:(?<sequence>\\d{4,9})\\.(?<pipeline>[^.]*)\\.after_(?<after>[^.]*)(?:\\.before_(?<before>[^.]*))?"
+    "|(?<first>before_optimizations)"
+    "|(?:sm_\\d+\\.)?[^.]*after_optimizations(?<side>-buffer-assignment(?:-values)?)?)"
+    "\\.txt(?:\\.gz)?$";
+
+/* NULL if the group took no part. */
+static const char *
+group(const GMatchInfo *match, const char *name)
+{
+	g_autofree char *text = g_match_info_fetch_named(match, name);
+	return text && *text ? g_intern_string(text) : NULL;
+}
+
+typedef struct {
+	GRegex *pattern;
+	GHashTable *modules; /* from the start of their files' paths to DumpModule */
+	guint n_folders;
+} Scan;
+
+static DumpModule *
+module_of(Scan *scan, const char *folder, const GMatchInfo *match)
+{
+	const char *stamp = group(match, "stamp"), *id = group(match, "id"), *name = group(match, "name");
+	name = name ? name : "module";
+	g_autofree char *key = g_strdup_printf("%s/%s.%s.%s", folder, stamp ? stamp : "", id, name);
+	DumpModule *dump = g_hash_table_lookup(scan->modules, key);
+	if (dump)
+		return dump;
+	dump = dump_module_new(g_ascii_strtoll(id, NULL, 10), name);
+	dump->began = stamp ? g_ascii_strtoll(stamp, NULL, 10) : 0;
+	g_hash_table_insert(scan->modules, g_steal_pointer(&key), dump);
+	return dump;
+}
+
+static bool
+is_unpacked_too(const char *path)
+{
+	g_autofree char *plain = g_str_has_suffix(path, ".gz") ? g_strndup(path, strlen(path) - 3) : NULL;
+	return plain && g_file_test(plain, G_FILE_TEST_IS_REGULAR);
+}
+
+/* Says whether it is a snapshot. */
+static bool
+add_file(Scan *scan, const char *folder, const char *path, const GMatchInfo *match)
+{
+	GStatBuf status = { 0 };
+	/* Reading a pipe would never end. */
+	if ((g_stat(path, &status) == 0 && !S_ISREG(status.st_mode)) || is_unpacked_too(path))
+		return false;
+	DumpModule *dump = module_of(scan, folder, match);
+	if (group(match, "side")) {
+		g_ptr_array_add(dump->side_files, g_strdup(path));
+		return false;
+	}
+	DumpFile file = {
+		.path = g_intern_string(path),
+		.written = CLAMP(status.st_mtim.tv_sec, 0, G_MAXUINT32) * G_USEC_PER_SEC +
+		           status.st_mtim.tv_nsec / 1000,
+		.bytes = status.st_size,
+		.sequence = group(match, "first") ? DUMP_FIRST : DUMP_LAST,
+		.pipeline = group(match, "pipeline"),
+		.after = group(match, "after"),
+		.before = group(match, "before"),
+	};
+	if (group(match, "sequence"))
+		file.sequence = g_ascii_strtoll(group(match, "sequence"), NULL, 10);
+	g_array_append_val(dump->files, file);
+	return true;
+}
+
+/* Below a dump, only XLA's own subfolders belong to it: the others may be copies that were put aside. */
+static bool
+is_named_after_module(const char *folder, const GMatchInfo *match)
+{
+	g_autofree char *parent = g_path_get_dirname(folder);
+	g_autofree char *name = g_path_get_basename(parent);
+	return g_strcmp0(name, group(match, "name")) == 0;
+}
+
+static bool
+scan_folder(Scan *scan, const char *folder, int levels_left, bool is_below_dump, GError **error)
+{
+	if (++scan->n_folders > MOST_FOLDERS)
+		return hlo_fail(error,
+		                "there are over %d folders to search for a dump; name one further down",
+		                MOST_FOLDERS);
+	g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+	if (!listing)
+		return scan->n_folders > 1 ||
+		       hlo_fail(error, "cannot list the folder %s; check its permissions", folder);
+	g_autoptr(GPtrArray) subfolders = g_ptr_array_new_with_free_func(g_free);
+	bool holds_dump = false;
+	for (const char *name; (name = g_dir_read_name(listing));) {
+		g_autoptr(GMatchInfo) match = NULL;
+		g_autofree char *path = g_build_filename(folder, name, NULL);
+		GStatBuf status;
+		if (!g_regex_match(scan->pattern, name, 0, &match)) {
+			if (levels_left && g_lstat(path, &status) == 0 && S_ISDIR(status.st_mode))
+				g_ptr_array_add(subfolders, g_steal_pointer(&path));
+		} else if (!is_below_dump || is_named_after_module(folder, match)) {
+			holds_dump |= add_file(scan, folder, path, match);
+		}
+	}
+	if (holds_dump)
+		levels_left = MIN(levels_left, XLA_DEPTH);
+	for (guint i = 0; i < subfolders->len; i++)
+		if (!scan_folder(scan, subfolders->pdata[i], levels_left - 1, is_below_dump || holds_dump,
+		                 error))
+			return false;
+	return !hlo_interrupted(error);
+}
+
+static int
+compare_modules(const void *a, const void *b)
+{
+	const DumpModule *x = *(DumpModule *const *)a, *y = *(DumpModule *const *)b;
+	if (x->runs_ago != y->runs_ago)
+		return x->runs_ago - y->runs_ago;
+	if (x->bytes != y->bytes)
+		return x->bytes > y->bytes ? -1 : 1;
+	return (x->id > y->id) - (x->id < y->id);
+}
+
+GPtrArray *
+dump_scan(const char *folder, GError **error)
+{
+	g_autoptr(GRegex) pattern = g_regex_new(file_pattern, G_REGEX_RAW, 0, NULL);
+	g_autoptr(GHashTable) gathered =
+	    g_hash_table_new_full(g_str_hash, g_str_equal, g_free, dump_module_free);
+	if (!scan_folder(&(Scan){ .pattern = pattern, .modules = gathered }, folder, MOST_DEPTH, false,
+	                 error))
+		return NULL;
+	g_autoptr(GList) dumps = g_hash_table_get_values(gathered);
+	g_autoptr(GPtrArray) modules = g_ptr_array_new_with_free_func(dump_module_free);
+	for (const GList *item = dumps; item; item = item->next)
+		dump_part_runs(item->data, modules);
+	if (modules->len == 0) {
+		hlo_set_error(error,
+		              "%s holds no dump in HLO text (files named module_*.txt); write one "
+		              "with " DUMP_FLAGS_ADVICE,
+		              folder);
+		return NULL;
+	}
+	for (guint i = 0; i < modules->len; i++)
+		dump_name_passes(((DumpModule *)modules->pdata[i])->files);
+	dump_count_runs(modules);
+	g_ptr_array_sort(modules, compare_modules);
+	return g_steal_pointer(&modules);
+}
+
+bool
+dump_has_passes(const DumpModule *dump)
+{
+	for (guint i = 0; i < dump->files->len; i++)
+		if (g_array_index(dump->files, DumpFile, i).after)
+			return true;
+	return false;
+}

@@ -1,0 +1,183 @@
+/* Links in the table `lineage`: a line of tab-separated fields for each, packed like a snapshot. */
+#include "history/lineage/links.h"
+
+#include "history/diff/diff.h"
+#include "history/store/pack.h"
+#include "history/store/store.h"
+
+static const char *const change_names[] = {
+	[LINK_CREATED] = "created", [LINK_REMOVED] = "removed", [LINK_KEPT] = "kept",
+	[LINK_CHANGED] = "changed", [LINK_RENAMED] = "renamed", [LINK_FUSED] = "fused",
+	[LINK_INLINED] = "inlined", [LINK_MOVED] = "moved",     [LINK_CLONED] = "cloned",
+};
+
+enum {
+	FIELD_CHANGE,
+	FIELD_HOW,
+	FIELD_INFERRED,
+	FIELD_FROM_STAYS,
+	FIELD_FROM_COMPUTATION,
+	FIELD_FROM,
+	FIELD_TO_COMPUTATION,
+	FIELD_TO,
+	N_FIELDS
+};
+
+HloInstr *
+instr_name_find(const HloModule *module, InstrName name)
+{
+	const HloComputation *computation =
+	    name.instruction ? hlo_module_find_computation(module, name.computation) : NULL;
+	return computation ? hlo_computation_find(computation, name.instruction) : NULL;
+}
+
+guint
+instr_name_hash(const void *name)
+{
+	const InstrName *names = name;
+	return g_str_hash(names->computation) * 31 + g_str_hash(names->instruction);
+}
+
+gboolean
+instr_name_equal(const void *a, const void *b)
+{
+	const InstrName *x = a, *y = b;
+	return strcmp(x->instruction, y->instruction) == 0 && strcmp(x->computation, y->computation) == 0;
+}
+
+const char *
+link_change_name(LinkChange change)
+{
+	return change_names[change];
+}
+
+Links *
+links_new(void)
+{
+	Links *links = g_new0(Links, 1);
+	links->all = g_array_new(FALSE, FALSE, sizeof(Link));
+	return links;
+}
+
+void
+links_free(Links *links)
+{
+	if (!links)
+		return;
+	g_array_unref(links->all);
+	g_bytes_unref(links->stored);
+	g_free(links);
+}
+
+static void
+append_name(GString *text, InstrName name)
+{
+	g_string_append_c(text, '\t');
+	g_string_append(text, name.instruction ? name.computation : "");
+	g_string_append_c(text, '\t');
+	g_string_append(text, name.instruction ? name.instruction : "");
+}
+
+void
+history_add_links(History *history, const Revision *revision, int64_t cursor, const Links *links)
+{
+	GString *lines = g_string_new(NULL);
+	for (guint i = 0; i < links->all->len; i++) {
+		const Link *link = &g_array_index(links->all, Link, i);
+		g_string_append_printf(lines, "%s\t%u\t%d\t%d", change_names[link->change], link->how,
+		                       link->inferred, link->from_stays);
+		append_name(lines, link->from);
+		append_name(lines, link->to);
+		g_string_append_c(lines, '\n');
+	}
+	g_autoptr(GBytes) text = g_string_free_to_bytes(lines);
+	GError *error = NULL;
+	g_autoptr(GBytes) packed = pack_text(text, NULL, &error);
+	if (!packed) {
+		database_spoil(history->db, error);
+		return;
+	}
+	database_write(history->db, "INSERT OR REPLACE INTO lineage VALUES (?, ?, ?, ?)",
+	               (DbValue[]){ db_int(revision->module->id), db_int(revision->number), db_int(cursor),
+	                            db_blob(packed) });
+}
+
+static bool
+take_packed(sqlite3_stmt *row, void *data)
+{
+	GBytes **packed = data;
+	g_bytes_unref(*packed);
+	*packed = row_blob(row, 0);
+	return true;
+}
+
+static bool
+read_packed(History *history, const Revision *revision, int64_t cursor, GBytes **packed, GError **error)
+{
+	return database_read(
+	    history->db, "SELECT links FROM lineage WHERE module = ? AND revision = ? AND cursor = ?",
+	    (DbValue[]){ db_int(revision->module->id), db_int(revision->number), db_int(cursor) },
+	    take_packed, packed, error);
+}
+
+bool
+history_has_links(History *history, const Revision *revision, int64_t cursor)
+{
+	g_autoptr(GBytes) packed = NULL;
+	return read_packed(history, revision, cursor, &packed, NULL) && packed;
+}
+
+static InstrName
+name_from(const char *computation, const char *instruction)
+{
+	return *instruction ? (InstrName){ computation, instruction } : (InstrName){ 0 };
+}
+
+static bool
+parse_link(char *line, Link *link)
+{
+	const char *fields[N_FIELDS];
+	for (size_t i = 0; i < N_FIELDS; i++)
+		if (!(fields[i] = strsep(&line, "\t")))
+			return false;
+	*link = (Link){
+		.how = (unsigned)g_ascii_strtoull(fields[FIELD_HOW], NULL, 10) & DIFF_ANY,
+		.inferred = *fields[FIELD_INFERRED] == '1',
+		.from_stays = *fields[FIELD_FROM_STAYS] == '1',
+		.from = name_from(fields[FIELD_FROM_COMPUTATION], fields[FIELD_FROM]),
+		.to = name_from(fields[FIELD_TO_COMPUTATION], fields[FIELD_TO]),
+	};
+	while (strcmp(change_names[link->change], fields[FIELD_CHANGE]) != 0)
+		if (++link->change == G_N_ELEMENTS(change_names))
+			return false;
+	return (link->from.instruction || link->change == LINK_CREATED) &&
+	       (link->to.instruction || link->change == LINK_REMOVED);
+}
+
+/* Cuts the stored text, which nobody else holds, into names. */
+static bool
+parse_links(Links *links)
+{
+	char *rest = (char *)g_bytes_get_data(links->stored, NULL);
+	while (rest && *rest) {
+		Link link;
+		if (!parse_link(strsep(&rest, "\n"), &link))
+			return false;
+		g_array_append_val(links->all, link);
+	}
+	return true;
+}
+
+Links *
+history_links(History *history, const Revision *revision, int64_t cursor, GError **error)
+{
+	g_autoptr(GBytes) packed = NULL;
+	if (!read_packed(history, revision, cursor, &packed, error))
+		return NULL;
+	g_autoptr(Links) links = links_new();
+	links->stored = packed ? unpack_text(packed, NULL, NULL) : NULL;
+	if (links->stored && parse_links(links))
+		return g_steal_pointer(&links);
+	database_damaged(history->db, "the lineage of a revision is unreadable", error);
+	return NULL;
+}

@@ -1,0 +1,68 @@
+/* What one revision did to each instruction, by name. An instruction that no link mentions went through as it
+ * was. */
+#ifndef HLOSH_HISTORY_LINEAGE_LINKS_H
+#define HLOSH_HISTORY_LINEAGE_LINKS_H
+
+#include "history/store/history.h"
+
+typedef struct {
+	const char *computation, *instruction; /* both NULL for none */
+} InstrName;
+
+static inline InstrName
+instr_name(const HloInstr *instr)
+{
+	return instr ? (InstrName){ instr->computation->name, instr->name } : (InstrName){ 0 };
+}
+
+/* NULL if the module has none of that name. */
+HloInstr *instr_name_find(const HloModule *module, InstrName name);
+
+/* For a GHashTable whose keys point to an InstrName. */
+guint instr_name_hash(const void *name);
+gboolean instr_name_equal(const void *a, const void *b);
+
+typedef enum {
+	LINK_CREATED, /* `from` is what it stands in for, if anything */
+	LINK_REMOVED, /* `to` is what took over its users, if anything */
+	LINK_KEPT,    /* only its computation has another name */
+	LINK_CHANGED,
+	LINK_RENAMED,
+	LINK_FUSED,
+	LINK_INLINED,
+	LINK_MOVED,
+	LINK_CLONED,
+} LinkChange;
+
+/* "created" */
+const char *link_change_name(LinkChange change);
+
+typedef struct {
+	LinkChange change;
+	InstrName from, to;
+	unsigned how;    /* DiffHow */
+	bool inferred;   /* from structure, rather than known from a name or the journal */
+	bool from_stays; /* `to` is one more of it */
+} Link;
+
+typedef struct {
+	GArray *all;    /* of Link */
+	GBytes *stored; /* what the names point into, if they were read; otherwise they are the modules' */
+} Links;
+
+Links *links_new(void);
+void links_free(Links *links);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Links, links_free)
+
+/* Exactly, from what hlo_journal_changes gave between mark 0 and the module's present mark. */
+Links *links_from_journal(HloModule *module, const GArray *changes);
+
+/* For a change that left no journal. */
+Links *links_by_matching(HloModule *before, HloModule *after);
+
+/* Those of a revision after `cursor` of its steps. Adding needs a transaction. */
+void history_add_links(History *history, const Revision *revision, int64_t cursor, const Links *links);
+bool history_has_links(History *history, const Revision *revision, int64_t cursor);
+Links *history_links(History *history, const Revision *revision, int64_t cursor, GError **error);
+
+#endif

@@ -1,0 +1,47 @@
+/* Which instruction of one module is which of another, whatever their names and order. */
+#ifndef HLOSH_HISTORY_MATCH_MATCH_H
+#define HLOSH_HISTORY_MATCH_MATCH_H
+
+#include "ir/graph/module.h"
+
+/* One to one. The arrays go by id, and hold NULL where there is no counterpart. */
+typedef struct {
+	HloModule *before, *after;
+	HloInstr **forward;  /* from an instruction of `before` */
+	HloInstr **backward; /* from an instruction of `after` */
+	HloInstr **source;   /* the same, and for a clone that has no counterpart, what it is a clone of */
+	bool *certain; /* by an instruction of `after`: its `source` is no guess; see matching_is_certain */
+	HloComputation **computation_forward, **computation_backward;
+} Matching;
+
+/* The modules must be two objects, and stay unedited while it lives. It holds a reference to each. */
+Matching *matching_new(HloModule *before, HloModule *after);
+void matching_free(Matching *matching);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Matching, matching_free)
+
+/* The counterpart of an instruction of either module, or NULL. */
+static inline HloInstr *
+matching_other(const Matching *matching, const HloInstr *instr)
+{
+	bool is_before = instr->computation->module == matching->before;
+	return (is_before ? matching->forward : matching->backward)[instr->id];
+}
+
+/* For an instruction of `after`: it stands for its `source`, which has the same dimensions and type. That is
+ * known where the two have one name and one place among their neighbours, where they compute the same from
+ * operands that are certain, or where each is all that differs in a user that is certain. Other pairs only
+ * look alike. */
+static inline bool
+matching_is_certain(const Matching *matching, const HloInstr *after)
+{
+	return matching->certain[after->id];
+}
+
+/* A fusion or call: it only stands for the instructions of its computation. */
+static inline bool
+instr_wraps_computation(const HloInstr *instr)
+{
+	return instr->op == HLO_FUSION || instr->op == HLO_CALL;
+}
+
+#endif

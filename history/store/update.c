@@ -1,0 +1,206 @@
+/* Changing a history. Each change goes to the tables and to the mirror, and a failed commit takes back both.
+ */
+#include "history/store/store.h"
+
+/* Either a field and its old value, or an array that grew by one. */
+typedef struct {
+	int64_t *field;
+	int64_t value;
+	GPtrArray *grown;
+} Undo;
+
+static void
+set_field(History *history, int64_t *field, int64_t value)
+{
+	g_array_append_vals(history->undo_log, &(Undo){ .field = field, .value = *field }, 1);
+	*field = value;
+}
+
+static void
+note_growth(History *history, GPtrArray *array)
+{
+	g_array_append_vals(history->undo_log, &(Undo){ .grown = array }, 1);
+}
+
+static bool
+take_no_row(G_GNUC_UNUSED sqlite3_stmt *row, G_GNUC_UNUSED void *data)
+{
+	return false;
+}
+
+static bool
+create(History *history, GError **error)
+{
+	history->db = database_open(history->path, error);
+	if (!history->db)
+		return false;
+	if (database_read(history->db, "SELECT 1 FROM modules", NULL, take_no_row, NULL, NULL))
+		return true;
+	g_clear_pointer(&history->db, database_close);
+	return hlo_fail(
+	    error, "another hlosh has begun the history %s since this one started; start again to open it",
+	    history->path);
+}
+
+bool
+history_begin(History *history, GError **error)
+{
+	if (!history->db && !create(history, error))
+		return false;
+	if (!database_begin(history->db, error))
+		return false;
+	history->undo_log = g_array_new(FALSE, FALSE, sizeof(Undo));
+	return true;
+}
+
+void
+history_roll_back(History *history)
+{
+	database_roll_back(history->db);
+	for (guint i = history->undo_log->len; i-- > 0;) {
+		const Undo *undo = &g_array_index(history->undo_log, Undo, i);
+		if (undo->grown)
+			g_ptr_array_remove_index(undo->grown, undo->grown->len - 1);
+		else
+			*undo->field = undo->value;
+	}
+	g_clear_pointer(&history->undo_log, g_array_unref);
+	mirror_find_current(history);
+}
+
+bool
+history_commit(History *history, GError **error)
+{
+	if (!database_commit(history->db, error)) {
+		history_roll_back(history);
+		return false;
+	}
+	g_clear_pointer(&history->undo_log, g_array_unref);
+	return true;
+}
+
+/* Writes the fields that can change after a revision is made. */
+static void
+write_state(History *history, const Revision *revision)
+{
+	database_write(history->db,
+	               "UPDATE revisions SET cursor = ?, step_from = ?, redo = ?, aborted = ? WHERE module = "
+	               "? AND revision = ?",
+	               (DbValue[]){ db_int(revision->cursor), db_int(revision->step_from),
+	                            db_int(revision->redo), db_int(revision->aborted),
+	                            db_int(revision->module->id), db_int(revision->number) });
+}
+
+static void
+change_state(History *history, Revision *revision, int64_t *field, int64_t value)
+{
+	if (*field == value)
+		return;
+	set_field(history, field, value);
+	write_state(history, revision);
+}
+
+void
+history_visit(History *history, Revision *revision)
+{
+	LoadedModule *module = revision->module;
+	/* From the current revision up, all is in order already. */
+	for (Revision *on = revision; on->parent && on->number != module->current; on = on->parent) {
+		change_state(history, on, &on->aborted, false);
+		change_state(history, on->parent, &on->parent->redo, on->number);
+	}
+	set_field(history, &module->current, revision->number);
+	if (module != history->current)
+		set_field(history, &module->used, history->current ? history->current->used + 1 : 1);
+	history->current = module;
+	database_write(history->db, "UPDATE modules SET current = ?, used = ? WHERE module = ?",
+	               (DbValue[]){ db_int(module->current), db_int(module->used), db_int(module->id) });
+}
+
+LoadedModule *
+history_add_module(History *history, const char *name)
+{
+	LoadedModule *module = mirror_add_module(history, name);
+	note_growth(history, history->modules);
+	database_write(history->db, "INSERT INTO modules (module, name) VALUES (?, ?)",
+	               (DbValue[]){ db_int(module->id), db_text(name) });
+	return module;
+}
+
+static Census
+census_of(const HloModule *module)
+{
+	Census census = { .instructions = module->n_instrs, .computations = module->n_computations };
+	HLO_EACH_OF (instr, module, HLO_COPY)
+		census.copies++;
+	HLO_EACH_OF (instr, module, HLO_COPY_START)
+		census.copies++;
+	HLO_EACH_WITH (instr, module, HLO_OP_COLLECTIVE)
+		census.collectives++;
+	return census;
+}
+
+Revision *
+history_add_result(History *history, Revision draft, GBytes *text, const HloModule *module)
+{
+	draft.snapshot = history_add_text(history, text, draft.start);
+	draft.checksum = history_checksum(text);
+	draft.census = census_of(module);
+	draft.version = PACKAGE_VERSION;
+	Revision *revision = mirror_add_revision(history, &draft);
+	note_growth(history, revision->module->revisions);
+	revision_insert(history->db, revision);
+	history_visit(history, revision);
+	return revision;
+}
+
+void
+history_set_buffer_bytes(History *history, Revision *revision, int64_t bytes)
+{
+	set_field(history, &revision->buffer_bytes, bytes);
+	database_write(history->db, "UPDATE revisions SET buffer_bytes = ? WHERE module = ? AND revision = ?",
+	               (DbValue[]){ db_int(bytes), db_int(revision->module->id), db_int(revision->number) });
+}
+
+void
+history_set_cursor(History *history, Revision *revision, int64_t from, int64_t cursor)
+{
+	set_field(history, &revision->step_from, from);
+	set_field(history, &revision->cursor, cursor);
+	write_state(history, revision);
+}
+
+static int64_t
+newest_living_child(const Revision *parent)
+{
+	for (int64_t number = parent->module->revisions->len; number > parent->number; number--) {
+		const Revision *revision = history_revision(parent->module, number);
+		if (revision->parent == parent && !revision->aborted)
+			return number;
+	}
+	return 0;
+}
+
+void
+history_abort(History *history, Revision *revision)
+{
+	Revision *parent = revision->parent;
+	history_visit(history, parent);
+	change_state(history, revision, &revision->aborted, true);
+	change_state(history, parent, &parent->redo, newest_living_child(parent));
+}
+
+void
+history_tag(History *history, Revision *revision, const char *name)
+{
+	LoadedModule *module = revision->module;
+	Tag *tag = history_find_tag(module, name);
+	if (tag) {
+		set_field(history, &tag->revision, revision->number);
+	} else {
+		mirror_add_tag(history, module, name, revision->number);
+		note_growth(history, module->tags);
+	}
+	database_write(history->db, "INSERT OR REPLACE INTO tags VALUES (?, ?, ?)",
+	               (DbValue[]){ db_int(module->id), db_text(name), db_int(revision->number) });
+}

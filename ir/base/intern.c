@@ -1,0 +1,144 @@
+#include "ir/base/intern.h"
+
+#include "ir/base/huge_pages.h"
+
+static HloArena interned;
+static HloTable strings, int_lists;
+
+HloArena *
+hlo_interned_arena(void)
+{
+	return &interned;
+}
+
+const char *
+hlo_intern_string(HloText text)
+{
+	return hlo_table_claim(&strings, &interned, text)->key;
+}
+
+HloInts
+hlo_intern_ints(HloInts ints)
+{
+	HloText bytes = { (const char *)ints.at, ints.n * sizeof *ints.at };
+	const void *copy = hlo_table_claim(&int_lists, &interned, bytes)->key;
+	return (HloInts){ copy, ints.n };
+}
+
+static inline uint64_t
+load(const unsigned char *bytes, size_t size)
+{
+	uint64_t word = 0;
+	memcpy(&word, bytes, size);
+	return word;
+}
+
+/* Takes whole words; the last one overlaps its neighbour rather than loop over single bytes. */
+static inline uint64_t
+hash_bytes(const void *bytes, size_t size)
+{
+	const unsigned char *at = bytes;
+	uint64_t hash = size * 0xff51afd7ed558ccdU, last = 0;
+	if (size >= 8) {
+		for (size_t i = 0; i + 8 < size; i += 8)
+			hash = hlo_hash_mix(hash, load(at + i, 8));
+		last = load(at + size - 8, 8);
+	} else if (size >= 4) {
+		last = load(at, 4) << 32 | load(at + size - 4, 4);
+	} else if (size) {
+		last = (uint64_t)at[0] << 16 | (uint64_t)at[size / 2] << 8 | at[size - 1];
+	}
+	return hlo_hash_mix(hlo_hash_mix(hash, last), 0);
+}
+
+uint64_t
+hlo_hash_bytes(const void *bytes, size_t size)
+{
+	return hash_bytes(bytes, size);
+}
+
+/* Most keys are names, shorter than a call of memcmp is worth. */
+static inline bool
+same_bytes(const unsigned char *a, const unsigned char *b, size_t size)
+{
+	if (size > 24 || size < 4)
+		return size == 0 || memcmp(a, b, size) == 0;
+	if (size < 8)
+		return load(a, 4) == load(b, 4) && load(a + size - 4, 4) == load(b + size - 4, 4);
+	size_t middle = (size - 8) / 2, last = size - 8;
+	return ((load(a, 8) ^ load(b, 8)) | (load(a + middle, 8) ^ load(b + middle, 8)) |
+	        (load(a + last, 8) ^ load(b + last, 8))) == 0;
+}
+
+/* The slot that holds `key`, or the free one where it belongs. */
+static inline HloSlot *
+probe(const HloTable *table, HloText key, uint32_t hash)
+{
+	for (size_t i = hash;; i++) {
+		HloSlot *slot = &table->slots[i & table->mask];
+		if (!slot->key || (slot->hash == hash && slot->length == key.n &&
+		                   same_bytes((const void *)slot->key, (const void *)key.at, key.n)))
+			return slot;
+	}
+}
+
+void *
+hlo_table_find(const HloTable *table, HloText key)
+{
+	return table->slots ? probe(table, key, (uint32_t)hash_bytes(key.at, key.n))->value : NULL;
+}
+
+void
+hlo_table_prefetch(const HloTable *table, HloText key)
+{
+	/* The search for a free slot often runs on into the next cache lines. */
+	size_t first = (uint32_t)hash_bytes(key.at, key.n);
+	for (size_t i = 0; table->slots && i < 8; i += 2)
+		__builtin_prefetch(&table->slots[(first + i) & table->mask], 1);
+}
+
+static inline bool
+holds(size_t capacity, size_t count)
+{
+	return count <= capacity / 4 * 3;
+}
+
+void
+hlo_table_reserve(HloTable *table, size_t count)
+{
+	size_t old_capacity = table->slots ? table->mask + 1 : 0, capacity = MAX(old_capacity, 16);
+	while (!holds(capacity, count))
+		capacity *= 2;
+	if (capacity == old_capacity)
+		return;
+	g_autofree HloSlot *old = table->slots;
+	table->slots = hlo_try_malloc_huge(capacity * sizeof(HloSlot));
+	if (!table->slots)
+		g_error("out of memory");
+	memset(table->slots, 0, capacity * sizeof(HloSlot));
+	table->mask = capacity - 1;
+	for (size_t i = 0; i < old_capacity; i++)
+		if (old[i].key)
+			*probe(table, (HloText){ old[i].key, old[i].length }, old[i].hash) = old[i];
+}
+
+HloSlot *
+hlo_table_claim(HloTable *table, HloArena *arena, HloText key)
+{
+	if (!table->slots || !holds(table->mask + 1, table->used + 1))
+		hlo_table_reserve(table, table->used + 1);
+	uint32_t hash = (uint32_t)hash_bytes(key.at, key.n);
+	HloSlot *slot = probe(table, key, hash);
+	if (!slot->key) {
+		*slot = (HloSlot){ hlo_arena_string(arena, key), (uint32_t)key.n, hash, NULL };
+		table->used++;
+	}
+	return slot;
+}
+
+void
+hlo_table_clear(HloTable *table)
+{
+	g_free(table->slots);
+	*table = (HloTable){ 0 };
+}

@@ -1,0 +1,197 @@
+/* Kernels that read or write at computed places. */
+#include "ir/eval/kernels/scalar.h"
+
+/* The start indices from operand `first` on, moved so that a box of `sizes` fits. */
+static Dims
+clamped_starts(const Operation *op, size_t first, const int64_t *sizes)
+{
+	const HloShape *shape = op->operands[0]->shape;
+	Dims starts = { .n = shape->rank };
+	for (size_t d = 0; d < shape->rank; d++) {
+		bool in_one_vector = op->operands[first]->shape->rank == 1;
+		int64_t start = in_one_vector ? value_index(op->operands[first], (int64_t)d)
+		                              : value_index(op->operands[first + d], 0);
+		starts.at[d] = CLAMP(start, 0, shape->dims[d] - sizes[d]);
+	}
+	return starts;
+}
+
+HloValue *
+kernel_dynamic_slice(const Operation *op, G_GNUC_UNUSED GError **error)
+{
+	Dims starts = clamped_starts(op, 1, op->shape->dims);
+	Strided from = strided_of(op->operands[0]);
+	for (size_t d = 0; d < starts.n; d++)
+		from.offset += starts.at[d] * from.strides[d];
+	return strided_gather(&from, hlo_shape_dims(op->shape));
+}
+
+/* An operand's data to write on, in the result's type. */
+static HloValue *
+writable(const Operation *op, size_t i)
+{
+	HloValue *operand = op->operands[i];
+	HloType type = shape_result(op->shape, i)->type;
+	bool unshared = op->may_overwrite && operand->references == 1 && !operand->owner;
+	return unshared || operand->shape->type != type ? value_converted(operand, type)
+	                                                : hlo_value_clone(operand);
+}
+
+HloValue *
+kernel_dynamic_update_slice(const Operation *op, G_GNUC_UNUSED GError **error)
+{
+	HloValue *result = writable(op, 0);
+	value_place(result, op->operands[1], clamped_starts(op, 2, op->operands[1]->shape->dims).at);
+	return result;
+}
+
+/* Gather and scatter pair each vector of indices with a window of the operand, and with one of another array:
+ * the gathered result, or the updates. */
+typedef struct {
+	HloAttrKey window, collapsed, index_map, operand_batching, indices_batching;
+} WindowKeys;
+
+typedef struct {
+	const HloShape *operand;
+	const HloValue *indices;
+	HloInts index_map, operand_batching, indices_batching;
+	int64_t vector_dimension, vector_stride;
+
+	/* By dimension of the indices; that of the vectors has size 1. */
+	Dims positions;
+	int64_t position[HLO_MAX_RANK], indices_strides[HLO_MAX_RANK], other_steps[HLO_MAX_RANK];
+
+	/* By dimension of the operand. */
+	Dims sizes;
+	Strided in_operand, in_other;
+} Windows;
+
+static void
+windows_start(Windows *w, const HloInstr *instr, WindowKeys keys, const HloValue *operand,
+              const HloValue *indices, const HloValue *other)
+{
+	*w = (Windows){
+		.operand = operand->shape,
+		.indices = indices,
+		.index_map = hlo_instr_ints(instr, keys.index_map),
+		.operand_batching = hlo_instr_ints(instr, keys.operand_batching),
+		.indices_batching = hlo_instr_ints(instr, keys.indices_batching),
+		.vector_dimension = hlo_instr_int(instr, HLO_ATTR_INDEX_VECTOR_DIM, 0),
+		.sizes.n = operand->shape->rank,
+		.in_operand = strided_of(operand),
+		.in_other.array = other,
+	};
+	HloInts window = hlo_instr_ints(instr, keys.window);
+	Strided plain = strided_of(other), in_indices = strided_of(indices);
+	Dims kept =
+	    dims_other(operand->shape->rank, hlo_instr_ints(instr, keys.collapsed), w->operand_batching);
+	for (size_t d = 0; d < w->sizes.n; d++)
+		w->sizes.at[d] = 1;
+	for (size_t k = 0; k < kept.n; k++) {
+		w->sizes.at[kept.at[k]] = other->shape->dims[window.at[k]];
+		w->in_other.strides[kept.at[k]] = plain.strides[window.at[k]];
+	}
+
+	Dims batch = dims_other(other->shape->rank, window, (HloInts){ 0 });
+	dims_extend(&w->positions, hlo_shape_dims(indices->shape));
+	for (size_t d = 0, next = 0; d < w->positions.n; d++) {
+		if ((int64_t)d == w->vector_dimension) {
+			w->positions.at[d] = 1;
+			w->vector_stride = in_indices.strides[d];
+		} else {
+			w->indices_strides[d] = in_indices.strides[d];
+			w->other_steps[d] = plain.strides[batch.at[next++]];
+		}
+	}
+}
+
+/* Points both views at the present window. False if it had to be moved to fit the operand. */
+static bool
+windows_locate(Windows *w)
+{
+	int64_t vector = 0;
+	w->in_operand.offset = w->in_other.offset = 0;
+	for (size_t d = 0; d < w->positions.n; d++) {
+		vector += w->position[d] * w->indices_strides[d];
+		w->in_other.offset += w->position[d] * w->other_steps[d];
+	}
+	for (size_t k = 0; k < w->operand_batching.n; k++)
+		w->in_operand.offset +=
+		    w->position[w->indices_batching.at[k]] * w->in_operand.strides[w->operand_batching.at[k]];
+	bool fits = true;
+	for (size_t k = 0; k < w->index_map.n; k++) {
+		int64_t d = w->index_map.at[k];
+		int64_t start = value_index(w->indices, vector + (int64_t)k * w->vector_stride);
+		int64_t clamped = CLAMP(start, 0, w->operand->dims[d] - w->sizes.at[d]);
+		fits &= clamped == start;
+		w->in_operand.offset += clamped * w->in_operand.strides[d];
+	}
+	return fits;
+}
+
+HloValue *
+kernel_gather(const Operation *op, GError **error)
+{
+	static const WindowKeys keys = { HLO_ATTR_OFFSET_DIMS, HLO_ATTR_COLLAPSED_SLICE_DIMS,
+		                         HLO_ATTR_START_INDEX_MAP, HLO_ATTR_OPERAND_BATCHING_DIMS,
+		                         HLO_ATTR_START_INDICES_BATCHING_DIMS };
+	const HloValue *operand = op->operands[0];
+	if (operand->shape->count == 0)
+		return kernel_decline(op->instr, error, "it gathers from an empty array");
+	HloValue *result = hlo_value_new(hlo_shape_with_type(op->shape, operand->shape->type));
+	Windows windows;
+	windows_start(&windows, op->instr, keys, operand, op->operands[1], result);
+	do {
+		windows_locate(&windows);
+		strided_copy(&windows.in_other, &windows.in_operand, dims_ints(&windows.sizes));
+	} while (index_next(windows.position, dims_ints(&windows.positions)));
+	return result;
+}
+
+static bool
+scatter_window(const Windows *w, ScalarFunction *combine, HloValue *const *results, HloValue *const *updates,
+               GError **error)
+{
+	size_t count = combine->n_results;
+	int64_t index[HLO_MAX_RANK];
+	memset(index, 0, w->sizes.n * sizeof *index);
+	do {
+		int64_t to = strided_offset(&w->in_operand, index, w->sizes.n);
+		int64_t from = strided_offset(&w->in_other, index, w->sizes.n);
+		for (size_t i = 0; i < count; i++) {
+			lanes_load(&combine->arguments[i], results[i], to, 1);
+			lanes_load(&combine->arguments[count + i], updates[i], from, 1);
+		}
+		if (!scalar_function_call(combine, error))
+			return false;
+		for (size_t i = 0; i < count; i++)
+			lanes_store(&combine->results[i], results[i], to, 1);
+	} while (index_next(index, dims_ints(&w->sizes)));
+	return true;
+}
+
+HloValue *
+kernel_scatter(const Operation *op, GError **error)
+{
+	static const WindowKeys keys = { HLO_ATTR_UPDATE_WINDOW_DIMS, HLO_ATTR_INSERTED_WINDOW_DIMS,
+		                         HLO_ATTR_SCATTER_DIMS_TO_OPERAND_DIMS, HLO_ATTR_INPUT_BATCHING_DIMS,
+		                         HLO_ATTR_SCATTER_INDICES_BATCHING_DIMS };
+	size_t count = op->instr->n_operands / 2;
+	HloValue *const *updates = op->operands + count + 1;
+	g_autoptr(GPtrArray) list = hlo_value_list_new();
+	for (size_t i = 0; i < count; i++)
+		g_ptr_array_add(list, writable(op, i));
+	HloValue **results = (HloValue **)list->pdata;
+	if (updates[0]->shape->count == 0 || results[0]->shape->count == 0)
+		return value_packed(op->shape, results);
+
+	g_autoptr(ScalarFunction) combine = scalar_function_new(op->machine, op->instr->called[0]);
+	Windows windows;
+	windows_start(&windows, op->instr, keys, results[0], op->operands[count], updates[0]);
+	do {
+		/* Unlike a gather, it skips a window that does not fit. */
+		if (windows_locate(&windows) && !scatter_window(&windows, combine, results, updates, error))
+			return NULL;
+	} while (index_next(windows.position, dims_ints(&windows.positions)));
+	return value_packed(op->shape, results);
+}

@@ -1,0 +1,206 @@
+/* The table of kernels, and those that only pass values on. */
+#include "ir/eval/kernels/kernel.h"
+#include "ir/eval/machine/passed_over.h"
+#include "ir/eval/machine/subnormal.h"
+#include "ir/graph/flaw.h"
+
+HloValue *
+kernel_decline(const HloInstr *instr, GError **error, const char *why, ...)
+{
+	va_list args;
+	va_start(args, why);
+	g_autofree char *reason = g_strdup_vprintf(why, args);
+	va_end(args);
+	g_set_error(error, HLO_ERROR, HLO_ERROR_UNDECIDED, "cannot evaluate %%%s: %s", instr->name, reason);
+	return NULL;
+}
+
+static bool
+has_fixed_size(const HloShape *shape)
+{
+	for (size_t i = 0; i < shape->n_elements; i++)
+		if (!has_fixed_size(shape->elements[i]))
+			return false;
+	return shape->count != HLO_UNBOUNDED && shape->type != HLO_BUFFER_TYPE;
+}
+
+bool
+kernel_accepts(const HloInstr *instr, GError **error)
+{
+	if (hlo_instr_is_opaque(instr))
+		return kernel_refuse(instr, error, "%s",
+		                     hlo_instr_flaw(instr)
+		                         ? hlo_instr_flaw(instr)
+		                         : "its opcode or one of its attributes is unknown");
+	if (!has_fixed_size(instr->shape))
+		return kernel_refuse(instr, error, "it holds a buffer, or a dimension without a bound");
+	return true;
+}
+
+HloValue *
+value_conformed(HloValue *value, const HloShape *shape)
+{
+	if (!value || value->shape == shape->plain)
+		return value;
+	g_autoptr(HloValue) given = value;
+	if (hlo_shape_is_array(shape) && hlo_shape_is_array(given->shape))
+		return value_converted(given, shape->type);
+	if (!given->elements || shape->n_elements != given->shape->n_elements)
+		return g_steal_pointer(&given);
+	return value_packed(shape, given->elements);
+}
+
+HloValue *
+value_packed(const HloShape *shape, HloValue *const *results)
+{
+	if (!hlo_shape_is_tuple(shape))
+		return value_conformed(hlo_value_ref(results[0]), shape);
+	HloValue *tuple = hlo_value_new(shape);
+	for (size_t i = 0; i < shape->n_elements; i++)
+		tuple->elements[i] = value_conformed(hlo_value_ref(results[i]), shape->elements[i]);
+	return tuple;
+}
+
+static HloValue *
+first_operand(const Operation *op, G_GNUC_UNUSED GError **error)
+{
+	return hlo_value_ref(op->operands[0]);
+}
+
+static HloValue *
+make_token(G_GNUC_UNUSED const Operation *op, G_GNUC_UNUSED GError **error)
+{
+	return hlo_value_new(hlo_shape_scalar(HLO_TOKEN_TYPE));
+}
+
+static HloValue *
+make_tuple(const Operation *op, G_GNUC_UNUSED GError **error)
+{
+	return value_packed(op->shape, op->operands);
+}
+
+static HloValue *
+get_tuple_element(const Operation *op, G_GNUC_UNUSED GError **error)
+{
+	return hlo_value_ref(op->operands[0]->elements[hlo_instr_int(op->instr, HLO_ATTR_INDEX, 0)]);
+}
+
+static HloValue *
+start_copy(const Operation *op, G_GNUC_UNUSED GError **error)
+{
+	g_autoptr(HloValue) context = hlo_value_zeros(op->shape->elements[2]);
+	return value_packed(op->shape, (HloValue *[]){ op->operands[0], op->operands[0], context });
+}
+
+/* The first half has done the work, and holds the result after its operands. */
+static HloValue *
+finish_async(const Operation *op, G_GNUC_UNUSED GError **error)
+{
+	return hlo_value_ref(op->operands[0]->elements[1]);
+}
+
+static HloValue *
+custom_call(const Operation *op, GError **error)
+{
+	/* These only tell the compiler something about their operand. */
+	static const char *const annotations[] = {
+		"Sharding",       "xla.sdy.FuncResultSharding", "ShardBarrierFrom",
+		"ShardBarrierTo", "LayoutConstraint",           "MoveToHost",
+		"MoveToDevice",   "annotate_device_placement",  NULL,
+	};
+	const HloInstr *instr = op->instr;
+	const char *target = hlo_instr_attr(instr, HLO_ATTR_CUSTOM_CALL_TARGET)->string;
+	if (g_strv_contains(annotations, target) && instr->n_operands == 1 &&
+	    hlo_shape_compatible(instr->operands[0]->shape, instr->shape))
+		return hlo_value_ref(op->operands[0]);
+	if (strcmp(target, "TopK") == 0)
+		return kernel_topk(op, error);
+	if (hlo_instr_is_passed_over(instr))
+		return hlo_value_zeros(op->shape);
+	return kernel_decline(instr, error, "the custom call \"%s\" is unknown", target);
+}
+
+static HloValue *
+decline_random(const Operation *op, GError **error)
+{
+	return kernel_decline(op->instr, error, "each backend has its own random numbers");
+}
+
+static HloValue *
+decline_infeed(const Operation *op, GError **error)
+{
+	return kernel_decline(op->instr, error, "its data comes from the host");
+}
+
+static Kernel *const kernels[HLO_OPCODE_COUNT] = {
+	[HLO_ADD_DEPENDENCY] = first_operand,
+	[HLO_AFTER_ALL] = make_token,
+	[HLO_ALL_GATHER_DONE] = finish_async,
+	[HLO_ALL_REDUCE_DONE] = first_operand,
+	[HLO_ASYNC_DONE] = finish_async,
+	[HLO_ASYNC_UPDATE] = first_operand,
+	[HLO_BATCH_NORM_GRAD] = kernel_batch_norm_grad,
+	[HLO_BATCH_NORM_INFERENCE] = kernel_batch_norm_inference,
+	[HLO_BATCH_NORM_TRAINING] = kernel_batch_norm_training,
+	[HLO_BITCAST] = kernel_bitcast,
+	[HLO_BITCAST_CONVERT] = kernel_bitcast_convert,
+	[HLO_BROADCAST] = kernel_broadcast,
+	[HLO_CHOLESKY] = kernel_cholesky,
+	[HLO_COLLECTIVE_PERMUTE_DONE] = finish_async,
+	[HLO_CONCATENATE] = kernel_concatenate,
+	[HLO_CONVERT] = first_operand,
+	[HLO_CONVOLUTION] = kernel_convolution,
+	[HLO_COPY] = first_operand,
+	[HLO_COPY_DONE] = finish_async,
+	[HLO_COPY_START] = start_copy,
+	[HLO_CUSTOM_CALL] = custom_call,
+	[HLO_DOMAIN] = first_operand,
+	[HLO_DOT] = kernel_dot,
+	[HLO_DYNAMIC_RESHAPE] = kernel_dynamic_reshape,
+	[HLO_DYNAMIC_SLICE] = kernel_dynamic_slice,
+	[HLO_DYNAMIC_UPDATE_SLICE] = kernel_dynamic_update_slice,
+	[HLO_FFT] = kernel_fft,
+	[HLO_GATHER] = kernel_gather,
+	[HLO_GET_DIMENSION_SIZE] = kernel_get_dimension_size,
+	[HLO_GET_TUPLE_ELEMENT] = get_tuple_element,
+	[HLO_INFEED] = decline_infeed,
+	[HLO_IOTA] = kernel_iota,
+	[HLO_MAP] = kernel_map,
+	[HLO_OPT_BARRIER] = first_operand,
+	[HLO_PAD] = kernel_pad,
+	[HLO_RAGGED_DOT] = kernel_ragged_dot,
+	[HLO_REDUCE] = kernel_reduce,
+	[HLO_REDUCE_WINDOW] = kernel_reduce_window,
+	[HLO_RESHAPE] = kernel_reshape,
+	[HLO_REVERSE] = kernel_reverse,
+	[HLO_RNG] = decline_random,
+	[HLO_RNG_BIT_GENERATOR] = decline_random,
+	[HLO_RNG_GET_AND_UPDATE_STATE] = decline_random,
+	[HLO_SCALED_DOT] = kernel_scaled_dot,
+	[HLO_SCAN] = kernel_scan,
+	[HLO_SCATTER] = kernel_scatter,
+	[HLO_SELECT_AND_SCATTER] = kernel_select_and_scatter,
+	[HLO_SET_DIMENSION_SIZE] = kernel_set_dimension_size,
+	[HLO_SLICE] = kernel_slice,
+	[HLO_SORT] = kernel_sort,
+	[HLO_TOPK] = kernel_topk,
+	[HLO_TRANSPOSE] = kernel_transpose,
+	[HLO_TRIANGULAR_SOLVE] = kernel_triangular_solve,
+	[HLO_TUPLE] = make_tuple,
+};
+
+HloValue *
+kernel_run(Operation *op, GError **error)
+{
+	const HloInstr *instr = op->instr;
+	Kernel *kernel = kernels[instr->op] ? kernels[instr->op] : kernel_elementwise;
+	op->shape = instr->shape;
+	bool passes_on = kernel == first_operand || kernel == make_tuple;
+	if (!passes_on && !kernel_resolve_shape(op, error))
+		return NULL;
+	/* The other sizes of an empty array may be too large to loop over. */
+	if (hlo_shape_is_array(op->shape) && op->shape->count == 0)
+		return hlo_value_new(op->shape);
+	return subnormals_matter(instr) ? kernel_minding_subnormals(kernel, op, error)
+	                                : value_conformed(kernel(op, error), instr->shape);
+}

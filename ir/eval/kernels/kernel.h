@@ -1,0 +1,88 @@
+/* Kernels compute one instruction on one device. Private to ir/eval/. */
+#ifndef HLOSH_IR_EVAL_KERNELS_KERNEL_H
+#define HLOSH_IR_EVAL_KERNELS_KERNEL_H
+
+#include "ir/eval/values/lane.h"
+#include "ir/eval/values/strided.h"
+#include "ir/graph/query.h"
+
+typedef struct Machine Machine;
+
+typedef struct {
+	Machine *machine;
+	const HloInstr *instr;
+	const HloShape *shape; /* the instruction's, with the sizes that dynamic dimensions have now */
+	HloValue *const *operands;
+	bool may_overwrite; /* an operand that nothing else holds */
+} Operation;
+
+/* A kernel may leave its result in an operand's float type: the machine converts it. */
+typedef HloValue *Kernel(const Operation *op, GError **error);
+
+/* Fails for what is unknown, or has no size. */
+bool kernel_accepts(const HloInstr *instr, GError **error);
+
+/* Picks the kernel, and gives the result in the instruction's types. */
+HloValue *kernel_run(Operation *op, GError **error);
+
+/* Sets a HLO_ERROR_UNDECIDED that names the instruction, and gives NULL. */
+HloValue *kernel_decline(const HloInstr *instr, GError **error, const char *why, ...) G_GNUC_PRINTF(3, 4);
+
+/* The same, as an expression that is false. */
+#define kernel_refuse(...) (kernel_decline(__VA_ARGS__), false)
+
+/* Sets `op->shape` from the operands' present sizes. */
+bool kernel_resolve_shape(Operation *op, GError **error);
+
+/* Takes over `value`, and gives it with the element types of `shape`, which mixed precision lets differ. */
+HloValue *value_conformed(HloValue *value, const HloShape *shape);
+
+/* Many instructions give one array or a tuple of them. */
+static inline const HloShape *
+shape_result(const HloShape *shape, size_t i)
+{
+	return hlo_shape_is_tuple(shape) ? shape->elements[i] : shape;
+}
+
+static inline HloValue *
+value_result(HloValue *value, size_t i)
+{
+	return value->elements ? value->elements[i] : value;
+}
+
+/* A new reference to `results` as a value of `shape`. */
+HloValue *value_packed(const HloShape *shape, HloValue *const *results);
+
+static inline size_t
+instr_dimension(const HloInstr *instr)
+{
+	return (size_t)hlo_instr_ints(instr, HLO_ATTR_DIMENSIONS).at[0];
+}
+
+/* An element of an integer array as an index; one too large to be any comes out as one that is out of bounds.
+ */
+static inline int64_t
+value_index(const HloValue *array, int64_t i)
+{
+	int64_t index = hlo_element_int(array->shape->type, array->data, (size_t)i);
+	if (index < 0 && array->shape->type == HLO_U64_TYPE)
+		return HLO_MAX_ELEMENTS;
+	return CLAMP(index, -HLO_MAX_ELEMENTS, HLO_MAX_ELEMENTS);
+}
+
+/* Runs a computation to its end from inside a kernel. */
+HloValue *machine_call(Machine *machine, const HloComputation *callee, HloValue *const *arguments,
+                       GError **error);
+
+Kernel kernel_elementwise, kernel_iota, kernel_bitcast, kernel_bitcast_convert;
+Kernel kernel_broadcast, kernel_reshape, kernel_transpose, kernel_reverse, kernel_slice, kernel_concatenate,
+    kernel_pad;
+Kernel kernel_dynamic_slice, kernel_dynamic_update_slice, kernel_gather, kernel_scatter;
+Kernel kernel_get_dimension_size, kernel_set_dimension_size, kernel_dynamic_reshape;
+Kernel kernel_map, kernel_reduce, kernel_scan, kernel_sort, kernel_topk;
+Kernel kernel_reduce_window, kernel_select_and_scatter, kernel_convolution;
+Kernel kernel_dot, kernel_scaled_dot, kernel_ragged_dot;
+Kernel kernel_cholesky, kernel_triangular_solve, kernel_fft;
+Kernel kernel_batch_norm_inference, kernel_batch_norm_training, kernel_batch_norm_grad;
+
+#endif

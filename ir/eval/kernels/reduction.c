@@ -1,0 +1,144 @@
+/* Kernels that run a computation along whole dimensions. */
+#include "ir/eval/kernels/scalar.h"
+
+HloValue *
+kernel_map(const Operation *op, GError **error)
+{
+	g_autoptr(ScalarFunction) function = scalar_function_new(op->machine, op->instr->called[0]);
+	g_autoptr(HloValue) result = hlo_value_new(op->shape);
+	for (int64_t i = 0; i < op->shape->count; i++) {
+		for (size_t k = 0; k < op->instr->n_operands; k++)
+			lanes_load(&function->arguments[k], op->operands[k], i, 1);
+		if (!scalar_function_call(function, error))
+			return NULL;
+		lanes_store(function->results, result, i, 1);
+	}
+	return g_steal_pointer(&result);
+}
+
+static bool
+is_float_sum(const HloComputation *reducer)
+{
+	const HloInstr *root = reducer->root;
+	return root->op == HLO_ADD && hlo_type_is_float(root->shape->type) &&
+	       root->operands[0] != root->operands[1] && root->operands[0]->op == HLO_PARAMETER &&
+	       root->operands[1]->op == HLO_PARAMETER;
+}
+
+/* The order of a reduction is open, so the sum is rounded only once, as in XLA's evaluator. */
+static void
+add_row(Lane *sum, const HloValue *rows, int64_t first, int64_t length)
+{
+	Lane lanes[LANES_AT_ONCE];
+	double total = sum->real;
+	for (int64_t done = 0; done < length; done += LANES_AT_ONCE) {
+		int64_t count = MIN(LANES_AT_ONCE, length - done);
+		lanes_load(lanes, rows, first + done, count);
+		for (int64_t i = 0; i < count; i++)
+			total += lanes[i].real;
+	}
+	sum->real = total;
+}
+
+static bool
+fold_row(ScalarFunction *reducer, HloValue *const *rows, int64_t first, int64_t length, GError **error)
+{
+	size_t count = reducer->n_results;
+	for (int64_t at = first; at < first + length; at++) {
+		for (size_t i = 0; i < count; i++)
+			lanes_load(&reducer->arguments[count + i], rows[i], at, 1);
+		if (!scalar_function_fold(reducer, error))
+			return false;
+	}
+	return true;
+}
+
+HloValue *
+kernel_reduce(const Operation *op, GError **error)
+{
+	size_t count = op->instr->n_operands / 2;
+	const HloShape *input = op->operands[0]->shape;
+	Dims kept = dims_other(input->rank, hlo_instr_ints(op->instr, HLO_ATTR_DIMENSIONS), (HloInts){ 0 });
+	Dims reduced = dims_other(input->rank, dims_ints(&kept), (HloInts){ 0 });
+	int64_t length = dims_product(input, dims_ints(&reduced));
+	g_autoptr(GPtrArray) rows = hlo_value_list_new();
+	for (size_t i = 0; i < count; i++)
+		g_ptr_array_add(rows, value_with_last(op->operands[i], dims_ints(&reduced)));
+
+	g_autoptr(ScalarFunction) reducer = scalar_function_new(op->machine, op->instr->called[0]);
+	g_autoptr(HloValue) result = hlo_value_zeros(op->shape);
+	bool sums = is_float_sum(reducer->computation);
+	for (int64_t row = 0; row < shape_result(op->shape, 0)->count; row++) {
+		for (size_t i = 0; i < count; i++)
+			lanes_load(&reducer->arguments[i], op->operands[count + i], 0, 1);
+		if (sums)
+			add_row(reducer->arguments, rows->pdata[0], row * length, length);
+		else if (!fold_row(reducer, (HloValue **)rows->pdata, row * length, length, error))
+			return NULL;
+		for (size_t i = 0; i < count; i++)
+			lanes_store(&reducer->arguments[i], value_result(result, i), row, 1);
+	}
+	return g_steal_pointer(&result);
+}
+
+/* The slice at `position` of `dimension`, as a view without that dimension. */
+static Strided
+slice_view(const HloValue *array, size_t dimension, int64_t position)
+{
+	Strided view = strided_of(array);
+	view.offset = position * view.strides[dimension];
+	for (size_t d = dimension; d + 1 < array->shape->rank; d++)
+		view.strides[d] = view.strides[d + 1];
+	return view;
+}
+
+/* `state` holds the operands for the callee, and `results` the outputs so far. */
+static bool
+scan_position(const Operation *op, int64_t position, GPtrArray *state, GPtrArray *results, GError **error)
+{
+	const HloComputation *callee = op->instr->called[0];
+	size_t dimension = instr_dimension(op->instr);
+	size_t n_carries = (size_t)hlo_instr_int(op->instr, HLO_ATTR_NUM_CARRIES, 0),
+	       n_inputs = state->len - n_carries;
+	for (size_t i = 0; i < n_inputs; i++) {
+		Strided from = slice_view(op->operands[i], dimension, position);
+		hlo_value_unref(state->pdata[i]);
+		state->pdata[i] = strided_gather(&from, hlo_shape_dims(callee->parameters[i]->shape));
+	}
+	g_autoptr(HloValue) step = machine_call(op->machine, callee, (HloValue **)state->pdata, error);
+	if (!step)
+		return false;
+	for (size_t i = 0; i < results->len; i++) {
+		HloValue *output = results->pdata[i];
+		g_autoptr(HloValue) slice = value_converted(value_result(step, i), output->shape->type);
+		Strided to = slice_view(output, dimension, position), from = strided_of(slice);
+		strided_copy(&to, &from, hlo_shape_dims(slice->shape));
+	}
+	for (size_t i = 0; i < n_carries; i++) {
+		hlo_value_unref(state->pdata[n_inputs + i]);
+		state->pdata[n_inputs + i] = hlo_value_ref(value_result(step, results->len + i));
+	}
+	return true;
+}
+
+HloValue *
+kernel_scan(const Operation *op, GError **error)
+{
+	size_t n_carries = (size_t)hlo_instr_int(op->instr, HLO_ATTR_NUM_CARRIES, 0);
+	size_t n_results = hlo_shape_is_tuple(op->shape) ? op->shape->n_elements : 1;
+	g_autoptr(GPtrArray) state = hlo_value_list_new();
+	g_autoptr(GPtrArray) results = hlo_value_list_new();
+	for (size_t i = 0; i < op->instr->n_operands; i++)
+		g_ptr_array_add(state, hlo_value_ref(op->operands[i]));
+	for (size_t i = 0; i < n_results - n_carries; i++)
+		g_ptr_array_add(results, hlo_value_new(shape_result(op->shape, i)));
+
+	int64_t length = op->operands[0]->shape->dims[instr_dimension(op->instr)];
+	bool reverse = hlo_instr_flag(op->instr, HLO_ATTR_IS_REVERSE);
+	for (int64_t i = 0; i < length; i++)
+		if (!scan_position(op, reverse ? length - 1 - i : i, state, results, error))
+			return NULL;
+	for (size_t i = state->len - n_carries; i < state->len; i++)
+		g_ptr_array_add(results, hlo_value_ref(state->pdata[i]));
+	return value_packed(op->shape, (HloValue **)results->pdata);
+}

@@ -1,0 +1,128 @@
+#include "ir/eval/kernels/scalar.h"
+
+enum { CALLS_BETWEEN_POLLS = 1 << 12 };
+
+/* The lanes start with the arguments, and go on with one for each other instruction. */
+typedef struct {
+	LaneOp op;
+	const Lane *operands[3];
+	Lane *result;
+} ScalarStep;
+
+static size_t
+lane_of(GHashTable *lanes, const HloInstr *instr)
+{
+	return GPOINTER_TO_SIZE(g_hash_table_lookup(lanes, instr));
+}
+
+static bool
+compile_instr(ScalarFunction *function, GHashTable *lanes, const HloInstr *instr, size_t lane)
+{
+	if (instr->op == HLO_TUPLE && hlo_instr_is_root(instr) && instr->shape->depth <= 1)
+		return true;
+	if (!hlo_shape_is_scalar(instr->shape) || hlo_instr_is_opaque(instr))
+		return false;
+	if (instr->op == HLO_PARAMETER)
+		lane = (size_t)instr->parameter_number;
+	g_hash_table_insert(lanes, (void *)instr, GSIZE_TO_POINTER(lane));
+	if (instr->op == HLO_PARAMETER)
+		return true;
+	if (instr->op == HLO_CONSTANT && !instr->literal->elided) {
+		g_autoptr(HloValue) constant = hlo_value_of_literal(instr->literal);
+		lanes_load(&function->arguments[lane], constant, 0, 1);
+		return true;
+	}
+	ScalarStep step = { .result = &function->arguments[lane] };
+	if (!lane_op_prepare(instr, &step.op))
+		return false;
+	for (size_t i = 0; i < instr->n_operands; i++)
+		step.operands[i] = &function->arguments[lane_of(lanes, instr->operands[i])];
+	g_array_append_val(function->steps, step);
+	return true;
+}
+
+static bool
+compile(ScalarFunction *function)
+{
+	const HloComputation *computation = function->computation;
+	g_autoptr(GHashTable) lanes = g_hash_table_new(NULL, NULL);
+	size_t lane = computation->n_parameters;
+	HLO_EACH_INSTR (instr, computation)
+		if (!compile_instr(function, lanes, instr, lane++))
+			return false;
+	const HloInstr *root = computation->root;
+	for (size_t i = 0; i < function->n_results; i++)
+		function->result_lanes[i] = lane_of(lanes, root->op == HLO_TUPLE ? root->operands[i] : root);
+	return true;
+}
+
+ScalarFunction *
+scalar_function_new(Machine *machine, const HloComputation *computation)
+{
+	size_t n_results = computation->root->shape->n_leaves;
+	ScalarFunction *function = g_new(ScalarFunction, 1);
+	*function = (ScalarFunction){
+		.arguments = g_new0(Lane, (size_t)computation->n_parameters + computation->n_instrs),
+		.results = g_new0(Lane, n_results),
+		.machine = machine,
+		.computation = computation,
+		.steps = g_array_new(false, false, sizeof(ScalarStep)),
+		.result_lanes = g_new(size_t, n_results),
+		.n_results = n_results,
+	};
+	if (!compile(function))
+		g_clear_pointer(&function->steps, g_array_unref);
+	return function;
+}
+
+void
+scalar_function_free(ScalarFunction *function)
+{
+	g_clear_pointer(&function->steps, g_array_unref);
+	g_free(function->arguments);
+	g_free(function->results);
+	g_free(function->result_lanes);
+	g_free(function);
+}
+
+static bool
+call_on_machine(ScalarFunction *function, GError **error)
+{
+	const HloComputation *computation = function->computation;
+	g_autoptr(GPtrArray) arguments = hlo_value_list_new();
+	for (size_t i = 0; i < computation->n_parameters; i++) {
+		HloValue *argument = hlo_value_new(computation->parameters[i]->shape);
+		lanes_store(&function->arguments[i], argument, 0, 1);
+		g_ptr_array_add(arguments, argument);
+	}
+	g_autoptr(HloValue) result =
+	    machine_call(function->machine, computation, (HloValue **)arguments->pdata, error);
+	for (size_t i = 0; result && i < function->n_results; i++)
+		lanes_load(&function->results[i], hlo_value_leaf(result, i), 0, 1);
+	return result != NULL;
+}
+
+bool
+scalar_function_call(ScalarFunction *function, GError **error)
+{
+	if (!function->steps)
+		return call_on_machine(function, error);
+	for (guint i = 0; i < function->steps->len; i++) {
+		const ScalarStep *step = &g_array_index(function->steps, ScalarStep, i);
+		step->op.apply(&step->op, step->result, step->operands, 1);
+		lane_round(step->result, step->op.result_type);
+	}
+	for (size_t i = 0; i < function->n_results; i++)
+		function->results[i] = function->arguments[function->result_lanes[i]];
+	return ++function->calls % CALLS_BETWEEN_POLLS != 0 || !hlo_interrupted(error);
+}
+
+bool
+scalar_function_fold(ScalarFunction *function, GError **error)
+{
+	if (!scalar_function_call(function, error))
+		return false;
+	for (size_t i = 0; i < function->n_results; i++)
+		function->arguments[i] = function->results[i];
+	return true;
+}

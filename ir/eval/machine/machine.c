@@ -1,0 +1,363 @@
+/* Running one device: frames, control flow, and the step from one instruction to the next. */
+#include "ir/eval/machine/machine.h"
+
+#include "ir/eval/machine/jitter.h"
+#include "ir/eval/values/random.h"
+
+/* Kernels that call kernels do so on the C stack. */
+enum { MOST_EMBEDDED_DEPTH = 64 };
+
+void
+device_enter(Device *device, const ComputationPlan *plan, GPtrArray *arguments)
+{
+	Frame *caller = device->top, *frame = g_malloc0(sizeof *frame + plan->n_steps * sizeof(HloValue *));
+	frame->caller = caller;
+	frame->plan = plan;
+	frame->arguments = arguments;
+	frame->operands = hlo_value_list_new();
+	if (caller)
+		frame->moment = hlo_hash_mix(hlo_hash_mix(caller->moment + 1, frame_instr(caller)->id),
+		                             (uint64_t)caller->iterations);
+	device->top = frame;
+}
+
+static void
+pop_frame(Device *device)
+{
+	Frame *frame = device->top;
+	device->top = frame->caller;
+	for (size_t i = 0; i < frame->plan->n_steps; i++)
+		hlo_value_unref(frame->values[i]);
+	g_clear_pointer(&frame->arguments, g_ptr_array_unref);
+	g_ptr_array_unref(frame->operands);
+	hlo_value_unref(frame->answer);
+	g_free(frame);
+}
+
+void
+device_clear(Device *device)
+{
+	while (device->top)
+		pop_frame(device);
+	hlo_value_unref(device->result);
+	g_clear_pointer(&device->outputs, g_ptr_array_unref);
+}
+
+static GPtrArray *
+list_of(HloValue *const *values, size_t count)
+{
+	GPtrArray *list = hlo_value_list_new();
+	for (size_t i = 0; i < count; i++)
+		g_ptr_array_add(list, hlo_value_ref(values[i]));
+	return list;
+}
+
+static StepOutcome
+answer(Frame *frame, HloValue *value)
+{
+	frame->answer = value;
+	return value ? STEP_DONE : STEP_FAILED;
+}
+
+static StepOutcome
+step_while(Machine *machine, Device *device, GError **error)
+{
+	Frame *frame = device->top;
+	const HloInstr *loop = frame_instr(frame);
+	HloValue **state = frame_operands(frame);
+	g_autoptr(HloValue) returned = g_steal_pointer(&frame->answer);
+	if (!frame->testing) {
+		if (returned)
+			*state = g_steal_pointer(&returned);
+		frame->testing = true;
+		device_enter(device, plan_computation(machine->plan, loop->called[HLO_WHILE_CONDITION]),
+		             list_of(state, 1));
+		return STEP_PENDING;
+	}
+	frame->testing = false;
+	if (!value_index(returned, 0))
+		return answer(frame, hlo_value_ref(*state));
+	if (++frame->iterations > machine->budget.iterations)
+		return answer(frame, kernel_decline(loop, error,
+		                                    "it is still running after %" PRId64
+		                                    " iterations; :set eval-iterations allows more",
+		                                    machine->budget.iterations));
+	/* The body alone holds the state, so that it can update it in place. */
+	device_enter(device, plan_computation(machine->plan, loop->called[HLO_WHILE_BODY]),
+	             list_of(state, 1));
+	g_clear_pointer(state, hlo_value_unref);
+	return STEP_PENDING;
+}
+
+static StepOutcome
+step_conditional(Machine *machine, Device *device)
+{
+	Frame *frame = device->top;
+	if (frame->answer)
+		return STEP_DONE;
+	const HloInstr *instr = frame_instr(frame);
+	HloValue **operands = frame_operands(frame);
+	int64_t branch = value_index(operands[0], 0);
+	if (operands[0]->shape->type == HLO_PRED_TYPE)
+		branch = !branch;
+	else if (branch < 0 || branch >= instr->n_called)
+		branch = instr->n_called - 1;
+	device_enter(device, plan_computation(machine->plan, instr->called[branch]),
+	             list_of(operands + 1 + branch, 1));
+	return STEP_PENDING;
+}
+
+HloValue *
+frame_packed_operands(const Frame *frame, const HloShape *shape)
+{
+	HloValue **operands = frame_operands(frame);
+	bool lone = frame->operands->len == 1 && operands[0]->shape->depth == shape->depth;
+	return lone ? value_conformed(hlo_value_ref(operands[0]), shape) : value_packed(shape, operands);
+}
+
+HloValue *
+frame_in_flight(const Frame *frame, HloValue *result)
+{
+	const HloShape *shape = frame_instr(frame)->shape;
+	HloValue *value = hlo_value_new(shape);
+	value->elements[0] = frame_packed_operands(frame, shape->elements[0]);
+	value->elements[1] = value_conformed(result, shape->elements[1]);
+	for (size_t i = 2; i < shape->n_elements; i++)
+		value->elements[i] = hlo_value_zeros(shape->elements[i]);
+	return value;
+}
+
+static bool
+keeps_operands(const Machine *machine)
+{
+	return machine->options->observe && !machine->options->ignores_operands;
+}
+
+static StepOutcome
+step_call(Machine *machine, Device *device, GError **error)
+{
+	Frame *frame = device->top;
+	const HloInstr *instr = frame_instr(frame);
+	const HloComputation *callee = instr->called[0];
+	bool async = instr->op == HLO_ASYNC_START;
+	if (frame->answer)
+		return async ? answer(frame, frame_in_flight(frame, frame->answer)) : STEP_DONE;
+	if (async && (instr->n_operands < callee->n_parameters ||
+	              instr->shape->elements[1]->n_leaves != callee->root->shape->n_leaves))
+		return answer(frame, kernel_decline(instr, error,
+		                                    "it leaves operands or its result to a later update"));
+	device_enter(device, plan_computation(machine->plan, callee),
+	             list_of(frame_operands(frame), instr->n_operands));
+	if (!async && !keeps_operands(machine))
+		g_ptr_array_set_size(frame->operands, 0);
+	return STEP_PENDING;
+}
+
+static HloValue *
+take_argument(Machine *machine, const Device *device, const HloInstr *parameter)
+{
+	const HloEvalOptions *options = machine->options;
+	size_t number = (size_t)parameter->parameter_number;
+	if (device->top->arguments)
+		return g_steal_pointer(&device->top->arguments->pdata[number]);
+	if (options->arguments && options->arguments[number])
+		return hlo_value_ref(options->arguments[number]);
+	if (options->make_argument)
+		return options->make_argument(number, &machine->counts, device->number,
+		                              options->argument_data);
+	return hlo_random_argument(parameter, &machine->counts, device->number, options->seed);
+}
+
+static HloValue *
+constant_value(PlanStep *step, GError **error)
+{
+	/* XLA gives a bare number to the first element alone. Only for zero is that what its writer meant. */
+	HloText number = hlo_literal_bare_number(step->instr->literal);
+	if (hlo_text_is(number, "0") || hlo_text_is(number, "0.0"))
+		return hlo_value_zeros(step->instr->shape);
+	if (number.n)
+		return kernel_decline(step->instr, error,
+		                      "one number stands for a whole array; write a broadcast of it");
+	if (step->instr->literal->elided)
+		return kernel_decline(step->instr, error,
+		                      "the text leaves out its value; dump with --xla_dump_large_constants");
+	if (!step->constant)
+		step->constant = hlo_value_of_literal(step->instr->literal);
+	return hlo_value_ref(step->constant);
+}
+
+static HloValue *
+device_id(const Machine *machine, const Device *device, const HloInstr *instr, GError **error)
+{
+	if (!machine->devices)
+		return kernel_decline(instr, error, "it depends on the device");
+	int64_t number = (int64_t)device->number, partitions = machine->counts.partitions.n;
+	HloValue *id = hlo_value_new(instr->shape);
+	hlo_element_set_int(instr->shape->type, id->data, 0,
+	                    instr->op == HLO_REPLICA_ID ? number / partitions : number % partitions);
+	return id;
+}
+
+static bool
+is_transfer(const HloInstr *instr)
+{
+	return instr->op == HLO_SEND || instr->op == HLO_SEND_DONE || instr->op == HLO_RECV ||
+	       instr->op == HLO_RECV_DONE || instr->op == HLO_OUTFEED;
+}
+
+static StepOutcome
+step_communication(Machine *machine, Device *device, GError **error)
+{
+	const HloInstr *instr = frame_instr(device->top);
+	if (device->embedded)
+		return answer(device->top,
+		              kernel_decline(instr, error, "it needs other devices, where only one runs"));
+	if (is_transfer(instr))
+		return step_transfer(machine, device, error);
+	return hlo_collective_is_permute(instr) ? step_permute(machine, device, error)
+	                                        : step_collective(machine, device, error);
+}
+
+static StepOutcome
+try_step(Machine *machine, Device *device, GError **error)
+{
+	Frame *frame = device->top;
+	const HloInstr *instr = frame_instr(frame);
+	switch (instr->op) {
+	case HLO_PARAMETER: return answer(frame, take_argument(machine, device, instr));
+	case HLO_CONSTANT: return answer(frame, constant_value(&frame->plan->steps[frame->at], error));
+	case HLO_REPLICA_ID:
+	case HLO_PARTITION_ID: return answer(frame, device_id(machine, device, instr, error));
+	case HLO_WHILE: return step_while(machine, device, error);
+	case HLO_CONDITIONAL: return step_conditional(machine, device);
+	case HLO_CALL:
+	case HLO_FUSION:
+	case HLO_ASYNC_START: return step_call(machine, device, error);
+	default: break;
+	}
+	if (is_transfer(instr) || hlo_op_is(instr->op, HLO_OP_COLLECTIVE))
+		return step_communication(machine, device, error);
+	Operation op = { machine, instr, NULL, frame_operands(frame), !keeps_operands(machine) };
+	return answer(frame, kernel_run(&op, error));
+}
+
+/* Moves the values that die here out of the frame, so that a kernel can see that nothing else holds them. */
+static void
+gather_operands(Frame *frame)
+{
+	const PlanStep *steps = frame->plan->steps, *step = &steps[frame->at];
+	for (size_t i = 0; i < step->instr->n_operands; i++)
+		g_ptr_array_add(frame->operands, hlo_value_ref(frame->values[step->operands[i]]));
+	for (size_t i = 0; i < step->instr->n_operands; i++)
+		if (steps[step->operands[i]].last_use == frame->at)
+			g_clear_pointer(&frame->values[step->operands[i]], hlo_value_unref);
+}
+
+static bool
+begin_step(Machine *machine, Frame *frame, GError **error)
+{
+	const PlanStep *step = &frame->plan->steps[frame->at];
+	if (hlo_interrupted(error) || !kernel_accepts(step->instr, error))
+		return false;
+	machine->work += step->work;
+	bool on_schedule = machine->work <= machine->expected_work;
+	hlo_progress("evaluating", (guint64)machine->work, on_schedule ? (guint64)machine->expected_work : 0);
+	if (machine->work > (double)machine->budget.work)
+		return kernel_refuse(
+		    step->instr, error,
+		    "loops have used up the budget of %.3g operations; :set eval-work allows more",
+		    (double)machine->budget.work);
+	gather_operands(frame);
+	if (machine->options->jitter)
+		frame->from_whole =
+		    jitter_operands(step->instr, frame_operands(frame), machine->options->jitter);
+	frame->begun = true;
+	frame->posted = false;
+	frame->iterations = 0;
+	machine->advances++;
+	return true;
+}
+
+/* False if the observer has seen enough. */
+static bool
+finish_step(Machine *machine, Device *device)
+{
+	Frame *frame = device->top;
+	const PlanStep *step = &frame->plan->steps[frame->at];
+	const HloEvalOptions *options = machine->options;
+	HloValue *value = value_conformed(g_steal_pointer(&frame->answer), step->instr->shape);
+	if (options->jitter)
+		value = jitter_result(step->instr, value, frame->from_whole, options->jitter);
+	HloEvalEvent event = {
+		step->instr, device->number, value, frame_operands(frame), frame->moment, frame
+	};
+	bool goes_on = device->embedded || !options->observe || options->observe(&event, options->data);
+	if (step->instr == options->target && !device->embedded && !device->result)
+		device->result = hlo_value_ref(value);
+
+	if (step->last_use == frame->at)
+		hlo_value_unref(value);
+	else
+		frame->values[frame->at] = value;
+	g_ptr_array_set_size(frame->operands, 0);
+	frame->begun = false;
+	frame->at++;
+	machine->advances++;
+	return goes_on;
+}
+
+static void
+leave_frame(const Machine *machine, Device *device)
+{
+	Frame *frame = device->top;
+	if (frame->caller)
+		frame->caller->answer = g_steal_pointer(&frame->values[frame->plan->root]);
+	else if (device->embedded || !machine->options->target)
+		device->result = g_steal_pointer(&frame->values[frame->plan->root]);
+	pop_frame(device);
+}
+
+StepOutcome
+device_run(Machine *machine, Device *device, GError **error)
+{
+	machine->running = device;
+	for (Frame *frame; (frame = device->top);) {
+		if (frame->at == frame->plan->n_steps) {
+			leave_frame(machine, device);
+			continue;
+		}
+		if (!frame->begun && !begin_step(machine, frame, error))
+			return STEP_FAILED;
+		StepOutcome outcome = try_step(machine, device, error);
+		if (outcome == STEP_PENDING && device->top != frame)
+			continue;
+		if (outcome != STEP_DONE)
+			return outcome;
+		bool had_result = device->result != NULL;
+		if (!finish_step(machine, device))
+			return STEP_STOPPED;
+		/* It has reached the target, and goes on only if others need it to. */
+		if (device->result && !had_result)
+			return STEP_PENDING;
+	}
+	return STEP_DONE;
+}
+
+HloValue *
+machine_call(Machine *machine, const HloComputation *callee, HloValue *const *arguments, GError **error)
+{
+	if (machine->embedded_depth == MOST_EMBEDDED_DEPTH)
+		return kernel_decline(callee->root, error, "reducers and the like nest more than %d deep",
+		                      MOST_EMBEDDED_DEPTH);
+	Device *outer = machine->running;
+	Device device = { .number = outer ? outer->number : 0, .embedded = true };
+	device_enter(&device, plan_computation(machine->plan, callee),
+	             list_of(arguments, callee->n_parameters));
+	machine->embedded_depth++;
+	device_run(machine, &device, error);
+	machine->embedded_depth--;
+	machine->running = outer;
+	HloValue *result = g_steal_pointer(&device.result);
+	device_clear(&device);
+	return result;
+}

@@ -1,0 +1,89 @@
+/* The state of a run. Each device has a stack of frames, and runs until it must wait for another.
+ * Private to ir/eval/. */
+#ifndef HLOSH_IR_EVAL_MACHINE_MACHINE_H
+#define HLOSH_IR_EVAL_MACHINE_MACHINE_H
+
+#include "ir/eval/kernels/kernel.h"
+#include "ir/eval/machine/plan.h"
+
+typedef struct Frame Frame;
+struct Frame {
+	Frame *caller;
+	const ComputationPlan *plan;
+	GPtrArray *arguments; /* NULL for the entry */
+	uint64_t moment;
+
+	/* The step in hand. */
+	uint32_t at;
+	bool begun;
+	GPtrArray *operands;
+	HloValue *answer;   /* from its callee, or from other devices */
+	int64_t iterations; /* of a loop */
+	bool testing;       /* the callee is a loop's condition */
+	bool from_whole;    /* for ir/eval/machine/jitter.h */
+	bool posted;        /* a permute has sent its data */
+
+	HloValue *values[]; /* by step */
+};
+
+typedef struct {
+	size_t number;
+	Frame *top; /* NULL once it has finished */
+	HloValue *result;
+	GPtrArray *outputs;
+	bool embedded; /* it runs a callee for a kernel, and so cannot wait */
+} Device;
+
+struct Machine {
+	const HloEvalOptions *options;
+	HloEvalBudget budget;
+	Plan *plan;
+	HloDevices counts;
+	Device *devices; /* NULL when one instruction runs on no device in particular */
+	size_t n_devices;
+	Device *running;
+	HloSetsCache *sets;
+	GHashTable *links; /* see transfer.c */
+	double work, expected_work;
+	const HloInstr *subnormal;
+	unsigned embedded_depth;
+	uint64_t advances; /* counts whatever may let a waiting device go on */
+};
+
+typedef enum { STEP_DONE, STEP_PENDING, STEP_STOPPED, STEP_FAILED } StepOutcome;
+
+static inline const HloInstr *
+frame_instr(const Frame *frame)
+{
+	return frame->plan->steps[frame->at].instr;
+}
+
+static inline HloValue **
+frame_operands(const Frame *frame)
+{
+	return (HloValue **)frame->operands->pdata;
+}
+
+/* Takes over `arguments`. */
+void device_enter(Device *device, const ComputationPlan *plan, GPtrArray *arguments);
+void device_clear(Device *device);
+
+/* Until it has finished (STEP_DONE), must wait (STEP_PENDING), is stopped by the observer, or fails. */
+StepOutcome device_run(Machine *machine, Device *device, GError **error);
+
+/* Each is tried on the step in hand until it is no longer pending, and leaves the value in `answer`. */
+StepOutcome step_collective(Machine *machine, Device *device, GError **error);
+StepOutcome step_permute(Machine *machine, Device *device, GError **error);
+StepOutcome step_transfer(Machine *machine, Device *device, GError **error);
+
+/* The lone operand, or a tuple of the operands, as `shape` has it. */
+HloValue *frame_packed_operands(const Frame *frame, const HloShape *shape);
+
+/* Takes over `result`. The value of the first half of an asynchronous pair: (operands, result, zeros...). */
+HloValue *frame_in_flight(const Frame *frame, HloValue *result);
+
+GHashTable *transfers_new(void);
+/* An instruction whose data no device took, or NULL. */
+const HloInstr *transfers_undelivered(GHashTable *links, size_t *source, size_t *target);
+
+#endif

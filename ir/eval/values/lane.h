@@ -1,0 +1,63 @@
+/* Arithmetic is written once for each class of types: elements are widened to lanes, worked on, and rounded
+ * when stored. A double has over twice the bits of any narrower float, so + - * / and sqrt round as if once.
+ */
+#ifndef HLOSH_IR_EVAL_VALUES_LANE_H
+#define HLOSH_IR_EVAL_VALUES_LANE_H
+
+#include "ir/eval/values/complex_number.h"
+
+#include "ir/eval/values/value.h"
+#include "ir/graph/module.h"
+#include "ir/types/element.h"
+
+typedef union {
+	double real;
+	int64_t integer; /* pred too, and a u64 as its bits */
+	double complex pair;
+} Lane;
+
+enum { LANES_AT_ONCE = 256 };
+
+static inline bool
+is_inexact(HloType type)
+{
+	return hlo_type_is_float(type) || hlo_type_is_complex(type);
+}
+
+/* `count` elements from element `first` on. */
+void lanes_load(Lane *lanes, const HloValue *array, int64_t first, int64_t count);
+void lanes_store(const Lane *lanes, HloValue *array, int64_t first, int64_t count);
+
+/* All of an array, as `type` would hold it but for rounding. The caller frees it. */
+Lane *lanes_of(const HloValue *array, HloType type);
+
+/* As `convert` does, but for the rounding or wrapping that storing adds. */
+void lanes_convert(Lane *lanes, int64_t count, HloType from, HloType to);
+
+/* Leaves what storing and loading would. */
+void lane_round(Lane *lane, HloType type);
+
+/* The same bits as another type of that width. */
+Lane lane_reinterpreted(Lane lane, HloType from, HloType to);
+
+/* Adds the products of the lanes of `a` and `b` to `sum`. */
+void lanes_dot(Lane *sum, const Lane *a, const Lane *b, int64_t count, HloType type);
+
+/* A new reference to the array, or a converted copy of it. */
+HloValue *value_converted(HloValue *array, HloType type);
+
+/* An elementwise instruction, ready to apply. */
+typedef struct LaneOp LaneOp;
+struct LaneOp {
+	void (*apply)(const LaneOp *op, Lane *out, const Lane *const *operands, int64_t count);
+	const HloInstr *instr;
+	HloType operand_type, result_type;
+};
+
+/* False if it is no such instruction, or not defined on its types. */
+bool lane_op_prepare(const HloInstr *instr, LaneOp *op);
+
+/* Orders floats from -NaN to NaN, with -0 before 0. */
+int64_t lane_total_order(double real);
+
+#endif

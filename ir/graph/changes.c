@@ -1,0 +1,234 @@
+#include "ir/graph/changes.h"
+
+#include "ir/graph/journal.h"
+#include "ir/graph/query.h"
+#include "ir/text/print.h"
+
+typedef struct {
+	GArray *changes;
+	GHashTable
+	    *positions; /* instruction, or NULL for the header, to its position in `changes` plus one */
+} Gathered;
+
+static void
+clear_change(void *data)
+{
+	HloChange *change = data;
+	g_free(change->before);
+	g_free(change->after);
+}
+
+static HloChange *
+change_of(const Gathered *gathered, const HloInstr *instr)
+{
+	size_t position = GPOINTER_TO_SIZE(g_hash_table_lookup(gathered->positions, instr));
+	return position ? &g_array_index(gathered->changes, HloChange, position - 1) : NULL;
+}
+
+static HloChange *
+note(Gathered *gathered, HloInstr *instr, size_t edit)
+{
+	if (!change_of(gathered, instr)) {
+		g_array_append_vals(gathered->changes, &(HloChange){ .instr = instr }, 1);
+		g_hash_table_insert(gathered->positions, instr, GSIZE_TO_POINTER(gathered->changes->len));
+	}
+	HloChange *change = change_of(gathered, instr);
+	change->last_edit = edit;
+	return change;
+}
+
+static void
+gather(Gathered *gathered, const Edit *edit, size_t position)
+{
+	switch (edit->kind) {
+	case EDIT_PLACE:
+	case EDIT_COMPUTATION_PLACE: break;
+	case EDIT_HEADER: note(gathered, NULL, position); break;
+	case EDIT_SUCCESSION: note(gathered, edit->instr, position)->successor = edit->related; break;
+	case EDIT_COMPUTATION_PRESENCE:
+		HLO_EACH_INSTR (instr, edit->computation)
+			note(gathered, instr, position);
+		break;
+	case EDIT_ROOT:
+		if (edit->related)
+			note(gathered, edit->related, position);
+		note(gathered, edit->instr, position);
+		break;
+	default: {
+		HloChange *change = note(gathered, edit->instr, position);
+		if (edit->related)
+			change->origin = edit->related;
+	}
+	}
+}
+
+static char *
+text_now(const HloModule *module, const HloInstr *instr)
+{
+	if (instr && !hlo_instr_is_live(instr))
+		return NULL;
+	GString *text = g_string_new(NULL);
+	if (instr)
+		hlo_instr_append(text, instr, HLO_PRINT_FULL);
+	else
+		hlo_module_append_header(text, module);
+	return g_string_free(text, FALSE);
+}
+
+/* Follows origins back to one that stood at the start. Each earlier change was followed already. */
+static const HloInstr *
+standing_origin(const Gathered *gathered, const HloInstr *origin)
+{
+	while (origin && !hlo_instr_is_live(origin)) {
+		const HloChange *change = change_of(gathered, origin);
+		origin = change ? change->origin : NULL;
+	}
+	return origin;
+}
+
+/* Two instructions may succeed each other in turn, so the walk is bounded. */
+static const HloInstr *
+standing_successor(const Gathered *gathered, const HloInstr *successor)
+{
+	for (size_t hops = gathered->changes->len; successor && !hlo_instr_is_live(successor); hops--) {
+		const HloChange *change = change_of(gathered, successor);
+		successor = change && hops ? change->successor : NULL;
+	}
+	return successor;
+}
+
+static void
+keep_net_changes(GArray *changes)
+{
+	guint kept = 0;
+	for (guint i = 0; i < changes->len; i++) {
+		HloChange change = g_array_index(changes, HloChange, i);
+		if (g_strcmp0(change.before, change.after) == 0) {
+			clear_change(&change);
+			continue;
+		}
+		change.kind = change.before ? HLO_CHANGED : HLO_ADDED;
+		if (!change.after)
+			change.kind = HLO_REMOVED;
+		g_array_index(changes, HloChange, kept++) = change;
+	}
+	g_array_set_size(changes, kept);
+}
+
+GArray *
+hlo_journal_changes(HloModule *module, size_t from, size_t to)
+{
+	size_t mark = hlo_journal_mark(module);
+	g_autoptr(GHashTable) positions = g_hash_table_new(NULL, NULL);
+	Gathered gathered = { g_array_new(FALSE, FALSE, sizeof(HloChange)), positions };
+	GArray *changes = gathered.changes;
+
+	hlo_journal_seek(module, to);
+	for (size_t position = from; position < to; position++)
+		gather(&gathered, journal_edit(module, position), position);
+	for (guint i = changes->len; i-- > 0;) {
+		HloChange *change = &g_array_index(changes, HloChange, i);
+		change->after = text_now(module, change->instr);
+		change->successor = standing_successor(&gathered, change->successor);
+	}
+	hlo_journal_seek(module, from);
+	for (guint i = 0; i < changes->len; i++) {
+		HloChange *change = &g_array_index(changes, HloChange, i);
+		change->before = text_now(module, change->instr);
+		change->origin = change->before ? NULL : standing_origin(&gathered, change->origin);
+	}
+	hlo_journal_seek(module, mark);
+
+	keep_net_changes(changes);
+	g_array_set_clear_func(changes, clear_change);
+	return changes;
+}
+
+bool
+hlo_journal_edits_any(const HloModule *module, size_t from, size_t to,
+                      bool (*test)(const HloInstr *instr, const void *data), const void *data)
+{
+	for (size_t position = from; position < to; position++) {
+		const Edit *edit = journal_edit(module, position);
+		if (edit->kind < EDIT_SUCCESSION && edit->kind != EDIT_PLACE && test(edit->instr, data))
+			return true;
+		if (edit->kind != EDIT_COMPUTATION_PRESENCE)
+			continue;
+		HLO_EACH_INSTR (instr, edit->computation)
+			if (test(instr, data))
+				return true;
+	}
+	return false;
+}
+
+typedef struct {
+	GPtrArray *instrs, *computations; /* the instructions include removed ones */
+	bool *instr_seen, *computation_seen;
+} Touched;
+
+static void
+touch_computation(Touched *touched, HloComputation *computation)
+{
+	if (!computation->removed && !touched->computation_seen[computation->id])
+		g_ptr_array_add(touched->computations, computation);
+	touched->computation_seen[computation->id] = true;
+}
+
+static void
+touch_instr(Touched *touched, HloInstr *instr)
+{
+	if (!touched->instr_seen[instr->id])
+		g_ptr_array_add(touched->instrs, instr);
+	touched->instr_seen[instr->id] = true;
+}
+
+static void
+touch_first_halves(Touched *touched, HloInstr *const *values, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		if (values[i] && hlo_instr_is_first_half(values[i]))
+			touch_instr(touched, values[i]);
+}
+
+static void
+touch_edit(Touched *touched, const Edit *edit)
+{
+	HloInstr *instr = edit->instr;
+	touch_instr(touched, instr);
+	for (size_t i = 0; edit->kind == EDIT_SHAPE && i < instr->n_uses; i++)
+		touch_instr(touched, instr->uses[i].user);
+	if (edit->kind == EDIT_OPERAND)
+		touch_first_halves(touched, &edit->value.instr, 1);
+	if (edit->kind == EDIT_OPERANDS)
+		touch_first_halves(touched, edit->value.instrs, edit->number);
+	if (edit->kind == EDIT_ROOT)
+		touch_first_halves(touched, &edit->related, 1);
+	bool new_result = edit->kind == EDIT_ROOT || (edit->kind == EDIT_SHAPE && hlo_instr_is_root(instr));
+	if (new_result || instr->op == HLO_PARAMETER)
+		touch_computation(touched, instr->computation);
+}
+
+void
+hlo_journal_touched(const HloModule *module, size_t from, GPtrArray *instrs, GPtrArray *computations)
+{
+	g_autofree bool *instr_seen = g_new0(bool, hlo_module_instr_ids(module));
+	g_autofree bool *computation_seen = g_new0(bool, hlo_module_computation_ids(module));
+	g_autoptr(GPtrArray) reached = g_ptr_array_new();
+	Touched touched = { reached, computations, instr_seen, computation_seen };
+	for (size_t position = from; position < hlo_journal_mark(module); position++) {
+		const Edit *edit = journal_edit(module, position);
+		if (edit->kind == EDIT_HEADER)
+			touch_computation(&touched, module->entry);
+		else if (edit->kind == EDIT_COMPUTATION_PRESENCE)
+			touch_computation(&touched, edit->computation);
+		else if (edit->kind < EDIT_SUCCESSION)
+			touch_edit(&touched, edit);
+	}
+	/* The list grows meanwhile, so a chain of updates is followed to its start. */
+	for (guint i = 0; i < reached->len; i++) {
+		HloInstr *instr = reached->pdata[i];
+		touch_first_halves(&touched, instr->operands, instr->n_operands);
+		if (hlo_instr_is_live(instr))
+			g_ptr_array_add(instrs, instr);
+	}
+}

@@ -1,0 +1,42 @@
+#include "ir/graph/opcode.h"
+
+#include "ir/base/intern.h"
+
+/* The short words of ir/graph/opcodes.def. */
+enum {
+	ELEMENTWISE = HLO_OP_ELEMENTWISE,
+	COMMUTATIVE = HLO_OP_COMMUTATIVE,
+	TRANSCENDENTAL = HLO_OP_TRANSCENDENTAL,
+	NEEDS_SHAPE = HLO_OP_NEEDS_SHAPE,
+	SIDE_EFFECT = HLO_OP_SIDE_EFFECT,
+	COLLECTIVE = HLO_OP_COLLECTIVE,
+	STARTS = HLO_OP_STARTS,
+	FINISHES = HLO_OP_FINISHES,
+};
+/* clang-format off */
+#define ANY UINT32_MAX
+#define R(key) { HLO_ATTR_##key, true }
+#define O(key) { HLO_ATTR_##key, false }
+#define NONE O(NONE)
+/* clang-format on */
+
+const HloOpInfo hlo_ops[HLO_OPCODE_COUNT] = {
+#define OP(id, name, least, most, traits, ...) { name, least, most, traits, { __VA_ARGS__ } },
+#include "ir/graph/opcodes.def"
+#undef OP
+};
+
+HloOpcode
+hlo_opcode_from_name(HloText name)
+{
+	static HloTable by_name;
+	if (!by_name.slots) {
+		/* Sparse, since the reader asks for every instruction. */
+		hlo_table_reserve(&by_name, (size_t)2 * HLO_OPCODE_COUNT);
+		for (HloOpcode op = 0; op < HLO_OPCODE_COUNT; op++)
+			hlo_table_claim(&by_name, hlo_interned_arena(), hlo_text(hlo_ops[op].name))->value =
+			    (void *)&hlo_ops[op];
+	}
+	const HloOpInfo *info = hlo_table_find(&by_name, name);
+	return info ? (HloOpcode)(info - hlo_ops) : HLO_UNKNOWN;
+}

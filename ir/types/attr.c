@@ -1,0 +1,153 @@
+#include "ir/types/attr.h"
+
+#include "ir/base/intern.h"
+
+const HloAttrInfo hlo_attr_info[HLO_ATTR_COUNT] = {
+	{ "", HLO_VALUE_KEPT, NULL, NULL },
+#define ATTR(id, name, kind, absent, words) { name, HLO_VALUE_##kind, absent, words },
+#include "ir/types/attrs.def"
+#undef ATTR
+};
+
+/* For each key, its values under every spelling seen. */
+static HloTable spellings[HLO_ATTR_COUNT];
+
+const char *
+hlo_attr_name(const HloAttr *attr)
+{
+	return attr->key == HLO_ATTR_UNKNOWN ? attr->string : hlo_attr_info[attr->key].name;
+}
+
+bool
+hlo_attr_equal(const HloAttr *a, const HloAttr *b)
+{
+	if (!a || !b)
+		return (!a || a->is_default) && (!b || b->is_default);
+	if (a->key != b->key)
+		return false;
+	if (!a->canonical)
+		return hlo_attr_name(a) == hlo_attr_name(b) && hlo_text_equal(a->text, b->text);
+	if (a->canonical == b->canonical)
+		return true;
+	switch (hlo_attr_info[a->key].kind) {
+	case HLO_VALUE_GROUPS: return hlo_groups_equal(a->groups, b->groups);
+	case HLO_VALUE_SHARDING: return hlo_sharding_equal(a->sharding, b->sharding);
+	case HLO_VALUE_SHAPE:
+	case HLO_VALUE_SHAPES: return hlo_shape_equal_with_layout(a->shape, b->shape);
+	default: return false;
+	}
+}
+
+static HloAliases
+lasting_aliases(HloAliases aliases)
+{
+	HloAlias *copy = hlo_arena_copy(hlo_interned_arena(), aliases.at, aliases.n * sizeof *copy);
+	for (size_t i = 0; i < aliases.n; i++) {
+		copy[i].output = hlo_intern_ints(copy[i].output);
+		copy[i].index = hlo_intern_ints(copy[i].index);
+	}
+	return (HloAliases){ copy, aliases.n };
+}
+
+static HloDictionary
+lasting_dictionary(HloDictionary dictionary)
+{
+	HloEntry *copy = hlo_arena_copy(hlo_interned_arena(), dictionary.at, dictionary.n * sizeof *copy);
+	for (size_t i = 0; i < dictionary.n; i++) {
+		copy[i].key = hlo_intern_string(hlo_text(copy[i].key));
+		copy[i].value = hlo_intern_string((HloText){ copy[i].value, copy[i].length });
+	}
+	return (HloDictionary){ copy, dictionary.n };
+}
+
+static const HloDimLabels *
+lasting_labels(const HloDimLabels *labels)
+{
+	HloDimLabels *copy = hlo_arena_copy(hlo_interned_arena(), labels, sizeof *copy);
+	copy->input.spatial = hlo_intern_ints(copy->input.spatial);
+	copy->kernel.spatial = hlo_intern_ints(copy->kernel.spatial);
+	copy->output.spatial = hlo_intern_ints(copy->output.spatial);
+	return copy;
+}
+
+static void
+make_lasting(HloAttr *attr)
+{
+	switch (hlo_attr_info[attr->key].kind) {
+	case HLO_VALUE_WORD:
+	case HLO_VALUE_STRING: attr->string = hlo_intern_string(attr->bytes); break;
+	case HLO_VALUE_INTS:
+	case HLO_VALUE_BOOLS:
+	case HLO_VALUE_ENUMS:
+	case HLO_VALUE_SLICE:
+	case HLO_VALUE_PADDING: attr->ints = hlo_intern_ints(attr->ints); break;
+	case HLO_VALUE_WINDOW:
+		attr->window.dims = hlo_arena_copy(hlo_interned_arena(), attr->window.dims,
+		                                   attr->window.rank * sizeof(HloWindowDim));
+		break;
+	case HLO_VALUE_DIM_LABELS: attr->labels = lasting_labels(attr->labels); break;
+	case HLO_VALUE_ALIASES:
+	case HLO_VALUE_DONORS: attr->aliases = lasting_aliases(attr->aliases); break;
+	case HLO_VALUE_DICTIONARY: attr->dictionary = lasting_dictionary(attr->dictionary); break;
+	default: break;
+	}
+}
+
+const HloAttr *
+hlo_attr_lookup(HloAttrKey key, HloText text)
+{
+	return hlo_table_find(&spellings[key], text);
+}
+
+static HloAttr *
+add_spelling(const HloAttr *value, HloText text)
+{
+	HloSlot *slot = hlo_table_claim(&spellings[value->key], hlo_interned_arena(), text);
+	HloAttr *attr = slot->value = hlo_arena_copy(hlo_interned_arena(), value, sizeof *value);
+	attr->text = (HloText){ slot->key, slot->length };
+	return attr;
+}
+
+const HloAttr *
+hlo_attr_spelled(const HloAttr *canonical, HloText text)
+{
+	const HloAttr *known = hlo_attr_lookup(canonical->key, text);
+	return known ? known : add_spelling(canonical, text);
+}
+
+const HloAttr *
+hlo_attr_intern(HloAttr value)
+{
+	const HloAttrInfo *info = &hlo_attr_info[value.key];
+	g_assert(info->kind < HLO_VALUE_KEPT);
+	if ((info->kind == HLO_VALUE_WORD || info->kind == HLO_VALUE_STRING) && value.bytes.n == 0)
+		value.bytes = hlo_text(value.string);
+
+	g_autoptr(GString) spelled = g_string_new(NULL);
+	value.canonical = NULL;
+	hlo_attr_append_value(spelled, &value);
+	HloText text = { spelled->str, spelled->len };
+	const HloAttr *known = hlo_attr_lookup(value.key, text);
+	if (known)
+		return known;
+
+	if (info->kind == HLO_VALUE_WORD)
+		value.bytes = text;
+	HloAttr *attr = add_spelling(&value, text);
+	attr->canonical = attr;
+	attr->is_default = info->absent && hlo_text_is(text, info->absent);
+	make_lasting(attr);
+	return attr;
+}
+
+const HloAttr *
+hlo_attr_of_int(HloAttrKey key, int64_t value)
+{
+	return hlo_attr_intern((HloAttr){ .key = key, .integer = value });
+}
+
+const HloAttr *
+hlo_attr_of_ints(HloAttrKey key, HloInts values)
+{
+	return hlo_attr_intern((HloAttr){ .key = key, .ints = values });
+}

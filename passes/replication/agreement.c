@@ -1,0 +1,96 @@
+#include "passes/replication/agreement.h"
+
+void
+lattice_init(Lattice *lattice, size_t n_devices)
+{
+	*lattice = (Lattice){ .n_devices = (uint32_t)n_devices,
+		              .n_buckets = (size_t)2 << g_bit_storage(n_devices - 1) };
+	lattice->keys = g_new0(uint64_t, n_devices);
+	lattice->leaders = g_new(uint32_t, n_devices);
+	lattice->buckets = g_new(uint32_t, lattice->n_buckets);
+	lattice->replicated = lattice_group_by_keys(lattice);
+	for (size_t device = 0; device < n_devices; device++)
+		lattice->keys[device] = device;
+	lattice->unique = lattice_group_by_keys(lattice);
+}
+
+void
+lattice_clear(Lattice *lattice)
+{
+	g_free(lattice->keys);
+	g_free(lattice->leaders);
+	g_free(lattice->buckets);
+	hlo_table_clear(&lattice->states);
+	hlo_table_clear(&lattice->meets);
+	hlo_arena_clear(&lattice->arena);
+}
+
+static const Agreement *
+intern_leaders(Lattice *lattice, uint32_t n_groups)
+{
+	HloText bytes = { (const char *)lattice->leaders, lattice->n_devices * sizeof *lattice->leaders };
+	HloSlot *slot = hlo_table_claim(&lattice->states, &lattice->arena, bytes);
+	if (slot->value)
+		return slot->value;
+	Agreement *state = slot->value = hlo_arena_new(&lattice->arena, Agreement, 1);
+	*state = (Agreement){ PARTIAL, lattice->n_states++, lattice->n_devices, n_groups,
+		              (const void *)slot->key };
+	if (n_groups == 1)
+		state->kind = REPLICATED;
+	else if (n_groups == lattice->n_devices)
+		state->kind = UNIQUE;
+	return state;
+}
+
+/* The lowest device with the same key. A bucket holds a leader plus one. */
+static uint32_t
+find_leader(Lattice *lattice, uint32_t device)
+{
+	uint64_t key = lattice->keys[device];
+	for (size_t i = hlo_hash_mix(0, key ^ key >> 32);; i++) {
+		uint32_t *bucket = &lattice->buckets[i & (lattice->n_buckets - 1)];
+		if (!*bucket)
+			*bucket = device + 1;
+		if (lattice->keys[*bucket - 1] == key)
+			return *bucket - 1;
+	}
+}
+
+const Agreement *
+lattice_group_by_keys(Lattice *lattice)
+{
+	memset(lattice->buckets, 0, lattice->n_buckets * sizeof *lattice->buckets);
+	uint32_t n_groups = 0;
+	for (uint32_t device = 0; device < lattice->n_devices; device++) {
+		lattice->leaders[device] = find_leader(lattice, device);
+		n_groups += lattice->leaders[device] == device;
+	}
+	lattice->work += lattice->n_devices;
+	return intern_leaders(lattice, n_groups);
+}
+
+const Agreement *
+lattice_of_groups(Lattice *lattice, const HloGroups *groups)
+{
+	if (groups->n_groups == 0)
+		return lattice->replicated;
+	for (uint32_t id = 0; id < lattice->n_devices; id++)
+		lattice->keys[id] = key_pair(1, id);
+	for (size_t group = 0; group < groups->n_groups; group++)
+		for (size_t i = 0; i < hlo_groups_size(groups, group); i++)
+			lattice->keys[hlo_groups_member(groups, group, i)] = group;
+	return lattice_group_by_keys(lattice);
+}
+
+const Agreement *
+lattice_meet_partials(Lattice *lattice, const Agreement *a, const Agreement *b)
+{
+	uintptr_t key[] = { MIN(a->id, b->id), MAX(a->id, b->id) };
+	const void **meet = memo_place(&lattice->meets, &lattice->arena, key, G_N_ELEMENTS(key));
+	if (!*meet) {
+		for (uint32_t device = 0; device < lattice->n_devices; device++)
+			lattice->keys[device] = key_pair(a->leader[device], b->leader[device]);
+		*meet = lattice_group_by_keys(lattice);
+	}
+	return *meet;
+}

@@ -1,0 +1,63 @@
+/* The lattice of states over some number of devices. States are interned, and meets remembered: a module has
+ * few distinct ones, so the number of devices costs little. */
+#ifndef HLOSH_PASSES_REPLICATION_AGREEMENT_H
+#define HLOSH_PASSES_REPLICATION_AGREEMENT_H
+
+#include "passes/replication/replication.h"
+
+typedef struct {
+	uint32_t n_devices, n_states;
+	const Agreement *replicated, *unique; /* one and the same for a single device */
+	uint64_t *keys;                       /* by device: fill it, then call lattice_group_by_keys */
+	uint64_t work;                        /* devices visited so far */
+
+	uint32_t *leaders, *buckets;
+	size_t n_buckets;
+	HloTable states, meets;
+	HloArena arena;
+} Lattice;
+
+void lattice_init(Lattice *lattice, size_t n_devices);
+void lattice_clear(Lattice *lattice);
+
+/* The state in which devices agree if their `keys` are equal. */
+const Agreement *lattice_group_by_keys(Lattice *lattice);
+
+/* Ids that a group lists agree; the others are on their own. All must be in range. */
+const Agreement *lattice_of_groups(Lattice *lattice, const HloGroups *groups);
+
+const Agreement *lattice_meet_partials(Lattice *lattice, const Agreement *a, const Agreement *b);
+
+/* Keeps two devices together only if both states do. */
+static inline const Agreement *
+lattice_meet(Lattice *lattice, const Agreement *a, const Agreement *b)
+{
+	if (a == b || b == lattice->replicated || a == lattice->unique)
+		return a;
+	if (a == lattice->replicated || b == lattice->unique)
+		return b;
+	return lattice_meet_partials(lattice, a, b);
+}
+
+static inline uint64_t
+key_pair(uint32_t high, uint32_t low)
+{
+	return (uint64_t)high << 32 | low;
+}
+
+static inline bool
+agreement_splits(const Agreement *state, uint32_t a, uint32_t b)
+{
+	return state->leader[a] != state->leader[b];
+}
+
+/* Where a result is remembered under a key of `count` words; NULL until it is set. The place lasts until the
+ * table's next use. */
+static inline const void **
+memo_place(HloTable *table, HloArena *arena, const uintptr_t *key, size_t count)
+{
+	HloText bytes = { (const char *)key, count * sizeof *key };
+	return (const void **)&hlo_table_claim(table, arena, bytes)->value;
+}
+
+#endif

@@ -1,0 +1,84 @@
+/* The inside of a Replication, for the files of this folder. */
+#ifndef HLOSH_PASSES_REPLICATION_ANALYSIS_H
+#define HLOSH_PASSES_REPLICATION_ANALYSIS_H
+
+#include "passes/replication/exchange.h"
+#include "passes/replication/flow.h"
+#include "passes/replication/grid.h"
+
+/* Falls are numbered from 1 in the order in which they happen; 0 means none. */
+typedef uint32_t FallId;
+
+/* A node's state gets lower. Every state starts out replicated, and causes are read from these records. */
+typedef struct {
+	const Agreement *state;
+	NodeId node;
+	FallId previous; /* of the same node */
+} Fall;
+
+typedef struct {
+	Fall *falls; /* the first stands for none, and is replicated */
+	FallId n_falls;
+	size_t capacity;
+	FallId *last_fall; /* by node */
+} Solution;
+
+/* An assumption about one node. */
+typedef struct {
+	const Agreement *along[2]; /* by HloAxis; NULL leaves that axis to the analysis */
+} Override;
+
+struct Replication {
+	const HloModule *module;
+	HloDevices devices;
+	Grid grid;
+	HloSetsCache *sets;
+	Flow flow;
+	GHashTable *overrides; /* from NodeId to Override */
+	Solution solution;
+	Solution proven; /* without the overrides; empty if there are none */
+	const HloInstr *unpartitioned;
+	bool sought_unpartitioned;
+	GHashTable *words; /* from a partial state, or the text of a list of groups, to its compact text */
+	GHashTable *group_lists; /* from a partial state to its groups in JSON */
+};
+
+/* Finds the highest states that satisfy the flow. Call solution_clear even if it fails. */
+bool solve(Replication *analysis, bool with_overrides, Solution *solution, GError **error);
+void solution_clear(Solution *solution);
+
+static inline const Fall *
+solution_fall(const Solution *solution, FallId fall)
+{
+	return &solution->falls[fall];
+}
+
+static inline const Agreement *
+solution_state(const Solution *solution, NodeId node)
+{
+	return solution_fall(solution, solution->last_fall[node])->state;
+}
+
+static inline const Agreement *
+node_state(Replication *analysis, HloAxis axis, NodeId node)
+{
+	return grid_project(&analysis->grid, axis, solution_state(&analysis->solution, node));
+}
+
+static inline const Override *
+node_override(const Replication *analysis, NodeId node)
+{
+	return g_hash_table_lookup(analysis->overrides, GUINT_TO_POINTER(node));
+}
+
+/* Of a RULE_EXCHANGE node, given the states of its inputs. */
+static inline Exchange
+node_exchange(const Replication *analysis, NodeId node, const GPtrArray *input_states)
+{
+	const HloInstr *instr = analysis->flow.nodes[node].instr;
+	return (Exchange){ instr, flow_leaf(&analysis->flow, node),
+		           hlo_sets_cache_get(analysis->sets, instr, NULL),
+		           (const Agreement *const *)input_states->pdata, input_states->len };
+}
+
+#endif

@@ -1,0 +1,114 @@
+#include "passes/replication/annotations.h"
+
+#include "ir/graph/query.h"
+
+Declared
+declared_replication(const HloInstr *instr, size_t leaf)
+{
+	HloInts flags = hlo_instr_ints(instr, HLO_ATTR_PARAMETER_REPLICATION);
+	if (instr->op != HLO_PARAMETER || leaf >= flags.n)
+		return DECLARED_NOTHING;
+	return flags.at[leaf] ? DECLARED_TRUE : DECLARED_FALSE;
+}
+
+/* The position in the grid of tiles, with 0 along every dimension that holds copies. */
+static size_t
+tile_at(const HloSharding *sharding, size_t position)
+{
+	size_t tile = position, stride = 1, n_tiled = sharding->tiles.n - sharding->subgroups.n;
+	for (size_t d = sharding->tiles.n; d-- > n_tiled;) {
+		size_t size = (size_t)sharding->tiles.at[d];
+		if (sharding->subgroups.at[d - n_tiled] == HLO_SHARDING_REPLICATED)
+			tile -= position / stride % size * stride;
+		stride *= size;
+	}
+	return tile;
+}
+
+static const Agreement *
+tiled_state(Lattice *partitions, const HloSharding *sharding)
+{
+	if (sharding->devices.count != partitions->n_devices)
+		return partitions->unique;
+	for (uint32_t id = 0; id < partitions->n_devices; id++)
+		partitions->keys[id] = key_pair(1, id);
+	for (size_t position = 0; position < sharding->devices.count; position++) {
+		int64_t id = hlo_device_list_at(&sharding->devices, position);
+		if (id < 0 || id >= partitions->n_devices)
+			return partitions->unique;
+		partitions->keys[id] = tile_at(sharding, position);
+	}
+	return lattice_group_by_keys(partitions);
+}
+
+static const Agreement *
+sharded_state(Grid *grid, HloTable *memo, const HloSharding *sharding)
+{
+	Lattice *partitions = &grid->along[HLO_PARTITIONS];
+	if (sharding && sharding->kind == HLO_SHARDING_REPLICATED)
+		return partitions->replicated;
+	if (!sharding || sharding->kind != HLO_SHARDING_TILED ||
+	    hlo_ints_find(sharding->subgroups, HLO_SHARDING_REPLICATED) < 0)
+		return partitions->unique;
+	uintptr_t key = (uintptr_t)sharding->text;
+	const void **state = memo_place(memo, &partitions->arena, &key, 1);
+	if (!*state)
+		*state = tiled_state(partitions, sharding);
+	return *state;
+}
+
+const Agreement *
+annotated_state(Grid *grid, HloTable *memo, const HloInstr *instr, size_t leaf)
+{
+	Declared declared = declared_replication(instr, leaf);
+	const HloSharding *sharding = hlo_sharding_leaf(hlo_instr_sharding(instr), instr->shape, leaf);
+	const Lattice *replicas = &grid->along[HLO_REPLICAS];
+	return grid_product(grid, HLO_REPLICAS,
+	                    declared == DECLARED_TRUE ? replicas->replicated : replicas->unique,
+	                    sharded_state(grid, memo, declared == DECLARED_FALSE ? NULL : sharding));
+}
+
+static bool
+is_sharding_call(const HloInstr *instr)
+{
+	const char *target = hlo_instr_attr(instr, HLO_ATTR_CUSTOM_CALL_TARGET)->string;
+	return g_str_equal(target, "Sharding") || g_str_has_prefix(target, "xla.sdy");
+}
+
+/* Where values enter and leave the module, shardings stay after partitioning. */
+static bool
+is_tiled_inside(const HloInstr *instr)
+{
+	if (instr->op == HLO_PARAMETER || instr->op == HLO_INFEED || instr->op == HLO_OUTFEED ||
+	    instr == instr->computation->module->entry->root)
+		return false;
+	const HloSharding *sharding = hlo_instr_sharding(instr);
+	return sharding && sharding->kind == HLO_SHARDING_TILED;
+}
+
+/* XLA leaves stray shardings on copies of parameters, so a schedule or a collective between partitions
+ * outweighs them. */
+static bool
+shows_partitioning(const HloModule *module)
+{
+	HLO_EACH_WITH (instr, module, HLO_OP_COLLECTIVE)
+		if (hlo_collective_mode(instr) != HLO_CROSS_REPLICA)
+			return true;
+	return hlo_module_is_scheduled(module);
+}
+
+const HloInstr *
+find_unpartitioned(const HloModule *module)
+{
+	const HloInstr *first = NULL;
+	HLO_EACH_OF (call, module, HLO_CUSTOM_CALL)
+		if (is_sharding_call(call) && (!first || hlo_instr_compare_order(&call, &first) < 0))
+			first = call;
+	if (first || shows_partitioning(module))
+		return first;
+	HLO_EACH_COMPUTATION (computation, module)
+		HLO_EACH_INSTR (instr, computation)
+			if (is_tiled_inside(instr))
+				return instr;
+	return NULL;
+}

@@ -1,0 +1,253 @@
+#include "passes/replication/causes.h"
+
+#include "ir/graph/label.h"
+#include "passes/replication/reasons.h"
+
+/* Takes over `reason`, which goes after the value's name. */
+static void
+add_fact(GArray *facts, Replication *analysis, NodeId node, const Agreement *state, const char *rule,
+         char *reason)
+{
+	const HloInstr *instr = analysis->flow.nodes[node].instr;
+	size_t leaf = flow_leaf(&analysis->flow, node);
+	g_autofree char *name = hlo_leaf_label(instr, leaf);
+	Fact fact = { .instr = instr,
+		      .rule = rule,
+		      .text = g_strconcat(name, " ", reason, NULL),
+		      .weight = g_str_equal(rule, "operands") || g_str_equal(rule, "forward") ? FACT_ROUTINE
+		                                                                              : FACT_KEY,
+		      .fields = replication_state_json(analysis, state) };
+	json_object_set_new(fact.fields, "index", json_of_index(instr->shape, leaf));
+	json_object_set_new(fact.fields, "reason", json_of_text(reason));
+	g_array_append_val(facts, fact);
+	g_free(reason);
+}
+
+/* Constants are many and say little, so a short view only counts them, unless there is nothing else. */
+static void
+summarize_constants(GArray *facts)
+{
+	Fact *last = NULL;
+	size_t count = 0;
+	for (size_t i = 0; facts->len > 1 && i < facts->len; i++) {
+		if (!g_str_equal(fact_at(facts, i)->rule, "constant"))
+			continue;
+		last = fact_at(facts, i);
+		last->weight = FACT_DETAIL;
+		count++;
+	}
+	if (last) {
+		last->weight = FACT_KEY;
+		last->summary = g_strdup_printf("%zu constant%s", count, count == 1 ? "" : "s");
+	}
+}
+
+static const Agreement *
+state_after(Replication *analysis, HloAxis axis, FallId fall)
+{
+	return grid_project(&analysis->grid, axis, solution_fall(&analysis->solution, fall)->state);
+}
+
+typedef struct {
+	Link link;
+	int64_t iteration;
+} ChainLink;
+
+/* From the source onwards, each return to a loop's parameter begins another iteration of that loop. */
+static void
+count_iterations(const Replication *analysis, GArray *chain)
+{
+	g_autoptr(GHashTable) returns = g_hash_table_new(NULL, NULL);
+	for (size_t i = chain->len; i-- > 0;) {
+		ChainLink *at = &g_array_index(chain, ChainLink, i);
+		const HloInstr *again = link_comes_round(analysis, &at->link);
+		const HloInstr *loop = again ? again : split_instr(analysis, at->link.effect);
+		size_t n_returns = GPOINTER_TO_SIZE(g_hash_table_lookup(returns, loop));
+		if (again)
+			g_hash_table_insert(returns, (void *)loop, GSIZE_TO_POINTER(++n_returns));
+		else
+			g_hash_table_remove(returns, split_instr(analysis, at->link.cause));
+		at->iteration = (int64_t)n_returns + 1;
+	}
+}
+
+static GArray *
+chain_from(Replication *analysis, HloAxis axis, FallId fall)
+{
+	GArray *chain = g_array_new(FALSE, FALSE, sizeof(ChainLink));
+	for (Split split = split_of_fall(analysis, axis, fall); split.fall;) {
+		ChainLink next = { .link = link_of(analysis, axis, split) };
+		g_array_append_val(chain, next);
+		split = next.link.cause;
+	}
+	count_iterations(analysis, chain);
+	return chain;
+}
+
+/* The one that gave the node its state along the axis; 0 if that is replicated. */
+static FallId
+deciding_fall(Replication *analysis, HloAxis axis, NodeId node)
+{
+	FallId fall = analysis->solution.last_fall[node];
+	while (fall && !fall_shows(analysis, axis, fall))
+		fall = solution_fall(&analysis->solution, fall)->previous;
+	return fall;
+}
+
+GArray *
+replication_causes(Replication *analysis, HloAxis axis, const HloInstr *instr, size_t leaf)
+{
+	GArray *causes = facts_new();
+	FallId fall = deciding_fall(analysis, axis, flow_node(&analysis->flow, instr, leaf));
+	g_autoptr(GArray) chain = fall ? chain_from(analysis, axis, fall) : NULL;
+	for (size_t i = 0; chain && i < chain->len; i++) {
+		const ChainLink *at = &g_array_index(chain, ChainLink, i);
+		Split effect = at->link.effect;
+		add_fact(causes, analysis, split_node(analysis, effect),
+		         state_after(analysis, axis, effect.fall), link_rule(analysis, axis, &at->link),
+		         link_reason(analysis, axis, &at->link, at->iteration));
+	}
+	return causes;
+}
+
+static bool
+adds_agreement(Replication *analysis, HloAxis axis, NodeId node)
+{
+	NodeIds inputs = flow_inputs(&analysis->flow, node);
+	const Agreement *state = node_state(analysis, axis, node);
+	for (size_t i = 0; i < inputs.n; i++)
+		if (!replication_is_within(analysis, axis, node_state(analysis, axis, inputs.at[i]), state))
+			return true;
+	return inputs.n == 0 && analysis->flow.nodes[node].is_value;
+}
+
+GArray *
+replication_supports(Replication *analysis, HloAxis axis, const HloInstr *instr, size_t leaf)
+{
+	const Flow *flow = &analysis->flow;
+	GArray *supports = facts_new();
+	g_autofree bool *seen = g_new0(bool, flow->n_nodes);
+	g_autofree NodeId *queue = g_new(NodeId, flow->n_nodes);
+	size_t n_queued = 0;
+	seen[0] = seen[queue[n_queued++] = flow_node(flow, instr, leaf)] = true;
+	for (size_t next = 0; next < n_queued; next++) {
+		NodeId node = queue[next];
+		const Agreement *state = node_state(analysis, axis, node);
+		if (state->kind == UNIQUE || state->n_devices == 1)
+			continue;
+		if (adds_agreement(analysis, axis, node)) {
+			add_fact(supports, analysis, node, state, support_rule(analysis, axis, node),
+			         support_reason(analysis, axis, node));
+			continue;
+		}
+		NodeIds inputs = flow_inputs(flow, node);
+		for (size_t i = 0; i <= inputs.n; i++) {
+			NodeId input = i < inputs.n ? inputs.at[i] : flow->nodes[node].gate;
+			if (!seen[input])
+				seen[queue[n_queued++] = input] = true;
+		}
+	}
+	summarize_constants(supports);
+	return supports;
+}
+
+size_t
+replication_n_falls(const Replication *analysis)
+{
+	return analysis->solution.n_falls - 1;
+}
+
+static Link
+link_of_fall(Replication *analysis, HloAxis axis, FallId fall)
+{
+	return link_of(analysis, axis, split_of_fall(analysis, axis, fall));
+}
+
+bool
+replication_fall(Replication *analysis, HloAxis axis, size_t number, ReplicationFall *fall)
+{
+	FallId id = (FallId)number;
+	const Fall *record = solution_fall(&analysis->solution, id);
+	if (!analysis->flow.nodes[record->node].is_value || !fall_shows(analysis, axis, id))
+		return false;
+	Link link = link_of_fall(analysis, axis, id);
+	*fall = (ReplicationFall){
+		.instr = analysis->flow.nodes[record->node].instr,
+		.rule = link_rule(analysis, axis, &link),
+		.cause = link.cause.fall,
+	};
+	return true;
+}
+
+static char *
+fall_reason(Replication *analysis, HloAxis axis, FallId fall)
+{
+	Link link = link_of_fall(analysis, axis, fall);
+	if (!link_comes_round(analysis, &link) && split_instr(analysis, link.effect)->op != HLO_WHILE)
+		return link_reason(analysis, axis, &link, 0);
+	g_autoptr(GArray) chain = chain_from(analysis, axis, fall);
+	return link_reason(analysis, axis, &link, g_array_index(chain, ChainLink, 0).iteration);
+}
+
+void
+replication_append_fall(GString *out, Replication *analysis, HloAxis axis, size_t number)
+{
+	const Fall *fall = solution_fall(&analysis->solution, (FallId)number);
+	g_autofree char *name = leaf_name(&analysis->flow, fall->node);
+	if (hlo_shape_is_tuple(analysis->flow.nodes[fall->node].instr->shape))
+		g_string_append_printf(out, "%s ", name);
+	g_string_append(out, "falls ");
+	const Agreement *before = state_after(analysis, axis, fall->previous);
+	if (before->kind != REPLICATED)
+		g_string_append_printf(out, "from %s ", replication_state_text(analysis, before));
+	g_autofree char *reason = fall_reason(analysis, axis, (FallId)number);
+	g_string_append_printf(out, "to %s: it %s",
+	                       replication_state_text(analysis, state_after(analysis, axis, (FallId)number)),
+	                       reason);
+}
+
+static int
+compare_sources(const void *a, const void *b)
+{
+	int64_t left = ((const ReplicationSource *)a)->n_values,
+	        right = ((const ReplicationSource *)b)->n_values;
+	return (left < right) - (left > right);
+}
+
+/* A condition that differs is a source too: the place to look is the loop, not what it reads. */
+static size_t
+source_of_link(Replication *analysis, HloAxis axis, const Link *link, GArray *sources, GHashTable *places)
+{
+	ReplicationSource source = { link->control ? link->control : split_instr(analysis, link->effect),
+		                     link_rule(analysis, axis, link), 0 };
+	void *place;
+	if (g_hash_table_lookup_extended(places, source.instr, NULL, &place))
+		return GPOINTER_TO_SIZE(place);
+	g_hash_table_insert(places, (void *)source.instr, GSIZE_TO_POINTER(sources->len));
+	g_array_append_val(sources, source);
+	return sources->len - 1;
+}
+
+GArray *
+replication_sources(Replication *analysis, HloAxis axis)
+{
+	const Solution *solution = &analysis->solution;
+	GArray *sources = g_array_new(FALSE, FALSE, sizeof(ReplicationSource));
+	g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
+	g_autofree size_t *source_of = g_new0(size_t, solution->n_falls);
+	for (FallId fall = 1; fall < solution->n_falls; fall++) {
+		NodeId node = solution_fall(solution, fall)->node;
+		if (!analysis->flow.nodes[node].is_value)
+			continue;
+		Link link = link_of_fall(analysis, axis, fall);
+		source_of[fall] = link.cause.fall && !link.control
+		                      ? source_of[link.cause.fall]
+		                      : source_of_link(analysis, axis, &link, sources, places);
+		if (deciding_fall(analysis, axis, node) == fall)
+			g_array_index(sources, ReplicationSource, source_of[fall]).n_values++;
+	}
+	g_array_sort(sources, compare_sources);
+	while (sources->len && g_array_index(sources, ReplicationSource, sources->len - 1).n_values == 0)
+		g_array_set_size(sources, sources->len - 1);
+	return sources;
+}

@@ -1,0 +1,107 @@
+/* The module as a graph of equations: a node for each leaf, and a few for control flow. Nodes are numbered in
+ * the order in which they first run, so only loops and second callers give an edge that points back. */
+#ifndef HLOSH_PASSES_REPLICATION_FLOW_H
+#define HLOSH_PASSES_REPLICATION_FLOW_H
+
+#include "passes/replication/replication.h"
+
+/* How a node's state follows from its inputs. */
+typedef enum {
+	RULE_OPERANDS,   /* their meet */
+	RULE_FORWARD,    /* likewise, and it has the very value of one of them */
+	RULE_ARITHMETIC, /* from the integer on each device, if that is known; else their meet */
+	RULE_EXCHANGE,   /* a collective's */
+	RULE_CONSTANT,
+
+	/* From here on, a rule for a value is a source: it makes devices differ whatever its inputs. */
+	RULE_DEVICE_ID,
+	RULE_ANNOTATION, /* an entry parameter or an infeed */
+
+	/* These are no values. Devices that agree on them take the same path. */
+	RULE_TRIPS,   /* of a loop; the input is its condition */
+	RULE_CONTEXT, /* of a computation: the meet of all that decides whether it runs */
+
+	/* These are unique. */
+	RULE_SIDE_EFFECT,
+	RULE_OPAQUE,
+	RULE_CUSTOM_CALL,
+	RULE_IMPURE_CALLEE,
+	RULE_UNMODELLED,
+	RULE_MISMATCH,
+	RULE_APPLIED, /* the context of a computation that also serves as a reducer or the like */
+} FlowRule;
+
+/* Node 0 is always replicated, and stands for "none". */
+typedef uint32_t NodeId;
+
+typedef struct {
+	const HloInstr *instr; /* for a context, the computation's root */
+	uint32_t first_input;
+	NodeId gate; /* devices that differ on it are not compared: the state is met with its state */
+	FlowRule rule : 8;
+	bool is_value : 1;
+	bool feeds_back : 1; /* an earlier node reads it */
+} FlowNode;
+
+typedef struct {
+	NodeId context;  /* gates its values */
+	NodeId lockstep; /* gates its collectives. Lower than `context` only in a loop's condition, whose
+	                    constants stay replicated however often it runs */
+	bool covered;
+} FlowComputation;
+
+typedef struct {
+	FlowNode *nodes; /* and one more, which ends the last node's inputs */
+	NodeId *inputs;
+	uint32_t n_nodes, n_inputs;
+	size_t nodes_capacity, inputs_capacity;
+	NodeId *first_node;            /* by instruction id */
+	FlowComputation *computations; /* by id */
+	GHashTable *trips;             /* from a while to its RULE_TRIPS node */
+	GPtrArray *collectives;        /* in the order in which they first run */
+	bool has_callees, has_device_ids;
+} Flow;
+
+/* Grows an array to hold `count` elements. A GArray would add half to the analysis's time. */
+static inline void *
+with_room(void *array, size_t *capacity, size_t count, size_t element_size)
+{
+	if (count <= *capacity)
+		return array;
+	*capacity = 2 * count;
+	return g_realloc_n(array, *capacity, element_size);
+}
+
+/* Call flow_clear even if it fails. */
+bool flow_build(Flow *flow, const HloModule *module, const char *pure_custom_calls, GError **error);
+void flow_clear(Flow *flow);
+
+typedef struct {
+	const NodeId *at;
+	size_t n;
+} NodeIds;
+
+static inline NodeIds
+flow_inputs(const Flow *flow, NodeId node)
+{
+	uint32_t first = flow->nodes[node].first_input;
+	return (NodeIds){ flow->inputs + first, flow->nodes[node + 1].first_input - first };
+}
+
+static inline NodeId
+flow_node(const Flow *flow, const HloInstr *instr, size_t leaf)
+{
+	return flow->first_node[instr->id] + (NodeId)leaf;
+}
+
+/* 0 for a node that is no value. */
+static inline size_t
+flow_leaf(const Flow *flow, NodeId node)
+{
+	return flow->nodes[node].is_value ? node - flow->first_node[flow->nodes[node].instr->id] : 0;
+}
+
+/* The RULE_TRIPS node of a while; 0 for any other instruction. */
+NodeId flow_trips(const Flow *flow, const HloInstr *loop);
+
+#endif

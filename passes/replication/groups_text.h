@@ -1,0 +1,16 @@
+/* The groups of a partial state, as text. */
+#ifndef HLOSH_PASSES_REPLICATION_GROUPS_TEXT_H
+#define HLOSH_PASSES_REPLICATION_GROUPS_TEXT_H
+
+#include "passes/replication/replication.h"
+
+/* The ids of each group, in rising order: an array that owns its GArrays of int64_t. */
+GPtrArray *agreement_groups(const Agreement *state);
+
+/* "{{0,1},{2,3}}", with "..." for what does not fit in about `width` bytes. */
+void agreement_append_list(GString *out, const Agreement *state, size_t width);
+
+/* As axes of a mesh that the module names, else as an iota, else as a list that fits a line. */
+void agreement_append_compact(GString *out, const Agreement *state, const HloModule *module);
+
+#endif

@@ -1,0 +1,327 @@
+/* The fixed point. States only fall, and a node is looked at again only when an input of it fell, so the work
+ * follows the number of falls and not the nesting of loops. */
+#include "passes/replication/analysis.h"
+#include "passes/replication/annotations.h"
+#include "passes/replication/integers.h"
+
+enum {
+	/* A shift in a loop can split off one device an iteration. After this many falls a node is unique. */
+	MOST_FALLS = 64,
+	MOST_DEVICE_VISITS = 1 << 26,
+};
+
+typedef struct {
+	Replication *analysis;
+	const Flow *flow;
+	Lattice *lattice;
+	Solution *solution;
+	bool with_overrides;
+
+	const Integers **values; /* by node; NULL if the module reads no device id */
+	IntegerCache integers;
+	HloTable exchanges, shardings;
+	GPtrArray *operand_states;
+
+	NodeId n_visited; /* later nodes have no state yet, and count as replicated */
+	bool *stale;
+	NodeId rewind; /* the first stale node behind the sweep, or n_nodes */
+	uint32_t *first_reader;
+	NodeId *readers;
+} Solver;
+
+/* What one look at a node finds. */
+typedef struct {
+	const Agreement *state;
+	const Integers *value;
+} Finding;
+
+static const Agreement *
+state_of(const Solver *solver, NodeId node)
+{
+	return solution_state(solver->solution, node);
+}
+
+static const Integers *
+value_of(const Solver *solver, NodeId node)
+{
+	return solver->values ? solver->values[node] : NULL;
+}
+
+static const Agreement *
+meet_of_inputs(const Solver *solver, NodeIds inputs)
+{
+	const Agreement *state = solver->lattice->replicated;
+	for (size_t i = 0; i < inputs.n; i++)
+		state = lattice_meet(solver->lattice, state, state_of(solver, inputs.at[i]));
+	return state;
+}
+
+static const Integers *
+common_value(const Solver *solver, NodeIds inputs)
+{
+	const Integers *common = NULL;
+	for (size_t i = 0; i < inputs.n; i++) {
+		if (inputs.at[i] >= solver->n_visited)
+			continue;
+		const Integers *value = value_of(solver, inputs.at[i]);
+		if (!value || (common && value != common))
+			return NULL;
+		common = value;
+	}
+	return common;
+}
+
+static const Integers *
+computed_value(Solver *solver, const HloInstr *instr, NodeIds inputs)
+{
+	const Integers *operands[MOST_INTEGER_OPERANDS];
+	if (!solver->values || inputs.n != instr->n_operands || inputs.n > MOST_INTEGER_OPERANDS)
+		return NULL;
+	for (size_t i = 0; i < inputs.n; i++) {
+		operands[i] = solver->values[inputs.at[i]];
+		if (!operands[i])
+			return NULL;
+	}
+	return integers_of(&solver->integers, instr, operands);
+}
+
+static const Agreement *
+device_id_state(Grid *grid, const HloInstr *instr)
+{
+	HloAxis axis = instr->op == HLO_REPLICA_ID ? HLO_REPLICAS : HLO_PARTITIONS;
+	return grid_product(grid, axis, grid->along[axis].unique, grid->along[other_axis(axis)].replicated);
+}
+
+static const Agreement *
+received_state(Solver *solver, NodeId node, NodeIds inputs)
+{
+	g_ptr_array_set_size(solver->operand_states, 0);
+	for (size_t i = 0; i < inputs.n; i++)
+		g_ptr_array_add(solver->operand_states, (void *)state_of(solver, inputs.at[i]));
+	Exchange exchange = node_exchange(solver->analysis, node, solver->operand_states);
+	return exchange_state(solver->lattice, &solver->exchanges, &exchange);
+}
+
+static Finding
+apply_rule(Solver *solver, NodeId id)
+{
+	const FlowNode *node = &solver->flow->nodes[id];
+	NodeIds inputs = flow_inputs(solver->flow, id);
+	Grid *grid = &solver->analysis->grid;
+	switch (node->rule) {
+	case RULE_OPERANDS:
+	case RULE_TRIPS:
+	case RULE_CONTEXT: return (Finding){ meet_of_inputs(solver, inputs), NULL };
+	case RULE_FORWARD: return (Finding){ meet_of_inputs(solver, inputs), common_value(solver, inputs) };
+	case RULE_CONSTANT:
+	case RULE_ARITHMETIC: {
+		const Integers *value = computed_value(solver, node->instr, inputs);
+		return (Finding){ value ? value->state : meet_of_inputs(solver, inputs), value };
+	}
+	case RULE_DEVICE_ID:
+		return (Finding){ device_id_state(grid, node->instr),
+			          computed_value(solver, node->instr, inputs) };
+	case RULE_EXCHANGE: return (Finding){ received_state(solver, id, inputs), NULL };
+	case RULE_ANNOTATION:
+		return (Finding){ annotated_state(grid, &solver->shardings, node->instr,
+			                          flow_leaf(solver->flow, id)),
+			          NULL };
+	default: return (Finding){ solver->lattice->unique, NULL };
+	}
+}
+
+static const Agreement *
+overridden(Grid *grid, const Override *override, const Agreement *state)
+{
+	const Agreement *along[2];
+	for (HloAxis axis = HLO_REPLICAS; axis <= HLO_PARTITIONS; axis++)
+		along[axis] = override->along[axis] ? override->along[axis] : grid_project(grid, axis, state);
+	return grid_product(grid, HLO_REPLICAS, along[HLO_REPLICAS], along[HLO_PARTITIONS]);
+}
+
+static Finding
+look_at(Solver *solver, NodeId node)
+{
+	Finding found = apply_rule(solver, node);
+	found.state =
+	    lattice_meet(solver->lattice, found.state, state_of(solver, solver->flow->nodes[node].gate));
+	const Override *override = solver->with_overrides ? node_override(solver->analysis, node) : NULL;
+	if (override)
+		found = (Finding){ overridden(&solver->analysis->grid, override, found.state), NULL };
+	return found;
+}
+
+/* The edges reversed. A module without loops or shared callees never needs them. */
+static void
+find_readers(Solver *solver)
+{
+	const Flow *flow = solver->flow;
+	uint32_t *ends = solver->first_reader = g_new0(uint32_t, flow->n_nodes + 1);
+	for (size_t i = 0; i < flow->n_inputs; i++)
+		ends[flow->inputs[i]]++;
+	for (NodeId node = 0; node < flow->n_nodes; node++)
+		ends[flow->nodes[node].gate]++;
+	for (NodeId node = 0; node < flow->n_nodes; node++)
+		ends[node + 1] += ends[node];
+
+	/* Filling each range from its end leaves its start behind. */
+	solver->readers = g_new(NodeId, ends[flow->n_nodes]);
+	for (NodeId node = 0; node < flow->n_nodes; node++) {
+		NodeIds inputs = flow_inputs(flow, node);
+		for (size_t i = 0; i < inputs.n; i++)
+			solver->readers[--ends[inputs.at[i]]] = node;
+		solver->readers[--ends[flow->nodes[node].gate]] = node;
+	}
+}
+
+/* Spares a parameter with thousands of callers a look at them all for each one that changes. */
+static bool
+may_change(const Solver *solver, NodeId reader, NodeId input)
+{
+	FlowRule rule = solver->flow->nodes[reader].rule;
+	const Integers *value = value_of(solver, reader);
+	if (rule == RULE_EXCHANGE || (value && (rule != RULE_FORWARD || value != value_of(solver, input))))
+		return true;
+	const Agreement *state = state_of(solver, reader);
+	return lattice_meet(solver->lattice, state, state_of(solver, input)) != state ||
+	       (solver->with_overrides && node_override(solver->analysis, reader));
+}
+
+static void
+tell_readers(Solver *solver, NodeId node)
+{
+	if (!solver->readers)
+		find_readers(solver);
+	for (uint32_t i = solver->first_reader[node]; i < solver->first_reader[node + 1]; i++) {
+		NodeId reader = solver->readers[i];
+		if (solver->stale[reader] || !may_change(solver, reader, node))
+			continue;
+		solver->stale[reader] = true;
+		if (reader <= node)
+			solver->rewind = MIN(solver->rewind, reader);
+	}
+}
+
+static bool
+has_fallen_too_often(const Solution *solution, NodeId node)
+{
+	size_t n_falls = 0;
+	for (FallId fall = solution->last_fall[node]; fall; fall = solution_fall(solution, fall)->previous)
+		n_falls++;
+	return n_falls >= MOST_FALLS;
+}
+
+static bool
+lower_state(Solver *solver, NodeId node, const Agreement *bound)
+{
+	Solution *solution = solver->solution;
+	const Agreement *state = lattice_meet(solver->lattice, state_of(solver, node), bound);
+	if (state == state_of(solver, node))
+		return false;
+	if (has_fallen_too_often(solution, node))
+		state = solver->lattice->unique;
+	solution->falls =
+	    with_room(solution->falls, &solution->capacity, solution->n_falls + 1, sizeof(Fall));
+	solution->falls[solution->n_falls] = (Fall){ state, node, solution->last_fall[node] };
+	solution->last_fall[node] = solution->n_falls++;
+	return true;
+}
+
+static void
+update(Solver *solver, NodeId node)
+{
+	bool is_new = node == solver->n_visited;
+	solver->stale[node] = false;
+	Finding found = look_at(solver, node);
+	bool changed = lower_state(solver, node, found.state);
+	if (is_new) {
+		solver->n_visited++;
+		changed = solver->flow->nodes[node].feeds_back;
+		if (solver->values)
+			solver->values[node] = found.value;
+	} else if (value_of(solver, node) && value_of(solver, node) != found.value) {
+		solver->values[node] = NULL;
+		changed = true;
+	}
+	if (changed)
+		tell_readers(solver, node);
+}
+
+static NodeId
+first_stale_from(const Solver *solver, NodeId node)
+{
+	if (solver->stale[node])
+		return node;
+	return (NodeId)((bool *)memchr(solver->stale + node, true, solver->flow->n_nodes + 1 - node) -
+	                solver->stale);
+}
+
+/* Goes back only between instructions, so that a loop's leaves fall an iteration at a time. */
+static NodeId
+next_node(Solver *solver, NodeId last)
+{
+	const Flow *flow = solver->flow;
+	NodeId next = first_stale_from(solver, last + 1);
+	if (solver->rewind < next && flow->nodes[next].instr != flow->nodes[last].instr) {
+		next = solver->rewind;
+		solver->rewind = flow->n_nodes;
+	}
+	return next;
+}
+
+static bool
+sweep(Solver *solver, GError **error)
+{
+	for (NodeId node = 1; node < solver->flow->n_nodes; node = next_node(solver, node)) {
+		update(solver, node);
+		if (hlo_interrupted(error))
+			return false;
+		if (solver->lattice->work > MOST_DEVICE_VISITS)
+			return hlo_fail(error,
+			                "the module has too many distinct replication states for %u devices; "
+			                "cut it down with :extract",
+			                solver->lattice->n_devices);
+	}
+	return true;
+}
+
+bool
+solve(Replication *analysis, bool with_overrides, Solution *solution, GError **error)
+{
+	NodeId n_nodes = analysis->flow.n_nodes;
+	Solver solver = {
+		.analysis = analysis,
+		.flow = &analysis->flow,
+		.lattice = &analysis->grid.all,
+		.solution = solution,
+		.with_overrides = with_overrides,
+		.values = analysis->flow.has_device_ids ? g_new0(const Integers *, n_nodes) : NULL,
+		.integers = { .grid = &analysis->grid },
+		.operand_states = g_ptr_array_new(),
+		.n_visited = 1,
+		.stale = memset(g_new(bool, n_nodes + 1), true, n_nodes + 1),
+		.rewind = n_nodes,
+	};
+	solution->last_fall = g_new0(FallId, n_nodes);
+	solution->falls = with_room(NULL, &solution->capacity, n_nodes, sizeof(Fall));
+	solution->falls[solution->n_falls++] = (Fall){ .state = solver.lattice->replicated };
+
+	bool solved = sweep(&solver, error);
+
+	g_free(solver.values);
+	g_free(solver.stale);
+	g_free(solver.first_reader);
+	g_free(solver.readers);
+	g_ptr_array_unref(solver.operand_states);
+	hlo_table_clear(&solver.exchanges);
+	hlo_table_clear(&solver.shardings);
+	integer_cache_clear(&solver.integers);
+	return solved;
+}
+
+void
+solution_clear(Solution *solution)
+{
+	g_free(solution->falls);
+	g_free(solution->last_fall);
+}

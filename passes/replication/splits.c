@@ -1,0 +1,163 @@
+#include "passes/replication/splits.h"
+
+bool
+fall_shows(Replication *analysis, HloAxis axis, FallId id)
+{
+	const Fall *fall = solution_fall(&analysis->solution, id);
+	const Fall *previous = solution_fall(&analysis->solution, fall->previous);
+	return grid_project(&analysis->grid, axis, fall->state) !=
+	       grid_project(&analysis->grid, axis, previous->state);
+}
+
+/* The first device that has lost its leader, and that leader. */
+static void
+find_parted(const Agreement *before, const Agreement *after, uint32_t parted[2])
+{
+	uint32_t device = 0;
+	while (before->leader[device] == after->leader[device])
+		device++;
+	parted[0] = before->leader[device];
+	parted[1] = device;
+}
+
+Split
+split_of_fall(Replication *analysis, HloAxis axis, FallId id)
+{
+	Grid *grid = &analysis->grid;
+	const Fall *fall = solution_fall(&analysis->solution, id);
+	const Agreement *before = solution_fall(&analysis->solution, fall->previous)->state;
+	Split split = { .fall = id };
+	if (!fall_shows(analysis, axis, id)) {
+		find_parted(before, fall->state, split.devices);
+		return split;
+	}
+	uint32_t ids[2];
+	find_parted(grid_project(grid, axis, before), grid_project(grid, axis, fall->state), ids);
+	for (uint32_t line = 0; !agreement_splits(fall->state, split.devices[0], split.devices[1]); line++)
+		for (size_t i = 0; i < 2; i++)
+			split.devices[i] = grid_device(grid, axis, ids[i], line);
+	return split;
+}
+
+FallId
+fall_that_splits(const Solution *solution, NodeId node, const uint32_t devices[2])
+{
+	FallId first = 0, fall = solution->last_fall[node];
+	for (; agreement_splits(solution_fall(solution, fall)->state, devices[0], devices[1]);
+	     fall = solution_fall(solution, fall)->previous)
+		first = fall;
+	return first;
+}
+
+static const Agreement *
+state_before(const Solution *solution, NodeId node, FallId moment)
+{
+	FallId fall = solution->last_fall[node];
+	while (fall >= moment)
+		fall = solution_fall(solution, fall)->previous;
+	return solution_fall(solution, fall)->state;
+}
+
+/* Of the nodes that had parted the devices, the lowest explains most, and the earliest is nearest a source.
+ */
+static Split
+best_cause(Replication *analysis, HloAxis axis, Split effect, NodeIds inputs, NodeId gate)
+{
+	Split best = { 0, { effect.devices[0], effect.devices[1] } };
+	uint32_t most_groups = 0;
+	for (size_t i = 0; i <= inputs.n; i++) {
+		FallId fall =
+		    fall_that_splits(&analysis->solution, i < inputs.n ? inputs.at[i] : gate, effect.devices);
+		if (!fall || fall >= effect.fall)
+			continue;
+		const Agreement *state = solution_fall(&analysis->solution, fall)->state;
+		uint32_t n_groups = grid_project(&analysis->grid, axis, state)->n_groups;
+		if (n_groups > most_groups || (n_groups == most_groups && fall < best.fall)) {
+			best.fall = fall;
+			most_groups = n_groups;
+		}
+	}
+	return best;
+}
+
+/* False if what the devices receive does not explain it. */
+static bool
+trace_exchange(Replication *analysis, Link *link)
+{
+	NodeId node = split_node(analysis, link->effect);
+	NodeIds inputs = flow_inputs(&analysis->flow, node);
+	g_autoptr(GPtrArray) states = g_ptr_array_new();
+	for (size_t i = 0; i < inputs.n; i++)
+		g_ptr_array_add(states,
+		                (void *)state_before(&analysis->solution, inputs.at[i], link->effect.fall));
+	Exchange exchange = node_exchange(analysis, node, states);
+	Difference *difference = &link->difference;
+	if (!exchange_difference(&exchange, link->effect.devices[0], link->effect.devices[1], difference)) {
+		difference->kind = DIFFER_IN_SENDERS;
+		return false;
+	}
+	if (difference->kind == DIFFER_IN_SENDERS)
+		link->cause = (Split){ fall_that_splits(&analysis->solution, inputs.at[difference->operand],
+			                                difference->senders),
+			               { difference->senders[0], difference->senders[1] } };
+	return true;
+}
+
+static const HloInstr *
+conditional_that_runs(const HloInstr *selector, const HloComputation *branch)
+{
+	for (size_t i = 0; i < selector->n_uses; i++) {
+		const HloInstr *user = selector->uses[i].user;
+		if (user->op != HLO_CONDITIONAL || selector->uses[i].index != 0)
+			continue;
+		for (size_t k = 0; k < user->n_called; k++)
+			if (user->called[k] == branch)
+				return user;
+	}
+	return NULL;
+}
+
+/* Moves the cause on through contexts and trip counts, to the value that decides them. */
+static void
+skip_control(Replication *analysis, HloAxis axis, Link *link)
+{
+	const Flow *flow = &analysis->flow;
+	while (link->cause.fall && !flow->nodes[split_node(analysis, link->cause)].is_value) {
+		NodeId id = split_node(analysis, link->cause);
+		const FlowNode *node = &flow->nodes[id];
+		link->cause = best_cause(analysis, axis, link->cause, flow_inputs(flow, id), 0);
+		if (!link->cause.fall)
+			link->rule = node->rule;
+		else if (node->rule == RULE_TRIPS)
+			link->control = node->instr;
+		else
+			link->control = conditional_that_runs(split_instr(analysis, link->cause),
+			                                      node->instr->computation);
+	}
+	if (!link->cause.fall)
+		link->control = NULL;
+}
+
+Link
+link_of(Replication *analysis, HloAxis axis, Split effect)
+{
+	NodeId id = split_node(analysis, effect);
+	const FlowNode *node = &analysis->flow.nodes[id];
+	Link link = { .effect = effect, .rule = node->rule };
+	const Override *override = node_override(analysis, id);
+	if ((override && override->along[axis]) ||
+	    (node->rule == RULE_EXCHANGE && trace_exchange(analysis, &link)))
+		return link;
+	if (!node->is_value) {
+		link.cause = effect;
+	} else if (node->rule < RULE_DEVICE_ID) {
+		NodeIds inputs =
+		    node->rule == RULE_EXCHANGE ? (NodeIds){ 0 } : flow_inputs(&analysis->flow, id);
+		link.cause = best_cause(analysis, axis, effect, inputs, node->gate);
+		if (link.cause.fall && node->instr->op == HLO_CONDITIONAL &&
+		    split_instr(analysis, link.cause) == node->instr->operands[0])
+			link.control = node->instr;
+	}
+	skip_control(analysis, axis, &link);
+	return link;
+}

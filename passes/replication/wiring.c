@@ -1,0 +1,289 @@
+/* What each leaf of each opcode depends on. Follows XLA's HloReplicationAnalysis where that is sound. */
+#include "passes/replication/wiring.h"
+
+#include "ir/graph/query.h"
+
+/* Each result of a tuple all-to-all reads every operand. */
+enum { MOST_ALL_TO_ALL_OPERANDS = 512 };
+
+static FlowNode *
+current(const Wiring *wiring)
+{
+	return &wiring->flow->nodes[wiring->node];
+}
+
+void
+wire_node(Wiring *wiring, NodeId input)
+{
+	Flow *flow = wiring->flow;
+	flow->inputs = with_room(flow->inputs, &flow->inputs_capacity, flow->n_inputs + 1, sizeof input);
+	flow->inputs[flow->n_inputs++] = input;
+	if (input > wiring->node)
+		flow->nodes[input].feeds_back = true;
+}
+
+void
+wire_leaf(Wiring *wiring, const HloInstr *instr, size_t leaf)
+{
+	if (leaf < instr->shape->n_leaves)
+		wire_node(wiring, flow_node(wiring->flow, instr, leaf));
+	else
+		current(wiring)->rule = RULE_MISMATCH;
+}
+
+static void
+wire_operand(Wiring *wiring, const HloInstr *instr, size_t operand, size_t leaf)
+{
+	if (operand < instr->n_operands)
+		wire_leaf(wiring, instr->operands[operand], leaf);
+	else
+		current(wiring)->rule = RULE_MISMATCH;
+}
+
+static void
+wire_element(Wiring *wiring, const HloInstr *tuple, int64_t element, size_t leaf)
+{
+	const HloShape *shape = tuple->shape;
+	if (hlo_shape_is_tuple(shape) && element >= 0 && (size_t)element < shape->n_elements)
+		wire_leaf(wiring, tuple, shape->first_leaf[element] + leaf);
+	else
+		current(wiring)->rule = RULE_MISMATCH;
+}
+
+static void
+wire_all_operands(Wiring *wiring, const HloInstr *instr)
+{
+	for (size_t i = 0; i < instr->n_operands; i++) {
+		const HloInstr *operand = instr->operands[i];
+		NodeId first = flow_node(wiring->flow, operand, 0),
+		       end = first + (NodeId)operand->shape->n_leaves;
+		for (NodeId input = first; input < end && wiring->flow->n_inputs <= MOST_INPUTS; input++)
+			wire_node(wiring, input);
+	}
+}
+
+/* A leaf, as one of an element of a tuple. Any other shape is its own only element. */
+typedef struct {
+	size_t element, leaf;
+} Part;
+
+static Part
+part_of(const HloShape *shape, size_t leaf)
+{
+	if (!hlo_shape_is_tuple(shape))
+		return (Part){ 0, leaf };
+	int64_t index[HLO_MAX_NESTING];
+	hlo_shape_leaf_index(shape, leaf, index);
+	return (Part){ (size_t)index[0], leaf - shape->first_leaf[index[0]] };
+}
+
+bool
+runs_callees(const HloInstr *instr)
+{
+	bool is_call = instr->op == HLO_CALL || instr->op == HLO_FUSION || instr->op == HLO_WHILE ||
+	               instr->op == HLO_CONDITIONAL || instr->op == HLO_ASYNC_START;
+	return is_call && !hlo_instr_is_opaque(instr);
+}
+
+bool
+depends_on_device(const HloInstr *instr)
+{
+	return instr->op == HLO_REPLICA_ID || instr->op == HLO_PARTITION_ID || instr->op == HLO_CUSTOM_CALL ||
+	       hlo_op_is(instr->op, HLO_OP_COLLECTIVE) || hlo_instr_has_own_side_effect(instr);
+}
+
+static bool
+has_impure_callee(const Wiring *wiring, const HloInstr *instr)
+{
+	for (size_t i = 0; i < instr->n_called; i++)
+		if (effects_of_computation(wiring->impurities, instr->called[i]))
+			return true;
+	return false;
+}
+
+static void
+wire_parameter(Wiring *wiring, const HloInstr *parameter, size_t leaf)
+{
+	if (parameter->computation == parameter->computation->module->entry) {
+		current(wiring)->rule = RULE_ANNOTATION;
+		return;
+	}
+	CallSites sites = call_graph_callers(wiring->calls, parameter->computation);
+	for (size_t i = 0; i < sites.n; i++) {
+		const HloInstr *caller = sites.at[i].instr;
+		if (!wiring->flow->computations[caller->computation->id].covered || !runs_callees(caller))
+			continue;
+		size_t skipped = caller->op == HLO_CONDITIONAL ? 1 + sites.at[i].index : 0;
+		wire_operand(wiring, caller, skipped + (size_t)parameter->parameter_number, leaf);
+		/* The loop's own state is that of every iteration. */
+		if (caller->op == HLO_WHILE)
+			wire_leaf(wiring, caller, leaf);
+	}
+}
+
+static void
+wire_conditional(Wiring *wiring, const HloInstr *conditional, size_t leaf)
+{
+	for (size_t i = 0; i < conditional->n_called; i++)
+		wire_leaf(wiring, conditional->called[i]->root, leaf);
+	if (conditional->operands[0]->shape->n_leaves == 1 && conditional->n_called > 0)
+		current(wiring)->gate = flow_node(wiring->flow, conditional->operands[0], 0);
+	else
+		current(wiring)->rule = RULE_MISMATCH;
+}
+
+/* `shape` has an element for each operand, or is that of the only one. */
+static void
+wire_matching_operand(Wiring *wiring, const HloInstr *instr, const HloShape *shape, size_t leaf)
+{
+	Part part = instr->n_operands == 1 ? (Part){ 0, leaf } : part_of(shape, leaf);
+	wire_operand(wiring, instr, part.element, part.leaf);
+}
+
+static bool
+is_modelled(const HloInstr *collective)
+{
+	switch (collective->op) {
+	case HLO_RAGGED_ALL_TO_ALL: return false;
+	case HLO_COLLECTIVE_BROADCAST: return !hlo_instr_flag(collective, HLO_ATTR_HAS_DYNAMIC_ROOT);
+	case HLO_ALL_TO_ALL: return collective->n_operands <= MOST_ALL_TO_ALL_OPERANDS;
+	default:
+		return !hlo_instr_attr(collective, HLO_ATTR_SLICE_SIZE_LISTS) &&
+		       (collective->n_called == 0 || collective->called[0]->n_parameters == 2);
+	}
+}
+
+/* `received` is the part of its result that the collective writes. */
+static void
+wire_exchange(Wiring *wiring, const HloInstr *instr, const HloShape *received, size_t leaf)
+{
+	FlowNode *node = current(wiring);
+	if (!is_modelled(instr)) {
+		node->rule = RULE_UNMODELLED;
+	} else if (has_impure_callee(wiring, instr)) {
+		node->rule = RULE_IMPURE_CALLEE;
+	} else {
+		node->rule = RULE_EXCHANGE;
+		node->gate = wiring->flow->computations[instr->computation->id].lockstep;
+		if (!hlo_all_to_all_is_tuple_form(instr))
+			wire_matching_operand(wiring, instr, received, leaf);
+		else
+			for (size_t i = 0; i < instr->n_operands; i++)
+				wire_operand(wiring, instr, i, 0);
+	}
+}
+
+/* A start that holds (operands, results, whatever the backend needs). */
+static void
+wire_start(Wiring *wiring, const HloInstr *start, size_t leaf)
+{
+	Part part = part_of(start->shape, leaf);
+	if (!hlo_shape_is_tuple(start->shape))
+		current(wiring)->rule = RULE_MISMATCH;
+	else if (part.element > 1)
+		current(wiring)->rule = RULE_UNMODELLED;
+	else if (part.element == 0 || start->op == HLO_COPY_START)
+		wire_matching_operand(wiring, start, start->shape->elements[part.element], part.leaf);
+	else if (start->op == HLO_ASYNC_START)
+		wire_leaf(wiring, start->called[0]->root, part.leaf);
+	else
+		wire_exchange(wiring, start, start->shape->elements[1], part.leaf);
+}
+
+/* An update that binds more operands or results changes the shape, and what the leaves mean. */
+static void
+wire_update(Wiring *wiring, const HloInstr *update, size_t leaf)
+{
+	if (update->n_operands == 1 && hlo_shape_compatible(update->shape, update->operands[0]->shape))
+		wire_operand(wiring, update, 0, leaf);
+	else
+		current(wiring)->rule = RULE_UNMODELLED;
+}
+
+/* Later leaves follow the first, so that many operands and many results do not multiply. */
+static void
+wire_function(Wiring *wiring, const HloInstr *instr, size_t leaf)
+{
+	HloType type = instr->shape->type;
+	bool is_integer = hlo_type_is_integer(type) || type == HLO_PRED_TYPE;
+	current(wiring)->rule = is_integer && wiring->flow->has_device_ids ? RULE_ARITHMETIC : RULE_OPERANDS;
+	if (has_impure_callee(wiring, instr))
+		current(wiring)->rule = RULE_IMPURE_CALLEE;
+	else if (leaf > 0)
+		wire_leaf(wiring, instr, 0);
+	else
+		wire_all_operands(wiring, instr);
+}
+
+static void
+wire_custom_call(Wiring *wiring, const HloInstr *call, size_t leaf)
+{
+	static const char *const pure[] = { "Sharding",     "TopK",        "X64Combine",
+		                            "X64SplitHigh", "X64SplitLow", NULL };
+	const char *target = hlo_instr_attr(call, HLO_ATTR_CUSTOM_CALL_TARGET)->string;
+	if (hlo_instr_has_own_side_effect(call))
+		current(wiring)->rule = RULE_SIDE_EFFECT;
+	else if (g_strv_contains(pure, target) ||
+	         (*target && g_strv_contains((const char *const *)wiring->pure_targets, target)))
+		wire_function(wiring, call, leaf);
+	else
+		current(wiring)->rule = RULE_CUSTOM_CALL;
+}
+
+static void
+wire_tuple(Wiring *wiring, const HloInstr *tuple, size_t leaf)
+{
+	Part part = part_of(tuple->shape, leaf);
+	wire_operand(wiring, tuple, part.element, part.leaf);
+}
+
+void
+wire_value(Wiring *wiring, const HloInstr *instr, size_t leaf)
+{
+	FlowNode *node = current(wiring);
+	node->gate = wiring->flow->computations[instr->computation->id].context;
+	node->rule = RULE_FORWARD;
+	switch (hlo_instr_is_opaque(instr) ? HLO_UNKNOWN : instr->op) {
+	case HLO_UNKNOWN: node->rule = RULE_OPAQUE; break;
+	case HLO_CONSTANT:
+	case HLO_IOTA: node->rule = RULE_CONSTANT; break;
+	case HLO_REPLICA_ID:
+	case HLO_PARTITION_ID: node->rule = RULE_DEVICE_ID; break;
+	case HLO_INFEED: node->rule = RULE_ANNOTATION; break;
+	case HLO_PARAMETER: wire_parameter(wiring, instr, leaf); break;
+	case HLO_TUPLE: wire_tuple(wiring, instr, leaf); break;
+	case HLO_GET_TUPLE_ELEMENT:
+		wire_element(wiring, instr->operands[0], hlo_instr_int(instr, HLO_ATTR_INDEX, 0), leaf);
+		break;
+	case HLO_COPY:
+	case HLO_DOMAIN:
+	case HLO_OPT_BARRIER:
+	case HLO_ADD_DEPENDENCY:
+	case HLO_ALL_REDUCE_DONE: wire_operand(wiring, instr, 0, leaf); break;
+	case HLO_COPY_DONE: wire_element(wiring, instr->operands[0], 0, leaf); break;
+	case HLO_ASYNC_DONE:
+	case HLO_ALL_GATHER_DONE:
+	case HLO_COLLECTIVE_PERMUTE_DONE: wire_element(wiring, instr->operands[0], 1, leaf); break;
+	case HLO_COPY_START:
+	case HLO_ASYNC_START:
+	case HLO_ALL_GATHER_START:
+	case HLO_COLLECTIVE_PERMUTE_START: wire_start(wiring, instr, leaf); break;
+	case HLO_ASYNC_UPDATE: wire_update(wiring, instr, leaf); break;
+	case HLO_CALL:
+	case HLO_FUSION: wire_leaf(wiring, instr->called[0]->root, leaf); break;
+	case HLO_CONDITIONAL: wire_conditional(wiring, instr, leaf); break;
+	case HLO_WHILE:
+		node->gate = flow_trips(wiring->flow, instr);
+		wire_operand(wiring, instr, 0, leaf);
+		wire_leaf(wiring, instr->called[HLO_WHILE_BODY]->root, leaf);
+		break;
+	case HLO_CUSTOM_CALL: wire_custom_call(wiring, instr, leaf); break;
+	default:
+		if (hlo_op_is(instr->op, HLO_OP_COLLECTIVE))
+			wire_exchange(wiring, instr, instr->shape, leaf);
+		else if (hlo_op_is(instr->op, HLO_OP_SIDE_EFFECT))
+			node->rule = RULE_SIDE_EFFECT;
+		else
+			wire_function(wiring, instr, leaf);
+	}
+}

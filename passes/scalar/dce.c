@@ -1,0 +1,165 @@
+/* Dead code elimination, after XLA's HloDCE. Walks backwards, users before operands and callers before
+ * callees, so one sweep leaves nothing dead. */
+#include "passes/core/pass.h"
+#include "passes/core/replace.h"
+#include "passes/scalar/fusion_trim.h"
+
+typedef struct {
+	Rewrite *rw;
+	Effects *effects;
+	bool *swept; /* by computation id */
+} Dce;
+
+static bool
+is_unread(const HloInstr *instr)
+{
+	return instr->n_uses == 0 && !hlo_instr_is_root(instr) && instr->op != HLO_PARAMETER;
+}
+
+static bool
+require_removable(const Dce *dce, const HloInstr *instr)
+{
+	const char *anchor = why_anchored(instr);
+	if (anchor)
+		return rewrite_decline(dce->rw, "%s", anchor);
+	return require_no_effect(dce->rw, dce->effects, instr);
+}
+
+/* A start without its done is not valid, so the parts go in one step. */
+static bool
+remove_async(const Dce *dce, HloInstr *done)
+{
+	HloInstr *part = done;
+	hlo_remove(done);
+	while (!hlo_op_is(part->op, HLO_OP_STARTS)) {
+		part = part->operands[0];
+		if (!is_async_part(part) || !is_unread(part) || why_anchored(part))
+			return rewrite_decline(dce->rw, "it finishes %%%s, which must stay", part->name);
+		hlo_remove(part);
+	}
+	return rewrite_done(dce->rw, "nothing reads it, so %%%s need not start", part->name);
+}
+
+static bool
+remove_instr(const Dce *dce, HloInstr *instr)
+{
+	rewrite_begin(dce->rw, "unused", instr);
+	if (!require_removable(dce, instr))
+		return false;
+	if (hlo_op_is(instr->op, HLO_OP_FINISHES))
+		return remove_async(dce, instr);
+	hlo_remove(instr);
+	return rewrite_done(dce->rw, "nothing reads it, and it has no side effect");
+}
+
+/* An unread `Sharding` call still tells sharding propagation about its operand. */
+static bool
+is_bare_annotation(const HloInstr *instr)
+{
+	return instr->n_operands == 1 && is_unread(instr) && hlo_instr_is_custom_call(instr, "Sharding");
+}
+
+/* They go only if the value has no other use. */
+static void
+remove_annotations(const Dce *dce, const HloInstr *value)
+{
+	size_t count = 0;
+	for (size_t i = 0; i < value->n_uses; i++)
+		count += is_bare_annotation(value->uses[i].user);
+	if (count == 0)
+		return;
+	bool stays = count < value->n_uses || hlo_instr_is_root(value) || value->op == HLO_PARAMETER;
+	g_autoptr(GPtrArray) users = hlo_instr_users(value);
+	for (guint i = 0; i < users->len; i++) {
+		if (!stays) {
+			remove_instr(dce, users->pdata[i]);
+		} else if (is_bare_annotation(users->pdata[i])) {
+			rewrite_begin(dce->rw, "unused", users->pdata[i]);
+			rewrite_decline(dce->rw, "it gives a sharding to %%%s, which stays", value->name);
+		}
+	}
+}
+
+static bool sweep(const Dce *dce, HloComputation *computation, GError **error);
+
+/* The body is swept at once, since what it no longer reads may be dead in the caller. */
+static bool
+trim_fusion(const Dce *dce, HloInstr *fusion, GError **error)
+{
+	fusion_trim_outputs(dce->rw, dce->effects, fusion);
+	if (!sweep(dce, fusion->called[0], error))
+		return false;
+	fusion_trim_operands(dce->rw, fusion);
+	return true;
+}
+
+static bool
+sweep(const Dce *dce, HloComputation *computation, GError **error)
+{
+	dce->swept[computation->id] = true;
+	bool annotated = false;
+	for (HloInstr *instr = computation->last; instr; instr = hlo_walk_back(instr)) {
+		if (instr->removed)
+			continue;
+		if (hlo_interrupted(error))
+			return false;
+		if (annotated)
+			remove_annotations(dce, instr);
+		if (is_unread(instr) && is_bare_annotation(instr))
+			annotated = true;
+		else if (is_unread(instr) && remove_instr(dce, instr))
+			continue;
+		if (is_narrowable_fusion(instr) && !trim_fusion(dce, instr, error))
+			return false;
+	}
+	return true;
+}
+
+static bool
+remove_computation(Rewrite *rw, HloComputation *computation)
+{
+	if (computation->n_callers || computation == computation->module->entry)
+		return false;
+	rewrite_begin_computation(rw, "uncalled", computation);
+	if (computation->pinned)
+		return rewrite_decline(rw, "an attribute that hlosh does not know names it");
+	hlo_remove_computation(computation);
+	return rewrite_done(rw, "nothing calls this computation");
+}
+
+static bool
+eliminate_dead_code(Rewrite *rw, GError **error)
+{
+	HloModule *module = rewrite_module(rw);
+	g_autoptr(Effects) effects = effects_new();
+	g_autofree bool *swept = g_new0(bool, hlo_module_computation_ids(module));
+	Dce dce = { rw, effects, swept };
+	for (HloComputation *computation = module->last; computation; computation = computation->prev) {
+		if (remove_computation(rw, computation) || swept[computation->id])
+			continue;
+		if (!sweep(&dce, computation, error))
+			return false;
+	}
+	return true;
+}
+
+static char *
+explain(const HloInstr *instr)
+{
+	if (hlo_instr_is_root(instr))
+		return g_strdup_printf("it is the result of %%%s", instr->computation->name);
+	g_autoptr(GPtrArray) users = hlo_instr_users(instr);
+	if (users->len == 0)
+		return g_strdup_printf("it is part of the signature of %%%s", instr->computation->name);
+	const HloInstr *first = users->pdata[0];
+	if (users->len == 1)
+		return g_strdup_printf("%%%s reads it", first->name);
+	return g_strdup_printf("%%%s and %u more read it", first->name, users->len - 1);
+}
+
+const Pass pass_dce = {
+	.name = "dce",
+	.summary = "Remove instructions that nothing reads, and computations that nothing calls",
+	.run = eliminate_dead_code,
+	.explain = explain,
+};

@@ -1,0 +1,107 @@
+#include "ir/cut/extract.h"
+
+#include "ir/verify/verify.h"
+#include "repl/model/words.h"
+#include "repl/shell/command.h"
+
+/* One of the two is set. */
+typedef struct {
+	HloInstr *instr;
+	HloComputation *computation;
+} Target;
+
+static bool
+resolve_target(const Call *call, Target *target, GError **error)
+{
+	if (!resolve_instr_or_computation(call->module, call->args[0], &target->instr, &target->computation,
+	                                  error))
+		return false;
+	if (call_option(call, "--body")) {
+		if (!target->instr || target->instr->n_called == 0)
+			return hlo_fail(error,
+			                "%s calls no computation; --body takes a while, a call or a fusion",
+			                call->args[0]);
+		*target = (Target){ .computation = target->instr->called[HLO_WHILE_BODY] };
+	}
+	if (target->computation && call_option(call, "--height"))
+		return hlo_fail(error, "--height counts from an instruction; try :extract %s:%%%s --height N",
+		                target->computation->name, target->computation->root->name);
+	return true;
+}
+
+static HloModule *
+extract(const Call *call, Target target, GError **error)
+{
+	HloDevices devices;
+	g_autofree char *name = g_strconcat(
+	    call->module->name, "_", target.instr ? target.instr->name : target.computation->name, NULL);
+	HloExtraction how = { .name = name, .devices = &devices, .height = INT64_MAX };
+	if (!call_option_int(call, "--height", 0, INT32_MAX, &how.height, error) ||
+	    !view_devices(call->view, &devices, error))
+		return NULL;
+	return target.instr ? hlo_extract_instr(target.instr, &how, error)
+	                    : hlo_extract_computation(target.computation, &how, error);
+}
+
+static void
+report(Output *out, const char *name, const HloModule *module)
+{
+	const HloComputation *entry = module->entry;
+	out_styled(out, STYLE_NAME, "%s", name);
+	out_text(out, ": %s, %s, %s\n", words_count(module->n_computations, "computation").text,
+	         words_count(module->n_instrs, "instruction").text,
+	         words_count(entry->n_parameters, "parameter").text);
+	json_t *parameters = json_array();
+	for (size_t i = 0; i < entry->n_parameters; i++)
+		json_array_append_new(parameters, json_of_text(entry->parameters[i]->name));
+	out_field(out, "module", json_of_text(name));
+	out_field(out, "computations", json_integer(module->n_computations));
+	out_field(out, "instructions", json_integer(module->n_instrs));
+	out_field(out, "parameters", parameters);
+}
+
+static bool
+run_extract(Shell *shell, const Call *call, GError **error)
+{
+	Target target = { 0 };
+	if (!resolve_target(call, &target, error) || !hlo_require_valid(call->module, "extract", error))
+		return false;
+	gint64 start = g_get_monotonic_time();
+	g_autoptr(HloModule) module = extract(call, target, error);
+	out_add_work(call->out, g_get_monotonic_time() - start);
+	Workspace *workspace = shell->workspace;
+	if (!module || !workspace_add(workspace, module, call_option(call, "--as"), NULL, error))
+		return false;
+
+	if (target.instr && hlo_extracted_value(target.instr) != target.instr)
+		out_note(call->out, "%%%s only starts an operation, so the module ends at %%%s",
+		         target.instr->name, hlo_extracted_value(target.instr)->name);
+	g_autoptr(GArray) faults = hlo_verify(module, HLO_VERIFY_BASICS, NULL);
+	if (faults && hlo_count_errors(faults))
+		out_note(call->out, "this part does not stand on its own; :verify says why");
+	report(call->out, workspace_module_name(workspace, workspace_current(workspace).module), module);
+	return true;
+}
+
+const Command command_extract = {
+	.name = "extract",
+	.topic = TOPIC_CUTTING,
+	.usage = ":extract %x|COMPUTATION [--height N] [--body] [--as NAME]",
+	.summary = "Make a new module that computes one value",
+	.help = "The new module becomes current, and :use goes back. It has the computations, shardings and "
+	        "device\n"
+	        "counts that it needs. What lies beyond --height becomes parameters of the same names.",
+	.example = ":extract %loss --height 2\n:extract %loop --body",
+	.min_args = 1,
+	.max_args = 1,
+	.options =
+	    (const CommandOption[]){
+	        { "--height", "N", "keep operands only this far from %x; 0 keeps %x alone" },
+	        { "--body", NULL, "take the body of the while, call or fusion %x" },
+	        { "--as", "NAME", "the name that :use and revisions know it by" },
+	        { NULL, NULL, NULL },
+	    },
+	.traits = NEEDS_MODULE,
+	.complete = { COMPLETE_INSTR | COMPLETE_COMPUTATION },
+	.run = run_extract,
+};

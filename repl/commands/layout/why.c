@@ -1,0 +1,85 @@
+/* :why layout and :why copy. */
+#include "repl/shell/command.h"
+#include "repl/views/answers/layout.h"
+#include "repl/views/explanation.h"
+
+enum { MOST_LEAVES_EXPLAINED = 8 };
+
+static bool
+run_why_layout(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
+{
+	bool whole = call_option(call, "--all") || out_is_json(call->out);
+	LeafChoice leaves;
+	LayoutOrigin origin;
+	size_t n_left;
+	if (!resolve_leaves(call->module, call->args[0], &leaves, error))
+		return false;
+	g_autoptr(GPtrArray) explanations =
+	    why_layout(call->view, leaves, whole ? SIZE_MAX : MOST_LEAVES_EXPLAINED, &origin, &n_left, error);
+	if (!explanations)
+		return false;
+	out_layout_origin(call->out, &origin);
+	out_explanations(call->out, "leaves", explanations, whole, n_left);
+	if (explanations->len == 0)
+		out_text(call->out,
+		         "%s has no array of two or more dimensions, so there was nothing to decide\n",
+		         call->args[0]);
+	return true;
+}
+
+static const CommandOption why_options[] = {
+	{ "--all", NULL, "show every fact" },
+	{ 0 },
+};
+
+const Command command_why_layout = {
+	.name = "why layout",
+	.topic = TOPIC_LAYOUT,
+	.usage = ":why layout %x[{INDEX}] [--all]",
+	.summary = "Trace a layout back to its source",
+	.help = "Each line is caused by the next, down to a fixed constraint or a default. It works during a "
+	        "run of\n"
+	        "layout assignment, at any later revision, and on XLA's dumps, whose pass it replays.",
+	.example = ":run cpu-layout-assignment\n:why layout %dot.7",
+	.min_args = 1,
+	.max_args = 1,
+	.options = why_options,
+	.traits = NEEDS_MODULE,
+	.complete = { COMPLETE_INSTR },
+	.run = run_why_layout,
+};
+
+static bool
+run_why_copy(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
+{
+	LayoutOrigin origin;
+	const HloInstr *named = resolve_instr(call->module, call->args[0], error);
+	g_autoptr(Explanation) why = named ? why_copy(call->view, named, true, &origin, error) : NULL;
+	if (!why)
+		return false;
+	if (origin.instr != named) {
+		out_text(call->out, "%%%s is a fusion that holds %%%s\n", named->name, origin.instr->name);
+		out_field(call->out, "fusion", json_of_instr(named));
+	}
+	out_layout_origin(call->out, &origin);
+	out_fields(call->out, out_explanation(call->out, why, call_option(call, "--all")));
+	return true;
+}
+
+const Command command_why_copy = {
+	.name = "why copy",
+	.topic = TOPIC_LAYOUT,
+	.usage = ":why copy %c [--all]",
+	.summary = "Show the two layout constraints that a copy stands between",
+	.help = "Prints why the value has one layout and why its user wants another, and what would remove "
+	        "the copy.\n"
+	        "Commands are offered only if a trial run lost the copy and gained none. %c may be a fusion "
+	        "that holds one.",
+	.example = ":run cpu-layout-assignment\n:why copy %copy.4",
+	.min_args = 1,
+	.max_args = 1,
+	.options = why_options,
+	.traits = NEEDS_MODULE,
+	.complete = { COMPLETE_INSTR },
+	.run = run_why_copy,
+};

@@ -1,0 +1,71 @@
+/* :find and :assert count. */
+#include "repl/shell/comparison.h"
+#include "repl/views/answers/looking.h"
+
+static Table *
+find_matches(const Call *call, size_t n_words, GError **error)
+{
+	g_autoptr(Filter) filter = filter_parse_here(call->view, call->args, n_words, error);
+	Table *matches = filter ? ask_matches(call->view, filter) : NULL;
+	out_end_work(call->out);
+	return matches;
+}
+
+static bool
+run_find(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
+{
+	g_autoptr(Table) matches = find_matches(call, call->n_args, error);
+	if (!matches || !call_cut_table(call, matches, error))
+		return false;
+	int order = call_option_choice(call, "--sort", -1);
+	if (order >= 0)
+		TABLE_SORT(matches, (size_t)order);
+	out_matches(call->out, matches, order);
+	return true;
+}
+
+const Command command_find_instrs = {
+	.name = "find",
+	.topic = TOPIC_LOOKING,
+	.usage = ":find FILTER... [--sort KEY] [--all]",
+	.summary = "List the instructions that satisfy every filter",
+	.help = "Searches every computation, fusion bodies included. The filters are\n"
+	        "  op=OPCODE  name=NAME  shape=SHAPE  source=FILE[:LINE]  in=COMPUTATION  op_name=NAME  "
+	        "target=NAME\n"
+	        "  layout={0,1}|row-major  sharding=tiled|none|TEXT  replication=STATE  bytes>=1MiB\n"
+	        "A bare word is a name. Values may hold * and ?, op=add,dot means either, and != negates.\n"
+	        "shape= takes a shape with or without its layout, or an element type. in=ENTRY is the entry.",
+	.example = ":find op=all-reduce\n:find shape=f32[64,*] source=train.py:15 op!=broadcast\n"
+	           ":find layout!=row-major bytes>1KiB --sort bytes",
+	.min_args = 1,
+	.max_args = ANY_ARGS,
+	.options = (const CommandOption[]){ { "--sort", "bytes|uses|name|op",
+	                                      "order them: the largest or most used first, or by name" },
+	                                    { "--all", NULL, "list every match, not only the first 40" },
+	                                    { 0 } },
+	.traits = NEEDS_MODULE,
+	.complete = { COMPLETE_FILTER, COMPLETE_FILTER },
+	.run = run_find,
+};
+
+static bool
+run_assert_count(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
+{
+	g_autoptr(Table) matches = find_matches(call, call->n_args - 2, error);
+	return matches && comparison_assert(call, matches->rows->len, "instruction", error);
+}
+
+const Command command_assert_count = {
+	.name = "assert count",
+	.topic = TOPIC_SHELL,
+	.usage = ":assert count [FILTER]... OP N",
+	.summary = "Fail unless so many instructions satisfy the filters",
+	.help = "The filters are those of :find; without any, every instruction counts.\n"
+	        "OP is one of == != < <= > >=.",
+	.example = ":assert count op=all-reduce <= 3",
+	.min_args = 2,
+	.max_args = ANY_ARGS,
+	.traits = NEEDS_MODULE,
+	.complete = { COMPLETE_FILTER, COMPLETE_FILTER },
+	.run = run_assert_count,
+};

@@ -1,0 +1,119 @@
+#include "repl/commands/modules/load.h"
+
+#include "ir/base/suggest.h"
+#include "ir/text/read.h"
+#include "repl/commands/modules/load_dump.h"
+#include "repl/model/words.h"
+#include "repl/shell/dispatch.h"
+
+/* Leaves only the first module of that name. */
+static bool
+keep_named(GPtrArray *modules, const char *name, GError **error)
+{
+	Suggestion suggestion = { .typed = name };
+	for (guint i = 0; i < modules->len; i++) {
+		const HloModule *module = modules->pdata[i];
+		if (strcmp(module->name, name) == 0) {
+			g_ptr_array_set_size(modules, (int)i + 1);
+			g_ptr_array_remove_range(modules, 0, i);
+			return true;
+		}
+		suggestion_offer(&suggestion, module->name);
+	}
+	const HloModule *first = modules->pdata[0];
+	g_autofree char *otherwise = g_strdup_printf("its first is '%s'", first->name);
+	g_autofree char *advice = suggestion_text(&suggestion, "", otherwise);
+	return hlo_fail(error, "%s has no module named '%s'; %s", first->path, name, advice);
+}
+
+/* Of several modules, the fields describe the last. */
+static void
+report_loaded(Output *out, const char *name, const HloModule *module)
+{
+	out_styled(out, STYLE_NAME, "%s", name);
+	out_text(out, ": %s, %s\n", words_count(module->n_computations, "computation").text,
+	         words_count(module->n_instrs, "instruction").text);
+	out_field(out, "module", json_of_text(name));
+	out_field(out, "computations", json_integer(module->n_computations));
+	out_field(out, "instructions", json_integer(module->n_instrs));
+}
+
+/* `label` is what messages call the text, and `path` its file or NULL. */
+static bool
+load_text(Shell *shell, const Call *call, GBytes *text, const char *label, const char *path, GError **error)
+{
+	gint64 start = g_get_monotonic_time();
+	g_autoptr(GPtrArray) modules = hlo_read_modules(text, label, error);
+	out_add_work(call->out, g_get_monotonic_time() - start);
+	const char *wanted = call_option(call, "--module"), *name = call_option(call, "--as");
+	if (!modules || (wanted && !keep_named(modules, wanted, error)))
+		return false;
+	if (name && modules->len > 1)
+		return hlo_fail(error, "%s holds %u modules, and --as names one; pick it with --module NAME",
+		                label, modules->len);
+
+	Workspace *workspace = shell->workspace;
+	json_t *loaded = json_array();
+	out_field(call->out, "modules", loaded);
+	for (guint i = 0; i < modules->len; i++) {
+		if (hlo_interrupted(error) || !workspace_add(workspace, modules->pdata[i], name, path, error))
+			return false;
+		const char *given = workspace_module_name(workspace, workspace_current(workspace).module);
+		json_array_append_new(loaded, json_of_text(given));
+		const HloModule *module = modules->pdata[i];
+		if (hlo_module_seems_cut_off(module))
+			out_note(call->out,
+			         "warning: %s ends before the ENTRY of %s, so it may be cut off; its last "
+			         "computation, %%%s, stands in",
+			         label, module->name, module->entry->name);
+		report_loaded(call->out, given, module);
+	}
+	return true;
+}
+
+static bool
+run_load(Shell *shell, const Call *call, GError **error)
+{
+	const char *path = call->args[0];
+	bool from_input = strcmp(path, "-") == 0;
+	if (from_input && shell->input_is_commands)
+		return hlo_fail(error, "standard input holds the commands; put the HLO itself among them");
+	if (!from_input && g_file_test(path, G_FILE_TEST_IS_DIR))
+		return load_dump(shell, call, path, error);
+	g_autoptr(GBytes) text = hlo_read_bytes(path, error);
+	return text &&
+	       load_text(shell, call, text, from_input ? "<stdin>" : path, from_input ? NULL : path, error);
+}
+
+const Command command_load = {
+	.name = "load",
+	.topic = TOPIC_MODULES,
+	.usage = ":load PATH [--as NAME] [--module NAME]",
+	.summary = "Load a module or a dump, and make it current",
+	.help =
+	    "Reads HLO text, plain or gzipped, with or without log prefixes; - is standard input.\n"
+	    "A file of several modules loads them all, and the last becomes current.\n"
+	    "A folder written by --xla_dump_to becomes a revision for each pass, of the largest module of\n"
+	    "its latest run; --module NAME~1 picks from the run before.\n"
+	    "HLO that is pasted, or written in a script, is loaded without this command.",
+	.example = ":load train_step.hlo\n:load after.hlo.gz --as after",
+	.min_args = 1,
+	.max_args = 1,
+	.options =
+	    (const CommandOption[]){
+	        { "--as", "NAME", "the name that :use and revisions know it by" },
+	        { "--module", "NAME", "which one to load, of a file or dump with several" },
+	        { NULL, NULL, NULL },
+	    },
+	.complete = { COMPLETE_PATH },
+	.run = run_load,
+};
+
+static bool
+run_paste(Shell *shell, const Call *call, GError **error)
+{
+	g_autoptr(GBytes) text = hlo_bytes_of(hlo_text(call->rest));
+	return load_text(shell, call, text, "<pasted>", NULL, error);
+}
+
+const Command pasted_text_loader = { .name = "load", .traits = TAKES_RAW_TEXT, .run = run_paste };

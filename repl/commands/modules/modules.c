@@ -1,0 +1,93 @@
+/* Listing the loaded modules, and switching between them. */
+#include "ir/base/suggest.h"
+#include "repl/model/words.h"
+#include "repl/shell/command.h"
+
+static json_t *
+json_of_module(const LoadedModule *module, bool current)
+{
+	const Revision *revision = history_revision(module, module->current);
+	return json_pack("{s:o, s:b, s:I, s:I, s:I, s:o}", "module", json_of_text(module->name), "current",
+	                 current, "revision", (json_int_t)module->current, "revisions",
+	                 (json_int_t)module->revisions->len, "instructions",
+	                 (json_int_t)revision->census.instructions, "path",
+	                 json_of_text(history_revision(module, 1)->path));
+}
+
+static bool
+run_modules(Shell *shell, const Call *call, G_GNUC_UNUSED GError **error)
+{
+	Workspace *workspace = shell->workspace;
+	const GPtrArray *modules = history_modules(workspace_history(workspace));
+	int width = 0;
+	for (guint i = 0; i < modules->len; i++)
+		width = MAX(width, (int)strlen(((const LoadedModule *)modules->pdata[i])->name));
+
+	json_t *list = json_array();
+	for (guint i = 0; i < modules->len; i++) {
+		const LoadedModule *module = modules->pdata[i];
+		const Revision *revision = history_revision(module, module->current);
+		bool current = module->id == workspace_current(workspace).module;
+		out_styled(call->out, current ? STYLE_NAME : STYLE_PLAIN, "%c %-*s", current ? '*' : ' ',
+		           width, module->name);
+		out_text(call->out, "  revision %" PRId64 " of %u, %s\n", module->current,
+		         module->revisions->len,
+		         words_count(revision->census.instructions, "instruction").text);
+		json_array_append_new(list, json_of_module(module, current));
+	}
+	if (modules->len == 0)
+		out_text(call->out, "nothing is loaded; try :load FILE\n");
+	out_field(call->out, "modules", list);
+	return true;
+}
+
+const Command command_modules = {
+	.name = "modules",
+	.topic = TOPIC_MODULES,
+	.usage = ":modules",
+	.summary = "List the loaded modules",
+	.help = "Shows each module at its current revision. A star marks the current module.",
+	.example = ":modules",
+	.run = run_modules,
+};
+
+static bool
+fail_no_module(const History *history, const char *name, GError **error)
+{
+	const GPtrArray *modules = history_modules(history);
+	Suggestion suggestion = { .typed = name };
+	for (guint i = 0; i < modules->len; i++)
+		suggestion_offer(&suggestion, ((const LoadedModule *)modules->pdata[i])->name);
+	g_autofree char *advice = suggestion_text(&suggestion, "", ":modules lists them");
+	return hlo_fail(error, "no module named '%s'; %s", name, advice);
+}
+
+static bool
+run_use(Shell *shell, const Call *call, GError **error)
+{
+	Workspace *workspace = shell->workspace;
+	const LoadedModule *module = history_find_module(workspace_history(workspace), call->args[0]);
+	if (!module)
+		return fail_no_module(workspace_history(workspace), call->args[0], error);
+	RevisionRef revision = { module->id, module->current };
+	if (!workspace_goto(workspace, revision, error))
+		return false;
+	g_autofree char *position = workspace_position(workspace);
+	out_text(call->out, "now at %s\n", position);
+	out_field(call->out, "module", json_of_text(call->args[0]));
+	out_field(call->out, "revision", json_integer(revision.number));
+	return true;
+}
+
+const Command command_use = {
+	.name = "use",
+	.topic = TOPIC_MODULES,
+	.usage = ":use NAME",
+	.summary = "Make another loaded module current",
+	.help = "Goes to the revision at which that module was left.",
+	.example = ":use train_step",
+	.min_args = 1,
+	.max_args = 1,
+	.complete = { COMPLETE_MODULE },
+	.run = run_use,
+};

@@ -1,0 +1,81 @@
+/* :passes, which lists and describes the passes. */
+#include "repl/shell/command.h"
+
+static json_t *
+json_of_pass(const Pass *pass)
+{
+	json_t *options = json_array(), *settings = json_array();
+	for (const PassOption *option = pass->options; option && option->name; option++)
+		json_array_append_new(options, json_pack("{s:s, s:s?, s:s}", "name", option->name, "value",
+		                                         option->value, "help", option->help));
+	for (const char *const *key = pass->settings; key && *key; key++)
+		json_array_append_new(settings, json_string(*key));
+	json_t *rules = json_array();
+	const PassRule *rule;
+	for (size_t i = 0; pass->rule_at && (rule = pass->rule_at(i)); i++)
+		json_array_append_new(rules, json_pack("{s:s, s:s, s:b}", "name", rule->name, "summary",
+		                                       rule->summary, "inexact", rule->inexact));
+	return json_pack("{s:s, s:s, s:o, s:o, s:o}", "name", pass->name, "summary", pass->summary, "options",
+	                 options, "settings", settings, "rules", rules);
+}
+
+static void
+print_summary(Output *out, const Pass *pass, int width)
+{
+	out_styled(out, STYLE_NAME, "%-*s", width, pass->name);
+	out_text(out, "  %s\n", pass->summary);
+}
+
+static void
+describe_pass(Output *out, const Pass *pass)
+{
+	print_summary(out, pass, 0);
+	for (const PassOption *option = pass->options; option && option->name; option++) {
+		g_autofree char *usage = g_strjoin(" ", option->name, option->value, NULL);
+		out_text(out, "  --%-18s  %s\n", usage, option->help);
+	}
+	for (const char *const *key = pass->settings; key && *key; key++)
+		out_text(out, "  reads :set %s\n", *key);
+	const PassRule *rule;
+	for (size_t i = 0; pass->rule_at && (rule = pass->rule_at(i)); i++) {
+		out_styled(out, STYLE_HEADING, "%s", i ? "" : "rules\n");
+		out_text(out, "  %-22s %s", rule->name, rule->summary);
+		out_styled(out, STYLE_WARNING, "%s\n",
+		           rule->inexact ? " (inexact: off unless asked for)" : "");
+	}
+}
+
+static bool
+run_passes(Shell *shell G_GNUC_UNUSED, const Call *call, GError **error)
+{
+	if (call->n_args) {
+		const Pass *pass = pass_find(call->args[0], error);
+		if (!pass)
+			return false;
+		describe_pass(call->out, pass);
+		out_field(call->out, "passes", json_pack("[o]", json_of_pass(pass)));
+		return true;
+	}
+	int width = 0;
+	for (const Pass *const *pass = pass_all(); *pass; pass++)
+		width = MAX(width, (int)strlen((*pass)->name));
+	json_t *list = json_array();
+	for (const Pass *const *pass = pass_all(); *pass; pass++) {
+		print_summary(call->out, *pass, width);
+		json_array_append_new(list, json_of_pass(*pass));
+	}
+	out_field(call->out, "passes", list);
+	return true;
+}
+
+const Command command_passes = {
+	.name = "passes",
+	.topic = TOPIC_PASSES,
+	.usage = ":passes [PASS]",
+	.summary = "List the passes, or describe one",
+	.help = "Passes have XLA's names; - and _ are alike. With PASS, also lists its options and rules.",
+	.example = ":passes\n:passes dce",
+	.max_args = 1,
+	.complete = { COMPLETE_PASS },
+	.run = run_passes,
+};

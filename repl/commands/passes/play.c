@@ -1,0 +1,169 @@
+/* :run, :step, :back, :continue and :abort. */
+#include "repl/commands/passes/pass_run.h"
+#include "repl/commands/passes/player.h"
+#include "repl/commands/pictures/pictures.h"
+
+static bool
+run_run(Shell *shell, const Call *call, GError **error)
+{
+	Player player = player_of_call(shell, call);
+	g_autofree char *names = g_strjoinv(",", call->args);
+	return player_queue(&player, names, call, error) && player_continue(&player, error);
+}
+
+static const CommandOption run_options[] = {
+	{ "--fix", NULL, "repeat the passes until a whole round changes nothing" },
+	{ 0 },
+};
+
+const Command command_run = {
+	.name = "run",
+	.topic = TOPIC_PASSES,
+	.usage = ":run PASS[,PASS]... [OPTION]...",
+	.summary = "Run passes",
+	.help = "Runs the passes in order; each makes a revision, which :undo takes back.\n"
+	        "An option goes to the passes that take it: :passes PASS lists them.",
+	.example = ":run cse,dce\n:run tuple-simplifier,cse,dce --fix",
+	.min_args = 1,
+	.max_args = ANY_ARGS,
+	.options = run_options,
+	.traits = NEEDS_MODULE | TAKES_PASS_OPTIONS,
+	.complete = { COMPLETE_PASS, COMPLETE_PASS },
+	.run = run_run,
+};
+
+static bool
+parse_count(const char *text, int64_t *count, GError **error)
+{
+	*count = 1;
+	return !text || parse_int(text, "the number of steps", 1, INT64_MAX, count, error);
+}
+
+/* Naming the pass that is half played goes on with it, rather than running it again from its middle. */
+static bool
+is_half_played(Shell *shell, const char *name)
+{
+	Workspace *ws = shell->workspace;
+	const Trace *trace = workspace_is_stepping(ws) ? workspace_trace(ws, NULL) : NULL;
+	return trace && trace->pass == pass_find(name, NULL);
+}
+
+static bool
+refuse_pass_options(const Call *call, GError **error)
+{
+	g_autoptr(GPtrArray) none = g_ptr_array_new();
+	json_auto_t *options = pass_options_of_call(call, none, NULL);
+	return options ||
+	       hlo_fail(error, "a pass takes its options when it starts; :abort, then name it with them");
+}
+
+static bool
+run_step(Shell *shell, const Call *call, GError **error)
+{
+	const char *names =
+	    call->n_args == 2 || (call->n_args && g_ascii_isalpha(call->args[0][0])) ? call->args[0] : NULL;
+	int64_t count;
+	if (!parse_count(call->args[names ? 1 : 0], &count, error))
+		return false;
+	Player player = player_of_call(shell, call);
+	bool starts = names && !is_half_played(shell, names);
+	if (!(starts ? player_queue(&player, names, call, error) : refuse_pass_options(call, error)))
+		return false;
+	if (!player_step(&player, count, call_option(call, "--edits") != NULL, error))
+		return false;
+	view_after_step(shell, call->out);
+	return true;
+}
+
+static const CommandOption step_options[] = {
+	{ "--edits", NULL, "count only the steps that change the module" },
+	{ 0 },
+};
+
+const Command command_step = {
+	.name = "step",
+	.topic = TOPIC_PASSES,
+	.usage = ":step [PASS] [N] [OPTION]...",
+	.summary = "Apply the next steps of a pass",
+	.help = "Applies N steps (default 1) and prints the rule, the reason and the changed lines of each.\n"
+	        "The pass then waits: :step goes on, :back returns, :continue finishes and :abort gives up.",
+	.example = ":step dce 3\n:step",
+	.max_args = 2,
+	.options = step_options,
+	.traits = NEEDS_MODULE | TAKES_PASS_OPTIONS,
+	.complete = { COMPLETE_PASS },
+	.run = run_step,
+};
+
+static bool
+run_back(Shell *shell, const Call *call, GError **error)
+{
+	Player player = player_of_call(shell, call);
+	if (call_option(call, "--break")) {
+		if (call->n_args || call_option(call, "--edits"))
+			return hlo_fail(error, "--break says by itself how far to go; leave the rest out");
+		return player_back_to_hit(&player, error);
+	}
+	int64_t count;
+	if (!parse_count(call->args[0], &count, error) ||
+	    !player_back(&player, count, call_option(call, "--edits") != NULL, error))
+		return false;
+	view_after_step(shell, call->out);
+	return true;
+}
+
+static const CommandOption back_options[] = {
+	{ "--edits", NULL, "count only the steps that change the module" },
+	{ "--break", NULL, "go to the previous hit of a breakpoint" },
+	{ 0 },
+};
+
+const Command command_back = {
+	.name = "back",
+	.topic = TOPIC_PASSES,
+	.usage = ":back [N] [--edits] [--break]",
+	.summary = "Take back the last steps of a pass",
+	.help =
+	    "Takes back N steps (default 1) of the pass that made this revision, even one that has finished.",
+	.example = ":step dce 3\n:back 2",
+	.max_args = 1,
+	.options = back_options,
+	.traits = NEEDS_MODULE,
+	.run = run_back,
+};
+
+static bool
+run_continue(Shell *shell, const Call *call, GError **error)
+{
+	Player player = player_of_call(shell, call);
+	return player_continue(&player, error);
+}
+
+const Command command_continue = {
+	.name = "continue",
+	.topic = TOPIC_PASSES,
+	.usage = ":continue",
+	.summary = "Go on to the next breakpoint, or to the end",
+	.help = "Applies the remaining steps, then runs the passes that were named after it.\n"
+	        "Stops after a step that hits a breakpoint.",
+	.example = ":step dce\n:continue",
+	.traits = NEEDS_MODULE,
+	.run = run_continue,
+};
+
+static bool
+run_abort(Shell *shell, const Call *call, GError **error)
+{
+	return player_abort(&(Player){ .shell = shell, .out = call->out }, error);
+}
+
+const Command command_abort = {
+	.name = "abort",
+	.topic = TOPIC_PASSES,
+	.usage = ":abort",
+	.summary = "Give up the pass that is under way",
+	.help = "Returns to the revision before the pass. The half-played one stays in :log --all.",
+	.example = ":step dce\n:abort",
+	.traits = NEEDS_MODULE,
+	.run = run_abort,
+};

@@ -1,0 +1,108 @@
+/* :assume. */
+#include "repl/commands/replication/question.h"
+#include "repl/model/assumptions.h"
+#include "repl/model/words.h"
+
+static char *
+subject_name(const ReplicationAssumption *assumption)
+{
+	const HloInstr *instr = assumption->instr;
+	if (assumption->n_leaves == instr->shape->n_leaves)
+		return hlo_instr_label(instr);
+	g_autofree char *first = hlo_leaf_label(instr, assumption->first_leaf);
+	g_autofree char *last =
+	    words_leaf_index(instr->shape, assumption->first_leaf + assumption->n_leaves - 1);
+	return assumption->n_leaves == 1 ? g_steal_pointer(&first) : g_strconcat(first, " to ", last, NULL);
+}
+
+static void
+out_assumptions(const Call *call)
+{
+	g_autoptr(GArray) assumptions = assumptions_in_force(call->view);
+	json_t *list = json_array();
+	for (size_t i = 0; i < assumptions->len; i++) {
+		const ReplicationAssumption *assumption =
+		    &g_array_index(assumptions, ReplicationAssumption, i);
+		g_autofree char *name = subject_name(assumption);
+		const char *state =
+		    assumption->groups ? assumption->groups->text : replication_kind_name(assumption->kind);
+		out_text(call->out, "assuming %s is %s%s across %ss\n", name,
+		         assumption->groups ? "the same within " : "", state,
+		         hlo_axis_noun(assumption->axis));
+		json_t *object = json_of_instr(assumption->instr);
+		json_object_set_new(object, "state", json_of_text(state));
+		json_object_set_new(object, "across", json_sprintf("%ss", hlo_axis_noun(assumption->axis)));
+		json_array_append_new(list, object);
+	}
+	if (assumptions->len == 0)
+		out_text(call->out, "nothing is assumed\n");
+	out_field(call->out, "assumptions", list);
+}
+
+static bool
+clear(Shell *shell, const Call *call, GError **error)
+{
+	if (call->n_args > 1)
+		return hlo_fail(error, "--clear takes no state; use :assume --clear [%%x]");
+	const HloInstr *instr = call->n_args ? resolve_instr(call->module, call->args[0], error) : NULL;
+	if (call->n_args && !instr)
+		return false;
+	int64_t n_cleared = (int64_t)assumptions_clear(shell->workspace, instr);
+	out_field(call->out, "cleared", json_integer(n_cleared));
+	out_text(call->out, "cleared %s\n", words_count(n_cleared, "assumption").text);
+	return true;
+}
+
+static bool
+add(Shell *shell, const Call *call, GError **error)
+{
+	if (call->n_args < 2)
+		return hlo_fail(error,
+		                "give a state too: replicated, unique, or groups such as {{0,1},{2,3}}");
+	ReplicationQuestion question;
+	TypedState typed;
+	if (!question_from_call(call, &question, error) ||
+	    !parse_state(&question, call->args[1], &typed, error))
+		return false;
+	LeafChoice choice = question.leaves;
+	if (choice.count == 0)
+		return hlo_fail(error, "%s is an empty tuple; name a value", call->args[0]);
+	if (typed.kind == PARTIAL && !typed.groups)
+		return hlo_fail(error, "say which devices agree, as in {{0,1},{2,3}}");
+	if (typed.groups &&
+	    !replication_state_of_groups(question.analysis, question.axis, typed.groups, error))
+		return false;
+	assumptions_add(shell->workspace,
+	                &(ReplicationAssumption){ choice.instr, choice.first, choice.count, question.axis,
+	                                          typed.kind, typed.groups });
+	return true;
+}
+
+static bool
+run_assume(Shell *shell, const Call *call, GError **error)
+{
+	if (call_option(call, "--clear"))
+		return clear(shell, call, error);
+	if (call->n_args && !add(shell, call, error))
+		return false;
+	out_assumptions(call);
+	return true;
+}
+
+const Command command_assume = {
+	.name = "assume",
+	.topic = TOPIC_REPLICATION,
+	.usage = ":assume [%x[{INDEX}] STATE]",
+	.summary = "Override a replication state, to ask what if",
+	.help =
+	    "STATE is replicated, unique, or the groups that agree, written as in replica_groups. Answers\n"
+	    "that rest on an assumption say so, and no pass acts on one. Alone, lists the assumptions.",
+	.example = ":assume %inputs replicated\n:assume --clear",
+	.max_args = 2,
+	.options = (const CommandOption[]){ ACROSS_OPTION,
+	                                    { "--clear", NULL, "drop all assumptions, or those about %x" },
+	                                    { 0 } },
+	.traits = NEEDS_MODULE,
+	.complete = { COMPLETE_INSTR },
+	.run = run_assume,
+};

@@ -1,0 +1,132 @@
+/* :replication, :why replication and :assert replication. */
+#include "repl/commands/replication/question.h"
+#include "repl/views/explanation.h"
+
+enum { MOST_LEAVES_EXPLAINED = 4 };
+
+const Setting setting_replicas = {
+	.name = "replicas",
+	.help = "the number of replicas, for a module whose header does not give it",
+	.least = 1,
+	.most = HLO_MAX_DEVICES,
+};
+
+const Setting setting_partitions = {
+	.name = "partitions",
+	.help = "the number of partitions, for a module whose header does not give it",
+	.least = 1,
+	.most = HLO_MAX_DEVICES,
+};
+
+const Setting setting_pure_custom_calls = {
+	.name = "pure-custom-calls",
+	.help = "the custom call targets, between commas, whose results depend on their operands alone",
+};
+
+static bool
+run_replication(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
+{
+	ReplicationQuestion question;
+	if (!question_from_call(call, &question, error))
+		return false;
+	out_replication(call->out, &question, call->module);
+	return true;
+}
+
+const Command command_replication = {
+	.name = "replication",
+	.topic = TOPIC_REPLICATION,
+	.usage = ":replication [%x[{INDEX}]]",
+	.summary = "Show which devices are certain to hold the same value",
+	.help =
+	    "Each leaf of %x is replicated (all devices agree, on any input), partial (groups of them do)\n"
+	    "or unique (nothing is known). Without %x, sums up the module.",
+	.example = ":replication\n:replication %summed --within {{0,1},{2,3}}",
+	.max_args = 1,
+	.options = (const CommandOption[]){ ACROSS_OPTION, WITHIN_OPTION, SAME_TRIPS_OPTION, { 0 } },
+	.traits = NEEDS_MODULE,
+	.complete = { COMPLETE_INSTR },
+	.run = run_replication,
+};
+
+static bool
+run_why_replication(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
+{
+	ReplicationQuestion question;
+	if (!question_from_call(call, &question, error))
+		return false;
+	LeafChoice choice = question.leaves;
+	if (choice.count == 0)
+		return hlo_fail(error, "%s is an empty tuple; name a value", call->args[0]);
+	bool whole = call_option(call, "--all") || out_is_json(call->out);
+	g_autoptr(GPtrArray) explanations = g_ptr_array_new_with_free_func((GDestroyNotify)explanation_free);
+	for (size_t i = 0; i < choice.count && (whole || i < MOST_LEAVES_EXPLAINED); i++) {
+		if (hlo_interrupted(error))
+			return false;
+		g_ptr_array_add(explanations, why_replication(&question, choice.first + i));
+	}
+	out_axis(call->out, &question);
+	out_explanations(call->out, "values", explanations, whole, choice.count - explanations->len);
+	return true;
+}
+
+const Command command_why_replication = {
+	.name = "why replication",
+	.topic = TOPIC_REPLICATION,
+	.usage = ":why replication %x[{INDEX}]",
+	.summary = "Follow a replication state to its source",
+	.help =
+	    "If devices may differ on %x, follows the difference back to where it begins: a parameter, a\n"
+	    "device id, a side effect, an unknown opcode. If they agree, says what makes them.",
+	.example = ":why replication %local_loss",
+	.min_args = 1,
+	.max_args = 1,
+	.options =
+	    (const CommandOption[]){
+	        ACROSS_OPTION, SAME_TRIPS_OPTION, { "--all", NULL, "leave nothing out" }, { 0 } },
+	.traits = NEEDS_MODULE,
+	.complete = { COMPLETE_INSTR },
+	.run = run_why_replication,
+};
+
+static bool
+run_assert_replication(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
+{
+	ReplicationQuestion question;
+	TypedState typed;
+	if (!question_from_call(call, &question, error) ||
+	    !parse_state(&question, call->args[1], &typed, error))
+		return false;
+	LeafChoice choice = question.leaves;
+	bool is_assumed = false;
+	for (size_t leaf = choice.first; leaf < choice.first + choice.count; leaf++) {
+		LeafState known = ask_leaf_state(&question, choice.instr, leaf);
+		is_assumed |= known.assumed;
+		if (typed.state ? known.state == typed.state : known.state->kind == typed.kind)
+			continue;
+		g_autofree char *name = hlo_leaf_label(choice.instr, leaf);
+		return hlo_fail(error, "assertion failed: %s is %s%s across %ss, not %s", name, known.text,
+		                known.assumed ? " (assumed)" : "", hlo_axis_noun(question.axis),
+		                call->args[1]);
+	}
+	out_field(call->out, "assumed", json_boolean(is_assumed));
+	if (is_assumed)
+		out_text(call->out, "holds, but rests on an assumption\n");
+	return true;
+}
+
+const Command command_assert_replication = {
+	.name = "assert replication",
+	.topic = TOPIC_SHELL,
+	.usage = ":assert replication %x[{INDEX}] STATE",
+	.summary = "Fail unless a value has a replication state",
+	.help = "STATE is replicated, partial, unique, or exactly the groups that agree, written as in\n"
+	        "replica_groups. It must hold for every leaf of a tuple; %x{1} picks an element.",
+	.example = ":assert replication %summed replicated",
+	.min_args = 2,
+	.max_args = 2,
+	.options = (const CommandOption[]){ ACROSS_OPTION, SAME_TRIPS_OPTION, { 0 } },
+	.traits = NEEDS_MODULE,
+	.complete = { COMPLETE_INSTR },
+	.run = run_assert_replication,
+};

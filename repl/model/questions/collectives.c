@@ -1,0 +1,132 @@
+#include "repl/model/questions/collectives.h"
+
+#include "ir/graph/query.h"
+#include "passes/replication/collectives.h"
+
+enum { NAME, KIND, GROUPS, MODE, BYTES, RUNS, BEFORE, AFTER, SOURCE, GROUP_SHAPE, TOTAL_BYTES, DETAILS };
+
+static const Column columns[] = {
+	[NAME] = { NULL, "collective", COLUMN_TEXT, .text_of = row_label },
+	[KIND] = { NULL, "kind", COLUMN_TEXT, .text_of = row_opcode },
+	[GROUPS] = { NULL, "groups", COLUMN_TEXT },
+	[MODE] = { "mode", "mode", COLUMN_TEXT },
+	[BYTES] = { "bytes", "bytes", COLUMN_BYTES, .bounded = true },
+	[RUNS] = { "runs", "runs", COLUMN_RUNS, .bounded = true },
+	[BEFORE] = { NULL, "before", COLUMN_TEXT },
+	[AFTER] = { NULL, "after", COLUMN_TEXT },
+	[SOURCE] = { "source", "source", COLUMN_TEXT, .text_of = row_source },
+	[GROUP_SHAPE] = { "group_shape", NULL, COLUMN_TEXT },
+	[TOTAL_BYTES] = { NULL, NULL, COLUMN_BYTES },
+	[DETAILS] = { NULL, NULL, COLUMN_JSON },
+};
+
+static void
+add_flag(CollectivesAnswer *answer, const CollectiveRow *row, bool may_hang, GString *text)
+{
+	g_autofree char *name = hlo_instr_label(row->instr);
+	CollectiveFlag flag = { row->instr, may_hang,
+		                g_strconcat(name, text->str, row->rests_on_assumption ? " (assumed)" : "",
+		                            NULL) };
+	g_array_append_val(answer->flags, flag);
+	g_string_truncate(text, 0);
+}
+
+/* Gives the numbers of the redundant operands. */
+static json_t *
+add_flags(CollectivesAnswer *answer, const CollectiveRow *row)
+{
+	Replication *analysis = answer->question.analysis;
+	const HloInstr *instr = row->instr;
+	json_t *redundant = json_array();
+	g_autoptr(GString) text = g_string_new(NULL);
+	for (size_t i = 0; row->n_redundant && i < instr->n_operands; i++) {
+		if (!collective_is_redundant(analysis, instr, i))
+			continue;
+		json_array_append_new(redundant, json_integer((json_int_t)i));
+		if (instr->n_operands > 1)
+			g_string_printf(text, " operand %zu", i);
+		if (collective_sets(analysis, instr)->set_size == 1)
+			g_string_append(text, ": each group is a single device");
+		else
+			g_string_append_printf(text, ": %%%s is already the same within %s",
+			                       instr->operands[i]->name, row->groups);
+		add_flag(answer, row, false, text);
+	}
+	if (row->divergent) {
+		g_string_printf(text, ": devices of one group may %s %%%s",
+		                row->divergent->op == HLO_WHILE ? "stop at different iterations of"
+		                                                : "take different branches of",
+		                row->divergent->name);
+		add_flag(answer, row, true, text);
+	}
+	return redundant;
+}
+
+static void
+add_collective(CollectivesAnswer *answer, const CollectiveRow *row)
+{
+	Replication *analysis = answer->question.analysis;
+	const HloGroups *groups = hlo_collective_groups(row->instr);
+	g_autofree char *after = g_strconcat(replication_state_text(analysis, row->after),
+	                                     row->rests_on_assumption ? " (assumed)" : "", NULL);
+	Cell *cells = table_add(answer->rows, row->instr);
+	cells[GROUPS] = cell_text(row->groups);
+	cells[MODE] = cell_text(hlo_group_mode_name(row->mode));
+	cells[BYTES] = cell_within((double)row->bytes, row->bytes_bounds);
+	cells[RUNS] = cell_within((double)row->runs.count, row->runs.bounds);
+	cells[BEFORE] = cell_text(replication_state_text(analysis, row->before));
+	cells[AFTER] = cell_text(after);
+	cells[GROUP_SHAPE] = cell_text(row->group_shape);
+	cells[TOTAL_BYTES].figure = cells[BYTES].figure * cells[RUNS].figure;
+	bounds_add(&cells[TOTAL_BYTES].bounds, row->bytes_bounds, row->runs.bounds);
+	cells[DETAILS].json = json_pack(
+	    "{s:o, s:o, s:o, s:b, s:o, s:o, s:b}", "groups", json_of_text(groups ? groups->text : "{}"),
+	    "before", replication_state_json(analysis, row->before), "after",
+	    replication_state_json(analysis, row->after), "redundant", row->n_redundant > 0,
+	    "redundant_operands", add_flags(answer, row), "may_hang_under",
+	    json_of_text(row->divergent ? row->divergent->name : NULL), "assumed", row->rests_on_assumption);
+	answer->assumed |= row->rests_on_assumption;
+}
+
+static Table *
+totals_by(const Table *rows, size_t column, const char *heading)
+{
+	const GroupColumn totals[] = {
+		{ { .key = "name", .heading = heading, .type = COLUMN_TEXT }, GROUP_KEY },
+		{ { .key = "count", .heading = "count", .type = COLUMN_COUNT }, GROUP_SIZE },
+		{ columns[RUNS], RUNS },
+		{ columns[BYTES], TOTAL_BYTES },
+	};
+	Table *groups = TABLE_GROUP(rows, &rows->columns[column], totals);
+	TABLE_SORT(groups, G_N_ELEMENTS(totals) - 1);
+	return groups;
+}
+
+static void
+flag_clear(void *flag)
+{
+	g_free(((CollectiveFlag *)flag)->text);
+}
+
+CollectivesAnswer
+ask_collectives(const ReplicationQuestion *question)
+{
+	CollectivesAnswer answer = { *question, TABLE_OF(columns),
+		                     .flags = g_array_new(FALSE, FALSE, sizeof(CollectiveFlag)) };
+	g_array_set_clear_func(answer.flags, flag_clear);
+	g_autoptr(GArray) rows = collectives_list(question->analysis, question->axis);
+	for (guint i = 0; i < rows->len; i++)
+		add_collective(&answer, &g_array_index(rows, CollectiveRow, i));
+	answer.by_kind = totals_by(answer.rows, KIND, "kind");
+	answer.by_group_shape = totals_by(answer.rows, GROUP_SHAPE, "groups");
+	return answer;
+}
+
+void
+collectives_answer_clear(CollectivesAnswer *answer)
+{
+	table_free(answer->rows);
+	table_free(answer->by_kind);
+	table_free(answer->by_group_shape);
+	g_array_unref(answer->flags);
+}

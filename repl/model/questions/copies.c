@@ -1,0 +1,93 @@
+#include "repl/model/questions/copies.h"
+
+#include "passes/layout/explain.h"
+#include "repl/model/layout/run.h"
+
+enum { MOVED, RUNS, NAME, OPERAND, CAUSE, SHAPE, BYTES, SOURCE };
+
+static const Column columns[] = {
+	[MOVED] = { "total_bytes", "moved", COLUMN_BYTES, .bounded = true },
+	[RUNS] = { "runs", "runs", COLUMN_RUNS, .bounded = true },
+	[NAME] = { NULL, "copy", COLUMN_TEXT, .text_of = row_label },
+	[OPERAND] = { NULL, "shape", COLUMN_TEXT },
+	[CAUSE] = { "cause", "cause", COLUMN_TEXT },
+	[SHAPE] = { "shape", NULL, COLUMN_TEXT },
+	[BYTES] = { "bytes", NULL, COLUMN_BYTES },
+	[SOURCE] = { "source", NULL, COLUMN_TEXT, .text_of = row_source },
+};
+
+/* `run->trace` is NULL if no run of layout assignment can be asked. The caller frees it. */
+static char *
+cause_of(RevisionView *view, const LayoutRun *run, const HloInstr *copy)
+{
+	const HloInstr *then = run->trace ? layout_run_counterpart(view, run, copy, NULL) : NULL;
+	const Conversion *conversion = then ? layout_conversion(layout_record(run->trace), then) : NULL;
+	if (conversion)
+		return conversion_cause(run->trace, conversion);
+	const Revision *creator = view_creator(view, copy, NULL, NULL);
+	if (!creator)
+		return g_strdup("unknown");
+	return creator->parent ? g_strconcat("made by ", creator->pass, NULL) : g_strdup("in the input");
+}
+
+static void
+add_copy(Table *rows, const CopyCost *cost, const char *cause)
+{
+	const HloShape *moved = cost->copy->operands[0]->shape;
+	Cell *cells = table_add(rows, cost->copy);
+	cells[MOVED] = cell_within((double)cost->total, cost->bounds);
+	cells[RUNS] = cell_within((double)cost->runs.count, cost->runs.bounds);
+	cells[OPERAND] = cell_text(hlo_shape_is_tuple(moved) ? "a tuple" : hlo_shape_text(moved->plain));
+	cells[CAUSE] = cell_text(cause);
+	cells[SHAPE] = cell_text(hlo_shape_text(cost->copy->shape));
+	cells[BYTES] = cell_exactly((double)cost->bytes);
+}
+
+static Table *
+totals_by(const Table *rows, size_t column)
+{
+	enum { TOTAL, COUNT, KEY };
+	const GroupColumn totals[] = {
+		[TOTAL] = { { "bytes", "moved", COLUMN_BYTES, .bounded = true }, MOVED },
+		[COUNT] = { { .key = "count", .heading = "copies", .type = COLUMN_COUNT }, GROUP_SIZE },
+		[KEY] = { { .key = columns[column].key, .heading = columns[column].key, .type = COLUMN_TEXT },
+		          GROUP_KEY },
+	};
+	Table *groups = TABLE_GROUP(rows, &rows->columns[column], totals);
+	for (guint i = 0; i < groups->rows->len; i++) {
+		Row *group = table_row(groups, i);
+		group->minor = !group->cells[KEY].text && groups->rows->len == 1;
+		group->cells[KEY] = group->cells[KEY].text ? group->cells[KEY] : cell_text("(none)");
+	}
+	TABLE_SORT(groups, TOTAL, KEY);
+	return groups;
+}
+
+bool
+ask_copies(RevisionView *view, CopiesAnswer *answer, GError **error)
+{
+	*answer = (CopiesAnswer){ .totals = copies_totals(view->module), .rows = TABLE_OF(columns) };
+	g_autoptr(GArray) costs = copies_ranked(view->module);
+	LayoutRun run = { 0 };
+	if (costs->len && layout_run_before(view->revision))
+		view_layout_run(view, &run, &answer->unexplained);
+	for (guint i = 0; i < costs->len; i++) {
+		if (hlo_interrupted(error))
+			return false;
+		const CopyCost *cost = &g_array_index(costs, CopyCost, i);
+		g_autofree char *cause = cause_of(view, &run, cost->copy);
+		add_copy(answer->rows, cost, cause);
+	}
+	answer->by_cause = totals_by(answer->rows, CAUSE);
+	answer->by_source = totals_by(answer->rows, SOURCE);
+	return true;
+}
+
+void
+copies_answer_clear(CopiesAnswer *answer)
+{
+	g_clear_pointer(&answer->rows, table_free);
+	g_clear_pointer(&answer->by_cause, table_free);
+	g_clear_pointer(&answer->by_source, table_free);
+	g_clear_error(&answer->unexplained);
+}

@@ -1,0 +1,201 @@
+#include "repl/model/questions/cost.h"
+
+#include "ir/graph/query.h"
+
+const Column cost_columns[N_COST_MEASURES] = {
+	[COST_FLOPS] = { "flops", "flops", COLUMN_OPERATIONS, .bounded = true },
+	[COST_TRANSCENDENTALS] = { "transcendentals", "transcendentals", COLUMN_OPERATIONS, .bounded = true },
+	[COST_BYTES] = { "bytes_accessed", "bytes accessed", COLUMN_TRAFFIC, .bounded = true },
+	[COST_SENT] = { "bytes_sent", "bytes sent", COLUMN_TRAFFIC, .bounded = true },
+};
+
+/* The measures come first. Groups have a size and a key where instructions have their runs. */
+enum { SHARE = N_COST_MEASURES, LABEL, RUNS, SIZE = RUNS, KEY, N_COLUMNS };
+
+static char *
+instr_label(const Row *row)
+{
+	g_autofree char *name = row_label(row), *source = row_source(row);
+	Cell runs = row->cells[RUNS];
+	GString *label = g_string_new(NULL);
+	g_string_printf(label, "%s  %s", name, hlo_instr_opcode_name(row->instr));
+	if (runs.figure != 1 || !bounds_are_exact(runs.bounds))
+		g_string_append_printf(label, " x%.15g%s", runs.figure,
+		                       bounds_are_exact(runs.bounds) ? "" : "?");
+	if (source)
+		g_string_append_printf(label, "  %s", source);
+	return g_string_free(label, FALSE);
+}
+
+static char *
+group_label(const Row *row)
+{
+	const char *key = row->cells[KEY].text;
+	return g_strdup_printf("%s (%s)", key ? key : "no metadata",
+	                       words_figure(row->cells[SIZE].figure).text);
+}
+
+static Table *
+table_of_shares(const GArray *shares)
+{
+	Column columns[RUNS + 1] = {
+		[SHARE] = { .heading = "share", .type = COLUMN_SHARE },
+		[LABEL] = { .heading = "", .type = COLUMN_TEXT, .text_of = instr_label },
+		[RUNS] = { .key = "runs", .type = COLUMN_RUNS },
+	};
+	memcpy(columns, cost_columns, sizeof cost_columns);
+	Table *table = TABLE_OF(columns);
+	for (guint i = 0; i < shares->len; i++) {
+		const CostShare *share = &g_array_index(shares, CostShare, i);
+		Cell *cells = table_add(table, share->instr);
+		bool is_free = true;
+		for (CostMeasure m = 0; m < N_COST_MEASURES; m++) {
+			cells[m] = cost_cell(share->cost, m);
+			is_free &= cells[m].bounds.most == 0;
+		}
+		cells[RUNS] =
+		    cell_within(share->runs, share->runs_known ? (Bounds){ share->runs, share->runs }
+		                                               : bounds_at_least(0));
+		table_row(table, i)->minor = is_free;
+	}
+	return table;
+}
+
+static Table *
+grouped(const Table *rows, CostGrouping grouping)
+{
+	static const Column keys[] = {
+		[BY_OPCODE] = { .text_of = row_opcode },
+		[BY_COMPUTATION] = { .text_of = row_computation },
+		[BY_SOURCE] = { .text_of = row_source },
+		[BY_OP_NAME] = { .text_of = row_op_name },
+	};
+	GroupColumn columns[N_COLUMNS] = {
+		[SHARE] = { rows->columns[SHARE], GROUP_BLANK },
+		[LABEL] = { { .heading = "", .type = COLUMN_TEXT, .text_of = group_label }, GROUP_BLANK },
+		[SIZE] = { { .key = "instructions", .type = COLUMN_COUNT }, GROUP_SIZE },
+		[KEY] = { { .key = "key", .type = COLUMN_TEXT }, GROUP_KEY },
+	};
+	for (CostMeasure m = 0; m < N_COST_MEASURES; m++)
+		columns[m] = (GroupColumn){ cost_columns[m], (int)m };
+	return TABLE_GROUP(rows, &keys[grouping], columns);
+}
+
+/* Text leaves out the columns that would hold only zeros. */
+static void
+rank(Table *rows, Cost total, CostMeasure ranking)
+{
+	static const char *const shares_of[N_COST_MEASURES] = { "", "of transcendentals", "of bytes accessed",
+		                                                "of bytes sent" };
+	TABLE_SORT(rows, ranking, COST_FLOPS, COST_TRANSCENDENTALS, COST_BYTES, COST_SENT);
+	for (CostMeasure m = 0; m < N_COST_MEASURES; m++)
+		if (total.bounds[m].most == 0)
+			rows->columns[m].heading = NULL;
+	if (total.of[ranking] == 0) {
+		rows->columns[SHARE].heading = NULL;
+		return;
+	}
+	rows->columns[LABEL].heading = shares_of[ranking];
+	for (guint i = 0; i < rows->rows->len; i++) {
+		Cell *cells = table_row(rows, i)->cells;
+		bool is_unknown = cells[ranking].figure == 0 && cells[ranking].bounds.most > 0;
+		cells[SHARE] = is_unknown ? cell_within(0, bounds_at_least(0))
+		                          : cell_exactly(cells[ranking].figure / total.of[ranking]);
+	}
+}
+
+static void
+add_gap(Table *gaps, const Costs *costs, const HloInstr *instr)
+{
+	if (costs_gap(costs, instr))
+		table_add(gaps, instr)[GAP_REASON] = cell_text(costs_gap(costs, instr));
+}
+
+static void
+add_gaps(Table *gaps, const Costs *costs, const HloComputation *computation)
+{
+	g_autoptr(GArray) shares = costs_shares(costs, computation, true);
+	for (guint i = 0; i < shares->len; i++)
+		add_gap(gaps, costs, g_array_index(shares, CostShare, i).instr);
+}
+
+/* Each instruction of the computation, with all that it calls. */
+static GArray *
+whole_shares(const Costs *costs, const HloComputation *computation)
+{
+	GArray *shares = g_array_new(false, false, sizeof(CostShare));
+	HLO_EACH_INSTR (instr, computation) {
+		CostShare share = { instr, 1, true, costs_of_instr(costs, instr) };
+		g_array_append_val(shares, share);
+	}
+	return shares;
+}
+
+static CostMeasure
+first_counted_measure(Cost cost)
+{
+	for (CostMeasure m = 0; m < N_COST_MEASURES; m++)
+		if (cost.of[m] > 0)
+			return m;
+	return COST_FLOPS;
+}
+
+static void
+answer_for_computation(const Costs *costs, const HloModule *module, CostQuestion question, CostAnswer *answer)
+{
+	const HloComputation *computation = question.computation ? question.computation : module->entry;
+	answer->name = g_strdup(question.computation ? computation->name : module->name);
+	answer->total = costs_of_computation(costs, computation);
+	g_autoptr(GArray) shares =
+	    question.computation && question.grouping == BY_INSTRUCTION
+	        ? whole_shares(costs, computation)
+	        : costs_shares(costs, computation,
+	                       question.grouping != BY_INSTRUCTION && question.grouping != BY_COMPUTATION);
+	g_autoptr(Table) rows = table_of_shares(shares);
+	answer->rows =
+	    question.grouping == BY_INSTRUCTION ? g_steal_pointer(&rows) : grouped(rows, question.grouping);
+	rank(answer->rows, answer->total,
+	     question.ranking_given ? question.ranking : first_counted_measure(answer->total));
+	add_gaps(answer->gaps, costs, computation);
+}
+
+static void
+answer_for_instr(RevisionView *view, const Costs *costs, const HloInstr *instr, CostAnswer *answer)
+{
+	answer->name = hlo_instr_label(instr);
+	answer->total = costs_of_instr(costs, instr);
+	answer->trips = instr->op == HLO_WHILE ? costs_trips(costs, instr) : -1;
+	answer->runs_known = view_runs(view)[instr->computation->id].bounds.most == 0;
+	g_autoptr(GArray) shares = costs_shares(costs, view->module->entry, true);
+	for (guint i = shares->len; i-- > 0;) {
+		const CostShare *share = &g_array_index(shares, CostShare, i);
+		answer->runs = share->instr == instr ? share->runs : answer->runs;
+		answer->runs_known = share->instr == instr ? share->runs_known : answer->runs_known;
+	}
+	add_gap(answer->gaps, costs, instr);
+	for (size_t i = 0; i < instr->n_called && cost_has_gap(answer->total); i++)
+		add_gaps(answer->gaps, costs, instr->called[i]);
+}
+
+bool
+ask_cost(RevisionView *view, CostQuestion question, CostAnswer *answer, GError **error)
+{
+	const Costs *costs = view_costs(view, error);
+	if (!costs)
+		return false;
+	*answer = (CostAnswer){ .instr = question.instr,
+		                .gaps = table_new(&(Column){ .key = "reason", .type = COLUMN_TEXT }, 1) };
+	if (question.instr)
+		answer_for_instr(view, costs, question.instr, answer);
+	else
+		answer_for_computation(costs, view->module, question, answer);
+	return true;
+}
+
+void
+cost_answer_clear(CostAnswer *answer)
+{
+	g_free(answer->name);
+	g_clear_pointer(&answer->rows, table_free);
+	g_clear_pointer(&answer->gaps, table_free);
+}

@@ -1,0 +1,181 @@
+#include "repl/model/table.h"
+
+#include "ir/graph/metadata.h"
+#include "ir/graph/query.h"
+
+Table *
+table_new(const Column *columns, size_t n_columns)
+{
+	Table *table = g_new(Table, 1);
+	*table = (Table){ g_memdup2(columns, n_columns * sizeof *columns), n_columns, g_ptr_array_new(),
+		          false, -1 };
+	return table;
+}
+
+static void
+row_free(const Table *table, Row *row)
+{
+	for (size_t i = 0; i < table->n_columns; i++)
+		json_decref(row->cells[i].json);
+	g_free(row);
+}
+
+void
+table_free(Table *table)
+{
+	for (guint i = 0; i < table->rows->len; i++)
+		row_free(table, table_row(table, i));
+	g_ptr_array_unref(table->rows);
+	g_free(table->columns);
+	g_free(table);
+}
+
+Cell *
+table_add(Table *table, const HloInstr *instr)
+{
+	Row *row = g_malloc0(sizeof *row + table->n_columns * sizeof(Cell));
+	row->instr = instr;
+	g_ptr_array_add(table->rows, row);
+	return row->cells;
+}
+
+Cell
+cell_text(const char *text)
+{
+	return (Cell){ .text = text && *text ? hlo_intern_string(hlo_text(text)) : NULL };
+}
+
+static const char *
+text_in(const Table *table, const Row *row, const Column *column)
+{
+	g_autofree char *text = column->text_of ? column->text_of(row) : NULL;
+	return column->text_of ? cell_text(text).text : row->cells[column - table->columns].text;
+}
+
+const char *
+table_text(const Table *table, const Row *row, size_t column)
+{
+	return text_in(table, row, &table->columns[column]);
+}
+
+char *
+row_label(const Row *row)
+{
+	return hlo_instr_label(row->instr);
+}
+
+char *
+row_name(const Row *row)
+{
+	return g_strdup(row->instr->name);
+}
+
+char *
+row_opcode(const Row *row)
+{
+	return g_strdup(hlo_instr_opcode_name(row->instr));
+}
+
+char *
+row_computation(const Row *row)
+{
+	return g_strdup(row->instr->computation->name);
+}
+
+char *
+row_source(const Row *row)
+{
+	return hlo_source_label(row->instr);
+}
+
+char *
+row_op_name(const Row *row)
+{
+	return g_strdup(hlo_instr_metadata(row->instr).op_name);
+}
+
+void
+table_filter(Table *table, const Filter *filter)
+{
+	guint n_kept = 0;
+	for (guint i = 0; i < table->rows->len; i++) {
+		Row *row = table_row(table, i);
+		if (filter_matches(filter, row->instr))
+			table->rows->pdata[n_kept++] = row;
+		else
+			row_free(table, row);
+	}
+	g_ptr_array_set_size(table->rows, (int)n_kept);
+}
+
+typedef struct {
+	const Table *table;
+	const size_t *columns;
+	size_t n_columns;
+} RowOrder;
+
+static int
+compare_rows(const void *left, const void *right, void *data)
+{
+	const RowOrder *order = data;
+	for (size_t i = 0; i < order->n_columns; i++) {
+		const Cell *a = &(*(Row *const *)left)->cells[order->columns[i]],
+		           *b = &(*(Row *const *)right)->cells[order->columns[i]];
+		int sign = order->table->columns[order->columns[i]].type == COLUMN_TEXT
+		               ? strverscmp(a->text ? a->text : "", b->text ? b->text : "")
+		               : (a->figure < b->figure) - (a->figure > b->figure);
+		if (sign)
+			return sign;
+	}
+	return 0;
+}
+
+void
+table_sort(Table *table, const size_t *columns, size_t n_columns)
+{
+	for (size_t i = 0; i < n_columns; i++)
+		for (guint at = 0; table->columns[columns[i]].text_of && at < table->rows->len; at++)
+			table_row(table, at)->cells[columns[i]].text =
+			    table_text(table, table_row(table, at), columns[i]);
+	g_ptr_array_sort_with_data(table->rows, compare_rows, &(RowOrder){ table, columns, n_columns });
+}
+
+static void
+add_to_group(Row *group, const Row *row, const char *key, const GroupColumn *columns, size_t n_columns)
+{
+	group->minor &= row->minor;
+	for (size_t i = 0; i < n_columns; i++) {
+		Cell *sum = &group->cells[i];
+		if (columns[i].from == GROUP_KEY)
+			sum->text = key;
+		if (columns[i].from < 0 && columns[i].from != GROUP_SIZE)
+			continue;
+		Cell part = columns[i].from == GROUP_SIZE ? cell_exactly(1) : row->cells[columns[i].from];
+		sum->figure = figure_capped(sum->figure + part.figure);
+		bounds_add(&sum->bounds, part.bounds, bounds_exactly(1));
+	}
+}
+
+Table *
+table_group(const Table *table, const Column *by, const GroupColumn *columns, size_t n_columns)
+{
+	g_autofree Column *plain = g_new(Column, n_columns);
+	for (size_t i = 0; i < n_columns; i++)
+		plain[i] = columns[i].column;
+	Table *groups = table_new(plain, n_columns);
+	groups->grouped = true;
+	g_autoptr(GHashTable) by_key = g_hash_table_new(NULL, NULL);
+	for (guint i = 0; i < table->rows->len; i++) {
+		const Row *row = table_row(table, i);
+		const char *key = text_in(table, row, by);
+		Row *group = g_hash_table_lookup(by_key, key);
+		if (!group) {
+			table_add(groups, row->instr);
+			group = table_row(groups, groups->rows->len - 1);
+			group->minor = true;
+			g_hash_table_insert(by_key, (void *)key, group);
+		}
+		add_to_group(group, row, key, columns, n_columns);
+	}
+	return groups;
+}

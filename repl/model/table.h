@@ -1,0 +1,118 @@
+/* The one table that answers hold: typed columns, and rows that each stand for an instruction or a group of
+ * them. It is filtered, grouped, sorted and cut here, and repl/views/table.h renders it. */
+#ifndef HLOSH_REPL_MODEL_TABLE_H
+#define HLOSH_REPL_MODEL_TABLE_H
+
+#include "repl/model/filter.h"
+#include "repl/model/words.h"
+
+/* Figures come first. They can be added up, and sort the largest first. */
+typedef enum {
+	COLUMN_COUNT,
+	COLUMN_BYTES,
+	COLUMN_RUNS,       /* a count, which JSON also says to be known or not */
+	COLUMN_OPERATIONS, /* these two are costs: JSON has null for what is not known at all */
+	COLUMN_TRAFFIC,
+	COLUMN_SHARE, /* from 0 to 1 */
+	COLUMN_TEXT,
+	COLUMN_JSON, /* for scripts alone; without a key, the fields of its object join the row's */
+} ColumnType;
+
+typedef struct {
+	double figure;
+	Bounds bounds;
+	const char *text; /* interned, or NULL */
+	json_t *json;     /* the row owns it */
+} Cell;
+
+typedef struct {
+	const HloInstr *instr; /* of a group, its first */
+	bool minor;            /* too small to show, other than in JSON */
+	Cell cells[];
+} Row;
+
+typedef struct {
+	const char *key;     /* in JSON; NULL leaves it out there */
+	const char *heading; /* in text and on the page; likewise */
+	ColumnType type;
+	bool bounded;                     /* JSON says whether its figures are exact */
+	char *(*text_of)(const Row *row); /* works a text out when it is needed, in place of a cell */
+} Column;
+
+typedef struct {
+	Column *columns;
+	size_t n_columns;
+	GPtrArray *rows;
+	bool grouped;
+	int64_t most; /* the number of rows asked for; negative if the view is to choose */
+} Table;
+
+/* Copies the columns. */
+Table *table_new(const Column *columns, size_t n_columns);
+#define TABLE_OF(columns) table_new(columns, G_N_ELEMENTS(columns))
+void table_free(Table *table);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Table, table_free)
+
+/* Gives the cells of a new row, which are empty. */
+Cell *table_add(Table *table, const HloInstr *instr);
+
+static inline Row *
+table_row(const Table *table, size_t i)
+{
+	return table->rows->pdata[i];
+}
+
+static inline Cell
+cell_exactly(double figure)
+{
+	return (Cell){ .figure = figure, .bounds = bounds_exactly(figure) };
+}
+
+static inline Cell
+cell_within(double figure, Bounds bounds)
+{
+	return (Cell){ .figure = figure, .bounds = bounds };
+}
+
+Cell cell_text(const char *text);
+
+/* Interned, or NULL. */
+const char *table_text(const Table *table, const Row *row, size_t column);
+
+/* What any row can be named or grouped by, as Column.text_of. */
+char *row_label(const Row *row);
+char *row_name(const Row *row);
+char *row_opcode(const Row *row);
+char *row_computation(const Row *row);
+char *row_source(const Row *row);
+char *row_op_name(const Row *row);
+
+/* Keeps the rows whose instruction satisfies the filter. */
+void table_filter(Table *table, const Filter *filter);
+
+/* By the first of the columns, then the second, and so on. Rows that tie keep their order. */
+void table_sort(Table *table, const size_t *columns, size_t n_columns);
+#define TABLE_SORT(table, ...)                                                                               \
+	table_sort(table, (const size_t[]){ __VA_ARGS__ }, G_N_ELEMENTS(((size_t[]){ __VA_ARGS__ })))
+
+/* Where a column of groups comes from: the sum of a column of the rows, or one of these. */
+enum { GROUP_KEY = -1, GROUP_SIZE = -2, GROUP_BLANK = -3 };
+
+typedef struct {
+	Column column;
+	int from;
+} GroupColumn;
+
+/* A row for each text of `by`, which is a column of the table or has a `text_of`, in the order of their first
+ * rows. */
+Table *table_group(const Table *table, const Column *by, const GroupColumn *columns, size_t n_columns);
+#define TABLE_GROUP(table, by, columns) table_group(table, by, columns, G_N_ELEMENTS(columns))
+
+/* Views then give at most so many rows, in JSON too. The rest still count in groups. */
+static inline void
+table_cut(Table *table, int64_t most)
+{
+	table->most = most;
+}
+
+#endif

@@ -1,0 +1,66 @@
+/* One state of a module with all its analyses. Each is computed when it is first asked for, and lasts as long
+ * as the view. Every question is put to a view, so a command, a picture and the report see the same answers.
+ */
+#ifndef HLOSH_REPL_MODEL_VIEW_H
+#define HLOSH_REPL_MODEL_VIEW_H
+
+#include "ir/graph/call_graph.h"
+#include "ir/graph/trip_count.h"
+#include "passes/analysis/cost.h"
+#include "passes/analysis/memory.h"
+#include "passes/replication/replication.h"
+#include "repl/model/workspace/workspace.h"
+
+/* A run of layout assignment: one of ours, or for a dump a replay of XLA's. */
+typedef struct {
+	Trace *trace;
+	const Revision *revision;
+} LayoutRun;
+
+typedef struct {
+	Workspace *workspace;
+	HloModule *module;
+	const Revision *revision;
+	const Lineage *shared_lineage; /* may be set to one of a later revision, to spare opening another */
+
+	/* Private. A failure is kept too, since a listing asks once for each instruction. */
+	CallGraph *calls;
+	RunCount *runs;
+	Costs *costs;
+	Memory *memory;
+	Lineage *lineage;
+	Replication *replication;
+	char *same_trips;
+	GError *replication_failure, *layout_failure;
+} RevisionView;
+
+/* Of the state shown. Borrowed until the revision, its cursor, a setting or an assumption changes. */
+RevisionView *workspace_view(Workspace *ws, GError **error);
+
+/* Of any state. The module must stay unedited while the view is asked. */
+RevisionView *view_new(Workspace *ws, HloModule *module, const Revision *revision);
+RevisionView *view_ref(RevisionView *view);
+void view_unref(RevisionView *view);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RevisionView, view_unref)
+
+/* Under the settings `replicas` and `partitions`. */
+bool view_devices(const RevisionView *view, HloDevices *devices, GError **error);
+
+/* What these give belongs to the view. */
+const CallGraph *view_calls(RevisionView *view);
+const RunCount *view_runs(RevisionView *view); /* by computation id */
+const Costs *view_costs(RevisionView *view, GError **error);
+const Memory *view_memory(RevisionView *view, GError **error);
+const Lineage *view_lineage(RevisionView *view, GError **error); /* which ends at its revision */
+
+/* Under the settings and `:assume`. `same_trips` names loops that run equally often everywhere, between
+ * commas, or is NULL. The analysis lasts until one with other loops is asked for. */
+Replication *view_replication(RevisionView *view, const char *same_trips, GError **error);
+
+/* The cost of one run of the entry. */
+bool view_total_cost(RevisionView *view, Cost *cost, GError **error);
+
+/* The revision that created an instruction; NULL on failure. `certain` may be NULL. */
+const Revision *view_creator(RevisionView *view, const HloInstr *instr, bool *certain, GError **error);
+
+#endif

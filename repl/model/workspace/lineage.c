@@ -1,0 +1,66 @@
+/* Lineage. Whole runs and dumps store their links at once; edits and half-played passes when first asked. */
+#include "ir/graph/changes.h"
+#include "repl/model/workspace/state.h"
+
+static bool
+store(Workspace *ws, const Revision *revision, int64_t cursor, const Links *links, GError **error)
+{
+	if (!history_begin(ws->history, error))
+		return false;
+	history_add_links(ws->history, revision, cursor, links);
+	return history_commit(ws->history, error);
+}
+
+static bool
+link_by_trace(Workspace *ws, const Revision *revision, int64_t cursor, Trace *trace, GError **error)
+{
+	trace_seek(trace, (StepNumber)cursor);
+	g_autoptr(GArray) changes = hlo_journal_changes(trace->module, 0, trace_mark(trace, trace->cursor));
+	g_autoptr(Links) links = links_from_journal(trace->module, changes);
+	return store(ws, revision, cursor, links, error);
+}
+
+static bool
+link_by_texts(Workspace *ws, const Revision *revision, int64_t cursor, int64_t snapshot, GError **error)
+{
+	g_autoptr(HloModule) before = workspace_read_start(ws, revision_ref(revision), error);
+	g_autoptr(GBytes) text = before ? history_text(ws->history, snapshot, error) : NULL;
+	g_autoptr(HloModule) after = text ? revision_read_text(revision, text, error) : NULL;
+	if (!after)
+		return false;
+	g_autoptr(Links) links = links_by_matching(before, after);
+	return store(ws, revision, cursor, links, error);
+}
+
+static bool
+ensure_links(Workspace *ws, const GPtrArray *ancestry, guint i, GError **error)
+{
+	const Revision *revision = ancestry->pdata[i];
+	int64_t cursor = ancestry_cursor(ancestry, i);
+	if (history_has_links(ws->history, revision, cursor))
+		return true;
+	hlo_progress("tracing revisions", i, ancestry->len);
+	g_autoptr(Trace) trace = workspace_rerun(ws, revision, NULL);
+	if (hlo_interrupted(error))
+		return false;
+	if (trace)
+		return link_by_trace(ws, revision, cursor, trace, error);
+	const Revision *child = i + 1 < ancestry->len ? ancestry->pdata[i + 1] : NULL;
+	return link_by_texts(ws, revision, cursor, child ? child->start : revision->snapshot, error);
+}
+
+Lineage *
+workspace_lineage(Workspace *ws, Revision *revision, GError **error)
+{
+	/* Reading it finishes a half-played pass that cannot be repeated. */
+	if (revision_is_half_played(revision)) {
+		g_autoptr(HloModule) shown = workspace_read(ws, revision_ref(revision), error);
+		if (!shown)
+			return NULL;
+	}
+	g_autoptr(GPtrArray) ancestry = revision_ancestry(revision);
+	for (guint i = 1; i < ancestry->len; i++)
+		if (!ensure_links(ws, ancestry, i, error))
+			return NULL;
+	return lineage_open(ws->history, revision, error);
+}

@@ -1,0 +1,60 @@
+/* The two states that `:diff`, `:check` and `--diff` compare. */
+#include "repl/model/workspace/state.h"
+
+void
+module_pair_clear(ModulePair *pair)
+{
+	hlo_module_unref(pair->before);
+	hlo_module_unref(pair->after);
+	g_free(pair->before_label);
+	g_free(pair->after_label);
+	*pair = (ModulePair){ 0 };
+}
+
+static bool
+read_spelled(Workspace *ws, const char *spelling, HloModule **module, char **label, Revision **revision,
+             GError **error)
+{
+	RevisionRef ref;
+	if (!workspace_resolve(ws, spelling, &ref, error))
+		return false;
+	*module = workspace_read(ws, ref, error);
+	*revision = workspace_revision(ws, ref);
+	*label = workspace_label(ws, *revision, (*revision)->cursor);
+	return *module != NULL;
+}
+
+static bool
+read_before_current(Workspace *ws, ModulePair *pair, GError **error)
+{
+	Revision *current = history_current(ws->history);
+	if (!current->parent)
+		return hlo_fail(error, "revision 1 has nothing before it; run a pass, or name a revision or "
+		                       "module to compare with");
+	int64_t from = revision_is_half_played(current) ? current->step_from : 0;
+	if (from >= current->cursor)
+		from = MAX(current->cursor - 1, 0);
+	pair->before_revision = from ? current : current->parent;
+	if (from == 0) {
+		pair->before = workspace_read_start(ws, revision_ref(current), error);
+		pair->before_label = workspace_label(ws, current->parent, current->parent_cursor);
+	} else {
+		g_autoptr(GBytes) text = workspace_text_at(ws, current, from, error);
+		pair->before = text ? revision_read_text(current, text, error) : NULL;
+		pair->before_label = workspace_label(ws, current, from);
+	}
+	return pair->before != NULL;
+}
+
+bool
+workspace_pair(Workspace *ws, char *const *spellings, size_t count, ModulePair *pair, GError **error)
+{
+	*pair = (ModulePair){ 0 };
+	if (count > 0 && !read_spelled(ws, spellings[0], &pair->before, &pair->before_label,
+	                               &pair->before_revision, error))
+		return false;
+	if (!read_spelled(ws, count > 1 ? spellings[1] : "@", &pair->after, &pair->after_label,
+	                  &pair->after_revision, error))
+		return false;
+	return count > 0 || read_before_current(ws, pair, error);
+}

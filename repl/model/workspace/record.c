@@ -1,0 +1,155 @@
+/* Making revisions: loads, pass runs and edits. */
+#include "history/store/rows.h"
+#include "ir/text/print.h"
+#include "ir/text/read.h"
+#include "ir/verify/verify.h"
+#include "repl/model/workspace/state.h"
+
+bool
+workspace_add(Workspace *ws, HloModule *module, const char *name, const char *path, GError **error)
+{
+	g_autofree char *chosen = history_choose_name(ws->history, name, module->name, error);
+	if (!chosen || !history_begin(ws->history, error))
+		return false;
+	bool edited = hlo_journal_mark(module) > 0;
+	g_autoptr(GBytes) text = edited ? hlo_module_text(module) : g_bytes_ref(module->source);
+	Revision draft = {
+		.module = history_add_module(ws->history, chosen),
+		.kind = REVISION_LOAD,
+		.pass = "input",
+		.path = path,
+		.line = path ? module->first_line : 0,
+	};
+	const Revision *revision = history_add_result(ws->history, draft, text, module);
+	if (!workspace_settle(ws, error))
+		return false;
+	if (!edited) {
+		hlo_journal_reset(module);
+		workspace_hold_snapshot(ws, revision, hlo_module_ref(module));
+	}
+	return true;
+}
+
+bool
+workspace_add_dump(Workspace *ws, const DumpModule *dump, const char *name, GPtrArray *skipped,
+                   GError **error)
+{
+	g_autofree char *chosen = history_choose_name(ws->history, name, dump->name, error);
+	if (!chosen || !history_begin(ws->history, error))
+		return false;
+	if (dump_import(ws->history, dump, chosen, skipped, error))
+		return workspace_settle(ws, error);
+	history_roll_back(ws->history);
+	return false;
+}
+
+/* The state shown, from which a revision is about to be made. */
+typedef struct {
+	Revision *revision;
+	GBytes *midway; /* its text, in the middle of a pass: no snapshot holds that yet */
+} Start;
+
+static void
+start_clear(Start *start)
+{
+	g_bytes_unref(start->midway);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Start, start_clear)
+
+static bool
+find_start(Workspace *ws, Start *start, GError **error)
+{
+	start->revision = workspace_here(ws, error);
+	if (!start->revision || !revision_is_half_played(start->revision))
+		return start->revision != NULL;
+	start->midway = workspace_text(ws, error);
+	return start->midway != NULL;
+}
+
+static Revision
+draft_child(Workspace *ws, const Start *start, RevisionKind kind, const char *pass, const char *script)
+{
+	Revision *parent = start->revision;
+	return (Revision){
+		.module = parent->module,
+		.parent = parent,
+		.parent_cursor = parent->cursor,
+		.start = start->midway ? history_add_text(ws->history, start->midway, parent->start)
+		                       : parent->snapshot,
+		.kind = kind,
+		.pass = pass,
+		.script = script,
+	};
+}
+
+static HloModule *
+read_start(Workspace *ws, const Start *start, GError **error)
+{
+	if (start->midway)
+		return revision_read_text(start->revision, start->midway, error);
+	if (!workspace_hold_fresh(ws, start->revision, error))
+		return NULL;
+	return hlo_module_ref(ws->held->module);
+}
+
+static const Revision *
+record_run(Workspace *ws, const Start *start, const Trace *trace, const char *script, GError **error)
+{
+	if (!history_begin(ws->history, error))
+		return NULL;
+	g_autofree char *inputs =
+	    json_object_size(trace->inputs) ? json_dumps(trace->inputs, JSON_COMPACT | JSON_SORT_KEYS) : NULL;
+	Revision draft = draft_child(ws, start, REVISION_PASS, trace->pass->name, script);
+	draft.inputs = inputs;
+	draft.steps = draft.cursor = trace->n_steps;
+	g_autoptr(GBytes) text = hlo_module_text(trace->module);
+	const Revision *revision = history_add_result(ws->history, draft, text, trace->module);
+	if (!ws->skips_rows)
+		history_add_trace(ws->history, revision, trace);
+	return workspace_settle(ws, error) ? revision : NULL;
+}
+
+Trace *
+workspace_run(Workspace *ws, const Pass *pass, json_t *inputs, const char *script, gint64 *work,
+              GError **error)
+{
+	g_auto(Start) start = { 0 };
+	g_autoptr(HloModule) module = find_start(ws, &start, error) ? read_start(ws, &start, error) : NULL;
+	if (!module || !hlo_require_valid(module, "run a pass", error))
+		return NULL;
+
+	gint64 began = g_get_monotonic_time();
+	g_autoptr(Trace) trace = pass_run(pass, module, inputs, error);
+	if (work)
+		*work += g_get_monotonic_time() - began;
+	if (!trace)
+		return NULL;
+
+	const Revision *revision = record_run(ws, &start, trace, script, error);
+	if (!revision) {
+		trace_seek(trace, 0);
+		return NULL;
+	}
+	workspace_hold_trace(ws, revision, trace);
+	return g_steal_pointer(&trace);
+}
+
+bool
+workspace_commit(Workspace *ws, GBytes *text, const char *made_by, const char *script, GError **error)
+{
+	g_auto(Start) start = { 0 };
+	if (!find_start(ws, &start, error))
+		return false;
+	const LoadedModule *loaded = start.revision->module;
+	Revision next = { .module = start.revision->module, .number = loaded->revisions->len + 1 };
+	g_autoptr(HloModule) module = revision_read_text(&next, text, error);
+	if (!module || !history_begin(ws->history, error))
+		return false;
+	const Revision *revision = history_add_result(
+	    ws->history, draft_child(ws, &start, REVISION_EDIT, made_by, script), text, module);
+	if (!workspace_settle(ws, error))
+		return false;
+	workspace_hold_snapshot(ws, revision, g_steal_pointer(&module));
+	return true;
+}

@@ -1,0 +1,68 @@
+/* What the files of the workspace share. Private to repl/model/. */
+#ifndef HLOSH_REPL_MODEL_WORKSPACE_STATE_H
+#define HLOSH_REPL_MODEL_WORKSPACE_STATE_H
+
+#include "repl/model/breakpoints.h"
+#include "repl/model/view.h"
+#include "repl/model/workspace/workspace.h"
+
+/* A module in memory. With no edit in force it is `snapshot`, and along `trace` it is each state of the
+ * revision `traced`. */
+typedef struct {
+	HloModule *module;
+	const LoadedModule *loaded;
+	int64_t snapshot;
+	Trace *trace;
+	const Revision *traced;
+} Held;
+
+enum { MOST_HELD = 8 };
+
+/* Moving in the history reads nothing: the module catches up when it is asked for. */
+struct Workspace {
+	History *history;
+	uint64_t generation;
+	char *note;
+	bool skips_rows;
+
+	GHashTable *settings;
+	GArray *assumptions; /* see repl/model/assumptions.c */
+	Breakpoints breakpoints;
+	json_t *layout_state; /* see repl/model/layout/inputs.c */
+
+	RevisionView *view; /* of the state shown; NULL until it is asked for */
+	uint64_t view_generation;
+	LayoutRun replay; /* the latest run of layout assignment that was replayed, whose trace it owns */
+
+	Held held[MOST_HELD]; /* the one in use, then the latest before it, so that going back is instant */
+	size_t n_held;
+};
+
+/* These put in use a revision's module, or the trace that made it, and take that over. */
+void workspace_hold_snapshot(Workspace *ws, const Revision *revision, HloModule *module);
+void workspace_hold_trace(Workspace *ws, const Revision *revision, Trace *trace);
+
+/* Puts in use the module of a revision's snapshot, if that is held. */
+bool workspace_recall_snapshot(Workspace *ws, const Revision *revision);
+
+/* The same for the module with a revision's trace. */
+bool workspace_recall_trace(Workspace *ws, const Revision *revision);
+
+/* Drops the trace of the module in use, and its edits. */
+void workspace_reset_held(Workspace *ws);
+
+void workspace_release_all(Workspace *ws);
+
+/* Puts in use the module of a revision's snapshot, as if freshly read. */
+bool workspace_hold_fresh(Workspace *ws, const Revision *revision, GError **error);
+
+/* A module of its own from a text of `revision`, named so that messages can point at it. */
+HloModule *revision_read_text(const Revision *revision, GBytes *text, GError **error);
+
+/* Drops the view, after a change that its analyses depend on. */
+void workspace_forget_view(Workspace *ws);
+
+/* Commits the history's transaction, after which the state shown may be another. */
+bool workspace_settle(Workspace *ws, GError **error);
+
+#endif

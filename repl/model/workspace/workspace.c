@@ -1,0 +1,172 @@
+/* Opening the workspace, and moving about in its history. */
+#include "repl/model/words.h"
+#include "repl/model/workspace/state.h"
+
+Workspace *
+workspace_open(const char *path, GError **error)
+{
+	History *history = history_open(path, error);
+	if (!history)
+		return NULL;
+	Workspace *ws = g_new0(Workspace, 1);
+	ws->history = history;
+	ws->generation = 1;
+	ws->settings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+	ws->breakpoints.list = g_ptr_array_new_with_free_func((GDestroyNotify)breakpoint_free);
+	ws->layout_state = json_object();
+	return ws;
+}
+
+void
+workspace_close(Workspace *ws)
+{
+	if (!ws)
+		return;
+	workspace_forget_view(ws);
+	g_clear_pointer(&ws->replay.trace, trace_free);
+	json_decref(ws->layout_state);
+	g_ptr_array_unref(ws->breakpoints.list);
+	g_clear_pointer(&ws->assumptions, g_array_unref);
+	g_hash_table_unref(ws->settings);
+	workspace_release_all(ws);
+	history_close(ws->history);
+	g_free(ws->note);
+	g_free(ws);
+}
+
+void
+workspace_skip_rows(Workspace *ws)
+{
+	ws->skips_rows = true;
+}
+
+char *
+workspace_take_note(Workspace *ws)
+{
+	return g_steal_pointer(&ws->note);
+}
+
+History *
+workspace_history(const Workspace *ws)
+{
+	return ws->history;
+}
+
+void
+workspace_set(Workspace *ws, const char *name, const char *value)
+{
+	g_hash_table_insert(ws->settings, g_strdup(name), g_strdup(value));
+	workspace_forget_view(ws);
+}
+
+const char *
+workspace_setting(const Workspace *ws, const char *name)
+{
+	return g_hash_table_lookup(ws->settings, name);
+}
+
+int64_t
+workspace_setting_int(const Workspace *ws, const char *name, int64_t unset)
+{
+	const char *value = workspace_setting(ws, name);
+	return value ? g_ascii_strtoll(value, NULL, 10) : unset;
+}
+
+void
+workspace_forget_view(Workspace *ws)
+{
+	g_clear_pointer(&ws->view, view_unref);
+}
+
+RevisionRef
+workspace_current(const Workspace *ws)
+{
+	const Revision *current = history_current(ws->history);
+	return current ? revision_ref(current) : (RevisionRef){ 0 };
+}
+
+Revision *
+workspace_revision(const Workspace *ws, RevisionRef revision)
+{
+	const LoadedModule *module = history_module(ws->history, revision.module);
+	return module ? history_revision(module, revision.number) : NULL;
+}
+
+Revision *
+workspace_here(const Workspace *ws, GError **error)
+{
+	Revision *current = history_current(ws->history);
+	if (!current)
+		hlo_set_error(error, "no module is loaded; try :load FILE, or paste HLO text");
+	return current;
+}
+
+const char *
+workspace_module_name(Workspace *ws, int64_t module)
+{
+	return history_module(ws->history, module)->name;
+}
+
+char *
+workspace_position(Workspace *ws)
+{
+	const Revision *current = history_current(ws->history);
+	if (!current)
+		return NULL;
+	GString *position = g_string_new(NULL);
+	g_string_printf(position, "%s@%" PRId64, current->module->name, current->number);
+	if (revision_is_half_played(current)) {
+		/* It goes into the prompt, and may come from a file. */
+		g_autofree char *pass = g_strescape(current->pass, NULL);
+		g_string_append_printf(position, " %s %s/%s", pass, words_number(current->cursor).text,
+		                       words_number(current->steps).text);
+	}
+	return g_string_free(position, FALSE);
+}
+
+bool
+workspace_is_stepping(Workspace *ws)
+{
+	const Revision *current = history_current(ws->history);
+	return current && revision_is_half_played(current);
+}
+
+bool
+workspace_settle(Workspace *ws, GError **error)
+{
+	ws->generation++;
+	return history_commit(ws->history, error);
+}
+
+bool
+workspace_goto(Workspace *ws, RevisionRef revision, GError **error)
+{
+	if (!history_begin(ws->history, error))
+		return false;
+	history_visit(ws->history, workspace_revision(ws, revision));
+	return workspace_settle(ws, error);
+}
+
+bool
+workspace_seek(Workspace *ws, StepNumber from, StepNumber cursor, GError **error)
+{
+	Trace *trace = workspace_trace(ws, error);
+	if (!trace || !history_begin(ws->history, error))
+		return false;
+	history_set_cursor(ws->history, history_current(ws->history), from, cursor);
+	if (!workspace_settle(ws, error))
+		return false;
+	trace_seek(trace, cursor);
+	return true;
+}
+
+bool
+workspace_abort(Workspace *ws, GError **error)
+{
+	if (!workspace_is_stepping(ws))
+		return hlo_fail(error, "no pass is waiting; :undo takes back a finished one");
+	if (!history_begin(ws->history, error))
+		return false;
+	history_abort(ws->history, history_current(ws->history));
+	return workspace_settle(ws, error);
+}

@@ -1,0 +1,201 @@
+#include "repl/shell/call.h"
+
+#include "ir/base/suggest.h"
+
+char **
+choices_split(const char *value)
+{
+	/* Capitals and `%` stand for what the user fills in. */
+	if (!value || !strchr(value, '|') || strpbrk(value, G_CSET_A_2_Z "%"))
+		return NULL;
+	return g_strsplit(value, "|", -1);
+}
+
+bool
+choices_check(const char *value, const char *text, const char *what, GError **error)
+{
+	g_auto(GStrv) choices = choices_split(value);
+	if (!choices || g_strv_contains((const char *const *)choices, text))
+		return true;
+	g_autoptr(GString) list = g_string_new(choices[0]);
+	for (char **choice = choices + 1; *choice; choice++)
+		g_string_append_printf(list, "%s%s", choice[1] ? ", " : " or ", *choice);
+	return hlo_fail(error, "%s must be %s, not '%s'", what, list->str, text);
+}
+
+bool
+parse_int(const char *text, const char *what, int64_t least, int64_t most, int64_t *value, GError **error)
+{
+	gint64 number = 0;
+	if (g_ascii_string_to_signed(text, 10, least, most, &number, NULL)) {
+		*value = number;
+		return true;
+	}
+	if (most == INT64_MAX && least == INT64_MIN)
+		return hlo_fail(error, "%s must be a whole number, not '%s'", what, text);
+	if (most == INT64_MAX)
+		return hlo_fail(error, "%s must be a whole number from %" PRId64 " up, not '%s'", what, least,
+		                text);
+	return hlo_fail(error, "%s must be a whole number from %" PRId64 " to %" PRId64 ", not '%s'", what,
+	                least, most, text);
+}
+
+const char *
+call_option(const Call *call, const char *name)
+{
+	return call->options ? g_hash_table_lookup(call->options, name) : NULL;
+}
+
+bool
+call_option_int(const Call *call, const char *name, int64_t least, int64_t most, int64_t *value,
+                GError **error)
+{
+	const char *text = call_option(call, name);
+	return !text || parse_int(text, name, least, most, value, error);
+}
+
+static bool
+find_option(const Command *command, const char *name, CommandOption *found, GError **error)
+{
+	g_autoptr(GArray) options = command_options(command);
+	Suggestion suggestion = { .typed = name };
+	for (guint i = 0; i < options->len; i++) {
+		*found = g_array_index(options, CommandOption, i);
+		if (strcmp(found->name, name) == 0)
+			return true;
+		suggestion_offer(&suggestion, found->name);
+	}
+	g_autofree char *usage = g_strconcat("usage: ", command->usage, NULL);
+	g_autofree char *advice = suggestion_text(&suggestion, "", usage);
+	return hlo_fail(error, ":%s has no option '%s'; %s", command->name, name, advice);
+}
+
+/* Reads the option at `*at`, and leaves `*at` on its last word. */
+static bool
+take_option(Call *call, const Line *line, size_t *at, GError **error)
+{
+	const char *word = line_word_text(line, *at);
+	size_t length = strcspn(word, "=");
+	g_autofree char *name = g_strndup(word, length);
+	CommandOption option;
+	if (!find_option(call->command, name, &option, error))
+		return false;
+
+	const char *value = word[length] ? word + length + 1 : NULL;
+	if (value && !option.value)
+		return hlo_fail(error, "%s takes no value; write it alone", name);
+	if (!value)
+		value = option.value ? line_word_text(line, ++*at) : "true";
+	if (!value)
+		return hlo_fail(error, "%s needs a value; write %s %s", name, name, option.value);
+	if (!choices_check(option.value, value, name, error))
+		return false;
+	g_hash_table_insert(call->options, g_steal_pointer(&name), g_strdup(value));
+	return true;
+}
+
+/* A lone `-`, a negative number and anything quoted are arguments. */
+static bool
+is_option(const Line *line, size_t at)
+{
+	const char *word = line_word_text(line, at);
+	return line_word_initial(line, at) == '-' && (word[1] == '-' || g_ascii_isalpha(word[1]));
+}
+
+/* The line as typed, from one of its words on. */
+static char *
+rest_from(const Line *line, size_t first)
+{
+	if (first >= line->words->len)
+		return g_strdup("");
+	size_t start = line_word(line, first)->start, end = line_word(line, line->words->len - 1)->end;
+	return g_strndup(line->text + start, end - start);
+}
+
+static bool
+take_words(Call *call, const Line *line, GError **error)
+{
+	unsigned traits = call->command->traits;
+	size_t first = command_name_words(call->command);
+	bool options_ended = traits & TAKES_PROSE;
+	for (size_t at = first; at < line->words->len; at++) {
+		if (options_ended || !is_option(line, at)) {
+			if ((traits & TAKES_COMMAND) && call->n_args == 0) {
+				first = at;
+				options_ended = true;
+			}
+			call->args[call->n_args++] = g_strdup(line_word_text(line, at));
+		} else if (strcmp(line_word_text(line, at), "--") == 0) {
+			options_ended = true;
+		} else if (!take_option(call, line, &at, error)) {
+			return false;
+		}
+	}
+	call->rest = rest_from(line, (traits & TAKES_COMMAND) && !call->n_args ? line->words->len : first);
+	return true;
+}
+
+static bool
+check_quotes(const Line *line, GError **error)
+{
+	for (size_t i = 0; i < line->words->len; i++)
+		if (line_word(line, i)->unclosed)
+			return hlo_fail(error,
+			                "the quote in %.60s is never closed; close it, or put \\ before it",
+			                line_word_text(line, i));
+	return true;
+}
+
+bool
+call_parse(Call *call, const Line *line, GError **error)
+{
+	const Command *command = call->command;
+	call->args = g_new0(char *, line->words->len + 1);
+	call->options = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+	if (command->traits & TAKES_RAW_TEXT) {
+		size_t start = line_word(line, command_name_words(command) - 1)->end;
+		call->rest = g_strstrip(g_strndup(line->text + start, line->end - start));
+		return true;
+	}
+	if (!(command->traits & TAKES_PROSE) && !check_quotes(line, error))
+		return false;
+	if (!take_words(call, line, error))
+		return false;
+	if (call->n_args < command->min_args)
+		return hlo_fail(error, ":%s lacks an argument; usage: %s", command->name, command->usage);
+	if (call->n_args > command->max_args)
+		return hlo_fail(error, ":%s did not expect '%.60s'; usage: %s", command->name,
+		                call->args[command->max_args], command->usage);
+	return true;
+}
+
+void
+call_clear(Call *call)
+{
+	g_strfreev(call->args);
+	g_free((char *)call->rest);
+	g_clear_pointer(&call->options, g_hash_table_unref);
+}
+
+int
+call_option_choice(const Call *call, const char *name, int unset)
+{
+	const CommandOption *option = call->command->options;
+	while (!g_str_equal(option->name, name))
+		option++;
+	g_auto(GStrv) choices = choices_split(option->value);
+	for (int i = 0; choices[i]; i++)
+		if (g_strcmp0(choices[i], call_option(call, name)) == 0)
+			return i;
+	return unset;
+}
+
+bool
+call_cut_table(const Call *call, Table *table, GError **error)
+{
+	int64_t most = call_option(call, "--all") ? INT64_MAX : -1;
+	if (!call_option_int(call, "--top", 0, INT64_MAX, &most, error))
+		return false;
+	table_cut(table, most);
+	return true;
+}

@@ -1,0 +1,81 @@
+#include "repl/shell/comparison.h"
+
+#include <math.h>
+
+static const struct {
+	const char *symbol, *words;
+	bool below, equal, above; /* where the count may lie */
+} comparisons[] = {
+	{ "==", "exactly", false, true, false },   { "=", "exactly", false, true, false },
+	{ "!=", "other than", true, false, true }, { "<", "fewer than", true, false, false },
+	{ "<=", "at most", true, true, false },    { ">", "more than", false, false, true },
+	{ ">=", "at least", false, true, true },
+};
+
+/* "1,024 flops", "at least 1,024 flops", "0 to 1,024 flops" */
+static Words
+words_found(Bounds bounds, const char *noun)
+{
+	if (bounds_are_exact(bounds))
+		return words_amount(bounds.least, noun);
+	Words words;
+	if (bounds_are_open(bounds))
+		g_snprintf(words.text, sizeof words.text, "at least %s",
+		           words_amount(bounds.least, noun).text);
+	else
+		g_snprintf(words.text, sizeof words.text, "%s to %s", words_figure(bounds.least).text,
+		           words_amount(bounds.most, noun).text);
+	return words;
+}
+
+static bool
+compare(const Call *call, double found, Bounds bounds, double limit, const char *noun, const char *advice,
+        GError **error)
+{
+	const char *symbol = call->args[call->n_args - 2];
+	size_t row = 0;
+	while (row < G_N_ELEMENTS(comparisons) && strcmp(comparisons[row].symbol, symbol) != 0)
+		row++;
+	if (row == G_N_ELEMENTS(comparisons))
+		return hlo_fail(
+		    error, "'%s' is no comparison; end with one of == != < <= > >=, a space and a number",
+		    symbol);
+
+	out_field(call->out, "count", json_of_figure(found));
+	bool below = bounds.least<limit, above = bounds.most> limit;
+	bool equal = bounds.least <= limit && limit <= bounds.most;
+	bool may_hold = (below && comparisons[row].below) || (equal && comparisons[row].equal) ||
+	                (above && comparisons[row].above);
+	bool may_fail = (below && !comparisons[row].below) || (equal && !comparisons[row].equal) ||
+	                (above && !comparisons[row].above);
+	if (!may_fail)
+		return true;
+	if (!may_hold)
+		return hlo_fail(error, "assertion failed: found %s, expected %s %s",
+		                words_found(bounds, noun).text, comparisons[row].words,
+		                words_figure(limit).text);
+	g_set_error(
+	    error, HLO_ERROR, HLO_ERROR_UNDECIDED,
+	    "assertion not proved: found %s, %s, and expected %s %s; %s", words_found(bounds, noun).text,
+	    bounds_are_open(bounds) ? "which is only a lower bound" : "depending on which branches run",
+	    comparisons[row].words, words_figure(limit).text, advice);
+	return false;
+}
+
+bool
+comparison_assert(const Call *call, int64_t count, const char *noun, GError **error)
+{
+	int64_t bound;
+	return parse_int(call->args[call->n_args - 1], "the count", 0, INT64_MAX, &bound, error) &&
+	       compare(call, (double)count, bounds_exactly((double)count), (double)bound, noun, "", error);
+}
+
+bool
+comparison_assert_total(const Call *call, double counted, Bounds bounds, const char *noun, const char *advice,
+                        GError **error)
+{
+	double limit;
+	json_add_bounds(out_object(call->out), "count", bounds);
+	return parse_amount(call->args[call->n_args - 1], &limit, error) &&
+	       compare(call, counted, bounds, limit, noun, advice, error);
+}

@@ -1,0 +1,16 @@
+/* Running commands, and delivering what they say. The caller reports a failure. */
+#ifndef HLOSH_REPL_SHELL_DISPATCH_H
+#define HLOSH_REPL_SHELL_DISPATCH_H
+
+#include "repl/shell/command.h"
+
+/* A blank line or a comment does nothing. */
+bool dispatch_line(Shell *shell, const char *text, GError **error);
+
+/* Drops its text, but not its notes. */
+bool dispatch_quietly(Shell *shell, const char *text, GError **error);
+
+/* Runs a command that was not typed, with `rest` as its raw text. */
+bool dispatch_raw(Shell *shell, const Command *command, const char *rest, GError **error);
+
+#endif

@@ -1,0 +1,92 @@
+#include "repl/shell/pipeline.h"
+
+#include "passes/analysis/fingerprint.h"
+#include "repl/commands/passes/pass_run.h"
+#include "repl/model/words.h"
+
+enum { MOST_ROUNDS = 50 };
+
+Pipeline *
+pipeline_new(const char *names, const Call *call, GError **error)
+{
+	g_autoptr(Pipeline) pipeline = g_new0(Pipeline, 1);
+	pipeline->passes = g_ptr_array_new();
+	g_auto(GStrv) words = g_strsplit(names, ",", -1);
+	for (char **word = words; *word; word++) {
+		if (!*g_strstrip(*word))
+			continue;
+		const Pass *pass = pass_find(*word, error);
+		if (!pass)
+			return NULL;
+		g_ptr_array_add(pipeline->passes, (Pass *)pass);
+	}
+	if (pipeline->passes->len == 0) {
+		hlo_set_error(error, "no pass is named; :passes lists them");
+		return NULL;
+	}
+	if (call_option(call, "--fix"))
+		pipeline->fingerprints = g_array_new(FALSE, FALSE, sizeof(uint64_t));
+	pipeline->options = pass_options_of_call(call, pipeline->passes, error);
+	return pipeline->options ? g_steal_pointer(&pipeline) : NULL;
+}
+
+void
+pipeline_free(Pipeline *pipeline)
+{
+	if (!pipeline)
+		return;
+	g_ptr_array_unref(pipeline->passes);
+	g_clear_pointer(&pipeline->fingerprints, g_array_unref);
+	json_decref(pipeline->options);
+	g_free(pipeline);
+}
+
+const Pass *
+pipeline_next(const Pipeline *pipeline)
+{
+	return pipeline->n_started < pipeline->passes->len ? pipeline->passes->pdata[pipeline->n_started]
+	                                                   : NULL;
+}
+
+void
+pipeline_will_start(Pipeline *pipeline, const HloModule *module)
+{
+	if (!pipeline->fingerprints || pipeline->n_started)
+		return;
+	uint64_t fingerprint = module_fingerprint(module);
+	g_array_append_val(pipeline->fingerprints, fingerprint);
+}
+
+void
+pipeline_started(Pipeline *pipeline, const Trace *trace)
+{
+	pipeline->n_started++;
+	pipeline->changed |= trace_mark(trace, trace->n_steps) > 0;
+}
+
+bool
+pipeline_finished(Pipeline *pipeline, const HloModule *module, Output *out, GError **error)
+{
+	if (!pipeline->fingerprints || pipeline_next(pipeline))
+		return true;
+	guint rounds = pipeline->fingerprints->len;
+	out_field(out, "rounds", json_integer(rounds));
+	if (!pipeline->changed) {
+		out_text(out, "a fixed point, after %s\n", words_count(rounds, "round").text);
+		return true;
+	}
+	uint64_t fingerprint = module_fingerprint(module);
+	for (guint i = 0; i < rounds; i++)
+		if (g_array_index(pipeline->fingerprints, uint64_t, i) == fingerprint)
+			return hlo_fail(error,
+			                "the passes go in a cycle: after round %u the module is as before "
+			                "round %u, names aside; "
+			                ":log and :diff show which undoes which",
+			                rounds, i + 1);
+	if (rounds == MOST_ROUNDS)
+		return hlo_fail(error, "the module still changes after %d rounds, the limit; :diff shows how",
+		                MOST_ROUNDS);
+	pipeline->n_started = 0;
+	pipeline->changed = false;
+	return true;
+}

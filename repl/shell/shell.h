@@ -1,0 +1,67 @@
+/* The state that commands share. */
+#ifndef HLOSH_REPL_SHELL_SHELL_H
+#define HLOSH_REPL_SHELL_SHELL_H
+
+#include "repl/model/view.h"
+#include "repl/shell/draft.h"
+#include "repl/views/output.h"
+
+typedef struct Pipeline Pipeline;
+
+/* The passes that wait their turn. */
+typedef struct {
+	Pipeline *pipeline;   /* may be NULL */
+	RevisionRef revision; /* from which it goes on */
+	bool fresh;           /* none of its passes has started, so a half-played one is not its own */
+} PassQueue;
+
+typedef struct Shell Shell;
+struct Shell {
+	Workspace *workspace;
+	const Shell *outer; /* the one whose command runs this one, or NULL */
+	bool json;
+	bool interactive; /* a person is typing at a terminal */
+	bool quitting;
+	bool input_is_commands; /* so standard input cannot also hold a module */
+	GPtrArray *scripts;     /* the real paths of those that are running, outermost first */
+
+	unsigned depth;   /* of commands that run other commands */
+	GString *capture; /* where their text goes in place of standard output, or NULL */
+	GString *bin;     /* the capture whose text is dropped, or NULL */
+	bool silent;      /* their notes are dropped */
+
+	PassQueue queue;
+	Draft *draft;       /* of :edit, or NULL */
+	bool viewer_opened; /* on the desktop */
+};
+
+/* Takes over the workspace. */
+Shell *shell_new(Workspace *workspace, bool json, bool interactive);
+/* One for a command of `outer` to run others in, with the same settings. */
+Shell *shell_new_within(const Shell *outer, Workspace *workspace);
+void shell_free(Shell *shell);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Shell, shell_free)
+
+/* Runs one command line and drops what it prints: for commands that use another as a test. */
+bool shell_try(Shell *shell, const char *line, GError **error);
+
+/* A key of `:set`. repl/shell/settings.def lists them. */
+typedef struct {
+	const char *name;
+	const char *initial; /* NULL: unset */
+	const char *help;
+	/* "on|off"; or NULL, for an integer if `most` is above 0 and otherwise any text. */
+	const char *choices;
+	int64_t least, most;
+} Setting;
+
+/* All settings, by name; ends at NULL. */
+const Setting *const *setting_all(void);
+
+/* The error suggests a name. */
+const Setting *setting_find(const char *name, GError **error);
+
+/* A NULL value puts back the initial one. */
+bool shell_set(Shell *shell, const Setting *setting, const char *value, GError **error);
+
+#endif

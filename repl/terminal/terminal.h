@@ -1,0 +1,50 @@
+/* Standard output and standard error: escaping, colour, the pager and the progress line. */
+#ifndef HLOSH_REPL_TERMINAL_TERMINAL_H
+#define HLOSH_REPL_TERMINAL_TERMINAL_H
+
+#include "ir/base/arena.h"
+#include "ir/base/error.h"
+
+typedef enum {
+	STYLE_PLAIN,
+	STYLE_HEADING,
+	STYLE_NAME,
+	STYLE_FAINT,
+	STYLE_ADDED,
+	STYLE_REMOVED,
+	STYLE_CHANGED,
+	STYLE_WARNING,
+	STYLE_ERROR,
+} Style;
+
+#define TERMINAL_RESET "\033[0m"
+
+/* The escape sequence that starts a style. */
+const char *terminal_style(Style style);
+
+/* Appends text with its control bytes, other than line ends and tabs, and its invalid UTF-8 as `\xNN`,
+ * and its invisible characters as `\uNNNN`. */
+void terminal_append(GString *out, HloText text, Style style);
+
+/* It is a terminal that has colours, and the user has not turned them off. */
+bool terminal_has_color(int fd);
+void terminal_allow_color(bool allowed);
+
+/* Columns of standard output, or 0 if it is no terminal. */
+int terminal_width(void);
+
+/* Writes to standard output, and empties `text`. */
+bool terminal_write(GString *text, GError **error);
+
+/* The same, through the user's pager if it is longer than the screen. */
+bool terminal_page(GString *text, GError **error);
+
+/* A line on standard error. */
+void terminal_note(const char *text);
+void terminal_error(const char *message);
+
+/* A job starts. If it runs long, hlo_progress shows on standard error, when that is a terminal and
+ * standard output is no pipe. */
+void terminal_start_job(void);
+
+#endif

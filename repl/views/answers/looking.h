@@ -1,0 +1,32 @@
+/* The answers of the topic "looking", as text, as JSON and on the page. */
+#ifndef HLOSH_REPL_VIEWS_ANSWERS_LOOKING_H
+#define HLOSH_REPL_VIEWS_ANSWERS_LOOKING_H
+
+#include "repl/model/questions/collectives.h"
+#include "repl/model/questions/cost.h"
+#include "repl/model/questions/find.h"
+#include "repl/model/questions/memory.h"
+#include "repl/model/questions/stats.h"
+#include "repl/views/output.h"
+#include "viz/render.h"
+
+void out_show(Output *out, RevisionView *view, const HloInstr *instr, bool text_alone);
+void out_stats(Output *out, const ModuleStats *stats);
+
+/* `sorted_by` is the column that they were sorted by, or negative. */
+void out_matches(Output *out, const Table *matches, int sorted_by);
+
+void out_collectives(Output *out, const CollectivesAnswer *answer, bool with_rows);
+
+void out_memory(Output *out, const MemoryAnswer *answer);
+GBytes *memory_picture(const MemoryAnswer *answer, Format format, int64_t deadline_ms, GError **error);
+
+void out_cost(Output *out, const CostAnswer *answer);
+
+/* Prints a line if they differ, and gives { before, after }. */
+json_t *cost_report_change(Output *out, Cost before, Cost after);
+
+/* Prints a line that names the measures in which a change may not show, if there are any. */
+void cost_report_lower_bounds(Output *out, Cost before, Cost after);
+
+#endif

@@ -1,0 +1,149 @@
+#include "ir/graph/query.h"
+#include "repl/views/answers/looking.h"
+#include "repl/views/table.h"
+#include "viz/curve.h"
+
+enum { SPARKLINE_COLUMNS = 64, PAGE_COLUMNS = 400 };
+
+static const char *
+order_name(const HloModule *module)
+{
+	return hlo_module_is_scheduled(module) ? "its schedule"
+	                                       : "the order of its text, since it has no schedule";
+}
+
+static char *
+instr_with_source(const HloInstr *instr)
+{
+	g_autofree char *name = hlo_instr_label(instr);
+	g_autofree char *source = hlo_source_label(instr);
+	return source ? g_strdup_printf("%s (%s)", name, source) : g_steal_pointer(&name);
+}
+
+/* "%dot (train.py:13), inside %loop (train.py:19)" */
+static char *
+peak_place(const Memory *memory)
+{
+	GString *place = g_string_new(NULL);
+	for (guint i = memory->path->len; i-- > 0;) {
+		g_autofree char *step = instr_with_source(memory->path->pdata[i]);
+		g_string_append_printf(place, "%s%s", place->len ? ", inside " : "", step);
+	}
+	return g_string_free(place, false);
+}
+
+static Curve
+curve_of(const Memory *memory)
+{
+	return (Curve){ .bytes = memory->curve, .count = memory->n_positions };
+}
+
+static void
+print_sparkline(Output *out, const Memory *memory)
+{
+	static const char *const bars[] = { "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█" };
+	const size_t highest = G_N_ELEMENTS(bars) - 1;
+	Curve curve = curve_of(memory);
+	size_t n_columns = MIN(curve.count, SPARKLINE_COLUMNS);
+	out_text(out, "  ");
+	for (size_t column = 0; column < n_columns; column++) {
+		/* Only the peak itself is a full bar. */
+		int64_t bytes = curve_column(&curve, column, n_columns);
+		size_t level = (size_t)((double)highest * ((double)bytes / (double)MAX(memory->peak, 1)));
+		out_styled(out, bytes == memory->peak ? STYLE_CHANGED : STYLE_PLAIN, "%s", bars[level]);
+	}
+	out_styled(out, STYLE_FAINT, "  %s\n", words_count((int64_t)curve.count, "instruction").text);
+}
+
+static void
+out_curve(Output *out, const Memory *memory)
+{
+	PageSheet *sheet = out_sheet(out);
+	if (out_is_json(out)) {
+		out_field(out, "curve", json_of_ints((HloInts){ memory->curve, memory->n_positions }));
+		out_field(out, "peak_position", json_integer((json_int_t)memory->peak_position));
+	} else if (sheet) {
+		Curve curve = curve_of(memory);
+		json_t *columns = json_array();
+		for (size_t i = 0, count = MIN(curve.count, PAGE_COLUMNS); i < count; i++)
+			json_array_append_new(columns, json_integer(curve_column(&curve, i, count)));
+		json_array_append_new(sheet->blocks, json_pack("{s:o}", "curve", columns));
+	} else {
+		print_sparkline(out, memory);
+	}
+}
+
+static void
+out_kinds(Output *out, const MemoryAnswer *answer)
+{
+	json_t *kinds = json_object();
+	const char *lead = "alive there: ";
+	for (BufferKind kind = 0; kind < N_BUFFER_KINDS; kind++) {
+		json_object_set_new(kinds, buffer_kind_name(kind), json_integer(answer->bytes[kind]));
+		if (!answer->counts[kind])
+			continue;
+		out_text(out, "%s%s in %s", lead, words_bytes(answer->bytes[kind]).text,
+		         words_count(answer->counts[kind], buffer_kind_name(kind)).text);
+		lead = ", ";
+	}
+	if (answer->padding_bytes)
+		out_text(out, "; %s of that is padding", words_bytes(answer->padding_bytes).text);
+	out_text(out, "%s", answer->buffers->rows->len ? "\n" : "");
+	out_field(out, "kinds", kinds);
+	out_field(out, "padding_bytes", json_integer(answer->padding_bytes));
+}
+
+static void
+out_caveats(Output *out, const MemoryAnswer *answer)
+{
+	const Memory *memory = answer->memory;
+	if (answer->awaits_partitioning)
+		out_styled(out, STYLE_WARNING,
+		           "the module is not yet partitioned, so these are the sizes of whole arrays\n");
+	if (memory->n_unbounded)
+		out_styled(out, STYLE_WARNING, "not counted: %s of unbounded size\n",
+		           words_count((int64_t)memory->n_unbounded, "buffer").text);
+	if (memory->n_on_host)
+		out_styled(out, STYLE_FAINT, "not counted: %s in host memory\n",
+		           words_count((int64_t)memory->n_on_host, "buffer").text);
+	out_field(out, "unbounded_buffers", json_integer((json_int_t)memory->n_unbounded));
+	out_field(out, "host_buffers", json_integer((json_int_t)memory->n_on_host));
+}
+
+void
+out_memory(Output *out, const MemoryAnswer *answer)
+{
+	const Memory *memory = answer->memory;
+	out_styled(out, STYLE_NAME, "%s", answer->module->name);
+	out_text(out, ": an estimated peak of %s, over %s\n",
+	         words_bounded_bytes(memory->peak, memory->bounds).text, order_name(answer->module));
+	out_field(out, "peak_bytes", json_integer(memory->peak));
+	json_add_bounds(out_object(out), "peak_bytes", memory->bounds);
+	out_field(out, "scheduled", json_boolean(hlo_module_is_scheduled(answer->module)));
+	if (answer->xla_bytes)
+		out_text(out, "XLA's own buffer assignment takes %s\n", words_bytes(answer->xla_bytes).text);
+	out_field(out, "xla_bytes", answer->xla_bytes ? json_integer(answer->xla_bytes) : json_null());
+	out_curve(out, memory);
+	g_autofree char *place = peak_place(memory);
+	out_text(out, "the peak is at %s\n", place);
+	out_field(out, "peak_at", json_of_instrs((HloInstr **)memory->path->pdata, memory->path->len));
+	out_kinds(out, answer);
+	out_table(out, "buffers", answer->buffers, (UsualLength){ 10, "--top N" });
+	out_caveats(out, answer);
+}
+
+GBytes *
+memory_picture(const MemoryAnswer *answer, Format format, int64_t deadline_ms, GError **error)
+{
+	const Memory *memory = answer->memory;
+	g_autofree char *title = g_strconcat("Memory of ", answer->module->name, NULL);
+	g_autofree char *note = g_strconcat("an estimate, over ", order_name(answer->module), NULL);
+	g_autofree char *place = instr_with_source(memory->path->pdata[memory->path->len - 1]);
+	g_autofree char *peak = g_strconcat(words_bytes(memory->peak).text, " at ", place, NULL);
+	Curve curve = curve_of(memory);
+	curve.title = title;
+	curve.note = note;
+	curve.x_label = "instructions, in order";
+	curve.peak_label = peak;
+	return render_curve(&curve, format, deadline_ms, error);
+}

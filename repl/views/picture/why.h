@@ -1,0 +1,11 @@
+/* An explanation as a picture. */
+#ifndef HLOSH_REPL_VIEWS_PICTURE_WHY_H
+#define HLOSH_REPL_VIEWS_PICTURE_WHY_H
+
+#include "repl/model/questions/why.h"
+#include "repl/views/picture/sketch.h"
+
+/* Chooses the instructions of the facts, and gives each its numbered words. */
+void sketch_choose_explanation(Sketch *sketch, const Explanation *why, WhyTopic topic);
+
+#endif

@@ -1,0 +1,114 @@
+#include "repl/views/report/chapter.h"
+
+#include "history/diff/text_diff.h"
+#include "ir/text/print.h"
+#include "repl/model/words.h"
+#include "repl/shell/viewer.h"
+#include "repl/views/picture/sketch.h"
+#include "viz/report.h"
+
+enum { MOST_DIFF_LINES = 2000, CURRENT_GRAPH_NODES = 300, OTHER_GRAPH_NODES = 40 };
+
+size_t
+chapter_number(const HloInstr *instr, void *data)
+{
+	Chapter *chapter = data;
+	if (!g_hash_table_contains(chapter->numbers, instr)) {
+		g_ptr_array_add(chapter->instrs, (void *)instr);
+		g_hash_table_insert(chapter->numbers, (void *)instr, GUINT_TO_POINTER(chapter->instrs->len));
+	}
+	return GPOINTER_TO_UINT(g_hash_table_lookup(chapter->numbers, instr)) - 1;
+}
+
+static json_t *
+graph_of(Chapter *chapter, Sketch *sketch, SceneForm form)
+{
+	/* The sketch's own notes advise options that a page does not have. */
+	g_ptr_array_set_size(sketch->notes, 0);
+	if (sketch->left_out)
+		sketch_note(sketch, "%s not drawn",
+		            words_count((int64_t)sketch->left_out, "instruction").text);
+	sketch_make_scene(sketch, form);
+	return report_graph(sketch->scene, picture_deadline_ms(chapter->views[SIDE_AFTER]->workspace),
+	                    chapter_number, chapter);
+}
+
+static json_t *
+change_graph(Chapter *chapter, const ModulePair *pair)
+{
+	g_autoptr(Sketch) sketch = sketch_new();
+
+	sketch_choose_change(sketch, pair, NULL);
+	return graph_of(chapter, sketch, SCENE_SIDE_BY_SIDE);
+}
+
+/* NULL for a revision in the middle whose entry is large: that would cost the most and tell the least. */
+static json_t *
+entry_graph(Chapter *chapter)
+{
+	const RevisionView *view = chapter->views[SIDE_AFTER];
+	bool is_landmark =
+	    !view->revision->parent || view->revision->number == view->revision->module->current;
+	g_autoptr(Sketch) sketch = sketch_new();
+	sketch->limit = is_landmark ? CURRENT_GRAPH_NODES : OTHER_GRAPH_NODES;
+	sketch->expand = view->module->n_instrs <= CURRENT_GRAPH_NODES;
+	sketch_choose_computation(sketch, view->module->entry);
+	return is_landmark || !sketch->left_out ? graph_of(chapter, sketch, SCENE_SINGLE) : NULL;
+}
+
+static json_t *
+diff_lines(const ModulePair *pair)
+{
+	g_autoptr(GBytes) before = hlo_module_text(pair->before), after = hlo_module_text(pair->after);
+	g_autoptr(GString) diff = g_string_new(NULL);
+	text_diff_append(diff, before, after, NULL);
+	json_t *lines = json_array();
+	int64_t n_lines = 0;
+	char *rest = g_strdelimit(diff->str, "\t\r", ' ');
+	for (char *line; rest && *rest && (line = strsep(&rest, "\n"));)
+		if (++n_lines <= MOST_DIFF_LINES)
+			json_array_append_new(lines, report_text(line, REPORT_LINE_CHARACTERS));
+	if (n_lines > MOST_DIFF_LINES)
+		json_array_append_new(
+		    lines,
+		    json_sprintf("%s left out", words_count(n_lines - MOST_DIFF_LINES, "more line").text));
+	return lines;
+}
+
+static bool
+read_pair(Workspace *ws, Revision *revision, ModulePair *pair, GError **error)
+{
+	pair->after = workspace_read(ws, revision_ref(revision), error);
+	if (!pair->after || !revision->parent)
+		return pair->after != NULL;
+	pair->before = workspace_read_start(ws, revision_ref(revision), error);
+	pair->before_label = workspace_label(ws, revision->parent, revision->parent_cursor);
+	pair->after_label = workspace_label(ws, revision, revision->cursor);
+	return pair->before != NULL;
+}
+
+json_t *
+chapter_of_revision(Workspace *ws, Revision *revision, const Lineage *lineage, GError **error)
+{
+	g_auto(ModulePair) pair = { 0 };
+	if (!read_pair(ws, revision, &pair, error))
+		return NULL;
+	g_autoptr(GPtrArray) instrs = g_ptr_array_new();
+	g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
+	g_autoptr(RevisionView) after = view_new(ws, pair.after, revision);
+	g_autoptr(RevisionView) before =
+	    pair.before ? view_new(ws, pair.before, revision->parent) : view_ref(after);
+	before->shared_lineage = after->shared_lineage = lineage;
+	Chapter chapter = { { [SIDE_BEFORE] = before, [SIDE_AFTER] = after }, instrs, numbers };
+	json_auto_t *details = json_object();
+	if (pair.before) {
+		json_object_set_new(details, "change", change_graph(&chapter, &pair));
+		json_object_set_new(details, "diff", diff_lines(&pair));
+	}
+	json_t *graph = entry_graph(&chapter);
+	if (graph)
+		json_object_set_new(details, "graph", graph);
+	json_object_set_new(details, "sheets", chapter_sheets(&chapter));
+	json_object_set_new(details, "instructions", chapter_instructions(&chapter));
+	return hlo_interrupted(error) ? NULL : json_incref(details);
+}

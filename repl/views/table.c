@@ -1,0 +1,187 @@
+#include "repl/views/table.h"
+
+/* A wider cell pushes the rest of its own row aside, not that of every row. */
+enum { WIDEST_COLUMN = 48, ROWS_ON_A_PAGE = 50 };
+
+static Words
+words_share(double share)
+{
+	Words words = { "<0.1%" };
+	if (share == 0 || share >= 0.0005)
+		g_snprintf(words.text, sizeof words.text, "%.*f%%", share > 0, 100 * share);
+	return words;
+}
+
+Words
+words_cell(ColumnType type, Cell cell)
+{
+	static Words (*const spell[])(double figure) = {
+		[COLUMN_COUNT] = words_figure,    [COLUMN_BYTES] = words_size,
+		[COLUMN_RUNS] = words_figure,     [COLUMN_OPERATIONS] = words_operations,
+		[COLUMN_TRAFFIC] = words_traffic, [COLUMN_SHARE] = words_share,
+	};
+	return words_bounded(cell.figure, cell.bounds, spell[type]);
+}
+
+void
+json_add_cell(json_t *object, const Column *column, Cell cell)
+{
+	bool is_cost = column->type == COLUMN_OPERATIONS || column->type == COLUMN_TRAFFIC;
+	bool is_partial = is_cost && bounds_are_open(cell.bounds);
+	json_object_set_new(object, column->key,
+	                    is_partial && cell.figure == 0 ? json_null() : json_of_figure(cell.figure));
+	if (is_cost && !json_object_get(object, "partial"))
+		json_object_set_new(object, "partial", json_array());
+	if (is_partial)
+		json_array_append_new(json_object_get(object, "partial"), json_string(column->key));
+	if (column->type == COLUMN_RUNS)
+		json_object_set_new(object, "runs_known", json_boolean(bounds_are_exact(cell.bounds)));
+	if (column->bounded)
+		json_add_bounds(object, column->key, cell.bounds);
+}
+
+static json_t *
+json_of_row(const Table *table, const Row *row)
+{
+	json_t *object = table->grouped || !row->instr ? json_object() : json_of_instr(row->instr);
+	for (size_t i = 0; i < table->n_columns; i++) {
+		const Column *column = &table->columns[i];
+		if (column->type == COLUMN_JSON && !column->key)
+			json_object_update(object, row->cells[i].json);
+		else if (column->type == COLUMN_JSON)
+			json_object_set(object, column->key, row->cells[i].json);
+		else if (column->key && column->type == COLUMN_TEXT)
+			json_object_set_new(object, column->key, json_of_text(table_text(table, row, i)));
+		else if (column->key)
+			json_add_cell(object, column, row->cells[i]);
+	}
+	return object;
+}
+
+static bool
+holds_figures(const Column *column)
+{
+	return column->type < COLUMN_TEXT;
+}
+
+/* The headings for a NULL row. Escapes take room, so they are made before a cell is measured. */
+static GPtrArray *
+row_texts(const Table *table, const Row *row)
+{
+	GPtrArray *texts = g_ptr_array_new_with_free_func(g_free);
+	for (size_t i = 0; i < table->n_columns; i++) {
+		const Column *column = &table->columns[i];
+		if (!column->heading)
+			continue;
+		Words figure =
+		    row && holds_figures(column) ? words_cell(column->type, row->cells[i]) : (Words){ "" };
+		const char *text = !row                    ? column->heading
+		                   : holds_figures(column) ? figure.text
+		                                           : table_text(table, row, i);
+		GString *escaped = g_string_new(NULL);
+		terminal_append(escaped, hlo_text(text ? text : *column->heading ? "-" : ""), STYLE_PLAIN);
+		g_ptr_array_add(texts, g_string_free(escaped, FALSE));
+	}
+	return texts;
+}
+
+static json_t *
+json_of_texts(const Table *table, const Row *row)
+{
+	g_autoptr(GPtrArray) texts = row_texts(table, row);
+	json_t *list = json_array();
+	for (guint i = 0; i < texts->len; i++)
+		json_array_append_new(list, json_of_text(texts->pdata[i]));
+	return list;
+}
+
+static void
+add_block(PageSheet *sheet, const Table *table, const GPtrArray *rows)
+{
+	json_t *numeric = json_array(), *list = json_array();
+	for (size_t i = 0; i < table->n_columns; i++)
+		if (table->columns[i].heading)
+			json_array_append_new(numeric, json_boolean(holds_figures(&table->columns[i])));
+	for (guint i = 0; i < rows->len; i++) {
+		const Row *row = rows->pdata[i];
+		json_t *number = table->grouped
+		                     ? NULL
+		                     : json_integer((json_int_t)sheet->number_of(row->instr, sheet->data));
+		json_array_append_new(list, json_pack("{s:o*, s:o}", "instruction", number, "cells",
+		                                      json_of_texts(table, row)));
+	}
+	json_array_append_new(sheet->blocks,
+	                      json_pack("{s:{s:o, s:o, s:o}}", "table", "columns", json_of_texts(table, NULL),
+	                                "numeric", numeric, "rows", list));
+}
+
+static void
+print_rows(Output *out, const Table *table, const GPtrArray *rows)
+{
+	g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+	g_autofree int *widths = g_new0(int, table->n_columns);
+	for (guint i = 0; i <= rows->len; i++) {
+		GPtrArray *texts = row_texts(table, i ? rows->pdata[i - 1] : NULL);
+		for (guint at = 0; at < texts->len; at++)
+			widths[at] = MAX(widths[at], (int)MIN(strlen(texts->pdata[at]), WIDEST_COLUMN));
+		g_ptr_array_add(lines, texts);
+	}
+	g_autoptr(GString) line = g_string_new(NULL);
+	for (guint i = 0; i < lines->len; i++) {
+		const GPtrArray *texts = lines->pdata[i];
+		g_string_truncate(line, 0);
+		for (size_t column = 0, at = 0; column < table->n_columns; column++) {
+			if (!table->columns[column].heading)
+				continue;
+			g_string_append_printf(
+			    line, "%*s  ", holds_figures(&table->columns[column]) ? widths[at] : -widths[at],
+			    (char *)texts->pdata[at]);
+			at++;
+		}
+		out_styled(out, i ? STYLE_PLAIN : STYLE_HEADING, "%s\n", g_strchomp(line->str));
+	}
+}
+
+size_t
+table_rows_shown(const Table *table, UsualLength usual)
+{
+	return (size_t)MIN(table->most < 0 ? usual.rows : table->most, table->rows->len);
+}
+
+void
+out_rows_left(Output *out, size_t n_left, UsualLength usual)
+{
+	if (n_left && out_sheet(out))
+		out_text(out, "and %s more\n", words_number((int64_t)n_left).text);
+	else if (n_left)
+		out_styled(out, STYLE_FAINT, "and %s more; %s lists them\n",
+		           words_number((int64_t)n_left).text, usual.option);
+}
+
+void
+out_table(Output *out, const char *key, const Table *table, UsualLength usual)
+{
+	if (out_is_json(out)) {
+		json_t *list = key ? json_array() : NULL;
+		for (size_t i = 0; list && i < table_rows_shown(table, ALL_ROWS); i++)
+			json_array_append_new(list, json_of_row(table, table_row(table, i)));
+		if (list)
+			out_field(out, key, list);
+		return;
+	}
+	PageSheet *sheet = out_sheet(out);
+	size_t most = table_rows_shown(table, sheet ? (UsualLength){ ROWS_ON_A_PAGE, NULL } : usual),
+	       n_left = 0;
+	g_autoptr(GPtrArray) rows = g_ptr_array_new();
+	for (guint i = 0; i < table->rows->len; i++) {
+		if (!table_row(table, i)->minor && rows->len < most)
+			g_ptr_array_add(rows, table_row(table, i));
+		else
+			n_left += !table_row(table, i)->minor;
+	}
+	if (rows->len && sheet)
+		add_block(sheet, table, rows);
+	else if (rows->len)
+		print_rows(out, table, rows);
+	out_rows_left(out, n_left, usual);
+}

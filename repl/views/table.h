@@ -1,0 +1,29 @@
+/* A table as aligned text, as a list in JSON, and on the page. */
+#ifndef HLOSH_REPL_VIEWS_TABLE_H
+#define HLOSH_REPL_VIEWS_TABLE_H
+
+#include "repl/model/table.h"
+#include "repl/views/output.h"
+
+/* How many rows text shows if the user asked for no number, and the option that shows more. */
+typedef struct {
+	int64_t rows;
+	const char *option;
+} UsualLength;
+
+#define ALL_ROWS ((UsualLength){ INT64_MAX, NULL })
+
+/* `key` is its field in JSON, and may be NULL. A table without rows prints nothing. */
+void out_table(Output *out, const char *key, const Table *table, UsualLength usual);
+
+/* For views that lay the rows out themselves: how many to show, and the line that counts the others. */
+size_t table_rows_shown(const Table *table, UsualLength usual);
+void out_rows_left(Output *out, size_t n_left, UsualLength usual);
+
+/* A figure as that type of column spells it, with its bounds. */
+Words words_cell(ColumnType type, Cell cell);
+
+/* Adds a figure to an object as a row of a table would have it. */
+void json_add_cell(json_t *object, const Column *column, Cell cell);
+
+#endif

@@ -1,0 +1,42 @@
+/* What `:help`, Tab and the reference take for granted about every record of the command table. */
+#include "repl/shell/call.h"
+#include "tests/support/test.h"
+
+static void
+check_example_line(const char *text)
+{
+	g_auto(Line) line = line_split(text);
+	g_autoptr(GError) error = NULL;
+	g_auto(Call) call = { .command =
+		                  command_find(line_word_text(&line, 0), line_word_text(&line, 1), &error) };
+	if (call.command) {
+		g_free(line_take_redirect(&line, command_name_words(call.command),
+		                          call.command->traits & TAKES_RAW_TEXT));
+		call_parse(&call, &line, &error);
+	}
+	g_assert_no_error(error);
+}
+
+TEST(commands, each_has_help_and_an_example_that_parses)
+{
+	for (const Command *const *each = command_all(); *each; each++) {
+		const Command *command = *each;
+		g_autofree char *typed = g_strconcat(":", command->name, NULL);
+		assert_contains(command->usage, typed);
+		g_assert_true(command->summary && command->help && command->example &&
+		              !g_str_has_suffix(command->summary, "."));
+
+		g_auto(GStrv) lines = g_strsplit(command->example, "\n", -1);
+		for (char **line = lines; *line; line++)
+			if (**line == ':')
+				check_example_line(*line);
+	}
+}
+
+TEST(commands, each_is_found_by_its_name)
+{
+	for (const Command *const *command = command_all(); *command; command++) {
+		g_auto(GStrv) words = g_strsplit((*command)->name, " ", 2);
+		g_assert_true(command_find(words[0], words[1], NULL) == *command);
+	}
+}

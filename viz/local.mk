@@ -1,0 +1,56 @@
+libhlosh_a_SOURCES += \
+	viz/change.c \
+	viz/change.h \
+	viz/curve.c \
+	viz/curve.h \
+	viz/face.c \
+	viz/face.h \
+	viz/overlay.c \
+	viz/overlay.h \
+	viz/page.h \
+	viz/paint.c \
+	viz/paint.h \
+	viz/picture.c \
+	viz/picture.h \
+	viz/render.c \
+	viz/render.h \
+	viz/report.c \
+	viz/report.h \
+	viz/scene.c \
+	viz/scene.h \
+	viz/scene_json.c \
+	viz/scene_json.h \
+	viz/selection.c \
+	viz/selection.h \
+	viz/stack.c \
+	viz/stack.h \
+	viz/text_graph.c \
+	viz/text_graph.h \
+	viz/tint.c \
+	viz/tint.h
+
+# Only hlosh-draw links Graphviz, and it does not link readline: their licences clash.
+hlosh_draw_CPPFLAGS = -I$(top_srcdir) -D_GNU_SOURCE $(DRAW_CFLAGS)
+hlosh_draw_LDADD = libhlosh.a $(DRAW_LIBS) -lm
+hlosh_draw_SOURCES = \
+	viz/draw/graph.c \
+	viz/draw/graph.h \
+	viz/draw/label.c \
+	viz/draw/label.h \
+	viz/draw/main.c \
+	viz/draw/panels.c \
+	viz/draw/panels.h \
+	viz/draw/plot.c \
+	viz/draw/plot.h
+
+# The report's page is built into the binary. Its scripts are joined into one, in this order.
+page_scripts = viz/page/data.js viz/page/dom.js viz/page/timeline.js viz/page/camera.js viz/page/graph.js \
+	viz/page/sheets.js viz/page/main.js
+page_sources = viz/page/body.html viz/page/style.css $(page_scripts)
+nodist_libhlosh_a_SOURCES = page-text.c
+MOSTLYCLEANFILES = page-text.c
+page-text.c: $(page_sources)
+	$(AM_V_GEN)embed() { echo "const unsigned char page_$$1[] = {"; shift; \
+	  cat "$$@" | od -An -v -tu1 | sed 's/[0-9][0-9]*/&,/g'; echo '0 };'; }; \
+	(cd $(srcdir) && embed body viz/page/body.html && embed style viz/page/style.css && \
+	  embed script $(page_scripts)) >$@
