@@ -187,17 +187,17 @@ libhlosh_a_SOURCES += \
 	repl/views/lineage.h \
 	repl/views/output.c \
 	repl/views/output.h \
+	repl/views/picture/drawing.c \
+	repl/views/picture/drawing.h \
 	repl/views/picture/overlays.c \
 	repl/views/picture/overlays.h \
-	repl/views/picture/sketch.c \
-	repl/views/picture/sketch.h \
 	repl/views/picture/step.c \
 	repl/views/picture/step.h \
 	repl/views/picture/why.c \
 	repl/views/picture/why.h \
-	repl/views/report/chapter.c \
-	repl/views/report/chapter.h \
 	repl/views/report/instructions.c \
+	repl/views/report/revision.c \
+	repl/views/report/revision.h \
 	repl/views/report/sheets.c \
 	repl/views/steps.c \
 	repl/views/steps.h \

@@ -14,7 +14,7 @@ typedef enum { REVISION_LOAD, REVISION_PASS, REVISION_EDIT, REVISION_DUMP } Revi
 
 typedef struct {
 	int64_t instructions, computations, copies, collectives;
-} Census;
+} InstrCounts;
 
 /* Strings that do not apply are NULL, and numbers 0. */
 struct Revision {
@@ -36,7 +36,7 @@ struct Revision {
 
 	int64_t start, snapshot; /* the text that it was made from, and its own after all steps */
 	int64_t checksum;        /* of its own text */
-	Census census;           /* after all steps */
+	InstrCounts counts;      /* after all steps */
 
 	int64_t steps, cursor;
 	int64_t step_from; /* where the last `:step` began */

@@ -29,10 +29,10 @@ static const struct {
 	{ "start", offsetof(Revision, start), false },
 	{ "snapshot", offsetof(Revision, snapshot), false },
 	{ "checksum", offsetof(Revision, checksum), false },
-	{ "instructions", offsetof(Revision, census.instructions), false },
-	{ "computations", offsetof(Revision, census.computations), false },
-	{ "copies", offsetof(Revision, census.copies), false },
-	{ "collectives", offsetof(Revision, census.collectives), false },
+	{ "instructions", offsetof(Revision, counts.instructions), false },
+	{ "computations", offsetof(Revision, counts.computations), false },
+	{ "copies", offsetof(Revision, counts.copies), false },
+	{ "collectives", offsetof(Revision, counts.collectives), false },
 	{ "steps", offsetof(Revision, steps), false },
 	{ "cursor", offsetof(Revision, cursor), false },
 	{ "step_from", offsetof(Revision, step_from), false },
@@ -168,8 +168,8 @@ read_kind(const char *name, RevisionKind *kind)
 static bool
 is_plausible(const Revision *revision)
 {
-	const Census *census = &revision->census;
-	if (!is_count(census->instructions) || !is_count(census->copies) || !is_count(census->collectives))
+	const InstrCounts *counts = &revision->counts;
+	if (!is_count(counts->instructions) || !is_count(counts->copies) || !is_count(counts->collectives))
 		return false;
 	if (!revision->pass || revision->snapshot < 1 || !is_count(revision->steps) ||
 	    !is_count(revision->cursor) || !is_count(revision->step_from) ||

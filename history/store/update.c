@@ -127,17 +127,17 @@ history_add_module(History *history, const char *name)
 	return module;
 }
 
-static Census
-census_of(const HloModule *module)
+static InstrCounts
+count_instrs(const HloModule *module)
 {
-	Census census = { .instructions = module->n_instrs, .computations = module->n_computations };
+	InstrCounts counts = { .instructions = module->n_instrs, .computations = module->n_computations };
 	HLO_EACH_OF (instr, module, HLO_COPY)
-		census.copies++;
+		counts.copies++;
 	HLO_EACH_OF (instr, module, HLO_COPY_START)
-		census.copies++;
+		counts.copies++;
 	HLO_EACH_WITH (instr, module, HLO_OP_COLLECTIVE)
-		census.collectives++;
-	return census;
+		counts.collectives++;
+	return counts;
 }
 
 Revision *
@@ -145,7 +145,7 @@ history_add_result(History *history, Revision draft, GBytes *text, const HloModu
 {
 	draft.snapshot = history_add_text(history, text, draft.start);
 	draft.checksum = history_checksum(text);
-	draft.census = census_of(module);
+	draft.counts = count_instrs(module);
 	draft.version = PACKAGE_VERSION;
 	Revision *revision = mirror_add_revision(history, &draft);
 	note_growth(history, revision->module->revisions);

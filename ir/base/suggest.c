@@ -34,7 +34,7 @@ distance(const char *a, size_t n, const char *b, size_t m)
 }
 
 void
-suggestion_offer(Suggestion *suggestion, const char *candidate)
+suggestion_consider(Suggestion *suggestion, const char *candidate)
 {
 	size_t n = strlen(suggestion->typed), m = strlen(candidate);
 	size_t allowed = suggestion->best ? suggestion->distance : CLAMP(n / 3, 1, 3) + 1;

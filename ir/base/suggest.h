@@ -12,7 +12,7 @@ typedef struct {
 } Suggestion;
 
 /* `candidate` must outlive the suggestion. */
-void suggestion_offer(Suggestion *suggestion, const char *candidate);
+void suggestion_consider(Suggestion *suggestion, const char *candidate);
 
 /* "did you mean 'PREFIX+best'?", or else `otherwise`. The caller frees it. */
 char *suggestion_text(const Suggestion *suggestion, const char *prefix, const char *otherwise);

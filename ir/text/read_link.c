@@ -16,7 +16,7 @@ undefined_instr(Reader *r, HloText name)
 	g_autofree char *typed = g_strndup(name.at, name.n);
 	Suggestion suggestion = { .typed = typed };
 	HLO_EACH_INSTR (instr, r->scope->computation)
-		suggestion_offer(&suggestion, instr->name);
+		suggestion_consider(&suggestion, instr->name);
 	g_autofree char *advice = suggestion_text(&suggestion, "%", "define it, or correct the name");
 	return scan_fail(&r->s, name.at, "%%%s is not defined in this computation; %s", typed, advice);
 }
@@ -213,7 +213,7 @@ resolve_callees(Reader *r)
 		g_autofree char *typed = g_strndup(mention->name.at, mention->name.n);
 		Suggestion suggestion = { .typed = typed };
 		HLO_EACH_COMPUTATION (computation, r->module)
-			suggestion_offer(&suggestion, computation->name);
+			suggestion_consider(&suggestion, computation->name);
 		g_autofree char *advice =
 		    suggestion_text(&suggestion, "%", "include its text, or correct the name");
 		return scan_fail(&r->s, mention->name.at, "no computation is named %%%s; %s", typed, advice);

@@ -58,7 +58,7 @@ named_rules(const Rewrite *rw, const char *option, GError **error)
 		Suggestion suggestion = { .typed = g_strdelimit(*name, "_", '-') };
 		size_t position = 0;
 		for (; rule_at(position) && strcmp(rule_at(position)->about.name, *name) != 0; position++)
-			suggestion_offer(&suggestion, rule_at(position)->about.name);
+			suggestion_consider(&suggestion, rule_at(position)->about.name);
 		if (!rule_at(position)) {
 			g_autofree char *advice =
 			    suggestion_text(&suggestion, "", ":passes algsimp lists them");

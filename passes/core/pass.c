@@ -35,7 +35,7 @@ pass_find(const char *name, GError **error)
 		g_autofree char *known = with_dashes((*pass)->name);
 		if (strcmp(known, wanted) == 0)
 			return *pass;
-		suggestion_offer(&suggestion, (*pass)->name);
+		suggestion_consider(&suggestion, (*pass)->name);
 	}
 	g_autofree char *advice = suggestion_text(&suggestion, "", ":passes lists them");
 	hlo_set_error(error, "no pass named '%s'; %s", name, advice);

@@ -2,8 +2,8 @@
 
 enum { BYTES_OF_A_SIGHTING = 64 };
 
-/* The first value seen for one leaf, at one moment, among the devices of one class. Claims are about bits, so
- * a hash stands for it. */
+/* The first value seen for one leaf, at one context_hash, among the devices of one class. Claims are about
+ * bits, so a hash stands for it. */
 typedef struct {
 	uint64_t key; /* first, for g_int64_hash */
 	uint64_t bits;
@@ -45,8 +45,8 @@ test_leaf(Tester *tester, const HloEvalEvent *event, size_t leaf)
 	uint32_t class =
 	    replication_class(tester->analysis, event->instr, leaf, device / partitions, device % partitions);
 	Sighting now = { .key = hlo_hash_mix(
-		             hlo_hash_mix(hlo_hash_mix(hlo_hash_mix(0, event->moment), event->instr->id),
-		                          leaf),
+		             hlo_hash_mix(
+		                 hlo_hash_mix(hlo_hash_mix(0, event->context_hash), event->instr->id), leaf),
 		             class),
 		         .bits = hlo_hash_bytes(array->data, (size_t)array->shape->bytes),
 		         .device = event->device };

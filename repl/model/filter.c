@@ -42,7 +42,7 @@ find_key(const char *name, GError **error)
 	for (size_t i = 0; filter_keys[i].name; i++) {
 		if (strcmp(filter_keys[i].name, name) == 0)
 			return &filter_keys[i];
-		suggestion_offer(&suggestion, filter_keys[i].name);
+		suggestion_consider(&suggestion, filter_keys[i].name);
 		g_string_append_printf(known, " %s=", filter_keys[i].name);
 	}
 	g_autofree char *hint = suggestion_text(&suggestion, "", known->str);

@@ -113,7 +113,7 @@ check_opcode(const char *pattern, GError **error)
 		return true;
 	Suggestion suggestion = { .typed = pattern };
 	for (size_t op = HLO_UNKNOWN + 1; op < HLO_OPCODE_COUNT; op++)
-		suggestion_offer(&suggestion, hlo_ops[op].name);
+		suggestion_consider(&suggestion, hlo_ops[op].name);
 	g_autofree char *hint =
 	    suggestion_text(&suggestion, "", "end it with * to find an opcode that hlosh does not know");
 	return hlo_fail(error, "no opcode named '%s'; %s", pattern, hint);

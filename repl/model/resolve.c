@@ -27,7 +27,7 @@ resolve_computation(const HloModule *module, const char *word, GError **error)
 	}
 	Suggestion suggestion = { .typed = name };
 	HLO_EACH_COMPUTATION (computation, module)
-		suggestion_offer(&suggestion, computation->name);
+		suggestion_consider(&suggestion, computation->name);
 	g_autofree char *otherwise = g_strdup_printf("the entry is '%s'", module->entry->name);
 	g_autofree char *advice = suggestion_text(&suggestion, "", otherwise);
 	hlo_set_error(error, "no computation named '%s'; %s", name, advice);
@@ -47,7 +47,7 @@ fail_missing(const HloModule *module, const HloComputation *within, const char *
 		if (within && computation != within)
 			continue;
 		HLO_EACH_INSTR (instr, computation)
-			suggestion_offer(&suggestion, instr->name);
+			suggestion_consider(&suggestion, instr->name);
 	}
 	g_autofree char *advice = suggestion_text(&suggestion, "%", ":find name=GLOB searches the names");
 	hlo_set_error(error, "no instruction named '%%%s'%s%s; %s", name, within ? " in " : "",

@@ -63,7 +63,7 @@ find_option(const Command *command, const char *name, CommandOption *found, GErr
 		*found = g_array_index(options, CommandOption, i);
 		if (strcmp(found->name, name) == 0)
 			return true;
-		suggestion_offer(&suggestion, found->name);
+		suggestion_consider(&suggestion, found->name);
 	}
 	g_autofree char *usage = g_strconcat("usage: ", command->usage, NULL);
 	g_autofree char *advice = suggestion_text(&suggestion, "", usage);

@@ -73,7 +73,7 @@ fail_unknown(const char *word, GError **error)
 	Suggestion suggestion = { .typed = word };
 	for (const Command *const *command = commands; *command; command++) {
 		const char *name = (*command)->name;
-		suggestion_offer(&suggestion, hlo_intern_string((HloText){ name, strcspn(name, " ") }));
+		suggestion_consider(&suggestion, hlo_intern_string((HloText){ name, strcspn(name, " ") }));
 	}
 	g_autofree char *advice = suggestion_text(&suggestion, ":", ":help lists them");
 	hlo_set_error(error, "no command named ':%.60s'; %s", word, advice);
@@ -87,7 +87,7 @@ fail_in_group(const char *first, const char *second, GError **error)
 	for (const Command *const *command = commands; *command; command++) {
 		if (!command_is_in_group(*command, first))
 			continue;
-		suggestion_offer(&suggestion, (*command)->name + strlen(first) + 1);
+		suggestion_consider(&suggestion, (*command)->name + strlen(first) + 1);
 		g_string_append_printf(choices, "\n  %s", (*command)->usage);
 	}
 	g_autofree char *prefix = g_strdup_printf(":%s ", first);

@@ -3,7 +3,7 @@
 #include "ir/text/read.h"
 
 char *
-draft_read(const Draft *draft, GError **error)
+draft_read(const EditDraft *draft, GError **error)
 {
 	g_autoptr(GBytes) bytes = hlo_read_bytes(draft->file.path, error);
 	if (!bytes)
@@ -14,7 +14,7 @@ draft_read(const Draft *draft, GError **error)
 }
 
 void
-draft_free(Draft *draft)
+draft_free(EditDraft *draft)
 {
 	/* Text that was saved after the editor returned is nowhere else, so its file stays. */
 	g_autofree char *saved = draft->file.path ? draft_read(draft, NULL) : NULL;

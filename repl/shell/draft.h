@@ -11,11 +11,11 @@ typedef struct {
 	bool is_whole_module;
 	Scratch file;
 	bool keeps_file;
-} Draft;
+} EditDraft;
 
 /* What the file holds now. The caller frees it. */
-char *draft_read(const Draft *draft, GError **error);
+char *draft_read(const EditDraft *draft, GError **error);
 
-void draft_free(Draft *draft);
+void draft_free(EditDraft *draft);
 
 #endif

@@ -65,7 +65,7 @@ setting_find(const char *name, GError **error)
 	for (const Setting *const *setting = settings; *setting; setting++) {
 		if (strcmp((*setting)->name, name) == 0)
 			return *setting;
-		suggestion_offer(&suggestion, (*setting)->name);
+		suggestion_consider(&suggestion, (*setting)->name);
 	}
 	g_autofree char *advice = suggestion_text(&suggestion, "", ":set lists them");
 	hlo_set_error(error, "no setting named '%s'; %s", name, advice);

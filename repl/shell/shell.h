@@ -31,7 +31,7 @@ struct Shell {
 	bool silent;      /* their notes are dropped */
 
 	PassQueue queue;
-	Draft *draft;       /* of :edit, or NULL */
+	EditDraft *draft;   /* of :edit, or NULL */
 	bool viewer_opened; /* on the desktop */
 };
 

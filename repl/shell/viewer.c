@@ -6,7 +6,7 @@
 #include "ir/base/child.h"
 #include "repl/shell/command.h"
 #include "repl/shell/state_folder.h"
-#include "repl/views/picture/sketch.h"
+#include "repl/views/picture/drawing.h"
 #include "viz/text_graph.h"
 
 enum { KITTY_PIECE_BYTES = 4096, PNG_WIDTH_OFFSET = 16, WIDEST_NAME_COLUMN = 28 };

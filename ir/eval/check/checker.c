@@ -135,11 +135,11 @@ compare_runs(Checker *checker, const Trial *trial, HloEvalOptions options, const
 	if (!edit && unequal)
 		edit = run_comparison_only_edit(&comparison, how);
 
-	Agreement agreement = run_comparison_of_outputs(&comparison);
-	if (edit || (agreement == ARRAYS_DIFFER && n_jittered))
+	Closeness closeness = run_comparison_of_outputs(&comparison);
+	if (edit || (closeness == ARRAYS_DIFFER && n_jittered))
 		return report_difference(checker, trial, &comparison,
 		                         edit ? edit : run_comparison_culprit(&comparison, how), how);
-	if (agreement == ARRAYS_DIFFER) {
+	if (closeness == ARRAYS_DIFFER) {
 		run_comparison_append_output(how, &comparison);
 		add_doubt(checker, NULL,
 		          g_string_append(
@@ -151,7 +151,7 @@ compare_runs(Checker *checker, const Trial *trial, HloEvalOptions options, const
 	if (hidden)
 		add_doubt(checker, hidden, how->str);
 	coverage_add(checker->coverage, expected, actual, comparison.outputs);
-	checker->check.rounded |= agreement != ARRAYS_EQUAL;
+	checker->check.rounded |= closeness != ARRAYS_EQUAL;
 	checker->check.n_trials++;
 	return true;
 }

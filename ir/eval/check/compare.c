@@ -58,22 +58,22 @@ judge(ArrayPair *pair)
 {
 	size_t count = hlo_value_n_numbers(pair->expected), n_unequal = 0, n_far = 0, first = 0;
 	double factor = sure_factor(pair->n_jittered);
-	pair->agreement = ARRAYS_EQUAL;
+	pair->closeness = ARRAYS_EQUAL;
 	for (size_t i = 0; i < count; i++) {
 		double gap = distance(number_type(pair), pair->expected, pair->actual, i);
 		if (gap == 0)
 			continue;
-		Agreement agreement = is_within(pair, i, gap, USUAL_FACTOR) ? ARRAYS_CLOSE
+		Closeness closeness = is_within(pair, i, gap, USUAL_FACTOR) ? ARRAYS_CLOSE
 		                      : is_within(pair, i, gap, factor)     ? ARRAYS_DOUBTFUL
 		                                                            : ARRAYS_DIFFER;
 		n_unequal++;
-		n_far += agreement != ARRAYS_CLOSE;
-		first = agreement > pair->agreement ? i : first;
-		pair->agreement = MAX(pair->agreement, agreement);
+		n_far += closeness != ARRAYS_CLOSE;
+		first = closeness > pair->closeness ? i : first;
+		pair->closeness = MAX(pair->closeness, closeness);
 	}
 	/* Chance does not strike one element in four. */
 	if (n_far >= 8 && 4 * n_far >= n_unequal)
-		pair->agreement = ARRAYS_DIFFER;
+		pair->closeness = ARRAYS_DIFFER;
 	pair->element = hlo_type_is_complex(pair->expected->shape->type) ? first / 2 : first;
 }
 
@@ -95,7 +95,7 @@ array_pair_clear(ArrayPair *pair)
 void
 array_pair_add_jittered(ArrayPair *pair, const HloValue *jittered)
 {
-	if (pair->agreement < ARRAYS_DOUBTFUL || jittered->shape != pair->expected->shape)
+	if (pair->closeness < ARRAYS_DOUBTFUL || jittered->shape != pair->expected->shape)
 		return;
 	size_t count = hlo_value_n_numbers(jittered);
 	pair->spread = pair->spread ? pair->spread : g_new0(double, count);
@@ -115,7 +115,7 @@ array_pair_mark_compared(const ArrayPair *pair, bool *compared)
 	HloSummary summary = hlo_value_summary(pair->expected);
 	for (size_t i = 0, count = hlo_value_n_numbers(pair->expected); i < count; i++) {
 		double expected = hlo_element_double(type, pair->expected->data, i);
-		double gap = pair->agreement ? distance(type, pair->expected, pair->actual, i) : 0;
+		double gap = pair->closeness ? distance(type, pair->expected, pair->actual, i) : 0;
 		/* Beside finite numbers, an infinity is a mask rather than an overflow. */
 		bool telling =
 		    isfinite(expected) || (isinf(expected) && summary.n_finite > 0 && !pair->extreme);

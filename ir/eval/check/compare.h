@@ -9,7 +9,7 @@ typedef enum {
 	ARRAYS_CLOSE,
 	ARRAYS_DOUBTFUL, /* a few elements are far apart, but the jittered runs are too few to be sure */
 	ARRAYS_DIFFER,
-} Agreement;
+} Closeness;
 
 typedef struct {
 	const HloValue *expected, *actual;
@@ -18,7 +18,7 @@ typedef struct {
 	double *spread; /* for each number, how far jitter has moved it; NULL until it has */
 	size_t n_jittered;
 
-	Agreement agreement;
+	Closeness closeness;
 	size_t element; /* unless they are equal: the first that is at fault, or else the first that is
 	                   unequal */
 } ArrayPair;

@@ -128,21 +128,21 @@ run_comparison_add_jittered(RunComparison *comparison, const Recording *jittered
 	}
 }
 
-Agreement
+Closeness
 run_comparison_of_outputs(const RunComparison *comparison)
 {
-	Agreement worst = ARRAYS_EQUAL;
+	Closeness worst = ARRAYS_EQUAL;
 	for (guint i = 0; i < comparison->before->outputs->len; i++)
-		worst = MAX(worst, comparison->outputs[i].agreement);
+		worst = MAX(worst, comparison->outputs[i].closeness);
 	return worst;
 }
 
-Agreement
+Closeness
 run_comparison_of_inner(const RunComparison *comparison)
 {
-	Agreement worst = ARRAYS_EQUAL;
+	Closeness worst = ARRAYS_EQUAL;
 	for (guint i = 0; i < comparison->inner->len; i++)
-		worst = MAX(worst, inner_at(comparison, i)->pair.agreement);
+		worst = MAX(worst, inner_at(comparison, i)->pair.closeness);
 	return worst;
 }
 
@@ -150,8 +150,8 @@ void
 run_comparison_append_output(GString *out, const RunComparison *comparison)
 {
 	size_t i = 0;
-	for (Agreement worst = run_comparison_of_outputs(comparison);
-	     comparison->outputs[i].agreement != worst;)
+	for (Closeness worst = run_comparison_of_outputs(comparison);
+	     comparison->outputs[i].closeness != worst;)
 		i++;
 	const RunOutput *output = output_at(comparison->after, i);
 	array_pair_append(g_string_append(out, output->name), &comparison->outputs[i], output->array->shape,
@@ -179,8 +179,8 @@ truly_differs(const RunComparison *comparison, const InnerPair *inner)
 	                         ? counterpart->was->op == HLO_CONSTANT
 	                         : counterpart->same_operands && hlo_instr_is_elementwise(instr) &&
 	                               instr->op != counterpart->was->op;
-	return (inner->pair.agreement == ARRAYS_DIFFER && inner->pair.n_jittered > 0) ||
-	       (other_meaning && inner->pair.agreement != ARRAYS_EQUAL);
+	return (inner->pair.closeness == ARRAYS_DIFFER && inner->pair.n_jittered > 0) ||
+	       (other_meaning && inner->pair.closeness != ARRAYS_EQUAL);
 }
 
 const HloInstr *

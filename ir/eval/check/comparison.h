@@ -26,9 +26,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RunComparison, run_comparison_clear)
 /* Takes in a jittered run of the first module. */
 void run_comparison_add_jittered(RunComparison *comparison, const Recording *jittered);
 
-/* The worst agreement of any output, and of any inner value. */
-Agreement run_comparison_of_outputs(const RunComparison *comparison);
-Agreement run_comparison_of_inner(const RunComparison *comparison);
+/* The worst closeness of any output, and of any inner value. */
+Closeness run_comparison_of_outputs(const RunComparison *comparison);
+Closeness run_comparison_of_inner(const RunComparison *comparison);
 
 /* Appends "result[1] is 3, where it was 2" for the output that agrees least. */
 void run_comparison_append_output(GString *out, const RunComparison *comparison);

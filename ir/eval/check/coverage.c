@@ -92,7 +92,7 @@ coverage_add(Coverage *coverage, const Recording *before, const Recording *after
 			continue;
 		OutputCoverage *known = output_coverage(coverage, output);
 		array_pair_mark_compared(&pairs[i], known->compared);
-		known->unequal |= pairs[i].agreement != ARRAYS_EQUAL;
+		known->unequal |= pairs[i].closeness != ARRAYS_EQUAL;
 	}
 }
 

@@ -24,8 +24,8 @@ typedef struct {
 	size_t device;
 	HloValue *value;
 	HloValue *const *operands;
-	uint64_t
-	    moment; /* stands for the calls and iterations that led here: equal on devices that are in step */
+	uint64_t context_hash; /* stands for the calls and iterations that led here: equal on devices that are
+	                          in step */
 	const struct Frame *frame; /* see machine.h; its callers tell the calls and iterations themselves */
 } HloEvalEvent;
 

@@ -108,7 +108,8 @@ static void
 note_carried(Tracer *tracer, const HloEvalEvent *event, const HloValue *state)
 {
 	const Frame *loop = event->frame->caller;
-	uint64_t run = hlo_hash_mix(hlo_hash_mix(loop->moment + 1, frame_instr(loop)->id), event->device);
+	uint64_t run =
+	    hlo_hash_mix(hlo_hash_mix(loop->context_hash + 1, frame_instr(loop)->id), event->device);
 	Mark previous = 0;
 	for (int64_t i = 0; state->marks && i < state->shape->count; i++) {
 		Mark mark = marks_data(state->marks)[i];

@@ -16,8 +16,9 @@ device_enter(Device *device, const ComputationPlan *plan, GPtrArray *arguments)
 	frame->arguments = arguments;
 	frame->operands = hlo_value_list_new();
 	if (caller)
-		frame->moment = hlo_hash_mix(hlo_hash_mix(caller->moment + 1, frame_instr(caller)->id),
-		                             (uint64_t)caller->iterations);
+		frame->context_hash =
+		    hlo_hash_mix(hlo_hash_mix(caller->context_hash + 1, frame_instr(caller)->id),
+		                 (uint64_t)caller->iterations);
 	device->top = frame;
 }
 
@@ -288,9 +289,8 @@ finish_step(Machine *machine, Device *device)
 	HloValue *value = value_conformed(g_steal_pointer(&frame->answer), step->instr->shape);
 	if (options->jitter)
 		value = jitter_result(step->instr, value, frame->from_whole, options->jitter);
-	HloEvalEvent event = {
-		step->instr, device->number, value, frame_operands(frame), frame->moment, frame
-	};
+	HloEvalEvent event = { step->instr,           device->number,      value,
+		               frame_operands(frame), frame->context_hash, frame };
 	bool goes_on = device->embedded || !options->observe || options->observe(&event, options->data);
 	if (step->instr == options->target && !device->embedded && !device->result)
 		device->result = hlo_value_ref(value);

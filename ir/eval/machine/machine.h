@@ -11,7 +11,7 @@ struct Frame {
 	Frame *caller;
 	const ComputationPlan *plan;
 	GPtrArray *arguments; /* NULL for the entry */
-	uint64_t moment;
+	uint64_t context_hash;
 
 	/* The step in hand. */
 	uint32_t at;

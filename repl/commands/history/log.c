@@ -9,8 +9,8 @@ static const char *const count_titles[N_COUNTS] = { "instructions", "copies", "c
 static int64_t
 count_of(const Revision *revision, size_t which)
 {
-	const Census *census = &revision->census;
-	return (int64_t[N_COUNTS]){ census->instructions, census->copies, census->collectives }[which];
+	const InstrCounts *counts = &revision->counts;
+	return (int64_t[N_COUNTS]){ counts->instructions, counts->copies, counts->collectives }[which];
 }
 
 /* Empty where it is 0, or where the parent's counts are not those of the state that this was made from. */

@@ -2,7 +2,7 @@
 #include "repl/shell/comparison.h"
 #include "repl/shell/files.h"
 #include "repl/views/answers/looking.h"
-#include "repl/views/picture/sketch.h"
+#include "repl/views/picture/drawing.h"
 
 static bool
 write_picture(const Call *call, const MemoryAnswer *answer, const char *path, GError **error)

@@ -10,13 +10,13 @@
 
 enum { FAULTS_SHOWN = 5 };
 
-static Draft *
+static EditDraft *
 new_draft(Shell *shell, const char *original, const char *typed)
 {
-	Draft **slot = &shell->draft;
+	EditDraft **slot = &shell->draft;
 	g_clear_pointer(slot, draft_free);
-	*slot =
-	    g_memdup2(&(Draft){ .original = g_strdup(original), .typed = g_strdup(typed) }, sizeof(Draft));
+	*slot = g_memdup2(&(EditDraft){ .original = g_strdup(original), .typed = g_strdup(typed) },
+	                  sizeof(EditDraft));
 	return *slot;
 }
 
@@ -46,10 +46,10 @@ run_editor(const char *path, GError **error)
 }
 
 /* Opens the piece's draft, which is made if there is none, and reads it back. */
-static Draft *
+static EditDraft *
 ask_editor(Shell *shell, const char *original, bool is_whole_module, GError **error)
 {
-	Draft *draft = shell->draft;
+	EditDraft *draft = shell->draft;
 	if (!draft || strcmp(draft->original, original) != 0)
 		draft = new_draft(shell, original, original);
 	draft->is_whole_module = is_whole_module;
@@ -166,7 +166,7 @@ run_edit(Shell *shell, const Call *call, GError **error)
 		return false;
 	g_autofree char *original = g_strndup(text.at, text.n);
 	g_autofree char *defined = equals ? with_definition(original, equals + 1) : NULL;
-	Draft *draft =
+	EditDraft *draft =
 	    defined ? new_draft(shell, original, defined) : ask_editor(shell, original, !*word, error);
 	if (!draft)
 		return false;

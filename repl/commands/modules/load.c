@@ -18,7 +18,7 @@ keep_named(GPtrArray *modules, const char *name, GError **error)
 			g_ptr_array_remove_range(modules, 0, i);
 			return true;
 		}
-		suggestion_offer(&suggestion, module->name);
+		suggestion_consider(&suggestion, module->name);
 	}
 	const HloModule *first = modules->pdata[0];
 	g_autofree char *otherwise = g_strdup_printf("its first is '%s'", first->name);

@@ -65,7 +65,7 @@ choose_module(const GPtrArray *dumps, const char *wanted, const char *folder, GE
 		return chosen;
 	Suggestion suggestion = { .typed = wanted };
 	for (guint i = 0; i < dumps->len && !strchr(wanted, '~'); i++)
-		suggestion_offer(&suggestion, ((DumpModule *)dumps->pdata[i])->name);
+		suggestion_consider(&suggestion, ((DumpModule *)dumps->pdata[i])->name);
 	g_autofree char *names = list_modules(dumps, NULL);
 	g_autofree char *otherwise = g_strconcat("it has ", names, NULL);
 	g_autofree char *advice = suggestion_text(&suggestion, "", otherwise);
@@ -101,8 +101,8 @@ add_fields(Output *out, const Revision *last, const GPtrArray *dumps, const Dump
 {
 	out_field(out, "module", json_string(last->module->name));
 	out_field(out, "modules", json_pack("[s]", last->module->name));
-	out_field(out, "computations", json_integer(last->census.computations));
-	out_field(out, "instructions", json_integer(last->census.instructions));
+	out_field(out, "computations", json_integer(last->counts.computations));
+	out_field(out, "instructions", json_integer(last->counts.instructions));
 	out_field(out, "revisions", json_integer(last->number));
 	out_field(out, "snapshots", json_integer(loaded->files->len));
 	json_t *others = json_array(), *reasons = json_array();

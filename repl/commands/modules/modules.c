@@ -10,7 +10,7 @@ json_of_module(const LoadedModule *module, bool current)
 	return json_pack("{s:o, s:b, s:I, s:I, s:I, s:o}", "module", json_of_text(module->name), "current",
 	                 current, "revision", (json_int_t)module->current, "revisions",
 	                 (json_int_t)module->revisions->len, "instructions",
-	                 (json_int_t)revision->census.instructions, "path",
+	                 (json_int_t)revision->counts.instructions, "path",
 	                 json_of_text(history_revision(module, 1)->path));
 }
 
@@ -32,7 +32,7 @@ run_modules(Shell *shell, const Call *call, G_GNUC_UNUSED GError **error)
 		           width, module->name);
 		out_text(call->out, "  revision %" PRId64 " of %u, %s\n", module->current,
 		         module->revisions->len,
-		         words_count(revision->census.instructions, "instruction").text);
+		         words_count(revision->counts.instructions, "instruction").text);
 		json_array_append_new(list, json_of_module(module, current));
 	}
 	if (modules->len == 0)
@@ -57,7 +57,7 @@ fail_no_module(const History *history, const char *name, GError **error)
 	const GPtrArray *modules = history_modules(history);
 	Suggestion suggestion = { .typed = name };
 	for (guint i = 0; i < modules->len; i++)
-		suggestion_offer(&suggestion, ((const LoadedModule *)modules->pdata[i])->name);
+		suggestion_consider(&suggestion, ((const LoadedModule *)modules->pdata[i])->name);
 	g_autofree char *advice = suggestion_text(&suggestion, "", ":modules lists them");
 	return hlo_fail(error, "no module named '%s'; %s", name, advice);
 }

@@ -12,20 +12,20 @@ run_dot(Shell *shell, const Call *call, GError **error)
 	Format format = FORMAT_DOT;
 	if (path && !format_of_path(path, &format, error))
 		return false;
-	g_autoptr(Sketch) sketch = sketch_of_call(shell, call, error);
-	if (!sketch)
+	g_autoptr(Drawing) drawing = drawing_of_call(shell, call, error);
+	if (!drawing)
 		return false;
-	g_autoptr(GBytes) bytes = viewer_render(shell, sketch->scene, format, error);
+	g_autoptr(GBytes) bytes = viewer_render(shell, drawing->scene, format, error);
 	if (!bytes || (path && !write_file(call, path, bytes, error)))
 		return false;
 
-	out_field(call->out, "left_out", json_integer((json_int_t)sketch->left_out));
+	out_field(call->out, "left_out", json_integer((json_int_t)drawing->left_out));
 	if (!path) {
 		out_document(call->out, "dot", bytes);
 		return true;
 	}
 	out_field(call->out, "path", json_of_text(path));
-	out_text(call->out, "wrote %s: %s\n", path, sketch->title);
+	out_text(call->out, "wrote %s: %s\n", path, drawing->title);
 	return true;
 }
 
@@ -52,11 +52,11 @@ run_view(Shell *shell, const Call *call, GError **error)
 {
 	if (call_option(call, "-o"))
 		return run_dot(shell, call, error);
-	g_autoptr(Sketch) sketch = sketch_of_call(shell, call, error);
-	if (!sketch)
+	g_autoptr(Drawing) drawing = drawing_of_call(shell, call, error);
+	if (!drawing)
 		return false;
-	out_field(call->out, "left_out", json_integer((json_int_t)sketch->left_out));
-	return viewer_show(shell, call->out, sketch->scene, false, error);
+	out_field(call->out, "left_out", json_integer((json_int_t)drawing->left_out));
+	return viewer_show(shell, call->out, drawing->scene, false, error);
 }
 
 const Command command_view = {
@@ -89,7 +89,7 @@ view_after_step(Shell *shell, Output *out)
 	if (out_is_json(out) || !g_str_equal(workspace_setting(shell->workspace, setting_view.name), "auto"))
 		return;
 	g_autoptr(GError) error = NULL;
-	g_autoptr(Sketch) sketch = sketch_of_last_step(shell, &error);
-	if (!sketch || !viewer_show(shell, out, sketch->scene, true, &error))
+	g_autoptr(Drawing) drawing = drawing_of_last_step(shell, &error);
+	if (!drawing || !viewer_show(shell, out, drawing->scene, true, &error))
 		out_note(out, "no picture: %s", error->message);
 }

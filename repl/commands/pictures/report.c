@@ -5,7 +5,7 @@
 #include "repl/shell/files.h"
 #include "repl/shell/viewer.h"
 #include "repl/views/picture/overlays.h"
-#include "repl/views/report/chapter.h"
+#include "repl/views/report/revision.h"
 
 /* Kept free for the notes on what was left out. */
 enum { SPARE_BYTES = 500, FIELD_BYTES = sizeof ",\"packed\":\"\"" };
@@ -25,7 +25,7 @@ typedef struct {
 	int64_t room;       /* in bytes */
 	GPtrArray *listed;  /* revisions, the most wanted first */
 	GPtrArray *entries; /* theirs in the timeline */
-	size_t n_told;      /* how many have their chapter */
+	size_t n_told;      /* how many have their report */
 
 	Lineage *lineage;
 	GPtrArray *branch; /* the revisions that it covers */
@@ -67,13 +67,13 @@ timeline_entry(const Revision *revision)
 	if (revision_is_half_played(revision))
 		g_string_append_printf(note, "at step %" PRId64 " of %" PRId64 "; the plots count its end",
 		                       revision->cursor, revision->steps);
-	Census census = revision->census;
+	InstrCounts counts = revision->counts;
 	return json_pack("{s:I, s:I, s:o, s:o, s:I, s:I, s:I}", "number", (json_int_t)revision->number,
 	                 "parent", (json_int_t)(revision->parent ? revision->parent->number : 0), "pass",
 	                 report_text(revision->pass, REPORT_LINE_CHARACTERS), "note",
 	                 report_text(note->str, REPORT_LINE_CHARACTERS), "instructions",
-	                 (json_int_t)census.instructions, "copies", (json_int_t)census.copies, "collectives",
-	                 (json_int_t)census.collectives);
+	                 (json_int_t)counts.instructions, "copies", (json_int_t)counts.copies, "collectives",
+	                 (json_int_t)counts.collectives);
 }
 
 /* Lists the current revision, those before it from the latest back, and then those after it. The timeline may
@@ -110,7 +110,7 @@ follow_branch(Writer *writer, Revision *revision, GError **error)
 }
 
 static bool
-add_chapters(Writer *writer, GError **error)
+add_reports(Writer *writer, GError **error)
 {
 	for (; writer->n_told < writer->listed->len; writer->n_told++) {
 		hlo_progress("drawing revisions", writer->n_told, writer->listed->len);
@@ -118,7 +118,7 @@ add_chapters(Writer *writer, GError **error)
 		if (!follow_branch(writer, revision, error))
 			return false;
 		json_auto_t *details =
-		    chapter_of_revision(writer->shell->workspace, revision, writer->lineage, error);
+		    report_of_revision(writer->shell->workspace, revision, writer->lineage, error);
 		if (!details)
 			return false;
 		json_auto_t *packed = report_pack(details);
@@ -174,7 +174,7 @@ run_report(Shell *shell, const Call *call, GError **error)
 	              (int64_t)g_bytes_get_size(empty_page) - SPARE_BYTES;
 	warn_if_nothing_draws(shell, call->out);
 	list_revisions(&writer);
-	if (!add_chapters(&writer, error))
+	if (!add_reports(&writer, error))
 		return false;
 	g_autofree char *note = left_out_note(&writer);
 	if (note)

@@ -55,38 +55,38 @@ arguments_clear(Arguments *arguments)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Arguments, arguments_clear)
 
 static void
-mark_all(Sketch *sketch, const GPtrArray *instrs)
+mark_all(Drawing *drawing, const GPtrArray *instrs)
 {
 	for (size_t i = 0; i < instrs->len; i++)
-		if (selection_has(sketch->selections[SIDE_AFTER], instrs->pdata[i]))
-			marks_add(sketch->marks, instrs->pdata[i], NULL);
+		if (selection_has(drawing->selections[SIDE_AFTER], instrs->pdata[i]))
+			marks_add(drawing->marks, instrs->pdata[i], NULL);
 }
 
 static void
-choose_neighbourhood(Sketch *sketch, const GPtrArray *instrs)
+choose_neighbourhood(Drawing *drawing, const GPtrArray *instrs)
 {
 	const HloInstr *first = instrs->pdata[0];
-	sketch->title = g_strdup_printf("Around %%%s%s in %%%s", first->name,
-	                                instrs->len > 1 ? " and others" : "", first->computation->name);
-	sketch_choose_around(sketch, instrs, NEIGHBOURHOOD_RADIUS);
-	mark_all(sketch, instrs);
+	drawing->title = g_strdup_printf("Around %%%s%s in %%%s", first->name,
+	                                 instrs->len > 1 ? " and others" : "", first->computation->name);
+	drawing_choose_around(drawing, instrs, NEIGHBOURHOOD_RADIUS);
+	mark_all(drawing, instrs);
 }
 
 static void
-choose_by_default(Sketch *sketch, const HloModule *module, const Trace *trace)
+choose_by_default(Drawing *drawing, const HloModule *module, const Trace *trace)
 {
 	HloInstr *subject = trace ? step_subject_in(trace, module) : NULL;
 	if (!subject) {
-		sketch_choose_computation(sketch, module->entry);
+		drawing_choose_computation(drawing, module->entry);
 		return;
 	}
 	g_autoptr(GPtrArray) instrs = g_ptr_array_new();
 	g_ptr_array_add(instrs, subject);
-	choose_neighbourhood(sketch, instrs);
+	choose_neighbourhood(drawing, instrs);
 }
 
 static bool
-choose_matches(Sketch *sketch, const Call *call, GError **error)
+choose_matches(Drawing *drawing, const Call *call, GError **error)
 {
 	g_autoptr(Filter) filter = filter_parse(call->args, call->n_args, error);
 	if (!filter)
@@ -95,14 +95,14 @@ choose_matches(Sketch *sketch, const Call *call, GError **error)
 	g_autofree char *words = g_strjoinv(" ", call->args);
 	if (matches->len == 0)
 		return hlo_fail(error, "no instruction matches %s; try a wider filter", words);
-	sketch->title = g_strdup_printf("%s with %s", words_count(matches->len, "instruction").text, words);
-	sketch_choose_around(sketch, matches, MATCH_RADIUS);
-	mark_all(sketch, matches);
+	drawing->title = g_strdup_printf("%s with %s", words_count(matches->len, "instruction").text, words);
+	drawing_choose_around(drawing, matches, MATCH_RADIUS);
+	mark_all(drawing, matches);
 	return true;
 }
 
 static bool
-choose_path(Sketch *sketch, const GPtrArray *ends, GError **error)
+choose_path(Drawing *drawing, const GPtrArray *ends, GError **error)
 {
 	if (ends->len != 2)
 		return hlo_fail(error, "a path has two ends; write --path %%a %%b");
@@ -112,12 +112,12 @@ choose_path(Sketch *sketch, const GPtrArray *ends, GError **error)
 		return hlo_fail(error,
 		                "no path leads from %%%s to %%%s, or back; without --path both are drawn",
 		                a->name, b->name);
-	sketch->title = g_strdup_printf("%s between %%%s and %%%s", words_count(path->len - 1, "edge").text,
-	                                a->name, b->name);
-	sketch_choose_around(sketch, path, 0);
-	mark_all(sketch, ends);
+	drawing->title = g_strdup_printf("%s between %%%s and %%%s", words_count(path->len - 1, "edge").text,
+	                                 a->name, b->name);
+	drawing_choose_around(drawing, path, 0);
+	mark_all(drawing, ends);
 	for (size_t i = 1; i < path->len; i++)
-		marks_link(sketch->marks, path->pdata[i - 1], path->pdata[i]);
+		marks_link(drawing->marks, path->pdata[i - 1], path->pdata[i]);
 	return true;
 }
 
@@ -132,13 +132,13 @@ named_computation(const HloModule *module, const char *word)
 }
 
 static bool
-choose_named(Sketch *sketch, const Call *call, GError **error)
+choose_named(Drawing *drawing, const Call *call, GError **error)
 {
 	bool is_path = call_option(call, "--path") != NULL;
 	const HloComputation *computation =
 	    call->n_args == 1 && !is_path ? named_computation(call->module, call->args[0]) : NULL;
 	if (computation) {
-		sketch_choose_computation(sketch, computation);
+		drawing_choose_computation(drawing, computation);
 		return true;
 	}
 	g_autoptr(GPtrArray) instrs = g_ptr_array_new();
@@ -149,19 +149,19 @@ choose_named(Sketch *sketch, const Call *call, GError **error)
 		g_ptr_array_add(instrs, instr);
 	}
 	if (is_path)
-		return choose_path(sketch, instrs, error);
-	choose_neighbourhood(sketch, instrs);
+		return choose_path(drawing, instrs, error);
+	choose_neighbourhood(drawing, instrs);
 	return true;
 }
 
 static bool
-add_overlay(Sketch *sketch, Side side, const char *name, RevisionView *view, GError **error)
+add_overlay(Drawing *drawing, Side side, const char *name, RevisionView *view, GError **error)
 {
 	if (!name)
 		return true;
-	if (!sketch->overlay)
-		sketch->overlay = overlay_new();
-	return overlay_fill(sketch->overlay, name, view, sketch->selections[side]->instrs, error);
+	if (!drawing->overlay)
+		drawing->overlay = overlay_new();
+	return overlay_fill(drawing->overlay, name, view, drawing->selections[side]->instrs, error);
 }
 
 /* Unless `overlay` names a topic: a copy's cause, or else a layout's, or else a replication state's. */
@@ -178,7 +178,7 @@ choose_topic(RevisionView *view, const HloInstr *instr, const char *overlay)
 }
 
 static bool
-sketch_chain(Sketch *sketch, RevisionView *view, const Call *call, GError **error)
+draw_explanation(Drawing *drawing, RevisionView *view, const Call *call, GError **error)
 {
 	if (call->n_args > 0 || call_option(call, "--path"))
 		return hlo_fail(error, "--why takes one instruction; add --color layout or --color "
@@ -193,43 +193,43 @@ sketch_chain(Sketch *sketch, RevisionView *view, const Call *call, GError **erro
 	if (!why)
 		return false;
 	if (as_of != view->revision)
-		sketch_note(sketch, "drawn as of revision %" PRId64 " (%s), where %%%s is %%%s",
-		            as_of->number, as_of->pass, instr->name, why->subject->name);
-	sketch_choose_explanation(sketch, why, topic);
+		drawing_note(drawing, "drawn as of revision %" PRId64 " (%s), where %%%s is %%%s",
+		             as_of->number, as_of->pass, instr->name, why->subject->name);
+	drawing_choose_explanation(drawing, why, topic);
 	if (!overlay)
 		overlay = topic == WHY_REPLICATION ? "replication" : "layout";
 	g_autoptr(RevisionView) drawn = view_new(view->workspace, why->subject->computation->module, as_of);
-	return add_overlay(sketch, SIDE_AFTER, overlay, drawn, error);
+	return add_overlay(drawing, SIDE_AFTER, overlay, drawn, error);
 }
 
 static bool
-sketch_selection(Sketch *sketch, RevisionView *view, const Call *call, const Arguments *arguments,
-                 GError **error)
+draw_selection(Drawing *drawing, RevisionView *view, const Call *call, const Arguments *arguments,
+               GError **error)
 {
 	bool chosen = true;
 	if (call_option(call, "--path") || (call->n_args > 0 && arguments->terms->len == 0))
-		chosen = choose_named(sketch, call, error);
+		chosen = choose_named(drawing, call, error);
 	else if (call->n_args > 0)
-		chosen = choose_matches(sketch, call, error);
+		chosen = choose_matches(drawing, call, error);
 	else
-		choose_by_default(sketch, call->module, stepped_trace(view->workspace));
-	return chosen && add_overlay(sketch, SIDE_AFTER, call_option(call, "--color"), view, error);
+		choose_by_default(drawing, call->module, stepped_trace(view->workspace));
+	return chosen && add_overlay(drawing, SIDE_AFTER, call_option(call, "--color"), view, error);
 }
 
 static bool
-sketch_state(Sketch *sketch, Shell *shell, const Call *call, const Arguments *arguments, GError **error)
+draw_state(Drawing *drawing, Shell *shell, const Call *call, const Arguments *arguments, GError **error)
 {
 	if (call_option(call, "--merged"))
 		return hlo_fail(error, "--merged joins the two sides of a change; add --diff");
 	Workspace *ws = shell->workspace;
 	const Trace *trace = stepped_trace(shell->workspace);
-	g_ptr_array_add(sketch->notes, workspace_position(ws));
-	if (!(call_option(call, "--why") ? sketch_chain(sketch, call->view, call, error)
-	                                 : sketch_selection(sketch, call->view, call, arguments, error)))
+	g_ptr_array_add(drawing->notes, workspace_position(ws));
+	if (!(call_option(call, "--why") ? draw_explanation(drawing, call->view, call, error)
+	                                 : draw_selection(drawing, call->view, call, arguments, error)))
 		return false;
 	if (trace)
-		sketch_add_step(sketch, trace);
-	sketch_make_scene(sketch, SCENE_SINGLE);
+		drawing_add_step(drawing, trace);
+	drawing_make_scene(drawing, SCENE_SINGLE);
 	return true;
 }
 
@@ -256,7 +256,7 @@ first_in_change(const ModulePair *pair, const Arguments *arguments, GError **err
 }
 
 static bool
-sketch_change(Sketch *sketch, Shell *shell, const Call *call, const Arguments *arguments, GError **error)
+draw_change(Drawing *drawing, Shell *shell, const Call *call, const Arguments *arguments, GError **error)
 {
 	const GPtrArray *revisions = arguments->others;
 	if (revisions->len > 2)
@@ -273,40 +273,40 @@ sketch_change(Sketch *sketch, Shell *shell, const Call *call, const Arguments *a
 	HloInstr *subject = trace ? step_subject_in(trace, pair.after) : NULL;
 	if (subject)
 		g_ptr_array_add(first, subject);
-	sketch_choose_change(sketch, &pair, first);
+	drawing_choose_change(drawing, &pair, first);
 
 	const char *overlay = call_option(call, "--color");
 	g_autoptr(RevisionView) before = view_new(shell->workspace, pair.before, pair.before_revision);
 	g_autoptr(RevisionView) after = view_new(shell->workspace, pair.after, pair.after_revision);
-	if (!add_overlay(sketch, SIDE_AFTER, overlay, after, error) ||
-	    !add_overlay(sketch, SIDE_BEFORE, overlay, before, error))
+	if (!add_overlay(drawing, SIDE_AFTER, overlay, after, error) ||
+	    !add_overlay(drawing, SIDE_BEFORE, overlay, before, error))
 		return false;
 	if (trace)
-		sketch_add_step(sketch, trace);
-	sketch_make_scene(sketch, call_option(call, "--merged") ? SCENE_MERGED : SCENE_SIDE_BY_SIDE);
+		drawing_add_step(drawing, trace);
+	drawing_make_scene(drawing, call_option(call, "--merged") ? SCENE_MERGED : SCENE_SIDE_BY_SIDE);
 	return true;
 }
 
-static Sketch *
-sketch_of(Shell *shell, const Call *call, bool is_change, GError **error)
+static Drawing *
+drawing_of(Shell *shell, const Call *call, bool is_change, GError **error)
 {
-	g_autoptr(Sketch) sketch = sketch_new();
+	g_autoptr(Drawing) drawing = drawing_new();
 	g_auto(Arguments) arguments = sort_arguments(call->args, call->n_args);
-	sketch->expand = call_option(call, "--expand") != NULL;
-	bool drawn = call_option_int(call, "--limit", 1, MOST_NODES, &sketch->limit, error) &&
-	             call_option_int(call, "--radius", 0, MOST_NODES, &sketch->radius, error) &&
-	             (is_change ? sketch_change : sketch_state)(sketch, shell, call, &arguments, error);
-	return drawn ? g_steal_pointer(&sketch) : NULL;
+	drawing->expand = call_option(call, "--expand") != NULL;
+	bool drawn = call_option_int(call, "--limit", 1, MOST_NODES, &drawing->limit, error) &&
+	             call_option_int(call, "--radius", 0, MOST_NODES, &drawing->radius, error) &&
+	             (is_change ? draw_change : draw_state)(drawing, shell, call, &arguments, error);
+	return drawn ? g_steal_pointer(&drawing) : NULL;
 }
 
-Sketch *
-sketch_of_call(Shell *shell, const Call *call, GError **error)
+Drawing *
+drawing_of_call(Shell *shell, const Call *call, GError **error)
 {
-	return sketch_of(shell, call, call_option(call, "--diff") != NULL, error);
+	return drawing_of(shell, call, call_option(call, "--diff") != NULL, error);
 }
 
-Sketch *
-sketch_of_last_step(Shell *shell, GError **error)
+Drawing *
+drawing_of_last_step(Shell *shell, GError **error)
 {
 	Workspace *ws = shell->workspace;
 	const Trace *trace = workspace_trace(ws, error);
@@ -315,5 +315,5 @@ sketch_of_last_step(Shell *shell, GError **error)
 	StepNumber from = workspace_is_stepping(ws) ? (StepNumber)workspace_here(ws, NULL)->step_from : 0;
 	g_autoptr(GHashTable) no_options = g_hash_table_new(g_str_hash, g_str_equal);
 	Call call = { .options = no_options, .view = workspace_view(ws, NULL), .module = trace->module };
-	return sketch_of(shell, &call, trace_mark(trace, trace->cursor) > trace_mark(trace, from), error);
+	return drawing_of(shell, &call, trace_mark(trace, trace->cursor) > trace_mark(trace, from), error);
 }

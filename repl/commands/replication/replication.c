@@ -100,7 +100,7 @@ run_assert_replication(G_GNUC_UNUSED Shell *shell, const Call *call, GError **er
 	LeafChoice choice = question.leaves;
 	bool is_assumed = false;
 	for (size_t leaf = choice.first; leaf < choice.first + choice.count; leaf++) {
-		LeafState known = ask_leaf_state(&question, choice.instr, leaf);
+		LeafReplication known = ask_leaf_state(&question, choice.instr, leaf);
 		is_assumed |= known.assumed;
 		if (typed.state ? known.state == typed.state : known.state->kind == typed.kind)
 			continue;

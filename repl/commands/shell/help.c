@@ -127,13 +127,13 @@ fail_no_help(const char *word, GError **error)
 {
 	Suggestion suggestion = { .typed = word + (*word == ':') };
 	for (const Command *const *command = command_all(); *command; command++) {
-		suggestion_offer(&suggestion, (*command)->name);
-		suggestion_offer(&suggestion, topic_name((*command)->topic));
+		suggestion_consider(&suggestion, (*command)->name);
+		suggestion_consider(&suggestion, topic_name((*command)->topic));
 	}
 	for (const Pass *const *pass = pass_all(); *pass; pass++)
-		suggestion_offer(&suggestion, (*pass)->name);
+		suggestion_consider(&suggestion, (*pass)->name);
 	for (const Setting *const *setting = setting_all(); *setting; setting++)
-		suggestion_offer(&suggestion, (*setting)->name);
+		suggestion_consider(&suggestion, (*setting)->name);
 	g_autofree char *advice = suggestion_text(&suggestion, "", ":help lists the commands");
 	return hlo_fail(error, "no command, topic, pass or setting is named '%s'; %s", word, advice);
 }

@@ -21,21 +21,21 @@ replication_question(RevisionView *view, const char *same_trips, const HloInstr 
 	return false;
 }
 
-LeafState
+LeafReplication
 ask_leaf_state(const ReplicationQuestion *question, const HloInstr *instr, size_t leaf)
 {
 	Replication *analysis = question->analysis;
 	const Agreement *state = replication_state(analysis, question->axis, instr, leaf);
-	return (LeafState){ state, replication_state_text(analysis, state),
-		            replication_is_assumed(analysis, question->axis, instr, leaf),
-		            question->within &&
-		                replication_is_within(analysis, question->axis, state, question->within) };
+	return (LeafReplication){ state, replication_state_text(analysis, state),
+		                  replication_is_assumed(analysis, question->axis, instr, leaf),
+		                  question->within && replication_is_within(analysis, question->axis, state,
+		                                                            question->within) };
 }
 
 json_t *
 leaf_state_json(const ReplicationQuestion *question, const HloInstr *instr, size_t leaf)
 {
-	LeafState known = ask_leaf_state(question, instr, leaf);
+	LeafReplication known = ask_leaf_state(question, instr, leaf);
 	json_t *value =
 	    json_pack("{s:o, s:o, s:o}", "computation", json_of_text(instr->computation->name), "instruction",
 	              json_of_text(instr->name), "index", json_of_index(instr->shape, leaf));
@@ -55,7 +55,7 @@ ask_state_in_brief(const ReplicationQuestion *question)
 	int64_t counts[UNIQUE + 1] = { 0 };
 	bool is_mixed = false, is_assumed = false;
 	for (size_t leaf = 0; leaf < instr->shape->n_leaves; leaf++) {
-		LeafState known = ask_leaf_state(question, instr, leaf);
+		LeafReplication known = ask_leaf_state(question, instr, leaf);
 		counts[known.state->kind]++;
 		is_mixed |= known.state != all;
 		is_assumed |= known.assumed;
@@ -82,7 +82,7 @@ ask_replication_summary(const ReplicationQuestion *question, const HloModule *mo
 			continue;
 		HLO_EACH_INSTR (instr, computation) {
 			for (size_t leaf = 0; leaf < instr->shape->n_leaves; leaf++) {
-				LeafState known = ask_leaf_state(question, instr, leaf);
+				LeafReplication known = ask_leaf_state(question, instr, leaf);
 				summary.n_values++;
 				summary.by_kind[known.state->kind]++;
 				summary.n_assumed += known.assumed;
@@ -108,7 +108,7 @@ Explanation *
 why_replication(const ReplicationQuestion *question, size_t leaf)
 {
 	const HloInstr *instr = question->leaves.instr;
-	LeafState known = ask_leaf_state(question, instr, leaf);
+	LeafReplication known = ask_leaf_state(question, instr, leaf);
 	GArray *causes = replication_causes(question->analysis, question->axis, instr, leaf);
 	GArray *supports = replication_supports(question->analysis, question->axis, instr, leaf);
 	g_autofree char *name = hlo_leaf_label(instr, leaf);

@@ -24,9 +24,9 @@ typedef struct {
 	const Agreement *state;
 	const char *text;
 	bool assumed, within;
-} LeafState;
+} LeafReplication;
 
-LeafState ask_leaf_state(const ReplicationQuestion *question, const HloInstr *instr, size_t leaf);
+LeafReplication ask_leaf_state(const ReplicationQuestion *question, const HloInstr *instr, size_t leaf);
 
 /* An entry of the JSON field `values`. */
 json_t *leaf_state_json(const ReplicationQuestion *question, const HloInstr *instr, size_t leaf);

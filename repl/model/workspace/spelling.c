@@ -85,7 +85,7 @@ advise(const char *typed, const GPtrArray *words, const char *otherwise)
 {
 	Suggestion suggestion = { .typed = typed };
 	for (guint i = 0; i < words->len; i++)
-		suggestion_offer(&suggestion, words->pdata[i]);
+		suggestion_consider(&suggestion, words->pdata[i]);
 	return suggestion_text(&suggestion, "", otherwise);
 }
 

@@ -160,7 +160,7 @@ json_of_instr_states(RevisionView *view, const HloInstr *instr)
 static void
 print_leaf(Output *out, const ReplicationQuestion *question, size_t leaf)
 {
-	LeafState known = ask_leaf_state(question, question->leaves.instr, leaf);
+	LeafReplication known = ask_leaf_state(question, question->leaves.instr, leaf);
 	g_autofree char *name = hlo_leaf_label(question->leaves.instr, leaf);
 	out_styled(out, STYLE_NAME, "%s", name);
 	out_text(out, "  %s", known.text);

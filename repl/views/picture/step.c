@@ -50,11 +50,11 @@ unfold_hidden_groups(Selection *selection, const Trace *trace)
 }
 
 static void
-add_pass_marks(Sketch *sketch, const Trace *trace)
+add_pass_marks(Drawing *drawing, const Trace *trace)
 {
-	Selection *selection = sketch->selections[SIDE_AFTER];
-	bool has_overlay = sketch->overlay != NULL;
-	if (!has_overlay && !sketch->diff)
+	Selection *selection = drawing->selections[SIDE_AFTER];
+	bool has_overlay = drawing->overlay != NULL;
+	if (!has_overlay && !drawing->diff)
 		unfold_hidden_groups(selection, trace);
 	g_autoptr(GString) words = g_string_new(NULL);
 	for (size_t i = 0; i < selection->instrs->len; i++) {
@@ -62,24 +62,24 @@ add_pass_marks(Sketch *sketch, const Trace *trace)
 		const char *group = pass_mark(trace, instr, words);
 		if (!group)
 			continue;
-		if (!sketch->overlay)
-			sketch->overlay = overlay_new();
-		const OverlayValue *value = overlay_find(sketch->overlay, instr);
+		if (!drawing->overlay)
+			drawing->overlay = overlay_new();
+		const OverlayValue *value = overlay_find(drawing->overlay, instr);
 		if (!has_overlay) {
-			overlay_put_category(sketch->overlay, instr, group, words->str);
+			overlay_put_category(drawing->overlay, instr, group, words->str);
 		} else if (value) {
 			g_autofree char *both = g_strdup_printf("%s; %s", value->text, words->str);
-			overlay_put(sketch->overlay, instr,
+			overlay_put(drawing->overlay, instr,
 			            (OverlayValue){ value->tint, value->category, both });
 		}
 	}
 }
 
 void
-sketch_add_step(Sketch *sketch, const Trace *trace)
+drawing_add_step(Drawing *drawing, const Trace *trace)
 {
 	if (trace->pass->mark)
-		add_pass_marks(sketch, trace);
+		add_pass_marks(drawing, trace);
 	if (trace->cursor == 0)
 		return;
 	const TraceStep *step = trace_step(trace, trace->cursor);
@@ -88,12 +88,12 @@ sketch_add_step(Sketch *sketch, const Trace *trace)
 	trace_append_reason(trace, step, words);
 
 	for (int side = SIDE_AFTER; side >= SIDE_BEFORE; side--) {
-		const Selection *selection = sketch->selections[side];
+		const Selection *selection = drawing->selections[side];
 		const HloInstr *subject = selection ? step_subject_in(trace, selection->module) : NULL;
 		if (subject && selection_has(selection, subject)) {
-			marks_add(sketch->marks, subject, words->str);
+			marks_add(drawing->marks, subject, words->str);
 			return;
 		}
 	}
-	sketch_note(sketch, "%s", words->str);
+	drawing_note(drawing, "%s", words->str);
 }

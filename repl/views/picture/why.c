@@ -4,12 +4,12 @@
 
 /* `number` counts the facts of all chains. Gives how many it left out. */
 static size_t
-add_chain(Sketch *sketch, const Chain *chain, GPtrArray *instrs, size_t *number)
+add_chain(Drawing *drawing, const Chain *chain, GPtrArray *instrs, size_t *number)
 {
 	const HloInstr *subject = instrs->pdata[0], *effect = subject;
 	size_t n_left_out = 0;
 	g_autoptr(GArray) lines =
-	    chain_lines(chain, sketch->limit >= (int64_t)chain->facts->len && sketch->limit > 0);
+	    chain_lines(chain, drawing->limit >= (int64_t)chain->facts->len && drawing->limit > 0);
 	for (guint i = 0; i < lines->len; i++) {
 		const ChainLine *line = &g_array_index(lines, ChainLine, i);
 		n_left_out += line->n_left_out;
@@ -19,32 +19,32 @@ add_chain(Sketch *sketch, const Chain *chain, GPtrArray *instrs, size_t *number)
 		const HloInstr *instr = line->fact->instr;
 		g_autofree char *note = g_strdup_printf("%zu. %s", *number, line->text);
 		g_ptr_array_add(instrs, (void *)instr);
-		marks_add(sketch->marks, instr, note);
+		marks_add(drawing->marks, instr, note);
 		if (instr != effect)
-			marks_link(sketch->marks, instr, effect);
+			marks_link(drawing->marks, instr, effect);
 		effect = chain->linked ? instr : subject;
 	}
 	return n_left_out;
 }
 
 void
-sketch_choose_explanation(Sketch *sketch, const Explanation *why, WhyTopic topic)
+drawing_choose_explanation(Drawing *drawing, const Explanation *why, WhyTopic topic)
 {
 	const HloInstr *subject = why->subject;
 	g_autoptr(GPtrArray) instrs = g_ptr_array_new();
 	g_ptr_array_add(instrs, (void *)subject);
-	marks_add(sketch->marks, subject, NULL);
+	marks_add(drawing->marks, subject, NULL);
 	size_t number = 0, n_left_out = 0;
 	for (guint i = 0; i < why->chains->len; i++)
-		n_left_out += add_chain(sketch, &g_array_index(why->chains, Chain, i), instrs, &number);
+		n_left_out += add_chain(drawing, &g_array_index(why->chains, Chain, i), instrs, &number);
 	if (number == 0)
-		sketch_note(sketch, "%.*s", (int)strcspn(why->headline, "\n"), why->headline);
-	sketch->title = topic == WHY_COPY
-	                    ? g_strdup_printf("Why %%%s is there", subject->name)
-	                    : g_strdup_printf("Why %%%s has this %s", subject->name, why_topic_name(topic));
-	sketch_choose_around(sketch, instrs, 0);
+		drawing_note(drawing, "%.*s", (int)strcspn(why->headline, "\n"), why->headline);
+	drawing->title = topic == WHY_COPY
+	                     ? g_strdup_printf("Why %%%s is there", subject->name)
+	                     : g_strdup_printf("Why %%%s has this %s", subject->name, why_topic_name(topic));
+	drawing_choose_around(drawing, instrs, 0);
 	if (n_left_out)
-		sketch_note(sketch, "%s in the middle left out; raise --limit",
-		            words_count((int64_t)n_left_out, "fact").text);
-	sketch->left_out += n_left_out;
+		drawing_note(drawing, "%s in the middle left out; raise --limit",
+		             words_count((int64_t)n_left_out, "fact").text);
+	drawing->left_out += n_left_out;
 }

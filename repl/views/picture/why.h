@@ -3,9 +3,9 @@
 #define HLOSH_REPL_VIEWS_PICTURE_WHY_H
 
 #include "repl/model/questions/why.h"
-#include "repl/views/picture/sketch.h"
+#include "repl/views/picture/drawing.h"
 
 /* Chooses the instructions of the facts, and gives each its numbered words. */
-void sketch_choose_explanation(Sketch *sketch, const Explanation *why, WhyTopic topic);
+void drawing_choose_explanation(Drawing *drawing, const Explanation *why, WhyTopic topic);
 
 #endif

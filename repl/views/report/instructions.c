@@ -6,7 +6,7 @@
 #include "repl/views/lineage.h"
 #include "repl/views/picture/overlays.h"
 #include "repl/views/picture/why.h"
-#include "repl/views/report/chapter.h"
+#include "repl/views/report/revision.h"
 #include "viz/report.h"
 
 enum { INSTRUCTION_CHARACTERS = 1500, MOST_FACT_LINES = 12 };
@@ -51,22 +51,22 @@ new_entry(const HloInstr *instr)
 }
 
 static json_t *
-entry_of(const Chapter *chapter, json_t *entries, const HloInstr *instr)
+entry_of(const RevisionReport *report, json_t *entries, const HloInstr *instr)
 {
-	size_t number = GPOINTER_TO_UINT(g_hash_table_lookup(chapter->numbers, instr));
+	size_t number = GPOINTER_TO_UINT(g_hash_table_lookup(report->numbers, instr));
 	return number ? json_array_get(entries, number - 1) : NULL;
 }
 
 static void
-add_overlay(Chapter *chapter, json_t *entries, const char *name, GPtrArray *const instrs[SIDE_COUNT])
+add_overlay(RevisionReport *report, json_t *entries, const char *name, GPtrArray *const instrs[SIDE_COUNT])
 {
 	g_autoptr(Overlay) overlay = overlay_new();
 	for (Side side = 0; side < SIDE_COUNT; side++)
-		overlay_fill(overlay, name, chapter->views[side], instrs[side], NULL);
+		overlay_fill(overlay, name, report->views[side], instrs[side], NULL);
 	/* These two have facts of their own, which say more. */
 	bool is_fact = !g_str_equal(name, "source") && !g_str_equal(name, "pass");
-	for (size_t i = 0; i < chapter->instrs->len; i++) {
-		const OverlayValue *value = overlay_find(overlay, chapter->instrs->pdata[i]);
+	for (size_t i = 0; i < report->instrs->len; i++) {
+		const OverlayValue *value = overlay_find(overlay, report->instrs->pdata[i]);
 		if (!value)
 			continue;
 		json_t *entry = json_array_get(entries, i);
@@ -80,16 +80,16 @@ add_overlay(Chapter *chapter, json_t *entries, const char *name, GPtrArray *cons
 }
 
 static void
-add_step_reasons(Chapter *chapter, json_t *entries)
+add_step_reasons(RevisionReport *report, json_t *entries)
 {
-	const RevisionView *view = chapter->views[SIDE_AFTER];
+	const RevisionView *view = report->views[SIDE_AFTER];
 	g_autoptr(Trace) trace = workspace_rerun(view->workspace, view->revision, NULL);
 	for (StepNumber number = 1; trace && number <= view->revision->cursor; number++) {
 		const TraceStep *step = trace_step(trace, number);
 		for (Side side = 0; step->subject && side < SIDE_COUNT; side++) {
-			json_t *entry = entry_of(
-			    chapter, entries,
-			    instr_name_find(chapter->views[side]->module, instr_name(step->subject)));
+			json_t *entry =
+			    entry_of(report, entries,
+			             instr_name_find(report->views[side]->module, instr_name(step->subject)));
 			if (!entry)
 				continue;
 			g_autoptr(GString) reason = g_string_new(NULL);
@@ -133,27 +133,27 @@ add_blame(json_t *entry, const RevisionView *view, const HloInstr *instr)
 }
 
 json_t *
-chapter_instructions(Chapter *chapter)
+report_instructions(RevisionReport *report)
 {
 	json_t *entries = json_array();
 	g_autoptr(GPtrArray) before = g_ptr_array_new(), after = g_ptr_array_new();
 	GPtrArray *const instrs[SIDE_COUNT] = { before, after };
-	for (size_t i = 0; i < chapter->instrs->len; i++) {
-		HloInstr *instr = chapter->instrs->pdata[i];
+	for (size_t i = 0; i < report->instrs->len; i++) {
+		HloInstr *instr = report->instrs->pdata[i];
 		json_array_append_new(entries, new_entry(instr));
 		g_ptr_array_add(
-		    instr->computation->module == chapter->views[SIDE_AFTER]->module ? after : before, instr);
+		    instr->computation->module == report->views[SIDE_AFTER]->module ? after : before, instr);
 	}
 
 	g_auto(GStrv) names = g_strsplit(OVERLAY_NAMES, "|", -1);
 	for (char **name = names; *name; name++)
-		add_overlay(chapter, entries, *name, instrs);
-	add_step_reasons(chapter, entries);
+		add_overlay(report, entries, *name, instrs);
+	add_step_reasons(report, entries);
 	for (Side side = 0; side < SIDE_COUNT; side++) {
 		for (size_t i = 0; i < instrs[side]->len && !hlo_interrupted(NULL); i++) {
 			HloInstr *instr = instrs[side]->pdata[i];
-			add_blame(entry_of(chapter, entries, instr), chapter->views[side], instr);
-			add_explanations(entry_of(chapter, entries, instr), chapter->views[side], instr);
+			add_blame(entry_of(report, entries, instr), report->views[side], instr);
+			add_explanations(entry_of(report, entries, instr), report->views[side], instr);
 		}
 	}
 	return entries;

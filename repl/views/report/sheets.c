@@ -1,7 +1,7 @@
 /* The report's sheets: the answers of the commands of the same names, through the same views. */
 #include "repl/views/answers/layout.h"
 #include "repl/views/answers/looking.h"
-#include "repl/views/report/chapter.h"
+#include "repl/views/report/revision.h"
 
 static bool
 copies_sheet(Output *out, RevisionView *view, GError **error)
@@ -55,15 +55,15 @@ static const struct {
 };
 
 json_t *
-chapter_sheets(Chapter *chapter)
+report_sheets(RevisionReport *report)
 {
 	json_t *all = json_object();
 	for (size_t i = 0; i < G_N_ELEMENTS(sheets); i++) {
-		PageSheet sheet = { json_array(), chapter_number, chapter };
+		PageSheet sheet = { json_array(), report_number, report };
 		g_autoptr(GString) text = g_string_new(NULL);
 		g_autoptr(Output) out = out_new(text, (OutputMode){ .sheet = &sheet, .silent = true });
 		g_autoptr(GError) error = NULL;
-		if (!sheets[i].write(out, chapter->views[SIDE_AFTER], &error))
+		if (!sheets[i].write(out, report->views[SIDE_AFTER], &error))
 			out_text(out, "not known: %s\n", error->message);
 		json_object_set_new(all, sheets[i].title, out_sheet(out)->blocks);
 	}

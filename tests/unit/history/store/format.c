@@ -25,7 +25,7 @@ assert_whole(Workspace *ws, const Revision *revision)
 {
 	g_autoptr(HloModule) module = workspace_read(ws, revision_ref(revision), NULL);
 	g_assert_cmpint(history_checksum(module->source), ==, revision->checksum);
-	g_assert_cmpint(module->n_instrs, ==, revision->census.instructions);
+	g_assert_cmpint(module->n_instrs, ==, revision->counts.instructions);
 	if (revision->parent) {
 		g_autoptr(HloModule) start = workspace_read_start(ws, revision_ref(revision), NULL);
 		g_assert_nonnull(start);
@@ -71,7 +71,7 @@ TEST(history, one_left_with_a_wal_file_opens_whole)
 	g_assert_false(g_file_test(log, G_FILE_TEST_EXISTS));
 	const Revision *current = workspace_here(ws, NULL);
 	g_assert_cmpint(current->number, ==, 2);
-	g_assert_cmpint(current->census.instructions, ==, 48);
+	g_assert_cmpint(current->counts.instructions, ==, 48);
 	assert_whole(ws, current);
 	assert_whole(ws, current->parent);
 	test_run(ws, "dce");

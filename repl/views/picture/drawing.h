@@ -1,6 +1,6 @@
 /* A picture in the making: what was asked for, chosen and said about it, and in the end its scene. */
-#ifndef HLOSH_REPL_VIEWS_PICTURE_SKETCH_H
-#define HLOSH_REPL_VIEWS_PICTURE_SKETCH_H
+#ifndef HLOSH_REPL_VIEWS_PICTURE_DRAWING_H
+#define HLOSH_REPL_VIEWS_PICTURE_DRAWING_H
 
 #include "repl/model/workspace/workspace.h"
 #include "viz/picture.h"
@@ -18,7 +18,7 @@ typedef struct {
 	GPtrArray *notes;
 	size_t left_out; /* instructions, or changes, that were asked for and are not drawn */
 	Scene *scene;
-} Sketch;
+} Drawing;
 
 /* How long Graphviz may take, under the setting `picture-ms`. */
 static inline int64_t
@@ -27,23 +27,23 @@ picture_deadline_ms(const Workspace *ws)
 	return workspace_setting_int(ws, "picture-ms", 1);
 }
 
-Sketch *sketch_new(void);
-void sketch_free(Sketch *sketch);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sketch, sketch_free)
+Drawing *drawing_new(void);
+void drawing_free(Drawing *drawing);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Drawing, drawing_free)
 
 /* A line beneath the title. */
-void sketch_note(Sketch *sketch, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void drawing_note(Drawing *drawing, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* One of the next three chooses the instructions. */
-void sketch_choose_computation(Sketch *sketch, const HloComputation *computation);
+void drawing_choose_computation(Drawing *drawing, const HloComputation *computation);
 
-/* `instrs`, not empty, with `radius` edges of context unless the sketch has a radius of its own. The caller
+/* `instrs`, not empty, with `radius` edges of context unless the drawing has a radius of its own. The caller
  * gives the title. */
-void sketch_choose_around(Sketch *sketch, const GPtrArray *instrs, int64_t radius);
+void drawing_choose_around(Drawing *drawing, const GPtrArray *instrs, int64_t radius);
 
 /* `first` holds instructions of either module, to be drawn in any case. It may be NULL. */
-void sketch_choose_change(Sketch *sketch, const ModulePair *pair, const GPtrArray *first);
+void drawing_choose_change(Drawing *drawing, const ModulePair *pair, const GPtrArray *first);
 
-void sketch_make_scene(Sketch *sketch, SceneForm form);
+void drawing_make_scene(Drawing *drawing, SceneForm form);
 
 #endif

@@ -1,6 +1,6 @@
 /* All that the report says of one revision: what viz/page/data.js calls Details. */
-#ifndef HLOSH_REPL_VIEWS_REPORT_CHAPTER_H
-#define HLOSH_REPL_VIEWS_REPORT_CHAPTER_H
+#ifndef HLOSH_REPL_VIEWS_REPORT_REVISION_H
+#define HLOSH_REPL_VIEWS_REPORT_REVISION_H
 
 #include "repl/model/view.h"
 #include "viz/scene.h"
@@ -12,19 +12,19 @@ typedef struct {
 	RevisionView *views[SIDE_COUNT]; /* for the first revision, both are its own */
 	GPtrArray *instrs;               /* those that can be clicked, of either side */
 	GHashTable *numbers;             /* their places there, counted from 1 */
-} Chapter;
+} RevisionReport;
 
 /* Its place in `instrs`, which it joins if it is new. */
-size_t chapter_number(const HloInstr *instr, void *chapter);
+size_t report_number(const HloInstr *instr, void *report);
 
 /* The sheets on copies, collectives, cost and memory. */
-json_t *chapter_sheets(Chapter *chapter);
+json_t *report_sheets(RevisionReport *report);
 
 /* The text, state, reasons and blame of each numbered instruction. */
-json_t *chapter_instructions(Chapter *chapter);
+json_t *report_instructions(RevisionReport *report);
 
 /* `lineage` holds for the revision and its parent. A part that cannot be worked out says why; only a revision
  * that cannot be read, and Ctrl-C, fail. */
-json_t *chapter_of_revision(Workspace *ws, Revision *revision, const Lineage *lineage, GError **error);
+json_t *report_of_revision(Workspace *ws, Revision *revision, const Lineage *lineage, GError **error);
 
 #endif

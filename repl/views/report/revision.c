@@ -1,59 +1,58 @@
-#include "repl/views/report/chapter.h"
+#include "repl/views/report/revision.h"
 
 #include "history/diff/text_diff.h"
 #include "ir/text/print.h"
 #include "repl/model/words.h"
-#include "repl/shell/viewer.h"
-#include "repl/views/picture/sketch.h"
+#include "repl/views/picture/drawing.h"
 #include "viz/report.h"
 
 enum { MOST_DIFF_LINES = 2000, CURRENT_GRAPH_NODES = 300, OTHER_GRAPH_NODES = 40 };
 
 size_t
-chapter_number(const HloInstr *instr, void *data)
+report_number(const HloInstr *instr, void *data)
 {
-	Chapter *chapter = data;
-	if (!g_hash_table_contains(chapter->numbers, instr)) {
-		g_ptr_array_add(chapter->instrs, (void *)instr);
-		g_hash_table_insert(chapter->numbers, (void *)instr, GUINT_TO_POINTER(chapter->instrs->len));
+	RevisionReport *report = data;
+	if (!g_hash_table_contains(report->numbers, instr)) {
+		g_ptr_array_add(report->instrs, (void *)instr);
+		g_hash_table_insert(report->numbers, (void *)instr, GUINT_TO_POINTER(report->instrs->len));
 	}
-	return GPOINTER_TO_UINT(g_hash_table_lookup(chapter->numbers, instr)) - 1;
+	return GPOINTER_TO_UINT(g_hash_table_lookup(report->numbers, instr)) - 1;
 }
 
 static json_t *
-graph_of(Chapter *chapter, Sketch *sketch, SceneForm form)
+graph_of(RevisionReport *report, Drawing *drawing, SceneForm form)
 {
-	/* The sketch's own notes advise options that a page does not have. */
-	g_ptr_array_set_size(sketch->notes, 0);
-	if (sketch->left_out)
-		sketch_note(sketch, "%s not drawn",
-		            words_count((int64_t)sketch->left_out, "instruction").text);
-	sketch_make_scene(sketch, form);
-	return report_graph(sketch->scene, picture_deadline_ms(chapter->views[SIDE_AFTER]->workspace),
-	                    chapter_number, chapter);
+	/* The drawing's own notes advise options that a page does not have. */
+	g_ptr_array_set_size(drawing->notes, 0);
+	if (drawing->left_out)
+		drawing_note(drawing, "%s not drawn",
+		             words_count((int64_t)drawing->left_out, "instruction").text);
+	drawing_make_scene(drawing, form);
+	return report_graph(drawing->scene, picture_deadline_ms(report->views[SIDE_AFTER]->workspace),
+	                    report_number, report);
 }
 
 static json_t *
-change_graph(Chapter *chapter, const ModulePair *pair)
+change_graph(RevisionReport *report, const ModulePair *pair)
 {
-	g_autoptr(Sketch) sketch = sketch_new();
+	g_autoptr(Drawing) drawing = drawing_new();
 
-	sketch_choose_change(sketch, pair, NULL);
-	return graph_of(chapter, sketch, SCENE_SIDE_BY_SIDE);
+	drawing_choose_change(drawing, pair, NULL);
+	return graph_of(report, drawing, SCENE_SIDE_BY_SIDE);
 }
 
 /* NULL for a revision in the middle whose entry is large: that would cost the most and tell the least. */
 static json_t *
-entry_graph(Chapter *chapter)
+entry_graph(RevisionReport *report)
 {
-	const RevisionView *view = chapter->views[SIDE_AFTER];
+	const RevisionView *view = report->views[SIDE_AFTER];
 	bool is_landmark =
 	    !view->revision->parent || view->revision->number == view->revision->module->current;
-	g_autoptr(Sketch) sketch = sketch_new();
-	sketch->limit = is_landmark ? CURRENT_GRAPH_NODES : OTHER_GRAPH_NODES;
-	sketch->expand = view->module->n_instrs <= CURRENT_GRAPH_NODES;
-	sketch_choose_computation(sketch, view->module->entry);
-	return is_landmark || !sketch->left_out ? graph_of(chapter, sketch, SCENE_SINGLE) : NULL;
+	g_autoptr(Drawing) drawing = drawing_new();
+	drawing->limit = is_landmark ? CURRENT_GRAPH_NODES : OTHER_GRAPH_NODES;
+	drawing->expand = view->module->n_instrs <= CURRENT_GRAPH_NODES;
+	drawing_choose_computation(drawing, view->module->entry);
+	return is_landmark || !drawing->left_out ? graph_of(report, drawing, SCENE_SINGLE) : NULL;
 }
 
 static json_t *
@@ -88,7 +87,7 @@ read_pair(Workspace *ws, Revision *revision, ModulePair *pair, GError **error)
 }
 
 json_t *
-chapter_of_revision(Workspace *ws, Revision *revision, const Lineage *lineage, GError **error)
+report_of_revision(Workspace *ws, Revision *revision, const Lineage *lineage, GError **error)
 {
 	g_auto(ModulePair) pair = { 0 };
 	if (!read_pair(ws, revision, &pair, error))
@@ -99,16 +98,16 @@ chapter_of_revision(Workspace *ws, Revision *revision, const Lineage *lineage, G
 	g_autoptr(RevisionView) before =
 	    pair.before ? view_new(ws, pair.before, revision->parent) : view_ref(after);
 	before->shared_lineage = after->shared_lineage = lineage;
-	Chapter chapter = { { [SIDE_BEFORE] = before, [SIDE_AFTER] = after }, instrs, numbers };
+	RevisionReport report = { { [SIDE_BEFORE] = before, [SIDE_AFTER] = after }, instrs, numbers };
 	json_auto_t *details = json_object();
 	if (pair.before) {
-		json_object_set_new(details, "change", change_graph(&chapter, &pair));
+		json_object_set_new(details, "change", change_graph(&report, &pair));
 		json_object_set_new(details, "diff", diff_lines(&pair));
 	}
-	json_t *graph = entry_graph(&chapter);
+	json_t *graph = entry_graph(&report);
 	if (graph)
 		json_object_set_new(details, "graph", graph);
-	json_object_set_new(details, "sheets", chapter_sheets(&chapter));
-	json_object_set_new(details, "instructions", chapter_instructions(&chapter));
+	json_object_set_new(details, "sheets", report_sheets(&report));
+	json_object_set_new(details, "instructions", report_instructions(&report));
 	return hlo_interrupted(error) ? NULL : json_incref(details);
 }
