@@ -23,7 +23,6 @@ libhlosh_a_SOURCES += \
 	repl/commands/looking/list.c \
 	repl/commands/looking/memory.c \
 	repl/commands/looking/neighbours.c \
-	repl/commands/looking/path.c \
 	repl/commands/looking/show.c \
 	repl/commands/looking/stats.c \
 	repl/commands/modules/edit.c \
@@ -55,10 +54,8 @@ libhlosh_a_SOURCES += \
 	repl/commands/replication/replication.c \
 	repl/commands/running/check.c \
 	repl/commands/running/eval.c \
-	repl/commands/running/eval_nan.c \
-	repl/commands/running/eval_nan.h \
-	repl/commands/running/evaluation.c \
-	repl/commands/running/evaluation.h \
+	repl/commands/running/setup.c \
+	repl/commands/running/setup.h \
 	repl/commands/shell/help.c \
 	repl/commands/shell/reference.c \
 	repl/commands/shell/reference.h \
@@ -100,6 +97,8 @@ libhlosh_a_SOURCES += \
 	repl/model/questions/memory.h \
 	repl/model/questions/replication.c \
 	repl/model/questions/replication.h \
+	repl/model/questions/running.c \
+	repl/model/questions/running.h \
 	repl/model/questions/stats.c \
 	repl/model/questions/stats.h \
 	repl/model/questions/why.c \
@@ -169,18 +168,24 @@ libhlosh_a_SOURCES += \
 	repl/terminal/signals.h \
 	repl/terminal/terminal.c \
 	repl/terminal/terminal.h \
+	repl/views/answers/check.c \
 	repl/views/answers/collectives.c \
 	repl/views/answers/copies.c \
 	repl/views/answers/cost.c \
 	repl/views/answers/find.c \
+	repl/views/answers/first_nan.c \
 	repl/views/answers/layout.c \
 	repl/views/answers/layout.h \
+	repl/views/answers/list.c \
 	repl/views/answers/looking.h \
 	repl/views/answers/memory.c \
+	repl/views/answers/neighbours.c \
 	repl/views/answers/replication.c \
 	repl/views/answers/replication.h \
+	repl/views/answers/running.h \
 	repl/views/answers/show.c \
 	repl/views/answers/stats.c \
+	repl/views/answers/values.c \
 	repl/views/explanation.c \
 	repl/views/explanation.h \
 	repl/views/lineage.c \

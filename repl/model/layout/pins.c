@@ -8,10 +8,10 @@
 typedef struct {
 	LeafChoice leaves;
 	bool is_result;
-} Target;
+} PinTarget;
 
 static bool
-resolve_target(const HloModule *module, const char *word, Target *target, GError **error)
+resolve_target(const HloModule *module, const char *word, PinTarget *target, GError **error)
 {
 	size_t length = strcspn(word, "{");
 	target->is_result = hlo_text_is((HloText){ word, length }, "result");
@@ -21,7 +21,7 @@ resolve_target(const HloModule *module, const char *word, Target *target, GError
 }
 
 static bool
-is_about(const json_t *pin, const Target *target)
+is_about(const json_t *pin, const PinTarget *target)
 {
 	const HloInstr *instr = target->leaves.instr;
 	size_t leaf = (size_t)json_integer_value(json_object_get(pin, "leaf"));
@@ -33,7 +33,7 @@ is_about(const json_t *pin, const Target *target)
 }
 
 static void
-drop_pins(json_t *pins, const Target *target)
+drop_pins(json_t *pins, const PinTarget *target)
 {
 	for (size_t i = json_array_size(pins); i-- > 0;)
 		if (is_about(json_array_get(pins, i), target))
@@ -41,7 +41,7 @@ drop_pins(json_t *pins, const Target *target)
 }
 
 static bool
-check_target(const Target *target, bool frees, GError **error)
+check_target(const PinTarget *target, bool frees, GError **error)
 {
 	const HloInstr *instr = target->leaves.instr;
 	const HloModule *module = instr->computation->module;
@@ -65,7 +65,7 @@ check_target(const Target *target, bool frees, GError **error)
 
 /* One for each array; in a tuple, a layout written out goes to those of its rank. */
 static json_t *
-make_pins(const char *word, const char *wanted, const Target *target, GError **error)
+make_pins(const char *word, const char *wanted, const PinTarget *target, GError **error)
 {
 	const HloInstr *instr = target->leaves.instr;
 	g_autofree char *typed = g_strjoin(" ", word, wanted, NULL);
@@ -94,7 +94,7 @@ make_pins(const char *word, const char *wanted, const Target *target, GError **e
 bool
 pins_add(json_t *pins, const HloModule *module, const char *word, const char *layout, GError **error)
 {
-	Target target;
+	PinTarget target;
 	json_auto_t *added =
 	    resolve_target(module, word, &target, error) ? make_pins(word, layout, &target, error) : NULL;
 	if (!added)
@@ -119,7 +119,7 @@ bool
 pins_remove(json_t *pins, const HloModule *module, const char *word, GError **error)
 {
 	size_t n_before = json_array_size(pins);
-	Target target;
+	PinTarget target;
 	if (resolve_target(module, word, &target, NULL))
 		drop_pins(pins, &target);
 	else

@@ -11,12 +11,13 @@ Table *
 ask_matches(const RevisionView *view, const Filter *filter)
 {
 	Table *table = TABLE_OF(columns);
-	g_autoptr(GPtrArray) matches = filter_select(filter, view->module);
-	for (guint i = 0; i < matches->len; i++) {
-		const HloInstr *instr = matches->pdata[i];
-		Cell *cells = table_add(table, instr);
-		cells[MATCH_BYTES] = cell_exactly((double)instr->shape->bytes);
-		cells[MATCH_USES] = cell_exactly(instr->n_uses);
+	HLO_EACH_COMPUTATION (computation, view->module) {
+		HLO_EACH_INSTR (instr, computation) {
+			Cell *cells = table_add(table, instr);
+			cells[MATCH_BYTES] = cell_exactly((double)instr->shape->bytes);
+			cells[MATCH_USES] = cell_exactly(instr->n_uses);
+		}
 	}
+	table_filter(table, filter);
 	return table;
 }

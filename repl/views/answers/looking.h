@@ -2,6 +2,7 @@
 #ifndef HLOSH_REPL_VIEWS_ANSWERS_LOOKING_H
 #define HLOSH_REPL_VIEWS_ANSWERS_LOOKING_H
 
+#include "ir/text/print.h"
 #include "repl/model/questions/collectives.h"
 #include "repl/model/questions/cost.h"
 #include "repl/model/questions/find.h"
@@ -11,6 +12,23 @@
 #include "viz/render.h"
 
 void out_show(Output *out, RevisionView *view, const HloInstr *instr, bool text_alone);
+void out_users(Output *out, const HloInstr *instr);
+void out_operands(Output *out, const HloInstr *instr);
+
+/* `path` leads from one to the other, in either direction, or is NULL. */
+void out_path(Output *out, const HloInstr *a, const HloInstr *b, const GPtrArray *path, bool whole);
+
+typedef struct {
+	RevisionView *view;
+	const HloComputation *only; /* NULL for all */
+	bool layouts, replication;  /* what stands in the margin */
+	HloPrintDetail detail;
+} InstrListing;
+
+/* Fails only on Ctrl-C. */
+bool out_listing(Output *out, const InstrListing *listing, GError **error);
+void out_computations(Output *out, const HloModule *module);
+
 void out_stats(Output *out, const ModuleStats *stats);
 
 /* `sorted_by` is the column that they were sorted by, or negative. */

@@ -1,9 +1,10 @@
 /* What the commands that run a module share. */
-#ifndef HLOSH_REPL_COMMANDS_RUNNING_EVALUATION_H
-#define HLOSH_REPL_COMMANDS_RUNNING_EVALUATION_H
+#ifndef HLOSH_REPL_COMMANDS_RUNNING_SETUP_H
+#define HLOSH_REPL_COMMANDS_RUNNING_SETUP_H
 
 #include "ir/eval/machine/eval.h"
 #include "repl/shell/command.h"
+#include "repl/views/answers/running.h"
 
 #define OPTION_ARGS                                                                                          \
 	{                                                                                                    \
@@ -26,14 +27,5 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RunSetup, run_setup_clear)
  * run will pass over or assume. */
 bool run_setup_read(RunSetup *setup, const Shell *shell, const Call *call, const HloModule *module,
                     GError **error);
-
-/* For the `subnormal` of an evaluation; nothing for NULL. */
-void note_subnormal(Output *out, const HloInstr *instr);
-
-/* Each leaf under `name`: its shape, an excerpt and its figures. Of a wide tuple, the first few. */
-void out_value(Output *out, const char *lead, const char *name, HloValue *value);
-
-/* Adds `literal` and the figures to an object, and gives it. */
-json_t *json_with_value(json_t *object, const HloValue *value);
 
 #endif

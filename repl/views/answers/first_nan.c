@@ -1,8 +1,5 @@
-#include "repl/commands/running/eval_nan.h"
-
-#include "ir/eval/machine/first_nan.h"
-#include "ir/eval/values/summary.h"
-#include "repl/model/words.h"
+/* Where a NaN or an infinity starts. */
+#include "repl/views/answers/running.h"
 
 static const char *
 words_non_finite(bool is_nan)
@@ -137,13 +134,9 @@ add_fields(Output *out, const HloNanTrail *trail, const HloDevices *devices)
 	out_field(out, "stopped", json_of_text(trail->stopped ? trail->stopped->message : NULL));
 }
 
-bool
-eval_first_nan(const Call *call, const HloEvalOptions *options, const HloDevices *devices, GError **error)
+void
+out_nan_trail(Output *out, const HloNanTrail *trail, const HloDevices *devices)
 {
-	g_autoptr(HloNanTrail) trail = hlo_trace_nan(call->module, options, error);
-	if (!trail)
-		return false;
-	(out_is_json(call->out) ? add_fields : out_trail)(call->out, trail, devices);
-	note_subnormal(call->out, trail->subnormal);
-	return true;
+	(out_is_json(out) ? add_fields : out_trail)(out, trail, devices);
+	note_subnormal(out, trail->subnormal);
 }
