@@ -19,7 +19,7 @@ EXTRA_DIST = $(page_sources) $(manual) NEWS bootstrap tests/transcripts tests/da
 dist_man_MANS = docs/hlosh.1
 # Installed as a tree, so that the pages' links and the paths in their transcripts hold.
 manual = README.md docs examples
-manual_files = $$(cd $(srcdir) && find $(manual) -type f ! -name hlosh.1)
+manual_files = $$(cd $(srcdir) && find $(manual) -type f ! -name hlosh.1 ! -name draw)
 
 install-data-local:
 	for file in $(manual_files); do \
@@ -31,8 +31,8 @@ uninstall-local:
 	for file in $(manual_files); do rm -f "$(DESTDIR)$(docdir)/$$file"; done
 
 installcheck-local:
-	cd "$(DESTDIR)$(docdir)" && "$(DESTDIR)$(bindir)/hlosh" examples/train_step.hlo examples/tour.hlorc > /dev/null
-	"$(DESTDIR)$(bindir)/hlosh" "$(DESTDIR)$(docdir)/examples/train_step.hlo" -c ':dot -o installed.png' > /dev/null
+	cd "$(DESTDIR)$(docdir)" && "$(DESTDIR)$(bindir)/hlosh" examples/tour.hlorc > /dev/null
+	"$(DESTDIR)$(bindir)/hlosh" "$(DESTDIR)$(docdir)/examples/sgd/dump" -c ':dot -o installed.png' > /dev/null
 	grep -q IEND installed.png && rm installed.png
 
 # The variable lets us add a prerequisite without replacing automake's rule.

@@ -1,10 +1,10 @@
-"""A tiny image model. examples/dump is what JAX 0.10.2 dumps for it on CPU."""
+# A tiny image model. examples/dump is what JAX 0.10.2 dumps for it on CPU.
 import jax
 import jax.numpy as jnp
 
 
 @jax.jit
-def edges(images, kernel):
+def edges(images: jax.Array, kernel: jax.Array) -> jax.Array:
     features = jax.lax.conv(images, kernel, (1, 1), "SAME")
     strong = jnp.maximum(features, 0.0)
     return strong * 1.0 + 0.5
