@@ -1,0 +1,37 @@
+# Cost and memory of a training loop with collectives.
+--- transcript
+hlosh> :load examples/train_step.hlo
+train_step: 5 computations, 49 instructions
+hlosh> :cost --top 3
+train_step: flops 1.17 M, transcendentals 0, bytes accessed 1000 KiB, bytes sent 108 KiB
+  flops  bytes accessed  bytes sent  share
+524,288         112 KiB           0  44.6%  %guess  dot x8  train.py:12
+524,288         112 KiB           0  44.6%  %local_grad  dot x8  train.py:13
+ 65,536          14 KiB           0   5.6%  %output  dot  train.py:20
+and 18 more; --top N lists them
+hlosh> :cost --by source --sort sent --top 2
+train_step: flops 1.17 M, transcendentals 0, bytes accessed 1000 KiB, bytes sent 108 KiB
+ flops  bytes accessed  bytes sent  share  of bytes sent
+16,384         128 KiB      96 KiB  88.9%  train.py:14 (1)
+ 4,096        48.0 KiB      12 KiB  11.1%  train.py:24 (3)
+and 8 more; --top N lists them
+hlosh> :cost %loop
+%loop: flops 1.10 M, transcendentals 0, bytes accessed 912 KiB, bytes sent 96 KiB
+that is 8 trips of body
+hlosh> :run dce
+dce: 5 instructions removed, 44 left (revision 2)
+cost: flops -1,023 (-0.1%), bytes accessed -6.0 KiB (-0.6%)
+hlosh> :assert flops < 1M
+error: assertion failed: found 1,173,521 flops, expected fewer than 1,000,000
+hlosh> :memory --top 4
+train_step: an estimated peak of 46.0 KiB, over the order of its text, since it has no schedule
+  ▃▃▃▃▃▄▄▄▄▄▄▄▅▆▆▅▆█▆▄▄▄▄▄▄▄▄▅▅▄▄▄▅▄▅▆▄  37 instructions
+the peak is at %update (train.py:15), inside %loop (train.py:19)
+alive there: 14 KiB in 3 parameters, 4 bytes in 1 constant, 32.0 KiB in 5 temporaries
+ size  buffer     shape            source       held
+8 KiB  %weights   f32[64,32]{1,0}  -            as a parameter
+8 KiB  %state{1}  f32[64,32]{1,0}  -            until %next_w
+8 KiB  %grad      f32[64,32]{1,0}  train.py:14  until %update
+8 KiB  %rates     f32[64,32]{1,0}  train.py:15  until %update
+and 5 more; --top N lists them
+hlosh> :assert peak-bytes <= 64KiB
