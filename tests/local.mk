@@ -88,10 +88,13 @@ tests_run_shell_SOURCES = $(test_support) \
 	tests/shell/files.c \
 	tests/shell/history.c \
 	tests/shell/installed_files.c \
+	tests/shell/manual.c \
 	tests/shell/replication_property.c \
 	tests/shell/report.c \
 	tests/shell/run.c \
 	tests/shell/run.h \
+	tests/shell/sources.c \
+	tests/shell/sources.h \
 	tests/shell/terminal.c \
 	tests/shell/transcripts.c \
 	tests/shell/view.c

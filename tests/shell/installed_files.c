@@ -1,14 +1,6 @@
 /* The manual page and the completions, which repeat the command line. */
 #include "tests/shell/run.h"
-
-static char *
-source_text(const char *relative)
-{
-	g_autofree char *path = test_source_path(relative);
-	char *text = NULL;
-	g_assert_true(g_file_get_contents(path, &text, NULL, NULL));
-	return text;
-}
+#include "tests/shell/sources.h"
 
 TEST(installed_files, name_every_option)
 {

@@ -1,6 +1,8 @@
-/* Plays tests/transcripts/NAME.t, and the transcript blocks of README.md and docs/NAME.md, against the built
- * hlosh. docs/testing.md gives the format. With HLOSH_REWRITE=1, each file takes the output that it gets. */
+/* Plays tests/transcripts/NAME.t, and the transcript blocks of the manual, against the built hlosh.
+ * docs/internals/testing.md gives the format. With HLOSH_REWRITE=1, each file takes the output that it gets.
+ */
 #include "tests/shell/dialogue.h"
+#include "tests/shell/sources.h"
 
 /* Echoed after each command, to show where its output ends. */
 #define MARKER "end-of-answer"
@@ -228,44 +230,26 @@ play_file(const void *data)
 		report_difference(path, actual->str);
 }
 
-/* Takes over `path`. The case is named after the file, less its ending. */
+/* A case is named after its path below the folder, as in /docs/guide-nan, since -p does not enter subsuites.
+ */
 static void
-add_file(const char *suite, char *path)
+add_folder(const char *suite, const char *folder, const char *ending)
 {
-	g_autofree char *text = NULL;
-	if (!g_file_get_contents(path, &text, NULL, NULL) ||
-	    (g_str_has_suffix(path, ".md") && !strstr(text, "\n```transcript"))) {
-		g_free(path);
-		return;
+	g_autoptr(GPtrArray) files = source_files(folder, ending);
+	for (guint i = 0; i < files->len; i++) {
+		const char *file = files->pdata[i], *below = file + strlen(folder) + 1;
+		g_autofree char *text = source_text(file);
+		if (g_str_has_suffix(file, ".md") && !strstr(text, "\n```transcript"))
+			continue;
+		g_autofree char *name = g_strndup(below, strlen(below) - strlen(ending));
+		g_autofree char *test = g_strdup_printf("/%s/%s", suite, g_strdelimit(name, "/", '-'));
+		g_test_add_data_func_full(test, test_source_path(file), play_file, g_free);
 	}
-	g_autofree char *name = g_path_get_basename(path);
-	g_autofree char *test = g_strdup_printf("/%s/%.*s", suite, (int)(strrchr(name, '.') - name), name);
-	g_test_add_data_func_full(test, path, play_file, g_free);
-}
-
-static int
-compare_names(const void *a, const void *b)
-{
-	return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
-static void
-add_folder(const char *suite, const char *relative, const char *ending)
-{
-	g_autofree char *folder = test_source_path(relative);
-	g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
-	g_autoptr(GPtrArray) paths = g_ptr_array_new();
-	for (const char *name; dir && (name = g_dir_read_name(dir));)
-		if (g_str_has_suffix(name, ending))
-			g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
-	g_ptr_array_sort(paths, compare_names);
-	for (guint i = 0; i < paths->len; i++)
-		add_file(suite, paths->pdata[i]);
 }
 
 TEST_CASES(transcripts)
 {
 	add_folder("transcripts", "tests/transcripts", ".t");
 	add_folder("docs", "docs", ".md");
-	add_file("docs", test_source_path("README.md"));
+	g_test_add_data_func_full("/docs/README", test_source_path("README.md"), play_file, g_free);
 }
