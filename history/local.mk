@@ -31,21 +31,22 @@ libhlosh_a_SOURCES += \
 	history/match/repair.c \
 	history/match/seeds.c \
 	history/match/spread.c \
+	history/store/attachments.c \
+	history/store/backend.c \
+	history/store/backend.h \
 	history/store/database.c \
 	history/store/database.h \
 	history/store/file.c \
 	history/store/file.h \
 	history/store/history.c \
 	history/store/history.h \
-	history/store/mirror.c \
 	history/store/pack.c \
 	history/store/pack.h \
 	history/store/query.c \
 	history/store/query.h \
 	history/store/rows.c \
-	history/store/rows.h \
 	history/store/schema.c \
-	history/store/schema.h \
 	history/store/store.h \
 	history/store/texts.c \
+	history/store/tree.c \
 	history/store/update.c

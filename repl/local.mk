@@ -29,7 +29,6 @@ libhlosh_a_SOURCES += \
 	repl/commands/modules/load.c \
 	repl/commands/modules/load.h \
 	repl/commands/modules/load_dump.c \
-	repl/commands/modules/load_dump.h \
 	repl/commands/modules/modules.c \
 	repl/commands/modules/save.c \
 	repl/commands/modules/verify.c \

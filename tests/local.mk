@@ -25,6 +25,7 @@ tests_run_unit_SOURCES = $(test_support) \
 	tests/unit/history/diff/diff.c \
 	tests/unit/history/diff/diff_property.c \
 	tests/unit/history/match/certainty.c \
+	tests/unit/history/store/backend.c \
 	tests/unit/history/store/disk.c \
 	tests/unit/history/store/faults.c \
 	tests/unit/history/store/format.c \

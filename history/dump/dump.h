@@ -1,5 +1,10 @@
-/* A folder written by XLA's --xla_dump_to: which of its files are snapshots, in what order, and by which
- * pass. */
+/* A folder written by XLA's --xla_dump_to, as revisions.
+ *
+ * A dump has no index, so all comes from the names and times of its files. scan.c groups them by module,
+ * runs.c tells apart the processes that wrote to one folder, and passes.c works out which pass made each
+ * snapshot. import.c then stores each snapshot that differs from the one before, and matches the two for
+ * their lineage. A missing or unreadable file does not stop that: it leaves a gap, which the next revision
+ * records. */
 #ifndef HLOSH_HISTORY_DUMP_DUMP_H
 #define HLOSH_HISTORY_DUMP_DUMP_H
 
@@ -27,7 +32,7 @@ typedef struct {
 	int runs_ago;          /* 0 in the latest process that wrote to the folder */
 	guint n_unplaced;      /* files that are left out, since they may be another run's */
 	GArray *files;         /* of DumpFile, in order */
-	GPtrArray *side_files; /* paths of the reports on its buffer assignment */
+	GPtrArray *side_files; /* paths of the reports on its buffer assignment and its device */
 	int64_t bytes;         /* of its largest file */
 } DumpModule;
 

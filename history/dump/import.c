@@ -1,5 +1,5 @@
 /* Turning a dump's snapshots into revisions. */
-#include "history/dump/dump.h"
+#include "history/dump/parts.h"
 #include "history/lineage/links.h"
 #include "history/store/store.h"
 #include "ir/text/read.h"
@@ -16,34 +16,34 @@ typedef struct {
 	GString *gap;         /* what is missing since `last` */
 	const char *gap_pass; /* the pass of the latest file that was skipped */
 	int64_t next_sequence;
-} Import;
+} DumpImport;
 
 /* The gap's text, ready for one more clause. */
 static GString *
-widen_gap(Import *import)
+next_gap_clause(DumpImport *import)
 {
 	return g_string_append(import->gap, import->gap->len ? "; " : "");
 }
 
 static void
-notice_missing_files(Import *import, const DumpFile *file)
+notice_missing_files(DumpImport *import, const DumpFile *file)
 {
 	if (!file->after)
 		return;
 	int64_t first = import->next_sequence, last = file->sequence - 1;
 	if (first == last)
-		g_string_append_printf(widen_gap(import), "file %04" PRId64 " is missing", first);
+		g_string_append_printf(next_gap_clause(import), "file %04" PRId64 " is missing", first);
 	else if (first < last)
-		g_string_append_printf(widen_gap(import), "files %04" PRId64 " to %04" PRId64 " are missing",
-		                       first, last);
+		g_string_append_printf(next_gap_clause(import),
+		                       "files %04" PRId64 " to %04" PRId64 " are missing", first, last);
 	import->next_sequence = file->sequence + 1;
 }
 
 static void
-notice_unreadable_file(Import *import, const DumpFile *file, const GError *fault)
+notice_unreadable_file(DumpImport *import, const DumpFile *file, const GError *fault)
 {
 	g_ptr_array_add(import->skipped, g_strndup(fault->message, strcspn(fault->message, "\n")));
-	GString *gap = widen_gap(import);
+	GString *gap = next_gap_clause(import);
 	if (file->after)
 		g_string_append_printf(gap, "file %04" PRId64, file->sequence);
 	else
@@ -68,7 +68,7 @@ doubt_new_copies(Links *links, const HloModule *module)
 }
 
 static void
-add_revision(Import *import, Revision draft, HloModule *module)
+add_revision(DumpImport *import, Revision draft, HloModule *module)
 {
 	draft.module = import->loaded;
 	draft.kind = REVISION_DUMP;
@@ -89,7 +89,7 @@ add_revision(Import *import, Revision draft, HloModule *module)
 }
 
 static const char *
-pass_of(const Import *import, const DumpFile *file)
+pass_of(const DumpImport *import, const DumpFile *file)
 {
 	if (!import->last)
 		return "input";
@@ -112,7 +112,7 @@ read_snapshot(const DumpFile *file, GBytes *text, GError **error)
 }
 
 static bool
-take_file(Import *import, const DumpFile *file, GError **error)
+take_file(DumpImport *import, const DumpFile *file, GError **error)
 {
 	g_autoptr(GBytes) text = hlo_read_bytes(file->path, error);
 	if (!text)
@@ -136,9 +136,9 @@ take_file(Import *import, const DumpFile *file, GError **error)
 }
 
 static bool
-take_files(Import *import, const GArray *files, GError **error)
+take_files(DumpImport *import, const GArray *files, GError **error)
 {
-	for (guint i = 0; i < files->len && !database_is_spoiled(import->history->db); i++) {
+	for (guint i = 0; i < files->len && !import->history->db->failure; i++) {
 		const DumpFile *file = &g_array_index(files, DumpFile, i);
 		hlo_progress("reading snapshots", i, files->len);
 		notice_missing_files(import, file);
@@ -153,42 +153,57 @@ take_files(Import *import, const GArray *files, GError **error)
 	                                (char *)import->skipped->pdata[0]);
 }
 
-/* 0 if no report gives it. */
-static int64_t
-buffer_total(const GPtrArray *paths)
+static void
+attach_buffer_total(const DumpImport *import, const GPtrArray *paths)
 {
 	static const char label[] = "Total bytes used: ";
 	for (guint i = 0; i < paths->len; i++) {
 		g_autoptr(GBytes) text = hlo_read_bytes(paths->pdata[i], NULL);
 		const char *found = text ? strstr(g_bytes_get_data(text, NULL), label) : NULL;
-		if (found)
-			return g_ascii_strtoll(found + strlen(label), NULL, 10);
+		if (!found)
+			continue;
+		found += strlen(label);
+		g_autoptr(GBytes) digits = g_bytes_new(found, strspn(found, G_CSET_DIGITS));
+		history_attach(import->history, import->last, ATTACHED_BUFFERS, ATTACHED_TOTAL, digits);
+		return;
 	}
-	return 0;
+}
+
+/* The last files say most, so they are asked first. */
+static Backend
+backend_of_dump(const DumpModule *dump, const HloModule *last)
+{
+	Backend backend = BACKEND_UNKNOWN;
+	for (guint i = dump->files->len; !backend && i-- > 0;)
+		backend = backend_of_file(dump_file(dump->files, i)->path);
+	for (guint i = 0; !backend && i < dump->side_files->len; i++)
+		backend = backend_of_file(dump->side_files->pdata[i]);
+	return backend ? backend : backend_of_module(last);
 }
 
 static void
-finish(Import *import, const DumpModule *dump)
+finish(DumpImport *import, const DumpModule *dump)
 {
 	/* A gap is marked on the revision after it, so one at the end needs a revision of its own. */
 	if (import->gap->len)
 		add_revision(import, (Revision){ .pass = "end-of-dump", .path = import->last->path },
 		             import->last_module);
-	bool has_last_file = g_array_index(dump->files, DumpFile, dump->files->len - 1).sequence == DUMP_LAST;
+	bool has_last_file = dump_file(dump->files, dump->files->len - 1)->sequence == DUMP_LAST;
 	if (has_last_file && import->is_up_to_date)
-		history_set_buffer_bytes(import->history, import->last, buffer_total(dump->side_files));
+		attach_buffer_total(import, dump->side_files);
+	history_set_backend(import->history, import->loaded, backend_of_dump(dump, import->last_module));
 }
 
 bool
 dump_import(History *history, const DumpModule *dump, const char *name, GPtrArray *skipped, GError **error)
 {
 	g_autoptr(GString) gap = g_string_new(NULL);
-	Import import = { .history = history,
-		          .loaded = history_add_module(history, name),
-		          .skipped = skipped,
-		          .gap = gap };
+	DumpImport import = { .history = history,
+		              .loaded = history_add_module(history, name),
+		              .skipped = skipped,
+		              .gap = gap };
 	/* Nothing can be written, and the commit will say why. */
-	if (database_is_spoiled(history->db))
+	if (history->db->failure)
 		return true;
 	bool taken = take_files(&import, dump->files, error);
 	if (taken)

@@ -9,10 +9,11 @@ enum { XLA_DEPTH = 2, MOST_DEPTH = 8, MOST_FOLDERS = 20000 };
 /* A module's name may hold dots and numbers, so it is whatever the ending leaves. */
 static const char file_pattern[] =
     "(?:^(?<stamp>\\d{13,18})\\.|^|\\.)module_(?<id>\\d{1,18})\\.(?<name>.*?)\\."
+    "(?:(?<config>gpu_target_config\\.pbtxt|tpu_comp_env\\.txt)|"
     "(?:(?<sequence>\\d{4,9})\\.(?<pipeline>[^.]*)\\.after_(?<after>[^.]*)(?:\\.before_(?<before>[^.]*))?"
     "|(?<first>before_optimizations)"
     "|(?:sm_\\d+\\.)?[^.]*after_optimizations(?<side>-buffer-assignment(?:-values)?)?)"
-    "\\.txt(?:\\.gz)?$";
+    "\\.txt)(?:\\.gz)?$";
 
 /* NULL if the group took no part. */
 static const char *
@@ -26,10 +27,10 @@ typedef struct {
 	GRegex *pattern;
 	GHashTable *modules; /* from the start of their files' paths to DumpModule */
 	guint n_folders;
-} Scan;
+} DumpScan;
 
 static DumpModule *
-module_of(Scan *scan, const char *folder, const GMatchInfo *match)
+module_of(DumpScan *scan, const char *folder, const GMatchInfo *match)
 {
 	const char *stamp = group(match, "stamp"), *id = group(match, "id"), *name = group(match, "name");
 	name = name ? name : "module";
@@ -52,14 +53,14 @@ is_unpacked_too(const char *path)
 
 /* Says whether it is a snapshot. */
 static bool
-add_file(Scan *scan, const char *folder, const char *path, const GMatchInfo *match)
+add_file(DumpScan *scan, const char *folder, const char *path, const GMatchInfo *match)
 {
 	GStatBuf status = { 0 };
 	/* Reading a pipe would never end. */
 	if ((g_stat(path, &status) == 0 && !S_ISREG(status.st_mode)) || is_unpacked_too(path))
 		return false;
 	DumpModule *dump = module_of(scan, folder, match);
-	if (group(match, "side")) {
+	if (group(match, "side") || group(match, "config")) {
 		g_ptr_array_add(dump->side_files, g_strdup(path));
 		return false;
 	}
@@ -89,7 +90,7 @@ is_named_after_module(const char *folder, const GMatchInfo *match)
 }
 
 static bool
-scan_folder(Scan *scan, const char *folder, int levels_left, bool is_below_dump, GError **error)
+scan_folder(DumpScan *scan, const char *folder, int levels_left, bool is_below_dump, GError **error)
 {
 	if (++scan->n_folders > MOST_FOLDERS)
 		return hlo_fail(error,
@@ -138,7 +139,7 @@ dump_scan(const char *folder, GError **error)
 	g_autoptr(GRegex) pattern = g_regex_new(file_pattern, G_REGEX_RAW, 0, NULL);
 	g_autoptr(GHashTable) gathered =
 	    g_hash_table_new_full(g_str_hash, g_str_equal, g_free, dump_module_free);
-	if (!scan_folder(&(Scan){ .pattern = pattern, .modules = gathered }, folder, MOST_DEPTH, false,
+	if (!scan_folder(&(DumpScan){ .pattern = pattern, .modules = gathered }, folder, MOST_DEPTH, false,
 	                 error))
 		return NULL;
 	g_autoptr(GList) dumps = g_hash_table_get_values(gathered);

@@ -69,55 +69,32 @@ links_free(Links *links)
 	g_free(links);
 }
 
-static void
-append_name(GString *text, InstrName name)
-{
-	g_string_append_c(text, '\t');
-	g_string_append(text, name.instruction ? name.computation : "");
-	g_string_append_c(text, '\t');
-	g_string_append(text, name.instruction ? name.instruction : "");
-}
-
 void
 history_add_links(History *history, const Revision *revision, int64_t cursor, const Links *links)
 {
 	GString *lines = g_string_new(NULL);
 	for (guint i = 0; i < links->all->len; i++) {
 		const Link *link = &g_array_index(links->all, Link, i);
-		g_string_append_printf(lines, "%s\t%u\t%d\t%d", change_names[link->change], link->how,
-		                       link->inferred, link->from_stays);
-		append_name(lines, link->from);
-		append_name(lines, link->to);
-		g_string_append_c(lines, '\n');
+		InstrName none = { "", "" }, from = link->from.instruction ? link->from : none,
+		          to = link->to.instruction ? link->to : none;
+		g_string_append_printf(lines, "%s\t%u\t%d\t%d\t%s\t%s\t%s\t%s\n", change_names[link->change],
+		                       link->how, link->inferred, link->from_stays, from.computation,
+		                       from.instruction, to.computation, to.instruction);
 	}
 	g_autoptr(GBytes) text = g_string_free_to_bytes(lines);
-	GError *error = NULL;
-	g_autoptr(GBytes) packed = pack_text(text, NULL, &error);
-	if (!packed) {
-		database_spoil(history->db, error);
-		return;
-	}
+	g_autoptr(GBytes) packed = history->db->failure ? NULL : pack_text(text, NULL, &history->db->failure);
 	database_write(history->db, "INSERT OR REPLACE INTO lineage VALUES (?, ?, ?, ?)",
 	               (DbValue[]){ db_int(revision->module->id), db_int(revision->number), db_int(cursor),
 	                            db_blob(packed) });
 }
 
 static bool
-take_packed(sqlite3_stmt *row, void *data)
-{
-	GBytes **packed = data;
-	g_bytes_unref(*packed);
-	*packed = row_blob(row, 0);
-	return true;
-}
-
-static bool
 read_packed(History *history, const Revision *revision, int64_t cursor, GBytes **packed, GError **error)
 {
-	return database_read(
+	return database_read_bytes(
 	    history->db, "SELECT links FROM lineage WHERE module = ? AND revision = ? AND cursor = ?",
-	    (DbValue[]){ db_int(revision->module->id), db_int(revision->number), db_int(cursor) },
-	    take_packed, packed, error);
+	    (DbValue[]){ db_int(revision->module->id), db_int(revision->number), db_int(cursor) }, packed,
+	    error);
 }
 
 bool

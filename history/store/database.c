@@ -3,22 +3,12 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "history/store/file.h"
-#include "history/store/schema.h"
 
 enum { MOST_WAIT_SECONDS = 60, TRIES_A_SECOND = 100 };
-
-struct Database {
-	sqlite3 *connection;
-	char *path;             /* NULL in memory */
-	int lock;               /* the descriptor that holds history_file_lock, or -1 */
-	GHashTable *statements; /* by the address of their text */
-	GError *failure;        /* of this transaction */
-};
 
 static const char *
 title(const Database *db)
@@ -53,7 +43,7 @@ not_writable(const Database *db, const char *cause, GError **error)
 	                title(db), cause);
 }
 
-/* Words the connection's last failure. */
+/* Turns the connection's last failure into an error for the user. */
 static bool
 fail(const Database *db, GError **error)
 {
@@ -138,23 +128,43 @@ database_read(Database *db, const char *sql, const DbValue *values, TakeRow take
 	return status == SQLITE_DONE;
 }
 
-const char *
-row_text(sqlite3_stmt *row, int column)
+static bool
+take_integer(sqlite3_stmt *row, void *integer)
 {
-	return (const char *)sqlite3_column_text(row, column);
+	*(int64_t *)integer = sqlite3_column_int64(row, 0);
+	return true;
 }
 
-GBytes *
-row_blob(sqlite3_stmt *row, int column)
+bool
+database_read_int(Database *db, const char *sql, const DbValue *values, int64_t *value, GError **error)
 {
-	const void *data = sqlite3_column_blob(row, column);
-	return data ? g_bytes_new(data, (size_t)sqlite3_column_bytes(row, column)) : NULL;
+	return database_read(db, sql, values, take_integer, value, error);
+}
+
+static bool
+take_bytes(sqlite3_stmt *row, void *data)
+{
+	GBytes **bytes = data;
+	const char *blob = sqlite3_column_blob(row, 0);
+	g_bytes_unref(*bytes);
+	*bytes = g_string_free_to_bytes(g_string_new_len(blob, sqlite3_column_bytes(row, 0)));
+	return true;
+}
+
+bool
+database_read_bytes(Database *db, const char *sql, const DbValue *values, GBytes **value, GError **error)
+{
+	return database_read(db, sql, values, take_bytes, value, error);
 }
 
 bool
 database_begin(Database *db, GError **error)
 {
-	return execute(db, "BEGIN IMMEDIATE", error);
+	if (!execute(db, "BEGIN IMMEDIATE", error))
+		return false;
+	if (db->format < HISTORY_FORMAT)
+		execute(db, schema_upgrades[db->format], &db->failure);
+	return true;
 }
 
 void
@@ -169,19 +179,6 @@ database_write(Database *db, const char *sql, const DbValue *values)
 }
 
 void
-database_spoil(Database *db, GError *error)
-{
-	g_clear_error(&db->failure);
-	db->failure = error;
-}
-
-bool
-database_is_spoiled(const Database *db)
-{
-	return db->failure != NULL;
-}
-
-void
 database_roll_back(Database *db)
 {
 	g_clear_error(&db->failure);
@@ -193,8 +190,10 @@ database_roll_back(Database *db)
 bool
 database_commit(Database *db, GError **error)
 {
-	if (!db->failure && execute(db, "COMMIT", &db->failure))
+	if (!db->failure && execute(db, "COMMIT", &db->failure)) {
+		db->format = HISTORY_FORMAT;
 		return true;
+	}
 	g_propagate_error(error, g_steal_pointer(&db->failure));
 	database_roll_back(db);
 	return false;
@@ -256,58 +255,38 @@ connect_to(Database *db, GError **error)
 	return true;
 }
 
-static bool
-take_integer(sqlite3_stmt *row, void *integer)
-{
-	*(int64_t *)integer = sqlite3_column_int64(row, 0);
-	return true;
-}
-
-static bool
-take_verdict(sqlite3_stmt *row, void *sound)
-{
-	*(bool *)sound = g_strcmp0(row_text(row, 0), "ok") == 0;
-	return true;
-}
-
 /* Only reads, so that a file which is refused stays as it was. */
 static bool
-check_file(Database *db, bool *is_new, GError **error)
+check_file(Database *db, GError **error)
 {
-	int64_t application = 0, format = 0, tables = 0;
-	if (!database_read(db, "PRAGMA application_id", NULL, take_integer, &application, error) ||
-	    !database_read(db, "PRAGMA user_version", NULL, take_integer, &format, error) ||
-	    !database_read(db, "SELECT count(*) FROM sqlite_master", NULL, take_integer, &tables, error))
+	int64_t application = 0, tables = 0;
+	if (!database_read_int(db, "PRAGMA application_id", NULL, &application, error) ||
+	    !database_read_int(db, "PRAGMA user_version", NULL, &db->format, error) ||
+	    !database_read_int(db, "SELECT count(*) FROM sqlite_master", NULL, &tables, error))
 		return false;
 	/* SQLite takes a file of one byte for an empty database. */
-	*is_new = application == 0 && tables == 0 && lseek(db->lock, 0, SEEK_END) != 1;
-	if (*is_new)
+	if (application == 0 && tables == 0 && lseek(db->lock, 0, SEEK_END) != 1) {
+		db->format = 0;
 		return true;
-	if (application != HISTORY_APPLICATION_ID)
+	}
+	if (application != HISTORY_APPLICATION_ID || db->format < 1)
 		return not_a_history(db, error);
-	if (format > HISTORY_FORMAT)
+	if (db->format > HISTORY_FORMAT)
 		return hlo_fail(error,
 		                "the history %s has format %" G_GINT64_FORMAT
 		                ", and this hlosh reads up to %d; "
 		                "open it with a newer hlosh",
-		                db->path, format, HISTORY_FORMAT);
-	bool sound = false;
-	if (!database_read(db, "PRAGMA quick_check(1)", NULL, take_verdict, &sound, error))
+		                db->path, db->format, HISTORY_FORMAT);
+	g_autoptr(GBytes) verdict = NULL;
+	if (!database_read_bytes(db, "PRAGMA quick_check(1)", NULL, &verdict, error))
 		return false;
-	return sound || database_damaged(db, "it fails SQLite's integrity check", error);
-}
-
-static bool
-create_tables(Database *db, GError **error)
-{
-	g_autofree char *sql =
-	    g_strdup_printf("BEGIN; PRAGMA application_id = %d; PRAGMA user_version = %d; %s COMMIT",
-	                    HISTORY_APPLICATION_ID, HISTORY_FORMAT, history_schema);
-	return execute(db, sql, error);
+	return (verdict && g_str_equal(g_bytes_get_data(verdict, NULL), "ok")) ||
+	       database_damaged(db, "it fails SQLite's integrity check", error);
 }
 
 /* Under WAL a copy of the one file may lack revisions, and NFS is unsafe. Leaving WAL takes in the -wal file
- * of an older hlosh. Without spills, readers are shut out and waited for only at the commit. */
+ * of an older hlosh. With fewer syncs than FULL makes, a power cut could damage the file. Without spills,
+ * readers are shut out and waited for only at the commit. */
 static bool
 use_rollback_journal(Database *db, GError **error)
 {
@@ -315,14 +294,6 @@ use_rollback_journal(Database *db, GError **error)
 	       execute(db,
 	               "PRAGMA synchronous = FULL; PRAGMA journal_mode = DELETE; PRAGMA cache_spill = OFF",
 	               error);
-}
-
-static bool
-open_file(Database *db, GError **error)
-{
-	bool is_new;
-	return lock_file(db, error) && connect_to(db, error) && check_file(db, &is_new, error) &&
-	       use_rollback_journal(db, error) && (!is_new || create_tables(db, error));
 }
 
 static void
@@ -340,7 +311,9 @@ database_open(const char *path, GError **error)
 		.lock = -1,
 		.statements = g_hash_table_new_full(NULL, NULL, NULL, finalize),
 	};
-	if (path ? open_file(db, error) : connect_to(db, error) && create_tables(db, error))
+	if (path ? lock_file(db, error) && connect_to(db, error) && check_file(db, error) &&
+	               use_rollback_journal(db, error)
+	         : connect_to(db, error))
 		return db;
 	database_close(db);
 	return NULL;
@@ -359,10 +332,4 @@ database_close(Database *db)
 	g_clear_error(&db->failure);
 	g_free(db->path);
 	g_free(db);
-}
-
-sqlite3 *
-database_connection(const Database *db)
-{
-	return db->connection;
 }

@@ -7,13 +7,24 @@
 
 #include "ir/base/error.h"
 
-typedef struct Database Database;
+#define HISTORY_APPLICATION_ID 0x484c4f48 /* "HLOH" */
+#define HISTORY_FORMAT 2
+
+/* By a file's format, where 0 is an empty file: the statements that bring it to HISTORY_FORMAT. */
+extern const char *const schema_upgrades[HISTORY_FORMAT];
+
+typedef struct {
+	sqlite3 *connection;
+	char *path;             /* NULL in memory */
+	int lock;               /* the descriptor that holds history_file_lock, or -1 */
+	int64_t format;         /* of the file, as last committed */
+	GHashTable *statements; /* by the address of their text */
+	GError *failure;        /* the first of this transaction, which then cannot be committed */
+} Database;
 
 /* With a NULL path it is in memory. Otherwise it locks the file, creates it if need be, and checks it. */
 Database *database_open(const char *path, GError **error);
 void database_close(Database *db);
-
-sqlite3 *database_connection(const Database *db);
 
 typedef struct {
 	int type; /* SQLITE_INTEGER, SQLITE_TEXT, SQLITE_BLOB or SQLITE_NULL */
@@ -46,25 +57,30 @@ db_blob(GBytes *bytes)
 	return (DbValue){ .type = bytes ? SQLITE_BLOB : SQLITE_NULL, .pointer = bytes };
 }
 
-/* In a transaction, a write that fails turns the later ones off, and database_commit reports it.
- * `sql` must last, and `values` has one entry for each `?`. */
+/* A transaction first brings the file to the present format. A write that fails turns the later ones off, and
+ * database_commit reports it. `sql` must last, and `values` has one entry for each `?`. */
 bool database_begin(Database *db, GError **error);
 void database_write(Database *db, const char *sql, const DbValue *values);
 bool database_commit(Database *db, GError **error);
 void database_roll_back(Database *db);
-
-/* Makes the transaction fail for another reason. Takes over `error`. */
-void database_spoil(Database *db, GError *error);
-bool database_is_spoiled(const Database *db);
 
 /* Calls `take` for each row. If that returns false, the row makes no sense and the file counts as damaged. */
 typedef bool (*TakeRow)(sqlite3_stmt *row, void *data);
 bool database_read(Database *db, const char *sql, const DbValue *values, TakeRow take, void *data,
                    GError **error);
 
+/* For a query that gives one value. Without a row, `*value` is left alone. The bytes are followed by a NUL.
+ */
+bool database_read_int(Database *db, const char *sql, const DbValue *values, int64_t *value, GError **error);
+bool database_read_bytes(Database *db, const char *sql, const DbValue *values, GBytes **value,
+                         GError **error);
+
 /* NULL for NULL. The text lasts until the next row. */
-const char *row_text(sqlite3_stmt *row, int column);
-GBytes *row_blob(sqlite3_stmt *row, int column);
+static inline const char *
+db_column_text(sqlite3_stmt *row, int column)
+{
+	return (const char *)sqlite3_column_text(row, column);
+}
 
 /* Sets the error for a damaged file, and is false. */
 bool database_damaged(const Database *db, const char *cause, GError **error);

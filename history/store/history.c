@@ -18,11 +18,12 @@ history_open(const char *path, GError **error)
 	history->path = g_strdup(path);
 	history->modules = g_ptr_array_new_with_free_func(free_module);
 	history->strings = g_string_chunk_new(1024);
-	if (path && g_file_test(path, G_FILE_TEST_EXISTS)) {
-		history->db = database_open(path, error);
-		if (!history->db || !mirror_read(history, error))
-			return NULL;
-	}
+	if (!path || !g_file_test(path, G_FILE_TEST_EXISTS))
+		return g_steal_pointer(&history);
+	Database *db = history->db = database_open(path, error);
+	if (!db || (db->format && !tree_read(history, error)) ||
+	    (db->format == 1 && !schema_adapt_format_1(history, error)))
+		return NULL;
 	return g_steal_pointer(&history);
 }
 
@@ -32,7 +33,8 @@ history_close(History *history)
 	if (!history)
 		return;
 	database_close(history->db);
-	texts_clear(history);
+	for (size_t i = 0; i < CACHED_TEXTS; i++)
+		g_bytes_unref(history->texts[i].text);
 	g_ptr_array_unref(history->modules);
 	g_string_chunk_free(history->strings);
 	g_free(history->path);

@@ -1,10 +1,14 @@
-/* The loaded modules and the tree of revisions of each, kept in SQLite. docs/history.md has the tables.
- * All but texts and rows of changes is mirrored in memory: read the fields freely, and change them only here.
- */
+/* The loaded modules and the tree of revisions of each, kept in SQLite.
+ *
+ * The tree is small, so it is read into memory once, and each change goes to both in one transaction. Read
+ * its fields freely, and change them only here. Texts, lineage and attachments stay in the file until they
+ * are asked for. A text is stored as a difference from the one it was made from, so a revision costs what it
+ * changed. */
 #ifndef HLOSH_HISTORY_STORE_HISTORY_H
 #define HLOSH_HISTORY_STORE_HISTORY_H
 
-#include "ir/graph/module.h"
+#include "history/store/backend.h"
+#include "passes/core/trace.h"
 
 typedef struct History History;
 typedef struct LoadedModule LoadedModule;
@@ -32,7 +36,6 @@ struct Revision {
 	int64_t line;         /* where the text starts in that file */
 	const char *pipeline; /* XLA's, for a snapshot of a dump */
 	const char *gap;      /* why snapshots just before this one are missing */
-	int64_t buffer_bytes; /* the total of XLA's buffer assignment for this snapshot */
 
 	int64_t start, snapshot; /* the text that it was made from, and its own after all steps */
 	int64_t checksum;        /* of its own text */
@@ -119,7 +122,8 @@ int64_t history_add_text(History *history, GBytes *text, int64_t like);
  * from those, and its number and version. Its strings are copied. */
 Revision *history_add_result(History *history, Revision draft, GBytes *text, const HloModule *module);
 
-void history_set_buffer_bytes(History *history, Revision *revision, int64_t bytes);
+/* Stores what a pass did: its steps, changes and lineage. The trace's cursor must be at the end. */
+void history_add_trace(History *history, const Revision *revision, const Trace *trace);
 
 /* Makes it the current revision, and the way that `:redo` takes from each of its ancestors. */
 void history_visit(History *history, Revision *revision);
@@ -131,5 +135,22 @@ void history_abort(History *history, Revision *revision);
 
 /* Moves the tag if it exists. The name must pass history_check_name. */
 void history_tag(History *history, Revision *revision, const char *name);
+
+/* An attachment is what belongs to a revision but is not in its text. These are the kinds so far. */
+#define ATTACHED_BACKEND "backend"           /* to revision 1, without a name: "cpu" */
+#define ATTACHED_BUFFERS "buffer-assignment" /* XLA's, for the last snapshot of a dump */
+#define ATTACHED_TOTAL "total"               /* its name for the bytes in all, in decimal */
+
+/* Replaces one of the same kind and name. */
+void history_attach(History *history, const Revision *revision, const char *kind, const char *name,
+                    GBytes *bytes);
+void history_set_backend(History *history, const LoadedModule *module, Backend backend);
+
+/* These need no transaction. The first gives bytes followed by a NUL, or NULL and no error if there are none.
+ */
+GBytes *history_attachment(History *history, const Revision *revision, const char *kind, const char *name,
+                           GError **error);
+Backend history_backend(History *history, const LoadedModule *module);
+int64_t history_buffer_bytes(History *history, const Revision *revision); /* 0 if it is not known */
 
 #endif

@@ -2,7 +2,6 @@
 
 #include <zstd.h>
 
-#include "ir/base/huge_pages.h"
 #include "ir/base/limits.h"
 
 enum {
@@ -60,7 +59,7 @@ unpack_text(GBytes *packed, GBytes *base, GError **error)
 		hlo_set_error(error, "a packed text has no valid header");
 		return NULL;
 	}
-	g_autofree char *text = hlo_try_malloc_huge(size + 1);
+	g_autofree char *text = g_try_malloc(size + 1);
 	g_autoptr(ZSTD_DCtx) context = ZSTD_createDCtx();
 	if (!text || !context) {
 		hlo_set_error(error, "a packed text does not fit in memory");

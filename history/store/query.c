@@ -61,7 +61,7 @@ json_of_column(sqlite3_stmt *row, int column)
 		break;
 	default: break;
 	}
-	const char *text = row_text(row, column);
+	const char *text = db_column_text(row, column);
 	return json_of_bytes(text, sqlite3_column_bytes(row, column));
 }
 
@@ -131,11 +131,13 @@ answer(sqlite3 *connection, const char *sql, GError **error)
 json_t *
 history_query(History *history, const char *sql, GError **error)
 {
-	/* A history that was never written has empty tables. */
-	Database *db = history->db ? history->db : database_open(NULL, error);
+	/* A history that was never written has no tables yet, so empty ones stand in. */
+	Database *db = history->modules->len ? history->db : database_open(NULL, error);
 	if (!db)
 		return NULL;
-	sqlite3 *connection = database_connection(db);
+	if (db != history->db)
+		database_begin(db, NULL);
+	sqlite3 *connection = db->connection;
 	sqlite3_set_authorizer(connection, allow_only_reading, NULL);
 	sqlite3_progress_handler(connection, OPERATIONS_BETWEEN_POLLS, poll_interrupt, NULL);
 	json_t *result = answer(connection, sql, error);

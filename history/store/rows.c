@@ -1,5 +1,4 @@
-#include "history/store/rows.h"
-
+/* The rows of `steps` and `changes`: what a pass did. */
 #include "history/lineage/links.h"
 #include "history/store/store.h"
 #include "ir/graph/changes.h"

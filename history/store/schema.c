@@ -1,7 +1,19 @@
-#include "history/store/schema.h"
+/* The history's file format, which the manual explains column by column. Every later release must open every
+ * earlier format whole. An older file stays as it is until its first change, which upgrades it in the same
+ * transaction; so looking needs no right to write. */
+#include "history/store/store.h"
+#include "ir/text/read.h"
 
-/* docs/history.md explains each column. */
-const char history_schema[] =
+#define MARK_FORMAT                                                                                          \
+	"PRAGMA application_id = " G_STRINGIFY(                                                              \
+	    HISTORY_APPLICATION_ID) "; PRAGMA user_version = " G_STRINGIFY(HISTORY_FORMAT)
+
+#define ATTACHMENTS                                                                                          \
+	"attachments (\n"                                                                                    \
+	"  module INTEGER NOT NULL, revision INTEGER NOT NULL, kind TEXT NOT NULL, name TEXT NOT NULL,\n"    \
+	"  bytes BLOB NOT NULL, PRIMARY KEY (module, revision, kind, name));\n"
+
+static const char from_nothing[] =
     "CREATE TABLE modules (\n"
     "  module INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, current INTEGER, used INTEGER);\n"
 
@@ -12,7 +24,7 @@ const char history_schema[] =
     "CREATE TABLE revisions (\n"
     "  module INTEGER NOT NULL, revision INTEGER NOT NULL, parent INTEGER, kind TEXT NOT NULL,\n"
     "  parent_cursor INTEGER, pass TEXT NOT NULL, inputs TEXT, script TEXT, version TEXT,\n"
-    "  path TEXT, line INTEGER, pipeline TEXT, gap TEXT, buffer_bytes INTEGER,\n"
+    "  path TEXT, line INTEGER, pipeline TEXT, gap TEXT,\n"
     "  start INTEGER, snapshot INTEGER NOT NULL, checksum INTEGER,\n"
     "  instructions INTEGER, computations INTEGER, copies INTEGER, collectives INTEGER,\n"
     "  steps INTEGER, cursor INTEGER, step_from INTEGER, redo INTEGER, aborted INTEGER,\n"
@@ -36,4 +48,50 @@ const char history_schema[] =
 
     "CREATE TABLE lineage (\n"
     "  module INTEGER NOT NULL, revision INTEGER NOT NULL, cursor INTEGER NOT NULL, links BLOB NOT NULL,\n"
-    "  PRIMARY KEY (module, revision, cursor));\n";
+    "  PRIMARY KEY (module, revision, cursor));\n"
+
+    "CREATE TABLE " ATTACHMENTS MARK_FORMAT;
+
+/* The column `buffer_bytes` stays, unused: dropping it would fail on a user's own index or view. */
+static const char from_format_1[] =
+    "CREATE TABLE main." ATTACHMENTS
+    "INSERT INTO main.attachments SELECT * FROM temp.attachments; DROP TABLE temp.attachments;" MARK_FORMAT;
+
+const char *const schema_upgrades[HISTORY_FORMAT] = { from_nothing, from_format_1 };
+
+/* From the files that were loaded, or else the last of their texts. An unreadable one is no evidence. */
+static Backend
+backend_in_format_1(History *history, const LoadedModule *module)
+{
+	const Revision *last_loaded = history_revision(module, 1);
+	for (guint i = 0; i < module->revisions->len; i++) {
+		const Revision *revision = module->revisions->pdata[i];
+		if (backend_of_file(revision->path))
+			return backend_of_file(revision->path);
+		if (revision->kind == REVISION_DUMP)
+			last_loaded = revision;
+	}
+	g_autoptr(GBytes) text = history_text(history, last_loaded->snapshot, NULL);
+	g_autoptr(HloModule) read = text ? hlo_read_module(text, module->name, NULL) : NULL;
+	return read ? backend_of_module(read) : BACKEND_UNKNOWN;
+}
+
+bool
+schema_adapt_format_1(History *history, GError **error)
+{
+	Database *db = history->db;
+	database_write(db, "PRAGMA temp_store = MEMORY", NULL);
+	database_write(db, "CREATE TEMP TABLE " ATTACHMENTS, NULL);
+	database_write(db,
+	               "INSERT INTO attachments SELECT module, revision, ?, ?, CAST(buffer_bytes AS BLOB)"
+	               " FROM revisions WHERE buffer_bytes > 0",
+	               (DbValue[]){ db_text(ATTACHED_BUFFERS), db_text(ATTACHED_TOTAL) });
+	for (guint i = 0; i < history->modules->len; i++) {
+		const LoadedModule *module = history->modules->pdata[i];
+		history_set_backend(history, module, backend_in_format_1(history, module));
+	}
+	if (!db->failure)
+		return !hlo_interrupted(error);
+	g_propagate_error(error, g_steal_pointer(&db->failure));
+	return false;
+}

@@ -5,15 +5,13 @@
 #include "history/store/database.h"
 #include "history/store/history.h"
 
-enum {
-	HELD_TEXTS = 3,
-	RECENT_TEXTS = 3,
-};
+/* A history in memory never packs its first texts, since most scripts make no more. */
+enum { UNPACKED_TEXTS = 3, CACHED_TEXTS = UNPACKED_TEXTS + 3 };
 
 typedef struct {
 	int64_t snapshot;
 	GBytes *text;
-} RecentText;
+} CachedText;
 
 struct History {
 	char *path;
@@ -21,24 +19,22 @@ struct History {
 	GPtrArray *modules;
 	LoadedModule *current;
 	GStringChunk *strings;
-	GArray *undo_log; /* what this transaction did to the mirror */
-
-	/* A history in memory leaves its first snapshots unpacked: most scripts make no more. */
-	GBytes *held[HELD_TEXTS];
-	RecentText recent[RECENT_TEXTS]; /* the latest first */
+	GArray *undo_log; /* what this transaction did to the tree in memory */
+	CachedText texts[CACHED_TEXTS];
 };
 
-/* These append to the mirror alone. They copy what they are given. */
-LoadedModule *mirror_add_module(History *history, const char *name);
-Tag *mirror_add_tag(History *history, LoadedModule *module, const char *name, int64_t revision);
-Revision *mirror_add_revision(History *history, const Revision *draft);
+/* These append to the tree in memory alone. They copy what they are given. */
+LoadedModule *tree_add_module(History *history, const char *name);
+Tag *tree_add_tag(History *history, LoadedModule *module, const char *name, int64_t revision);
+Revision *tree_add_revision(History *history, const Revision *draft);
 
-/* Fills the empty mirror from the tables, and checks that they make a tree. */
-bool mirror_read(History *history, GError **error);
-void mirror_find_current(History *history);
+/* Fills the empty tree from the tables, and checks that they make a tree. */
+bool tree_read(History *history, GError **error);
+void tree_find_current(History *history);
 
 void revision_insert(Database *db, const Revision *revision);
 
-void texts_clear(History *history);
+/* Gives a file of format 1 its attachments, in a table in memory that the upgrade copies. */
+bool schema_adapt_format_1(History *history, GError **error);
 
 #endif

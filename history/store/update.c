@@ -1,5 +1,4 @@
-/* Changing a history. Each change goes to the tables and to the mirror, and a failed commit takes back both.
- */
+/* Changing a history, in the tables and in memory. A failed commit takes back both. */
 #include "history/store/store.h"
 
 /* Either a field and its old value, or an array that grew by one. */
@@ -7,25 +6,19 @@ typedef struct {
 	int64_t *field;
 	int64_t value;
 	GPtrArray *grown;
-} Undo;
+} TreeUndo;
 
 static void
 set_field(History *history, int64_t *field, int64_t value)
 {
-	g_array_append_vals(history->undo_log, &(Undo){ .field = field, .value = *field }, 1);
+	g_array_append_vals(history->undo_log, &(TreeUndo){ .field = field, .value = *field }, 1);
 	*field = value;
 }
 
 static void
 note_growth(History *history, GPtrArray *array)
 {
-	g_array_append_vals(history->undo_log, &(Undo){ .grown = array }, 1);
-}
-
-static bool
-take_no_row(G_GNUC_UNUSED sqlite3_stmt *row, G_GNUC_UNUSED void *data)
-{
-	return false;
+	g_array_append_vals(history->undo_log, &(TreeUndo){ .grown = array }, 1);
 }
 
 static bool
@@ -34,7 +27,7 @@ create(History *history, GError **error)
 	history->db = database_open(history->path, error);
 	if (!history->db)
 		return false;
-	if (database_read(history->db, "SELECT 1 FROM modules", NULL, take_no_row, NULL, NULL))
+	if (history->db->format == 0)
 		return true;
 	g_clear_pointer(&history->db, database_close);
 	return hlo_fail(
@@ -49,7 +42,7 @@ history_begin(History *history, GError **error)
 		return false;
 	if (!database_begin(history->db, error))
 		return false;
-	history->undo_log = g_array_new(FALSE, FALSE, sizeof(Undo));
+	history->undo_log = g_array_new(FALSE, FALSE, sizeof(TreeUndo));
 	return true;
 }
 
@@ -58,14 +51,14 @@ history_roll_back(History *history)
 {
 	database_roll_back(history->db);
 	for (guint i = history->undo_log->len; i-- > 0;) {
-		const Undo *undo = &g_array_index(history->undo_log, Undo, i);
+		const TreeUndo *undo = &g_array_index(history->undo_log, TreeUndo, i);
 		if (undo->grown)
 			g_ptr_array_remove_index(undo->grown, undo->grown->len - 1);
 		else
 			*undo->field = undo->value;
 	}
 	g_clear_pointer(&history->undo_log, g_array_unref);
-	mirror_find_current(history);
+	tree_find_current(history);
 }
 
 bool
@@ -104,7 +97,7 @@ void
 history_visit(History *history, Revision *revision)
 {
 	LoadedModule *module = revision->module;
-	/* From the current revision up, all is in order already. */
+	/* The ancestors of the current revision lead to it already. */
 	for (Revision *on = revision; on->parent && on->number != module->current; on = on->parent) {
 		change_state(history, on, &on->aborted, false);
 		change_state(history, on->parent, &on->parent->redo, on->number);
@@ -120,7 +113,7 @@ history_visit(History *history, Revision *revision)
 LoadedModule *
 history_add_module(History *history, const char *name)
 {
-	LoadedModule *module = mirror_add_module(history, name);
+	LoadedModule *module = tree_add_module(history, name);
 	note_growth(history, history->modules);
 	database_write(history->db, "INSERT INTO modules (module, name) VALUES (?, ?)",
 	               (DbValue[]){ db_int(module->id), db_text(name) });
@@ -147,19 +140,11 @@ history_add_result(History *history, Revision draft, GBytes *text, const HloModu
 	draft.checksum = history_checksum(text);
 	draft.counts = count_instrs(module);
 	draft.version = PACKAGE_VERSION;
-	Revision *revision = mirror_add_revision(history, &draft);
+	Revision *revision = tree_add_revision(history, &draft);
 	note_growth(history, revision->module->revisions);
 	revision_insert(history->db, revision);
 	history_visit(history, revision);
 	return revision;
-}
-
-void
-history_set_buffer_bytes(History *history, Revision *revision, int64_t bytes)
-{
-	set_field(history, &revision->buffer_bytes, bytes);
-	database_write(history->db, "UPDATE revisions SET buffer_bytes = ? WHERE module = ? AND revision = ?",
-	               (DbValue[]){ db_int(bytes), db_int(revision->module->id), db_int(revision->number) });
 }
 
 void
@@ -198,7 +183,7 @@ history_tag(History *history, Revision *revision, const char *name)
 	if (tag) {
 		set_field(history, &tag->revision, revision->number);
 	} else {
-		mirror_add_tag(history, module, name, revision->number);
+		tree_add_tag(history, module, name, revision->number);
 		note_growth(history, module->tags);
 	}
 	database_write(history->db, "INSERT OR REPLACE INTO tags VALUES (?, ?, ?)",

@@ -10,6 +10,7 @@ visit(Workspace *ws, Revision *revision)
 	if (!workspace_goto(ws, revision_ref(revision), NULL))
 		return;
 	g_free(workspace_position(ws));
+	workspace_backend(ws, revision);
 	workspace_module(ws, NULL);
 	workspace_trace(ws, NULL);
 	g_auto(ModulePair) pair = { 0 };

@@ -19,9 +19,8 @@ hlosh> :log
   rev  pass           instructions      copies     collectives
     1  input                     9           0               0
 *   2  optimizations            21 +12       3 +3            0
-hlosh> :sql SELECT revision, buffer_bytes FROM revisions
-revision  buffer_bytes
-1         0
+hlosh> :sql SELECT revision, CAST(bytes AS TEXT) AS total FROM attachments WHERE module = 1 AND name = 'total'
+revision  total
 2         79552
 hlosh> :load chosen --as chosen
 chosen: 3 revisions from 3 snapshots
@@ -59,9 +58,9 @@ hlosh> :load tail --as tail
 skipped tail/module_0006.jit_edges.0030.HLO_passes_after_scheduling.after_pipeline-start.before_apply-xla-transforms.txt:49:27: expected an opcode, found '{'
 skipped tail/module_0006.jit_edges.cpu_after_optimizations.txt:49:27: expected an opcode, found '{'
 tail: 11 revisions from 33 snapshots
-hlosh> :sql SELECT pass, gap, buffer_bytes FROM revisions WHERE gap NOT NULL AND module = 4
-pass         gap                                                           buffer_bytes
-end-of-dump  file 0030 (scheduler) is unreadable; the last file is unreadable  0
+hlosh> :sql SELECT pass, gap, name FROM revisions LEFT JOIN attachments USING (module, revision) WHERE gap NOT NULL AND module = 4
+pass         gap                                                           name
+end-of-dump  file 0030 (scheduler) is unreadable; the last file is unreadable
 hlosh> :load two --module jit_edge
 error: two has no module 'jit_edge'; did you mean 'jit_edges'?
 hlosh> :load two --module 2

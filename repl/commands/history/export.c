@@ -5,8 +5,7 @@
  */
 #include "history/store/pack.h"
 #include "ir/text/read.h"
-#include "repl/model/words.h"
-#include "repl/shell/command.h"
+#include "repl/commands/modules/load.h"
 #include "repl/shell/files.h"
 
 static bool
@@ -20,7 +19,11 @@ append_module(GString *script, Workspace *ws, const Revision *revision, int64_t 
 	g_string_append_printf(
 	    script, "# The text of revision %" PRId64 ". Put a :load in its place to start from a file.\n",
 	    revision->number);
-	g_string_append_printf(script, ":restore module %s %s\n", revision->module->name, encoded);
+	g_string_append_printf(script, ":restore module %s %s", revision->module->name, encoded);
+	Backend backend = workspace_backend(ws, revision);
+	if (backend)
+		g_string_append_printf(script, " --backend %s", backend_name(backend));
+	g_string_append_c(script, '\n');
 	return true;
 }
 
@@ -144,23 +147,26 @@ run_restore_module(Shell *shell, const Call *call, GError **error)
 	Workspace *ws = shell->workspace;
 	g_autofree char *name = history_choose_name(workspace_history(ws), NULL, call->args[0], error);
 	g_autoptr(HloModule) module = hlo_read_module(text, name, error);
-	if (!module || !workspace_add(ws, module, name, NULL, error))
+	const char *backend = call_option(call, "--backend");
+	if (!module ||
+	    !workspace_add_for(ws, module, backend_named(backend ? backend : ""), name, NULL, error))
 		return false;
-	out_text(call->out, "%s: %s, %s\n", name, words_count(module->n_computations, "computation").text,
-	         words_count(module->n_instrs, "instruction").text);
-	out_field(call->out, "module", json_string(name));
+	report_loaded(call->out, ws);
 	return true;
 }
 
 const Command command_restore_module = {
 	.name = "restore module",
 	.topic = TOPIC_HISTORY,
-	.usage = ":restore module NAME DATA",
+	.usage = ":restore module NAME DATA [--backend cpu|gpu|tpu]",
 	.summary = "Load the module that an exported script holds",
 	.help = "DATA is HLO text, compressed with zstd and encoded as base64. :export writes this line.",
 	.example = ":export again.hlorc\n:replay again.hlorc",
 	.min_args = 2,
 	.max_args = 2,
+	.options =
+	    (const CommandOption[]){ { "--backend", "cpu|gpu|tpu", "the device that it was compiled for" },
+	                             { 0 } },
 	.run = run_restore_module,
 };
 

@@ -2,7 +2,6 @@
 
 #include "ir/base/suggest.h"
 #include "ir/text/read.h"
-#include "repl/commands/modules/load_dump.h"
 #include "repl/model/words.h"
 #include "repl/shell/dispatch.h"
 
@@ -27,15 +26,24 @@ keep_named(GPtrArray *modules, const char *name, GError **error)
 }
 
 /* Of several modules, the fields describe the last. */
-static void
-report_loaded(Output *out, const char *name, const HloModule *module)
+void
+add_loaded_fields(Output *out, const Workspace *ws)
 {
-	out_styled(out, STYLE_NAME, "%s", name);
-	out_text(out, ": %s, %s\n", words_count(module->n_computations, "computation").text,
-	         words_count(module->n_instrs, "instruction").text);
-	out_field(out, "module", json_of_text(name));
-	out_field(out, "computations", json_integer(module->n_computations));
-	out_field(out, "instructions", json_integer(module->n_instrs));
+	const Revision *loaded = workspace_here(ws, NULL);
+	out_field(out, "module", json_string(loaded->module->name));
+	out_field(out, "computations", json_integer(loaded->counts.computations));
+	out_field(out, "instructions", json_integer(loaded->counts.instructions));
+	out_field(out, "backend", json_string(backend_name(workspace_backend(ws, loaded))));
+}
+
+void
+report_loaded(Output *out, const Workspace *ws)
+{
+	const Revision *loaded = workspace_here(ws, NULL);
+	out_styled(out, STYLE_NAME, "%s", loaded->module->name);
+	out_text(out, ": %s, %s\n", words_count(loaded->counts.computations, "computation").text,
+	         words_count(loaded->counts.instructions, "instruction").text);
+	add_loaded_fields(out, ws);
 }
 
 /* `label` is what messages call the text, and `path` its file or NULL. */
@@ -58,15 +66,14 @@ load_text(Shell *shell, const Call *call, GBytes *text, const char *label, const
 	for (guint i = 0; i < modules->len; i++) {
 		if (hlo_interrupted(error) || !workspace_add(workspace, modules->pdata[i], name, path, error))
 			return false;
-		const char *given = workspace_module_name(workspace, workspace_current(workspace).module);
-		json_array_append_new(loaded, json_of_text(given));
+		json_array_append_new(loaded, json_string(workspace_here(workspace, NULL)->module->name));
 		const HloModule *module = modules->pdata[i];
 		if (hlo_module_seems_cut_off(module))
 			out_note(call->out,
 			         "warning: %s ends before the ENTRY of %s, so it may be cut off; its last "
 			         "computation, %%%s, stands in",
 			         label, module->name, module->entry->name);
-		report_loaded(call->out, given, module);
+		report_loaded(call->out, workspace);
 	}
 	return true;
 }

@@ -7,4 +7,11 @@
 /* `:load` for HLO that stands among the commands, which it takes as its raw text. */
 extern const Command pasted_text_loader;
 
+/* The part of `:load` that takes a folder. */
+bool load_dump(Shell *shell, const Call *call, const char *folder, GError **error);
+
+/* The fields that describe the module just loaded, and the line for one that is no dump. */
+void add_loaded_fields(Output *out, const Workspace *ws);
+void report_loaded(Output *out, const Workspace *ws);
+
 #endif

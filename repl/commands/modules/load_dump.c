@@ -1,8 +1,6 @@
-#include "repl/commands/modules/load_dump.h"
-
-#include "history/dump/dump.h"
+/* :load, for a folder. */
 #include "ir/base/suggest.h"
-#include "repl/model/words.h"
+#include "repl/commands/modules/load.h"
 
 enum { MOST_NAMED = 8 };
 
@@ -99,10 +97,7 @@ static void
 add_fields(Output *out, const Revision *last, const GPtrArray *dumps, const DumpModule *loaded,
            const GPtrArray *skipped)
 {
-	out_field(out, "module", json_string(last->module->name));
 	out_field(out, "modules", json_pack("[s]", last->module->name));
-	out_field(out, "computations", json_integer(last->counts.computations));
-	out_field(out, "instructions", json_integer(last->counts.instructions));
 	out_field(out, "revisions", json_integer(last->number));
 	out_field(out, "snapshots", json_integer(loaded->files->len));
 	json_t *others = json_array(), *reasons = json_array();
@@ -145,6 +140,7 @@ load_dump(Shell *shell, const Call *call, const char *folder, GError **error)
 	}
 	out_text(out, "\n");
 	print_notes(out, dumps, dump);
+	add_loaded_fields(out, ws);
 	add_fields(out, last, dumps, dump, skipped);
 	return true;
 }

@@ -4,14 +4,15 @@
 #include "repl/shell/command.h"
 
 static json_t *
-json_of_module(const LoadedModule *module, bool current)
+json_of_module(const Workspace *ws, const LoadedModule *module, bool current)
 {
 	const Revision *revision = history_revision(module, module->current);
-	return json_pack("{s:o, s:b, s:I, s:I, s:I, s:o}", "module", json_of_text(module->name), "current",
-	                 current, "revision", (json_int_t)module->current, "revisions",
+	return json_pack("{s:o, s:b, s:I, s:I, s:I, s:o, s:s}", "module", json_of_text(module->name),
+	                 "current", current, "revision", (json_int_t)module->current, "revisions",
 	                 (json_int_t)module->revisions->len, "instructions",
 	                 (json_int_t)revision->counts.instructions, "path",
-	                 json_of_text(history_revision(module, 1)->path));
+	                 json_of_text(history_revision(module, 1)->path), "backend",
+	                 backend_name(workspace_backend(ws, revision)));
 }
 
 static bool
@@ -33,7 +34,7 @@ run_modules(Shell *shell, const Call *call, G_GNUC_UNUSED GError **error)
 		out_text(call->out, "  revision %" PRId64 " of %u, %s\n", module->current,
 		         module->revisions->len,
 		         words_count(revision->counts.instructions, "instruction").text);
-		json_array_append_new(list, json_of_module(module, current));
+		json_array_append_new(list, json_of_module(workspace, module, current));
 	}
 	if (modules->len == 0)
 		out_text(call->out, "nothing is loaded; try :load FILE\n");

@@ -33,20 +33,6 @@ layout_run_before(const Revision *revision)
 	return revision;
 }
 
-/* A dump does not name its backend, but the CPU's passes and last snapshot do. */
-static bool
-is_cpu_dump(const LoadedModule *module)
-{
-	for (guint i = 0; i < module->revisions->len; i++) {
-		const Revision *revision = module->revisions->pdata[i];
-		g_autofree char *file = g_path_get_basename(revision->path ? revision->path : "");
-		if (g_strcmp0(revision->pipeline, DUMP_CPU_PIPELINE) == 0 ||
-		    strstr(file, ".cpu_after_optimizations"))
-			return true;
-	}
-	return false;
-}
-
 static Trace *
 replay_dump(Workspace *ws, const Revision *revision, GError **error)
 {
@@ -57,7 +43,8 @@ replay_dump(Workspace *ws, const Revision *revision, GError **error)
 	if (!after)
 		return NULL;
 	json_auto_t *inputs = json_pack("{so}", LAYOUT_GUIDE, json_of_text(g_bytes_get_data(after, NULL)));
-	const char *name = is_cpu_dump(revision->module) ? "cpu-layout-assignment" : "layout-assignment";
+	const char *name =
+	    workspace_backend(ws, revision) == BACKEND_CPU ? "cpu-layout-assignment" : "layout-assignment";
 	bool valid = hlo_require_valid(before, "run a pass", error);
 	Trace *trace = valid ? pass_run(pass_find(name, NULL), before, inputs, error) : NULL;
 	g_prefix_error(error,

@@ -67,7 +67,8 @@ ask_memory(RevisionView *view, MemoryAnswer *answer, GError **error)
 	const Memory *memory = view_memory(view, error);
 	if (!memory)
 		return false;
-	*answer = (MemoryAnswer){ view->module, memory, view->revision->buffer_bytes,
+	*answer = (MemoryAnswer){ view->module, memory,
+		                  history_buffer_bytes(workspace_history(view->workspace), view->revision),
 		                  .awaits_partitioning = awaits_partitioning(view->module),
 		                  .buffers = TABLE_OF(columns) };
 	for (guint i = 0; i < memory->buffers->len; i++)

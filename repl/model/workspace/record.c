@@ -1,5 +1,4 @@
 /* Making revisions: loads, pass runs and edits. */
-#include "history/store/rows.h"
 #include "ir/text/print.h"
 #include "ir/text/read.h"
 #include "ir/verify/verify.h"
@@ -7,6 +6,13 @@
 
 bool
 workspace_add(Workspace *ws, HloModule *module, const char *name, const char *path, GError **error)
+{
+	return workspace_add_for(ws, module, backend_of_file(path), name, path, error);
+}
+
+bool
+workspace_add_for(Workspace *ws, HloModule *module, Backend backend, const char *name, const char *path,
+                  GError **error)
 {
 	g_autofree char *chosen = history_choose_name(ws->history, name, module->name, error);
 	if (!chosen || !history_begin(ws->history, error))
@@ -21,6 +27,7 @@ workspace_add(Workspace *ws, HloModule *module, const char *name, const char *pa
 		.line = path ? module->first_line : 0,
 	};
 	const Revision *revision = history_add_result(ws->history, draft, text, module);
+	history_set_backend(ws->history, revision->module, backend ? backend : backend_of_module(module));
 	if (!workspace_settle(ws, error))
 		return false;
 	if (!edited) {

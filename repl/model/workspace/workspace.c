@@ -101,6 +101,12 @@ workspace_here(const Workspace *ws, GError **error)
 	return current;
 }
 
+Backend
+workspace_backend(const Workspace *ws, const Revision *revision)
+{
+	return history_backend(ws->history, revision->module);
+}
+
 const char *
 workspace_module_name(Workspace *ws, int64_t module)
 {

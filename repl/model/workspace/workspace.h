@@ -48,6 +48,9 @@ revision_ref(const Revision *revision)
 /* Makes a revision, and so its module, the current one. */
 bool workspace_goto(Workspace *ws, RevisionRef revision, GError **error);
 
+/* That of the revision's module, as it was decided at loading. */
+Backend workspace_backend(const Workspace *ws, const Revision *revision);
+
 /* The name that `:use` takes. */
 const char *workspace_module_name(Workspace *ws, int64_t module);
 
@@ -106,6 +109,10 @@ bool workspace_pair(Workspace *ws, char *const *spellings, size_t count, ModuleP
 /* Makes `module` a new loaded module, and the current one. A NULL name means its own, made unique.
  * `path` is the file that it came from, or NULL. */
 bool workspace_add(Workspace *ws, HloModule *module, const char *name, const char *path, GError **error);
+
+/* The same, with a backend that is known already. If it is unknown, the module's own signs decide. */
+bool workspace_add_for(Workspace *ws, HloModule *module, Backend backend, const char *name, const char *path,
+                       GError **error);
 
 /* The same for a module of a dump, with `skipped` as for dump_import. */
 bool workspace_add_dump(Workspace *ws, const DumpModule *dump, const char *name, GPtrArray *skipped,

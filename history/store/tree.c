@@ -1,4 +1,4 @@
-/* Modules, revisions and tags on their way between the tables and memory. */
+/* Modules, revisions and tags in memory, and their rows in the tables. */
 #include "history/store/store.h"
 
 static const char *const kind_names[] = {
@@ -25,7 +25,6 @@ static const struct {
 	{ "line", offsetof(Revision, line), false },
 	{ "pipeline", offsetof(Revision, pipeline), true },
 	{ "gap", offsetof(Revision, gap), true },
-	{ "buffer_bytes", offsetof(Revision, buffer_bytes), false },
 	{ "start", offsetof(Revision, start), false },
 	{ "snapshot", offsetof(Revision, snapshot), false },
 	{ "checksum", offsetof(Revision, checksum), false },
@@ -57,32 +56,19 @@ integer_field(const Revision *revision, size_t column)
 	return G_STRUCT_MEMBER_P(revision, plain_columns[column].offset);
 }
 
-static GString *
-list_columns(const char *lead)
-{
-	GString *sql = g_string_new(lead);
-	g_string_append(sql, "module, revision, parent, kind");
-	for (size_t i = 0; i < N_PLAIN_COLUMNS; i++)
-		g_string_append_printf(sql, ", %s", plain_columns[i].name);
-	return sql;
-}
-
+/* A statement that lasts, with the names of the columns for COLUMNS and as many `?` for MARKS. */
 static const char *
-select_statement(void)
+with_columns(const char *pattern)
 {
-	g_autoptr(GString) sql = list_columns("SELECT ");
-	g_string_append(sql, " FROM revisions ORDER BY module, revision");
-	return g_intern_string(sql->str);
-}
-
-static const char *
-insert_statement(void)
-{
-	g_autoptr(GString) sql = list_columns("INSERT INTO revisions (");
-	g_string_append(sql, ") VALUES (?");
-	for (size_t i = 1; i < N_COLUMNS; i++)
-		g_string_append(sql, ", ?");
-	g_string_append_c(sql, ')');
+	g_autoptr(GString) sql = g_string_new(pattern);
+	g_autoptr(GString) names = g_string_new("module, revision, parent, kind");
+	g_autoptr(GString) marks = g_string_new("?, ?, ?, ?");
+	for (size_t i = 0; i < N_PLAIN_COLUMNS; i++) {
+		g_string_append_printf(names, ", %s", plain_columns[i].name);
+		g_string_append(marks, ", ?");
+	}
+	g_string_replace(sql, "COLUMNS", names->str, 1);
+	g_string_replace(sql, "MARKS", marks->str, 1);
 	return g_intern_string(sql->str);
 }
 
@@ -99,11 +85,11 @@ revision_insert(Database *db, const Revision *revision)
 		values[FIRST_PLAIN_COLUMN + i] = plain_columns[i].is_text
 		                                     ? db_text(*text_field(revision, i))
 		                                     : db_int(*integer_field(revision, i));
-	database_write(db, insert_statement(), values);
+	database_write(db, with_columns("INSERT INTO revisions (COLUMNS) VALUES (MARKS)"), values);
 }
 
 LoadedModule *
-mirror_add_module(History *history, const char *name)
+tree_add_module(History *history, const char *name)
 {
 	LoadedModule *module = g_new(LoadedModule, 1);
 	*module = (LoadedModule){
@@ -117,7 +103,7 @@ mirror_add_module(History *history, const char *name)
 }
 
 Tag *
-mirror_add_tag(History *history, LoadedModule *module, const char *name, int64_t revision)
+tree_add_tag(History *history, LoadedModule *module, const char *name, int64_t revision)
 {
 	Tag *tag = g_new(Tag, 1);
 	*tag = (Tag){ g_string_chunk_insert_const(history->strings, name), revision };
@@ -126,7 +112,7 @@ mirror_add_tag(History *history, LoadedModule *module, const char *name, int64_t
 }
 
 Revision *
-mirror_add_revision(History *history, const Revision *draft)
+tree_add_revision(History *history, const Revision *draft)
 {
 	Revision *revision = g_memdup2(draft, sizeof *draft);
 	for (size_t i = 0; i < N_PLAIN_COLUMNS; i++)
@@ -147,10 +133,10 @@ is_count(int64_t number)
 static bool
 take_module(sqlite3_stmt *row, void *history)
 {
-	const char *name = row_text(row, 1);
+	const char *name = db_column_text(row, 1);
 	if (!name || !history_check_name(name, NULL))
 		return false;
-	LoadedModule *module = mirror_add_module(history, name);
+	LoadedModule *module = tree_add_module(history, name);
 	module->current = sqlite3_column_int64(row, 2);
 	module->used = sqlite3_column_int64(row, 3);
 	return module->id == sqlite3_column_int64(row, 0) && is_count(module->used);
@@ -187,16 +173,16 @@ static bool
 take_revision(sqlite3_stmt *row, void *history)
 {
 	Revision draft = { .module = history_module(history, sqlite3_column_int64(row, COLUMN_MODULE)) };
-	if (!draft.module || !read_kind(row_text(row, COLUMN_KIND), &draft.kind))
+	if (!draft.module || !read_kind(db_column_text(row, COLUMN_KIND), &draft.kind))
 		return false;
 	draft.parent = history_revision(draft.module, sqlite3_column_int64(row, COLUMN_PARENT));
 	for (int i = 0; i < N_PLAIN_COLUMNS; i++) {
 		if (plain_columns[i].is_text)
-			*text_field(&draft, i) = row_text(row, FIRST_PLAIN_COLUMN + i);
+			*text_field(&draft, i) = db_column_text(row, FIRST_PLAIN_COLUMN + i);
 		else
 			*integer_field(&draft, i) = sqlite3_column_int64(row, FIRST_PLAIN_COLUMN + i);
 	}
-	const Revision *revision = mirror_add_revision(history, &draft);
+	const Revision *revision = tree_add_revision(history, &draft);
 	return revision->number == sqlite3_column_int64(row, COLUMN_REVISION) && is_plausible(revision);
 }
 
@@ -204,11 +190,11 @@ static bool
 take_tag(sqlite3_stmt *row, void *history)
 {
 	LoadedModule *module = history_module(history, sqlite3_column_int64(row, 0));
-	const char *name = row_text(row, 1);
+	const char *name = db_column_text(row, 1);
 	int64_t revision = sqlite3_column_int64(row, 2);
 	if (!module || !name || !history_check_name(name, NULL) || !history_revision(module, revision))
 		return false;
-	mirror_add_tag(history, module, name, revision);
+	tree_add_tag(history, module, name, revision);
 	return true;
 }
 
@@ -226,7 +212,7 @@ is_complete(const LoadedModule *module)
 }
 
 void
-mirror_find_current(History *history)
+tree_find_current(History *history)
 {
 	history->current = NULL;
 	for (guint i = 0; i < history->modules->len; i++) {
@@ -237,17 +223,18 @@ mirror_find_current(History *history)
 }
 
 bool
-mirror_read(History *history, GError **error)
+tree_read(History *history, GError **error)
 {
 	Database *db = history->db;
 	if (!database_read(db, "SELECT module, name, current, used FROM modules ORDER BY module", NULL,
 	                   take_module, history, error) ||
-	    !database_read(db, select_statement(), NULL, take_revision, history, error) ||
+	    !database_read(db, with_columns("SELECT COLUMNS FROM revisions ORDER BY module, revision"), NULL,
+	                   take_revision, history, error) ||
 	    !database_read(db, "SELECT module, name, revision FROM tags", NULL, take_tag, history, error))
 		return false;
 	for (guint i = 0; i < history->modules->len; i++)
 		if (!is_complete(history->modules->pdata[i]))
 			return database_damaged(db, "a revision is missing", error);
-	mirror_find_current(history);
+	tree_find_current(history);
 	return true;
 }

@@ -1,0 +1,47 @@
+/* What belongs to a revision but is not in its text. */
+#include "history/store/store.h"
+
+void
+history_attach(History *history, const Revision *revision, const char *kind, const char *name, GBytes *bytes)
+{
+	database_write(history->db, "INSERT OR REPLACE INTO attachments VALUES (?, ?, ?, ?, ifnull(?, x''))",
+	               (DbValue[]){ db_int(revision->module->id), db_int(revision->number), db_text(kind),
+	                            db_text(name), db_blob(bytes) });
+}
+
+GBytes *
+history_attachment(History *history, const Revision *revision, const char *kind, const char *name,
+                   GError **error)
+{
+	GBytes *bytes = NULL;
+	database_read_bytes(
+	    history->db,
+	    "SELECT bytes FROM attachments WHERE module = ? AND revision = ? AND kind = ? AND name = ?",
+	    (DbValue[]){ db_int(revision->module->id), db_int(revision->number), db_text(kind),
+	                 db_text(name) },
+	    &bytes, error);
+	return bytes;
+}
+
+void
+history_set_backend(History *history, const LoadedModule *module, Backend backend)
+{
+	g_autoptr(GBytes) name = g_bytes_new_static(backend_name(backend), strlen(backend_name(backend)));
+	history_attach(history, history_revision(module, 1), ATTACHED_BACKEND, "", name);
+}
+
+Backend
+history_backend(History *history, const LoadedModule *module)
+{
+	g_autoptr(GBytes) name =
+	    history_attachment(history, history_revision(module, 1), ATTACHED_BACKEND, "", NULL);
+	return name ? backend_named(g_bytes_get_data(name, NULL)) : BACKEND_UNKNOWN;
+}
+
+int64_t
+history_buffer_bytes(History *history, const Revision *revision)
+{
+	g_autoptr(GBytes) digits =
+	    history_attachment(history, revision, ATTACHED_BUFFERS, ATTACHED_TOTAL, NULL);
+	return digits ? g_ascii_strtoll(g_bytes_get_data(digits, NULL), NULL, 10) : 0;
+}
