@@ -2,7 +2,6 @@ libhlosh_a_SOURCES += \
 	history/diff/diff.c \
 	history/diff/diff.h \
 	history/diff/reorder.c \
-	history/diff/reorder.h \
 	history/diff/text_diff.c \
 	history/diff/text_diff.h \
 	history/dump/dump.h \

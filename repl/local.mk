@@ -76,8 +76,11 @@ libhlosh_a_SOURCES += \
 	repl/model/layout/remedies.h \
 	repl/model/layout/run.c \
 	repl/model/layout/run.h \
-	repl/model/lineage_origin.c \
-	repl/model/lineage_origin.h \
+	repl/model/questions/bisect.c \
+	repl/model/questions/bisect.h \
+	repl/model/questions/blame.c \
+	repl/model/questions/blame.h \
+	repl/model/questions/blame_source.c \
 	repl/model/questions/channels.c \
 	repl/model/questions/channels.h \
 	repl/model/questions/collectives.c \
@@ -86,12 +89,16 @@ libhlosh_a_SOURCES += \
 	repl/model/questions/copies.h \
 	repl/model/questions/cost.c \
 	repl/model/questions/cost.h \
+	repl/model/questions/diff.c \
+	repl/model/questions/diff.h \
 	repl/model/questions/find.c \
 	repl/model/questions/find.h \
 	repl/model/questions/layout.c \
 	repl/model/questions/layout.h \
 	repl/model/questions/layout_why.c \
 	repl/model/questions/layout_why.h \
+	repl/model/questions/log.c \
+	repl/model/questions/log.h \
 	repl/model/questions/memory.c \
 	repl/model/questions/memory.h \
 	repl/model/questions/replication.c \
@@ -100,6 +107,8 @@ libhlosh_a_SOURCES += \
 	repl/model/questions/running.h \
 	repl/model/questions/stats.c \
 	repl/model/questions/stats.h \
+	repl/model/questions/where.c \
+	repl/model/questions/where.h \
 	repl/model/questions/why.c \
 	repl/model/questions/why.h \
 	repl/model/resolve.c \
@@ -167,15 +176,20 @@ libhlosh_a_SOURCES += \
 	repl/terminal/signals.h \
 	repl/terminal/terminal.c \
 	repl/terminal/terminal.h \
+	repl/views/answers/bisect.c \
+	repl/views/answers/blame.c \
 	repl/views/answers/check.c \
 	repl/views/answers/collectives.c \
 	repl/views/answers/copies.c \
 	repl/views/answers/cost.c \
+	repl/views/answers/diff.c \
 	repl/views/answers/find.c \
 	repl/views/answers/first_nan.c \
+	repl/views/answers/history.h \
 	repl/views/answers/layout.c \
 	repl/views/answers/layout.h \
 	repl/views/answers/list.c \
+	repl/views/answers/log.c \
 	repl/views/answers/looking.h \
 	repl/views/answers/memory.c \
 	repl/views/answers/neighbours.c \
@@ -185,6 +199,7 @@ libhlosh_a_SOURCES += \
 	repl/views/answers/show.c \
 	repl/views/answers/stats.c \
 	repl/views/answers/values.c \
+	repl/views/answers/where.c \
 	repl/views/explanation.c \
 	repl/views/explanation.h \
 	repl/views/lineage.c \

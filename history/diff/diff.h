@@ -1,5 +1,4 @@
-/* What differs between two modules, instruction by instruction. Names and order are no difference;
- * history/diff/reorder.h compares schedules. */
+/* What differs between two modules, instruction by instruction. Names and order are no difference. */
 #ifndef HLOSH_HISTORY_DIFF_DIFF_H
 #define HLOSH_HISTORY_DIFF_DIFF_H
 
@@ -39,6 +38,10 @@ bool diff_is_empty(const Diff *diff);
 
 /* For an instruction of either module; 0 if it is the same in both, or only in one. */
 unsigned diff_how(const Diff *diff, const HloInstr *instr);
+
+/* The fewest instructions of `after` that must move for the rest to be in the order of their counterparts;
+ * in list order. Empty unless both modules are scheduled. The caller frees it. */
+GPtrArray *matching_rescheduled(const Matching *matching);
 
 /* DIFF_SHAPE, DIFF_LAYOUT or 0. */
 unsigned diff_shapes(const HloShape *before, const HloShape *after);

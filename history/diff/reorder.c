@@ -1,5 +1,4 @@
-#include "history/diff/reorder.h"
-
+/* How the schedules of two modules differ. */
 #include "history/diff/diff.h"
 #include "ir/graph/query.h"
 

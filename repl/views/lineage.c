@@ -93,9 +93,9 @@ event_append(GString *line, const LineageEvent *event, const char *source)
 }
 
 void
-out_event(Output *out, const LineageEvent *event, const char *source)
+out_event(Output *out, const char *indent, const LineageEvent *event, const char *source)
 {
-	g_autoptr(GString) line = g_string_new(NULL);
+	g_autoptr(GString) line = g_string_new(indent);
 	event_append(line, event, source);
 	out_text(out, "%s\n", line->str);
 }

@@ -9,7 +9,7 @@
 void event_append(GString *line, const LineageEvent *event, const char *source);
 
 /* The same as a line of output. */
-void out_event(Output *out, const LineageEvent *event, const char *source);
+void out_event(Output *out, const char *indent, const LineageEvent *event, const char *source);
 
 json_t *json_of_events(const GArray *events);
 

@@ -120,6 +120,6 @@ hlosh> :reduce --exec sh needs-loop.sh
 keeping this failure: exit status 3
 nothing smaller than these 11 instructions fails that way, in 9 tests
 hlosh> :log
-  rev  pass    instructions      copies  collectives
-    1  input             49           0            3
-*   2  reduce            11 -38       0            0 -3
+  rev  pass    instructions       copies  collectives
+    1  input             49            0            3
+*   2  reduce            11  -38       0            0  -3

@@ -27,10 +27,9 @@ in %e
 1 match
 $ hlosh -c ':load two --module f~1' -c :log -c ':find name=v1'
 f: 2 revisions from 2 snapshots (also here: f of a later run)
-  rev  pass   instructions     copies  collectives
-       gap: file 0000 is missing
-    1  input             4          0            0
-*   2  d                 5 +1       0            0
+  rev  pass   instructions      copies  collectives
+    1  input             4           0            0  after a gap: file 0000 is missing
+*   2  d                 5  +1       0            0
 in %e
   %v1 = f32[2] sine(%v0)
 1 match

@@ -16,37 +16,34 @@ hlosh> :load ends
 jit_edges: 2 revisions from 2 snapshots
 this dump has no file for each pass; to see them, write it with XLA_FLAGS='--xla_dump_to=DIR --xla_dump_hlo_pass_re=.*'
 hlosh> :log
-  rev  pass           instructions      copies     collectives
-    1  input                     9           0               0
-*   2  optimizations            21 +12       3 +3            0
+  rev  pass           instructions       copies      collectives
+    1  input                     9            0                0
+*   2  optimizations            21  +12       3  +3            0
 hlosh> :sql SELECT revision, CAST(bytes AS TEXT) AS total FROM attachments WHERE module = 1 AND name = 'total'
 revision  total
 2         79552
 hlosh> :load chosen --as chosen
 chosen: 3 revisions from 3 snapshots
 hlosh> :log
-  rev  pass                  instructions     copies     collectives
-    1  input                            9          0               0
-    2  passes-before-fusion            15 +6       3 +3            0
-*   3  fusion                          21 +6       3               0
+  rev  pass                  instructions      copies      collectives
+    1  input                            9           0                0
+    2  passes-before-fusion            15  +6       3  +3            0
+*   3  fusion                          21  +6       3                0
 hlosh> :load cut --as cut
 skipped cut/module_0006.jit_edges.0018.HLO_passes_through_layout_assignment.after_layout-assignment.before_sub-byte-size-setter.txt:36:24: expected a dimension's size, but the text ends here; is the file cut off?
 skipped cut/module_0006.jit_edges.0024.HLO_passes_after_layout_assignment.after_fusion.before_fusion-wrapper.txt: it is cut off before its entry computation
 cut: 9 revisions from 31 snapshots
 hlosh> :log
-  rev  pass                          instructions     copies     collectives
-    1  input                                    9          0               0
-    2  convolution-canonicalization            12 +3       0               0
-    3  reshape-mover                           15 +3       0               0
-       gap: files 0009 to 0010 are missing
-    4  reshape-mover                           15          0               0
-    5  algsimp                                 13 -2       0               0
-    6  dce                                     12 -1       0               0
-       gap: file 0018 (layout-assignment) is unreadable
-    7  shape-canonicalizer                     15 +3       3 +3            0
-       gap: file 0024 (fusion) is unreadable
-    8  fusion                                  21 +6       3               0
-*   9  scheduler                               21          3               0
+  rev  pass                          instructions      copies      collectives
+    1  input                                    9           0                0
+    2  convolution-canonicalization            12  +3       0                0
+    3  reshape-mover                           15  +3       0                0
+    4  reshape-mover                           15           0                0  after a gap: files 0009 to 0010 are missing
+    5  algsimp                                 13  -2       0                0
+    6  dce                                     12  -1       0                0
+    7  shape-canonicalizer                     15  +3       3  +3            0  after a gap: file 0018 (layout-assignment) is unreadable
+    8  fusion                                  21  +6       3                0  after a gap: file 0024 (fusion) is unreadable
+*   9  scheduler                               21           3                0
 hlosh> :blame %copy.5
 created by shape-canonicalizer (revision 7) as %copy [or in the gap before]
 fused by fusion (revision 8) into %fused_computation.2 as %copy.5 [or in the gap before]
@@ -59,8 +56,8 @@ skipped tail/module_0006.jit_edges.0030.HLO_passes_after_scheduling.after_pipeli
 skipped tail/module_0006.jit_edges.cpu_after_optimizations.txt:49:27: expected an opcode, found '{'
 tail: 11 revisions from 33 snapshots
 hlosh> :sql SELECT pass, gap, name FROM revisions LEFT JOIN attachments USING (module, revision) WHERE gap NOT NULL AND module = 4
-pass         gap                                                           name
-end-of-dump  file 0030 (scheduler) is unreadable; the last file is unreadable
+pass         gap                                               name
+end-of-dump  file 0030 (scheduler) is unreadable; the last file is unreadable  -
 hlosh> :load two --module jit_edge
 error: two has no module 'jit_edge'; did you mean 'jit_edges'?
 hlosh> :load two --module 2
@@ -70,9 +67,9 @@ $ for r in 1 2 3 4 5 6 7 8 9 10 11; do hlosh examples/dump -c ":goto $r" -c ":sa
 $ mkdir late; cp examples/dump/*.0000.* late/module_0006.m.0000.p.after_pipeline-start.before_layout-assignment.txt; cp late/* late/module_0006.m.0001.p.after_layout-assignment.before_copy-insertion.txt
 $ sed 's/^  ROOT \(%[^ ]*\) \(.*\)/  \1 \2\n  ROOT %copy = f32[4,8,16,16]{3,2,1,0} copy(\1)/' late/*.0001.* > late/module_0006.m.0002.copy-insertion.after_adding_special-case_copies.txt
 $ hlosh late -c :log -c ':why copy %copy' -c ':why layout %images.1'
-  rev  pass            instructions     copies     collectives
-    1  input                      9          0               0  [layout-assignment]
-*   2  copy-insertion            10 +1       1 +1            0
+  rev  pass            instructions      copies      collectives
+    1  input                      9           0                0  [layout-assignment]
+*   2  copy-insertion            10  +1       1  +1            0
 %copy was made by copy-insertion (revision 2)
   that pass copies a value to give it a buffer of its own, whatever its layout
 :diff 2~1 2 op=copy shows the copies made there

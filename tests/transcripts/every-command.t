@@ -356,18 +356,19 @@ no all-reduce, send or recv between devices has a channel id
 hlosh> :blame %copy
 created by cpu-layout-assignment (revision 7) as %copy, from train.py:13
 hlosh> :blame --all op=copy
-      1  cpu-layout-assignment  %copy
+pass                   created  inferred  instructions
+cpu-layout-assignment        1         0  %copy
 hlosh> :where %x_t
 nothing comes after revision 7 (cpu-layout-assignment); :blame %x_t looks back
 hlosh> :bisect :assert copies == 0
 it first fails at revision 7 (cpu-layout-assignment): assertion failed: found 1 copy, expected exactly 0
 hlosh> :log
-  rev  pass                   instructions     copies     collectives
-    1  input                            49          0               3
-    4  dce                              44 -5       0               3     from 1
-    5  cse                              43 -1       0               3
-    6  all-reduce-simplifier            45 +2       0               2 -1  [before-layout]
-*   7  cpu-layout-assignment            46 +1       1 +1            2
+  rev  pass                   instructions      copies      collectives
+    1  input                            49           0                3
+    4  dce                              44  -5       0                3      from 1
+    5  cse                              43  -1       0                3
+    6  all-reduce-simplifier            45  +2       0                2  -1  [before-layout]
+*   7  cpu-layout-assignment            46  +1       1  +1            2
 and 2 revisions ahead or on other branches: :log --all
 hlosh> :undo
 undid 7 (cpu-layout-assignment); now at revision 6 (all-reduce-simplifier)
@@ -433,18 +434,18 @@ done
 hlosh> :load examples/dump
 jit_edges: 11 revisions from 33 snapshots
 hlosh> :log
-  rev  pass                          instructions     copies     collectives
-    1  input                                    9          0               0
-    2  convolution-canonicalization            12 +3       0               0
-    3  reshape-mover                           15 +3       0               0
-    4  algsimp                                 13 -2       0               0
-    5  dce                                     12 -1       0               0
-    6  reshape-mover                           15 +3       0               0
-    7  algsimp                                 13 -2       0               0
-    8  dce                                     12 -1       0               0
-    9  layout-assignment                       15 +3       3 +3            0
-   10  fusion                                  21 +6       3               0
-*  11  scheduler                               21          3               0
+  rev  pass                          instructions      copies      collectives
+    1  input                                    9           0                0
+    2  convolution-canonicalization            12  +3       0                0
+    3  reshape-mover                           15  +3       0                0
+    4  algsimp                                 13  -2       0                0
+    5  dce                                     12  -1       0                0
+    6  reshape-mover                           15  +3       0                0
+    7  algsimp                                 13  -2       0                0
+    8  dce                                     12  -1       0                0
+    9  layout-assignment                       15  +3       3  +3            0
+   10  fusion                                  21  +6       3                0
+*  11  scheduler                               21           3                0
 hlosh> :diff 1
 revision 1 (input) -> revision 11 (scheduler): 18 added, 6 removed, 1 changed (shape 1, operand 1, attribute 1)
 the header changed
@@ -500,7 +501,8 @@ hlosh> :copies
   32 KiB       1  edges.py:10
 12.8 KiB       2  (none)
 hlosh> :blame --all op=fusion
-      3  fusion  %transpose_copy_fusion.2 %transpose_copy_fusion.1 %transpose_copy_fusion
+pass    created  inferred  instructions
+fusion        3         0  %transpose_copy_fusion.2 %transpose_copy_fusion.1 %transpose_copy_fusion
 hlosh> :memory --top 3
 jit_edges: an estimated peak of 76.8 KiB, over its schedule
 XLA's own buffer assignment takes 77.7 KiB

@@ -52,12 +52,12 @@ cost: flops -512, bytes accessed -6 KiB (-0.6%)
 hlosh> :tag start
 start is revision 5 (cse); it was revision 1
 hlosh> :log --all
-  rev  pass   instructions     copies  collectives
-    1  input            49          0            3
-    2  cse              48 -1       0            3
-    3  dce              43 -5       0            3
-    4  dce              44 -5       0            3  from 1  waiting at step 1 of 3
-*   5  cse              47          0            3  from step 1 of 4  [start]
+  rev  pass   instructions      copies  collectives
+    1  input            49           0            3
+    2  cse              48  -1       0            3
+    3  dce              43  -5       0            3
+    4  dce              44  -5       0            3  from 1  waiting at step 1 of 3
+*   5  cse              47           0            3  from step 1 of 4  [start]
 hlosh> :goto @~1
 now at step 1 of revision 4 (dce)
 hlosh> :abort
@@ -89,10 +89,9 @@ name        current
 train_step  4
 hlosh> :sql "SELECT 1.5 AS x, NULL AS y, x'0102' AS z"
 x    y  z
-1.5     (2 bytes)
+1.5  -  (2 bytes)
 hlosh> :sql SELECT * FROM tags WHERE 0
-module  name  revision
-no rows
+no rows of module, name, revision
 hlosh> :sql SELECT * FROM tag
 error: no such table: tag; :help sql lists the tables
 hlosh> :sql DELETE FROM tags

@@ -1,12 +1,9 @@
 /* :sql */
 #include "history/store/query.h"
-#include "repl/model/words.h"
 #include "repl/shell/command.h"
+#include "repl/views/table.h"
 
-/* A longer value sticks out of its column, rather than widening every row. */
-enum { WIDEST_COLUMN = 60 };
-
-/* The caller frees it. */
+/* NULL for NULL. The caller frees it. */
 static char *
 text_of_value(const json_t *value)
 {
@@ -16,43 +13,29 @@ text_of_value(const json_t *value)
 		return g_strdup_printf("%.15g", json_real_value(value));
 	if (json_is_integer(value))
 		return g_strdup_printf("%" JSON_INTEGER_FORMAT, json_integer_value(value));
-	return g_strdup("");
+	return NULL;
 }
 
 static void
-widen(long *widths, const json_t *row)
+print_table(Output *out, const json_t *names, const json_t *rows)
 {
-	for (size_t i = 0; i < json_array_size(row); i++) {
-		g_autofree char *text = text_of_value(json_array_get(row, i));
-		long width = g_utf8_strlen(text, -1);
-		widths[i] = MAX(widths[i], MIN(width, WIDEST_COLUMN));
+	size_t n_columns = json_array_size(names);
+	g_autofree Column *columns = g_new(Column, n_columns);
+	for (size_t i = 0; i < n_columns; i++)
+		columns[i] =
+		    (Column){ .heading = json_string_value(json_array_get(names, i)), .type = COLUMN_TEXT };
+	g_autoptr(Table) table = table_new(columns, n_columns);
+	for (size_t row = 0; row < json_array_size(rows); row++) {
+		Cell *cells = table_add(table, NULL);
+		for (size_t i = 0; i < n_columns; i++) {
+			g_autofree char *text = text_of_value(json_array_get(json_array_get(rows, row), i));
+			cells[i] = cell_text(text);
+		}
 	}
-}
-
-static void
-print_row(Output *out, Style style, const long *widths, const json_t *row)
-{
-	g_autoptr(GString) line = g_string_new(NULL);
-	for (size_t i = 0; i < json_array_size(row); i++) {
-		g_autofree char *text = text_of_value(json_array_get(row, i));
-		long padding = widths[i] - g_utf8_strlen(text, -1);
-		g_string_append_printf(line, "%s%*s  ", text, (int)MAX(padding, 0), "");
-	}
-	out_styled(out, style, "%s\n", g_strchomp(line->str));
-}
-
-static void
-print_table(Output *out, const json_t *columns, const json_t *rows)
-{
-	g_autofree long *widths = g_new0(long, json_array_size(columns));
-	widen(widths, columns);
-	for (size_t i = 0; i < json_array_size(rows); i++)
-		widen(widths, json_array_get(rows, i));
-	print_row(out, STYLE_HEADING, widths, columns);
-	for (size_t i = 0; i < json_array_size(rows); i++)
-		print_row(out, STYLE_PLAIN, widths, json_array_get(rows, i));
-	if (json_array_size(rows) == 0)
-		out_styled(out, STYLE_FAINT, "no rows\n");
+	out_table(out, NULL, table, ALL_ROWS);
+	for (size_t i = 0; !table->rows->len && i < n_columns; i++)
+		out_styled(out, STYLE_FAINT, "%s%s%s", i ? ", " : "no rows of ", columns[i].heading,
+		           i + 1 < n_columns ? "" : "\n");
 }
 
 /* No statement starts with a quote, so quotes round the whole of it can only be a habit from other commands.
@@ -86,11 +69,12 @@ const Command command_sql = {
 	.summary = "Query the history with SQL",
 	.help =
 	    "Runs one SELECT. The main tables and columns:\n"
-	    "  modules    module, name, current\n"
-	    "  revisions  module, revision, parent, kind, pass, instructions, copies, collectives, steps\n"
-	    "  steps      module, revision, step, rule, reason, computation, instruction\n"
-	    "  changes    module, revision, step, change, computation, instruction, before, after\n"
-	    "  tags       module, name, revision\n"
+	    "  modules      module, name, current\n"
+	    "  revisions    module, revision, parent, kind, pass, instructions, copies, collectives, steps\n"
+	    "  steps        module, revision, step, rule, reason, computation, instruction\n"
+	    "  changes      module, revision, step, change, computation, instruction, before, after\n"
+	    "  tags         module, name, revision\n"
+	    "  attachments  module, revision, kind, name, bytes\n"
 	    "PRAGMA table_info(TABLE) lists all the columns of one.",
 	.example = ":run dce\n:sql SELECT rule, count(*) FROM steps GROUP BY rule",
 	.max_args = ANY_ARGS,

@@ -21,7 +21,8 @@ enum { MOST_HELD = 8 };
 /* Moving in the history reads nothing: the module catches up when it is asked for. */
 struct Workspace {
 	History *history;
-	uint64_t generation;
+	uint64_t generation; /* rises whenever the state shown may have become another */
+	uint64_t n_commits;
 	char *note;
 	bool skips_rows;
 

@@ -141,6 +141,7 @@ bool
 workspace_settle(Workspace *ws, GError **error)
 {
 	ws->generation++;
+	ws->n_commits++;
 	return history_commit(ws->history, error);
 }
 
@@ -151,6 +152,22 @@ workspace_goto(Workspace *ws, RevisionRef revision, GError **error)
 		return false;
 	history_visit(ws->history, workspace_revision(ws, revision));
 	return workspace_settle(ws, error);
+}
+
+uint64_t
+workspace_count_commits(const Workspace *ws)
+{
+	return ws->n_commits;
+}
+
+bool
+workspace_pass_by(Workspace *ws, const Revision *revision, uint64_t n_commits, GError **error)
+{
+	if (ws->n_commits != n_commits)
+		return workspace_goto(ws, revision_ref(revision), error);
+	revision->module->current = revision->number;
+	ws->generation++;
+	return true;
 }
 
 bool

@@ -48,6 +48,11 @@ revision_ref(const Revision *revision)
 /* Makes a revision, and so its module, the current one. */
 bool workspace_goto(Workspace *ws, RevisionRef revision, GError **error);
 
+/* For a walk among the ancestors of the current revision that will end where it began. It need not be stored,
+ * unless something else was since workspace_count_commits gave `n_commits`. */
+bool workspace_pass_by(Workspace *ws, const Revision *revision, uint64_t n_commits, GError **error);
+uint64_t workspace_count_commits(const Workspace *ws);
+
 /* That of the revision's module, as it was decided at loading. */
 Backend workspace_backend(const Workspace *ws, const Revision *revision);
 

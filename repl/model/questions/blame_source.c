@@ -1,9 +1,7 @@
 /* Passes drop metadata, and give none to copies and the like. So a line is sought where the instruction
  * began, then in what it replaced, and then in the neighbours that its value really comes from or goes to. */
-#include "repl/model/lineage_origin.h"
-
 #include "ir/graph/query.h"
-#include "repl/model/words.h"
+#include "repl/model/questions/blame.h"
 
 enum { FARTHEST_NEIGHBOUR = 4, MOST_REPLACEMENTS = 4 };
 
@@ -11,50 +9,50 @@ typedef struct {
 	Workspace *ws;
 	const Lineage *lineage;
 	GHashTable *modules; /* by Revision, as far as they were read */
-} Search;
+} SourceSearch;
 
 typedef struct {
 	const Revision *revision;
 	const HloInstr *instr; /* NULL if it is not known */
-} Sighting;
+} InstrInRevision;
 
-static Sighting
-look_up(Search *search, const Revision *revision, InstrName name)
+static InstrInRevision
+look_up(SourceSearch *search, const Revision *revision, InstrName name)
 {
 	HloModule *module = g_hash_table_lookup(search->modules, revision);
 	if (!module && (module = workspace_read(search->ws, revision_ref(revision), NULL)))
 		g_hash_table_insert(search->modules, (void *)revision, module);
-	return (Sighting){ revision, module ? instr_name_find(module, name) : NULL };
+	return (InstrInRevision){ revision, module ? instr_name_find(module, name) : NULL };
 }
 
 /* Gives it as it was created, and in `replaced` the name of what it took the place of. */
-static Sighting
-at_birth(Search *search, Sighting later, InstrName *replaced)
+static InstrInRevision
+as_created(SourceSearch *search, InstrInRevision later, InstrName *replaced)
 {
 	g_autoptr(GArray) events = lineage_past(search->lineage, later.revision, instr_name(later.instr));
-	const LineageEvent *birth = lineage_event(events, 0);
-	*replaced = birth->certain ? birth->link.from : (InstrName){ 0 };
-	return look_up(search, birth->revision, birth->link.to);
+	const LineageEvent *creation = lineage_event(events, 0);
+	*replaced = creation->certain ? creation->link.from : (InstrName){ 0 };
+	return look_up(search, creation->revision, creation->link.to);
 }
 
 /* Its own line, or that of what it was made to replace. */
-static Origin
-inherited_origin(Search *search, Sighting seen)
+static BlamedSource
+inherited_source(SourceSearch *search, InstrInRevision seen)
 {
 	for (int i = 0; seen.instr && i <= MOST_REPLACEMENTS; i++) {
 		InstrName replaced = { 0 };
-		char *source = hlo_source_label(seen.instr);
-		Sighting young = source ? seen : at_birth(search, seen, &replaced);
-		if (!source && young.instr)
-			source = hlo_source_label(young.instr);
-		if (source)
-			return (Origin){ i ? ORIGIN_REPLACES : ORIGIN_OWN, source,
-				         g_strdup(seen.instr->name) };
+		g_autofree char *line = hlo_source_label(seen.instr);
+		InstrInRevision created = line ? seen : as_created(search, seen, &replaced);
+		if (!line && created.instr)
+			line = hlo_source_label(created.instr);
+		if (line)
+			return (BlamedSource){ i ? SOURCE_REPLACES : SOURCE_OWN, g_intern_string(line),
+				               g_intern_string(seen.instr->name) };
 		if (!replaced.instruction)
 			break;
-		seen = look_up(search, young.revision->parent, replaced);
+		seen = look_up(search, created.revision->parent, replaced);
 	}
-	return (Origin){ 0 };
+	return (BlamedSource){ 0 };
 }
 
 /* Constants are merged across the whole program, so their lines say nothing about a user. */
@@ -104,55 +102,34 @@ main_user(const HloInstr *instr)
 	return NULL;
 }
 
-static Origin
-origin_of_neighbour(Search *search, Sighting neighbour, OriginRelation relation)
+static BlamedSource
+nearest_source(SourceSearch *search, InstrInRevision created)
 {
-	Origin origin = inherited_origin(search, neighbour);
-	if (!origin.source)
-		return origin;
-	g_free(origin.instruction);
-	return (Origin){ relation, origin.source, g_strdup(neighbour.instr->name) };
-}
-
-static Origin
-nearest_origin(Search *search, Sighting young)
-{
-	Origin origin = { 0 };
-	const HloInstr *user = young.instr, *operand = young.instr;
-	for (int distance = 0; distance < FARTHEST_NEIGHBOUR && !origin.source; distance++) {
+	const HloInstr *user = created.instr, *operand = created.instr;
+	for (int distance = 0; distance < FARTHEST_NEIGHBOUR; distance++) {
 		user = user ? main_user(user) : NULL;
+		const char *line = inherited_source(search, (InstrInRevision){ created.revision, user }).line;
+		if (user && line)
+			return (BlamedSource){ SOURCE_FEEDS, line, g_intern_string(user->name) };
 		operand = operand ? main_operand(operand) : NULL;
-		origin = origin_of_neighbour(search, (Sighting){ young.revision, user }, ORIGIN_FEEDS);
-		if (!origin.source)
-			origin =
-			    origin_of_neighbour(search, (Sighting){ young.revision, operand }, ORIGIN_READS);
+		line = inherited_source(search, (InstrInRevision){ created.revision, operand }).line;
+		if (operand && line)
+			return (BlamedSource){ SOURCE_READS, line, g_intern_string(operand->name) };
 	}
-	return origin;
+	return (BlamedSource){ 0 };
 }
 
-static void
-release_module(void *module)
+BlamedSource
+blamed_source(RevisionView *view, const Lineage *lineage, const HloInstr *instr)
 {
-	hlo_module_unref(module);
-}
-
-Origin
-origin_find(Workspace *ws, const Lineage *lineage, const HloInstr *instr)
-{
-	g_autoptr(GHashTable) modules = g_hash_table_new_full(NULL, NULL, NULL, release_module);
-	Search search = { ws, lineage, modules };
-	Sighting now = { workspace_here(ws, NULL), instr };
-	Origin origin = inherited_origin(&search, now);
-	if (origin.source)
-		return origin;
+	g_autoptr(GHashTable) modules =
+	    g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)hlo_module_unref);
+	SourceSearch search = { view->workspace, lineage, modules };
+	InstrInRevision now = { view->revision, instr };
+	BlamedSource source = inherited_source(&search, now);
+	if (source.line)
+		return source;
 	InstrName replaced;
-	Sighting young = at_birth(&search, now, &replaced);
-	return young.revision->parent ? nearest_origin(&search, young) : origin;
-}
-
-void
-origin_clear(Origin *origin)
-{
-	g_free(origin->source);
-	g_free(origin->instruction);
+	InstrInRevision created = as_created(&search, now, &replaced);
+	return created.revision->parent ? nearest_source(&search, created) : source;
 }

@@ -1,0 +1,54 @@
+#include "repl/views/answers/history.h"
+#include "repl/views/lineage.h"
+
+static const struct {
+	const char *name, *words;
+} relations[] = {
+	[SOURCE_REPLACES] = { "replaces", "in place of" },
+	[SOURCE_FEEDS] = { "feeds", "to feed" },
+	[SOURCE_READS] = { "reads", "out of" },
+};
+
+/* Prints it, and gives its fields. */
+static json_t *
+report_blame(Output *out, const Blame *blame, const char *indent)
+{
+	BlamedSource source = blame->source;
+	const char *own_line = source.relation == SOURCE_OWN ? source.line : NULL;
+	for (guint i = 0; i < blame->events->len; i++)
+		out_event(out, indent, lineage_event(blame->events, i), i == 0 ? own_line : NULL);
+	json_t *fields = json_of_name(instr_name(blame->instr));
+	json_object_set_new(fields, "created_by",
+	                    json_of_text(lineage_event(blame->events, 0)->revision->pass));
+	json_object_set_new(fields, "source", json_of_text(own_line));
+	json_object_set_new(fields, "lineage", json_of_events(blame->events));
+	if (source.relation <= SOURCE_OWN)
+		return fields;
+	out_text(out, "%sit has no source line; it was made %s %%%s, from %s\n", indent,
+	         relations[source.relation].words, source.instruction, source.line);
+	json_object_set_new(fields, "nearest",
+	                    json_pack("{ss so so}", "relation", relations[source.relation].name,
+	                              "instruction", json_of_text(source.instruction), "source",
+	                              json_of_text(source.line)));
+	return fields;
+}
+
+void
+out_blame(Output *out, const BlameAnswer *answer)
+{
+	out_fields(out, report_blame(out, &answer->asked, ""));
+	if (!answer->fused_root.instr)
+		return;
+	out_text(out, "it holds %%%s:\n", answer->fused_root.instr->name);
+	out_field(out, "holds", report_blame(out, &answer->fused_root, "  "));
+}
+
+void
+out_creators(Output *out, const CreatorsAnswer *answer)
+{
+	if (out_is_json(out))
+		out_table(out, "instructions", answer->instrs, ALL_ROWS);
+	out_table(out, "passes", answer->passes, ALL_ROWS);
+	if (answer->passes->rows->len == 0)
+		out_text(out, "no instruction matches\n");
+}
