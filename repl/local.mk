@@ -119,7 +119,7 @@ libhlosh_a_SOURCES += \
 	repl/model/view.h \
 	repl/model/words.c \
 	repl/model/words.h \
-	repl/model/workspace/held.c \
+	repl/model/workspace/cache.c \
 	repl/model/workspace/lineage.c \
 	repl/model/workspace/modules.c \
 	repl/model/workspace/pair.c \

@@ -135,26 +135,15 @@ compare_edges(const Matching *matching, const HloInstr *before, const HloInstr *
 	return how;
 }
 
-/* The edges of an instruction that moved differ as a matter of course. */
+/* The edges of an instruction that moved always differ, so they are not compared. */
 static unsigned
-compare_instrs(const Matching *matching, const HloOpcode *callers, const HloInstr *before,
-               const HloInstr *after)
+compare_instrs(const Matching *matching, const HloInstr *before, const HloInstr *after)
 {
 	unsigned how = compare_contents(before, after);
 	if (matching->computation_forward[before->computation->id] == after->computation)
 		return how | compare_edges(matching, before, after);
-	return how | (callers[after->computation->id] == HLO_FUSION ? DIFF_FUSED : DIFF_MOVED);
-}
-
-HloOpcode *
-caller_opcodes(const HloModule *module)
-{
-	HloOpcode *opcodes = g_new0(HloOpcode, hlo_module_computation_ids(module));
-	HLO_EACH_COMPUTATION (computation, module)
-		HLO_EACH_INSTR (instr, computation)
-			for (size_t i = 0; i < instr->n_called; i++)
-				opcodes[instr->called[i]->id] = instr->op;
-	return opcodes;
+	return how |
+	       (matching_is_called_by(matching, after->computation, HLO_FUSION) ? DIFF_FUSED : DIFF_MOVED);
 }
 
 Diff *
@@ -173,14 +162,13 @@ diff_new(HloModule *before, HloModule *after)
 		HLO_EACH_INSTR (instr, computation)
 			if (!diff->matching->forward[instr->id])
 				g_ptr_array_add(diff->removed, instr);
-	g_autofree HloOpcode *callers = caller_opcodes(after);
 	HLO_EACH_COMPUTATION (computation, after) {
 		HLO_EACH_INSTR (instr, computation) {
 			const HloInstr *earlier = diff->matching->backward[instr->id];
 			if (!earlier)
 				g_ptr_array_add(diff->added, instr);
 			else if ((diff->how[instr->id] =
-			              (uint16_t)compare_instrs(diff->matching, callers, earlier, instr)))
+			              (uint16_t)compare_instrs(diff->matching, earlier, instr)))
 				g_ptr_array_add(diff->changed, instr);
 		}
 	}

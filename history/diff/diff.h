@@ -52,7 +52,7 @@ const char *diff_how_name(DiffHow flag);
 /* "layout, operand" */
 void diff_how_append(GString *out, unsigned how);
 
-/* By computation id: the opcode of an instruction that calls it, or HLO_UNKNOWN. The caller frees it. */
-HloOpcode *caller_opcodes(const HloModule *module);
+/* Marks a longest subsequence of `values` that rises. The caller frees it. */
+bool *longest_rising_subsequence(const uint64_t *values, size_t count);
 
 #endif

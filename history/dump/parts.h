@@ -14,7 +14,7 @@ DumpModule *dump_module_new(int64_t id, const char *name);
 void dump_module_free(void *dump);
 
 /* `mixed` has all the files of one id and name. Adds a module to `modules` for each run that wrote them. */
-void dump_part_runs(DumpModule *mixed, GPtrArray *modules);
+void dump_split_runs(DumpModule *mixed, GPtrArray *modules);
 
 /* Sets each module's `runs_ago`, and reorders them. */
 void dump_count_runs(GPtrArray *modules);

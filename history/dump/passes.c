@@ -14,7 +14,7 @@ static const struct {
 typedef struct {
 	bool every_pass; /* of the pipelines that were dumped */
 	bool every_pipeline;
-} Coverage;
+} DumpCoverage;
 
 static bool
 starts_pipeline(const DumpFile *file)
@@ -79,7 +79,7 @@ covers_every_pipeline(const GArray *files)
 
 /* NULL if its name does not tell. */
 static const char *
-pass_of(const DumpFile *file, const DumpFile *previous, Coverage coverage)
+pass_of(const DumpFile *file, const DumpFile *previous, DumpCoverage coverage)
 {
 	bool is_complete = coverage.every_pass && coverage.every_pipeline;
 	if (is_stage(file))
@@ -106,7 +106,7 @@ name_for_several(const DumpFile *file, const DumpFile *previous)
 void
 dump_name_passes(GArray *files)
 {
-	Coverage coverage = { covers_every_pass(files), covers_every_pipeline(files) };
+	DumpCoverage coverage = { covers_every_pass(files), covers_every_pipeline(files) };
 	const DumpFile *previous = NULL;
 	for (guint i = 0; i < files->len; i++) {
 		DumpFile *file = dump_file(files, i);

@@ -2,8 +2,8 @@
  *
  * Every process numbers its modules and files from 0. It overwrites the files whose names it needs, and
  * leaves the others. So the latest run is whole, and what is older than its first file is left over from
- * earlier ones. But a copy of a folder has times that mean nothing, so they count only where the names bear
- * them out. */
+ * earlier ones. But a copy of a folder has times that mean nothing, so they count only where the names
+ * confirm them. */
 #include "history/dump/parts.h"
 #include "ir/text/read.h"
 
@@ -18,7 +18,7 @@ dump_module_new(int64_t id, const char *name)
 		.id = id,
 		.name = name,
 		.files = g_array_new(FALSE, FALSE, sizeof(DumpFile)),
-		.side_files = g_ptr_array_new_with_free_func(g_free),
+		.side_files = g_ptr_array_new(),
 	};
 	return dump;
 }
@@ -140,20 +140,19 @@ add_run(GPtrArray *modules, const DumpModule *mixed, guint first, guint end)
 	g_array_append_vals(run->files, files->data, files->len);
 	for (guint i = 0; i < files->len; i++)
 		run->bytes = MAX(run->bytes, dump_file(files, i)->bytes);
-	for (guint i = 0; i < mixed->side_files->len; i++)
-		g_ptr_array_add(run->side_files, g_strdup(mixed->side_files->pdata[i]));
+	g_ptr_array_extend(run->side_files, mixed->side_files, NULL, NULL);
 	g_ptr_array_add(modules, run);
 	return n_unplaced;
 }
 
 void
-dump_part_runs(DumpModule *mixed, GPtrArray *modules)
+dump_split_runs(DumpModule *mixed, GPtrArray *modules)
 {
 	GArray *files = mixed->files;
 	if (files->len == 0)
 		return;
 	g_array_sort(files, compare_by_time);
-	/* A stamp in the names has parted the runs already. */
+	/* A stamp in the names has told the runs apart already. */
 	guint n_leftovers = mixed->began ? 0 : count_leftovers(files);
 	guint first = 0, n_unplaced = 0, n_modules = modules->len;
 	for (guint i = 1; i <= files->len; i++) {

@@ -61,7 +61,7 @@ add_file(DumpScan *scan, const char *folder, const char *path, const GMatchInfo 
 		return false;
 	DumpModule *dump = module_of(scan, folder, match);
 	if (group(match, "side") || group(match, "config")) {
-		g_ptr_array_add(dump->side_files, g_strdup(path));
+		g_ptr_array_add(dump->side_files, (char *)g_intern_string(path));
 		return false;
 	}
 	DumpFile file = {
@@ -145,7 +145,7 @@ dump_scan(const char *folder, GError **error)
 	g_autoptr(GList) dumps = g_hash_table_get_values(gathered);
 	g_autoptr(GPtrArray) modules = g_ptr_array_new_with_free_func(dump_module_free);
 	for (const GList *item = dumps; item; item = item->next)
-		dump_part_runs(item->data, modules);
+		dump_split_runs(item->data, modules);
 	if (modules->len == 0) {
 		hlo_set_error(error,
 		              "%s holds no dump in HLO text (files named module_*.txt); write one "

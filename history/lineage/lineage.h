@@ -1,4 +1,8 @@
-/* The lives of instructions along one branch of the history. */
+/* Where instructions come from and what becomes of them, along one branch of the history.
+ *
+ * Each revision stores links, by name, for the instructions that it did not leave as they were: exact ones
+ * from the journal of a pass of ours, and otherwise those that the matcher infers. Following an instruction
+ * is then one look-up of its name in each revision, and no module needs to be read. */
 #ifndef HLOSH_HISTORY_LINEAGE_LINEAGE_H
 #define HLOSH_HISTORY_LINEAGE_LINEAGE_H
 
@@ -24,16 +28,16 @@ lineage_event(const GArray *events, guint i)
 	return &g_array_index(events, LineageEvent, i);
 }
 
-/* What befell an instruction of `revision`, which is on the branch, oldest first. The first event created it;
- * for an instruction of the input that is in revision 1. Elements are LineageEvent. */
+/* What happened to an instruction of `revision`, which is on the branch, oldest first. The first event
+ * created it; for an instruction of the input that is in revision 1. Elements are LineageEvent. */
 GArray *lineage_past(const Lineage *lineage, const Revision *revision, InstrName name);
 
 /* What an instruction of the last revision, or what it is a clone of, was called in `then`; NULLs if it is
  * younger. */
 InstrName lineage_name_at(const Lineage *lineage, InstrName name, const Revision *then);
 
-/* What befell an instruction of `revision` afterwards, and all that descends from it or took its place. Adds
- * the names that those have in the last revision to `survivors`, an array of InstrName. */
+/* What happened to an instruction of `revision` afterwards, and all that descends from it or took its place.
+ * Adds the names that those have in the last revision to `survivors`, an array of InstrName. */
 GArray *lineage_future(const Lineage *lineage, const Revision *revision, InstrName name, GArray *survivors);
 
 /* The latest revision that had an instruction called `instruction` which is gone by the last, or NULL. */

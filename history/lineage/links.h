@@ -42,7 +42,7 @@ typedef struct {
 	InstrName from, to;
 	unsigned how;    /* DiffHow */
 	bool inferred;   /* from structure, rather than known from a name or the journal */
-	bool from_stays; /* `to` is one more of it */
+	bool from_stays; /* `from` is still there, and `to` is a copy or an addition */
 } Link;
 
 typedef struct {

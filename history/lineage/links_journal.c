@@ -11,31 +11,31 @@ typedef struct {
 	const HloAttr *sharding;
 	uint64_t operands, callees, control, other_attrs;
 	bool is_root;
-} Outline;
+} InstrDigest;
 
-static Outline
-outline_of(const HloInstr *instr)
+static InstrDigest
+digest_of(const HloInstr *instr)
 {
-	Outline outline = {
+	InstrDigest digest = {
 		.shape = instr->shape,
 		.sharding = hlo_instr_attr(instr, HLO_ATTR_SHARDING),
 		.other_attrs = instr->op == HLO_PARAMETER ? (uint64_t)instr->parameter_number : 0,
 		.is_root = hlo_instr_is_root(instr),
 	};
 	for (size_t i = 0; i < hlo_instr_n_inputs(instr); i++) {
-		uint64_t *hash = i < instr->n_operands ? &outline.operands : &outline.control;
+		uint64_t *hash = i < instr->n_operands ? &digest.operands : &digest.control;
 		*hash = hlo_hash_mix(*hash, (uintptr_t)hlo_instr_input(instr, i));
 	}
 	for (size_t i = 0; i < instr->n_called; i++)
-		outline.callees = hlo_hash_mix(outline.callees, (uintptr_t)instr->called[i]);
+		digest.callees = hlo_hash_mix(digest.callees, (uintptr_t)instr->called[i]);
 	for (size_t i = 0; i < instr->attrs.n; i++)
-		if (instr->attrs.at[i] != outline.sharding)
-			outline.other_attrs += hlo_hash_mix(0, (uintptr_t)instr->attrs.at[i]);
-	return outline;
+		if (instr->attrs.at[i] != digest.sharding)
+			digest.other_attrs += hlo_hash_mix(0, (uintptr_t)instr->attrs.at[i]);
+	return digest;
 }
 
 static unsigned
-compare_outlines(Outline before, Outline after)
+compare_digests(InstrDigest before, InstrDigest after)
 {
 	unsigned how = diff_shapes(before.shape, after.shape);
 	how |= before.sharding != after.sharding ? DIFF_SHARDING : 0;
@@ -47,37 +47,38 @@ compare_outlines(Outline before, Outline after)
 	return how;
 }
 
+/* What the module was like before the pass. */
 typedef struct {
-	Outline *outlines;  /* by position among the changes */
-	HloOpcode *callers; /* by computation id */
-	bool *was_there;    /* likewise */
-	bool *carried_on;   /* by instruction id: removed, but living on as a clone */
-} Start;
+	InstrDigest *digests;     /* by position among the changes */
+	const HloInstr **callers; /* by computation id */
+	bool *was_there;          /* likewise */
+	bool *survives;           /* by instruction id: removed, but living on as a clone */
+} JournalStart;
 
-static Start
-look_at_start(HloModule *module, const GArray *changes)
+static JournalStart
+look_at_start(HloModule *module, const GArray *changes, HloArena *arena)
 {
 	size_t mark = hlo_journal_mark(module);
 	hlo_journal_seek(module, 0);
-	Start start = {
-		.outlines = g_new0(Outline, changes->len),
-		.callers = caller_opcodes(module),
-		.was_there = g_new0(bool, hlo_module_computation_ids(module)),
-		.carried_on = g_new0(bool, hlo_module_instr_ids(module)),
+	JournalStart start = {
+		.digests = hlo_arena_new(arena, InstrDigest, changes->len),
+		.callers = computation_callers(module, arena),
+		.was_there = hlo_arena_new(arena, bool, hlo_module_computation_ids(module)),
+		.survives = hlo_arena_new(arena, bool, hlo_module_instr_ids(module)),
 	};
 	HLO_EACH_COMPUTATION (computation, module)
 		start.was_there[computation->id] = true;
 	for (guint i = 0; i < changes->len; i++) {
 		const HloChange *change = &g_array_index(changes, HloChange, i);
 		if (change->instr && change->kind == HLO_CHANGED)
-			start.outlines[i] = outline_of(change->instr);
+			start.digests[i] = digest_of(change->instr);
 	}
 	hlo_journal_seek(module, mark);
 	return start;
 }
 
 static Link
-link_of_addition(Start *start, const HloInstr *instr, const HloInstr *origin)
+link_of_addition(JournalStart *start, const HloInstr *instr, const HloInstr *origin)
 {
 	Link link = { .change = LINK_CREATED,
 		      .from = instr_name(origin),
@@ -86,11 +87,11 @@ link_of_addition(Start *start, const HloInstr *instr, const HloInstr *origin)
 	if (!origin || !hlo_instr_same_operation(origin, instr) ||
 	    !hlo_shape_compatible(origin->shape, instr->shape))
 		return link;
-	link.from_stays = hlo_instr_is_live(origin) || start->carried_on[origin->id];
-	start->carried_on[origin->id] = true;
+	link.from_stays = hlo_instr_is_live(origin) || start->survives[origin->id];
+	start->survives[origin->id] = true;
 	bool moved = origin->computation != instr->computation;
-	if (moved && start->callers[origin->computation->id] == HLO_CALL &&
-	    start->was_there[instr->computation->id])
+	const HloInstr *caller = start->callers[origin->computation->id];
+	if (moved && caller && caller->op == HLO_CALL && start->was_there[instr->computation->id])
 		link.change = LINK_INLINED;
 	else if (link.from_stays)
 		link.change = LINK_CLONED;
@@ -103,7 +104,8 @@ Links *
 links_from_journal(HloModule *module, const GArray *changes)
 {
 	Links *links = links_new();
-	Start start = look_at_start(module, changes);
+	g_auto(HloArena) arena = { 0 };
+	JournalStart start = look_at_start(module, changes, &arena);
 	for (guint i = 0; i < changes->len; i++) {
 		const HloChange *change = &g_array_index(changes, HloChange, i);
 		if (!change->instr || change->kind == HLO_REMOVED)
@@ -114,21 +116,17 @@ links_from_journal(HloModule *module, const GArray *changes)
 		if (change->kind == HLO_ADDED)
 			link = link_of_addition(&start, change->instr, change->origin);
 		else
-			link.how = compare_outlines(start.outlines[i], outline_of(change->instr));
+			link.how = compare_digests(start.digests[i], digest_of(change->instr));
 		g_array_append_val(links->all, link);
 	}
 	for (guint i = 0; i < changes->len; i++) {
 		const HloChange *change = &g_array_index(changes, HloChange, i);
-		if (change->kind != HLO_REMOVED || start.carried_on[change->instr->id])
+		if (change->kind != HLO_REMOVED || start.survives[change->instr->id])
 			continue;
 		Link link = { .change = LINK_REMOVED,
 			      .from = instr_name(change->instr),
 			      .to = instr_name(change->successor) };
 		g_array_append_val(links->all, link);
 	}
-	g_free(start.outlines);
-	g_free(start.callers);
-	g_free(start.was_there);
-	g_free(start.carried_on);
 	return links;
 }

@@ -15,7 +15,7 @@ buckets_clear(Buckets *buckets)
 }
 
 void
-buckets_add(Buckets *buckets, Side side, uint64_t hash, void *item)
+buckets_add(Buckets *buckets, MatchSide side, uint64_t hash, void *item)
 {
 	HloSlot *slot =
 	    hlo_table_claim(&buckets->table, &buckets->arena, (HloText){ (char *)&hash, sizeof hash });

@@ -4,7 +4,7 @@
 
 #include "ir/base/intern.h"
 
-typedef enum { BEFORE, AFTER } Side;
+typedef enum { BEFORE, AFTER } MatchSide;
 
 typedef struct BucketEntry BucketEntry;
 struct BucketEntry {
@@ -12,7 +12,7 @@ struct BucketEntry {
 	BucketEntry *next;
 };
 
-/* The lists are by Side, with the item added last in front. */
+/* The lists are by MatchSide, with the item added last in front. */
 typedef struct {
 	BucketEntry *entries[2];
 	uint32_t counts[2];
@@ -29,7 +29,7 @@ Buckets buckets_new(void);
 void buckets_clear(Buckets *buckets);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Buckets, buckets_clear)
 
-void buckets_add(Buckets *buckets, Side side, uint64_t hash, void *item);
+void buckets_add(Buckets *buckets, MatchSide side, uint64_t hash, void *item);
 
 static inline bool
 bucket_is_pair(const Bucket *bucket)

@@ -1,17 +1,16 @@
-/* Pairing computations: the entries, then namesakes, then those that paired instructions call, then the rest.
- */
+/* Pairing computations: the entries, those of one name, the callees of paired instructions, and the rest. */
 #include "history/match/matcher.h"
 
 typedef struct {
 	HloComputation *before, *after;
-} Callees;
+} CalleePair;
 
 typedef struct {
 	Matcher *matcher;
 	guint callers_seen; /* among the paired instructions */
-	GArray *doubtful;   /* of Callees that differ in content: they wait for better claims */
-	guint doubts_seen;
-} Search;
+	GArray *deferred; /* of CalleePair that differ in content: they wait, in case an equal one turns up */
+	guint deferred_seen;
+} ComputationSearch;
 
 /* Says whether names were trusted. */
 static bool
@@ -38,28 +37,28 @@ pair_computations(Matcher *matcher, HloComputation *before, HloComputation *afte
 }
 
 static void
-consider_callees(Search *search, const HloInstr *caller)
+consider_callees(ComputationSearch *search, const HloInstr *caller)
 {
 	const HloInstr *other = search->matcher->matching->forward[caller->id];
 	for (size_t i = 0; i < MIN(caller->n_called, other->n_called); i++) {
-		Callees callees = { caller->called[i], other->called[i] };
+		CalleePair callees = { caller->called[i], other->called[i] };
 		if (matcher_same_content(search->matcher, callees.before, callees.after))
 			pair_computations(search->matcher, callees.before, callees.after);
 		else
-			g_array_append_val(search->doubtful, callees);
+			g_array_append_val(search->deferred, callees);
 	}
 }
 
 static void
-follow_calls(Search *search)
+follow_calls(ComputationSearch *search)
 {
 	const GPtrArray *paired = search->matcher->paired;
 	for (;;) {
 		while (search->callers_seen < paired->len)
 			consider_callees(search, paired->pdata[search->callers_seen++]);
-		if (search->doubts_seen == search->doubtful->len)
+		if (search->deferred_seen == search->deferred->len)
 			return;
-		Callees callees = g_array_index(search->doubtful, Callees, search->doubts_seen++);
+		CalleePair callees = g_array_index(search->deferred, CalleePair, search->deferred_seen++);
 		pair_computations(search->matcher, callees.before, callees.after);
 	}
 }
@@ -74,7 +73,7 @@ share_a_name(const HloComputation *before, const HloComputation *after)
 }
 
 static void
-pair_namesakes(Matcher *matcher)
+pair_by_name(Matcher *matcher)
 {
 	HLO_EACH_COMPUTATION (before, matcher->matching->before) {
 		HloComputation *after = hlo_module_find_computation(matcher->matching->after, before->name);
@@ -84,21 +83,21 @@ pair_namesakes(Matcher *matcher)
 }
 
 static HloComputation *
-counterpart(const Matching *matching, Side side, const HloComputation *computation)
+counterpart(const Matching *matching, MatchSide side, const HloComputation *computation)
 {
 	return (side == BEFORE ? matching->computation_forward
 	                       : matching->computation_backward)[computation->id];
 }
 
-/* Tells equal computations apart by which paired ones they call. */
+/* Equal computations are told apart by which paired ones they call. */
 static uint64_t
-callees_hash(const Matching *matching, Side side, const HloComputation *computation)
+key_content(const Matcher *matcher, MatchSide side, const HloComputation *computation)
 {
-	uint64_t sum = 0;
+	uint64_t sum = matcher->fingerprints[side].computations[computation->id];
 	HLO_EACH_INSTR (instr, computation) {
 		for (size_t i = 0; i < instr->n_called; i++) {
 			const HloComputation *callee = instr->called[i],
-			                     *other = counterpart(matching, side, callee);
+			                     *other = counterpart(matcher->matching, side, callee);
 			sum += other ? hlo_hash_mix(1, (side == BEFORE ? callee : other)->id) : 0;
 		}
 	}
@@ -106,36 +105,37 @@ callees_hash(const Matching *matching, Side side, const HloComputation *computat
 }
 
 static uint64_t
-key_content(const Matcher *matcher, Side side, const HloComputation *computation)
-{
-	return matcher->prints[side].computations[computation->id] +
-	       callees_hash(matcher->matching, side, computation);
-}
-
-static uint64_t
-key_signature(const Matcher *matcher, G_GNUC_UNUSED Side side, const HloComputation *computation)
+key_signature(const Matcher *matcher, const HloComputation *computation)
 {
 	uint64_t hash = (uintptr_t)computation->root->shape->plain;
 	for (size_t i = 0; i < computation->n_parameters; i++)
-		hash = hlo_hash_mix(hash, matcher_print(matcher, computation->parameters[i])->label);
+		hash = hlo_hash_mix(hash, fingerprint_of(matcher, computation->parameters[i])->label);
 	return hash;
 }
 
-/* Those that something calls are reached through their callers. */
+/* The rounds for those that no pair of callers led to. Only the first pairs ties, in list order. */
+typedef enum { UNCALLED_BY_CONTENT, ANY_BY_CONTENT, UNCALLED_BY_SIGNATURE } PairingRound;
+
 static void
-pair_uncalled(Search *search, uint64_t (*key)(const Matcher *, Side, const HloComputation *), bool ties_too)
+pair_remaining(ComputationSearch *search, PairingRound round)
 {
 	Matcher *matcher = search->matcher;
+	const Matching *matching = matcher->matching;
 	g_auto(Buckets) buckets = buckets_new();
-	for (Side side = BEFORE; side <= AFTER; side++)
-		HLO_EACH_COMPUTATION (computation,
-		                      side == BEFORE ? matcher->matching->before : matcher->matching->after)
-			if (!computation->n_callers && !counterpart(matcher->matching, side, computation))
-				buckets_add(&buckets, side, key(matcher, side, computation), computation);
-
+	for (MatchSide side = BEFORE; side <= AFTER; side++) {
+		HLO_EACH_COMPUTATION (computation, side == BEFORE ? matching->before : matching->after) {
+			if (counterpart(matching, side, computation) ||
+			    (computation->n_callers && round != ANY_BY_CONTENT))
+				continue;
+			uint64_t key = round == UNCALLED_BY_SIGNATURE
+			                   ? key_signature(matcher, computation)
+			                   : key_content(matcher, side, computation);
+			buckets_add(&buckets, side, key, computation);
+		}
+	}
 	for (guint i = 0; i < buckets.all->len; i++) {
 		const Bucket *bucket = buckets.all->pdata[i];
-		if (!ties_too && !bucket_is_pair(bucket))
+		if (round != UNCALLED_BY_CONTENT && !bucket_is_pair(bucket))
 			continue;
 		const BucketEntry *before = bucket->entries[BEFORE], *after = bucket->entries[AFTER];
 		for (; before && after; before = before->next, after = after->next)
@@ -144,40 +144,18 @@ pair_uncalled(Search *search, uint64_t (*key)(const Matcher *, Side, const HloCo
 	follow_calls(search);
 }
 
-/* Equal computations whose callers found no counterpart, or that lost or gained them. */
-static void
-pair_stranded(Search *search)
-{
-	Matcher *matcher = search->matcher;
-	g_auto(Buckets) buckets = buckets_new();
-	for (Side side = BEFORE; side <= AFTER; side++)
-		HLO_EACH_COMPUTATION (computation,
-		                      side == BEFORE ? matcher->matching->before : matcher->matching->after)
-			if (!counterpart(matcher->matching, side, computation))
-				buckets_add(&buckets, side, key_content(matcher, side, computation),
-				            computation);
-	for (guint i = 0; i < buckets.all->len; i++) {
-		const Bucket *bucket = buckets.all->pdata[i];
-		if (bucket_is_pair(bucket))
-			pair_computations(matcher, bucket->entries[BEFORE]->item,
-			                  bucket->entries[AFTER]->item);
-	}
-	follow_calls(search);
-}
-
 void
 match_computations(Matcher *matcher)
 {
-	g_autoptr(GArray) doubtful = g_array_new(FALSE, FALSE, sizeof(Callees));
-	Search search = { .matcher = matcher, .doubtful = doubtful };
+	g_autoptr(GArray) deferred = g_array_new(FALSE, FALSE, sizeof(CalleePair));
+	ComputationSearch search = { .matcher = matcher, .deferred = deferred };
 	bool trusted =
 	    pair_computations(matcher, matcher->matching->before->entry, matcher->matching->after->entry);
-	if (trusted && matcher->prints[BEFORE].module != matcher->prints[AFTER].module)
-		pair_namesakes(matcher);
+	if (trusted && matcher->fingerprints[BEFORE].module != matcher->fingerprints[AFTER].module)
+		pair_by_name(matcher);
 	follow_calls(&search);
 	if (trusted)
-		pair_namesakes(matcher);
-	pair_uncalled(&search, key_content, true);
-	pair_stranded(&search);
-	pair_uncalled(&search, key_signature, false);
+		pair_by_name(matcher);
+	for (PairingRound round = 0; round <= UNCALLED_BY_SIGNATURE; round++)
+		pair_remaining(&search, round);
 }

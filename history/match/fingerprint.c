@@ -17,7 +17,7 @@ label_of(const HloInstr *instr)
 }
 
 static uint64_t
-operation_of(const Fingerprints *prints, const HloInstr *instr, uint64_t label)
+operation_of(const Fingerprints *all, const HloInstr *instr, uint64_t label)
 {
 	uint64_t attrs = 0;
 	for (size_t i = 0; i < instr->attrs.n; i++) {
@@ -27,7 +27,7 @@ operation_of(const Fingerprints *prints, const HloInstr *instr, uint64_t label)
 	}
 	uint64_t hash = label + attrs;
 	for (size_t i = 0; i < instr->n_called; i++)
-		hash = hlo_hash_mix(hash, prints->computations[instr->called[i]->id]);
+		hash = hlo_hash_mix(hash, all->computations[instr->called[i]->id]);
 	return hash;
 }
 
@@ -39,66 +39,58 @@ position_of_input(const HloInstr *user, size_t input)
 }
 
 static void
-sweep_forward(Fingerprints *prints, const HloComputation *computation)
+sweep_forward(Fingerprints *all, const HloComputation *computation)
 {
 	HLO_EACH_INSTR (instr, computation) {
-		Fingerprint *print = &prints->instrs[instr->id];
-		print->label = print->near = label_of(instr);
-		print->operation = operation_of(prints, instr, print->label);
-		print->exact = combine(print->operation, (uintptr_t)instr->shape->filled);
+		Fingerprint *own = &all->instrs[instr->id];
+		own->label = own->near = label_of(instr);
+		own->operation = operation_of(all, instr, own->label);
+		own->exact = combine(own->operation, (uintptr_t)instr->shape->filled);
 		uint64_t inputs = 0;
 		for (size_t i = 0; i < hlo_instr_n_inputs(instr); i++) {
-			Fingerprint *input = &prints->instrs[hlo_instr_input(instr, i)->id];
+			Fingerprint *input = &all->instrs[hlo_instr_input(instr, i)->id];
 			uint64_t position = position_of_input(instr, i);
 			inputs += combine(input->upstream, position);
-			print->near += combine(input->label, position);
-			input->near += combine(print->label, ~position);
+			own->near += combine(input->label, position);
+			input->near += combine(own->label, ~position);
 		}
-		print->upstream = combine(print->exact, inputs);
+		own->upstream = combine(own->exact, inputs);
 	}
 }
 
 /* Until an instruction is reached, its `downstream` gathers those of its users. */
 static uint64_t
-sweep_backward(Fingerprints *prints, const HloComputation *computation)
+sweep_backward(Fingerprints *all, const HloComputation *computation)
 {
 	uint64_t sum = 0;
 	HLO_EACH_INSTR_REVERSED (instr, computation) {
-		Fingerprint *print = &prints->instrs[instr->id];
-		print->downstream = combine(print->exact, print->downstream + hlo_instr_is_root(instr));
+		Fingerprint *own = &all->instrs[instr->id];
+		own->downstream = combine(own->exact, own->downstream + hlo_instr_is_root(instr));
 		for (size_t i = 0; i < hlo_instr_n_inputs(instr); i++)
-			prints->instrs[hlo_instr_input(instr, i)->id].downstream +=
-			    combine(print->downstream, position_of_input(instr, i));
-		uint64_t whole = combine(print->upstream, print->downstream);
+			all->instrs[hlo_instr_input(instr, i)->id].downstream +=
+			    combine(own->downstream, position_of_input(instr, i));
+		uint64_t whole = combine(own->upstream, own->downstream);
 		for (size_t i = 0; i < instr->n_called; i++)
-			prints->callers[instr->called[i]->id] += combine(whole, i);
+			all->callers[instr->called[i]->id] += combine(whole, i);
 		sum += whole;
 	}
 	return sum;
 }
 
 Fingerprints
-fingerprints_of(const HloModule *module)
+fingerprints_of(const HloModule *module, HloArena *arena)
 {
-	Fingerprints prints = {
-		.instrs = g_new0(Fingerprint, hlo_module_instr_ids(module)),
-		.computations = g_new0(uint64_t, hlo_module_computation_ids(module)),
-		.callers = g_new0(uint64_t, hlo_module_computation_ids(module)),
+	Fingerprints all = {
+		.instrs = hlo_arena_new(arena, Fingerprint, hlo_module_instr_ids(module)),
+		.computations = hlo_arena_new(arena, uint64_t, hlo_module_computation_ids(module)),
+		.callers = hlo_arena_new(arena, uint64_t, hlo_module_computation_ids(module)),
 	};
 	HLO_EACH_COMPUTATION (computation, module) {
-		sweep_forward(&prints, computation);
-		prints.computations[computation->id] = sweep_backward(&prints, computation);
-		prints.module += prints.computations[computation->id];
+		sweep_forward(&all, computation);
+		all.computations[computation->id] = sweep_backward(&all, computation);
+		all.module += all.computations[computation->id];
 	}
-	return prints;
-}
-
-void
-fingerprints_clear(Fingerprints *prints)
-{
-	g_free(prints->instrs);
-	g_free(prints->computations);
-	g_free(prints->callers);
+	return all;
 }
 
 uint64_t

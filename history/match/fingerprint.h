@@ -20,8 +20,7 @@ typedef struct {
 	uint64_t module;
 } Fingerprints;
 
-Fingerprints fingerprints_of(const HloModule *module);
-void fingerprints_clear(Fingerprints *prints);
+Fingerprints fingerprints_of(const HloModule *module, HloArena *arena);
 
 /* Of its op_name and source line; 0 if it has neither. */
 uint64_t fingerprint_metadata(const HloInstr *instr);

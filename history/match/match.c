@@ -1,51 +1,59 @@
-#include "history/match/match.h"
-
 #include "history/match/matcher.h"
 
-static void
-fill(Matching *matching)
+const HloInstr **
+computation_callers(const HloModule *module, HloArena *arena)
 {
-	uint32_t ids_before = hlo_module_instr_ids(matching->before);
+	const HloInstr **callers = hlo_arena_new(arena, const HloInstr *, hlo_module_computation_ids(module));
+	HLO_EACH_COMPUTATION (computation, module)
+		HLO_EACH_INSTR (instr, computation)
+			for (size_t i = 0; i < instr->n_called; i++)
+				callers[instr->called[i]->id] = instr;
+	return callers;
+}
+
+static void
+find_pairs(Matching *matching)
+{
+	uint32_t n_before = hlo_module_instr_ids(matching->before),
+	         n_after = hlo_module_instr_ids(matching->after);
+	g_auto(HloArena) scratch = { 0 };
+	g_autoptr(GPtrArray) paired = g_ptr_array_new(), fresh = g_ptr_array_new(), ready = g_ptr_array_new();
 	Matcher matcher = {
 		.matching = matching,
-		.prints = { fingerprints_of(matching->before), fingerprints_of(matching->after) },
-		.paired = g_ptr_array_new(),
-		.fresh = g_ptr_array_new(),
-		.ready = g_ptr_array_new(),
-		.paired_operands = g_new0(uint32_t, ids_before),
-		.paired_by_name = g_new0(bool, hlo_module_instr_ids(matching->after)),
-		.anchored = { g_new(uint64_t, ids_before),
-		              g_new(uint64_t, hlo_module_instr_ids(matching->after)) },
+		.scratch = &scratch,
+		.fingerprints = { fingerprints_of(matching->before, &scratch),
+		                  fingerprints_of(matching->after, &scratch) },
+		.paired = paired,
+		.fresh = fresh,
+		.ready = ready,
+		.paired_operands = hlo_arena_new(&scratch, uint32_t, n_before),
+		.paired_by_name = hlo_arena_new(&scratch, bool, n_after),
+		.anchored = { hlo_arena_new(&scratch, uint64_t, n_before),
+		              hlo_arena_new(&scratch, uint64_t, n_after) },
 	};
 	match_computations(&matcher);
 	match_moves(&matcher);
 	match_certainty(&matcher);
-	for (Side side = BEFORE; side <= AFTER; side++) {
-		fingerprints_clear(&matcher.prints[side]);
-		g_free(matcher.anchored[side]);
-	}
-	g_ptr_array_unref(matcher.paired);
-	g_ptr_array_unref(matcher.fresh);
-	g_ptr_array_unref(matcher.ready);
-	g_free(matcher.paired_operands);
-	g_free(matcher.paired_by_name);
 }
 
 Matching *
 matching_new(HloModule *before, HloModule *after)
 {
-	Matching *matching = g_new(Matching, 1);
-	*matching = (Matching){
-		.before = hlo_module_ref(before),
-		.after = hlo_module_ref(after),
-		.forward = g_new0(HloInstr *, hlo_module_instr_ids(before)),
-		.backward = g_new0(HloInstr *, hlo_module_instr_ids(after)),
-		.source = g_new0(HloInstr *, hlo_module_instr_ids(after)),
-		.certain = g_new0(bool, hlo_module_instr_ids(after)),
-		.computation_forward = g_new0(HloComputation *, hlo_module_computation_ids(before)),
-		.computation_backward = g_new0(HloComputation *, hlo_module_computation_ids(after)),
-	};
-	fill(matching);
+	Matching *matching = g_new0(Matching, 1);
+	HloArena *arena = &matching->arena;
+	matching->before = hlo_module_ref(before);
+	matching->after = hlo_module_ref(after);
+	matching->forward = hlo_arena_new(arena, HloInstr *, hlo_module_instr_ids(before));
+	matching->backward = hlo_arena_new(arena, HloInstr *, hlo_module_instr_ids(after));
+	matching->source = hlo_arena_new(arena, HloInstr *, hlo_module_instr_ids(after));
+	matching->certain = hlo_arena_new(arena, bool, hlo_module_instr_ids(after));
+	matching->computation_forward =
+	    hlo_arena_new(arena, HloComputation *, hlo_module_computation_ids(before));
+	matching->computation_backward =
+	    hlo_arena_new(arena, HloComputation *, hlo_module_computation_ids(after));
+	matching->callers_before = computation_callers(before, arena);
+	matching->callers_after = computation_callers(after, arena);
+	find_pairs(matching);
 	return matching;
 }
 
@@ -56,11 +64,6 @@ matching_free(Matching *matching)
 		return;
 	hlo_module_unref(matching->before);
 	hlo_module_unref(matching->after);
-	g_free(matching->forward);
-	g_free(matching->backward);
-	g_free(matching->source);
-	g_free(matching->certain);
-	g_free(matching->computation_forward);
-	g_free(matching->computation_backward);
+	hlo_arena_clear(&matching->arena);
 	g_free(matching);
 }

@@ -1,4 +1,5 @@
-/* Which instruction of one module is which of another, whatever their names and order. */
+/* Which instruction of one module is which of another, whatever their names and order. matcher.h tells how.
+ */
 #ifndef HLOSH_HISTORY_MATCH_MATCH_H
 #define HLOSH_HISTORY_MATCH_MATCH_H
 
@@ -12,7 +13,12 @@ typedef struct {
 	HloInstr **source;   /* the same, and for a clone that has no counterpart, what it is a clone of */
 	bool *certain; /* by an instruction of `after`: its `source` is no guess; see matching_is_certain */
 	HloComputation **computation_forward, **computation_backward;
+	const HloInstr **callers_before, **callers_after; /* as computation_callers gives them */
+	HloArena arena;
 } Matching;
+
+/* By computation id: an instruction that calls it, or NULL. */
+const HloInstr **computation_callers(const HloModule *module, HloArena *arena);
 
 /* The modules must be two objects, and stay unedited while it lives. It holds a reference to each. */
 Matching *matching_new(HloModule *before, HloModule *after);
@@ -25,6 +31,20 @@ matching_other(const Matching *matching, const HloInstr *instr)
 {
 	bool is_before = instr->computation->module == matching->before;
 	return (is_before ? matching->forward : matching->backward)[instr->id];
+}
+
+/* An instruction that calls a computation of either module, or NULL. */
+static inline const HloInstr *
+matching_caller(const Matching *matching, const HloComputation *computation)
+{
+	bool is_before = computation->module == matching->before;
+	return (is_before ? matching->callers_before : matching->callers_after)[computation->id];
+}
+
+static inline bool
+matching_is_called_by(const Matching *matching, const HloComputation *computation, HloOpcode op)
+{
+	return matching_caller(matching, computation) && matching_caller(matching, computation)->op == op;
 }
 
 /* For an instruction of `after`: it stands for its `source`, which has the same dimensions and type. That is

@@ -1,10 +1,14 @@
-/* A matching under construction. Private to history/.
+/* The matcher. Private to history/.
  *
- * Computations are paired first (computations.c), and the instructions of each pair with one another: by name
- * where names can be trusted (names.c), then by hashes that single a pair out (seeds.c), from which pairs
- * spread along the edges (spread.c) and are then checked (repair.c). What is left is traced across
- * fusions, calls and clones (moves.c). Last, the pairs that are more than a guess are marked (certainty.c).
- */
+ * A dump says nothing of what a pass did, and names may change or be reused. So instructions are recognised
+ * by hashes of what they compute and how they are used. A hash that occurs once in each module gives a pair,
+ * and each pair suggests more among its neighbours. Strong evidence goes first, so a weak guess only fills
+ * what is left.
+ *
+ * Computations are paired first (computations.c), and then their instructions: by name where names can be
+ * trusted (names.c), by hash (seeds.c) and along edges (spread.c), after which bad pairs are replaced
+ * (repair.c). The rest are followed into and out of fusions and calls (moves.c). Last, the pairs that are
+ * more than a guess are marked (certainty.c). */
 #ifndef HLOSH_HISTORY_MATCH_MATCHER_H
 #define HLOSH_HISTORY_MATCH_MATCHER_H
 
@@ -16,38 +20,39 @@ enum { SPREAD_RULES = 10 };
 
 typedef struct {
 	Matching *matching;
-	Fingerprints prints[2]; /* by Side */
+	HloArena *scratch;
+	Fingerprints fingerprints[2]; /* by MatchSide */
 
 	GPtrArray *paired;         /* instructions of `before` */
 	uint32_t *paired_operands; /* by the id of an instruction of `before` */
 	bool *paired_by_name;      /* by the id of an instruction of `after` */
-	uint64_t *anchored[2];     /* scratch for seeds.c, by Side and id */
+	uint64_t *anchored[2];     /* scratch for seeds.c, by MatchSide and id */
 
 	/* For the two computations at hand. */
 	bool trusts_names;
-	GPtrArray *fresh,
-	    *ready; /* instructions of `before`: those paired, and those whose operands all are */
+	GPtrArray *fresh;             /* the instructions of `before` that are paired */
+	GPtrArray *ready;             /* those whose operands all are */
 	guint progress[SPREAD_RULES]; /* how far along its list each rule has come */
 	guint most_pairs;
 } Matcher;
 
-static inline Side
+static inline MatchSide
 matcher_side(const Matcher *matcher, const HloInstr *instr)
 {
 	return instr->computation->module == matcher->matching->before ? BEFORE : AFTER;
 }
 
 static inline const Fingerprint *
-matcher_print(const Matcher *matcher, const HloInstr *instr)
+fingerprint_of(const Matcher *matcher, const HloInstr *instr)
 {
-	return &matcher->prints[matcher_side(matcher, instr)].instrs[instr->id];
+	return &matcher->fingerprints[matcher_side(matcher, instr)].instrs[instr->id];
 }
 
 static inline bool
 matcher_same_content(const Matcher *matcher, const HloComputation *before, const HloComputation *after)
 {
-	return matcher->prints[BEFORE].computations[before->id] ==
-	       matcher->prints[AFTER].computations[after->id];
+	return matcher->fingerprints[BEFORE].computations[before->id] ==
+	       matcher->fingerprints[AFTER].computations[after->id];
 }
 
 /* Does nothing if either has a counterpart. */
@@ -56,8 +61,9 @@ void matcher_pair(Matcher *matcher, HloInstr *before, HloInstr *after);
 /* They have the same shape and operands. */
 bool matcher_only_opcode_differs(const Matcher *matcher, const HloInstr *before, const HloInstr *after);
 
-typedef enum { SPREAD_SURELY, SPREAD_LIKELY, SPREAD_LOOSELY } Boldness;
-void matcher_spread(Matcher *matcher, Boldness boldness);
+/* The weakest evidence on which a pair may be made from its neighbours. */
+typedef enum { SPREAD_SURELY, SPREAD_LIKELY, SPREAD_LOOSELY } SpreadLevel;
+void matcher_spread(Matcher *matcher, SpreadLevel level);
 
 /* False if the two share no name, or names seem to mean other instructions now. */
 bool match_by_name(Matcher *matcher, const HloComputation *before, const HloComputation *after);
@@ -69,8 +75,8 @@ void match_computations(Matcher *matcher);
 void match_moves(Matcher *matcher);
 void match_certainty(Matcher *matcher);
 
-/* By computation id: the fusion or call that calls it, where there is just one. The caller frees it. */
-const HloInstr **sole_callers(const HloModule *module);
+/* The fusion or call that calls it, if nothing else does; otherwise NULL. */
+const HloInstr *sole_wrapper(const Matching *matching, const HloComputation *computation);
 
 /* What a get-tuple-element of a fusion or call reads inside it, or NULL. */
 HloInstr *output_inside(const HloInstr *extraction);

@@ -1,65 +1,58 @@
-/* Instructions that were fused, inlined or cloned. Fusing and inlining keep the flow of values, so the
- * operands of two instructions that correspond still do, once the walls of fusions and calls are looked
- * through. */
+/* Instructions that were fused, inlined or cloned. Fusing and inlining keep the flow of values. So where two
+ * instructions correspond, their operands do too, once each is followed across the boundaries of fusions and
+ * calls. */
 #include "history/match/matcher.h"
 #include "ir/graph/query.h"
 
 /* Calls that only pass a value on can nest to a path of exponential length. */
-enum { MOST_WALLS = 200 };
+enum { MOST_CROSSINGS = 200 };
 
 /* The calls through which an instruction was reached. */
-typedef struct Frame Frame;
-struct Frame {
+typedef struct MoveFrame MoveFrame;
+struct MoveFrame {
 	const HloInstr *call;
-	const Frame *outer;
+	const MoveFrame *outer;
 };
 
 typedef struct {
 	HloInstr *instr;
-	const Frame *frame; /* NULL where that is not known */
-} Place;
+	const MoveFrame *frame; /* NULL where that is not known */
+} InstrInCall;
 
 typedef struct {
-	Place before, after;
-} Lead;
+	InstrInCall before, after;
+} MovedPair;
 
 typedef struct {
 	Matcher *matcher;
-	const HloInstr **callers[2]; /* by Side and computation id; only where there is just one */
-	GArray *leads;               /* of Lead: linked, with operands and callees yet to follow */
-	HloArena frames;
-} Tracer;
+	GArray *pending; /* of MovedPair: found to correspond, with operands and callees yet to follow */
+} MoveSearch;
 
-const HloInstr **
-sole_callers(const HloModule *module)
+const HloInstr *
+sole_wrapper(const Matching *matching, const HloComputation *computation)
 {
-	const HloInstr **callers = g_new0(const HloInstr *, hlo_module_computation_ids(module));
-	HLO_EACH_COMPUTATION (computation, module)
-		HLO_EACH_INSTR (instr, computation)
-			if (instr_wraps_computation(instr) && instr->called[0]->n_callers == 1)
-				callers[instr->called[0]->id] = instr;
-	return callers;
+	const HloInstr *caller = matching_caller(matching, computation);
+	return caller && instr_wraps_computation(caller) && computation->n_callers == 1 ? caller : NULL;
 }
 
-static Place
-enter(Tracer *tracer, Place caller, HloInstr *inside)
+static InstrInCall
+enter(MoveSearch *search, InstrInCall caller, HloInstr *inside)
 {
-	Frame *frame = hlo_arena_new(&tracer->frames, Frame, 1);
-	*frame = (Frame){ caller.instr, caller.frame };
-	return (Place){ inside, frame };
+	MoveFrame *frame = hlo_arena_new(search->matcher->scratch, MoveFrame, 1);
+	*frame = (MoveFrame){ caller.instr, caller.frame };
+	return (InstrInCall){ inside, frame };
 }
 
 static bool
-leave_by_parameter(const Tracer *tracer, Place *place)
+leave_by_parameter(const MoveSearch *search, InstrInCall *place)
 {
 	const HloInstr *parameter = place->instr;
-	const Frame *frame = place->frame;
+	const MoveFrame *frame = place->frame;
 	const HloInstr *call =
-	    frame ? frame->call
-	          : tracer->callers[matcher_side(tracer->matcher, parameter)][parameter->computation->id];
+	    frame ? frame->call : sole_wrapper(search->matcher->matching, parameter->computation);
 	if (!call || !instr_wraps_computation(call) || parameter->parameter_number >= call->n_operands)
 		return false;
-	*place = (Place){ call->operands[parameter->parameter_number], frame ? frame->outer : NULL };
+	*place = (InstrInCall){ call->operands[parameter->parameter_number], frame ? frame->outer : NULL };
 	return true;
 }
 
@@ -74,25 +67,25 @@ output_inside(const HloInstr *extraction)
 }
 
 static bool
-enter_by_output(Tracer *tracer, Place *place)
+enter_by_output(MoveSearch *search, InstrInCall *place)
 {
 	HloInstr *inside = output_inside(place->instr);
 	if (inside)
-		*place = enter(tracer, (Place){ place->instr->operands[0], place->frame }, inside);
+		*place = enter(search, (InstrInCall){ place->instr->operands[0], place->frame }, inside);
 	return inside != NULL;
 }
 
-/* Moves to the instruction on the other side of a wall that gives the same value. */
+/* Moves to the instruction that gives the same value inside or outside a fusion or call. */
 static bool
-pass_wall(Tracer *tracer, Place *place)
+cross_boundary(MoveSearch *search, InstrInCall *place)
 {
 	if (place->instr->op == HLO_PARAMETER)
-		return leave_by_parameter(tracer, place);
+		return leave_by_parameter(search, place);
 	if (place->instr->op == HLO_GET_TUPLE_ELEMENT)
-		return enter_by_output(tracer, place);
+		return enter_by_output(search, place);
 	if (!instr_wraps_computation(place->instr))
 		return false;
-	*place = enter(tracer, *place, place->instr->called[0]->root);
+	*place = enter(search, *place, place->instr->called[0]->root);
 	return true;
 }
 
@@ -101,96 +94,87 @@ is_copy_of(const Matcher *matcher, const HloInstr *after, const HloInstr *before
 {
 	const Matching *matching = matcher->matching;
 	if (after->op == HLO_PARAMETER ||
-	    matcher_print(matcher, before)->label != matcher_print(matcher, after)->label)
+	    fingerprint_of(matcher, before)->label != fingerprint_of(matcher, after)->label)
 		return false;
 	if (instr_wraps_computation(after) &&
 	    !matcher_same_content(matcher, before->called[0], after->called[0]))
 		return false;
-	/* A second one beside the first was made anew. */
+	/* One that stands in the same computation as its original is new, and no copy. */
 	return !matching->forward[before->id] ||
 	       matching->computation_backward[after->computation->id] != before->computation;
 }
 
 /* The two give the same value. */
 static void
-follow(Tracer *tracer, Place before, Place after)
+follow(MoveSearch *search, InstrInCall before, InstrInCall after)
 {
-	HloInstr **source = tracer->matcher->matching->source;
-	for (int walls = 0; walls < MOST_WALLS && source[after.instr->id] != before.instr; walls++) {
+	HloInstr **source = search->matcher->matching->source;
+	for (int crossings = 0; crossings < MOST_CROSSINGS && source[after.instr->id] != before.instr;
+	     crossings++) {
 		bool is_new = !source[after.instr->id];
-		if (is_new && is_copy_of(tracer->matcher, after.instr, before.instr)) {
+		if (is_new && is_copy_of(search->matcher, after.instr, before.instr)) {
 			source[after.instr->id] = before.instr;
-			g_array_append_vals(tracer->leads, &(Lead){ before, after }, 1);
+			g_array_append_vals(search->pending, &(MovedPair){ before, after }, 1);
 			return;
 		}
-		if (pass_wall(tracer, &after))
+		if (cross_boundary(search, &after))
 			continue;
 		bool was_inserted =
 		    after.instr->n_operands && source[after.instr->operands[0]->id] == before.instr;
-		if (!is_new || was_inserted || !pass_wall(tracer, &before))
+		if (!is_new || was_inserted || !cross_boundary(search, &before))
 			return;
 	}
 }
 
 static void
-follow_callees(Tracer *tracer, Lead lead, size_t index)
+follow_callees(MoveSearch *search, MovedPair pair, size_t index)
 {
-	Matching *matching = tracer->matcher->matching;
-	const HloComputation *before = lead.before.instr->called[index],
-	                     *after = lead.after.instr->called[index];
+	Matching *matching = search->matcher->matching;
+	const HloComputation *before = pair.before.instr->called[index],
+	                     *after = pair.after.instr->called[index];
 	bool is_clone = !matching->computation_backward[after->id] && !matching->source[after->root->id];
 	for (size_t i = 0; is_clone && i < MIN(before->n_parameters, after->n_parameters); i++)
 		matching->source[after->parameters[i]->id] = before->parameters[i];
-	follow(tracer, enter(tracer, lead.before, before->root), enter(tracer, lead.after, after->root));
+	follow(search, enter(search, pair.before, before->root), enter(search, pair.after, after->root));
 }
 
 static void
-follow_leads(Tracer *tracer)
+follow_pending(MoveSearch *search)
 {
-	while (tracer->leads->len) {
-		Lead lead = g_array_index(tracer->leads, Lead, tracer->leads->len - 1);
-		g_array_set_size(tracer->leads, tracer->leads->len - 1);
-		const HloInstr *before = lead.before.instr, *after = lead.after.instr;
+	while (search->pending->len) {
+		MovedPair pair = g_array_index(search->pending, MovedPair, search->pending->len - 1);
+		g_array_set_size(search->pending, search->pending->len - 1);
+		const HloInstr *before = pair.before.instr, *after = pair.after.instr;
 		for (size_t i = 0; i < MIN(before->n_called, after->n_called); i++)
-			follow_callees(tracer, lead, i);
-		/* Such operands shift as the fusion grows; they are reached from inside it. */
+			follow_callees(search, pair, i);
+		/* A fusion that grew has other operands; they are reached through its parameters. */
 		if (after->op == HLO_FUSION &&
-		    !matcher_same_content(tracer->matcher, before->called[0], after->called[0]))
+		    !matcher_same_content(search->matcher, before->called[0], after->called[0]))
 			continue;
 		for (size_t i = 0; i < MIN(before->n_operands, after->n_operands); i++)
-			follow(tracer, (Place){ before->operands[i], lead.before.frame },
-			       (Place){ after->operands[i], lead.after.frame });
+			follow(search, (InstrInCall){ before->operands[i], pair.before.frame },
+			       (InstrInCall){ after->operands[i], pair.after.frame });
 	}
 }
 
 static void
-follow_pairs(Tracer *tracer)
+follow_pairs(MoveSearch *search)
 {
-	const Matcher *matcher = tracer->matcher;
+	const Matcher *matcher = search->matcher;
 	HLO_EACH_COMPUTATION (computation, matcher->matching->before) {
 		const HloComputation *other = matcher->matching->computation_forward[computation->id];
 		if (other)
-			follow(tracer, (Place){ .instr = computation->root },
-			       (Place){ .instr = other->root });
+			follow(search, (InstrInCall){ .instr = computation->root },
+			       (InstrInCall){ .instr = other->root });
 	}
 	for (guint i = 0; i < matcher->paired->len; i++) {
 		HloInstr *before = matcher->paired->pdata[i], *after = matcher->matching->forward[before->id];
 		if (before->op == after->op)
-			g_array_append_vals(tracer->leads, &(Lead){ { .instr = before }, { .instr = after } },
-			                    1);
-		follow_leads(tracer);
+			g_array_append_vals(search->pending,
+			                    &(MovedPair){ { .instr = before }, { .instr = after } }, 1);
+		follow_pending(search);
 	}
-	follow_leads(tracer);
-}
-
-/* An instruction that left its place and turns up elsewhere has moved; further copies of it are additions. */
-static void
-pair_moved(Matcher *matcher)
-{
-	HLO_EACH_COMPUTATION (computation, matcher->matching->after)
-		HLO_EACH_INSTR (instr, computation)
-			if (matcher->matching->source[instr->id])
-				matcher_pair(matcher, matcher->matching->source[instr->id], instr);
+	follow_pending(search);
 }
 
 void
@@ -199,11 +183,12 @@ match_moves(Matcher *matcher)
 	const Matching *matching = matcher->matching;
 	if (matcher->paired->len == matching->after->n_instrs)
 		return;
-	g_autofree const HloInstr **callers_before = sole_callers(matching->before);
-	g_autofree const HloInstr **callers_after = sole_callers(matching->after);
-	g_autoptr(GArray) leads = g_array_new(FALSE, FALSE, sizeof(Lead));
-	Tracer tracer = { .matcher = matcher, .callers = { callers_before, callers_after }, .leads = leads };
-	follow_pairs(&tracer);
-	hlo_arena_clear(&tracer.frames);
-	pair_moved(matcher);
+	g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(MovedPair));
+	follow_pairs(&(MoveSearch){ matcher, pending });
+	/* An instruction that left its place and turns up elsewhere has moved; further copies are additions.
+	 */
+	HLO_EACH_COMPUTATION (computation, matching->after)
+		HLO_EACH_INSTR (instr, computation)
+			if (matching->source[instr->id])
+				matcher_pair(matcher, matching->source[instr->id], instr);
 }

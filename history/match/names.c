@@ -1,8 +1,8 @@
-/* Pairing namesakes. Within one compilation a name stays with its instruction. Between two, `add.12` may be
- * any add, so names count only where structure bears them out. */
+/* Pairing by name. Within one compilation a name stays with its instruction. Between two, `add.12` may be
+ * any add, so names count only where structure confirms them. */
 #include "history/match/matcher.h"
 
-/* Names are dropped when more than one in this many is seen to have moved. */
+/* Names are ignored if more than one in this many has gone to another instruction. */
 enum { TOLERANCE = 10 };
 
 /* Namesakes mostly stand in the same order, and a search is slow where many computations reuse names. */
@@ -35,7 +35,7 @@ all_names_agree(const Matcher *matcher, const HloComputation *before, const HloC
 		if (!namesake || namesake->n_operands != instr->n_operands ||
 		    !reads_namesakes(instr, namesake))
 			return false;
-		const Fingerprint *a = matcher_print(matcher, instr), *b = matcher_print(matcher, namesake);
+		const Fingerprint *a = fingerprint_of(matcher, instr), *b = fingerprint_of(matcher, namesake);
 		if (a->upstream != b->upstream || a->downstream != b->downstream)
 			return false;
 	}
@@ -44,15 +44,15 @@ all_names_agree(const Matcher *matcher, const HloComputation *before, const HloC
 
 /* An instruction with no namesake says nothing about names. */
 static void
-add_witnesses(const Matcher *matcher, Buckets *buckets, Side side, const HloComputation *computation,
-              const HloComputation *other)
+add_shared_names(const Matcher *matcher, Buckets *buckets, MatchSide side, const HloComputation *computation,
+                 const HloComputation *other)
 {
 	HloInstr *last_found = NULL;
 	HLO_EACH_INSTR (instr, computation) {
 		if (!find_namesake(instr, other, &last_found))
 			continue;
-		buckets_add(buckets, side, matcher_print(matcher, instr)->upstream, instr);
-		buckets_add(buckets, side, matcher_print(matcher, instr)->downstream, instr);
+		buckets_add(buckets, side, fingerprint_of(matcher, instr)->upstream, instr);
+		buckets_add(buckets, side, fingerprint_of(matcher, instr)->downstream, instr);
 	}
 }
 
@@ -60,8 +60,8 @@ static bool
 most_names_agree(const Matcher *matcher, const HloComputation *before, const HloComputation *after)
 {
 	g_auto(Buckets) buckets = buckets_new();
-	add_witnesses(matcher, &buckets, BEFORE, before, after);
-	add_witnesses(matcher, &buckets, AFTER, after, before);
+	add_shared_names(matcher, &buckets, BEFORE, before, after);
+	add_shared_names(matcher, &buckets, AFTER, after, before);
 	size_t seen = 0, moved = 0;
 	for (guint i = 0; i < buckets.all->len; i++) {
 		const Bucket *bucket = buckets.all->pdata[i];
@@ -77,7 +77,7 @@ most_names_agree(const Matcher *matcher, const HloComputation *before, const Hlo
 bool
 match_by_name(Matcher *matcher, const HloComputation *before, const HloComputation *after)
 {
-	/* Between equal computations, any stray name would make up a difference. */
+	/* Between equal computations, one misleading name would show a difference where there is none. */
 	bool trusted = matcher_same_content(matcher, before, after)
 	                   ? all_names_agree(matcher, before, after)
 	                   : most_names_agree(matcher, before, after);

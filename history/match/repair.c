@@ -1,5 +1,6 @@
-/* Second thoughts. Pairs are made greedily, so an added instruction can take the place of a neighbour that is
- * like it. That shows as edges which disagree, and is mended where another pairing makes more of them agree.
+/* Pairs are made greedily, so an added instruction can take the place of a neighbour that is
+ * like it. That shows as edges which disagree, and is repaired where another pairing makes more of them
+ * agree.
  */
 #include "history/match/matcher.h"
 
@@ -16,7 +17,7 @@ static int
 agreement(const Matcher *matcher, const HloInstr *before, const HloInstr *after)
 {
 	HloInstr *const *forward = matcher->matching->forward;
-	int points = matcher_print(matcher, before)->exact == matcher_print(matcher, after)->exact;
+	int points = fingerprint_of(matcher, before)->exact == fingerprint_of(matcher, after)->exact;
 	for (size_t i = 0; i < MIN(before->n_operands, after->n_operands); i++)
 		points += forward[before->operands[i]->id] == after->operands[i];
 	for (size_t i = 0; i < before->n_uses; i++) {
@@ -29,7 +30,7 @@ agreement(const Matcher *matcher, const HloInstr *before, const HloInstr *after)
 
 /* What the instruction's present pair is worth. */
 static int
-stake(const Matcher *matcher, const HloInstr *instr)
+present_score(const Matcher *matcher, const HloInstr *instr)
 {
 	const HloInstr *other = matching_other(matcher->matching, instr);
 	if (!other)
@@ -50,7 +51,8 @@ pair_if_better(Matcher *matcher, HloInstr *before, HloInstr *after)
 	             (before->op != HLO_PARAMETER && matcher_only_opcode_differs(matcher, before, after));
 	if (old_after == after || !is_small(before) || !is_small(after) || !alike)
 		return false;
-	if (agreement(matcher, before, after) <= stake(matcher, before) + stake(matcher, after))
+	if (agreement(matcher, before, after) <=
+	    present_score(matcher, before) + present_score(matcher, after))
 		return false;
 	if (old_after)
 		matching->backward[old_after->id] = matching->source[old_after->id] = NULL;
@@ -62,22 +64,22 @@ pair_if_better(Matcher *matcher, HloInstr *before, HloInstr *after)
 }
 
 static bool
-mend_edges(Matcher *matcher, const HloComputation *computation)
+repair_edges(Matcher *matcher, const HloComputation *computation)
 {
-	bool mended = false;
+	bool repaired = false;
 	HLO_EACH_INSTR_REVERSED (user, computation) {
 		const HloInstr *other = matcher->matching->forward[user->id];
 		for (size_t i = 0; other && i < MIN(user->n_operands, other->n_operands); i++)
 			if (matcher->matching->forward[user->operands[i]->id] != other->operands[i])
-				mended |= pair_if_better(matcher, user->operands[i], other->operands[i]);
+				repaired |= pair_if_better(matcher, user->operands[i], other->operands[i]);
 	}
-	return mended;
+	return repaired;
 }
 
 void
 match_repair(Matcher *matcher, const HloComputation *before)
 {
 	int rounds = 0;
-	while (rounds < ROUNDS && mend_edges(matcher, before))
+	while (rounds < ROUNDS && repair_edges(matcher, before))
 		rounds++;
 }

@@ -1,38 +1,38 @@
-/* Pairing the instructions of two computations by hashes, the most telling first. */
+/* Pairing the instructions of two computations by hashes, the most specific first. */
 #include "history/match/matcher.h"
 
-/* What is still unpaired, by Side and in list order. */
+/* What is still unpaired, by MatchSide and in list order. */
 typedef struct {
 	Matcher *matcher;
 	GPtrArray *instrs[2];
-} Leftovers;
+} UnpairedInstrs;
 
-/* 0 keeps the instruction out. */
-typedef uint64_t (*Key)(Matcher *matcher, const HloInstr *instr);
+/* A hash to pair instructions by, or 0 to leave this one out. */
+typedef uint64_t (*InstrKey)(Matcher *matcher, const HloInstr *instr);
 
 static uint64_t
 key_whole(Matcher *matcher, const HloInstr *instr)
 {
-	return hlo_hash_mix(matcher_print(matcher, instr)->upstream,
-	                    matcher_print(matcher, instr)->downstream);
+	return hlo_hash_mix(fingerprint_of(matcher, instr)->upstream,
+	                    fingerprint_of(matcher, instr)->downstream);
 }
 
 static uint64_t
 key_upstream(Matcher *matcher, const HloInstr *instr)
 {
-	return matcher_print(matcher, instr)->upstream;
+	return fingerprint_of(matcher, instr)->upstream;
 }
 
 static uint64_t
 key_downstream(Matcher *matcher, const HloInstr *instr)
 {
-	return matcher_print(matcher, instr)->downstream;
+	return fingerprint_of(matcher, instr)->downstream;
 }
 
 static uint64_t
 key_near(Matcher *matcher, const HloInstr *instr)
 {
-	return matcher_print(matcher, instr)->near;
+	return fingerprint_of(matcher, instr)->near;
 }
 
 static uint64_t
@@ -45,7 +45,7 @@ with_metadata(uint64_t hash, const HloInstr *instr)
 static uint64_t
 key_label_and_metadata(Matcher *matcher, const HloInstr *instr)
 {
-	return with_metadata(matcher_print(matcher, instr)->label, instr);
+	return with_metadata(fingerprint_of(matcher, instr)->label, instr);
 }
 
 static uint64_t
@@ -58,8 +58,8 @@ key_opcode_and_metadata(G_GNUC_UNUSED Matcher *matcher, const HloInstr *instr)
 static uint64_t
 key_anchored(Matcher *matcher, const HloInstr *instr)
 {
-	Side side = matcher_side(matcher, instr);
-	uint64_t hash = matcher_print(matcher, instr)->label;
+	MatchSide side = matcher_side(matcher, instr);
+	uint64_t hash = fingerprint_of(matcher, instr)->label;
 	for (size_t i = 0; i < instr->n_operands; i++) {
 		const HloInstr *operand = instr->operands[i],
 		               *other = matching_other(matcher->matching, operand);
@@ -69,22 +69,22 @@ key_anchored(Matcher *matcher, const HloInstr *instr)
 	return matcher->anchored[side][instr->id] = hash;
 }
 
-/* Also tells twins apart by who else calls their callees. */
+/* Also tells identical instructions apart by who else calls their callees. */
 static uint64_t
 key_anchored_whole(Matcher *matcher, const HloInstr *instr)
 {
 	uint64_t hash = hlo_hash_mix(key_anchored(matcher, instr), key_whole(matcher, instr));
 	for (size_t i = 0; i < instr->n_called; i++)
 		hash = hlo_hash_mix(
-		    hash, matcher->prints[matcher_side(matcher, instr)].callers[instr->called[i]->id]);
+		    hash, matcher->fingerprints[matcher_side(matcher, instr)].callers[instr->called[i]->id]);
 	return hash;
 }
 
 /* False if nothing is left to pair. */
 static bool
-drop_paired(Leftovers *left)
+drop_paired(UnpairedInstrs *left)
 {
-	for (Side side = BEFORE; side <= AFTER; side++) {
+	for (MatchSide side = BEFORE; side <= AFTER; side++) {
 		GPtrArray *instrs = left->instrs[side];
 		guint kept = 0;
 		for (guint i = 0; i < instrs->len; i++)
@@ -96,10 +96,10 @@ drop_paired(Leftovers *left)
 }
 
 static Buckets
-sort_into_buckets(const Leftovers *left, Key key)
+sort_into_buckets(const UnpairedInstrs *left, InstrKey key)
 {
 	Buckets buckets = buckets_new();
-	for (Side side = BEFORE; side <= AFTER; side++) {
+	for (MatchSide side = BEFORE; side <= AFTER; side++) {
 		for (guint i = 0; i < left->instrs[side]->len; i++) {
 			HloInstr *instr = left->instrs[side]->pdata[i];
 			uint64_t hash = key(left->matcher, instr);
@@ -111,7 +111,7 @@ sort_into_buckets(const Leftovers *left, Key key)
 }
 
 static void
-pair_unique(Leftovers *left, Key key, Boldness boldness)
+pair_unique(UnpairedInstrs *left, InstrKey key, SpreadLevel level)
 {
 	if (!drop_paired(left))
 		return;
@@ -122,7 +122,7 @@ pair_unique(Leftovers *left, Key key, Boldness boldness)
 			matcher_pair(left->matcher, bucket->entries[BEFORE]->item,
 			             bucket->entries[AFTER]->item);
 	}
-	matcher_spread(left->matcher, boldness);
+	matcher_spread(left->matcher, level);
 }
 
 static const BucketEntry *
@@ -136,7 +136,7 @@ first_unpaired(const Matcher *matcher, const BucketEntry *entry)
 /* Breaks ties by position. Users go first, and each choice spreads before the next, so that they fit
  * together. */
 static void
-pair_in_order(Leftovers *left, Key key, Boldness boldness)
+pair_in_order(UnpairedInstrs *left, InstrKey key, SpreadLevel level)
 {
 	if (!drop_paired(left))
 		return;
@@ -148,7 +148,7 @@ pair_in_order(Leftovers *left, Key key, Boldness boldness)
 		while ((before = first_unpaired(matcher, before)) &&
 		       (after = first_unpaired(matcher, after))) {
 			matcher_pair(matcher, before->item, after->item);
-			matcher_spread(matcher, boldness);
+			matcher_spread(matcher, level);
 		}
 	}
 }
@@ -176,7 +176,7 @@ match_by_structure(Matcher *matcher, const HloComputation *before, const HloComp
 {
 	g_autoptr(GPtrArray) befores = list_instrs(before);
 	g_autoptr(GPtrArray) afters = list_instrs(after);
-	Leftovers left = { matcher, { befores, afters } };
+	UnpairedInstrs left = { matcher, { befores, afters } };
 
 	if (key_upstream(matcher, before->root) == key_upstream(matcher, after->root))
 		matcher_pair(matcher, before->root, after->root);

@@ -1,12 +1,11 @@
-/* From pairs to their neighbours. A weaker rule gets its turn only when the stronger ones have nothing left.
- */
+/* Pairing the neighbours of pairs. A weaker rule is tried only when the stronger ones find nothing more. */
 #include "history/match/matcher.h"
 #include "ir/graph/query.h"
 
-/* The users of a busier value are left to the hashes. */
+/* The users of a value that has more are paired only by their hashes. */
 enum { MOST_USERS_SEARCHED = 64 };
 
-typedef bool (*Likeness)(const Matcher *matcher, const HloInstr *a, const HloInstr *b);
+typedef bool (*InstrLikeness)(const Matcher *matcher, const HloInstr *a, const HloInstr *b);
 
 void
 matcher_pair(Matcher *matcher, HloInstr *before, HloInstr *after)
@@ -27,19 +26,19 @@ matcher_pair(Matcher *matcher, HloInstr *before, HloInstr *after)
 static bool
 same_upstream(const Matcher *matcher, const HloInstr *a, const HloInstr *b)
 {
-	return matcher_print(matcher, a)->upstream == matcher_print(matcher, b)->upstream;
+	return fingerprint_of(matcher, a)->upstream == fingerprint_of(matcher, b)->upstream;
 }
 
 static bool
 same_neighbours(const Matcher *matcher, const HloInstr *a, const HloInstr *b)
 {
-	return matcher_print(matcher, a)->near == matcher_print(matcher, b)->near;
+	return fingerprint_of(matcher, a)->near == fingerprint_of(matcher, b)->near;
 }
 
 static bool
 same_label(const Matcher *matcher, const HloInstr *a, const HloInstr *b)
 {
-	return matcher_print(matcher, a)->label == matcher_print(matcher, b)->label;
+	return fingerprint_of(matcher, a)->label == fingerprint_of(matcher, b)->label;
 }
 
 static bool
@@ -93,7 +92,7 @@ matcher_only_opcode_differs(const Matcher *matcher, const HloInstr *before, cons
 }
 
 static void
-pair_operands(Matcher *matcher, HloInstr *user, Likeness alike)
+pair_operands(Matcher *matcher, HloInstr *user, InstrLikeness alike)
 {
 	const HloInstr *other = matcher->matching->forward[user->id];
 	for (size_t i = 0; i < MIN(user->n_operands, other->n_operands); i++) {
@@ -111,7 +110,7 @@ behind_unpaired(const Matcher *matcher, const HloInstr *instr)
 
 /* Looks past one instruction that was put on an edge, or taken off it. */
 static void
-pair_past_insertions(Matcher *matcher, HloInstr *user, Likeness alike)
+pair_past_insertions(Matcher *matcher, HloInstr *user, InstrLikeness alike)
 {
 	const HloInstr *other = matcher->matching->forward[user->id];
 	for (size_t i = 0; i < MIN(user->n_operands, other->n_operands); i++) {
@@ -128,7 +127,7 @@ pair_past_insertions(Matcher *matcher, HloInstr *user, Likeness alike)
 
 /* The only unpaired user of `value` that is like `model` and reads the same operands, or NULL. */
 static HloInstr *
-sole_user_like(const Matcher *matcher, const HloInstr *value, const HloInstr *model, Likeness alike)
+sole_user_like(const Matcher *matcher, const HloInstr *value, const HloInstr *model, InstrLikeness alike)
 {
 	HloInstr *found = NULL;
 	for (size_t i = 0; value->n_uses <= MOST_USERS_SEARCHED && i < value->n_uses; i++) {
@@ -144,23 +143,23 @@ sole_user_like(const Matcher *matcher, const HloInstr *value, const HloInstr *mo
 }
 
 static void
-pair_user(Matcher *matcher, HloInstr *before, Likeness alike)
+pair_user(Matcher *matcher, HloInstr *before, InstrLikeness alike)
 {
 	if (matcher->matching->forward[before->id])
 		return;
-	const HloInstr *quietest = before->operands[0];
+	const HloInstr *least_used = before->operands[0];
 	for (size_t i = 1; i < before->n_operands; i++)
-		if (before->operands[i]->n_uses < quietest->n_uses)
-			quietest = before->operands[i];
-	HloInstr *after = sole_user_like(matcher, matcher->matching->forward[quietest->id], before, alike);
-	if (after && sole_user_like(matcher, quietest, before, alike))
+		if (before->operands[i]->n_uses < least_used->n_uses)
+			least_used = before->operands[i];
+	HloInstr *after = sole_user_like(matcher, matcher->matching->forward[least_used->id], before, alike);
+	if (after && sole_user_like(matcher, least_used, before, alike))
 		matcher_pair(matcher, before, after);
 }
 
 static const struct {
-	Boldness boldness;
-	void (*apply)(Matcher *matcher, HloInstr *before, Likeness alike);
-	Likeness alike;
+	SpreadLevel level;
+	void (*apply)(Matcher *matcher, HloInstr *before, InstrLikeness alike);
+	InstrLikeness alike;
 } rules[SPREAD_RULES] = {
 	{ SPREAD_SURELY, pair_operands, same_upstream },
 	{ SPREAD_LIKELY, pair_operands, same_neighbours },
@@ -175,11 +174,11 @@ static const struct {
 };
 
 void
-matcher_spread(Matcher *matcher, Boldness boldness)
+matcher_spread(Matcher *matcher, SpreadLevel level)
 {
 	size_t rule = 0;
 	while (matcher->fresh->len < matcher->most_pairs && rule < SPREAD_RULES &&
-	       rules[rule].boldness <= boldness) {
+	       rules[rule].level <= level) {
 		const GPtrArray *list = rules[rule].apply == pair_user ? matcher->ready : matcher->fresh;
 		if (matcher->progress[rule] == list->len) {
 			rule++;
