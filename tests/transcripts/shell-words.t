@@ -38,7 +38,7 @@ error: no instruction named '%loss' in body; :find name=GLOB searches the names
 hlosh> :list %loss
 error: %loss is an instruction, not a computation; try :show %loss
 hlosh> :use n
-error: no module named 'n'; :modules lists them
+error: no module is named 'n'; :modules lists them
 hlosh> :echo "two  spaces"   --plain it's  # a comment
 two  spaces --plain it's
 

@@ -2,70 +2,42 @@
 #include "repl/model/words.h"
 #include "repl/shell/command.h"
 
+/* `undone` is the one revision that this takes back, or NULL. */
 static bool
-move_to(Workspace *ws, const Call *call, const Revision *target, GError **error)
+move_to(Workspace *ws, Output *out, const Revision *target, const Revision *undone, GError **error)
 {
 	if (!workspace_goto(ws, revision_ref(target), error))
 		return false;
-	out_field(call->out, "module", json_string(target->module->name));
-	out_field(call->out, "revision", json_integer(target->number));
-	out_field(call->out, "pass", json_of_text(target->pass));
-	return true;
-}
-
-static void
-say_position(const Workspace *ws, Output *out, const Revision *revision)
-{
-	g_autofree char *label = workspace_label(ws, revision, revision->cursor);
+	if (undone)
+		out_text(out, "undid %" PRId64 " (%s); ", undone->number, undone->pass);
+	g_autofree char *label = workspace_label(ws, target, target->cursor);
 	out_text(out, "now at %s\n", label);
-}
-
-static Revision *
-parent_of(const Revision *revision)
-{
-	return revision->parent;
-}
-
-static Revision *
-redone_from(const Revision *revision)
-{
-	return history_revision(revision->module, revision->redo);
-}
-
-/* Where as many moves as the call asks for lead. `verb` is "undo" or "redo". */
-static const Revision *
-walk(const Revision *from, const Call *call, Revision *(*next)(const Revision *), const char *verb,
-     GError **error)
-{
-	int64_t count = 1;
-	if (call->n_args && !parse_int(call->args[0], "the number of revisions", 1, INT64_MAX, &count, error))
-		return NULL;
-	for (int64_t gone = 0; gone < count; gone++) {
-		from = next(from);
-		if (from)
-			continue;
-		if (gone)
-			hlo_set_error(error, "only %s to %s; try :%s %" PRId64,
-			              words_count(gone, "revision").text, verb, verb, gone);
-		else
-			hlo_set_error(error, "there is nothing to %s; :log --all lists the revisions", verb);
-		return NULL;
-	}
-	return from;
+	out_field(out, "module", json_string(target->module->name));
+	out_field(out, "revision", json_integer(target->number));
+	out_field(out, "pass", json_of_text(target->pass));
+	return true;
 }
 
 static bool
-run_undo(Shell *shell, const Call *call, GError **error)
+run_undo_or_redo(Shell *shell, const Call *call, GError **error)
 {
-	Workspace *ws = shell->workspace;
-	const Revision *from = workspace_here(ws, error);
-	const Revision *target = from ? walk(from, call, parent_of, "undo", error) : NULL;
-	if (!target || !move_to(ws, call, target, error))
+	const Revision *from = workspace_here(shell->workspace, error), *target = from;
+	int64_t count = 1;
+	if (!from || (call->n_args &&
+	              !parse_int(call->args[0], "the number of revisions", 1, INT64_MAX, &count, error)))
 		return false;
-	if (from->parent == target)
-		out_text(call->out, "undid %" PRId64 " (%s); ", from->number, from->pass);
-	say_position(ws, call->out, target);
-	return true;
+	const char *verb = call->command->name;
+	bool undoes = g_str_equal(verb, "undo");
+	for (int64_t gone = 0; gone < count; gone++) {
+		target = undoes ? target->parent : history_revision(target->module, target->redo);
+		if (!target && gone)
+			return hlo_fail(error, "only %s to %s; try :%s %" PRId64,
+			                words_count(gone, "revision").text, verb, verb, gone);
+		if (!target)
+			return hlo_fail(error, "there is nothing to %s; :log --all lists the revisions",
+			                verb);
+	}
+	return move_to(shell->workspace, call->out, target, from->parent == target ? from : NULL, error);
 }
 
 const Command command_undo = {
@@ -77,20 +49,8 @@ const Command command_undo = {
 	        "branch.",
 	.example = ":run dce\n:undo",
 	.max_args = 1,
-	.run = run_undo,
+	.run = run_undo_or_redo,
 };
-
-static bool
-run_redo(Shell *shell, const Call *call, GError **error)
-{
-	Workspace *ws = shell->workspace;
-	const Revision *from = workspace_here(ws, error);
-	const Revision *target = from ? walk(from, call, redone_from, "redo", error) : NULL;
-	if (!target || !move_to(ws, call, target, error))
-		return false;
-	say_position(ws, call->out, target);
-	return true;
-}
 
 const Command command_redo = {
 	.name = "redo",
@@ -100,7 +60,7 @@ const Command command_redo = {
 	.help = "Goes forward N revisions (default 1), along the branch that was visited last.",
 	.example = ":run dce\n:undo\n:redo",
 	.max_args = 1,
-	.run = run_redo,
+	.run = run_undo_or_redo,
 };
 
 static bool
@@ -108,13 +68,8 @@ run_goto(Shell *shell, const Call *call, GError **error)
 {
 	Workspace *ws = shell->workspace;
 	RevisionRef ref;
-	if (!workspace_resolve(ws, call->args[0], &ref, error))
-		return false;
-	const Revision *target = workspace_revision(ws, ref);
-	if (!move_to(ws, call, target, error))
-		return false;
-	say_position(ws, call->out, target);
-	return true;
+	return workspace_resolve(ws, call->args[0], &ref, error) &&
+	       move_to(ws, call->out, workspace_revision(ws, ref), NULL, error);
 }
 
 const Command command_goto = {

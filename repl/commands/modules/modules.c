@@ -1,5 +1,4 @@
 /* Listing the loaded modules, and switching between them. */
-#include "ir/base/suggest.h"
 #include "repl/model/words.h"
 #include "repl/shell/command.h"
 
@@ -53,23 +52,12 @@ const Command command_modules = {
 };
 
 static bool
-fail_no_module(const History *history, const char *name, GError **error)
-{
-	const GPtrArray *modules = history_modules(history);
-	Suggestion suggestion = { .typed = name };
-	for (guint i = 0; i < modules->len; i++)
-		suggestion_consider(&suggestion, ((const LoadedModule *)modules->pdata[i])->name);
-	g_autofree char *advice = suggestion_text(&suggestion, "", ":modules lists them");
-	return hlo_fail(error, "no module named '%s'; %s", name, advice);
-}
-
-static bool
 run_use(Shell *shell, const Call *call, GError **error)
 {
 	Workspace *workspace = shell->workspace;
-	const LoadedModule *module = history_find_module(workspace_history(workspace), call->args[0]);
+	const LoadedModule *module = workspace_find_module(workspace, call->args[0], error);
 	if (!module)
-		return fail_no_module(workspace_history(workspace), call->args[0], error);
+		return false;
 	RevisionRef revision = { module->id, module->current };
 	if (!workspace_goto(workspace, revision, error))
 		return false;

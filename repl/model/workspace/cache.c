@@ -1,116 +1,85 @@
-/* The modules that stay in memory, the latest used first. */
-#include "ir/graph/edit.h"
+/* The modules that stay in memory. */
 #include "repl/model/workspace/state.h"
 
-/* Of the texts of those not in use. A module takes about five times its text. */
-enum { MOST_SPARE_BYTES = 32 << 20 };
+/* The bytes are those of the texts that are not in use. A module takes about five times its text. */
+enum { MOST_CACHED = 8, MOST_SPARE_BYTES = 32 << 20 };
 
-static void
-release(Held *held)
+void
+cached_module_free(void *data)
 {
-	trace_free(held->trace);
-	hlo_module_unref(held->module);
-	*held = (Held){ 0 };
+	CachedModule *cached = data;
+	trace_free(cached->trace);
+	hlo_module_unref(cached->module);
+	g_free(cached);
 }
 
 static void
-keep_first(Workspace *ws, size_t count)
+put_in_use(Workspace *ws, CachedModule *cached)
 {
-	while (ws->n_held > count)
-		release(&ws->held[--ws->n_held]);
-}
-
-static void
-bring_to_front(Workspace *ws, size_t index)
-{
-	Held held = ws->held[index];
-	memmove(ws->held + 1, ws->held, index * sizeof held);
-	ws->held[0] = held;
+	g_ptr_array_insert(ws->cache, 0, cached);
+	ws->in_use = cached;
 	ws->generation++;
 }
 
 static void
-hold(Workspace *ws, Held held)
+add(Workspace *ws, CachedModule cached)
 {
 	/* A pass that ran on the module in use brings it back with a trace. */
-	if (ws->n_held && ws->held[0].module == held.module) {
-		release(&ws->held[0]);
-		ws->held[0] = held;
-		ws->generation++;
-		return;
-	}
+	if (ws->in_use && ws->in_use->module == cached.module)
+		g_ptr_array_remove_index(ws->cache, 0);
 	size_t kept = 0, bytes = 0;
-	for (; kept < MIN(ws->n_held, MOST_HELD - 1); kept++) {
-		bytes += g_bytes_get_size(ws->held[kept].module->source);
+	for (; kept < MIN(ws->cache->len, MOST_CACHED - 1); kept++) {
+		bytes += g_bytes_get_size(((CachedModule *)ws->cache->pdata[kept])->module->source);
 		if (bytes > MOST_SPARE_BYTES)
 			break;
 	}
-	keep_first(ws, kept);
-	ws->held[ws->n_held++] = held;
-	bring_to_front(ws, kept);
+	g_ptr_array_set_size(ws->cache, (int)kept);
+	put_in_use(ws, g_memdup2(&cached, sizeof cached));
 }
 
 void
-workspace_hold_snapshot(Workspace *ws, const Revision *revision, HloModule *module)
+workspace_cache_snapshot(Workspace *ws, const Revision *revision, HloModule *module)
 {
-	hold(ws, (Held){ module, revision->module, revision->snapshot, NULL, NULL });
+	add(ws, (CachedModule){ module, revision->module, revision->snapshot, NULL, NULL });
 }
 
 void
-workspace_hold_trace(Workspace *ws, const Revision *revision, Trace *trace)
+workspace_cache_trace(Workspace *ws, const Revision *revision, Trace *trace)
 {
-	hold(ws, (Held){ hlo_module_ref(trace->module), revision->module, revision->start, trace, revision });
+	add(ws, (CachedModule){ hlo_module_ref(trace->module), revision->module, revision->start, trace,
+	                        revision });
 }
 
 static bool
-recall(Workspace *ws, const Revision *revision, bool (*serves)(const Held *, const Revision *))
+use_cached(Workspace *ws, const Revision *revision, bool with_trace)
 {
-	size_t index = 0;
-	while (index < ws->n_held && !serves(&ws->held[index], revision))
-		index++;
-	if (index == ws->n_held)
-		return false;
-	if (index > 0)
-		bring_to_front(ws, index);
-	return true;
-}
-
-/* Loaded modules may share a text, but messages name the file of each. */
-static bool
-has_snapshot(const Held *held, const Revision *revision)
-{
-	return held->loaded == revision->module && held->snapshot == revision->snapshot;
-}
-
-static bool
-has_trace(const Held *held, const Revision *revision)
-{
-	return held->traced == revision;
+	for (guint i = 0; i < ws->cache->len; i++) {
+		const CachedModule *cached = ws->cache->pdata[i];
+		/* Loaded modules may share a text, but messages name the file of each. */
+		bool has_snapshot =
+		    cached->loaded == revision->module && cached->snapshot == revision->snapshot;
+		if (with_trace ? cached->traced != revision : !has_snapshot)
+			continue;
+		if (i > 0)
+			put_in_use(ws, g_ptr_array_steal_index(ws->cache, i));
+		return true;
+	}
+	return false;
 }
 
 bool
-workspace_recall_snapshot(Workspace *ws, const Revision *revision)
+workspace_use_trace(Workspace *ws, const Revision *revision)
 {
-	return recall(ws, revision, has_snapshot);
+	return use_cached(ws, revision, true);
 }
 
 bool
-workspace_recall_trace(Workspace *ws, const Revision *revision)
+workspace_use_snapshot(Workspace *ws, const Revision *revision, GError **error)
 {
-	return recall(ws, revision, has_trace);
-}
-
-void
-workspace_reset_held(Workspace *ws)
-{
-	g_clear_pointer(&ws->held->trace, trace_free);
-	ws->held->traced = NULL;
-	hlo_journal_reset(ws->held->module);
-	ws->generation++;
-}
-
-void
-workspace_release_all(Workspace *ws)
-{
-	keep_first(ws, 0);
+	if (use_cached(ws, revision, false))
+		return true;
+	HloModule *module = workspace_read_snapshot(ws, revision, revision->snapshot, error);
+	if (module)
+		workspace_cache_snapshot(ws, revision, module);
+	return module != NULL;
 }

@@ -24,8 +24,7 @@ static bool
 link_by_texts(Workspace *ws, const Revision *revision, int64_t cursor, int64_t snapshot, GError **error)
 {
 	g_autoptr(HloModule) before = workspace_read_start(ws, revision_ref(revision), error);
-	g_autoptr(GBytes) text = before ? history_text(ws->history, snapshot, error) : NULL;
-	g_autoptr(HloModule) after = text ? revision_read_text(revision, text, error) : NULL;
+	g_autoptr(HloModule) after = before ? workspace_read_snapshot(ws, revision, snapshot, error) : NULL;
 	if (!after)
 		return false;
 	g_autoptr(Links) links = links_by_matching(before, after);

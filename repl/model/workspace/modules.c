@@ -14,31 +14,11 @@ revision_read_text(const Revision *revision, GBytes *text, GError **error)
 	return module;
 }
 
-static HloModule *
-read_snapshot(Workspace *ws, const Revision *owner, int64_t snapshot, GError **error)
+HloModule *
+workspace_read_snapshot(Workspace *ws, const Revision *owner, int64_t snapshot, GError **error)
 {
 	g_autoptr(GBytes) text = history_text(ws->history, snapshot, error);
 	return text ? revision_read_text(owner, text, error) : NULL;
-}
-
-static bool
-hold_snapshot(Workspace *ws, const Revision *revision, GError **error)
-{
-	if (workspace_recall_snapshot(ws, revision))
-		return true;
-	HloModule *module = read_snapshot(ws, revision, revision->snapshot, error);
-	if (module)
-		workspace_hold_snapshot(ws, revision, module);
-	return module != NULL;
-}
-
-bool
-workspace_hold_fresh(Workspace *ws, const Revision *revision, GError **error)
-{
-	if (!hold_snapshot(ws, revision, error))
-		return false;
-	workspace_reset_held(ws);
-	return true;
 }
 
 static bool
@@ -60,7 +40,7 @@ workspace_rerun(Workspace *ws, const Revision *revision, GError **error)
 		    label);
 		return NULL;
 	}
-	g_autoptr(HloModule) module = read_snapshot(ws, revision->parent, revision->start, error);
+	g_autoptr(HloModule) module = workspace_read_snapshot(ws, revision->parent, revision->start, error);
 	if (!module)
 		return NULL;
 
@@ -84,19 +64,19 @@ workspace_trace(Workspace *ws, GError **error)
 	const Revision *current = workspace_here(ws, error);
 	if (!current)
 		return NULL;
-	if (!workspace_recall_trace(ws, current)) {
+	if (!workspace_use_trace(ws, current)) {
 		Trace *trace = workspace_rerun(ws, current, error);
 		if (!trace)
 			return NULL;
-		workspace_hold_trace(ws, current, trace);
+		workspace_cache_trace(ws, current, trace);
 	}
-	trace_seek(ws->held->trace, (StepNumber)current->cursor);
-	return ws->held->trace;
+	trace_seek(ws->in_use->trace, (StepNumber)current->cursor);
+	return ws->in_use->trace;
 }
 
 /* A half-played pass that cannot be repeated can only be shown finished. Takes over `cause`. */
 static bool
-give_up_steps(Workspace *ws, Revision *revision, GError *cause, GError **error)
+show_finished(Workspace *ws, Revision *revision, GError *cause, GError **error)
 {
 	if (!g_error_matches(cause, HLO_ERROR, HLO_ERROR_UNDECIDED)) {
 		g_propagate_error(error, cause);
@@ -108,7 +88,7 @@ give_up_steps(Workspace *ws, Revision *revision, GError *cause, GError **error)
 	if (!history_begin(ws->history, error))
 		return false;
 	history_set_cursor(ws->history, revision, revision->steps, revision->steps);
-	return workspace_settle(ws, error);
+	return workspace_end_change(ws, error);
 }
 
 HloModule *
@@ -117,18 +97,18 @@ workspace_module(Workspace *ws, GError **error)
 	Revision *current = workspace_here(ws, error);
 	if (!current)
 		return NULL;
-	if (revision_is_half_played(current) || workspace_recall_trace(ws, current)) {
+	if (revision_is_half_played(current) || workspace_use_trace(ws, current)) {
 		GError *cause = NULL;
 		if (workspace_trace(ws, &cause))
-			return ws->held->module;
-		if (!give_up_steps(ws, current, cause, error))
+			return ws->in_use->module;
+		if (!show_finished(ws, current, cause, error))
 			return NULL;
 	}
-	if (!hold_snapshot(ws, current, error))
+	if (!workspace_use_snapshot(ws, current, error))
 		return NULL;
-	if (ws->held->trace)
-		trace_seek(ws->held->trace, 0);
-	return ws->held->module;
+	if (ws->in_use->trace)
+		trace_seek(ws->in_use->trace, 0);
+	return ws->in_use->module;
 }
 
 static GBytes *
@@ -148,8 +128,8 @@ workspace_text_at(Workspace *ws, const Revision *revision, int64_t cursor, GErro
 		return history_text(ws->history, revision->snapshot, error);
 	if (cursor == 0)
 		return history_text(ws->history, revision->start, error);
-	if (ws->held->traced == revision)
-		return text_along(ws->held->trace, cursor);
+	if (ws->in_use && ws->in_use->traced == revision)
+		return text_along(ws->in_use->trace, cursor);
 	g_autoptr(Trace) trace = workspace_rerun(ws, revision, error);
 	return trace ? text_along(trace, cursor) : NULL;
 }
@@ -159,7 +139,7 @@ text_shown(Workspace *ws, Revision *revision, GError **error)
 {
 	GError *cause = NULL;
 	GBytes *text = workspace_text_at(ws, revision, revision->cursor, &cause);
-	if (text || !give_up_steps(ws, revision, cause, error))
+	if (text || !show_finished(ws, revision, cause, error))
 		return text;
 	return history_text(ws->history, revision->snapshot, error);
 }
@@ -183,5 +163,5 @@ HloModule *
 workspace_read_start(Workspace *ws, RevisionRef ref, GError **error)
 {
 	const Revision *revision = workspace_revision(ws, ref);
-	return read_snapshot(ws, revision->parent, revision->start, error);
+	return workspace_read_snapshot(ws, revision->parent, revision->start, error);
 }

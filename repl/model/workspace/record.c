@@ -1,6 +1,6 @@
 /* Making revisions: loads, pass runs and edits. */
+#include "ir/graph/edit.h"
 #include "ir/text/print.h"
-#include "ir/text/read.h"
 #include "ir/verify/verify.h"
 #include "repl/model/workspace/state.h"
 
@@ -28,11 +28,11 @@ workspace_add_for(Workspace *ws, HloModule *module, Backend backend, const char 
 	};
 	const Revision *revision = history_add_result(ws->history, draft, text, module);
 	history_set_backend(ws->history, revision->module, backend ? backend : backend_of_module(module));
-	if (!workspace_settle(ws, error))
+	if (!workspace_end_change(ws, error))
 		return false;
 	if (!edited) {
 		hlo_journal_reset(module);
-		workspace_hold_snapshot(ws, revision, hlo_module_ref(module));
+		workspace_cache_snapshot(ws, revision, hlo_module_ref(module));
 	}
 	return true;
 }
@@ -45,84 +45,75 @@ workspace_add_dump(Workspace *ws, const DumpModule *dump, const char *name, GPtr
 	if (!chosen || !history_begin(ws->history, error))
 		return false;
 	if (dump_import(ws->history, dump, chosen, skipped, error))
-		return workspace_settle(ws, error);
+		return workspace_end_change(ws, error);
 	history_roll_back(ws->history);
 	return false;
 }
 
-/* The state shown, from which a revision is about to be made. */
-typedef struct {
-	Revision *revision;
-	GBytes *midway; /* its text, in the middle of a pass: no snapshot holds that yet */
-} Start;
-
-static void
-start_clear(Start *start)
-{
-	g_bytes_unref(start->midway);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Start, start_clear)
-
+/* In the middle of a pass, no snapshot holds the state shown yet, and `*midway` gets its text. */
 static bool
-find_start(Workspace *ws, Start *start, GError **error)
+find_start(Workspace *ws, GBytes **midway, GError **error)
 {
-	start->revision = workspace_here(ws, error);
-	if (!start->revision || !revision_is_half_played(start->revision))
-		return start->revision != NULL;
-	start->midway = workspace_text(ws, error);
-	return start->midway != NULL;
+	if (!workspace_is_stepping(ws))
+		return workspace_here(ws, error) != NULL;
+	*midway = workspace_text(ws, error);
+	return *midway != NULL;
 }
 
 static Revision
-draft_child(Workspace *ws, const Start *start, RevisionKind kind, const char *pass, const char *script)
+draft_child(Workspace *ws, GBytes *midway, RevisionKind kind, const char *pass, const char *script)
 {
-	Revision *parent = start->revision;
+	Revision *parent = history_current(ws->history);
 	return (Revision){
 		.module = parent->module,
 		.parent = parent,
 		.parent_cursor = parent->cursor,
-		.start = start->midway ? history_add_text(ws->history, start->midway, parent->start)
-		                       : parent->snapshot,
+		.start = midway ? history_add_text(ws->history, midway, parent->start) : parent->snapshot,
 		.kind = kind,
 		.pass = pass,
 		.script = script,
 	};
 }
 
+/* The state shown, as if freshly read. */
 static HloModule *
-read_start(Workspace *ws, const Start *start, GError **error)
+read_start(Workspace *ws, GBytes *midway, GError **error)
 {
-	if (start->midway)
-		return revision_read_text(start->revision, start->midway, error);
-	if (!workspace_hold_fresh(ws, start->revision, error))
+	const Revision *current = history_current(ws->history);
+	if (midway)
+		return revision_read_text(current, midway, error);
+	if (!workspace_use_snapshot(ws, current, error))
 		return NULL;
-	return hlo_module_ref(ws->held->module);
+	g_clear_pointer(&ws->in_use->trace, trace_free);
+	ws->in_use->traced = NULL;
+	hlo_journal_reset(ws->in_use->module);
+	ws->generation++;
+	return hlo_module_ref(ws->in_use->module);
 }
 
 static const Revision *
-record_run(Workspace *ws, const Start *start, const Trace *trace, const char *script, GError **error)
+record_run(Workspace *ws, GBytes *midway, const Trace *trace, const char *script, GError **error)
 {
 	if (!history_begin(ws->history, error))
 		return NULL;
 	g_autofree char *inputs =
 	    json_object_size(trace->inputs) ? json_dumps(trace->inputs, JSON_COMPACT | JSON_SORT_KEYS) : NULL;
-	Revision draft = draft_child(ws, start, REVISION_PASS, trace->pass->name, script);
+	Revision draft = draft_child(ws, midway, REVISION_PASS, trace->pass->name, script);
 	draft.inputs = inputs;
 	draft.steps = draft.cursor = trace->n_steps;
 	g_autoptr(GBytes) text = hlo_module_text(trace->module);
 	const Revision *revision = history_add_result(ws->history, draft, text, trace->module);
 	if (!ws->skips_rows)
 		history_add_trace(ws->history, revision, trace);
-	return workspace_settle(ws, error) ? revision : NULL;
+	return workspace_end_change(ws, error) ? revision : NULL;
 }
 
 Trace *
 workspace_run(Workspace *ws, const Pass *pass, json_t *inputs, const char *script, gint64 *work,
               GError **error)
 {
-	g_auto(Start) start = { 0 };
-	g_autoptr(HloModule) module = find_start(ws, &start, error) ? read_start(ws, &start, error) : NULL;
+	g_autoptr(GBytes) midway = NULL;
+	g_autoptr(HloModule) module = find_start(ws, &midway, error) ? read_start(ws, midway, error) : NULL;
 	if (!module || !hlo_require_valid(module, "run a pass", error))
 		return NULL;
 
@@ -133,30 +124,30 @@ workspace_run(Workspace *ws, const Pass *pass, json_t *inputs, const char *scrip
 	if (!trace)
 		return NULL;
 
-	const Revision *revision = record_run(ws, &start, trace, script, error);
+	const Revision *revision = record_run(ws, midway, trace, script, error);
 	if (!revision) {
 		trace_seek(trace, 0);
 		return NULL;
 	}
-	workspace_hold_trace(ws, revision, trace);
+	workspace_cache_trace(ws, revision, trace);
 	return g_steal_pointer(&trace);
 }
 
 bool
 workspace_commit(Workspace *ws, GBytes *text, const char *made_by, const char *script, GError **error)
 {
-	g_auto(Start) start = { 0 };
-	if (!find_start(ws, &start, error))
+	g_autoptr(GBytes) midway = NULL;
+	if (!find_start(ws, &midway, error))
 		return false;
-	const LoadedModule *loaded = start.revision->module;
-	Revision next = { .module = start.revision->module, .number = loaded->revisions->len + 1 };
+	LoadedModule *loaded = history_current(ws->history)->module;
+	Revision next = { .module = loaded, .number = loaded->revisions->len + 1 };
 	g_autoptr(HloModule) module = revision_read_text(&next, text, error);
 	if (!module || !history_begin(ws->history, error))
 		return false;
 	const Revision *revision = history_add_result(
-	    ws->history, draft_child(ws, &start, REVISION_EDIT, made_by, script), text, module);
-	if (!workspace_settle(ws, error))
+	    ws->history, draft_child(ws, midway, REVISION_EDIT, made_by, script), text, module);
+	if (!workspace_end_change(ws, error))
 		return false;
-	workspace_hold_snapshot(ws, revision, g_steal_pointer(&module));
+	workspace_cache_snapshot(ws, revision, g_steal_pointer(&module));
 	return true;
 }

@@ -110,6 +110,18 @@ resolve_in(Workspace *ws, const LoadedModule *module, const char *word, GError *
 	return revision;
 }
 
+const LoadedModule *
+workspace_find_module(Workspace *ws, const char *name, GError **error)
+{
+	const LoadedModule *module = history_find_module(ws->history, name);
+	if (module)
+		return module;
+	g_autoptr(GPtrArray) names = workspace_module_names(ws);
+	g_autofree char *advice = advise(name, names, ":modules lists them");
+	hlo_set_error(error, "no module is named '%s'; %s", name, advice);
+	return NULL;
+}
+
 static Revision *
 resolve_qualified(Workspace *ws, const char *spelling, GError **error)
 {
@@ -117,13 +129,8 @@ resolve_qualified(Workspace *ws, const char *spelling, GError **error)
 	if (!at || at == spelling)
 		return resolve_in(ws, history_current(ws->history)->module, at ? at + 1 : spelling, error);
 	g_autofree char *name = g_strndup(spelling, (size_t)(at - spelling));
-	const LoadedModule *module = history_find_module(ws->history, name);
-	if (module)
-		return resolve_in(ws, module, at + 1, error);
-	g_autoptr(GPtrArray) names = workspace_module_names(ws);
-	g_autofree char *advice = advise(name, names, ":modules lists them");
-	hlo_set_error(error, "no module is named '%s'; %s", name, advice);
-	return NULL;
+	const LoadedModule *module = workspace_find_module(ws, name, error);
+	return module ? resolve_in(ws, module, at + 1, error) : NULL;
 }
 
 static Revision *

@@ -14,9 +14,9 @@ typedef struct {
 	int64_t snapshot;
 	Trace *trace;
 	const Revision *traced;
-} Held;
+} CachedModule;
 
-enum { MOST_HELD = 8 };
+void cached_module_free(void *cached);
 
 /* Moving in the history reads nothing: the module catches up when it is asked for. */
 struct Workspace {
@@ -35,27 +35,23 @@ struct Workspace {
 	uint64_t view_generation;
 	LayoutRun replay; /* the latest run of layout assignment that was replayed, whose trace it owns */
 
-	Held held[MOST_HELD]; /* the one in use, then the latest before it, so that going back is instant */
-	size_t n_held;
+	GPtrArray *cache;     /* of CachedModule, the latest used first, so that going back is instant */
+	CachedModule *in_use; /* the first of those, or NULL */
 };
 
 /* These put in use a revision's module, or the trace that made it, and take that over. */
-void workspace_hold_snapshot(Workspace *ws, const Revision *revision, HloModule *module);
-void workspace_hold_trace(Workspace *ws, const Revision *revision, Trace *trace);
+void workspace_cache_snapshot(Workspace *ws, const Revision *revision, HloModule *module);
+void workspace_cache_trace(Workspace *ws, const Revision *revision, Trace *trace);
 
-/* Puts in use the module of a revision's snapshot, if that is held. */
-bool workspace_recall_snapshot(Workspace *ws, const Revision *revision);
+/* Puts in use the module with a revision's trace, if that is cached. */
+bool workspace_use_trace(Workspace *ws, const Revision *revision);
 
-/* The same for the module with a revision's trace. */
-bool workspace_recall_trace(Workspace *ws, const Revision *revision);
+/* Puts in use the module of a revision's snapshot, which is read if need be. Its trace may have any cursor.
+ */
+bool workspace_use_snapshot(Workspace *ws, const Revision *revision, GError **error);
 
-/* Drops the trace of the module in use, and its edits. */
-void workspace_reset_held(Workspace *ws);
-
-void workspace_release_all(Workspace *ws);
-
-/* Puts in use the module of a revision's snapshot, as if freshly read. */
-bool workspace_hold_fresh(Workspace *ws, const Revision *revision, GError **error);
+/* A module of its own from a snapshot, as revision_read_text gives it. */
+HloModule *workspace_read_snapshot(Workspace *ws, const Revision *owner, int64_t snapshot, GError **error);
 
 /* A module of its own from a text of `revision`, named so that messages can point at it. */
 HloModule *revision_read_text(const Revision *revision, GBytes *text, GError **error);
@@ -64,6 +60,6 @@ HloModule *revision_read_text(const Revision *revision, GBytes *text, GError **e
 void workspace_forget_view(Workspace *ws);
 
 /* Commits the history's transaction, after which the state shown may be another. */
-bool workspace_settle(Workspace *ws, GError **error);
+bool workspace_end_change(Workspace *ws, GError **error);
 
 #endif

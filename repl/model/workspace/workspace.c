@@ -11,6 +11,7 @@ workspace_open(const char *path, GError **error)
 	Workspace *ws = g_new0(Workspace, 1);
 	ws->history = history;
 	ws->generation = 1;
+	ws->cache = g_ptr_array_new_with_free_func(cached_module_free);
 	ws->settings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 	ws->breakpoints.list = g_ptr_array_new_with_free_func((GDestroyNotify)breakpoint_free);
 	ws->layout_state = json_object();
@@ -28,7 +29,7 @@ workspace_close(Workspace *ws)
 	g_ptr_array_unref(ws->breakpoints.list);
 	g_clear_pointer(&ws->assumptions, g_array_unref);
 	g_hash_table_unref(ws->settings);
-	workspace_release_all(ws);
+	g_ptr_array_unref(ws->cache);
 	history_close(ws->history);
 	g_free(ws->note);
 	g_free(ws);
@@ -138,7 +139,7 @@ workspace_is_stepping(Workspace *ws)
 }
 
 bool
-workspace_settle(Workspace *ws, GError **error)
+workspace_end_change(Workspace *ws, GError **error)
 {
 	ws->generation++;
 	ws->n_commits++;
@@ -151,7 +152,7 @@ workspace_goto(Workspace *ws, RevisionRef revision, GError **error)
 	if (!history_begin(ws->history, error))
 		return false;
 	history_visit(ws->history, workspace_revision(ws, revision));
-	return workspace_settle(ws, error);
+	return workspace_end_change(ws, error);
 }
 
 uint64_t
@@ -177,7 +178,7 @@ workspace_seek(Workspace *ws, StepNumber from, StepNumber cursor, GError **error
 	if (!trace || !history_begin(ws->history, error))
 		return false;
 	history_set_cursor(ws->history, history_current(ws->history), from, cursor);
-	if (!workspace_settle(ws, error))
+	if (!workspace_end_change(ws, error))
 		return false;
 	trace_seek(trace, cursor);
 	return true;
@@ -191,5 +192,5 @@ workspace_abort(Workspace *ws, GError **error)
 	if (!history_begin(ws->history, error))
 		return false;
 	history_abort(ws->history, history_current(ws->history));
-	return workspace_settle(ws, error);
+	return workspace_end_change(ws, error);
 }

@@ -56,6 +56,9 @@ uint64_t workspace_count_commits(const Workspace *ws);
 /* That of the revision's module, as it was decided at loading. */
 Backend workspace_backend(const Workspace *ws, const Revision *revision);
 
+/* The error suggests what was meant. */
+const LoadedModule *workspace_find_module(Workspace *ws, const char *name, GError **error);
+
 /* The name that `:use` takes. */
 const char *workspace_module_name(Workspace *ws, int64_t module);
 
