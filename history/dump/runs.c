@@ -178,23 +178,17 @@ compare_latest_first(const void *a, const void *b)
 	return strcmp(dump_file(y->files, 0)->path, dump_file(x->files, 0)->path);
 }
 
-static bool
-repeats_an_id(const GPtrArray *modules)
-{
-	g_autoptr(GHashTable) ids = g_hash_table_new(g_int64_hash, g_int64_equal);
-	for (guint i = 0; i < modules->len; i++)
-		if (!g_hash_table_add(ids, &((DumpModule *)modules->pdata[i])->id))
-			return true;
-	return false;
-}
-
 void
 dump_count_runs(GPtrArray *modules)
 {
-	if (!repeats_an_id(modules))
-		return;
-	g_ptr_array_sort(modules, compare_latest_first);
 	g_autoptr(GHashTable) ids = g_hash_table_new(g_int64_hash, g_int64_equal);
+	for (guint i = 0; i < modules->len; i++)
+		g_hash_table_add(ids, &((DumpModule *)modules->pdata[i])->id);
+	/* Only an id that repeats is a sign of several runs. */
+	if (g_hash_table_size(ids) == modules->len)
+		return;
+	g_hash_table_remove_all(ids);
+	g_ptr_array_sort(modules, compare_latest_first);
 	for (guint i = 0; i < modules->len; i++) {
 		DumpModule *dump = modules->pdata[i];
 		const DumpModule *later = modules->pdata[i ? i - 1 : 0];

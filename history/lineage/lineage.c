@@ -1,14 +1,9 @@
 #include "history/lineage/lineage.h"
 
-typedef struct {
-	const Revision *revision;
-	Links *links;
-	GHashTable *by_new_name; /* a name after the revision to its Link */
-} RevisionLinks;
-
 struct Lineage {
-	guint n_revisions;
-	RevisionLinks revisions[]; /* the first, of the input, has no links */
+	const Revision *input;
+	guint count;
+	Links *links[]; /* of each revision after the input */
 };
 
 int64_t
@@ -18,32 +13,17 @@ ancestry_cursor(const GPtrArray *ancestry, guint i)
 	return i + 1 < ancestry->len ? revisions[i + 1]->parent_cursor : revisions[i]->cursor;
 }
 
-static GHashTable *
-index_by_new_name(const Links *links)
-{
-	GHashTable *by_new_name = g_hash_table_new(instr_name_hash, instr_name_equal);
-	for (guint i = 0; i < links->all->len; i++) {
-		Link *link = &g_array_index(links->all, Link, i);
-		if (link->change != LINK_REMOVED)
-			g_hash_table_insert(by_new_name, &link->to, link);
-	}
-	return by_new_name;
-}
-
 Lineage *
 lineage_open(History *history, Revision *last, GError **error)
 {
 	g_autoptr(GPtrArray) ancestry = revision_ancestry(last);
-	g_autoptr(Lineage) lineage = g_malloc0(sizeof(Lineage) + ancestry->len * sizeof(RevisionLinks));
-	for (guint i = 0; i < ancestry->len; i++) {
-		const Revision *revision = ancestry->pdata[i];
+	g_autoptr(Lineage) lineage = g_malloc0(sizeof(Lineage) + ancestry->len * sizeof(Links *));
+	lineage->input = ancestry->pdata[0];
+	for (guint i = 1; i < ancestry->len; i++) {
 		Links *links =
-		    i ? history_links(history, revision, ancestry_cursor(ancestry, i), error) : links_new();
-		if (!links)
-			return NULL;
-		lineage->revisions[lineage->n_revisions++] =
-		    (RevisionLinks){ revision, links, index_by_new_name(links) };
-		if (hlo_interrupted(error))
+		    history_links(history, ancestry->pdata[i], ancestry_cursor(ancestry, i), error);
+		lineage->links[lineage->count++] = links;
+		if (!links || hlo_interrupted(error))
 			return NULL;
 	}
 	return g_steal_pointer(&lineage);
@@ -52,52 +32,51 @@ lineage_open(History *history, Revision *last, GError **error)
 void
 lineage_free(Lineage *lineage)
 {
-	for (guint i = 0; lineage && i < lineage->n_revisions; i++) {
-		g_hash_table_unref(lineage->revisions[i].by_new_name);
-		links_free(lineage->revisions[i].links);
-	}
+	for (guint i = 0; lineage && i < lineage->count; i++)
+		links_free(lineage->links[i]);
 	g_free(lineage);
 }
 
+/* How many of the links lead up to a revision. */
 static guint
-position_of(const Lineage *lineage, const Revision *revision)
+count_until(const Lineage *lineage, const Revision *revision)
 {
-	guint position = lineage->n_revisions - 1;
-	while (position > 0 && lineage->revisions[position].revision != revision)
-		position--;
-	return position;
+	guint count = lineage->count;
+	while (count > 0 && lineage->links[count - 1]->revision != revision)
+		count--;
+	return count;
 }
 
-static LineageEvent
-event_of(const RevisionLinks *made, const Link *link)
+static void
+insert_event(GArray *events, guint at, const Revision *revision, Link link)
 {
-	return (LineageEvent){ made->revision, *link, !link->inferred && !made->revision->gap };
+	LineageEvent event = { revision, link, !link.inferred && !revision->gap };
+	if (link.change != LINK_KEPT)
+		g_array_insert_val(events, at, event);
 }
 
 GArray *
 lineage_past(const Lineage *lineage, const Revision *revision, InstrName name)
 {
 	GArray *events = g_array_new(FALSE, FALSE, sizeof(LineageEvent));
-	for (const RevisionLinks *made = &lineage->revisions[position_of(lineage, revision)];; made--) {
-		Link input = { .change = LINK_CREATED, .to = name };
-		const Link *link =
-		    made == lineage->revisions ? &input : g_hash_table_lookup(made->by_new_name, &name);
+	for (guint i = count_until(lineage, revision); i-- > 0;) {
+		const Link *link = g_hash_table_lookup(lineage->links[i]->by_new_name, &name);
 		if (!link)
 			continue;
-		if (link->change != LINK_KEPT)
-			g_array_prepend_vals(events, (LineageEvent[]){ event_of(made, link) }, 1);
+		insert_event(events, 0, lineage->links[i]->revision, *link);
 		if (link->change == LINK_CREATED)
-			break;
+			return events;
 		name = link->from;
 	}
+	insert_event(events, 0, lineage->input, (Link){ .change = LINK_CREATED, .to = name });
 	return events;
 }
 
 InstrName
 lineage_name_at(const Lineage *lineage, InstrName name, const Revision *then)
 {
-	for (guint i = lineage->n_revisions - 1; i > 0 && lineage->revisions[i].revision != then; i--) {
-		const Link *link = g_hash_table_lookup(lineage->revisions[i].by_new_name, &name);
+	for (guint i = lineage->count; i-- > 0 && lineage->links[i]->revision != then;) {
+		const Link *link = g_hash_table_lookup(lineage->links[i]->by_new_name, &name);
 		if (link && link->change == LINK_CREATED)
 			return (InstrName){ 0 };
 		if (link)
@@ -109,33 +88,32 @@ lineage_name_at(const Lineage *lineage, InstrName name, const Revision *then)
 const Revision *
 lineage_last_seen(const Lineage *lineage, const char *instruction, InstrName *name)
 {
-	for (guint i = lineage->n_revisions - 1; i > 0; i--) {
-		const GArray *links = lineage->revisions[i].links->all;
-		for (guint j = 0; j < links->len; j++) {
-			const Link *link = &g_array_index(links, Link, j);
+	for (guint i = lineage->count; i-- > 0;) {
+		const Links *links = lineage->links[i];
+		for (guint j = 0; j < links->all->len; j++) {
+			const Link *link = &g_array_index(links->all, Link, j);
 			if (!link->from_stays && g_strcmp0(link->from.instruction, instruction) == 0) {
 				*name = link->from;
-				return lineage->revisions[i - 1].revision;
+				return links->revision->parent;
 			}
 		}
 	}
 	return NULL;
 }
 
-/* Takes a set of names through one revision. */
+/* Takes a set of names through one revision. All leave before any arrive, since two may trade names. */
 static void
-follow_forward(const RevisionLinks *made, GHashTable *names, GArray *events)
+follow_forward(const Links *links, GHashTable *names, GArray *events)
 {
 	g_autoptr(GPtrArray) followed = g_ptr_array_new();
-	for (guint i = 0; i < made->links->all->len; i++) {
-		Link *link = &g_array_index(made->links->all, Link, i);
+	for (guint i = 0; i < links->all->len; i++) {
+		Link *link = &g_array_index(links->all, Link, i);
 		if (link->change != LINK_CREATED && g_hash_table_contains(names, &link->from))
 			g_ptr_array_add(followed, link);
 	}
 	for (guint i = 0; i < followed->len; i++) {
 		const Link *link = followed->pdata[i];
-		if (link->change != LINK_KEPT)
-			g_array_append_vals(events, (LineageEvent[]){ event_of(made, link) }, 1);
+		insert_event(events, events->len, links->revision, *link);
 		if (!link->from_stays)
 			g_hash_table_remove(names, &link->from);
 	}
@@ -160,8 +138,8 @@ lineage_future(const Lineage *lineage, const Revision *revision, InstrName name,
 	GArray *events = g_array_new(FALSE, FALSE, sizeof(LineageEvent));
 	g_autoptr(GHashTable) names = g_hash_table_new(instr_name_hash, instr_name_equal);
 	g_hash_table_add(names, &name);
-	for (guint i = position_of(lineage, revision) + 1; i < lineage->n_revisions; i++)
-		follow_forward(&lineage->revisions[i], names, events);
+	for (guint i = count_until(lineage, revision); i < lineage->count; i++)
+		follow_forward(lineage->links[i], names, events);
 	g_autoptr(GList) left = g_list_sort(g_hash_table_get_keys(names), compare_names);
 	for (const GList *item = left; item; item = item->next)
 		g_array_append_vals(survivors, item->data, 1);

@@ -65,6 +65,7 @@ links_free(Links *links)
 	if (!links)
 		return;
 	g_array_unref(links->all);
+	g_clear_pointer(&links->by_new_name, g_hash_table_unref);
 	g_bytes_unref(links->stored);
 	g_free(links);
 }
@@ -142,6 +143,12 @@ parse_links(Links *links)
 			return false;
 		g_array_append_val(links->all, link);
 	}
+	links->by_new_name = g_hash_table_new(instr_name_hash, instr_name_equal);
+	for (guint i = 0; i < links->all->len; i++) {
+		Link *link = &g_array_index(links->all, Link, i);
+		if (link->change != LINK_REMOVED)
+			g_hash_table_insert(links->by_new_name, &link->to, link);
+	}
 	return true;
 }
 
@@ -152,6 +159,7 @@ history_links(History *history, const Revision *revision, int64_t cursor, GError
 	if (!read_packed(history, revision, cursor, &packed, error))
 		return NULL;
 	g_autoptr(Links) links = links_new();
+	links->revision = revision;
 	links->stored = packed ? unpack_text(packed, NULL, NULL) : NULL;
 	if (links->stored && parse_links(links))
 		return g_steal_pointer(&links);

@@ -46,8 +46,12 @@ typedef struct {
 } Link;
 
 typedef struct {
-	GArray *all;    /* of Link */
-	GBytes *stored; /* what the names point into, if they were read; otherwise they are the modules' */
+	GArray *all; /* of Link */
+
+	/* Only in those that were read from the history. In others the names are the modules'. */
+	const Revision *revision;
+	GHashTable *by_new_name; /* from a link's `to`, other than a removal's */
+	GBytes *stored;          /* what the names point into */
 } Links;
 
 Links *links_new(void);

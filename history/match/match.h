@@ -1,5 +1,4 @@
-/* Which instruction of one module is which of another, whatever their names and order. matcher.h tells how.
- */
+/* Which instruction of one module is which of another, whatever their names and order. */
 #ifndef HLOSH_HISTORY_MATCH_MATCH_H
 #define HLOSH_HISTORY_MATCH_MATCH_H
 

@@ -8,7 +8,7 @@ static const struct {
 	const char *targets[4]; /* how the targets of its custom calls start; ends at NULL */
 	const char *config_key;
 } signs[] = {
-	[BACKEND_UNKNOWN] = { "unknown" },
+	[BACKEND_UNKNOWN] = { .name = "unknown" },
 	[BACKEND_CPU] = { "cpu",
 	                  "\\.cpu_after_optimizations|\\.HLO_passes_through_layout_assignment\\.",
 	                  { "__onednn", "lapack_" },

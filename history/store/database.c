@@ -284,9 +284,9 @@ check_file(Database *db, GError **error)
 	       database_damaged(db, "it fails SQLite's integrity check", error);
 }
 
-/* Under WAL a copy of the one file may lack revisions, and NFS is unsafe. Leaving WAL takes in the -wal file
- * of an older hlosh. With fewer syncs than FULL makes, a power cut could damage the file. Without spills,
- * readers are shut out and waited for only at the commit. */
+/* Under WAL a copy of the one file may lack revisions, and NFS is unsafe; TRUNCATE and PERSIST leave a second
+ * file. Leaving WAL takes in the -wal file of an older hlosh. With fewer syncs than FULL makes, a power cut
+ * could damage the file. Without spills, readers are shut out and waited for only at the commit. */
 static bool
 use_rollback_journal(Database *db, GError **error)
 {
@@ -311,9 +311,8 @@ database_open(const char *path, GError **error)
 		.lock = -1,
 		.statements = g_hash_table_new_full(NULL, NULL, NULL, finalize),
 	};
-	if (path ? lock_file(db, error) && connect_to(db, error) && check_file(db, error) &&
-	               use_rollback_journal(db, error)
-	         : connect_to(db, error))
+	bool connected = (!path || lock_file(db, error)) && connect_to(db, error);
+	if (connected && (!path || (check_file(db, error) && use_rollback_journal(db, error))))
 		return db;
 	database_close(db);
 	return NULL;

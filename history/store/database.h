@@ -69,8 +69,7 @@ typedef bool (*TakeRow)(sqlite3_stmt *row, void *data);
 bool database_read(Database *db, const char *sql, const DbValue *values, TakeRow take, void *data,
                    GError **error);
 
-/* For a query that gives one value. Without a row, `*value` is left alone. The bytes are followed by a NUL.
- */
+/* For a query of one value. Without a row, `*value` is left alone. Bytes are followed by a NUL. */
 bool database_read_int(Database *db, const char *sql, const DbValue *values, int64_t *value, GError **error);
 bool database_read_bytes(Database *db, const char *sql, const DbValue *values, GBytes **value,
                          GError **error);

@@ -125,7 +125,7 @@ Revision *history_add_result(History *history, Revision draft, GBytes *text, con
 /* Stores what a pass did: its steps, changes and lineage. The trace's cursor must be at the end. */
 void history_add_trace(History *history, const Revision *revision, const Trace *trace);
 
-/* Makes it the current revision, and the way that `:redo` takes from each of its ancestors. */
+/* Makes it the current revision, and has `:redo` lead to it from each of its ancestors. */
 void history_visit(History *history, Revision *revision);
 
 void history_set_cursor(History *history, Revision *revision, int64_t from, int64_t cursor);
@@ -146,8 +146,7 @@ void history_attach(History *history, const Revision *revision, const char *kind
                     GBytes *bytes);
 void history_set_backend(History *history, const LoadedModule *module, Backend backend);
 
-/* These need no transaction. The first gives bytes followed by a NUL, or NULL and no error if there are none.
- */
+/* These need no transaction. The bytes are followed by a NUL; a missing attachment is NULL and no error. */
 GBytes *history_attachment(History *history, const Revision *revision, const char *kind, const char *name,
                            GError **error);
 Backend history_backend(History *history, const LoadedModule *module);

@@ -4,9 +4,8 @@
 #include "history/store/store.h"
 #include "ir/text/read.h"
 
-#define MARK_FORMAT                                                                                          \
-	"PRAGMA application_id = " G_STRINGIFY(                                                              \
-	    HISTORY_APPLICATION_ID) "; PRAGMA user_version = " G_STRINGIFY(HISTORY_FORMAT)
+#define MARK_APPLICATION "PRAGMA application_id = " G_STRINGIFY(HISTORY_APPLICATION_ID) ";"
+#define MARK_FORMAT "PRAGMA user_version = " G_STRINGIFY(HISTORY_FORMAT)
 
 #define ATTACHMENTS                                                                                          \
 	"attachments (\n"                                                                                    \
@@ -50,7 +49,7 @@ static const char from_nothing[] =
     "  module INTEGER NOT NULL, revision INTEGER NOT NULL, cursor INTEGER NOT NULL, links BLOB NOT NULL,\n"
     "  PRIMARY KEY (module, revision, cursor));\n"
 
-    "CREATE TABLE " ATTACHMENTS MARK_FORMAT;
+    "CREATE TABLE " ATTACHMENTS MARK_APPLICATION MARK_FORMAT;
 
 /* The column `buffer_bytes` stays, unused: dropping it would fail on a user's own index or view. */
 static const char from_format_1[] =

@@ -134,3 +134,21 @@ TEST(history, an_export_carries_no_command_from_the_file)
 	g_assert_cmpint(made.status | exported.status | replayed.status, ==, 0);
 	g_assert_null(run_read("planted"));
 }
+
+TEST(history, a_bisect_stores_only_what_its_command_does)
+{
+	g_auto(Run) looking =
+	    run_sh("hlosh --session history.db examples/dump -c :quit && cp history.db before.db &&"
+	           "hlosh --session history.db -c ':bisect :assert copies == 0' && cmp history.db before.db");
+	g_assert_cmpint(looking.status, ==, 0);
+	assert_contains(looking.out, "it first fails at revision 9");
+
+	g_auto(Run) changing = run_hlosh("--session", "history.db", "-c", ":bisect --from 9 :run dce", NULL);
+	g_assert_cmpint(changing.status, ==, 0);
+	g_autofree char *path = test_history_path();
+	g_autoptr(Workspace) ws = test_workspace(path);
+	g_autofree char *rows = test_query(ws, "SELECT current, revision, parent, redo FROM modules JOIN "
+	                                       "revisions USING (module) WHERE revision >= 9");
+	g_assert_cmpstr(rows, ==,
+	                "[[11,9,8,10],[11,10,9,11],[11,11,10,14],[11,12,9,0],[11,13,10,0],[11,14,11,0]]");
+}

@@ -10,7 +10,7 @@ extern const Command pasted_text_loader;
 /* The part of `:load` that takes a folder. */
 bool load_dump(Shell *shell, const Call *call, const char *folder, GError **error);
 
-/* The fields that describe the module just loaded, and the line for one that is no dump. */
+/* Both give the fields that describe the module just loaded. The second also prints its line. */
 void add_loaded_fields(Output *out, const Workspace *ws);
 void report_loaded(Output *out, const Workspace *ws);
 

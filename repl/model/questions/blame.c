@@ -36,18 +36,18 @@ blame_answer_clear(BlameAnswer *answer)
 enum { CREATOR, CERTAIN, INFERRED };
 
 static const Column instr_columns[] = {
-	[CREATOR] = { "created_by", NULL, COLUMN_TEXT },
-	[CERTAIN] = { "certain", NULL, COLUMN_JSON },
-	[INFERRED] = { NULL, NULL, COLUMN_COUNT },
+	[CREATOR] = { "created_by", NULL, .type = COLUMN_TEXT },
+	[CERTAIN] = { "certain", NULL, .type = COLUMN_JSON },
+	[INFERRED] = { NULL, NULL, .type = COLUMN_COUNT },
 };
 
 enum { PASS, N_CREATED, N_INFERRED, EXAMPLES };
 
 static const GroupColumn pass_columns[] = {
-	[PASS] = { { "pass", "pass", COLUMN_TEXT }, GROUP_KEY },
-	[N_CREATED] = { { "count", "created", COLUMN_COUNT }, GROUP_SIZE },
-	[N_INFERRED] = { { "inferred", "inferred", COLUMN_COUNT }, INFERRED },
-	[EXAMPLES] = { { NULL, "instructions", COLUMN_TEXT }, GROUP_BLANK },
+	[PASS] = { { "pass", "pass", .type = COLUMN_TEXT }, GROUP_KEY },
+	[N_CREATED] = { { "count", "created", .type = COLUMN_COUNT }, GROUP_SIZE },
+	[N_INFERRED] = { { "inferred", "inferred", .type = COLUMN_COUNT }, INFERRED },
+	[EXAMPLES] = { { NULL, "instructions", .type = COLUMN_TEXT }, GROUP_BLANK },
 };
 
 static Cell

@@ -5,25 +5,28 @@ enum {
 	NUMBER,
 	IDENTITY,
 	PASS,
-	INSTRUCTIONS,
-	COPIES = INSTRUCTIONS + 2,
-	COLLECTIVES = COPIES + 2,
-	REMARKS = COLLECTIVES + 2,
+	INSTRS,
+	INSTRS_CHANGE,
+	COPIES,
+	COPIES_CHANGE,
+	COLLECTIVES,
+	COLLECTIVES_CHANGE,
+	REMARKS,
 	STATE
 };
 
 static const Column columns[] = {
-	[NUMBER] = { NULL, "  rev", COLUMN_TEXT },
-	[IDENTITY] = { NULL, NULL, COLUMN_JSON },
-	[PASS] = { "pass", "pass", COLUMN_TEXT },
-	[INSTRUCTIONS] = { "instructions", "instructions", COLUMN_COUNT },
-	[INSTRUCTIONS + 1] = { NULL, NULL, COLUMN_TEXT },
-	[COPIES] = { "copies", "copies", COLUMN_COUNT },
-	[COPIES + 1] = { NULL, NULL, COLUMN_TEXT },
-	[COLLECTIVES] = { "collectives", "collectives", COLUMN_COUNT },
-	[COLLECTIVES + 1] = { NULL, NULL, COLUMN_TEXT },
-	[REMARKS] = { NULL, "", COLUMN_TEXT },
-	[STATE] = { NULL, NULL, COLUMN_JSON },
+	[NUMBER] = { NULL, "  rev", .type = COLUMN_TEXT },
+	[IDENTITY] = { NULL, NULL, .type = COLUMN_JSON },
+	[PASS] = { "pass", "pass", .type = COLUMN_TEXT },
+	[INSTRS] = { "instructions", "instructions", .type = COLUMN_COUNT },
+	[INSTRS_CHANGE] = { NULL, NULL, .type = COLUMN_TEXT },
+	[COPIES] = { "copies", "copies", .type = COLUMN_COUNT },
+	[COPIES_CHANGE] = { NULL, NULL, .type = COLUMN_TEXT },
+	[COLLECTIVES] = { "collectives", "collectives", .type = COLUMN_COUNT },
+	[COLLECTIVES_CHANGE] = { NULL, NULL, .type = COLUMN_TEXT },
+	[REMARKS] = { NULL, "", .type = COLUMN_TEXT },
+	[STATE] = { NULL, NULL, .type = COLUMN_JSON },
 };
 
 /* A column of changes is shown only if it holds any. */
@@ -77,7 +80,7 @@ add_revision(Table *table, const Revision *revision, bool is_current)
 	Cell *cells = table_add(table, NULL);
 	cells[NUMBER] = cell_text(number);
 	cells[PASS] = cell_text(revision->pass);
-	set_count(table, cells, INSTRUCTIONS, now.instructions, before.instructions);
+	set_count(table, cells, INSTRS, now.instructions, before.instructions);
 	set_count(table, cells, COPIES, now.copies, before.copies);
 	set_count(table, cells, COLLECTIVES, now.collectives, before.collectives);
 	cells[REMARKS] = remarks_on(revision, tags);

@@ -3,35 +3,6 @@
 #include "repl/model/workspace/state.h"
 
 static bool
-store(Workspace *ws, const Revision *revision, int64_t cursor, const Links *links, GError **error)
-{
-	if (!history_begin(ws->history, error))
-		return false;
-	history_add_links(ws->history, revision, cursor, links);
-	return history_commit(ws->history, error);
-}
-
-static bool
-link_by_trace(Workspace *ws, const Revision *revision, int64_t cursor, Trace *trace, GError **error)
-{
-	trace_seek(trace, (StepNumber)cursor);
-	g_autoptr(GArray) changes = hlo_journal_changes(trace->module, 0, trace_mark(trace, trace->cursor));
-	g_autoptr(Links) links = links_from_journal(trace->module, changes);
-	return store(ws, revision, cursor, links, error);
-}
-
-static bool
-link_by_texts(Workspace *ws, const Revision *revision, int64_t cursor, int64_t snapshot, GError **error)
-{
-	g_autoptr(HloModule) before = workspace_read_start(ws, revision_ref(revision), error);
-	g_autoptr(HloModule) after = before ? workspace_read_snapshot(ws, revision, snapshot, error) : NULL;
-	if (!after)
-		return false;
-	g_autoptr(Links) links = links_by_matching(before, after);
-	return store(ws, revision, cursor, links, error);
-}
-
-static bool
 ensure_links(Workspace *ws, const GPtrArray *ancestry, guint i, GError **error)
 {
 	const Revision *revision = ancestry->pdata[i];
@@ -42,10 +13,25 @@ ensure_links(Workspace *ws, const GPtrArray *ancestry, guint i, GError **error)
 	g_autoptr(Trace) trace = workspace_rerun(ws, revision, NULL);
 	if (hlo_interrupted(error))
 		return false;
-	if (trace)
-		return link_by_trace(ws, revision, cursor, trace, error);
-	const Revision *child = i + 1 < ancestry->len ? ancestry->pdata[i + 1] : NULL;
-	return link_by_texts(ws, revision, cursor, child ? child->start : revision->snapshot, error);
+	g_autoptr(HloModule) before = NULL, after = NULL;
+	g_autoptr(Links) links = NULL;
+	if (trace) {
+		trace_seek(trace, (StepNumber)cursor);
+		g_autoptr(GArray) changes =
+		    hlo_journal_changes(trace->module, 0, trace_mark(trace, trace->cursor));
+		links = links_from_journal(trace->module, changes);
+	} else {
+		const Revision *child = i + 1 < ancestry->len ? ancestry->pdata[i + 1] : NULL;
+		before = workspace_read_start(ws, revision_ref(revision), error);
+		after = before ? workspace_read_snapshot(ws, revision,
+		                                         child ? child->start : revision->snapshot, error)
+		               : NULL;
+		links = after ? links_by_matching(before, after) : NULL;
+	}
+	if (!links || !history_begin(ws->history, error))
+		return false;
+	history_add_links(ws->history, revision, cursor, links);
+	return history_commit(ws->history, error);
 }
 
 Lineage *

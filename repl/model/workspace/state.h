@@ -16,7 +16,7 @@ typedef struct {
 	const Revision *traced;
 } CachedModule;
 
-void cached_module_free(void *cached);
+void cached_module_free(void *data);
 
 /* Moving in the history reads nothing: the module catches up when it is asked for. */
 struct Workspace {
@@ -46,8 +46,7 @@ void workspace_cache_trace(Workspace *ws, const Revision *revision, Trace *trace
 /* Puts in use the module with a revision's trace, if that is cached. */
 bool workspace_use_trace(Workspace *ws, const Revision *revision);
 
-/* Puts in use the module of a revision's snapshot, which is read if need be. Its trace may have any cursor.
- */
+/* Puts in use the module of a revision's snapshot, which is read if need be. It may have edits in force. */
 bool workspace_use_snapshot(Workspace *ws, const Revision *revision, GError **error);
 
 /* A module of its own from a snapshot, as revision_read_text gives it. */
