@@ -14,7 +14,7 @@ curve_column(const Curve *curve, size_t column, size_t n_columns)
 }
 
 GBytes *
-render_curve(const Curve *curve, Format format, int64_t deadline_ms, GError **error)
+render_curve(const Curve *curve, PictureFormat format, int64_t deadline_ms, GError **error)
 {
 	g_autoptr(Scene) heading = scene_new(SCENE_SINGLE);
 	heading->title = curve->title;

@@ -13,7 +13,7 @@ typedef struct {
 } Curve;
 
 /* Like render_scene. */
-GBytes *render_curve(const Curve *curve, Format format, int64_t deadline_ms, GError **error);
+GBytes *render_curve(const Curve *curve, PictureFormat format, int64_t deadline_ms, GError **error);
 
 /* The highest value in column `column` of `n_columns`, so that thinning loses no peak. */
 int64_t curve_column(const Curve *curve, size_t column, size_t n_columns);

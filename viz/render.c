@@ -11,7 +11,7 @@ enum { VERSION_DEADLINE_MS = 20000, EXIT_NO_LIBRARY = 127 };
 static const char *const format_names[FORMAT_COUNT] = { "dot", "svg", "png", "pdf" };
 
 bool
-format_of_path(const char *path, Format *format, GError **error)
+format_of_path(const char *path, PictureFormat *format, GError **error)
 {
 	const char *ending = strrchr(path, '.');
 	for (*format = 0; ending && *format < FORMAT_COUNT; ++*format)
@@ -73,7 +73,7 @@ run_draw(const char *option, GBytes *input, int64_t deadline_ms, GError **error)
 }
 
 GBytes *
-render_request(json_t *request, const Scene *scene, Format format, int64_t deadline_ms, GError **error)
+render_request(json_t *request, const Scene *scene, PictureFormat format, int64_t deadline_ms, GError **error)
 {
 	json_object_set_new(request, "format", json_string(format_names[format]));
 	json_object_set_new(request, "scene", scene_to_json(scene));
@@ -84,7 +84,7 @@ render_request(json_t *request, const Scene *scene, Format format, int64_t deadl
 }
 
 GBytes *
-render_scene(const Scene *scene, Format format, int64_t deadline_ms, GError **error)
+render_scene(const Scene *scene, PictureFormat format, int64_t deadline_ms, GError **error)
 {
 	return render_request(json_object(), scene, format, deadline_ms, error);
 }

@@ -6,16 +6,16 @@
 
 #include "viz/scene.h"
 
-typedef enum { FORMAT_DOT, FORMAT_SVG, FORMAT_PNG, FORMAT_PDF, FORMAT_COUNT } Format;
+typedef enum { FORMAT_DOT, FORMAT_SVG, FORMAT_PNG, FORMAT_PDF, FORMAT_COUNT } PictureFormat;
 
 /* By the file's ending. */
-bool format_of_path(const char *path, Format *format, GError **error);
+bool format_of_path(const char *path, PictureFormat *format, GError **error);
 
 /* Followed by a NUL. Stops at the deadline and on Ctrl-C. */
-GBytes *render_scene(const Scene *scene, Format format, int64_t deadline_ms, GError **error);
+GBytes *render_scene(const Scene *scene, PictureFormat format, int64_t deadline_ms, GError **error);
 
 /* The same with further members of the request, which viz/draw/main.c lists. Takes over `request`. */
-GBytes *render_request(json_t *request, const Scene *scene, Format format, int64_t deadline_ms,
+GBytes *render_request(json_t *request, const Scene *scene, PictureFormat format, int64_t deadline_ms,
                        GError **error);
 
 /* The version of the Graphviz that draws. The caller frees it. */

@@ -72,7 +72,7 @@ find_option(const Command *command, const char *name, CommandOption *found, GErr
 
 /* Reads the option at `*at`, and leaves `*at` on its last word. */
 static bool
-take_option(Call *call, const Line *line, size_t *at, GError **error)
+take_option(Call *call, const TypedLine *line, size_t *at, GError **error)
 {
 	const char *word = line_word_text(line, *at);
 	size_t length = strcspn(word, "=");
@@ -96,7 +96,7 @@ take_option(Call *call, const Line *line, size_t *at, GError **error)
 
 /* A lone `-`, a negative number and anything quoted are arguments. */
 static bool
-is_option(const Line *line, size_t at)
+is_option(const TypedLine *line, size_t at)
 {
 	const char *word = line_word_text(line, at);
 	return line_word_initial(line, at) == '-' && (word[1] == '-' || g_ascii_isalpha(word[1]));
@@ -104,7 +104,7 @@ is_option(const Line *line, size_t at)
 
 /* The line as typed, from one of its words on. */
 static char *
-rest_from(const Line *line, size_t first)
+rest_from(const TypedLine *line, size_t first)
 {
 	if (first >= line->words->len)
 		return g_strdup("");
@@ -113,7 +113,7 @@ rest_from(const Line *line, size_t first)
 }
 
 static bool
-take_words(Call *call, const Line *line, GError **error)
+take_words(Call *call, const TypedLine *line, GError **error)
 {
 	unsigned traits = call->command->traits;
 	size_t first = command_name_words(call->command);
@@ -136,7 +136,7 @@ take_words(Call *call, const Line *line, GError **error)
 }
 
 static bool
-check_quotes(const Line *line, GError **error)
+check_quotes(const TypedLine *line, GError **error)
 {
 	for (size_t i = 0; i < line->words->len; i++)
 		if (line_word(line, i)->unclosed)
@@ -147,7 +147,7 @@ check_quotes(const Line *line, GError **error)
 }
 
 bool
-call_parse(Call *call, const Line *line, GError **error)
+call_parse(Call *call, const TypedLine *line, GError **error)
 {
 	const Command *command = call->command;
 	call->args = g_new0(char *, line->words->len + 1);

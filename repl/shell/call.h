@@ -6,7 +6,7 @@
 #include "repl/shell/line.h"
 
 /* Fills in a call whose `command` is set. Clear it afterwards, also on failure. */
-bool call_parse(Call *call, const Line *line, GError **error);
+bool call_parse(Call *call, const TypedLine *line, GError **error);
 
 void call_clear(Call *call);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Call, call_clear)

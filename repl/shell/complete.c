@@ -170,7 +170,7 @@ complete_argument(Completer *completer, const Command *command, const char *firs
 /* Completes after the line's words, of which the one at `first` names a command. If that command runs
  * another, gives where the other starts in `*first`, and offers nothing. */
 static bool
-complete_in_command(Completer *completer, const Line *line, size_t *first)
+complete_in_command(Completer *completer, const TypedLine *line, size_t *first)
 {
 	size_t n_words = line->words->len;
 	if (n_words == *first + 1)
@@ -213,7 +213,7 @@ complete_word(Shell *shell, const char *before, const char *word, GPtrArray *mat
 	for (size_t end = strlen(before); end && !g_ascii_isspace(before[end - 1]) && before[end - 1] != '>';
 	     end--)
 		whole_words[end - 1] = '\0';
-	g_auto(Line) line = line_split(whole_words);
+	g_auto(TypedLine) line = line_split(whole_words);
 	size_t n_words = line.words->len;
 	if (n_words == 0) {
 		offer_kinds(&completer, strchr(word, '%') ? COMPLETE_INSTR : COMPLETE_COMMAND);

@@ -35,7 +35,7 @@ job_assign(Job *job, const Command *command)
 }
 
 static void
-job_parse(Shell *shell, Job *job, Line *line)
+job_parse(Shell *shell, Job *job, TypedLine *line)
 {
 	const char *first = line_word_text(line, 0);
 	const Command *command = command_find(first, line_word_text(line, 1), &job->failure);
@@ -153,7 +153,7 @@ dispatch_line(Shell *shell, const char *text, GError **error)
 {
 	g_auto(Job) job = { .start = g_get_monotonic_time() };
 	g_autofree char *expanded = NULL;
-	g_auto(Line) line = line_split(text);
+	g_auto(TypedLine) line = line_split(text);
 	if (line.words->len == 0)
 		return true;
 	if (names_instr(line_word_text(&line, 0))) {

@@ -77,10 +77,12 @@ word_clear(void *word)
 	g_free(((Word *)word)->text);
 }
 
-Line
+TypedLine
 line_split(const char *text)
 {
-	Line line = { .text = text, .words = g_array_new(false, false, sizeof(Word)), .end = strlen(text) };
+	TypedLine line = { .text = text,
+		           .words = g_array_new(false, false, sizeof(Word)),
+		           .end = strlen(text) };
 	g_array_set_clear_func(line.words, word_clear);
 
 	/* After one fruitless search for a partner there are no more, or a long line would take quadratic
@@ -106,13 +108,13 @@ line_split(const char *text)
 }
 
 void
-line_clear(Line *line)
+line_clear(TypedLine *line)
 {
 	g_clear_pointer(&line->words, g_array_unref);
 }
 
 const char *
-line_word_text(const Line *line, size_t i)
+line_word_text(const TypedLine *line, size_t i)
 {
 	return i < line->words->len ? line_word(line, i)->text : NULL;
 }
@@ -128,7 +130,7 @@ is_quantity(const char *text)
 
 /* Whether raw text, which is the words from `first` up to `end`, has visibly ended. */
 static bool
-raw_text_is_closed(const Line *line, size_t first, size_t end)
+raw_text_is_closed(const TypedLine *line, size_t first, size_t end)
 {
 	if (end == first)
 		return true;
@@ -138,7 +140,7 @@ raw_text_is_closed(const Line *line, size_t first, size_t end)
 
 /* The position of the word that starts a closing `> FILE` or `>FILE`, or 0. */
 static size_t
-find_arrow(const Line *line, size_t name_words)
+find_arrow(const TypedLine *line, size_t name_words)
 {
 	size_t last = line->words->len - 1;
 	if (last > name_words && line_word_initial(line, last - 1) == '>' &&
@@ -151,7 +153,7 @@ find_arrow(const Line *line, size_t name_words)
 }
 
 char *
-line_take_redirect(Line *line, size_t name_words, bool raw)
+line_take_redirect(TypedLine *line, size_t name_words, bool raw)
 {
 	size_t arrow = find_arrow(line, name_words);
 	if (!arrow || (raw && !raw_text_is_closed(line, name_words, arrow)))

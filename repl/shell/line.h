@@ -15,31 +15,31 @@ typedef struct {
 	const char *text;
 	GArray *words; /* of Word; a comment is left out */
 	size_t end;    /* of the text, less any `> FILE` */
-} Line;
+} TypedLine;
 
 /* Borrows `text`. */
-Line line_split(const char *text);
-void line_clear(Line *line);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Line, line_clear)
+TypedLine line_split(const char *text);
+void line_clear(TypedLine *line);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TypedLine, line_clear)
 
 static inline const Word *
-line_word(const Line *line, size_t i)
+line_word(const TypedLine *line, size_t i)
 {
 	return &g_array_index(line->words, Word, i);
 }
 
 /* NULL past the last word. */
-const char *line_word_text(const Line *line, size_t i);
+const char *line_word_text(const TypedLine *line, size_t i);
 
 /* The word's first character as typed: a quote, if it is quoted. */
 static inline char
-line_word_initial(const Line *line, size_t i)
+line_word_initial(const TypedLine *line, size_t i)
 {
 	return line->text[line_word(line, i)->start];
 }
 
 /* Takes a closing `> FILE` off the line, and gives FILE or NULL. A `>` before a number compares instead.
  * If what follows the command's `name_words` is `raw` text, that must first be closed by `;` or quotes. */
-char *line_take_redirect(Line *line, size_t name_words, bool raw);
+char *line_take_redirect(TypedLine *line, size_t name_words, bool raw);
 
 #endif

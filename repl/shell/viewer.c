@@ -32,7 +32,7 @@ const Setting setting_viewer = {
 };
 
 GBytes *
-viewer_render(const Shell *shell, const Scene *scene, Format format, GError **error)
+viewer_render(const Shell *shell, const Scene *scene, PictureFormat format, GError **error)
 {
 	return render_scene(scene, format, picture_deadline_ms(shell->workspace), error);
 }

@@ -8,7 +8,7 @@
 static void
 parse(const char *text)
 {
-	g_auto(Line) line = line_split(text);
+	g_auto(TypedLine) line = line_split(text);
 	if (line.words->len == 0)
 		return;
 	g_autoptr(GError) error = NULL;

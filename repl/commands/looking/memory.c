@@ -7,7 +7,7 @@
 static bool
 write_picture(const Call *call, const MemoryAnswer *answer, const char *path, GError **error)
 {
-	Format format = FORMAT_SVG;
+	PictureFormat format = FORMAT_SVG;
 	if (!format_of_path(path, &format, error))
 		return false;
 	g_autoptr(GBytes) picture =

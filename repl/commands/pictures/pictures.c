@@ -9,7 +9,7 @@ static bool
 run_dot(Shell *shell, const Call *call, GError **error)
 {
 	const char *path = call_option(call, "-o");
-	Format format = FORMAT_DOT;
+	PictureFormat format = FORMAT_DOT;
 	if (path && !format_of_path(path, &format, error))
 		return false;
 	g_autoptr(Drawing) drawing = drawing_of_call(shell, call, error);

@@ -37,7 +37,7 @@ void out_matches(Output *out, const Table *matches, int sorted_by);
 void out_collectives(Output *out, const CollectivesAnswer *answer, bool with_rows);
 
 void out_memory(Output *out, const MemoryAnswer *answer);
-GBytes *memory_picture(const MemoryAnswer *answer, Format format, int64_t deadline_ms, GError **error);
+GBytes *memory_picture(const MemoryAnswer *answer, PictureFormat format, int64_t deadline_ms, GError **error);
 
 void out_cost(Output *out, const CostAnswer *answer);
 

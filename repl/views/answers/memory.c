@@ -133,7 +133,7 @@ out_memory(Output *out, const MemoryAnswer *answer)
 }
 
 GBytes *
-memory_picture(const MemoryAnswer *answer, Format format, int64_t deadline_ms, GError **error)
+memory_picture(const MemoryAnswer *answer, PictureFormat format, int64_t deadline_ms, GError **error)
 {
 	const Memory *memory = answer->memory;
 	g_autofree char *title = g_strconcat("Memory of ", answer->module->name, NULL);

@@ -17,7 +17,7 @@ add_node(Scene *scene, const char *text, bool before, bool after)
 }
 
 static char *
-rendered(const Scene *scene, Format format)
+rendered(const Scene *scene, PictureFormat format)
 {
 	g_autoptr(GError) error = NULL;
 	g_autoptr(GBytes) bytes = render_scene(scene, format, PATIENCE_MS, &error);
@@ -30,7 +30,7 @@ TEST(render, each_format_has_its_signature)
 	static const char *const signatures[] = { "digraph", "<?xml", "\x89PNG", "%PDF" };
 	g_autoptr(Scene) scene = scene_new(SCENE_SINGLE);
 	add_node(scene, "x", false, true);
-	for (Format format = 0; format < FORMAT_COUNT; format++) {
+	for (PictureFormat format = 0; format < FORMAT_COUNT; format++) {
 		g_autofree char *text = rendered(scene, format);
 		g_assert_true(g_str_has_prefix(text, signatures[format]));
 	}

@@ -5,7 +5,7 @@
 static void
 check_example_line(const char *text)
 {
-	g_auto(Line) line = line_split(text);
+	g_auto(TypedLine) line = line_split(text);
 	g_autoptr(GError) error = NULL;
 	g_auto(Call) call = { .command =
 		                  command_find(line_word_text(&line, 0), line_word_text(&line, 1), &error) };

@@ -7,7 +7,7 @@
 static void
 check_split(const char *text, bool raw, const char *expected)
 {
-	g_auto(Line) line = line_split(text);
+	g_auto(TypedLine) line = line_split(text);
 	g_autofree char *path = line_take_redirect(&line, 1, raw);
 	g_autoptr(GString) shown = g_string_new(NULL);
 	for (size_t i = 0; i < line.words->len; i++)
@@ -63,7 +63,7 @@ TEST(line, any_bytes_split_into_ordered_words)
 		char text[12] = "c ";
 		for (size_t i = 2; i + 1 < sizeof text; i++)
 			text[i] = alphabet[g_rand_int_range(random, 0, sizeof alphabet)];
-		g_auto(Line) line = line_split(text);
+		g_auto(TypedLine) line = line_split(text);
 		g_free(line_take_redirect(&line, 1, round % 2));
 		size_t end = 0;
 		for (size_t i = 0; i < line.words->len; i++) {
