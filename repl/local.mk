@@ -34,9 +34,7 @@ libhlosh_a_SOURCES += \
 	repl/commands/modules/verify.c \
 	repl/commands/passes/break.c \
 	repl/commands/passes/pass_hook.h \
-	repl/commands/passes/pass_hooks.def \
 	repl/commands/passes/pass_run.c \
-	repl/commands/passes/pass_run.h \
 	repl/commands/passes/passes.c \
 	repl/commands/passes/play.c \
 	repl/commands/passes/player.c \
@@ -76,6 +74,8 @@ libhlosh_a_SOURCES += \
 	repl/model/layout/remedies.h \
 	repl/model/layout/run.c \
 	repl/model/layout/run.h \
+	repl/model/pipeline.c \
+	repl/model/pipeline.h \
 	repl/model/questions/bisect.c \
 	repl/model/questions/bisect.h \
 	repl/model/questions/blame.c \
@@ -101,16 +101,21 @@ libhlosh_a_SOURCES += \
 	repl/model/questions/log.h \
 	repl/model/questions/memory.c \
 	repl/model/questions/memory.h \
+	repl/model/questions/passes.h \
 	repl/model/questions/replication.c \
 	repl/model/questions/replication.h \
 	repl/model/questions/running.c \
 	repl/model/questions/running.h \
 	repl/model/questions/stats.c \
 	repl/model/questions/stats.h \
+	repl/model/questions/steps.c \
+	repl/model/questions/verify.c \
+	repl/model/questions/verify.h \
 	repl/model/questions/where.c \
 	repl/model/questions/where.h \
 	repl/model/questions/why.c \
 	repl/model/questions/why.h \
+	repl/model/questions/why_not.c \
 	repl/model/resolve.c \
 	repl/model/resolve.h \
 	repl/model/table.c \
@@ -153,8 +158,6 @@ libhlosh_a_SOURCES += \
 	repl/shell/paste.h \
 	repl/shell/paths.c \
 	repl/shell/paths.h \
-	repl/shell/pipeline.c \
-	repl/shell/pipeline.h \
 	repl/shell/prompt.c \
 	repl/shell/prompt.h \
 	repl/shell/scratch.c \
@@ -193,12 +196,15 @@ libhlosh_a_SOURCES += \
 	repl/views/answers/looking.h \
 	repl/views/answers/memory.c \
 	repl/views/answers/neighbours.c \
+	repl/views/answers/passes.c \
+	repl/views/answers/passes.h \
 	repl/views/answers/replication.c \
 	repl/views/answers/replication.h \
 	repl/views/answers/running.h \
 	repl/views/answers/show.c \
 	repl/views/answers/stats.c \
 	repl/views/answers/values.c \
+	repl/views/answers/verify.c \
 	repl/views/answers/where.c \
 	repl/views/explanation.c \
 	repl/views/explanation.h \
@@ -218,8 +224,6 @@ libhlosh_a_SOURCES += \
 	repl/views/report/revision.c \
 	repl/views/report/revision.h \
 	repl/views/report/sheets.c \
-	repl/views/steps.c \
-	repl/views/steps.h \
 	repl/views/table.c \
 	repl/views/table.h
 

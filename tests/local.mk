@@ -65,10 +65,10 @@ tests_run_unit_SOURCES = $(test_support) \
 	tests/unit/passes/scalar/cse.c \
 	tests/unit/passes/scalar/dce.c \
 	tests/unit/passes/scalar/tuple_simplifier.c \
+	tests/unit/repl/model/pipeline.c \
 	tests/unit/repl/model/table.c \
 	tests/unit/repl/shell/commands.c \
 	tests/unit/repl/shell/line.c \
-	tests/unit/repl/shell/pipeline.c \
 	tests/unit/viz/render.c \
 	tests/unit/viz/scene.c
 

@@ -80,29 +80,17 @@ is_hit(const Breakpoint *breakpoint, Trace *trace, StepNumber number)
 	                             breakpoint->filter);
 }
 
-static Hit
-search(Workspace *ws, Trace *trace, StepNumber from, int direction)
+BreakpointHit
+breakpoints_search(Workspace *ws, Trace *trace, StepNumber from, int direction)
 {
 	const GPtrArray *list = workspace_breakpoints(ws);
 	StepNumber cursor = trace->cursor;
-	Hit hit = { 0 };
+	BreakpointHit hit = { 0 };
 	for (int64_t at = (int64_t)from + direction;
 	     list->len && !hit.step && at >= 1 && at <= trace->n_steps; at += direction)
 		for (guint i = 0; i < list->len && !hit.step; i++)
 			if (is_hit(list->pdata[i], trace, (StepNumber)at))
-				hit = (Hit){ (StepNumber)at, list->pdata[i] };
+				hit = (BreakpointHit){ (StepNumber)at, list->pdata[i] };
 	trace_seek(trace, cursor);
 	return hit;
-}
-
-Hit
-breakpoints_next(Workspace *ws, Trace *trace, StepNumber from)
-{
-	return search(ws, trace, from, 1);
-}
-
-Hit
-breakpoints_previous(Workspace *ws, Trace *trace, StepNumber from)
-{
-	return search(ws, trace, from, -1);
 }

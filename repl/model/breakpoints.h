@@ -28,10 +28,10 @@ const Breakpoint *breakpoint_add(Workspace *ws, char *const *words, size_t count
 typedef struct {
 	StepNumber step; /* 0: none */
 	const Breakpoint *breakpoint;
-} Hit;
+} BreakpointHit;
 
-/* The first hit after step `from`, or the last before it. Leaves the cursor where it was. */
-Hit breakpoints_next(Workspace *ws, Trace *trace, StepNumber from);
-Hit breakpoints_previous(Workspace *ws, Trace *trace, StepNumber from);
+/* The first hit after step `from`, or with a `direction` of -1 the last before it. Leaves the cursor where it
+ * was. */
+BreakpointHit breakpoints_search(Workspace *ws, Trace *trace, StepNumber from, int direction);
 
 #endif

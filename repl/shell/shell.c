@@ -2,7 +2,6 @@
 
 #include "ir/base/suggest.h"
 #include "repl/shell/dispatch.h"
-#include "repl/shell/pipeline.h"
 
 #define SETTING(name) extern const Setting setting_##name;
 #include "repl/shell/settings.def"
@@ -46,7 +45,7 @@ void
 shell_free(Shell *shell)
 {
 	g_clear_pointer(&shell->draft, draft_free);
-	pipeline_free(shell->queue.pipeline);
+	g_clear_pointer(&shell->queue.pipeline, pipeline_free);
 	g_ptr_array_unref(shell->scripts);
 	workspace_close(shell->workspace);
 	g_free(shell);

@@ -2,11 +2,10 @@
 #ifndef HLOSH_REPL_SHELL_SHELL_H
 #define HLOSH_REPL_SHELL_SHELL_H
 
+#include "repl/model/pipeline.h"
 #include "repl/model/view.h"
 #include "repl/shell/draft.h"
 #include "repl/views/output.h"
-
-typedef struct Pipeline Pipeline;
 
 /* The passes that wait their turn. */
 typedef struct {

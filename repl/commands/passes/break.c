@@ -29,18 +29,6 @@ print_breakpoint(Output *out, const Breakpoint *breakpoint)
 	out_text(out, "breakpoint %" PRId64 ": %s\n", breakpoint->number, breakpoint->text);
 }
 
-/* A name may be one that a pass has yet to make, so this is no error. */
-static void
-note_if_idle(Shell *shell, Output *out, const Breakpoint *breakpoint)
-{
-	const HloModule *module = workspace_module(shell->workspace, NULL);
-	if (!module || !breakpoint->filter)
-		return;
-	g_autoptr(GPtrArray) matches = filter_select(breakpoint->filter, module);
-	if (matches->len == 0)
-		out_styled(out, STYLE_FAINT, "no instruction matches it yet\n");
-}
-
 static bool
 set_breakpoint(Shell *shell, const Call *call, GError **error)
 {
@@ -48,7 +36,12 @@ set_breakpoint(Shell *shell, const Call *call, GError **error)
 	if (!breakpoint)
 		return false;
 	print_breakpoint(call->out, breakpoint);
-	note_if_idle(shell, call->out, breakpoint);
+
+	/* A name may be one that a pass has yet to make, so this is no error. */
+	const HloModule *module = breakpoint->filter ? workspace_module(shell->workspace, NULL) : NULL;
+	g_autoptr(GPtrArray) matches = module ? filter_select(breakpoint->filter, module) : NULL;
+	if (matches && matches->len == 0)
+		out_styled(call->out, STYLE_FAINT, "no instruction matches it yet\n");
 	return true;
 }
 

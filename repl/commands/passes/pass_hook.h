@@ -1,5 +1,4 @@
-/* How another topic takes part in every run of a pass. repl/commands/passes/pass_hooks.def lists the hooks.
- */
+/* How another topic takes part in every run of a pass. */
 #ifndef HLOSH_REPL_COMMANDS_PASSES_PASS_HOOK_H
 #define HLOSH_REPL_COMMANDS_PASSES_PASS_HOOK_H
 
@@ -15,5 +14,7 @@ typedef struct {
 	 * the run's JSON object. Failing stops a pipeline, and leaves the revision. */
 	bool (*report)(Shell *shell, Trace *trace, Output *out, json_t *fields, GError **error);
 } PassHook;
+
+extern const PassHook hook_check, hook_cost, hook_layout;
 
 #endif

@@ -1,14 +1,14 @@
 /* :run, :step, :back, :continue and :abort. */
-#include "repl/commands/passes/pass_run.h"
 #include "repl/commands/passes/player.h"
 #include "repl/commands/pictures/pictures.h"
+#include "repl/model/questions/passes.h"
 
 static bool
-run_run(Shell *shell, const Call *call, GError **error)
+run_run(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
 {
-	Player player = player_of_call(shell, call);
+	player_begin(call);
 	g_autofree char *names = g_strjoinv(",", call->args);
-	return player_queue(&player, names, call, error) && player_continue(&player, error);
+	return player_queue(call, names, error) && player_continue(call, error);
 }
 
 static const CommandOption run_options[] = {
@@ -39,20 +39,10 @@ parse_count(const char *text, int64_t *count, GError **error)
 	return !text || parse_int(text, "the number of steps", 1, INT64_MAX, count, error);
 }
 
-/* Naming the pass that is half played goes on with it, rather than running it again from its middle. */
-static bool
-is_half_played(Shell *shell, const char *name)
-{
-	Workspace *ws = shell->workspace;
-	const Trace *trace = workspace_is_stepping(ws) ? workspace_trace(ws, NULL) : NULL;
-	return trace && trace->pass == pass_find(name, NULL);
-}
-
 static bool
 refuse_pass_options(const Call *call, GError **error)
 {
-	g_autoptr(GPtrArray) none = g_ptr_array_new();
-	json_auto_t *options = pass_options_of_call(call, none, NULL);
+	json_auto_t *options = pass_options_of_call(call, NULL, 0, NULL);
 	return options ||
 	       hlo_fail(error, "a pass takes its options when it starts; :abort, then name it with them");
 }
@@ -65,13 +55,15 @@ run_step(Shell *shell, const Call *call, GError **error)
 	int64_t count;
 	if (!parse_count(call->args[names ? 1 : 0], &count, error))
 		return false;
-	Player player = player_of_call(shell, call);
-	bool starts = names && !is_half_played(shell, names);
-	if (!(starts ? player_queue(&player, names, call, error) : refuse_pass_options(call, error)))
+	player_begin(call);
+	/* Naming the pass that is half played goes on with it, rather than running it again from its middle.
+	 */
+	const Trace *paused = names ? stepped_trace(shell->workspace) : NULL;
+	bool starts = names && !(paused && paused->pass == pass_find(names, NULL));
+	if (!(starts ? player_queue(call, names, error) : refuse_pass_options(call, error)) ||
+	    !player_step(call, count, error))
 		return false;
-	if (!player_step(&player, count, call_option(call, "--edits") != NULL, error))
-		return false;
-	view_after_step(shell, call->out);
+	view_after_step(call->shell, call->out);
 	return true;
 }
 
@@ -96,19 +88,18 @@ const Command command_step = {
 };
 
 static bool
-run_back(Shell *shell, const Call *call, GError **error)
+run_back(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
 {
-	Player player = player_of_call(shell, call);
+	player_begin(call);
 	if (call_option(call, "--break")) {
 		if (call->n_args || call_option(call, "--edits"))
 			return hlo_fail(error, "--break says by itself how far to go; leave the rest out");
-		return player_back_to_hit(&player, error);
+		return player_back_to_hit(call, error);
 	}
 	int64_t count;
-	if (!parse_count(call->args[0], &count, error) ||
-	    !player_back(&player, count, call_option(call, "--edits") != NULL, error))
+	if (!parse_count(call->args[0], &count, error) || !player_back(call, count, error))
 		return false;
-	view_after_step(shell, call->out);
+	view_after_step(call->shell, call->out);
 	return true;
 }
 
@@ -133,10 +124,10 @@ const Command command_back = {
 };
 
 static bool
-run_continue(Shell *shell, const Call *call, GError **error)
+run_continue(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
 {
-	Player player = player_of_call(shell, call);
-	return player_continue(&player, error);
+	player_begin(call);
+	return player_continue(call, error);
 }
 
 const Command command_continue = {
@@ -154,7 +145,16 @@ const Command command_continue = {
 static bool
 run_abort(Shell *shell, const Call *call, GError **error)
 {
-	return player_abort(&(Player){ .shell = shell, .out = call->out }, error);
+	Workspace *ws = shell->workspace;
+	if (!workspace_is_stepping(ws) && !player_waiting_pass(shell))
+		return hlo_fail(error, "no pass is under way; :undo takes back one that has finished");
+	if (workspace_is_stepping(ws) && !workspace_abort(ws, error))
+		return false;
+	g_clear_pointer(&shell->queue.pipeline, pipeline_free);
+	int64_t revision = workspace_current(ws).number;
+	out_text(call->out, "aborted; now at revision %" PRId64 "\n", revision);
+	out_field(call->out, "revision", json_integer(revision));
+	return true;
 }
 
 const Command command_abort = {

@@ -1,13 +1,11 @@
-#include "repl/shell/pipeline.h"
+#include "repl/model/pipeline.h"
 
 #include "passes/analysis/fingerprint.h"
-#include "repl/commands/passes/pass_run.h"
-#include "repl/model/words.h"
 
 enum { MOST_ROUNDS = 50 };
 
 Pipeline *
-pipeline_new(const char *names, const Call *call, GError **error)
+pipeline_new(const char *names, const HloModule *repeat_on, GError **error)
 {
 	g_autoptr(Pipeline) pipeline = g_new0(Pipeline, 1);
 	pipeline->passes = g_ptr_array_new();
@@ -24,17 +22,16 @@ pipeline_new(const char *names, const Call *call, GError **error)
 		hlo_set_error(error, "no pass is named; :passes lists them");
 		return NULL;
 	}
-	if (call_option(call, "--fix"))
+	if (repeat_on) {
 		pipeline->fingerprints = g_array_new(FALSE, FALSE, sizeof(uint64_t));
-	pipeline->options = pass_options_of_call(call, pipeline->passes, error);
-	return pipeline->options ? g_steal_pointer(&pipeline) : NULL;
+		pipeline_next_round(pipeline, repeat_on, NULL);
+	}
+	return g_steal_pointer(&pipeline);
 }
 
 void
 pipeline_free(Pipeline *pipeline)
 {
-	if (!pipeline)
-		return;
 	g_ptr_array_unref(pipeline->passes);
 	g_clear_pointer(&pipeline->fingerprints, g_array_unref);
 	json_decref(pipeline->options);
@@ -49,15 +46,6 @@ pipeline_next(const Pipeline *pipeline)
 }
 
 void
-pipeline_will_start(Pipeline *pipeline, const HloModule *module)
-{
-	if (!pipeline->fingerprints || pipeline->n_started)
-		return;
-	uint64_t fingerprint = module_fingerprint(module);
-	g_array_append_val(pipeline->fingerprints, fingerprint);
-}
-
-void
 pipeline_started(Pipeline *pipeline, const Trace *trace)
 {
 	pipeline->n_started++;
@@ -65,16 +53,9 @@ pipeline_started(Pipeline *pipeline, const Trace *trace)
 }
 
 bool
-pipeline_finished(Pipeline *pipeline, const HloModule *module, Output *out, GError **error)
+pipeline_next_round(Pipeline *pipeline, const HloModule *module, GError **error)
 {
-	if (!pipeline->fingerprints || pipeline_next(pipeline))
-		return true;
 	guint rounds = pipeline->fingerprints->len;
-	out_field(out, "rounds", json_integer(rounds));
-	if (!pipeline->changed) {
-		out_text(out, "a fixed point, after %s\n", words_count(rounds, "round").text);
-		return true;
-	}
 	uint64_t fingerprint = module_fingerprint(module);
 	for (guint i = 0; i < rounds; i++)
 		if (g_array_index(pipeline->fingerprints, uint64_t, i) == fingerprint)
@@ -86,6 +67,7 @@ pipeline_finished(Pipeline *pipeline, const HloModule *module, Output *out, GErr
 	if (rounds == MOST_ROUNDS)
 		return hlo_fail(error, "the module still changes after %d rounds, the limit; :diff shows how",
 		                MOST_ROUNDS);
+	g_array_append_val(pipeline->fingerprints, fingerprint);
 	pipeline->n_started = 0;
 	pipeline->changed = false;
 	return true;
