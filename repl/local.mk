@@ -44,7 +44,7 @@ libhlosh_a_SOURCES += \
 	repl/commands/pictures/pictures.h \
 	repl/commands/pictures/report.c \
 	repl/commands/pictures/request.c \
-	repl/commands/pictures/request.h \
+	repl/commands/pictures/viewer.c \
 	repl/commands/replication/assume.c \
 	repl/commands/replication/question.c \
 	repl/commands/replication/question.h \
@@ -173,8 +173,7 @@ libhlosh_a_SOURCES += \
 	repl/shell/trial.h \
 	repl/shell/version.c \
 	repl/shell/version.h \
-	repl/shell/viewer.c \
-	repl/shell/viewer.h \
+	repl/terminal/images.c \
 	repl/terminal/signals.c \
 	repl/terminal/signals.h \
 	repl/terminal/terminal.c \
@@ -215,11 +214,10 @@ libhlosh_a_SOURCES += \
 	repl/views/picture/drawing.c \
 	repl/views/picture/drawing.h \
 	repl/views/picture/overlays.c \
-	repl/views/picture/overlays.h \
 	repl/views/picture/step.c \
-	repl/views/picture/step.h \
+	repl/views/picture/text.c \
 	repl/views/picture/why.c \
-	repl/views/picture/why.h \
+	repl/views/report/history.c \
 	repl/views/report/instructions.c \
 	repl/views/report/revision.c \
 	repl/views/report/revision.h \

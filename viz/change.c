@@ -1,25 +1,28 @@
-#include "viz/change.h"
-
+/* Selecting a change. From each changed instruction in turn, a breadth-first search takes the changes that
+ * touch it and then their context, until there is no room. What both modules have is selected in both.
+ *
+ * Of a change too large to draw, small samples that stand apart are easier to read than one wide piece. */
 #include "ir/graph/query.h"
+#include "viz/selection.h"
 
-/* Of a change too large to draw, small samples that stand apart are easier to read than one wide piece. */
 enum { SAMPLE_NODES = 7, SAMPLE_FAN = 2 };
 
 typedef struct {
 	const Diff *diff;
 	Selection *before, *after;
 	size_t radius;
+	GArray *queue;  /* of ChangeVisit */
 	size_t n_nodes; /* a pair of counterparts takes one place */
 
 	bool is_sampled;
-	size_t sample_end;  /* the value of n_nodes at which this sample is full */
-	GHashTable *fenced; /* the neighbours of earlier samples */
-} Region;
+	size_t sample_end;    /* the value of n_nodes at which this sample is full */
+	GHashTable *excluded; /* the neighbours of earlier samples */
+} ChangeRegion;
 
 typedef struct {
 	HloInstr *instr;
 	size_t distance; /* from the nearest change */
-} Visit;
+} ChangeVisit;
 
 static bool
 is_before(const Diff *diff, const HloComputation *computation)
@@ -36,14 +39,14 @@ change_of(const Diff *diff, const HloInstr *instr)
 }
 
 static Selection *
-selection_of(const Region *region, const HloInstr *instr)
+selection_of(const ChangeRegion *region, const HloInstr *instr)
 {
 	return is_before(region->diff, instr->computation) ? region->before : region->after;
 }
 
 /* In a body that came or went as a whole, which its caller stands for. */
 static bool
-is_enclosed(const Diff *diff, const HloInstr *instr)
+is_in_unmatched_body(const Diff *diff, const HloInstr *instr)
 {
 	const HloComputation *computation = instr->computation;
 	HloComputation **others = is_before(diff, computation) ? diff->matching->computation_forward
@@ -52,36 +55,36 @@ is_enclosed(const Diff *diff, const HloInstr *instr)
 }
 
 static void
-choose_counterpart(Region *region, Visit visit, GArray *queue)
+choose_counterpart(ChangeRegion *region, ChangeVisit visit)
 {
 	HloInstr *other = matching_other(region->diff->matching, visit.instr);
-	if (!other || is_enclosed(region->diff, other))
+	if (!other || is_in_unmatched_body(region->diff, other))
 		return;
 	Selection *selection = selection_of(region, other);
 	if (!selection_has(selection, other) && selection_add(selection, other))
-		g_array_append_val(queue, ((Visit){ other, visit.distance }));
+		g_array_append_val(region->queue, ((ChangeVisit){ other, visit.distance }));
 }
 
 static void
-choose(Region *region, Visit visit, GArray *queue)
+choose(ChangeRegion *region, ChangeVisit visit)
 {
 	Selection *selection = selection_of(region, visit.instr);
 	if (selection_has(selection, visit.instr))
 		return;
 	bool is_apart =
-	    region->n_nodes < region->sample_end && !g_hash_table_contains(region->fenced, visit.instr);
+	    region->n_nodes < region->sample_end && !g_hash_table_contains(region->excluded, visit.instr);
 	if ((region->is_sampled && !is_apart) || region->n_nodes >= selection->limit ||
 	    !selection_add(selection, visit.instr)) {
 		region->after->cut = true;
 		return;
 	}
 	region->n_nodes++;
-	g_array_append_val(queue, visit);
-	choose_counterpart(region, visit, queue);
+	g_array_append_val(region->queue, visit);
+	choose_counterpart(region, visit);
 }
 
 static void
-choose_neighbours(Region *region, Visit visit, Direction direction, GArray *queue)
+choose_neighbours(ChangeRegion *region, ChangeVisit visit, Direction direction)
 {
 	g_autoptr(GPtrArray) neighbours =
 	    selection_neighbours(selection_of(region, visit.instr), visit.instr, direction);
@@ -90,37 +93,38 @@ choose_neighbours(Region *region, Visit visit, Direction direction, GArray *queu
 		HloInstr *neighbour = neighbours->pdata[i];
 		if (change_of(region->diff, neighbour) != CHANGE_NONE) {
 			if (visit.distance == 0 && n_changed++ < fan)
-				choose(region, (Visit){ neighbour, 0 }, queue);
+				choose(region, (ChangeVisit){ neighbour, 0 });
 		} else if (visit.distance < region->radius && neighbours->len <= fan) {
-			choose(region, (Visit){ neighbour, visit.distance + 1 }, queue);
+			choose(region, (ChangeVisit){ neighbour, visit.distance + 1 });
 		}
 	}
 }
 
 static void
-fence_off(Region *region, const HloInstr *instr, Direction direction)
+exclude_neighbours(ChangeRegion *region, const HloInstr *instr, Direction direction)
 {
 	g_autoptr(GPtrArray) neighbours = selection_neighbours(selection_of(region, instr), instr, direction);
 	for (size_t i = 0; i < neighbours->len; i++) {
-		g_hash_table_add(region->fenced, neighbours->pdata[i]);
-		g_hash_table_add(region->fenced,
+		g_hash_table_add(region->excluded, neighbours->pdata[i]);
+		g_hash_table_add(region->excluded,
 		                 matching_other(region->diff->matching, neighbours->pdata[i]));
 	}
 }
 
 static void
-spread(Region *region, GArray *queue)
+spread(ChangeRegion *region)
 {
-	for (size_t i = 0; i < queue->len; i++) {
-		Visit visit = g_array_index(queue, Visit, i);
-		choose_neighbours(region, visit, TOWARDS_INPUTS, queue);
-		choose_neighbours(region, visit, TOWARDS_USERS, queue);
+	for (size_t i = 0; i < region->queue->len; i++) {
+		ChangeVisit visit = g_array_index(region->queue, ChangeVisit, i);
+		choose_neighbours(region, visit, TOWARDS_INPUTS);
+		choose_neighbours(region, visit, TOWARDS_USERS);
 	}
-	for (size_t i = 0; region->is_sampled && i < queue->len; i++) {
-		fence_off(region, g_array_index(queue, Visit, i).instr, TOWARDS_INPUTS);
-		fence_off(region, g_array_index(queue, Visit, i).instr, TOWARDS_USERS);
+	for (size_t i = 0; region->is_sampled && i < region->queue->len; i++) {
+		exclude_neighbours(region, g_array_index(region->queue, ChangeVisit, i).instr,
+		                   TOWARDS_INPUTS);
+		exclude_neighbours(region, g_array_index(region->queue, ChangeVisit, i).instr, TOWARDS_USERS);
 	}
-	g_array_set_size(queue, 0);
+	g_array_set_size(region->queue, 0);
 	region->sample_end = region->n_nodes + SAMPLE_NODES;
 }
 
@@ -134,63 +138,63 @@ compare_seeds(const void *a, const void *b)
 }
 
 static void
-spread_from_each(Region *region, GPtrArray *changes, GArray *queue)
+spread_from_each(ChangeRegion *region, GPtrArray *changes)
 {
-	g_autoptr(GPtrArray) seeds = g_ptr_array_new();
-	g_ptr_array_extend(seeds, changes, NULL, NULL);
+	g_autoptr(GPtrArray) seeds = g_ptr_array_copy(changes, NULL, NULL);
 	g_ptr_array_sort(seeds, compare_seeds);
 	for (size_t i = 0; i < seeds->len; i++) {
-		if (is_enclosed(region->diff, seeds->pdata[i]))
+		if (is_in_unmatched_body(region->diff, seeds->pdata[i]))
 			continue;
 		if (region->is_sampled && region->n_nodes > 0 && region->sample_end > region->after->limit) {
 			region->after->cut = true;
 			return;
 		}
-		choose(region, (Visit){ seeds->pdata[i], 0 }, queue);
-		spread(region, queue);
+		choose(region, (ChangeVisit){ seeds->pdata[i], 0 });
+		spread(region);
 	}
 }
 
 static void
-queue_chosen(Region *region, const Selection *selection, GArray *queue)
+queue_chosen(ChangeRegion *region, const Selection *selection)
 {
 	for (size_t i = 0; i < selection->instrs->len; i++)
-		g_array_append_val(queue, ((Visit){ selection->instrs->pdata[i], 0 }));
+		g_array_append_val(region->queue, ((ChangeVisit){ selection->instrs->pdata[i], 0 }));
 	region->n_nodes += selection->instrs->len;
 }
 
 static size_t
-count_unenclosed(const Diff *diff, const GPtrArray *changes)
+count_seeds(const Diff *diff, const GPtrArray *changes)
 {
 	size_t count = 0;
 	for (size_t i = 0; i < changes->len; i++)
-		count += !is_enclosed(diff, changes->pdata[i]);
+		count += !is_in_unmatched_body(diff, changes->pdata[i]);
 	return count;
 }
 
 void
 change_select(const Diff *diff, Selection *before, Selection *after, size_t radius, bool expand)
 {
-	size_t n_changes = count_unenclosed(diff, diff->added) + count_unenclosed(diff, diff->removed) +
-	                   count_unenclosed(diff, diff->changed);
-	g_autoptr(GHashTable) fenced = g_hash_table_new(NULL, NULL);
-	Region region = { diff,
-		          before,
-		          after,
-		          radius,
-		          .is_sampled = n_changes > after->limit,
-		          .sample_end = SIZE_MAX,
-		          .fenced = fenced };
-	g_autoptr(GArray) queue = g_array_new(false, false, sizeof(Visit));
-	queue_chosen(&region, before, queue);
-	queue_chosen(&region, after, queue);
+	size_t n_changes = count_seeds(diff, diff->added) + count_seeds(diff, diff->removed) +
+	                   count_seeds(diff, diff->changed);
+	g_autoptr(GHashTable) excluded = g_hash_table_new(NULL, NULL);
+	g_autoptr(GArray) queue = g_array_new(false, false, sizeof(ChangeVisit));
+	ChangeRegion region = { diff,
+		                before,
+		                after,
+		                radius,
+		                queue,
+		                .is_sampled = n_changes > after->limit,
+		                .sample_end = SIZE_MAX,
+		                .excluded = excluded };
+	queue_chosen(&region, before);
+	queue_chosen(&region, after);
 	for (size_t i = 0, n = queue->len; i < n; i++)
-		choose_counterpart(&region, g_array_index(queue, Visit, i), queue);
-	spread(&region, queue);
+		choose_counterpart(&region, g_array_index(queue, ChangeVisit, i));
+	spread(&region);
 
-	spread_from_each(&region, diff->added, queue);
-	spread_from_each(&region, diff->removed, queue);
-	spread_from_each(&region, diff->changed, queue);
+	spread_from_each(&region, diff->added);
+	spread_from_each(&region, diff->removed);
+	spread_from_each(&region, diff->changed);
 	if (expand) {
 		/* The region may have taken all the room there was. */
 		before->limit *= 3;

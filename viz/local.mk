@@ -1,15 +1,14 @@
 libhlosh_a_SOURCES += \
+	viz/build.c \
 	viz/change.c \
-	viz/change.h \
 	viz/curve.c \
 	viz/curve.h \
-	viz/face.c \
-	viz/face.h \
-	viz/overlay.c \
-	viz/overlay.h \
-	viz/page.h \
-	viz/paint.c \
-	viz/paint.h \
+	viz/dot.c \
+	viz/dot.h \
+	viz/dot_text.c \
+	viz/node.h \
+	viz/node_paint.c \
+	viz/node_text.c \
 	viz/picture.c \
 	viz/picture.h \
 	viz/render.c \
@@ -18,30 +17,20 @@ libhlosh_a_SOURCES += \
 	viz/report.h \
 	viz/scene.c \
 	viz/scene.h \
-	viz/scene_json.c \
-	viz/scene_json.h \
 	viz/selection.c \
 	viz/selection.h \
 	viz/stack.c \
-	viz/stack.h \
 	viz/text_graph.c \
-	viz/text_graph.h \
-	viz/tint.c \
-	viz/tint.h
+	viz/text_graph.h
 
 # Only hlosh-draw links Graphviz, and it does not link readline: their licences clash.
 hlosh_draw_CPPFLAGS = -I$(top_srcdir) -D_GNU_SOURCE $(DRAW_CFLAGS)
-hlosh_draw_LDADD = libhlosh.a $(DRAW_LIBS) -lm
+hlosh_draw_LDADD = $(DRAW_LIBS)
 hlosh_draw_SOURCES = \
 	viz/draw/graph.c \
 	viz/draw/graph.h \
-	viz/draw/label.c \
-	viz/draw/label.h \
 	viz/draw/main.c \
-	viz/draw/panels.c \
-	viz/draw/panels.h \
-	viz/draw/plot.c \
-	viz/draw/plot.h
+	viz/draw/panels.c
 
 # The report's page is built into the binary. Its scripts are joined into one, in this order.
 page_scripts = viz/page/data.js viz/page/dom.js viz/page/timeline.js viz/page/camera.js viz/page/graph.js \

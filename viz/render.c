@@ -4,7 +4,7 @@
 #include <sysexits.h>
 
 #include "ir/base/child.h"
-#include "viz/scene_json.h"
+#include "viz/dot.h"
 
 enum { VERSION_DEADLINE_MS = 20000, EXIT_NO_LIBRARY = 127 };
 
@@ -73,10 +73,9 @@ run_draw(const char *option, GBytes *input, int64_t deadline_ms, GError **error)
 }
 
 GBytes *
-render_request(json_t *request, const Scene *scene, PictureFormat format, int64_t deadline_ms, GError **error)
+render_request(json_t *request, PictureFormat format, int64_t deadline_ms, GError **error)
 {
 	json_object_set_new(request, "format", json_string(format_names[format]));
-	json_object_set_new(request, "scene", scene_to_json(scene));
 	char *text = json_dumps(request, JSON_COMPACT);
 	json_decref(request);
 	g_autoptr(GBytes) input = g_bytes_new_take(text, strlen(text));
@@ -86,7 +85,7 @@ render_request(json_t *request, const Scene *scene, PictureFormat format, int64_
 GBytes *
 render_scene(const Scene *scene, PictureFormat format, int64_t deadline_ms, GError **error)
 {
-	return render_request(json_object(), scene, format, deadline_ms, error);
+	return render_request(dot_request(scene), format, deadline_ms, error);
 }
 
 char *

@@ -14,9 +14,8 @@ bool format_of_path(const char *path, PictureFormat *format, GError **error);
 /* Followed by a NUL. Stops at the deadline and on Ctrl-C. */
 GBytes *render_scene(const Scene *scene, PictureFormat format, int64_t deadline_ms, GError **error);
 
-/* The same with further members of the request, which viz/draw/main.c lists. Takes over `request`. */
-GBytes *render_request(json_t *request, const Scene *scene, PictureFormat format, int64_t deadline_ms,
-                       GError **error);
+/* The same for what dot_request gives, which it takes over. */
+GBytes *render_request(json_t *request, PictureFormat format, int64_t deadline_ms, GError **error);
 
 /* The version of the Graphviz that draws. The caller frees it. */
 char *render_graphviz_version(GError **error);

@@ -3,15 +3,17 @@
 #include <stdlib.h>
 #include <zlib.h>
 
-#include "viz/page.h"
 #include "viz/render.h"
 
-enum { HEADING_CHARACTERS = 400, SHA256_BYTES = 32 };
+enum { LINE_CHARACTERS = 400, SHA256_BYTES = 32 };
+
+/* The sources in viz/page/, which the build turns into these strings. */
+extern const unsigned char page_body[], page_style[], page_script[];
 
 json_t *
-report_text(const char *bytes, size_t most)
+report_line(const char *bytes)
 {
-	g_autofree char *text = plain_text(bytes, most);
+	g_autofree char *text = plain_text(bytes, LINE_CHARACTERS);
 	return json_string(text);
 }
 
@@ -29,7 +31,7 @@ json_of_legend(const Scene *scene)
 	for (size_t i = 0; i < scene->legend->len; i++) {
 		const LegendEntry *entry = &g_array_index(scene->legend, LegendEntry, i);
 		json_t *item = json_of_colours(entry->look.fill, entry->look.stroke);
-		json_object_set_new(item, "text", report_text(entry->text, HEADING_CHARACTERS));
+		json_object_set_new(item, "text", report_line(entry->text));
 		json_array_append_new(legend, item);
 	}
 	return legend;
@@ -40,14 +42,14 @@ number_nodes(Scene *scene, InstrNumbering number, void *data)
 {
 	json_t *numbers = json_object();
 	for (size_t i = 0; i < scene->nodes->len; i++) {
-		for (Side side = 0; side < SIDE_COUNT; side++) {
-			SceneFace *face = &((SceneNode *)scene->nodes->pdata[i])->faces[side];
-			if (!face->instr)
+		for (SceneSide side = 0; side < SIDE_COUNT; side++) {
+			NodeBox *box = &((SceneNode *)scene->nodes->pdata[i])->boxes[side];
+			if (!box->instr)
 				continue;
-			face->tooltip = NULL;
+			box->tooltip = NULL;
 			g_autofree char *id =
 			    scene_node_id(i, scene->form == SCENE_SIDE_BY_SIDE ? side : BOTH_SIDES);
-			json_object_set_new(numbers, id, json_integer((json_int_t)number(face->instr, data)));
+			json_object_set_new(numbers, id, json_integer((json_int_t)number(box->instr, data)));
 		}
 	}
 	return numbers;
@@ -58,10 +60,10 @@ report_graph(Scene *scene, int64_t deadline_ms, InstrNumbering number, void *dat
 {
 	json_t *notes = json_array();
 	for (size_t i = 0; i < scene->notes->len; i++)
-		json_array_append_new(notes, report_text(scene->notes->pdata[i], HEADING_CHARACTERS));
+		json_array_append_new(notes, report_line(scene->notes->pdata[i]));
 	json_t *graph =
-	    json_pack("{s:o, s:o, s:o, s:o}", "title", report_text(scene->title, HEADING_CHARACTERS), "notes",
-	              notes, "legend", json_of_legend(scene), "nodes", number_nodes(scene, number, data));
+	    json_pack("{s:o, s:o, s:o, s:o}", "title", report_line(scene->title), "notes", notes, "legend",
+	              json_of_legend(scene), "nodes", number_nodes(scene, number, data));
 	scene->title = NULL;
 	if (scene->nodes->len == 0)
 		return graph;
@@ -71,7 +73,7 @@ report_graph(Scene *scene, int64_t deadline_ms, InstrNumbering number, void *dat
 	if (svg)
 		json_object_set_new(graph, "svg", json_string(strstr(g_bytes_get_data(svg, NULL), "<svg")));
 	else
-		json_array_append_new(notes, report_text(error->message, HEADING_CHARACTERS));
+		json_array_append_new(notes, report_line(error->message));
 	return graph;
 }
 

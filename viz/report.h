@@ -19,7 +19,7 @@ typedef size_t (*InstrNumbering)(const HloInstr *instr, void *data);
  * The page shows titles and whole instructions itself, so the scene loses its title and tooltips. */
 json_t *report_graph(Scene *scene, int64_t deadline_ms, InstrNumbering number, void *data);
 
-/* A JSON string as plain_text makes it. */
-json_t *report_text(const char *bytes, size_t most);
+/* A JSON string as plain_text makes it, short enough for a line of the page. */
+json_t *report_line(const char *bytes);
 
 #endif

@@ -3,6 +3,15 @@
 enum { LINE_CHARACTERS = 56, DETAIL_CHARACTERS = 38 };
 enum { REPLACEMENT_CHARACTER = 0xFFFD };
 
+const TintColours tint_colours[TINT_COUNT] = {
+	[TINT_NONE] = { "#ffffff", "#aab3be" },   [TINT_BLUE] = { "#d9eaf8", "#0072b2" },
+	[TINT_ORANGE] = { "#fddfa6", "#b87700" }, [TINT_GREEN] = { "#cdeee0", "#00805d" },
+	[TINT_PURPLE] = { "#f0dbee", "#a4559b" }, [TINT_YELLOW] = { "#fcf6c5", "#8f8200" },
+	[TINT_RED] = { "#fbd9cb", "#c84f00" },    [TINT_HEAT_1] = { "#fff6e5", "#d9b678" },
+	[TINT_HEAT_2] = { "#fee0b0", "#cf9440" }, [TINT_HEAT_3] = { "#fdbe7c", "#bf6c16" },
+	[TINT_HEAT_4] = { "#f7965a", "#9e4206" }, [TINT_GREY] = { "#eceff3", "#aab3be" },
+};
+
 static void
 append_printable(GString *out, const char *from, const char *to)
 {
@@ -31,7 +40,7 @@ plain_text(const char *bytes, size_t most)
 }
 
 char *
-scene_node_id(size_t index, Side side)
+scene_node_id(size_t index, SceneSide side)
 {
 	static const char *const prefixes[] = {
 		[SIDE_BEFORE] = "before", [SIDE_AFTER] = "after", [BOTH_SIDES] = "n"
@@ -43,8 +52,8 @@ static void
 free_node(void *data)
 {
 	SceneNode *node = data;
-	for (Side side = 0; side < SIDE_COUNT; side++)
-		g_clear_pointer(&node->faces[side].lines, g_array_unref);
+	for (SceneSide side = 0; side < SIDE_COUNT; side++)
+		g_clear_pointer(&node->boxes[side].lines, g_array_unref);
 	g_free(node);
 }
 
@@ -54,7 +63,7 @@ scene_new(SceneForm form)
 	Scene *scene = g_new(Scene, 1);
 	*scene = (Scene){
 		.form = form,
-		.notes = g_ptr_array_new_with_free_func(g_free),
+		.notes = g_ptr_array_new(),
 		.legend = g_array_new(false, false, sizeof(LegendEntry)),
 		.clusters = g_ptr_array_new_with_free_func(g_free),
 		.nodes = g_ptr_array_new_with_free_func(free_node),
@@ -67,8 +76,6 @@ scene_new(SceneForm form)
 void
 scene_free(Scene *scene)
 {
-	if (!scene)
-		return;
 	g_ptr_array_unref(scene->notes);
 	g_array_unref(scene->legend);
 	g_ptr_array_unref(scene->clusters);
@@ -116,19 +123,16 @@ scene_add_edge(Scene *scene, SceneNode *from, SceneNode *to, EdgeKind kind)
 }
 
 void
-scene_add_line(Scene *scene, SceneFace *face, LineKind kind, const char *text)
+scene_add_line(Scene *scene, NodeBox *box, LineKind kind, const char *format, ...)
 {
+	va_list args;
+	va_start(args, format);
+	g_autofree char *text = g_strdup_vprintf(format, args);
+	va_end(args);
 	g_autofree char *shown = plain_text(text, kind == LINE_DETAIL ? DETAIL_CHARACTERS : LINE_CHARACTERS);
-	if (!face->lines)
-		face->lines = g_array_new(false, false, sizeof(SceneLine));
-	SceneLine line = { kind, g_string_chunk_insert(scene->strings, shown) };
-	g_array_append_val(face->lines, line);
-}
-
-void
-scene_add_note(Scene *scene, const char *text)
-{
-	g_ptr_array_add(scene->notes, g_strdup(text));
+	if (!box->lines)
+		box->lines = g_array_new(false, false, sizeof(SceneLine));
+	g_array_append_val(box->lines, ((SceneLine){ kind, g_string_chunk_insert(scene->strings, shown) }));
 }
 
 void

@@ -1,15 +1,40 @@
 /* A picture as plain data: what is drawn, but neither where nor in which format.
- * A before and after picture is one scene, whose parts belong to one side or to both. */
+ * A before and after picture is one scene, whose parts belong to one side or to both. So a node that both
+ * sides have is laid out once, and stands at the same place in each. Graphviz, the text graph and the
+ * report all draw from a scene. */
 #ifndef HLOSH_VIZ_SCENE_H
 #define HLOSH_VIZ_SCENE_H
 
 #include "ir/graph/module.h"
-#include "viz/tint.h"
+
+/* The palette, in the order of a legend. The hues are Okabe and Ito's, which stay apart under colour
+ * blindness. */
+typedef enum {
+	TINT_NONE,
+	TINT_BLUE,
+	TINT_ORANGE,
+	TINT_GREEN,
+	TINT_PURPLE,
+	TINT_YELLOW,
+	TINT_RED,
+	TINT_HEAT_1, /* a scale, from little to much */
+	TINT_HEAT_2,
+	TINT_HEAT_3,
+	TINT_HEAT_4,
+	TINT_GREY,
+	TINT_COUNT,
+} Tint;
+
+typedef struct {
+	const char *fill, *stroke;
+} TintColours;
+
+extern const TintColours tint_colours[TINT_COUNT];
 
 /* A picture of one state has only an AFTER. */
-typedef enum { SIDE_BEFORE, SIDE_AFTER, SIDE_COUNT } Side;
+typedef enum { SIDE_BEFORE, SIDE_AFTER, SIDE_COUNT } SceneSide;
 
-/* As one graph, each part as its later side has it. */
+/* One graph of both sides. A part that both have is shown as the later side has it. */
 #define BOTH_SIDES SIDE_COUNT
 
 typedef enum {
@@ -25,11 +50,11 @@ typedef struct {
 	const char *text;
 } SceneLine;
 
-typedef enum { OUTLINE_THIN, OUTLINE_THICK, OUTLINE_DASHED, OUTLINE_MARKED } Outline;
+typedef enum { OUTLINE_THIN, OUTLINE_THICK, OUTLINE_DASHED, OUTLINE_MARKED } NodeOutline;
 
 typedef struct {
 	Tint fill, stroke;
-	Outline outline;
+	NodeOutline outline;
 } Look;
 
 /* A node as one side shows it. */
@@ -38,7 +63,7 @@ typedef struct {
 	GArray *lines;         /* of SceneLine; NULL if the side lacks the node */
 	const char *tooltip;
 	Look look;
-} SceneFace;
+} NodeBox;
 
 typedef struct SceneCluster SceneCluster;
 struct SceneCluster {
@@ -51,7 +76,7 @@ struct SceneCluster {
 typedef struct {
 	size_t index;
 	const SceneCluster *cluster; /* may be NULL */
-	SceneFace faces[SIDE_COUNT];
+	NodeBox boxes[SIDE_COUNT];
 	bool is_stub; /* the end of edges that are not drawn */
 } SceneNode;
 
@@ -87,6 +112,7 @@ typedef struct {
 	GPtrArray *clusters;                 /* parents first */
 	GPtrArray *nodes;
 	GPtrArray *edges;
+	int most_pixels; /* a PNG is scaled down until neither side is longer; 0: any size */
 	GStringChunk *strings;
 } Scene;
 
@@ -101,10 +127,13 @@ SceneCluster *scene_add_cluster(Scene *scene, const SceneCluster *parent);
 SceneNode *scene_add_node(Scene *scene, const SceneCluster *cluster);
 SceneEdge *scene_add_edge(Scene *scene, SceneNode *from, SceneNode *to, EdgeKind kind);
 
-/* Copies `text`; a long one loses its middle. */
-void scene_add_line(Scene *scene, SceneFace *face, LineKind kind, const char *text);
+/* A long line loses its middle. */
+void scene_add_line(Scene *scene, NodeBox *box, LineKind kind, const char *format, ...) G_GNUC_PRINTF(4, 5);
 
-void scene_add_note(Scene *scene, const char *text);
+#define scene_add_note(scene, ...) g_ptr_array_add((scene)->notes, (char *)scene_text(scene, __VA_ARGS__))
+
+/* Adds EDGE_SPACERs that hang the unconnected parts below one another, in columns. */
+void scene_stack_parts(Scene *scene);
 
 /* Each text once, in the order of the tints. */
 void scene_add_legend(Scene *scene, Look look, const char *text);
@@ -114,19 +143,20 @@ void scene_add_legend(Scene *scene, Look look, const char *text);
 char *plain_text(const char *bytes, size_t most);
 
 /* A node's id in DOT and SVG: "before3", "after3", or "n3" for BOTH_SIDES. The caller frees it. */
-char *scene_node_id(size_t index, Side side);
+char *scene_node_id(size_t index, SceneSide side);
 
-/* The side that shows a part in a picture of one graph: the later, if it has the part. */
-static inline Side
-scene_later_side(const void *after)
+/* What a side has of a cluster's titles or an edge's labels; for BOTH_SIDES, the later one if there is one.
+ */
+static inline const char *
+scene_side_text(const char *const texts[SIDE_COUNT], SceneSide side)
 {
-	return after ? SIDE_AFTER : SIDE_BEFORE;
+	return texts[side != BOTH_SIDES ? side : texts[SIDE_AFTER] ? SIDE_AFTER : SIDE_BEFORE];
 }
 
-static inline const SceneFace *
-scene_later_face(const SceneNode *node)
+static inline const NodeBox *
+scene_later_box(const SceneNode *node)
 {
-	return &node->faces[scene_later_side(node->faces[SIDE_AFTER].lines)];
+	return &node->boxes[node->boxes[SIDE_AFTER].lines ? SIDE_AFTER : SIDE_BEFORE];
 }
 
 #endif

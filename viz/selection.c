@@ -19,8 +19,6 @@ selection_new(HloModule *module, size_t limit)
 void
 selection_free(Selection *selection)
 {
-	if (!selection)
-		return;
 	hlo_module_unref(selection->module);
 	g_ptr_array_unref(selection->instrs);
 	g_hash_table_unref(selection->chosen);
@@ -134,9 +132,8 @@ advance(Selection *selection, GPtrArray *frontier, Direction direction)
 void
 selection_grow(Selection *selection, size_t radius)
 {
-	g_autoptr(GPtrArray) above = g_ptr_array_new(), below = g_ptr_array_new();
-	g_ptr_array_extend(above, selection->instrs, NULL, NULL);
-	g_ptr_array_extend(below, selection->instrs, NULL, NULL);
+	g_autoptr(GPtrArray) above = g_ptr_array_copy(selection->instrs, NULL, NULL);
+	g_autoptr(GPtrArray) below = g_ptr_array_copy(selection->instrs, NULL, NULL);
 	for (size_t distance = 0; distance < radius && above->len + below->len > 0; distance++) {
 		advance(selection, above, TOWARDS_INPUTS);
 		advance(selection, below, TOWARDS_USERS);
@@ -180,9 +177,7 @@ selection_expand(Selection *selection)
 {
 	for (size_t i = 0; i < selection->instrs->len; i++) {
 		const HloInstr *instr = selection->instrs->pdata[i];
-		if (!instr_has_bodies(instr))
-			continue;
-		for (size_t k = 0; k < instr->n_called; k++)
+		for (size_t k = 0; instr_has_bodies(instr) && k < instr->n_called; k++)
 			add_whole(selection, instr->called[k]);
 	}
 }

@@ -1,8 +1,10 @@
-/* Which instructions of a module a picture shows. */
+/* Which instructions of a module a picture shows. A selection grows outwards from a few, nearest first, until
+ * it reaches its limit. Constants, get-tuple-elements and broadcast scalars are folded: they take no node,
+ * and their users show them. */
 #ifndef HLOSH_VIZ_SELECTION_H
 #define HLOSH_VIZ_SELECTION_H
 
-#include "ir/graph/module.h"
+#include "history/diff/diff.h"
 
 typedef struct {
 	HloModule *module;
@@ -20,7 +22,6 @@ enum { SELECTION_FAN = 6 };
 /* Holds a reference to the module, which must stay unedited. */
 Selection *selection_new(HloModule *module, size_t limit);
 void selection_free(Selection *selection);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Selection, selection_free)
 
 bool selection_has(const Selection *selection, const HloInstr *instr);
 
@@ -47,5 +48,17 @@ HloInstr *selection_source(const Selection *selection, HloInstr *operand);
 
 /* Each neighbour once, chosen or not, looking through what is folded. Control edges count. */
 GPtrArray *selection_neighbours(const Selection *selection, const HloInstr *instr, Direction direction);
+
+typedef enum { CHANGE_NONE, CHANGE_ADDED, CHANGE_REMOVED, CHANGE_EDITED } Change;
+
+/* For an instruction of either module. */
+Change change_of(const Diff *diff, const HloInstr *instr);
+
+/* Selects what a before and after picture shows: the changes, each with `radius` edges of context. What the
+ * selections already hold comes first. The bodies of calls that came or went stay closed unless `expand`. */
+void change_select(const Diff *diff, Selection *before, Selection *after, size_t radius, bool expand);
+
+/* How many of the added, removed and changed instructions have a node. */
+size_t change_count_shown(const Diff *diff, const Selection *before, const Selection *after);
 
 #endif

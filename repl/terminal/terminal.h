@@ -47,4 +47,14 @@ void terminal_error(const char *message);
  * standard output is no pipe. */
 void terminal_start_job(void);
 
+/* Kitty and iTerm2 show nothing for an image with a longer side. */
+enum { TERMINAL_MOST_PIXELS = 10000 };
+
+/* "kitty" or "iterm2" if the environment tells of a terminal that shows images; otherwise NULL. */
+const char *terminal_image_protocol(void);
+bool terminal_is_multiplexed(void);
+
+/* The escape sequence that shows a PNG, and a line end. */
+GString *terminal_image(const char *protocol, GBytes *png);
+
 #endif

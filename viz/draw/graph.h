@@ -1,40 +1,23 @@
-/* The parts of a scene as cgraph objects. */
+/* The members of a request as cgraph objects. The program ends soon, so nothing is freed. */
 #ifndef HLOSH_VIZ_DRAW_GRAPH_H
 #define HLOSH_VIZ_DRAW_GRAPH_H
 
+#include <glib.h>
 #include <gvc.h>
+#include <jansson.h>
+#include <stdbool.h>
 
-#include "viz/scene.h"
+/* An empty graph with the request's defaults and attributes. */
+Agraph_t *graph_new(json_t *request);
 
-/* The objects made for a scene's parts, by index. A part that was not drawn has NULL. */
-typedef struct {
-	Agraph_t **clusters;
-	Agnode_t **nodes;
-	Agedge_t **edges;
-} GraphParts;
-
-void graph_parts_clear(GraphParts *parts);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(GraphParts, graph_parts_clear)
-
-/* An empty graph with the fonts and spacing of all pictures, and the scene's heading and legend. */
-Agraph_t *graph_new(const Scene *scene);
-
-/* Adds the parts of one side, or of BOTH_SIDES. */
-GraphParts graph_add_parts(Agraph_t *graph, const Scene *scene, Side wanted);
-
-/* Lays it out, unless the format is "dot". A graph whose places are given names its own `layout`. */
-bool graph_write(GVC_t *context, Agraph_t *graph, const char *format, FILE *out);
+/* Gives the cluster, node or edge made for each part, or NULL where the list has none. */
+void **graph_add_parts(Agraph_t *graph, json_t *parts);
 
 /* For graphs, nodes and edges. */
-void graph_set(void *object, const char *name, const char *value);
-void graph_set_numbers(void *object, const char *name, const double *numbers, size_t count);
-void graph_set_label(void *object, const GString *html);
+void graph_set(void *object, const char *name, const char *format, ...) G_GNUC_PRINTF(3, 4);
+void graph_set_all(void *object, json_t *attributes);
 
-/* As Graphviz reads it in any locale. */
-void graph_append_number(GString *out, double number);
-
-/* A node without a frame, for a graph whose positions are given. */
-Agnode_t *graph_add_text(Agraph_t *graph, pointf centre, const char *text, int points, const char *colour,
-                         bool bold);
+/* The request's panels side by side, with all positions given. NULL if the layout fails. */
+Agraph_t *graph_of_panels(GVC_t *context, json_t *request);
 
 #endif

@@ -1,51 +1,44 @@
-#include "viz/draw/panels.h"
+/* Before and after, side by side. Both sides are first laid out as one graph, the plan. Each panel then takes
+ * its positions from the plan, so that what did not change stands at the same place in both. */
+#include "viz/draw/graph.h"
 
 /* In points. */
-enum { PANEL_MARGIN = 14, PANEL_GAP = 16, TITLE_HEIGHT = 26, TITLE_CHARACTER_WIDTH = 8 };
+enum { PANEL_MARGIN = 14, PANEL_GAP = 16, TITLE_HEIGHT = 26 };
 
 static void
-set_size(Agnode_t *node, double width, double height)
+copy_size(Agnode_t *node, Agnode_t *laid_out)
 {
-	graph_set_numbers(node, "width", &width, 1);
-	graph_set_numbers(node, "height", &height, 1);
+	graph_set(node, "width", "%.2f", ND_width(laid_out));
+	graph_set(node, "height", "%.2f", ND_height(laid_out));
 }
 
-/* The shared plan shows the later faces; this leaves room for the earlier ones too. */
+/* The plan has the later side's words on each node; this leaves room for the earlier ones too. */
 static bool
-leave_room(GVC_t *context, const Scene *scene, const GraphParts *plan)
+leave_room(GVC_t *context, Agraph_t *scratch, json_t *earlier_parts, void **plan)
 {
-	Agraph_t *graph = graph_new(scene);
-	g_auto(GraphParts) earlier = graph_add_parts(graph, scene, SIDE_BEFORE);
-	for (Agnode_t *node = agfstnode(graph); node; node = agnxtnode(graph, node))
+	g_autofree void **earlier = graph_add_parts(scratch, earlier_parts);
+	for (Agnode_t *node = agfstnode(scratch); node; node = agnxtnode(scratch, node))
 		graph_set(node, "pos", "0,0");
-	graph_set(graph, "splines", "none");
-	if (gvLayout(context, graph, "nop") != 0)
+	graph_set(scratch, "splines", "none");
+	if (gvLayout(context, scratch, "nop") != 0)
 		return false;
-	for (size_t i = 0; i < scene->nodes->len; i++)
-		if (earlier.nodes[i])
-			set_size(plan->nodes[i], ND_width(earlier.nodes[i]), ND_height(earlier.nodes[i]));
+	for (size_t i = 0; i < json_array_size(earlier_parts); i++)
+		if (earlier[i] && AGTYPE(earlier[i]) == AGNODE)
+			copy_size(plan[i], earlier[i]);
 	return true;
 }
 
 static void
 set_point(void *object, const char *name, pointf point, double shift)
 {
-	graph_set_numbers(object, name, (double[]){ point.x + shift, point.y }, 2);
+	graph_set(object, name, "%.2f,%.2f", point.x + shift, point.y);
 }
 
 static void
 set_box(Agraph_t *cluster, boxf box, double shift)
 {
-	graph_set_numbers(cluster, "bb", (double[]){ box.LL.x + shift, box.LL.y, box.UR.x + shift, box.UR.y },
-	                  4);
-}
-
-static void
-append_point(GString *out, pointf point, double shift)
-{
-	graph_append_number(out, point.x + shift);
-	g_string_append_c(out, ',');
-	graph_append_number(out, point.y);
+	graph_set(cluster, "bb", "%.2f,%.2f,%.2f,%.2f", box.LL.x + shift, box.LL.y, box.UR.x + shift,
+	          box.UR.y);
 }
 
 static void
@@ -55,58 +48,37 @@ place_edge(Agedge_t *edge, Agedge_t *planned, double shift)
 		return;
 	const bezier *curve = &ED_spl(planned)->list[0];
 	g_autoptr(GString) path = g_string_new(NULL);
-	if (curve->eflag) {
-		g_string_append(path, "e,");
-		append_point(path, curve->ep, shift);
-	}
-	for (size_t i = 0; i < (size_t)curve->size; i++) {
-		g_string_append_c(path, ' ');
-		append_point(path, curve->list[i], shift);
-	}
-	graph_set(edge, "pos", path->str);
+	if (curve->eflag)
+		g_string_printf(path, "e,%.2f,%.2f", curve->ep.x + shift, curve->ep.y);
+	for (size_t i = 0; i < (size_t)curve->size; i++)
+		g_string_append_printf(path, " %.2f,%.2f", curve->list[i].x + shift, curve->list[i].y);
+	graph_set(edge, "pos", "%s", path->str);
 	if (ED_head_label(planned))
 		set_point(edge, "head_lp", ED_head_label(planned)->pos, shift);
 }
 
-/* The faint outline of a node that only the other side has. */
-static Agnode_t *
-add_ghost(Agraph_t *panel)
-{
-	g_autofree char *name = g_strdup_printf("ghost%d", agnnodes(agroot(panel)));
-	Agnode_t *ghost = agnode(panel, name, true);
-	graph_set(ghost, "label", "");
-	graph_set(ghost, "style", "rounded,dashed");
-	graph_set(ghost, "color", COLOUR_RULE);
-	return ghost;
-}
-
 static void
-place_parts(Agraph_t *panel, const Scene *scene, const GraphParts *parts, const GraphParts *plan,
-            double shift)
+place(void *object, void *planned, double shift)
 {
-	for (size_t i = 0; i < scene->clusters->len; i++) {
-		if (!parts->clusters[i])
-			continue;
-		set_box(parts->clusters[i], GD_bb(plan->clusters[i]), shift);
-		set_point(parts->clusters[i], "lp", GD_label(plan->clusters[i])->pos, shift);
+	if (AGTYPE(object) == AGRAPH) {
+		set_box(object, GD_bb(planned), shift);
+		set_point(object, "lp", GD_label(planned)->pos, shift);
+	} else if (AGTYPE(object) == AGNODE) {
+		set_point(object, "pos", ND_coord(planned), shift);
+		copy_size(object, planned);
+	} else {
+		place_edge(object, planned, shift);
 	}
-	for (size_t i = 0; i < scene->nodes->len; i++) {
-		if (!parts->nodes[i] && ((SceneNode *)scene->nodes->pdata[i])->is_stub)
-			continue;
-		Agnode_t *node = parts->nodes[i] ? parts->nodes[i] : add_ghost(panel);
-		set_point(node, "pos", ND_coord(plan->nodes[i]), shift);
-		set_size(node, ND_width(plan->nodes[i]), ND_height(plan->nodes[i]));
-	}
-	for (size_t i = 0; i < scene->edges->len; i++)
-		if (parts->edges[i])
-			place_edge(parts->edges[i], plan->edges[i], shift);
 }
 
 static boxf
-panel_around(const Scene *scene, boxf content)
+frame_around(json_t *panels, boxf content)
 {
-	size_t title = MAX(strlen(scene->side_titles[SIDE_BEFORE]), strlen(scene->side_titles[SIDE_AFTER]));
-	double spare = MAX(0, (double)title * TITLE_CHARACTER_WIDTH - (content.UR.x - content.LL.x));
+	double spare = 0;
+	for (size_t i = 0; i < json_array_size(panels); i++) {
+		double title = json_number_value(json_object_get(json_array_get(panels, i), "title_width"));
+		spare = MAX(spare, title - (content.UR.x - content.LL.x));
+	}
 	double margin = PANEL_MARGIN + spare / 2;
 	return (boxf){
 		{ content.LL.x - margin, content.LL.y - PANEL_MARGIN },
@@ -114,36 +86,41 @@ panel_around(const Scene *scene, boxf content)
 	};
 }
 
-static Agraph_t *
-add_panel(Agraph_t *graph, const Scene *scene, Side side, boxf box, double shift)
+static void
+add_panel(Agraph_t *graph, json_t *panel, bool is_second, boxf box, void **plan)
 {
-	Agraph_t *panel = agsubg(graph, side == SIDE_BEFORE ? "cluster_before" : "cluster_after", true);
-	set_box(panel, box, shift);
-	graph_set(panel, "label", "");
-	graph_set(panel, "style", "rounded");
-	graph_set(panel, "pencolor", COLOUR_RULE);
-	pointf centre = { (box.LL.x + box.UR.x) / 2 + shift, box.UR.y - TITLE_HEIGHT / 2.0 - 4 };
-	graph_add_text(graph, centre, scene->side_titles[side], 13, COLOUR_FAINT, true);
-	return panel;
+	double shift = is_second ? box.UR.x - box.LL.x + PANEL_GAP : 0;
+	Agraph_t *frame = agsubg(graph, is_second ? "cluster_after" : "cluster_before", true);
+	set_box(frame, box, shift);
+	graph_set_all(frame, json_object_get(panel, "frame"));
+
+	Agnode_t *title = agnode(graph, is_second ? "title_after" : "title_before", true);
+	graph_set_all(title, json_object_get(panel, "title"));
+	set_point(title, "pos", (pointf){ (box.LL.x + box.UR.x) / 2, box.UR.y - TITLE_HEIGHT / 2.0 - 4 },
+	          shift);
+
+	json_t *parts = json_object_get(panel, "parts");
+	g_autofree void **objects = graph_add_parts(frame, parts);
+	for (size_t i = 0; i < json_array_size(parts); i++)
+		if (objects[i])
+			place(objects[i], plan[i], shift);
 }
 
 Agraph_t *
-panels_graph(GVC_t *context, const Scene *scene)
+graph_of_panels(GVC_t *context, json_t *request)
 {
-	Agraph_t *planned = graph_new(scene);
-	graph_set(planned, "label", "");
-	g_auto(GraphParts) plan = graph_add_parts(planned, scene, BOTH_SIDES);
-	if (!leave_room(context, scene, &plan) || gvLayout(context, planned, "dot") != 0)
+	json_t *panels = json_object_get(request, "panels"), *before = json_array_get(panels, 0);
+	Agraph_t *planned = graph_new(request);
+	graph_set(planned, "label", "%s", "");
+	g_autofree void **plan = graph_add_parts(planned, json_object_get(request, "parts"));
+	if (!leave_room(context, graph_new(request), json_object_get(before, "parts"), plan) ||
+	    gvLayout(context, planned, "dot") != 0)
 		return NULL;
 
-	Agraph_t *graph = graph_new(scene);
+	Agraph_t *graph = graph_new(request);
 	graph_set(graph, "layout", "nop2");
-	boxf box = panel_around(scene, GD_bb(planned));
-	for (Side side = 0; side < SIDE_COUNT; side++) {
-		double shift = side * (box.UR.x - box.LL.x + PANEL_GAP);
-		Agraph_t *panel = add_panel(graph, scene, side, box, shift);
-		g_auto(GraphParts) parts = graph_add_parts(panel, scene, side);
-		place_parts(panel, scene, &parts, &plan, shift);
-	}
+	boxf box = frame_around(panels, GD_bb(planned));
+	add_panel(graph, before, false, box, plan);
+	add_panel(graph, json_array_get(panels, 1), true, box, plan);
 	return graph;
 }

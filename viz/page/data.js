@@ -1,4 +1,4 @@
-// What the page holds, as viz/report.c and repl/report/ write it.
+// What the page holds, as viz/report.c and repl/views/report/ write it.
 
 /**
  * @typedef {{fill: string, stroke: string}} Colours

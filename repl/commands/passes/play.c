@@ -63,7 +63,7 @@ run_step(Shell *shell, const Call *call, GError **error)
 	if (!(starts ? player_queue(call, names, error) : refuse_pass_options(call, error)) ||
 	    !player_step(call, count, error))
 		return false;
-	view_after_step(call->shell, call->out);
+	view_after_step(call);
 	return true;
 }
 
@@ -99,7 +99,7 @@ run_back(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
 	int64_t count;
 	if (!parse_count(call->args[0], &count, error) || !player_back(call, count, error))
 		return false;
-	view_after_step(call->shell, call->out);
+	view_after_step(call);
 	return true;
 }
 

@@ -1,9 +1,32 @@
 /* :dot and :view */
 #include "repl/commands/pictures/pictures.h"
-#include "repl/shell/files.h"
 
-#include "repl/commands/pictures/request.h"
-#include "repl/shell/viewer.h"
+#include "repl/shell/files.h"
+#include "viz/render.h"
+
+#define COMPLETE_SUBJECT (COMPLETE_INSTR | COMPLETE_REVISION | COMPLETE_FILTER)
+
+const Setting setting_picture_ms = {
+	.name = "picture-ms",
+	.initial = "20000",
+	.help = "how long Graphviz may take over one picture, in milliseconds",
+	.least = 1,
+	.most = 3600000,
+};
+
+static const CommandOption picture_options[] = {
+	{ "-o", "FILE", "write it there; the ending picks dot, svg, png or pdf" },
+	OPTION_FORCE,
+	{ "--radius", "N", "how many edges of context to draw" },
+	{ "--limit", "N", "draw at most so many instructions" },
+	{ "--expand", NULL, "open fusions, calls, loops and branches" },
+	{ "--color", OVERLAY_NAMES, "colour the nodes by this" },
+	{ "--why", "%x", "draw the chain behind its copy, layout or replication state; --color picks which" },
+	{ "--path", NULL, "draw a shortest path between two instructions" },
+	{ "--diff", NULL, "draw what changed between two revisions, side by side" },
+	{ "--merged", NULL, "with --diff, draw one graph" },
+	{ 0 },
+};
 
 static bool
 run_dot(Shell *shell, const Call *call, GError **error)
@@ -12,20 +35,21 @@ run_dot(Shell *shell, const Call *call, GError **error)
 	PictureFormat format = FORMAT_DOT;
 	if (path && !format_of_path(path, &format, error))
 		return false;
-	g_autoptr(Drawing) drawing = drawing_of_call(shell, call, error);
-	if (!drawing)
+	g_autoptr(Picture) picture = picture_of_call(call, call_option(call, "--diff"), error);
+	if (!picture)
 		return false;
-	g_autoptr(GBytes) bytes = viewer_render(shell, drawing->scene, format, error);
+	g_autoptr(GBytes) bytes =
+	    render_scene(picture->scene, format, picture_deadline_ms(shell->workspace), error);
 	if (!bytes || (path && !write_file(call, path, bytes, error)))
 		return false;
 
-	out_field(call->out, "left_out", json_integer((json_int_t)drawing->left_out));
+	out_field(call->out, "left_out", json_integer((json_int_t)picture->left_out));
 	if (!path) {
 		out_document(call->out, "dot", bytes);
 		return true;
 	}
 	out_field(call->out, "path", json_of_text(path));
-	out_text(call->out, "wrote %s: %s\n", path, drawing->title);
+	out_text(call->out, "wrote %s: %s\n", path, picture->scene->title);
 	return true;
 }
 
@@ -42,8 +66,7 @@ const Command command_dot = {
 	.max_args = ANY_ARGS,
 	.options = picture_options,
 	.traits = NEEDS_MODULE,
-	.complete = { COMPLETE_INSTR | COMPLETE_COMPUTATION | COMPLETE_REVISION | COMPLETE_FILTER,
-	              COMPLETE_INSTR | COMPLETE_REVISION | COMPLETE_FILTER },
+	.complete = { COMPLETE_SUBJECT | COMPLETE_COMPUTATION, COMPLETE_SUBJECT },
 	.run = run_dot,
 };
 
@@ -52,11 +75,11 @@ run_view(Shell *shell, const Call *call, GError **error)
 {
 	if (call_option(call, "-o"))
 		return run_dot(shell, call, error);
-	g_autoptr(Drawing) drawing = drawing_of_call(shell, call, error);
-	if (!drawing)
+	g_autoptr(Picture) picture = picture_of_call(call, call_option(call, "--diff"), error);
+	if (!picture)
 		return false;
-	out_field(call->out, "left_out", json_integer((json_int_t)drawing->left_out));
-	return viewer_show(shell, call->out, drawing->scene, false, error);
+	out_field(call->out, "left_out", json_integer((json_int_t)picture->left_out));
+	return viewer_show(call, picture->scene, false, error);
 }
 
 const Command command_view = {
@@ -71,8 +94,7 @@ const Command command_view = {
 	.max_args = ANY_ARGS,
 	.options = picture_options,
 	.traits = NEEDS_MODULE,
-	.complete = { COMPLETE_INSTR | COMPLETE_COMPUTATION | COMPLETE_REVISION | COMPLETE_FILTER,
-	              COMPLETE_INSTR | COMPLETE_REVISION | COMPLETE_FILTER },
+	.complete = { COMPLETE_SUBJECT | COMPLETE_COMPUTATION, COMPLETE_SUBJECT },
 	.run = run_view,
 };
 
@@ -83,13 +105,28 @@ const Setting setting_view = {
 	.choices = "off|auto",
 };
 
-void
-view_after_step(Shell *shell, Output *out)
+/* What the last :step did: its change, or if it made none the state around its subject. */
+static Picture *
+picture_of_last_step(Shell *shell, GError **error)
 {
-	if (out_is_json(out) || !g_str_equal(workspace_setting(shell->workspace, setting_view.name), "auto"))
+	Workspace *ws = shell->workspace;
+	const Trace *trace = workspace_trace(ws, error);
+	if (!trace)
+		return NULL;
+	StepNumber from = workspace_is_stepping(ws) ? (StepNumber)workspace_here(ws, NULL)->step_from : 0;
+	Call plain = { shell, .args = (char *[]){ NULL }, .view = workspace_view(ws, NULL),
+		       .module = trace->module };
+	return picture_of_call(&plain, trace_mark(trace, trace->cursor) > trace_mark(trace, from), error);
+}
+
+void
+view_after_step(const Call *call)
+{
+	if (out_is_json(call->out) ||
+	    !g_str_equal(workspace_setting(call->shell->workspace, setting_view.name), "auto"))
 		return;
 	g_autoptr(GError) error = NULL;
-	g_autoptr(Drawing) drawing = drawing_of_last_step(shell, &error);
-	if (!drawing || !viewer_show(shell, out, drawing->scene, true, &error))
-		out_note(out, "no picture: %s", error->message);
+	g_autoptr(Picture) picture = picture_of_last_step(call->shell, &error);
+	if (!picture || !viewer_show(call, picture->scene, true, &error))
+		out_note(call->out, "no picture: %s", error->message);
 }

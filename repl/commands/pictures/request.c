@@ -1,92 +1,31 @@
-#include "repl/commands/pictures/request.h"
-
+/* From the arguments and options of :dot to a picture. */
 #include "ir/graph/query.h"
 #include "passes/analysis/path.h"
-#include "repl/model/filter.h"
-#include "repl/model/words.h"
-#include "repl/shell/files.h"
-#include "repl/views/picture/overlays.h"
-#include "repl/views/picture/step.h"
-#include "repl/views/picture/why.h"
+#include "repl/commands/pictures/pictures.h"
+#include "repl/model/questions/passes.h"
 
 enum { MOST_NODES = 3000, NEIGHBOURHOOD_RADIUS = 3, MATCH_RADIUS = 1 };
 
-const CommandOption picture_options[] = {
-	{ "-o", "FILE", "write it there; the ending picks dot, svg, png or pdf" },
-	OPTION_FORCE,
-	{ "--radius", "N", "how many edges of context to draw" },
-	{ "--limit", "N", "draw at most so many instructions" },
-	{ "--expand", NULL, "open fusions, calls, loops and branches" },
-	{ "--color", OVERLAY_NAMES, "colour the nodes by this" },
-	{ "--why", "%x", "draw the chain behind its copy, layout or replication state; --color picks which" },
-	{ "--path", NULL, "draw a shortest path between two instructions" },
-	{ "--diff", NULL, "draw what changed between two revisions, side by side" },
-	{ "--merged", NULL, "with --diff, draw one graph" },
-	{ 0 },
-};
-
-/* The words of a call, by what they are. */
-typedef struct {
-	GPtrArray *instrs, *terms, *others;
-} Arguments;
-
-static Arguments
-sort_arguments(char *const *words, size_t count)
-{
-	Arguments arguments = { g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new() };
-	for (size_t i = 0; i < count; i++) {
-		if (filter_is_term(words[i]))
-			g_ptr_array_add(arguments.terms, words[i]);
-		else
-			g_ptr_array_add(strchr(words[i], '%') ? arguments.instrs : arguments.others,
-			                words[i]);
-	}
-	return arguments;
-}
-
 static void
-arguments_clear(Arguments *arguments)
-{
-	g_ptr_array_unref(arguments->instrs);
-	g_ptr_array_unref(arguments->terms);
-	g_ptr_array_unref(arguments->others);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Arguments, arguments_clear)
-
-static void
-mark_all(Drawing *drawing, const GPtrArray *instrs)
+mark_all(Picture *picture, const GPtrArray *instrs)
 {
 	for (size_t i = 0; i < instrs->len; i++)
-		if (selection_has(drawing->selections[SIDE_AFTER], instrs->pdata[i]))
-			marks_add(drawing->marks, instrs->pdata[i], NULL);
+		if (selection_has(picture->selections[SIDE_AFTER], instrs->pdata[i]))
+			picture_mark(picture, instrs->pdata[i], NULL);
 }
 
 static void
-choose_neighbourhood(Drawing *drawing, const GPtrArray *instrs)
+choose_neighbourhood(Picture *picture, const GPtrArray *instrs)
 {
 	const HloInstr *first = instrs->pdata[0];
-	drawing->title = g_strdup_printf("Around %%%s%s in %%%s", first->name,
-	                                 instrs->len > 1 ? " and others" : "", first->computation->name);
-	drawing_choose_around(drawing, instrs, NEIGHBOURHOOD_RADIUS);
-	mark_all(drawing, instrs);
-}
-
-static void
-choose_by_default(Drawing *drawing, const HloModule *module, const Trace *trace)
-{
-	HloInstr *subject = trace ? step_subject_in(trace, module) : NULL;
-	if (!subject) {
-		drawing_choose_computation(drawing, module->entry);
-		return;
-	}
-	g_autoptr(GPtrArray) instrs = g_ptr_array_new();
-	g_ptr_array_add(instrs, subject);
-	choose_neighbourhood(drawing, instrs);
+	picture->scene->title = scene_text(picture->scene, "Around %%%s%s in %%%s", first->name,
+	                                   instrs->len > 1 ? " and others" : "", first->computation->name);
+	picture_choose_around(picture, instrs, NEIGHBOURHOOD_RADIUS);
+	mark_all(picture, instrs);
 }
 
 static bool
-choose_matches(Drawing *drawing, const Call *call, GError **error)
+choose_matches(Picture *picture, const Call *call, GError **error)
 {
 	g_autoptr(Filter) filter = filter_parse(call->args, call->n_args, error);
 	if (!filter)
@@ -95,14 +34,15 @@ choose_matches(Drawing *drawing, const Call *call, GError **error)
 	g_autofree char *words = g_strjoinv(" ", call->args);
 	if (matches->len == 0)
 		return hlo_fail(error, "no instruction matches %s; try a wider filter", words);
-	drawing->title = g_strdup_printf("%s with %s", words_count(matches->len, "instruction").text, words);
-	drawing_choose_around(drawing, matches, MATCH_RADIUS);
-	mark_all(drawing, matches);
+	picture->scene->title =
+	    scene_text(picture->scene, "%s with %s", words_count(matches->len, "instruction").text, words);
+	picture_choose_around(picture, matches, MATCH_RADIUS);
+	mark_all(picture, matches);
 	return true;
 }
 
 static bool
-choose_path(Drawing *drawing, const GPtrArray *ends, GError **error)
+choose_path(Picture *picture, const GPtrArray *ends, GError **error)
 {
 	if (ends->len != 2)
 		return hlo_fail(error, "a path has two ends; write --path %%a %%b");
@@ -112,12 +52,12 @@ choose_path(Drawing *drawing, const GPtrArray *ends, GError **error)
 		return hlo_fail(error,
 		                "no path leads from %%%s to %%%s, or back; without --path both are drawn",
 		                a->name, b->name);
-	drawing->title = g_strdup_printf("%s between %%%s and %%%s", words_count(path->len - 1, "edge").text,
-	                                 a->name, b->name);
-	drawing_choose_around(drawing, path, 0);
-	mark_all(drawing, ends);
+	picture->scene->title = scene_text(picture->scene, "%s between %%%s and %%%s",
+	                                   words_count(path->len - 1, "edge").text, a->name, b->name);
+	picture_choose_around(picture, path, 0);
+	mark_all(picture, ends);
 	for (size_t i = 1; i < path->len; i++)
-		marks_link(drawing->marks, path->pdata[i - 1], path->pdata[i]);
+		picture_link(picture, path->pdata[i - 1], path->pdata[i]);
 	return true;
 }
 
@@ -132,13 +72,13 @@ named_computation(const HloModule *module, const char *word)
 }
 
 static bool
-choose_named(Drawing *drawing, const Call *call, GError **error)
+choose_named(Picture *picture, const Call *call, GError **error)
 {
 	bool is_path = call_option(call, "--path") != NULL;
 	const HloComputation *computation =
 	    call->n_args == 1 && !is_path ? named_computation(call->module, call->args[0]) : NULL;
 	if (computation) {
-		drawing_choose_computation(drawing, computation);
+		picture_choose_computation(picture, computation);
 		return true;
 	}
 	g_autoptr(GPtrArray) instrs = g_ptr_array_new();
@@ -149,19 +89,19 @@ choose_named(Drawing *drawing, const Call *call, GError **error)
 		g_ptr_array_add(instrs, instr);
 	}
 	if (is_path)
-		return choose_path(drawing, instrs, error);
-	choose_neighbourhood(drawing, instrs);
+		return choose_path(picture, instrs, error);
+	choose_neighbourhood(picture, instrs);
 	return true;
 }
 
 static bool
-add_overlay(Drawing *drawing, Side side, const char *name, RevisionView *view, GError **error)
+add_overlay(Picture *picture, SceneSide side, const char *name, RevisionView *view, GError **error)
 {
 	if (!name)
 		return true;
-	if (!drawing->overlay)
-		drawing->overlay = overlay_new();
-	return overlay_fill(drawing->overlay, name, view, drawing->selections[side]->instrs, error);
+	if (!picture->overlay)
+		picture->overlay = overlay_new();
+	return overlay_fill(picture->overlay, name, view, picture->selections[side]->instrs, error);
 }
 
 /* Unless `overlay` names a topic: a copy's cause, or else a layout's, or else a replication state's. */
@@ -178,8 +118,9 @@ choose_topic(RevisionView *view, const HloInstr *instr, const char *overlay)
 }
 
 static bool
-draw_explanation(Drawing *drawing, RevisionView *view, const Call *call, GError **error)
+draw_explanation(Picture *picture, const Call *call, GError **error)
 {
+	RevisionView *view = call->view;
 	if (call->n_args > 0 || call_option(call, "--path"))
 		return hlo_fail(error, "--why takes one instruction; add --color layout or --color "
 		                       "replication to pick the question");
@@ -193,127 +134,124 @@ draw_explanation(Drawing *drawing, RevisionView *view, const Call *call, GError 
 	if (!why)
 		return false;
 	if (as_of != view->revision)
-		drawing_note(drawing, "drawn as of revision %" PRId64 " (%s), where %%%s is %%%s",
-		             as_of->number, as_of->pass, instr->name, why->subject->name);
-	drawing_choose_explanation(drawing, why, topic);
+		scene_add_note(picture->scene, "drawn as of revision %" PRId64 " (%s), where %%%s is %%%s",
+		               as_of->number, as_of->pass, instr->name, why->subject->name);
+	picture_choose_explanation(picture, why, topic);
 	if (!overlay)
 		overlay = topic == WHY_REPLICATION ? "replication" : "layout";
 	g_autoptr(RevisionView) drawn = view_new(view->workspace, why->subject->computation->module, as_of);
-	return add_overlay(drawing, SIDE_AFTER, overlay, drawn, error);
+	return add_overlay(picture, SIDE_AFTER, overlay, drawn, error);
 }
 
 static bool
-draw_selection(Drawing *drawing, RevisionView *view, const Call *call, const Arguments *arguments,
-               GError **error)
+choose_instrs(Picture *picture, const Call *call, const Trace *trace, GError **error)
 {
-	bool chosen = true;
-	if (call_option(call, "--path") || (call->n_args > 0 && arguments->terms->len == 0))
-		chosen = choose_named(drawing, call, error);
-	else if (call->n_args > 0)
-		chosen = choose_matches(drawing, call, error);
+	bool is_path = call_option(call, "--path");
+	for (size_t i = 0; i < call->n_args && !is_path; i++)
+		if (filter_is_term(call->args[i]))
+			return choose_matches(picture, call, error);
+	if (is_path || call->n_args > 0)
+		return choose_named(picture, call, error);
+
+	g_autoptr(GPtrArray) subjects = g_ptr_array_new();
+	g_ptr_array_add(subjects, step_subject_in(trace, call->module));
+	if (subjects->pdata[0])
+		choose_neighbourhood(picture, subjects);
 	else
-		choose_by_default(drawing, call->module, stepped_trace(view->workspace));
-	return chosen && add_overlay(drawing, SIDE_AFTER, call_option(call, "--color"), view, error);
-}
-
-static bool
-draw_state(Drawing *drawing, Shell *shell, const Call *call, const Arguments *arguments, GError **error)
-{
-	if (call_option(call, "--merged"))
-		return hlo_fail(error, "--merged joins the two sides of a change; add --diff");
-	Workspace *ws = shell->workspace;
-	const Trace *trace = stepped_trace(shell->workspace);
-	g_ptr_array_add(drawing->notes, workspace_position(ws));
-	if (!(call_option(call, "--why") ? draw_explanation(drawing, call->view, call, error)
-	                                 : draw_selection(drawing, call->view, call, arguments, error)))
-		return false;
-	if (trace)
-		drawing_add_step(drawing, trace);
-	drawing_make_scene(drawing, SCENE_SINGLE);
+		picture_choose_computation(picture, call->module->entry);
 	return true;
 }
 
-/* The instructions that a picture of a change was asked to start from. */
-static GPtrArray *
-first_in_change(const ModulePair *pair, const Arguments *arguments, GError **error)
+static bool
+draw_state(Picture *picture, const Call *call, GError **error)
 {
-	g_autoptr(Filter) filter =
-	    filter_parse((char **)arguments->terms->pdata, arguments->terms->len, error);
-	if (!filter)
-		return NULL;
-	g_autoptr(GPtrArray) first = g_ptr_array_new();
-	for (size_t i = 0; i < arguments->instrs->len; i++) {
-		HloInstr *instr = resolve_instr(pair->after, arguments->instrs->pdata[i], NULL);
-		if (!instr && !(instr = resolve_instr(pair->before, arguments->instrs->pdata[i], error)))
-			return NULL;
-		g_ptr_array_add(first, instr);
-	}
-	if (arguments->terms->len) {
-		g_ptr_array_extend_and_steal(first, filter_select(filter, pair->after));
-		g_ptr_array_extend_and_steal(first, filter_select(filter, pair->before));
-	}
-	return g_steal_pointer(&first);
+	if (call_option(call, "--merged"))
+		return hlo_fail(error, "--merged joins the two sides of a change; add --diff");
+	const Trace *trace = stepped_trace(call->shell->workspace);
+	g_autofree char *position = workspace_position(call->shell->workspace);
+	scene_add_note(picture->scene, "%s", position);
+	bool drawn =
+	    call_option(call, "--why")
+	        ? draw_explanation(picture, call, error)
+	        : choose_instrs(picture, call, trace, error) &&
+	              add_overlay(picture, SIDE_AFTER, call_option(call, "--color"), call->view, error);
+	if (drawn && trace)
+		picture_add_step(picture, trace);
+	return drawn;
 }
 
 static bool
-draw_change(Drawing *drawing, Shell *shell, const Call *call, const Arguments *arguments, GError **error)
+names_revision(const char *word)
 {
-	const GPtrArray *revisions = arguments->others;
+	return !filter_is_term(word) && !strchr(word, '%');
+}
+
+/* Adds the instructions that a picture of a change was asked to start from. */
+static bool
+add_named(GPtrArray *first, const ModulePair *pair, char *const *words, GError **error)
+{
+	g_autoptr(GPtrArray) terms = g_ptr_array_new();
+	for (char *const *word = words; *word; word++) {
+		if (filter_is_term(*word)) {
+			g_ptr_array_add(terms, *word);
+		} else if (!names_revision(*word)) {
+			HloInstr *instr = resolve_instr(pair->after, *word, NULL);
+			if (!instr && !(instr = resolve_instr(pair->before, *word, error)))
+				return false;
+			g_ptr_array_add(first, instr);
+		}
+	}
+	g_autoptr(Filter) filter = filter_parse((char **)terms->pdata, terms->len, error);
+	if (filter && terms->len) {
+		g_ptr_array_extend_and_steal(first, filter_select(filter, pair->after));
+		g_ptr_array_extend_and_steal(first, filter_select(filter, pair->before));
+	}
+	return filter != NULL;
+}
+
+static bool
+draw_change(Picture *picture, const Call *call, GError **error)
+{
+	Workspace *ws = call->shell->workspace;
+	g_autoptr(GPtrArray) revisions = g_ptr_array_new(), first = g_ptr_array_new();
+	for (size_t i = 0; i < call->n_args; i++)
+		if (names_revision(call->args[i]))
+			g_ptr_array_add(revisions, call->args[i]);
 	if (revisions->len > 2)
 		return hlo_fail(error, "--diff compares at most two revisions; write instructions with a %%");
 	if (call_option(call, "--path") || call_option(call, "--why"))
 		return hlo_fail(error, "--path and --why draw one revision; leave out --diff");
 	g_auto(ModulePair) pair = { 0 };
-	if (!workspace_pair(shell->workspace, (char **)revisions->pdata, revisions->len, &pair, error))
+	if (!workspace_pair(ws, (char **)revisions->pdata, revisions->len, &pair, error) ||
+	    !add_named(first, &pair, call->args, error))
 		return false;
-	g_autoptr(GPtrArray) first = first_in_change(&pair, arguments, error);
-	if (!first)
-		return false;
-	const Trace *trace = revisions->len == 0 ? stepped_trace(shell->workspace) : NULL;
-	HloInstr *subject = trace ? step_subject_in(trace, pair.after) : NULL;
+	const Trace *trace = revisions->len == 0 ? stepped_trace(ws) : NULL;
+	HloInstr *subject = step_subject_in(trace, pair.after);
 	if (subject)
 		g_ptr_array_add(first, subject);
-	drawing_choose_change(drawing, &pair, first);
+	picture_choose_change(picture, &pair, first);
 
 	const char *overlay = call_option(call, "--color");
-	g_autoptr(RevisionView) before = view_new(shell->workspace, pair.before, pair.before_revision);
-	g_autoptr(RevisionView) after = view_new(shell->workspace, pair.after, pair.after_revision);
-	if (!add_overlay(drawing, SIDE_AFTER, overlay, after, error) ||
-	    !add_overlay(drawing, SIDE_BEFORE, overlay, before, error))
+	g_autoptr(RevisionView) before = view_new(ws, pair.before, pair.before_revision);
+	g_autoptr(RevisionView) after = view_new(ws, pair.after, pair.after_revision);
+	if (!add_overlay(picture, SIDE_AFTER, overlay, after, error) ||
+	    !add_overlay(picture, SIDE_BEFORE, overlay, before, error))
 		return false;
 	if (trace)
-		drawing_add_step(drawing, trace);
-	drawing_make_scene(drawing, call_option(call, "--merged") ? SCENE_MERGED : SCENE_SIDE_BY_SIDE);
+		picture_add_step(picture, trace);
 	return true;
 }
 
-static Drawing *
-drawing_of(Shell *shell, const Call *call, bool is_change, GError **error)
+Picture *
+picture_of_call(const Call *call, bool is_change, GError **error)
 {
-	g_autoptr(Drawing) drawing = drawing_new();
-	g_auto(Arguments) arguments = sort_arguments(call->args, call->n_args);
-	drawing->expand = call_option(call, "--expand") != NULL;
-	bool drawn = call_option_int(call, "--limit", 1, MOST_NODES, &drawing->limit, error) &&
-	             call_option_int(call, "--radius", 0, MOST_NODES, &drawing->radius, error) &&
-	             (is_change ? draw_change : draw_state)(drawing, shell, call, &arguments, error);
-	return drawn ? g_steal_pointer(&drawing) : NULL;
-}
-
-Drawing *
-drawing_of_call(Shell *shell, const Call *call, GError **error)
-{
-	return drawing_of(shell, call, call_option(call, "--diff") != NULL, error);
-}
-
-Drawing *
-drawing_of_last_step(Shell *shell, GError **error)
-{
-	Workspace *ws = shell->workspace;
-	const Trace *trace = workspace_trace(ws, error);
-	if (!trace)
+	SceneForm change_form = call_option(call, "--merged") ? SCENE_MERGED : SCENE_SIDE_BY_SIDE;
+	g_autoptr(Picture) picture = picture_new(is_change ? change_form : SCENE_SINGLE);
+	picture->expand = call_option(call, "--expand") != NULL;
+	if (!call_option_int(call, "--limit", 1, MOST_NODES, &picture->limit, error) ||
+	    !call_option_int(call, "--radius", 0, MOST_NODES, &picture->radius, error) ||
+	    !(is_change ? draw_change : draw_state)(picture, call, error))
 		return NULL;
-	StepNumber from = workspace_is_stepping(ws) ? (StepNumber)workspace_here(ws, NULL)->step_from : 0;
-	g_autoptr(GHashTable) no_options = g_hash_table_new(g_str_hash, g_str_equal);
-	Call call = { .options = no_options, .view = workspace_view(ws, NULL), .module = trace->module };
-	return drawing_of(shell, &call, trace_mark(trace, trace->cursor) > trace_mark(trace, from), error);
+	picture_build(picture);
+	return g_steal_pointer(&picture);
 }

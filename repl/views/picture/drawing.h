@@ -1,24 +1,10 @@
-/* A picture in the making: what was asked for, chosen and said about it, and in the end its scene. */
+/* What the shell puts in a picture: which instructions, which colours and which words. */
 #ifndef HLOSH_REPL_VIEWS_PICTURE_DRAWING_H
 #define HLOSH_REPL_VIEWS_PICTURE_DRAWING_H
 
-#include "repl/model/workspace/workspace.h"
+#include "repl/model/questions/why.h"
+#include "repl/views/output.h"
 #include "viz/picture.h"
-
-typedef struct {
-	int64_t limit;  /* of nodes; 0 leaves it to the kind of picture */
-	int64_t radius; /* likewise if negative */
-	bool expand;
-
-	Selection *selections[SIDE_COUNT];
-	Diff *diff;
-	Overlay *overlay;
-	Marks *marks;
-	char *title, *side_titles[SIDE_COUNT];
-	GPtrArray *notes;
-	size_t left_out; /* instructions, or changes, that were asked for and are not drawn */
-	Scene *scene;
-} Drawing;
 
 /* How long Graphviz may take, under the setting `picture-ms`. */
 static inline int64_t
@@ -27,23 +13,30 @@ picture_deadline_ms(const Workspace *ws)
 	return workspace_setting_int(ws, "picture-ms", 1);
 }
 
-Drawing *drawing_new(void);
-void drawing_free(Drawing *drawing);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Drawing, drawing_free)
+/* One of the next four chooses the instructions. */
+void picture_choose_computation(Picture *picture, const HloComputation *computation);
 
-/* A line beneath the title. */
-void drawing_note(Drawing *drawing, const char *format, ...) G_GNUC_PRINTF(2, 3);
-
-/* One of the next three chooses the instructions. */
-void drawing_choose_computation(Drawing *drawing, const HloComputation *computation);
-
-/* `instrs`, not empty, with `radius` edges of context unless the drawing has a radius of its own. The caller
+/* `instrs`, not empty, with `radius` edges of context unless the picture has a radius of its own. The caller
  * gives the title. */
-void drawing_choose_around(Drawing *drawing, const GPtrArray *instrs, int64_t radius);
+void picture_choose_around(Picture *picture, const GPtrArray *instrs, int64_t radius);
 
 /* `first` holds instructions of either module, to be drawn in any case. It may be NULL. */
-void drawing_choose_change(Drawing *drawing, const ModulePair *pair, const GPtrArray *first);
+void picture_choose_change(Picture *picture, const ModulePair *pair, const GPtrArray *first);
 
-void drawing_make_scene(Drawing *drawing, SceneForm form);
+/* The instructions of the facts, each with its numbered words. */
+void picture_choose_explanation(Picture *picture, const Explanation *why, WhyTopic topic);
+
+#define OVERLAY_NAMES "layout|replication|sharding|cost|pass|source"
+
+/* Puts what the overlay `name`, one of OVERLAY_NAMES, says of some instructions of the view's module. */
+bool overlay_fill(Overlay *overlay, const char *name, RevisionView *view, const GPtrArray *instrs,
+                  GError **error);
+
+/* Outlines the last step's subject, gives its reason, and colours the chosen instructions as the pass marks
+ * them. An overlay that is already there keeps its colours, and gains the pass's words. */
+void picture_add_step(Picture *picture, const Trace *trace);
+
+/* Prints the scene as a graph of characters. */
+void out_text_graph(Output *out, Scene *scene);
 
 #endif

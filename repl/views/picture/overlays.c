@@ -1,12 +1,16 @@
-#include "repl/views/picture/overlays.h"
-
 #include "ir/graph/query.h"
 #include "repl/model/questions/layout.h"
 #include "repl/model/questions/replication.h"
 #include "repl/model/words.h"
-#include "viz/face.h"
+#include "repl/views/picture/drawing.h"
 
 #define SMALLEST_SHARE 0.001
+
+static OverlayValue
+with_text(OverlayValue value, const char *text)
+{
+	return (OverlayValue){ value.tint, value.category, g_intern_string(text) };
+}
 
 static bool
 is_column_major(const HloLayout *layout)
@@ -29,8 +33,8 @@ layout_value(const HloShape *array)
 	return (OverlayValue){ TINT_PURPLE, "another order", NULL };
 }
 
-static bool
-put_layout(Overlay *overlay, RevisionView *view, const HloInstr *instr, G_GNUC_UNUSED GError **error)
+static OverlayValue
+layout_of(RevisionView *view, const HloInstr *instr, G_GNUC_UNUSED GError **error)
 {
 	OverlayValue value = { 0 };
 	for (size_t i = 0; i < instr->shape->n_leaves; i++) {
@@ -45,30 +49,25 @@ put_layout(Overlay *overlay, RevisionView *view, const HloInstr *instr, G_GNUC_U
 	g_autofree char *brief = ask_layout_in_brief(view, instr);
 	if (hlo_instr_is_copy(instr))
 		value = (OverlayValue){ TINT_ORANGE, "copy", NULL };
-	value.text = *brief ? brief : value.category;
-	if (value.category)
-		overlay_put(overlay, instr, value);
-	return true;
+	return with_text(value, *brief ? brief : value.category);
 }
 
-static bool
-put_replication(Overlay *overlay, RevisionView *view, const HloInstr *instr, GError **error)
+static OverlayValue
+replication_of(RevisionView *view, const HloInstr *instr, GError **error)
 {
 	static const Tint tints[] = {
 		[REPLICATED] = TINT_BLUE, [PARTIAL] = TINT_YELLOW, [UNIQUE] = TINT_RED
 	};
 	ReplicationQuestion question;
-	if (!replication_question(view, NULL, instr, &question, NULL))
-		return view_replication(view, NULL, error) != NULL;
+	if (!view_replication(view, NULL, error) || !replication_question(view, NULL, instr, &question, NULL))
+		return (OverlayValue){ 0 };
 	ReplicationKind kind = replication_instr_state(question.analysis, question.axis, instr)->kind;
 	g_autofree char *text = ask_state_in_brief(&question);
-	overlay_put(overlay, instr, (OverlayValue){ tints[kind], replication_kind_name(kind), text });
-	return true;
+	return (OverlayValue){ tints[kind], replication_kind_name(kind), g_intern_string(text) };
 }
 
-static bool
-put_sharding(Overlay *overlay, G_GNUC_UNUSED RevisionView *view, const HloInstr *instr,
-             G_GNUC_UNUSED GError **error)
+static OverlayValue
+sharding_of(G_GNUC_UNUSED RevisionView *view, const HloInstr *instr, G_GNUC_UNUSED GError **error)
 {
 	static const OverlayValue kinds[] = {
 		[HLO_SHARDING_REPLICATED] = { TINT_BLUE, "replicated", NULL },
@@ -80,17 +79,12 @@ put_sharding(Overlay *overlay, G_GNUC_UNUSED RevisionView *view, const HloInstr 
 		[HLO_SHARDING_UNKNOWN] = { TINT_GREY, "unknown", NULL },
 	};
 	const HloSharding *sharding = hlo_instr_sharding(instr);
-	if (sharding) {
-		OverlayValue value = kinds[sharding->kind];
-		value.text = sharding->text;
-		overlay_put(overlay, instr, value);
-	}
-	return true;
+	return sharding ? with_text(kinds[sharding->kind], sharding->text) : (OverlayValue){ 0 };
 }
 
 /* The heat is that of the measure in which the instruction has the largest share of its computation. */
-static bool
-put_cost(Overlay *overlay, RevisionView *view, const HloInstr *instr, GError **error)
+static OverlayValue
+cost_of(RevisionView *view, const HloInstr *instr, GError **error)
 {
 	static const struct {
 		double least;
@@ -103,18 +97,15 @@ put_cost(Overlay *overlay, RevisionView *view, const HloInstr *instr, GError **e
 	};
 	const Costs *costs = view_costs(view, error);
 	if (!costs)
-		return false;
-	if (costs_gap(costs, instr)) {
-		overlay_put(overlay, instr,
-		            (OverlayValue){ TINT_GREY, "cost not known", costs_gap(costs, instr) });
-		return true;
-	}
+		return (OverlayValue){ 0 };
+	if (costs_gap(costs, instr))
+		return (OverlayValue){ TINT_GREY, "cost not known", costs_gap(costs, instr) };
 	Cost own = costs_of_instr(costs, instr), whole = costs_of_computation(costs, instr->computation);
 	double flops = own.of[COST_FLOPS] / MAX(whole.of[COST_FLOPS], 1),
 	       bytes = own.of[COST_BYTES] / MAX(whole.of[COST_BYTES], 1);
 	double share = MAX(flops, bytes);
 	if (share == 0)
-		return true;
+		return (OverlayValue){ 0 };
 	size_t heat = 0;
 	while (share < heats[heat].least)
 		heat++;
@@ -124,44 +115,35 @@ put_cost(Overlay *overlay, RevisionView *view, const HloInstr *instr, GError **e
 	        ? g_strdup_printf("%s, %s", words_amount(own.of[COST_FLOPS], "flop").text,
 	                          words_bytes((int64_t)MIN(own.of[COST_BYTES], 0x1p62)).text)
 	        : g_strdup_printf("%.1f%% of the %s", 100 * share, flops >= bytes ? "flops" : "bytes");
-	OverlayValue value = heats[heat].value;
-	value.text = text;
-	overlay_put(overlay, instr, value);
-	return true;
+	return with_text(heats[heat].value, text);
 }
 
-static bool
-put_pass(Overlay *overlay, RevisionView *view, const HloInstr *instr, GError **error)
+static OverlayValue
+pass_of(RevisionView *view, const HloInstr *instr, GError **error)
 {
 	bool certain = true;
 	const Revision *creator = view_creator(view, instr, &certain, error);
 	if (!creator)
-		return false;
+		return (OverlayValue){ 0 };
 	g_autofree char *text = g_strconcat(creator->pass, certain ? "" : " (inferred)", NULL);
-	if (g_str_equal(creator->pass, "input"))
-		overlay_put(overlay, instr, (OverlayValue){ TINT_NONE, creator->pass, text });
-	else
-		overlay_put_category(overlay, instr, creator->pass, text);
-	return true;
+	Tint tint = g_str_equal(creator->pass, "input") ? TINT_NONE : TINT_BY_CATEGORY;
+	return (OverlayValue){ tint, creator->pass, g_intern_string(text) };
 }
 
-static bool
-put_source(Overlay *overlay, G_GNUC_UNUSED RevisionView *view, const HloInstr *instr,
-           G_GNUC_UNUSED GError **error)
+static OverlayValue
+source_of(G_GNUC_UNUSED RevisionView *view, const HloInstr *instr, G_GNUC_UNUSED GError **error)
 {
 	g_autofree char *line = hlo_source_label(instr);
-	if (line)
-		overlay_put_category(overlay, instr, line, line);
-	return true;
+	return (OverlayValue){ TINT_BY_CATEGORY, g_intern_string(line), g_intern_string(line) };
 }
 
 static const struct {
 	const char *name;
-	bool (*put)(Overlay *overlay, RevisionView *view, const HloInstr *instr, GError **error);
+	OverlayValue (*value_of)(RevisionView *view, const HloInstr *instr, GError **error);
 } overlays[] = {
-	{ "layout", put_layout },     { "replication", put_replication },
-	{ "sharding", put_sharding }, { "cost", put_cost },
-	{ "pass", put_pass },         { "source", put_source },
+	{ "layout", layout_of },     { "replication", replication_of },
+	{ "sharding", sharding_of }, { "cost", cost_of },
+	{ "pass", pass_of },         { "source", source_of },
 };
 
 bool
@@ -170,8 +152,13 @@ overlay_fill(Overlay *overlay, const char *name, RevisionView *view, const GPtrA
 	size_t kind = 0;
 	while (!g_str_equal(overlays[kind].name, name))
 		kind++;
-	for (size_t i = 0; i < instrs->len; i++)
-		if (hlo_interrupted(error) || !overlays[kind].put(overlay, view, instrs->pdata[i], error))
-			return false;
-	return true;
+	GError *failure = NULL;
+	for (size_t i = 0; i < instrs->len && !failure && !hlo_interrupted(&failure); i++) {
+		OverlayValue value = overlays[kind].value_of(view, instrs->pdata[i], &failure);
+		if (value.category)
+			overlay_put(overlay, instrs->pdata[i], value);
+	}
+	if (failure)
+		g_propagate_error(error, failure);
+	return !failure;
 }

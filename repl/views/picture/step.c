@@ -1,19 +1,5 @@
-#include "repl/views/picture/step.h"
-
-#include "repl/model/view.h"
-
-const Trace *
-stepped_trace(Workspace *ws)
-{
-	return workspace_is_stepping(ws) ? workspace_trace(ws, NULL) : NULL;
-}
-
-HloInstr *
-step_subject_in(const Trace *trace, const HloModule *module)
-{
-	const HloInstr *subject = trace->cursor ? trace_step(trace, trace->cursor)->subject : NULL;
-	return subject ? instr_name_find(module, instr_name(subject)) : NULL;
-}
+#include "repl/model/questions/passes.h"
+#include "repl/views/picture/drawing.h"
 
 /* The group that the pass puts it in, interned; or NULL. `words` takes what its node should say. */
 static const char *
@@ -50,11 +36,11 @@ unfold_hidden_groups(Selection *selection, const Trace *trace)
 }
 
 static void
-add_pass_marks(Drawing *drawing, const Trace *trace)
+add_pass_marks(Picture *picture, const Trace *trace)
 {
-	Selection *selection = drawing->selections[SIDE_AFTER];
-	bool has_overlay = drawing->overlay != NULL;
-	if (!has_overlay && !drawing->diff)
+	Selection *selection = picture->selections[SIDE_AFTER];
+	bool has_overlay = picture->overlay != NULL;
+	if (!has_overlay && !picture->diff)
 		unfold_hidden_groups(selection, trace);
 	g_autoptr(GString) words = g_string_new(NULL);
 	for (size_t i = 0; i < selection->instrs->len; i++) {
@@ -62,38 +48,36 @@ add_pass_marks(Drawing *drawing, const Trace *trace)
 		const char *group = pass_mark(trace, instr, words);
 		if (!group)
 			continue;
-		if (!drawing->overlay)
-			drawing->overlay = overlay_new();
-		const OverlayValue *value = overlay_find(drawing->overlay, instr);
-		if (!has_overlay) {
-			overlay_put_category(drawing->overlay, instr, group, words->str);
-		} else if (value) {
-			g_autofree char *both = g_strdup_printf("%s; %s", value->text, words->str);
-			overlay_put(drawing->overlay, instr,
-			            (OverlayValue){ value->tint, value->category, both });
-		}
+		if (!picture->overlay)
+			picture->overlay = overlay_new();
+		OverlayValue value = overlay_find(picture->overlay, instr);
+		if (!has_overlay)
+			value = (OverlayValue){ TINT_BY_CATEGORY, group, words->str };
+		else if (value.category)
+			value.text = scene_text(picture->scene, "%s; %s", value.text, words->str);
+		overlay_put(picture->overlay, instr, value);
 	}
 }
 
 void
-drawing_add_step(Drawing *drawing, const Trace *trace)
+picture_add_step(Picture *picture, const Trace *trace)
 {
 	if (trace->pass->mark)
-		add_pass_marks(drawing, trace);
+		add_pass_marks(picture, trace);
 	if (trace->cursor == 0)
 		return;
 	const TraceStep *step = trace_step(trace, trace->cursor);
-	g_autoptr(GString) words = g_string_new(NULL);
-	g_string_printf(words, "step %" PRIu32 ", %s: ", trace->cursor, step->rule);
-	trace_append_reason(trace, step, words);
+	g_autofree char *reason = step_reason(trace, step);
+	const char *note =
+	    scene_text(picture->scene, "step %" PRIu32 ", %s: %s", trace->cursor, step->rule, reason);
 
 	for (int side = SIDE_AFTER; side >= SIDE_BEFORE; side--) {
-		const Selection *selection = drawing->selections[side];
+		const Selection *selection = picture->selections[side];
 		const HloInstr *subject = selection ? step_subject_in(trace, selection->module) : NULL;
 		if (subject && selection_has(selection, subject)) {
-			marks_add(drawing->marks, subject, words->str);
+			picture_mark(picture, subject, note);
 			return;
 		}
 	}
-	drawing_note(drawing, "%s", words->str);
+	scene_add_note(picture->scene, "%s", note);
 }

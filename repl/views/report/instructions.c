@@ -2,10 +2,10 @@
 #include "ir/graph/metadata.h"
 #include "ir/graph/query.h"
 #include "ir/text/print.h"
+#include "repl/model/questions/passes.h"
 #include "repl/views/explanation.h"
 #include "repl/views/lineage.h"
-#include "repl/views/picture/overlays.h"
-#include "repl/views/picture/why.h"
+#include "repl/views/picture/drawing.h"
 #include "repl/views/report/revision.h"
 #include "viz/report.h"
 
@@ -29,7 +29,7 @@ add_fact(json_t *entry, const char *heading, const char *format, ...)
 	va_start(args, format);
 	g_autofree char *line = g_strdup_vprintf(format, args);
 	va_end(args);
-	json_array_append_new(lines, report_text(line, REPORT_LINE_CHARACTERS));
+	json_array_append_new(lines, report_line(line));
 }
 
 static json_t *
@@ -37,10 +37,10 @@ new_entry(const HloInstr *instr)
 {
 	g_autoptr(GString) text = g_string_new(NULL);
 	hlo_instr_append(text, instr, HLO_PRINT_BRIEF);
+	g_autofree char *shown = plain_text(text->str, INSTRUCTION_CHARACTERS);
 	json_t *entry =
-	    json_pack("{s:o, s:o, s:o, s:{}, s:{}}", "name", report_text(instr->name, REPORT_LINE_CHARACTERS),
-	              "computation", report_text(instr->computation->name, REPORT_LINE_CHARACTERS), "text",
-	              report_text(text->str, INSTRUCTION_CHARACTERS), "facts", "overlays");
+	    json_pack("{s:o, s:o, s:s, s:{}, s:{}}", "name", report_line(instr->name), "computation",
+	              report_line(instr->computation->name), "text", shown, "facts", "overlays");
 	const char *op_name = hlo_instr_metadata(instr).op_name;
 	g_autofree char *source = hlo_source_label(instr);
 	if (source)
@@ -61,21 +61,20 @@ static void
 add_overlay(RevisionReport *report, json_t *entries, const char *name, GPtrArray *const instrs[SIDE_COUNT])
 {
 	g_autoptr(Overlay) overlay = overlay_new();
-	for (Side side = 0; side < SIDE_COUNT; side++)
+	for (SceneSide side = 0; side < SIDE_COUNT; side++)
 		overlay_fill(overlay, name, report->views[side], instrs[side], NULL);
 	/* These two have facts of their own, which say more. */
 	bool is_fact = !g_str_equal(name, "source") && !g_str_equal(name, "pass");
 	for (size_t i = 0; i < report->instrs->len; i++) {
-		const OverlayValue *value = overlay_find(overlay, report->instrs->pdata[i]);
-		if (!value)
+		OverlayValue value = overlay_find(overlay, report->instrs->pdata[i]);
+		if (!value.category)
 			continue;
 		json_t *entry = json_array_get(entries, i);
 		json_object_set_new(json_object_get(entry, "overlays"), name,
-		                    json_pack("{s:i, s:o, s:o}", "tint", value->tint, "category",
-		                              report_text(value->category, REPORT_LINE_CHARACTERS), "text",
-		                              report_text(value->text, REPORT_LINE_CHARACTERS)));
+		                    json_pack("{s:i, s:o, s:o}", "tint", value.tint, "category",
+		                              report_line(value.category), "text", report_line(value.text)));
 		if (is_fact)
-			add_fact(entry, name, "%s", value->text);
+			add_fact(entry, name, "%s", value.text);
 	}
 }
 
@@ -86,15 +85,14 @@ add_step_reasons(RevisionReport *report, json_t *entries)
 	g_autoptr(Trace) trace = workspace_rerun(view->workspace, view->revision, NULL);
 	for (StepNumber number = 1; trace && number <= view->revision->cursor; number++) {
 		const TraceStep *step = trace_step(trace, number);
-		for (Side side = 0; step->subject && side < SIDE_COUNT; side++) {
+		for (SceneSide side = 0; step->subject && side < SIDE_COUNT; side++) {
 			json_t *entry =
 			    entry_of(report, entries,
 			             instr_name_find(report->views[side]->module, instr_name(step->subject)));
 			if (!entry)
 				continue;
-			g_autoptr(GString) reason = g_string_new(NULL);
-			trace_append_reason(trace, step, reason);
-			add_fact(entry, "steps", "%" PRIu32 ", %s: %s", number, step->rule, reason->str);
+			g_autofree char *reason = step_reason(trace, step);
+			add_fact(entry, "steps", "%" PRIu32 ", %s: %s", number, step->rule, reason);
 		}
 	}
 }
@@ -149,7 +147,7 @@ report_instructions(RevisionReport *report)
 	for (char **name = names; *name; name++)
 		add_overlay(report, entries, *name, instrs);
 	add_step_reasons(report, entries);
-	for (Side side = 0; side < SIDE_COUNT; side++) {
+	for (SceneSide side = 0; side < SIDE_COUNT; side++) {
 		for (size_t i = 0; i < instrs[side]->len && !hlo_interrupted(NULL); i++) {
 			HloInstr *instr = instrs[side]->pdata[i];
 			add_blame(entry_of(report, entries, instr), report->views[side], instr);

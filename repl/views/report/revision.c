@@ -20,25 +20,16 @@ report_number(const HloInstr *instr, void *data)
 }
 
 static json_t *
-graph_of(RevisionReport *report, Drawing *drawing, SceneForm form)
+graph_of(RevisionReport *report, Picture *picture)
 {
-	/* The drawing's own notes advise options that a page does not have. */
-	g_ptr_array_set_size(drawing->notes, 0);
-	if (drawing->left_out)
-		drawing_note(drawing, "%s not drawn",
-		             words_count((int64_t)drawing->left_out, "instruction").text);
-	drawing_make_scene(drawing, form);
-	return report_graph(drawing->scene, picture_deadline_ms(report->views[SIDE_AFTER]->workspace),
+	/* The picture's own notes advise options that a page does not have. */
+	g_ptr_array_set_size(picture->scene->notes, 0);
+	if (picture->left_out)
+		scene_add_note(picture->scene, "%s not drawn",
+		               words_count((int64_t)picture->left_out, "instruction").text);
+	picture_build(picture);
+	return report_graph(picture->scene, picture_deadline_ms(report->views[SIDE_AFTER]->workspace),
 	                    report_number, report);
-}
-
-static json_t *
-change_graph(RevisionReport *report, const ModulePair *pair)
-{
-	g_autoptr(Drawing) drawing = drawing_new();
-
-	drawing_choose_change(drawing, pair, NULL);
-	return graph_of(report, drawing, SCENE_SIDE_BY_SIDE);
 }
 
 /* NULL for a revision in the middle whose entry is large: that would cost the most and tell the least. */
@@ -46,13 +37,13 @@ static json_t *
 entry_graph(RevisionReport *report)
 {
 	const RevisionView *view = report->views[SIDE_AFTER];
-	bool is_landmark =
+	bool is_first_or_current =
 	    !view->revision->parent || view->revision->number == view->revision->module->current;
-	g_autoptr(Drawing) drawing = drawing_new();
-	drawing->limit = is_landmark ? CURRENT_GRAPH_NODES : OTHER_GRAPH_NODES;
-	drawing->expand = view->module->n_instrs <= CURRENT_GRAPH_NODES;
-	drawing_choose_computation(drawing, view->module->entry);
-	return is_landmark || !drawing->left_out ? graph_of(report, drawing, SCENE_SINGLE) : NULL;
+	g_autoptr(Picture) picture = picture_new(SCENE_SINGLE);
+	picture->limit = is_first_or_current ? CURRENT_GRAPH_NODES : OTHER_GRAPH_NODES;
+	picture->expand = view->module->n_instrs <= CURRENT_GRAPH_NODES;
+	picture_choose_computation(picture, view->module->entry);
+	return is_first_or_current || !picture->left_out ? graph_of(report, picture) : NULL;
 }
 
 static json_t *
@@ -66,7 +57,7 @@ diff_lines(const ModulePair *pair)
 	char *rest = g_strdelimit(diff->str, "\t\r", ' ');
 	for (char *line; rest && *rest && (line = strsep(&rest, "\n"));)
 		if (++n_lines <= MOST_DIFF_LINES)
-			json_array_append_new(lines, report_text(line, REPORT_LINE_CHARACTERS));
+			json_array_append_new(lines, report_line(line));
 	if (n_lines > MOST_DIFF_LINES)
 		json_array_append_new(
 		    lines,
@@ -101,7 +92,9 @@ report_of_revision(Workspace *ws, Revision *revision, const Lineage *lineage, GE
 	RevisionReport report = { { [SIDE_BEFORE] = before, [SIDE_AFTER] = after }, instrs, numbers };
 	json_auto_t *details = json_object();
 	if (pair.before) {
-		json_object_set_new(details, "change", change_graph(&report, &pair));
+		g_autoptr(Picture) change = picture_new(SCENE_SIDE_BY_SIDE);
+		picture_choose_change(change, &pair, NULL);
+		json_object_set_new(details, "change", graph_of(&report, change));
 		json_object_set_new(details, "diff", diff_lines(&pair));
 	}
 	json_t *graph = entry_graph(&report);

@@ -7,11 +7,11 @@ static SceneNode *
 add_node(Scene *scene, const char *text, bool before, bool after)
 {
 	SceneNode *node = scene_add_node(scene, NULL);
-	for (Side side = 0; side < SIDE_COUNT; side++) {
+	for (SceneSide side = 0; side < SIDE_COUNT; side++) {
 		if (!(side == SIDE_BEFORE ? before : after))
 			continue;
-		node->faces[side] = (SceneFace){ .tooltip = text };
-		scene_add_line(scene, &node->faces[side], LINE_NAME, text);
+		node->boxes[side] = (NodeBox){ .tooltip = text };
+		scene_add_line(scene, &node->boxes[side], LINE_NAME, "%s", text);
 	}
 	return node;
 }

@@ -1,5 +1,4 @@
 #include "tests/support/test.h"
-#include "viz/change.h"
 #include "viz/picture.h"
 
 static const char folding[] = "HloModule m\n"
@@ -24,10 +23,15 @@ static const char looping[] =
     "  ROOT loop = s32[] while(start), condition=test, body=body\n"
     "}\n";
 
-static Scene *
-scene_of(const Selection *selection)
+/* Takes over the selection. */
+static Picture *
+picture_of(Selection *selection, Overlay *overlay)
 {
-	return picture_scene(&(Picture){ .selections[SIDE_AFTER] = selection });
+	Picture *picture = picture_new(SCENE_SINGLE);
+	picture->selections[SIDE_AFTER] = selection;
+	picture->overlay = overlay;
+	picture_build(picture);
+	return picture;
 }
 
 static Selection *
@@ -42,7 +46,7 @@ static const SceneNode *
 find_node(const Scene *scene, const char *name)
 {
 	for (size_t i = 0; i < scene->nodes->len; i++) {
-		const HloInstr *instr = scene_later_face(scene->nodes->pdata[i])->instr;
+		const HloInstr *instr = scene_later_box(scene->nodes->pdata[i])->instr;
 		if (instr && g_str_equal(instr->name, name))
 			return scene->nodes->pdata[i];
 	}
@@ -61,10 +65,10 @@ find_edge(const Scene *scene, const char *from, const char *to)
 }
 
 static bool
-face_says(const SceneFace *face, const char *text)
+box_says(const NodeBox *box, const char *text)
 {
-	for (size_t i = 0; face->lines && i < face->lines->len; i++)
-		if (g_str_equal(g_array_index(face->lines, SceneLine, i).text, text))
+	for (size_t i = 0; box->lines && i < box->lines->len; i++)
+		if (g_str_equal(g_array_index(box->lines, SceneLine, i).text, text))
 			return true;
 	return false;
 }
@@ -73,7 +77,7 @@ static bool
 scene_says(const Scene *scene, const char *text)
 {
 	for (size_t i = 0; i < scene->nodes->len; i++)
-		if (face_says(scene_later_face(scene->nodes->pdata[i]), text))
+		if (box_says(scene_later_box(scene->nodes->pdata[i]), text))
 			return true;
 	return false;
 }
@@ -93,8 +97,8 @@ chain_module(size_t length, size_t edited)
 TEST(scene, constants_elements_and_broadcasts_fold)
 {
 	g_autoptr(HloModule) module = test_module(folding);
-	g_autoptr(Selection) selection = whole_entry(module, 100);
-	g_autoptr(Scene) scene = scene_of(selection);
+	g_autoptr(Picture) picture = picture_of(whole_entry(module, 100), NULL);
+	const Scene *scene = picture->scene;
 	g_assert_cmpuint(scene->nodes->len, ==, 5);
 	g_assert_true(scene_says(scene, "0: %t#0"));
 	g_assert_true(scene_says(scene, "1: broadcast 0.5"));
@@ -104,10 +108,11 @@ TEST(scene, constants_elements_and_broadcasts_fold)
 TEST(scene, a_chosen_constant_is_not_folded)
 {
 	g_autoptr(HloModule) module = test_module(folding);
-	g_autoptr(Selection) selection = selection_new(module, 100);
+	Selection *selection = selection_new(module, 100);
 	selection_add(selection, test_instr(module, "half"));
 	selection_grow(selection, 1);
-	g_autoptr(Scene) scene = scene_of(selection);
+	g_autoptr(Picture) picture = picture_of(selection, NULL);
+	const Scene *scene = picture->scene;
 	g_assert_nonnull(find_edge(scene, "half", "scaled"));
 	g_assert_null(find_node(scene, "less"));
 	g_assert_true(scene_says(scene, "2 users"));
@@ -116,8 +121,8 @@ TEST(scene, a_chosen_constant_is_not_folded)
 TEST(scene, edges_carry_order_bytes_and_control)
 {
 	g_autoptr(HloModule) module = test_module(folding);
-	g_autoptr(Selection) selection = whole_entry(module, 100);
-	g_autoptr(Scene) scene = scene_of(selection);
+	g_autoptr(Picture) picture = picture_of(whole_entry(module, 100), NULL);
+	const Scene *scene = picture->scene;
 	g_assert_cmpstr(find_edge(scene, "turned", "both")->labels[SIDE_AFTER], ==, "1");
 	g_assert_cmpstr(find_edge(scene, "t", "less")->labels[SIDE_AFTER], ==, "");
 	g_assert_cmpint(find_edge(scene, "t", "turned")->bytes, ==, 4 << 20);
@@ -127,13 +132,15 @@ TEST(scene, edges_carry_order_bytes_and_control)
 TEST(scene, bodies_are_closed_until_expanded)
 {
 	g_autoptr(HloModule) module = test_module(looping);
-	g_autoptr(Selection) selection = whole_entry(module, 100);
-	g_autoptr(Scene) closed = scene_of(selection);
+	g_autoptr(Picture) plain = picture_of(whole_entry(module, 100), NULL);
+	const Scene *closed = plain->scene;
 	g_assert_true(scene_says(closed, "► 4 inside %body"));
 	g_assert_nonnull(find_edge(closed, "start", "loop"));
 
+	Selection *selection = whole_entry(module, 100);
 	selection_expand(selection);
-	g_autoptr(Scene) open = scene_of(selection);
+	g_autoptr(Picture) expanded = picture_of(selection, NULL);
+	const Scene *open = expanded->scene;
 	g_assert_cmpstr(find_node(open, "next")->cluster->titles[SIDE_AFTER], ==, "loop body %body");
 	g_assert_nonnull(find_edge(open, "start", "s"));
 	g_assert_nonnull(find_edge(open, "next", "loop"));
@@ -142,18 +149,19 @@ TEST(scene, bodies_are_closed_until_expanded)
 TEST(scene, a_large_computation_is_cut_at_the_limit)
 {
 	g_autoptr(HloModule) module = chain_module(5000, 0);
-	g_autoptr(Selection) selection = whole_entry(module, 20);
+	Selection *selection = whole_entry(module, 20);
 	g_assert_true(selection->cut);
 	g_assert_cmpuint(selection->instrs->len, ==, 20);
-	g_autoptr(Scene) scene = scene_of(selection);
+	g_autoptr(Picture) picture = picture_of(selection, NULL);
+	const Scene *scene = picture->scene;
 	g_assert_true(scene_says(scene, "1 operand"));
 }
 
 TEST(scene, a_long_edge_becomes_two_stubs)
 {
 	g_autoptr(HloModule) module = chain_module(40, 0);
-	g_autoptr(Selection) selection = whole_entry(module, 100);
-	g_autoptr(Scene) scene = scene_of(selection);
+	g_autoptr(Picture) picture = picture_of(whole_entry(module, 100), NULL);
+	const Scene *scene = picture->scene;
 	g_assert_null(find_edge(scene, "x0", "sum"));
 	g_assert_true(scene_says(scene, "1 more operand"));
 	g_assert_true(scene_says(scene, "1 more user"));
@@ -162,31 +170,34 @@ TEST(scene, a_long_edge_becomes_two_stubs)
 TEST(scene, a_change_shows_with_a_little_context)
 {
 	g_autoptr(HloModule) earlier = chain_module(5000, 0), later = chain_module(5000, 2500);
-	g_autoptr(Diff) diff = diff_new(earlier, later);
-	g_autoptr(Selection) before = selection_new(earlier, 30), after = selection_new(later, 30);
+	g_autoptr(Picture) picture = picture_new(SCENE_MERGED);
+	const Diff *diff = picture->diff = diff_new(earlier, later);
+	Selection *before = picture->selections[SIDE_BEFORE] = selection_new(earlier, 30);
+	Selection *after = picture->selections[SIDE_AFTER] = selection_new(later, 30);
 	change_select(diff, before, after, 1, false);
 	g_assert_cmpuint(after->instrs->len, <=, 4);
 	g_assert_cmpuint(change_count_shown(diff, before, after), ==,
 	                 diff->added->len + diff->removed->len + diff->changed->len);
 
-	g_autoptr(Scene) scene = picture_scene(&(Picture){ SCENE_MERGED, { before, after }, .diff = diff });
+	picture_build(picture);
+	const Scene *scene = picture->scene;
 	const SceneNode *unchanged = find_node(scene, "x2499");
-	g_assert_true(face_says(&unchanged->faces[SIDE_BEFORE], "%x2499"));
-	g_assert_true(face_says(&unchanged->faces[SIDE_AFTER], "%x2499"));
-	g_assert_cmpint(unchanged->faces[SIDE_AFTER].look.fill, ==, TINT_NONE);
-	g_assert_cmpint(find_node(scene, "x2500")->faces[SIDE_AFTER].look.fill, !=, TINT_NONE);
+	g_assert_true(box_says(&unchanged->boxes[SIDE_BEFORE], "%x2499"));
+	g_assert_true(box_says(&unchanged->boxes[SIDE_AFTER], "%x2499"));
+	g_assert_cmpint(unchanged->boxes[SIDE_AFTER].look.fill, ==, TINT_NONE);
+	g_assert_cmpint(find_node(scene, "x2500")->boxes[SIDE_AFTER].look.fill, !=, TINT_NONE);
 }
 
 TEST(scene, an_overlay_has_words_and_a_legend)
 {
 	g_autoptr(HloModule) module = chain_module(10, 0);
-	g_autoptr(Selection) selection = whole_entry(module, 100);
-	g_autoptr(Overlay) overlay = overlay_new();
+	Selection *selection = whole_entry(module, 100);
+	Overlay *overlay = overlay_new();
 	HLO_EACH_INSTR (instr, module->entry)
-		overlay_put_category(overlay, instr, instr->name, "in words");
-	g_autoptr(Scene) scene =
-	    picture_scene(&(Picture){ .selections[SIDE_AFTER] = selection, .overlay = overlay });
-	g_assert_true(face_says(scene_later_face(find_node(scene, "sum")), "in words"));
+		overlay_put(overlay, instr, (OverlayValue){ TINT_BY_CATEGORY, instr->name, "in words" });
+	g_autoptr(Picture) picture = picture_of(selection, overlay);
+	const Scene *scene = picture->scene;
+	g_assert_true(box_says(scene_later_box(find_node(scene, "sum")), "in words"));
 	g_assert_cmpuint(scene->legend->len, ==, 7);
 	g_assert_cmpstr(g_array_index(scene->legend, LegendEntry, 6).text, ==, "other");
 }

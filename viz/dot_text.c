@@ -1,6 +1,4 @@
-#include "viz/draw/label.h"
-
-#include "viz/scene.h"
+#include "viz/dot.h"
 
 /* Graphviz refuses a string of 16,384 bytes, and escaping makes a character up to six. */
 enum { LABEL_CHARACTERS = 160, TOOLTIP_LINE_CHARACTERS = 1200 };
@@ -23,24 +21,24 @@ append_escaped(GString *out, const char *bytes, size_t most, const char *backsla
 }
 
 void
-label_append(GString *label, const char *bytes, int points, const char *colour, gboolean bold)
+dot_append_text(GString *html, const char *bytes, DotFont font)
 {
-	g_string_append_printf(label, "<font point-size=\"%d\" color=\"%s\">%s", points, colour,
-	                       bold ? "<b>" : "");
+	g_string_append_printf(html, "<font point-size=\"%d\" color=\"%s\">%s", font.points, font.colour,
+	                       font.bold ? "<b>" : "");
 	/* An empty element is a syntax error. */
-	append_escaped(label, *bytes ? bytes : " ", LABEL_CHARACTERS, "\\\\");
-	g_string_append(label, bold ? "</b></font>" : "</font>");
+	append_escaped(html, *bytes ? bytes : " ", LABEL_CHARACTERS, "\\\\");
+	g_string_append(html, font.bold ? "</b></font>" : "</font>");
 }
 
-char *
-label_tooltip(const char *bytes)
+json_t *
+dot_tooltip(const char *bytes)
 {
 	g_auto(GStrv) lines = g_strsplit(bytes, "\n", -1);
-	GString *tooltip = g_string_new(NULL);
+	g_autoptr(GString) tooltip = g_string_new(NULL);
 	for (char **line = lines; *line; line++) {
 		if (line != lines)
 			g_string_append(tooltip, "&#10;");
 		append_escaped(tooltip, *line, TOOLTIP_LINE_CHARACTERS, "\\\\\\\\");
 	}
-	return g_string_free(tooltip, FALSE);
+	return json_string(tooltip->str);
 }
