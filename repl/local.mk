@@ -3,6 +3,8 @@ hlosh_SOURCES = repl/main.c
 libhlosh_a_SOURCES += \
 	repl/commands/cutting/extract.c \
 	repl/commands/cutting/reduce.c \
+	repl/commands/cutting/user_test.c \
+	repl/commands/cutting/user_test.h \
 	repl/commands/history/bisect.c \
 	repl/commands/history/blame.c \
 	repl/commands/history/diff.c \
@@ -133,49 +135,44 @@ libhlosh_a_SOURCES += \
 	repl/model/workspace/state.h \
 	repl/model/workspace/workspace.c \
 	repl/model/workspace/workspace.h \
-	repl/shell/arguments.c \
-	repl/shell/arguments.h \
 	repl/shell/call.c \
 	repl/shell/call.h \
 	repl/shell/command.c \
 	repl/shell/command.h \
+	repl/shell/command_line.c \
+	repl/shell/command_line.h \
 	repl/shell/commands.def \
 	repl/shell/comparison.c \
 	repl/shell/comparison.h \
 	repl/shell/complete.c \
 	repl/shell/complete.h \
-	repl/shell/disk.c \
-	repl/shell/disk.h \
 	repl/shell/dispatch.c \
 	repl/shell/dispatch.h \
 	repl/shell/draft.c \
 	repl/shell/draft.h \
-	repl/shell/files.c \
 	repl/shell/files.h \
+	repl/shell/files/disk.c \
+	repl/shell/files/disk.h \
+	repl/shell/files/paths.c \
+	repl/shell/files/paths.h \
+	repl/shell/files/protect.c \
+	repl/shell/files/state_folder.c \
 	repl/shell/line.c \
 	repl/shell/line.h \
 	repl/shell/paste.c \
 	repl/shell/paste.h \
-	repl/shell/paths.c \
-	repl/shell/paths.h \
 	repl/shell/prompt.c \
-	repl/shell/prompt.h \
-	repl/shell/scratch.c \
-	repl/shell/scratch.h \
 	repl/shell/script.c \
 	repl/shell/script.h \
 	repl/shell/settings.def \
 	repl/shell/shell.c \
 	repl/shell/shell.h \
-	repl/shell/state_folder.c \
-	repl/shell/state_folder.h \
-	repl/shell/trial.c \
-	repl/shell/trial.h \
-	repl/shell/version.c \
-	repl/shell/version.h \
+	repl/terminal/escape.c \
 	repl/terminal/images.c \
+	repl/terminal/line_editor.c \
+	repl/terminal/line_editor.h \
+	repl/terminal/programs.c \
 	repl/terminal/signals.c \
-	repl/terminal/signals.h \
 	repl/terminal/terminal.c \
 	repl/terminal/terminal.h \
 	repl/views/answers/bisect.c \

@@ -1,15 +1,17 @@
 #include <locale.h>
+#include <sqlite3.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
+#include <zlib.h>
+#include <zstd.h>
 
-#include "repl/shell/arguments.h"
+#include "repl/shell/command_line.h"
 #include "repl/shell/dispatch.h"
-#include "repl/shell/prompt.h"
+#include "repl/shell/files/paths.h"
 #include "repl/shell/script.h"
-#include "repl/shell/state_folder.h"
-#include "repl/shell/version.h"
-#include "repl/terminal/signals.h"
+#include "repl/terminal/line_editor.h"
+#include "viz/render.h"
 
 enum { EXIT_USAGE = 2 };
 
@@ -25,12 +27,20 @@ print_passes(GError **error)
 static bool
 print_version(GError **error)
 {
-	g_autoptr(GString) text = version_text();
+	g_autoptr(GError) cause = NULL;
+	g_autofree char *graphviz = render_graphviz_version(&cause);
+	g_autoptr(GString) text = g_string_new("hlosh " PACKAGE_VERSION "\n");
+	g_string_append_printf(text, "GLib %u.%u.%u\nGraphviz %s%s\n", glib_major_version, glib_minor_version,
+	                       glib_micro_version,
+	                       graphviz ? "" : "unavailable: ", graphviz ? graphviz : cause->message);
+	g_string_append_printf(text, "Jansson %s\nreadline %s\nSQLite %s\nzlib %s\nzstd %s\n",
+	                       jansson_version_str(), line_editor_version(), sqlite3_libversion(),
+	                       zlibVersion(), ZSTD_versionString());
 	return terminal_write(text, error);
 }
 
 static Workspace *
-open_workspace(const Arguments *arguments, bool interactive, GError **error)
+open_workspace(const CommandLine *arguments, bool interactive, GError **error)
 {
 	if (arguments->session)
 		return workspace_open(arguments->session, error);
@@ -48,40 +58,37 @@ open_workspace(const Arguments *arguments, bool interactive, GError **error)
 	return workspace_open(path, error);
 }
 
-static char *
-command_on(const char *command, const char *argument)
+static bool
+run_on(Shell *shell, const char *command, const char *argument, bool shown, GError **error)
 {
 	g_autofree char *quoted = g_shell_quote(argument);
-	return g_strjoin(" ", command, quoted, NULL);
+	g_autofree char *line = g_strjoin(" ", command, quoted, NULL);
+	return shown ? dispatch_line(shell, line, error) : dispatch_quietly(shell, line, error);
 }
 
 static bool
 run_input(Shell *shell, const char *input, GError **error)
 {
-	if (argument_is_script(input))
-		return script_run_file(shell, input, error);
-	g_autofree char *line = command_on(":load", input);
-	return shell->interactive ? dispatch_line(shell, line, error) : dispatch_quietly(shell, line, error);
+	return argument_is_script(input) ? script_run_file(shell, input, error)
+	                                 : run_on(shell, ":load", input, shell->interactive, error);
 }
 
 static bool
-write_module(Shell *shell, const Arguments *arguments, GError **error)
+write_module(Shell *shell, const CommandLine *arguments, GError **error)
 {
 	if (arguments->passes && *arguments->passes) {
 		if (!arguments->session && !arguments->resume && !arguments->stay)
 			workspace_skip_rows(shell->workspace);
-		g_autofree char *run = command_on(":run", arguments->passes);
-		if (!dispatch_quietly(shell, run, error))
+		if (!run_on(shell, ":run", arguments->passes, false, error))
 			return false;
 	}
 	const char *path = arguments->output ? arguments->output : "-";
-	g_autofree char *save = command_on(arguments->force ? ":save --force" : ":save", path);
-	return strcmp(path, "-") == 0 ? dispatch_line(shell, save, error)
-	                              : dispatch_quietly(shell, save, error);
+	return run_on(shell, arguments->force ? ":save --force" : ":save", path, g_str_equal(path, "-"),
+	              error);
 }
 
 static bool
-run_arguments(Shell *shell, const Arguments *arguments, GError **error)
+run_arguments(Shell *shell, const CommandLine *arguments, GError **error)
 {
 	for (char **input = arguments->inputs; *input && !shell->quitting; input++)
 		if (hlo_interrupted(error) || !run_input(shell, *input, error))
@@ -91,7 +98,7 @@ run_arguments(Shell *shell, const Arguments *arguments, GError **error)
 		if (hlo_interrupted(error) || !script_feed(&script, *command, error) ||
 		    !script_flush(&script, error))
 			return false;
-	return shell->quitting || !arguments_write_module(arguments) || write_module(shell, arguments, error);
+	return shell->quitting || !arguments->writes_module || write_module(shell, arguments, error);
 }
 
 static void
@@ -105,15 +112,15 @@ run_user_script(Shell *shell)
 
 /* After `cat m.hlo | hlosh -`, the user is still at the terminal that shows the output. */
 static bool
-user_is_at_terminal(const Arguments *arguments)
+user_is_at_terminal(const CommandLine *arguments)
 {
 	bool module_on_input = g_strv_contains((const char *const *)arguments->inputs, "-");
-	return arguments_start_shell(arguments) && isatty(module_on_input ? STDOUT_FILENO : STDIN_FILENO);
+	return arguments->starts_shell && isatty(module_on_input ? STDOUT_FILENO : STDIN_FILENO);
 }
 
 /* Failures are printed, not returned. */
 static bool
-run_shell(Shell *shell, const Arguments *arguments)
+run_shell(Shell *shell, const CommandLine *arguments)
 {
 	if (shell->interactive && !arguments->no_rc)
 		run_user_script(shell);
@@ -122,7 +129,7 @@ run_shell(Shell *shell, const Arguments *arguments)
 	bool ok = run_arguments(shell, arguments, &error);
 	if (!ok)
 		terminal_error(error->message);
-	if (shell->quitting || !arguments_start_shell(arguments) || (!ok && !arguments->stay))
+	if (shell->quitting || !arguments->starts_shell || (!ok && !arguments->stay))
 		return ok;
 
 	shell->input_is_commands = true;
@@ -139,7 +146,7 @@ run_shell(Shell *shell, const Arguments *arguments)
 }
 
 static bool
-run(const Arguments *arguments, GError **error)
+run(const CommandLine *arguments, GError **error)
 {
 	if (arguments->version)
 		return print_version(error);
@@ -161,10 +168,10 @@ main(G_GNUC_UNUSED int argc, char **argv)
 	signals_install();
 
 	g_autoptr(GError) error = NULL;
-	g_auto(Arguments) arguments = { 0 };
+	const CommandLine *arguments = command_line_parse(argv, &error);
 	int status = EXIT_USAGE;
-	if (arguments_parse(&arguments, argv, &error))
-		status = run(&arguments, &error) ? EXIT_SUCCESS : EXIT_FAILURE;
+	if (arguments)
+		status = run(arguments, &error) ? EXIT_SUCCESS : EXIT_FAILURE;
 	if (error)
 		terminal_error(error->message);
 	return status;

@@ -55,16 +55,11 @@ call_option_int(const Call *call, const char *name, int64_t least, int64_t most,
 }
 
 static bool
-find_option(const Command *command, const char *name, CommandOption *found, GError **error)
+fail_no_option(const Command *command, const CommandOption *options, const char *name, GError **error)
 {
-	g_autoptr(GArray) options = command_options(command);
 	Suggestion suggestion = { .typed = name };
-	for (guint i = 0; i < options->len; i++) {
-		*found = g_array_index(options, CommandOption, i);
-		if (strcmp(found->name, name) == 0)
-			return true;
-		suggestion_consider(&suggestion, found->name);
-	}
+	for (; options->name; options++)
+		suggestion_consider(&suggestion, options->name);
 	g_autofree char *usage = g_strconcat("usage: ", command->usage, NULL);
 	g_autofree char *advice = suggestion_text(&suggestion, "", usage);
 	return hlo_fail(error, ":%s has no option '%s'; %s", command->name, name, advice);
@@ -77,18 +72,19 @@ take_option(Call *call, const TypedLine *line, size_t *at, GError **error)
 	const char *word = line_word_text(line, *at);
 	size_t length = strcspn(word, "=");
 	g_autofree char *name = g_strndup(word, length);
-	CommandOption option;
-	if (!find_option(call->command, name, &option, error))
-		return false;
+	g_autofree CommandOption *options = command_options(call->command);
+	const CommandOption *option = option_find(options, name);
+	if (!option)
+		return fail_no_option(call->command, options, name, error);
 
 	const char *value = word[length] ? word + length + 1 : NULL;
-	if (value && !option.value)
+	if (value && !option->value)
 		return hlo_fail(error, "%s takes no value; write it alone", name);
 	if (!value)
-		value = option.value ? line_word_text(line, ++*at) : "true";
+		value = option->value ? line_word_text(line, ++*at) : "true";
 	if (!value)
-		return hlo_fail(error, "%s needs a value; write %s %s", name, name, option.value);
-	if (!choices_check(option.value, value, name, error))
+		return hlo_fail(error, "%s needs a value; write %s %s", name, name, option->value);
+	if (!choices_check(option->value, value, name, error))
 		return false;
 	g_hash_table_insert(call->options, g_steal_pointer(&name), g_strdup(value));
 	return true;
@@ -135,17 +131,6 @@ take_words(Call *call, const TypedLine *line, GError **error)
 	return true;
 }
 
-static bool
-check_quotes(const TypedLine *line, GError **error)
-{
-	for (size_t i = 0; i < line->words->len; i++)
-		if (line_word(line, i)->unclosed)
-			return hlo_fail(error,
-			                "the quote in %.60s is never closed; close it, or put \\ before it",
-			                line_word_text(line, i));
-	return true;
-}
-
 bool
 call_parse(Call *call, const TypedLine *line, GError **error)
 {
@@ -157,8 +142,11 @@ call_parse(Call *call, const TypedLine *line, GError **error)
 		call->rest = g_strstrip(g_strndup(line->text + start, line->end - start));
 		return true;
 	}
-	if (!(command->traits & TAKES_PROSE) && !check_quotes(line, error))
-		return false;
+	for (size_t i = 0; i < line->words->len && !(command->traits & TAKES_PROSE); i++)
+		if (line_word(line, i)->unclosed)
+			return hlo_fail(error,
+			                "the quote in %.60s is never closed; close it, or put \\ before it",
+			                line_word_text(line, i));
 	if (!take_words(call, line, error))
 		return false;
 	if (call->n_args < command->min_args)
@@ -180,10 +168,7 @@ call_clear(Call *call)
 int
 call_option_choice(const Call *call, const char *name, int unset)
 {
-	const CommandOption *option = call->command->options;
-	while (!g_str_equal(option->name, name))
-		option++;
-	g_auto(GStrv) choices = choices_split(option->value);
+	g_auto(GStrv) choices = choices_split(option_find(call->command->options, name)->value);
 	for (int i = 0; choices[i]; i++)
 		if (g_strcmp0(choices[i], call_option(call, name)) == 0)
 			return i;

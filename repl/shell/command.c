@@ -119,31 +119,28 @@ command_find(const char *first, const char *second, GError **error)
 	return NULL;
 }
 
-static bool
-lists_option(const GArray *options, const char *name)
+const CommandOption *
+option_find(const CommandOption *options, const char *name)
 {
-	for (guint i = 0; i < options->len; i++)
-		if (strcmp(g_array_index(options, CommandOption, i).name, name) == 0)
-			return true;
-	return false;
+	for (; options && options->name; options++)
+		if (strcmp(options->name, name) == 0)
+			return options;
+	return NULL;
 }
 
-GArray *
+CommandOption *
 command_options(const Command *command)
 {
-	GArray *options = g_array_new(false, false, sizeof(CommandOption));
+	GArray *options = g_array_sized_new(true, true, sizeof(CommandOption), 1);
 	for (const CommandOption *option = command->options; option && option->name; option++)
 		g_array_append_vals(options, option, 1);
-	if (!(command->traits & TAKES_PASS_OPTIONS))
-		return options;
-	for (const Pass *const *pass = pass_all(); *pass; pass++) {
+	for (const Pass *const *pass = pass_all(); *pass && (command->traits & TAKES_PASS_OPTIONS); pass++) {
 		for (const PassOption *option = (*pass)->options; option && option->name; option++) {
 			g_autofree char *name = g_strconcat("--", option->name, NULL);
-			CommandOption typed = { hlo_intern_string(hlo_text(name)), option->value,
-				                option->help };
-			if (!lists_option(options, name))
+			CommandOption typed = { g_intern_string(name), option->value, option->help };
+			if (!option_find((CommandOption *)options->data, name))
 				g_array_append_val(options, typed);
 		}
 	}
-	return options;
+	return (CommandOption *)g_array_free(options, false);
 }

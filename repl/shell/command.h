@@ -9,7 +9,7 @@
 
 typedef struct Command Command;
 
-/* What Tab offers for a word. These combine. */
+/* What Tab completes a word to. These combine. */
 typedef enum {
 	COMPLETE_NOTHING = 0,
 	COMPLETE_PATH = 1 << 0,
@@ -25,7 +25,7 @@ typedef enum {
 
 typedef struct {
 	const char *name; /* as typed: "--radius", "-o" */
-	/* "N", "FILE" (Tab offers paths), "%x" (names), "a|b" (only those); NULL for a flag. */
+	/* "N", "FILE" (Tab completes paths), "%x" (names), "a|b" (only those); NULL for a flag. */
 	const char *value;
 	const char *help;
 } CommandOption;
@@ -102,8 +102,10 @@ bool command_word_is_known(const char *word);
 /* Its name is `word` and one more, as "why layout" is for "why". */
 bool command_is_in_group(const Command *command, const char *word);
 
-/* Of CommandOption: its own, and those of the passes if it takes them. */
-GArray *command_options(const Command *command);
+/* Its own, and those of the passes if it takes them. The list ends at a NULL name, and the caller frees it.
+ */
+CommandOption *command_options(const Command *command);
+const CommandOption *option_find(const CommandOption *options, const char *name);
 
 /* The words that an option's value or a setting is limited to, or NULL. The caller frees them. */
 char **choices_split(const char *value);

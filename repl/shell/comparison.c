@@ -1,15 +1,18 @@
 #include "repl/shell/comparison.h"
 
-#include <math.h>
+enum { BELOW = 1, EQUAL = 2, ABOVE = 4 };
 
 static const struct {
 	const char *symbol, *words;
-	bool below, equal, above; /* where the count may lie */
+	unsigned allowed; /* where the count may lie */
 } comparisons[] = {
-	{ "==", "exactly", false, true, false },   { "=", "exactly", false, true, false },
-	{ "!=", "other than", true, false, true }, { "<", "fewer than", true, false, false },
-	{ "<=", "at most", true, true, false },    { ">", "more than", false, false, true },
-	{ ">=", "at least", false, true, true },
+	{ "==", "exactly", EQUAL },
+	{ "=", "exactly", EQUAL },
+	{ "!=", "other than", BELOW | ABOVE },
+	{ "<", "fewer than", BELOW },
+	{ "<=", "at most", BELOW | EQUAL },
+	{ ">", "more than", ABOVE },
+	{ ">=", "at least", EQUAL | ABOVE },
 };
 
 /* "1,024 flops", "at least 1,024 flops", "0 to 1,024 flops" */
@@ -42,15 +45,11 @@ compare(const Call *call, double found, Bounds bounds, double limit, const char 
 		    symbol);
 
 	out_field(call->out, "count", json_of_figure(found));
-	bool below = bounds.least<limit, above = bounds.most> limit;
-	bool equal = bounds.least <= limit && limit <= bounds.most;
-	bool may_hold = (below && comparisons[row].below) || (equal && comparisons[row].equal) ||
-	                (above && comparisons[row].above);
-	bool may_fail = (below && !comparisons[row].below) || (equal && !comparisons[row].equal) ||
-	                (above && !comparisons[row].above);
-	if (!may_fail)
+	unsigned possible = (limit > bounds.least ? BELOW : 0) | (bounds.most > limit ? ABOVE : 0) |
+	                    (bounds.least <= limit && limit <= bounds.most ? EQUAL : 0);
+	if (!(possible & ~comparisons[row].allowed))
 		return true;
-	if (!may_hold)
+	if (!(possible & comparisons[row].allowed))
 		return hlo_fail(error, "assertion failed: found %s, expected %s %s",
 		                words_found(bounds, noun).text, comparisons[row].words,
 		                words_figure(limit).text);

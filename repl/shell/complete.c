@@ -5,14 +5,14 @@
 #include "repl/shell/line.h"
 
 typedef struct {
-	Shell *shell;
+	Workspace *workspace;
 	const char *word;
 	GPtrArray *matches;
 } Completer;
 
-/* Offers `lead` followed by `name`. */
+/* Adds `lead` followed by `name`, if the word begins so. */
 static void
-offer(Completer *completer, const char *lead, const char *name)
+add_match(Completer *completer, const char *lead, const char *name)
 {
 	size_t shared = MIN(strlen(lead), strlen(completer->word));
 	if (strncmp(lead, completer->word, shared) == 0 && g_str_has_prefix(name, completer->word + shared))
@@ -21,41 +21,35 @@ offer(Completer *completer, const char *lead, const char *name)
 
 /* Takes over `names`. */
 static void
-offer_all(Completer *completer, GPtrArray *names)
+add_all(Completer *completer, GPtrArray *names)
 {
 	for (guint i = 0; i < names->len; i++)
-		offer(completer, "", names->pdata[i]);
+		add_match(completer, "", names->pdata[i]);
 	g_ptr_array_unref(names);
 }
 
 static void
-offer_choices(Completer *completer, const char *value)
+add_choices(Completer *completer, const char *value)
 {
 	g_auto(GStrv) choices = choices_split(value);
 	for (char **choice = choices; choice && *choice; choice++)
-		offer(completer, "", *choice);
-}
-
-static HloModule *
-current_module(const Completer *completer)
-{
-	return workspace_module(completer->shell->workspace, NULL);
+		add_match(completer, "", *choice);
 }
 
 static void
-offer_computations(Completer *completer, const char *lead)
+add_computations(Completer *completer, const char *lead)
 {
-	const HloModule *module = current_module(completer);
+	const HloModule *module = workspace_module(completer->workspace, NULL);
 	if (!module)
 		return;
 	HLO_EACH_COMPUTATION (computation, module)
-		offer(completer, lead, computation->name);
+		add_match(completer, lead, computation->name);
 }
 
 static void
-offer_instrs(Completer *completer)
+add_instrs(Completer *completer)
 {
-	const HloModule *module = current_module(completer);
+	const HloModule *module = workspace_module(completer->workspace, NULL);
 	if (!module)
 		return;
 	const char *word = completer->word, *colon = strchr(word, ':');
@@ -67,87 +61,76 @@ offer_instrs(Completer *completer)
 		if (colon && computation != within)
 			continue;
 		HLO_EACH_INSTR (instr, computation)
-			offer(completer, lead, instr->name);
+			add_match(completer, lead, instr->name);
 	}
 }
 
 static void
-offer_commands(Completer *completer)
+add_commands(Completer *completer)
 {
 	const char *word = completer->word;
 	for (const Command *const *command = command_all(); *command; command++) {
 		g_autofree char *first = g_strndup((*command)->name, strcspn((*command)->name, " "));
-		offer(completer, *word && *word != ':' ? "" : ":", first);
+		add_match(completer, *word && *word != ':' ? "" : ":", first);
 	}
 }
 
 static void
-offer_second_words(Completer *completer, const char *first)
+add_second_words(Completer *completer, const char *first)
 {
 	for (const Command *const *command = command_all(); *command; command++)
 		if (command_is_in_group(*command, first))
-			offer(completer, "", strchr((*command)->name, ' ') + 1);
+			add_match(completer, "", strchr((*command)->name, ' ') + 1);
 }
 
 static void
-offer_filters(Completer *completer)
+add_filters(Completer *completer)
 {
 	if (g_str_has_prefix(completer->word, "in=")) {
-		offer_computations(completer, "in=");
+		add_computations(completer, "in=");
 	} else if (g_str_has_prefix(completer->word, "op=")) {
-#define OP(suffix, spelling, ...) offer(completer, "op=", spelling);
+#define OP(suffix, spelling, ...) add_match(completer, "op=", spelling);
 #include "ir/graph/opcodes.def"
 #undef OP
 	} else {
 		for (size_t i = 0; filter_key(i); i++)
-			offer(completer, filter_key(i), "=");
+			add_match(completer, filter_key(i), "=");
 	}
 }
 
 static void
-offer_kinds(Completer *completer, unsigned kinds)
+add_kinds(Completer *completer, unsigned kinds)
 {
-	Workspace *workspace = completer->shell->workspace;
 	bool percent = completer->word[0] == '%';
 	/* Thousands of instructions would bury the other kinds, so beside those they wait for a `%`. */
 	if (kinds == COMPLETE_INSTR || ((kinds & COMPLETE_INSTR) && strchr(completer->word, '%')))
-		offer_instrs(completer);
+		add_instrs(completer);
 	if (kinds & COMPLETE_COMPUTATION)
-		offer_computations(completer, percent ? "%" : "");
+		add_computations(completer, percent ? "%" : "");
 	if (kinds & COMPLETE_PASS)
 		for (const Pass *const *pass = pass_all(); *pass; pass++)
-			offer(completer, "", (*pass)->name);
+			add_match(completer, "", (*pass)->name);
 	if (kinds & COMPLETE_REVISION)
-		offer_all(completer, workspace_revision_names(workspace));
+		add_all(completer, workspace_revision_names(completer->workspace));
 	if (kinds & COMPLETE_MODULE)
-		offer_all(completer, workspace_module_names(workspace));
+		add_all(completer, workspace_module_names(completer->workspace));
 	if (kinds & COMPLETE_SETTING)
 		for (const Setting *const *setting = setting_all(); *setting; setting++)
-			offer(completer, "", (*setting)->name);
+			add_match(completer, "", (*setting)->name);
 	if (kinds & COMPLETE_COMMAND)
-		offer_commands(completer);
+		add_commands(completer);
 	if (kinds & COMPLETE_FILTER)
-		offer_filters(completer);
-}
-
-/* What stands for the value of the option `name`; NULL for a flag or an unknown option. */
-static const char *
-option_value(const GArray *options, const char *name)
-{
-	for (guint i = 0; i < options->len; i++)
-		if (strcmp(g_array_index(options, CommandOption, i).name, name) == 0)
-			return g_array_index(options, CommandOption, i).value;
-	return NULL;
+		add_filters(completer);
 }
 
 static bool
 complete_value(Completer *completer, const char *value)
 {
-	offer_choices(completer, value);
+	add_choices(completer, value);
 	if (strcmp(value, "%x") == 0)
-		offer_instrs(completer);
+		add_instrs(completer);
 	if (strcmp(value, "REV") == 0)
-		offer_kinds(completer, COMPLETE_REVISION);
+		add_kinds(completer, COMPLETE_REVISION);
 	return g_str_has_prefix(value, "FILE");
 }
 
@@ -158,35 +141,36 @@ complete_argument(Completer *completer, const Command *command, const char *firs
 		return false;
 	if (n_args == 1 && (command->complete[0] & COMPLETE_SETTING)) {
 		const Setting *setting = setting_find(first_arg, NULL);
-		offer_choices(completer, setting ? setting->choices : NULL);
+		add_choices(completer, setting ? setting->choices : NULL);
 	}
 	if (n_args == 1 && (command->complete[0] & COMPLETE_COMMAND))
-		offer_second_words(completer, first_arg);
+		add_second_words(completer, first_arg);
 	unsigned kinds = command->complete[n_args > 0];
-	offer_kinds(completer, kinds);
+	add_kinds(completer, kinds);
 	return kinds & COMPLETE_PATH;
 }
 
 /* Completes after the line's words, of which the one at `first` names a command. If that command runs
- * another, gives where the other starts in `*first`, and offers nothing. */
+ * another, gives where the other starts in `*first`, and adds nothing. */
 static bool
 complete_in_command(Completer *completer, const TypedLine *line, size_t *first)
 {
 	size_t n_words = line->words->len;
 	if (n_words == *first + 1)
-		offer_second_words(completer, line_word_text(line, *first));
+		add_second_words(completer, line_word_text(line, *first));
 	const Command *command =
 	    command_find(line_word_text(line, *first), line_word_text(line, *first + 1), NULL);
 	if (!command || (command->traits & TAKES_RAW_TEXT))
 		return false;
 
-	g_autoptr(GArray) options = command_options(command);
+	g_autofree CommandOption *options = command_options(command);
 	const char *first_arg = NULL;
 	size_t n_args = 0;
 	for (size_t at = *first + command_name_words(command); at < n_words; at++) {
-		const char *word = line_word_text(line, at), *value = option_value(options, word);
-		if (value && ++at == n_words)
-			return complete_value(completer, value);
+		const char *word = line_word_text(line, at);
+		const CommandOption *option = option_find(options, word);
+		if (option && option->value && ++at == n_words)
+			return complete_value(completer, option->value);
 		if (word[0] == '-' && word[1])
 			continue;
 		if (command->traits & TAKES_COMMAND) {
@@ -198,15 +182,15 @@ complete_in_command(Completer *completer, const TypedLine *line, size_t *first)
 	}
 	if (completer->word[0] != '-')
 		return complete_argument(completer, command, first_arg, n_args);
-	for (guint i = 0; i < options->len; i++)
-		offer(completer, "", g_array_index(options, CommandOption, i).name);
+	for (const CommandOption *option = options; option->name; option++)
+		add_match(completer, "", option->name);
 	return false;
 }
 
 bool
 complete_word(Shell *shell, const char *before, const char *word, GPtrArray *matches)
 {
-	Completer completer = { shell, word, matches };
+	Completer completer = { shell->workspace, word, matches };
 
 	/* A word that goes on after a comma or an opening quote is not yet one of those before it. */
 	g_autofree char *whole_words = g_strdup(before);
@@ -216,7 +200,7 @@ complete_word(Shell *shell, const char *before, const char *word, GPtrArray *mat
 	g_auto(TypedLine) line = line_split(whole_words);
 	size_t n_words = line.words->len;
 	if (n_words == 0) {
-		offer_kinds(&completer, strchr(word, '%') ? COMPLETE_INSTR : COMPLETE_COMMAND);
+		add_kinds(&completer, strchr(word, '%') ? COMPLETE_INSTR : COMPLETE_COMMAND);
 		return false;
 	}
 	if (strcmp(line_word_text(&line, n_words - 1), ">") == 0)

@@ -14,10 +14,10 @@ typedef struct {
 	char *redirect; /* the FILE of `> FILE` */
 	GError *failure;
 	gint64 start;
-} Job;
+} CommandJob;
 
 static void
-job_clear(Job *job)
+job_clear(CommandJob *job)
 {
 	call_clear(&job->call);
 	g_free(job->name);
@@ -25,17 +25,10 @@ job_clear(Job *job)
 	g_clear_error(&job->failure);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Job, job_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CommandJob, job_clear)
 
 static void
-job_assign(Job *job, const Command *command)
-{
-	job->call.command = command;
-	job->name = g_strndup(command->name, strcspn(command->name, " "));
-}
-
-static void
-job_parse(Shell *shell, Job *job, TypedLine *line)
+job_parse(Shell *shell, CommandJob *job, TypedLine *line)
 {
 	const char *first = line_word_text(line, 0);
 	const Command *command = command_find(first, line_word_text(line, 1), &job->failure);
@@ -43,7 +36,8 @@ job_parse(Shell *shell, Job *job, TypedLine *line)
 		job->name = g_strdup(first + (*first == ':'));
 		return;
 	}
-	job_assign(job, command);
+	job->call.command = command;
+	job->name = g_strndup(command->name, strcspn(command->name, " "));
 	g_autofree char *path =
 	    line_take_redirect(line, command_name_words(command), command->traits & TAKES_RAW_TEXT);
 	if (call_parse(&job->call, line, &job->failure) && path &&
@@ -71,19 +65,14 @@ run_call(Shell *shell, Call *call, GError **error)
 	return call->command->run(shell, call, error);
 }
 
-static bool
-setting_is_on(const Shell *shell, const char *name)
-{
-	return g_strcmp0(workspace_setting(shell->workspace, name), "on") == 0;
-}
-
 static OutputMode
-output_mode(const Shell *shell, const Job *job)
+output_mode(const Shell *shell, const CommandJob *job)
 {
 	bool shown = !shell->capture && !job->redirect;
 	bool terminal = shown && isatty(STDOUT_FILENO);
 	bool paged = terminal && shell->interactive && !shell->json && shell->depth == 0 &&
-	             shell->scripts->len == 0 && setting_is_on(shell, "pager");
+	             shell->scripts->len == 0 &&
+	             g_strcmp0(workspace_setting(shell->workspace, "pager"), "on") == 0;
 	return (OutputMode){
 		.json = shell->json,
 		.terminal = terminal,
@@ -95,7 +84,7 @@ output_mode(const Shell *shell, const Job *job)
 }
 
 static bool
-deliver(Shell *shell, const Job *job, OutputMode mode, GString *text, GError **error)
+deliver(Shell *shell, const CommandJob *job, OutputMode mode, GString *text, GError **error)
 {
 	/* A failure with nothing to say leaves the file as it was. */
 	if (job->redirect && (!job->failure || (text->len && !mode.json))) {
@@ -111,7 +100,7 @@ deliver(Shell *shell, const Job *job, OutputMode mode, GString *text, GError **e
 }
 
 static bool
-job_run(Shell *shell, Job *job, GError **error)
+job_run(Shell *shell, CommandJob *job, GError **error)
 {
 	OutputMode mode = output_mode(shell, job);
 	g_autoptr(GString) text = g_string_new(NULL);
@@ -151,15 +140,13 @@ names_instr(const char *word)
 bool
 dispatch_line(Shell *shell, const char *text, GError **error)
 {
-	g_auto(Job) job = { .start = g_get_monotonic_time() };
-	g_autofree char *expanded = NULL;
+	g_auto(CommandJob) job = { .start = g_get_monotonic_time() };
 	g_auto(TypedLine) line = line_split(text);
 	if (line.words->len == 0)
 		return true;
 	if (names_instr(line_word_text(&line, 0))) {
-		expanded = g_strconcat(":show ", text, NULL);
-		line_clear(&line);
-		line = line_split(expanded);
+		g_autofree char *expanded = g_strconcat(":show ", text, NULL);
+		return dispatch_line(shell, expanded, error);
 	}
 	job_parse(shell, &job, &line);
 	return job_run(shell, &job, error);
@@ -168,8 +155,9 @@ dispatch_line(Shell *shell, const char *text, GError **error)
 bool
 dispatch_raw(Shell *shell, const Command *command, const char *rest, GError **error)
 {
-	g_auto(Job) job = { .start = g_get_monotonic_time(), .call.rest = g_strdup(rest) };
-	job_assign(&job, command);
+	g_auto(CommandJob) job = { { .command = command, .rest = g_strdup(rest) },
+		                   g_strdup(command->name),
+		                   .start = g_get_monotonic_time() };
 	return job_run(shell, &job, error);
 }
 

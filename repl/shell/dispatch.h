@@ -1,4 +1,6 @@
-/* Running commands, and delivering what they say. The caller reports a failure. */
+/* Running commands. A line is split into words, which name a record of the command table and are checked
+ * against it. The command then writes to an Output, and only afterwards is that delivered: to standard
+ * output, the pager, a file, or the command that ran this one. The caller reports a failure. */
 #ifndef HLOSH_REPL_SHELL_DISPATCH_H
 #define HLOSH_REPL_SHELL_DISPATCH_H
 

@@ -1,11 +1,22 @@
 #include "repl/shell/draft.h"
 
-#include "ir/text/read.h"
+#include <unistd.h>
 
-char *
-draft_read(const EditDraft *draft, GError **error)
+#include "ir/text/read.h"
+#include "repl/shell/files/disk.h"
+#include "repl/terminal/terminal.h"
+
+EditDraft *
+draft_new(const char *original, const char *typed)
 {
-	g_autoptr(GBytes) bytes = hlo_read_bytes(draft->file.path, error);
+	return g_memdup2(&(EditDraft){ .original = g_strdup(original), .typed = g_strdup(typed) },
+	                 sizeof(EditDraft));
+}
+
+static char *
+read_back(const EditDraft *draft, GError **error)
+{
+	g_autoptr(GBytes) bytes = hlo_read_bytes(draft->path, error);
 	if (!bytes)
 		return NULL;
 	char *typed =
@@ -13,14 +24,32 @@ draft_read(const EditDraft *draft, GError **error)
 	return draft->is_whole_module ? typed : g_strchomp(typed);
 }
 
+bool
+draft_edit(EditDraft *draft, GError **error)
+{
+	draft->keeps_file = false;
+	if (!draft->path || !g_file_test(draft->path, G_FILE_TEST_EXISTS)) {
+		g_autofree char *lines = g_strconcat(draft->typed, draft->is_whole_module ? "" : "\n", NULL);
+		g_autoptr(GBytes) bytes = g_bytes_new_static(lines, strlen(lines));
+		g_free(draft->path);
+		draft->path = disk_write_temporary(bytes, error);
+	}
+	char *typed = draft->path && terminal_run_editor(draft->path, error) ? read_back(draft, error) : NULL;
+	if (!typed)
+		return false;
+	g_free(draft->typed);
+	draft->typed = typed;
+	return true;
+}
+
 void
 draft_free(EditDraft *draft)
 {
 	/* Text that was saved after the editor returned is nowhere else, so its file stays. */
-	g_autofree char *saved = draft->file.path ? draft_read(draft, NULL) : NULL;
-	if (!draft->keeps_file && g_strcmp0(saved, draft->typed) == 0)
-		scratch_clear(&draft->file);
-	g_free(draft->file.path);
+	g_autofree char *saved = draft->path && !draft->keeps_file ? read_back(draft, NULL) : NULL;
+	if (saved && g_str_equal(saved, draft->typed))
+		unlink(draft->path);
+	g_free(draft->path);
 	g_free(draft->original);
 	g_free(draft->typed);
 	g_free(draft);

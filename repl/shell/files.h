@@ -1,4 +1,4 @@
-/* The one door through which commands write files. */
+/* Commands write files only through these, which protect what the user would not want replaced. */
 #ifndef HLOSH_REPL_SHELL_FILES_H
 #define HLOSH_REPL_SHELL_FILES_H
 

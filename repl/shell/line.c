@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "repl/shell/paths.h"
+#include "repl/shell/files/paths.h"
 
 /* The partner of the quote at `at`, or NULL. */
 static const char *

@@ -1,280 +1,43 @@
-#include "repl/shell/prompt.h"
-
-#include <errno.h>
-#include <poll.h>
-#include <signal.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <sys/signalfd.h>
-#include <unistd.h>
-
-#include <readline/history.h>
-#include <readline/readline.h>
-
-#include "repl/model/words.h"
+/* The shell at a terminal. */
 #include "repl/shell/complete.h"
-#include "repl/shell/dispatch.h"
+#include "repl/shell/files/paths.h"
 #include "repl/shell/script.h"
-#include "repl/shell/state_folder.h"
-#include "repl/terminal/signals.h"
+#include "repl/terminal/line_editor.h"
 
-enum { LINES_KEPT = 2000, LONGEST_KEPT = 4096 };
-
-typedef enum { TYPED_NOTHING_YET, TYPED_LINE, TYPED_CTRL_C, TYPED_END } Typed;
-
-/* Readline's callbacks take no argument of ours. */
-static struct {
-	Shell *shell;
-	Typed typed;
-	char *line;
-	GPtrArray *matches;
-} session;
-
-const char *
-prompt_library_version(void)
+static bool
+complete(void *shell, const char *before, const char *word, GPtrArray *matches)
 {
-	return rl_library_version;
+	return complete_word(shell, before, word, matches);
 }
 
-static char *
-next_match(G_GNUC_UNUSED const char *word, int n_given)
+/* `line` is NULL for Ctrl-D, which ends pasted HLO. */
+static bool
+run_typed(Script *script, const char *line, GError **error)
 {
-	return (guint)n_given < session.matches->len ? strdup(session.matches->pdata[n_given]) : NULL;
-}
-
-/* A first Tab only inserts what all matches begin with, and so do the least and the greatest alone.
- * Readline would sort the 40,000 names of a model for it. */
-static GPtrArray *
-extremes_of(const GPtrArray *matches)
-{
-	char *least = matches->pdata[0], *greatest = least;
-	for (guint i = 1; i < matches->len; i++) {
-		char *match = matches->pdata[i];
-		least = strcmp(match, least) < 0 ? match : least;
-		greatest = strcmp(match, greatest) > 0 ? match : greatest;
-	}
-	GPtrArray *extremes = g_ptr_array_new();
-	g_ptr_array_add(extremes, least);
-	g_ptr_array_add(extremes, greatest);
-	return extremes;
-}
-
-static char **
-complete_at_cursor(const char *word, int start, G_GNUC_UNUSED int end)
-{
-	g_autofree char *before = g_strndup(rl_line_buffer, (gsize)start);
-	g_autoptr(GPtrArray) matches = g_ptr_array_new_with_free_func(g_free);
-	bool paths = complete_word(session.shell, before, word, matches);
-
-	/* Without this, readline goes on to offer file names. */
-	rl_attempted_completion_over = !paths;
-	if (matches->len == 1 && g_str_has_suffix(matches->pdata[0], "="))
-		rl_completion_append_character = '\0';
-	g_autoptr(GPtrArray) extremes =
-	    rl_completion_type == TAB && matches->len > 2 ? extremes_of(matches) : NULL;
-	session.matches = extremes ? extremes : matches;
-	return rl_completion_matches(word, next_match);
-}
-
-/* Driven by callbacks, readline does not ask before a long list, so we cut the list where it would ask. */
-static void
-list_matches(char **matches, int count, int widest)
-{
-	int shown = rl_completion_query_items > 0 ? MIN(count, rl_completion_query_items) : count;
-	char *first_unshown = g_steal_pointer(&matches[shown + 1]);
-	rl_display_match_list(matches, shown, widest);
-	matches[shown + 1] = first_unshown;
-	if (shown < count)
-		fprintf(rl_outstream, "and %s; type more to narrow them\n",
-		        words_count(count - shown, "other").text);
-	rl_forced_update_display();
-}
-
-static void
-set_up_readline(const char *lines_path)
-{
-	static char word_breaks[] = " \t\n\"'>,";
-	rl_readline_name = "hlosh";
-	rl_catch_signals = 0;
-	rl_catch_sigwinch = 0;
-	rl_change_environment = 0;
-	rl_outstream = isatty(STDOUT_FILENO) ? stdout : stderr;
-	rl_attempted_completion_function = complete_at_cursor;
-	rl_completion_display_matches_hook = list_matches;
-	rl_completer_word_break_characters = word_breaks;
-	rl_completer_quote_characters = "\"'";
-	rl_filename_quote_characters = " \t#([{";
-	rl_initialize();
-
-	/* With time stamps between them, entries of several lines stay whole. */
-	history_comment_char = '#';
-	history_write_timestamps = 1;
-	using_history();
-	stifle_history(LINES_KEPT);
-	if (lines_path && read_history(lines_path) == 0 && history_length == LINES_KEPT)
-		write_history(lines_path);
-}
-
-static void
-remember(const char *line, const char *lines_path)
-{
-	const HIST_ENTRY *last = history_get(history_base + history_length - 1);
-	if (!line[strspn(line, " \t\n")] || strlen(line) > LONGEST_KEPT ||
-	    (last && strcmp(last->line, line) == 0))
-		return;
-	add_history(line);
-	if (lines_path && append_history(1, lines_path) == ENOENT)
-		write_history(lines_path);
-}
-
-static char *
-prompt_text(const Script *script)
-{
-	if (script->paste.text)
-		return g_strdup("...> ");
-	g_autofree char *position = workspace_position(script->shell->workspace);
-	if (!position)
-		return g_strdup("hlosh> ");
-	g_autoptr(GString) shown = g_string_new(NULL);
-	terminal_append(shown, hlo_text(position), STYLE_PLAIN);
-	if (!terminal_has_color(fileno(rl_outstream)))
-		return g_strdup_printf("hlosh %s> ", shown->str);
-	/* Between \001 and \002, readline counts no width. */
-	return g_strdup_printf("hlosh \001%s\002%s\001" TERMINAL_RESET "\002> ", terminal_style(STYLE_NAME),
-	                       shown->str);
-}
-
-static void
-on_line(char *line)
-{
-	rl_callback_handler_remove();
-	session.line = line;
-	session.typed = line ? TYPED_LINE : TYPED_END;
-}
-
-static void
-abandon_line(Typed why)
-{
-	rl_free_line_state();
-	rl_callback_sigcleanup();
-	rl_point = rl_end;
-	rl_redisplay();
-	/* First, since readline leaves the cursor at the start of the line. */
-	fputs(why == TYPED_CTRL_C ? "^C\n" : "\n", rl_outstream);
-	rl_callback_handler_remove();
-	session.typed = why;
-}
-
-/* Those that call for drawing the line anew. At the prompt they are blocked, and read from a descriptor. */
-static sigset_t
-screen_signals(void)
-{
-	sigset_t signals;
-	sigemptyset(&signals);
-	sigaddset(&signals, SIGTSTP);
-	sigaddset(&signals, SIGCONT);
-	sigaddset(&signals, SIGWINCH);
-	return signals;
-}
-
-static void
-answer_screen_signal(int fd)
-{
-	struct signalfd_siginfo caught;
-	if (read(fd, &caught, sizeof caught) != sizeof caught)
-		return;
-	if (caught.ssi_signo == SIGWINCH) {
-		rl_resize_terminal();
-		return;
-	}
-	/* The user's shell gets the terminal in its usual modes, and gives it back in them. */
-	sigset_t signals = screen_signals();
-	sigprocmask(SIG_UNBLOCK, &signals, NULL);
-	rl_cleanup_after_signal();
-	if (caught.ssi_signo == SIGTSTP)
-		raise(SIGTSTP);
-	rl_reset_after_signal();
-	sigprocmask(SIG_BLOCK, &signals, NULL);
-	rl_reset_screen_size();
-	rl_forced_update_display();
-}
-
-/* Signals are let in only during the wait, so none is missed just before it. */
-static void
-wait_for_key(int screen_fd)
-{
-	sigset_t all, usual;
-	sigfillset(&all);
-	sigprocmask(SIG_BLOCK, &all, &usual);
-	struct pollfd ends[] = { { .fd = fileno(stdin), .events = POLLIN },
-		                 { .fd = screen_fd, .events = POLLIN } };
-	if (!hlo_interrupted(NULL))
-		ppoll(ends, G_N_ELEMENTS(ends), NULL, &usual);
-	sigprocmask(SIG_SETMASK, &usual, NULL);
-
-	if (signals_want_exit() || (ends[0].revents & ~POLLIN))
-		abandon_line(TYPED_END);
-	else if (hlo_interrupted(NULL))
-		abandon_line(TYPED_CTRL_C);
-	else if (ends[1].revents)
-		answer_screen_signal(screen_fd);
-	else if (ends[0].revents)
-		rl_callback_read_char();
-}
-
-static Typed
-read_typed(const Script *script)
-{
-	g_autofree char *prompt = prompt_text(script);
-	hlo_set_interrupted(signals_want_exit());
-	session.typed = TYPED_NOTHING_YET;
-	sigset_t signals = screen_signals();
-	sigprocmask(SIG_BLOCK, &signals, NULL);
-	int screen_fd = signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK);
-	rl_reset_screen_size();
-	rl_callback_handler_install(prompt, on_line);
-	while (session.typed == TYPED_NOTHING_YET)
-		wait_for_key(screen_fd);
-	close(screen_fd);
-	sigprocmask(SIG_UNBLOCK, &signals, NULL);
-	return session.typed;
-}
-
-static void
-run_typed(Script *script, const char *text)
-{
-	g_autoptr(GError) error = NULL;
-	bool ok = script_feed(script, text, &error);
-	if (ok && paste_is_complete(&script->paste, strchr(text, '\n')))
-		ok = script_flush(script, &error);
-	if (!ok) {
-		terminal_error(error->message);
-		script_clear(script);
-	}
+	if (line && !script_feed(script, line, error))
+		return false;
+	return (line && !paste_is_complete(&script->paste, strchr(line, '\n'))) ||
+	       script_flush(script, error);
 }
 
 void
 prompt_run(Shell *shell)
 {
-	g_autofree char *lines_path = state_typed_lines_path();
-	session.shell = shell;
-	set_up_readline(lines_path);
+	g_autofree char *lines_path = state_path("typed-lines", NULL);
+	line_editor_start(lines_path, complete, shell);
 	terminal_note(":help lists the commands, Tab completes, and Ctrl-D leaves.");
 
 	g_auto(Script) script = { .shell = shell };
 	while (!shell->quitting && !signals_want_exit()) {
-		Typed typed = read_typed(&script);
-		g_autofree char *line = g_steal_pointer(&session.line);
-		g_autoptr(GError) error = NULL;
-		if (typed == TYPED_LINE) {
-			remember(line, lines_path);
-			run_typed(&script, line);
-		} else if (typed == TYPED_CTRL_C) {
-			script_clear(&script);
-		} else if (!script.paste.text || signals_want_exit()) {
+		g_autofree char *place = script.paste.text ? NULL : workspace_position(shell->workspace);
+		g_autofree char *line = NULL;
+		Typed typed = line_editor_read(script.paste.text ? "..." : "hlosh", place, &line);
+		if (typed == TYPED_END && (!script.paste.text || signals_want_exit()))
 			break;
-		} else if (!script_flush(&script, &error)) {
+		g_autoptr(GError) error = NULL;
+		if (typed == TYPED_CTRL_C || !run_typed(&script, line, &error))
+			script_clear(&script);
+		if (error)
 			terminal_error(error->message);
-		}
 	}
 }

@@ -6,10 +6,12 @@
 
 #include "ir/base/limits.h"
 #include "ir/text/read.h"
-#include "repl/commands/modules/load.h"
 #include "repl/shell/dispatch.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+/* `:load` for HLO that stands among the commands, which it takes as its raw text. */
+extern const Command pasted_text_loader;
 
 void
 script_clear(Script *script)
@@ -20,7 +22,7 @@ script_clear(Script *script)
 
 /* Takes over `failure`, which may be NULL. True if the script goes on. */
 static bool
-settle(Script *script, size_t line, GError *failure, GError **error)
+report_failure(Script *script, size_t line, GError *failure, GError **error)
 {
 	if (!failure)
 		return true;
@@ -45,7 +47,7 @@ script_flush(Script *script, GError **error)
 	g_autofree char *text = paste_take(&script->paste);
 	GError *failure = NULL;
 	dispatch_raw(script->shell, &pasted_text_loader, text, &failure);
-	return settle(script, script->paste_line, failure, error);
+	return report_failure(script, script->paste_line, failure, error);
 }
 
 static bool
@@ -67,7 +69,7 @@ run_line(Script *script, const char *line, GError **error)
 		return true;
 	GError *failure = NULL;
 	dispatch_line(script->shell, line, &failure);
-	return settle(script, script->line, failure, error);
+	return report_failure(script, script->line, failure, error);
 }
 
 bool

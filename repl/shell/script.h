@@ -29,4 +29,7 @@ bool script_read_input(Script *script, GError **error);
 /* Runs a file up to its first failure. */
 bool script_run_file(Shell *shell, const char *path, GError **error);
 
+/* Reads and runs lines at a terminal until `:quit`, Ctrl-D or a hang-up. */
+void prompt_run(Shell *shell);
+
 #endif

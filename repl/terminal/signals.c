@@ -1,8 +1,4 @@
-#include "repl/terminal/signals.h"
-
-#include <signal.h>
-
-#include "ir/base/error.h"
+#include "repl/terminal/terminal.h"
 
 static volatile sig_atomic_t exit_wanted;
 

@@ -7,7 +7,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "ir/base/child.h"
 #include "repl/model/words.h"
 
 enum {
@@ -20,91 +19,6 @@ enum {
 static bool color_allowed = true;
 static bool progress_shown;
 static gint64 progress_due;
-
-const char *
-terminal_style(Style style)
-{
-	static const char *const codes[] = {
-		[STYLE_PLAIN] = "",           [STYLE_HEADING] = "\033[1m",    [STYLE_NAME] = "\033[36m",
-		[STYLE_FAINT] = "\033[2m",    [STYLE_ADDED] = "\033[32m",     [STYLE_REMOVED] = "\033[31m",
-		[STYLE_CHANGED] = "\033[33m", [STYLE_WARNING] = "\033[1;33m", [STYLE_ERROR] = "\033[1;31m",
-	};
-	return codes[style];
-}
-
-/* It shows as nothing, or changes the direction of the text or breaks its line. */
-static bool
-is_invisible(gunichar character)
-{
-	/* What Unicode lets a display ignore besides the format characters: fillers, selectors and tags. */
-	static const gunichar ranges[][2] = {
-		{ 0x034F, 0x034F }, { 0x115F, 0x1160 },   { 0x17B4, 0x17B5 }, { 0x180B, 0x180F },
-		{ 0x2065, 0x2065 }, { 0x3164, 0x3164 },   { 0xFE00, 0xFE0F }, { 0xFFA0, 0xFFA0 },
-		{ 0xFFF0, 0xFFF8 }, { 0xE0000, 0xE0FFF },
-	};
-	for (size_t i = 0; i < G_N_ELEMENTS(ranges); i++)
-		if (ranges[i][0] <= character && character <= ranges[i][1])
-			return true;
-	GUnicodeType type = g_unichar_type(character);
-	return type == G_UNICODE_FORMAT || type == G_UNICODE_LINE_SEPARATOR ||
-	       type == G_UNICODE_PARAGRAPH_SEPARATOR;
-}
-
-/* The length of the character at `at`, or 0 if a terminal might obey or garble it. */
-static size_t
-printable_length(const char *at, const char *end)
-{
-	if (g_ascii_isprint(*at) || *at == '\n' || *at == '\t')
-		return 1;
-	gunichar character = g_utf8_get_char_validated(at, end - at);
-	if (!g_unichar_validate(character) || g_unichar_iscntrl(character) || is_invisible(character))
-		return 0;
-	return (size_t)(g_utf8_next_char(at) - at);
-}
-
-static void
-append_escaped(GString *out, HloText text)
-{
-	const char *end = text.at + text.n, *pending = text.at;
-	for (const char *at = text.at; at < end;) {
-		size_t length = printable_length(at, end);
-		if (length) {
-			at += length;
-			continue;
-		}
-		g_string_append_len(out, pending, at - pending);
-		gunichar character = g_utf8_get_char_validated(at, end - at);
-		if (g_unichar_validate(character) && is_invisible(character)) {
-			g_string_append_printf(out, character > 0xFFFF ? "\\U%08x" : "\\u%04x", character);
-			pending = at = g_utf8_next_char(at);
-			continue;
-		}
-		bool ends_line = at[0] == '\r' && at + 1 < end && at[1] == '\n';
-		if (!ends_line)
-			g_string_append_printf(out, "\\x%02x", (guchar)*at);
-		pending = ++at;
-	}
-	g_string_append_len(out, pending, end - pending);
-}
-
-void
-terminal_append(GString *out, HloText text, Style style)
-{
-	if (style == STYLE_PLAIN) {
-		append_escaped(out, text);
-		return;
-	}
-	/* A pager forgets the colour at each line end. */
-	while (text.n) {
-		const char *newline = memchr(text.at, '\n', text.n);
-		size_t length = newline ? (size_t)(newline - text.at) : text.n;
-		g_string_append(out, terminal_style(style));
-		append_escaped(out, (HloText){ text.at, length });
-		g_string_append(out, newline ? TERMINAL_RESET "\n" : TERMINAL_RESET);
-		length += newline != NULL;
-		text = (HloText){ text.at + length, text.n - length };
-	}
-}
 
 static bool
 is_capable(int fd)
@@ -212,28 +126,11 @@ fits_screen(const GString *text)
 	return row < size.ws_row;
 }
 
-/* False if the pager failed, and so may not have shown the text. */
-static bool
-run_pager(const char *pager, const GString *text)
-{
-	/* Without -R, less shows the escapes of colours. The user's own options come later, and so win. */
-	g_autofree char *command = g_strconcat("export LESS=\"-R ${LESS--FX}\"; ", pager, NULL);
-	g_autoptr(GBytes) input = g_bytes_new_static(text->str, text->len);
-	g_autoptr(Child) child = child_start((const char *[]){ command, NULL }, CHILD_FOREGROUND_FED, NULL);
-	return child && child_wait(child, input, CHILD_NO_DEADLINE, NULL) &&
-	       (child->status == 0 || child->got_ctrl_c);
-}
-
 bool
 terminal_page(GString *text, GError **error)
 {
 	clear_progress();
-	if (!is_capable(STDOUT_FILENO) || fits_screen(text))
-		return terminal_write(text, error);
-	const char *pager = g_getenv("PAGER");
-	if (!pager)
-		pager = "less 2>/dev/null";
-	if (!*pager || !run_pager(pager, text))
+	if (!is_capable(STDOUT_FILENO) || fits_screen(text) || !terminal_run_pager(text))
 		return terminal_write(text, error);
 	g_string_truncate(text, 0);
 	return true;

@@ -1,4 +1,4 @@
-/* Standard output and standard error: escaping, colour, the pager and the progress line. */
+/* The user's terminal: text, colour, progress, images, signals, the pager and the editor. */
 #ifndef HLOSH_REPL_TERMINAL_TERMINAL_H
 #define HLOSH_REPL_TERMINAL_TERMINAL_H
 
@@ -56,5 +56,18 @@ bool terminal_is_multiplexed(void);
 
 /* The escape sequence that shows a PNG, and a line end. */
 GString *terminal_image(const char *protocol, GBytes *png);
+
+/* False if there is none or it failed, and so may not have shown the text. */
+bool terminal_run_pager(const GString *text);
+
+/* Waits for $VISUAL or $EDITOR. */
+bool terminal_run_editor(const char *path, GError **error);
+
+/* Signals only set flags, so that a job stops between its steps and the history stays whole. Ctrl-C shows in
+ * hlo_interrupted, and a closed pipe or a file size limit in the write that meets it. */
+void signals_install(void);
+
+/* The terminal hung up, or the process was asked to end. */
+bool signals_want_exit(void);
 
 #endif

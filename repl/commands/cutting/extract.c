@@ -1,46 +1,40 @@
 #include "ir/cut/extract.h"
 
 #include "ir/verify/verify.h"
-#include "repl/model/words.h"
 #include "repl/shell/command.h"
 
-/* One of the two is set. */
-typedef struct {
-	HloInstr *instr;
-	HloComputation *computation;
-} Target;
-
+/* Sets one of the two. */
 static bool
-resolve_target(const Call *call, Target *target, GError **error)
+resolve_target(const Call *call, HloInstr **instr, HloComputation **computation, GError **error)
 {
-	if (!resolve_instr_or_computation(call->module, call->args[0], &target->instr, &target->computation,
-	                                  error))
+	if (!resolve_instr_or_computation(call->module, call->args[0], instr, computation, error))
 		return false;
 	if (call_option(call, "--body")) {
-		if (!target->instr || target->instr->n_called == 0)
+		if (!*instr || (*instr)->n_called == 0)
 			return hlo_fail(error,
 			                "%s calls no computation; --body takes a while, a call or a fusion",
 			                call->args[0]);
-		*target = (Target){ .computation = target->instr->called[HLO_WHILE_BODY] };
+		*computation = (*instr)->called[HLO_WHILE_BODY];
+		*instr = NULL;
 	}
-	if (target->computation && call_option(call, "--height"))
+	if (*computation && call_option(call, "--height"))
 		return hlo_fail(error, "--height counts from an instruction; try :extract %s:%%%s --height N",
-		                target->computation->name, target->computation->root->name);
+		                (*computation)->name, (*computation)->root->name);
 	return true;
 }
 
 static HloModule *
-extract(const Call *call, Target target, GError **error)
+extract(const Call *call, HloInstr *instr, HloComputation *computation, GError **error)
 {
 	HloDevices devices;
-	g_autofree char *name = g_strconcat(
-	    call->module->name, "_", target.instr ? target.instr->name : target.computation->name, NULL);
+	g_autofree char *name =
+	    g_strconcat(call->module->name, "_", instr ? instr->name : computation->name, NULL);
 	HloExtraction how = { .name = name, .devices = &devices, .height = INT64_MAX };
 	if (!call_option_int(call, "--height", 0, INT32_MAX, &how.height, error) ||
 	    !view_devices(call->view, &devices, error))
 		return NULL;
-	return target.instr ? hlo_extract_instr(target.instr, &how, error)
-	                    : hlo_extract_computation(target.computation, &how, error);
+	return instr ? hlo_extract_instr(instr, &how, error)
+	             : hlo_extract_computation(computation, &how, error);
 }
 
 static void
@@ -63,19 +57,21 @@ report(Output *out, const char *name, const HloModule *module)
 static bool
 run_extract(Shell *shell, const Call *call, GError **error)
 {
-	Target target = { 0 };
-	if (!resolve_target(call, &target, error) || !hlo_require_valid(call->module, "extract", error))
+	HloInstr *instr = NULL;
+	HloComputation *computation = NULL;
+	if (!resolve_target(call, &instr, &computation, error) ||
+	    !hlo_require_valid(call->module, "extract", error))
 		return false;
 	gint64 start = g_get_monotonic_time();
-	g_autoptr(HloModule) module = extract(call, target, error);
+	g_autoptr(HloModule) module = extract(call, instr, computation, error);
 	out_add_work(call->out, g_get_monotonic_time() - start);
 	Workspace *workspace = shell->workspace;
 	if (!module || !workspace_add(workspace, module, call_option(call, "--as"), NULL, error))
 		return false;
 
-	if (target.instr && hlo_extracted_value(target.instr) != target.instr)
-		out_note(call->out, "%%%s only starts an operation, so the module ends at %%%s",
-		         target.instr->name, hlo_extracted_value(target.instr)->name);
+	if (instr && hlo_extracted_value(instr) != instr)
+		out_note(call->out, "%%%s only starts an operation, so the module ends at %%%s", instr->name,
+		         hlo_extracted_value(instr)->name);
 	g_autoptr(GArray) faults = hlo_verify(module, HLO_VERIFY_BASICS, NULL);
 	if (faults && hlo_count_errors(faults))
 		out_note(call->out, "this part does not stand on its own; :verify says why");

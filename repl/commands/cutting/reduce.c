@@ -3,52 +3,33 @@
 #include "ir/text/print.h"
 #include "ir/text/read.h"
 #include "ir/verify/verify.h"
-#include "repl/model/words.h"
-#include "repl/shell/command.h"
-#include "repl/shell/trial.h"
+#include "repl/commands/cutting/user_test.h"
 
 enum { DEFAULT_SECONDS = 60, MOST_SECONDS = 24 * 60 * 60 };
 
 #define EMPTY_MODULE "HloModule empty\nENTRY main {\n  ROOT nothing = () tuple()\n}\n"
 
 typedef struct {
-	const Shell *shell;
 	const Call *call;
 	int64_t seconds;
-	TrialOutcome first;
-} Test;
-
-static void
-test_clear(Test *test)
-{
-	trial_outcome_clear(&test->first);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Test, test_clear)
+	TestFailure *first; /* on the module as it is */
+} UserTest;
 
 static bool
-run_test(const Test *test, GBytes *text, TrialOutcome *outcome, GError **error)
-{
-	if (call_option(test->call, "--exec"))
-		return trial_run_program(test->call->args, test->seconds, text, outcome, error);
-	return trial_run_command(test->shell, test->call->rest, text, outcome, error);
-}
-
-static bool
-has_wanted_text(const Test *test, const TrialOutcome *outcome)
+has_wanted_text(const UserTest *test, const TestFailure *failure)
 {
 	const char *wanted = call_option(test->call, "--match");
-	return !wanted || strstr(outcome->output, wanted);
+	return !wanted || strstr(failure->output, wanted);
 }
 
 static bool
-text_fails_alike(const Test *test, GBytes *text, bool *fails, GError **error)
+text_fails_alike(const UserTest *test, GBytes *text, bool *fails, GError **error)
 {
-	g_auto(TrialOutcome) outcome = { 0 };
-	if (!run_test(test, text, &outcome, error))
+	g_auto(TestFailure) failure = { 0 };
+	if (!user_test_run(test->call, test->seconds, text, &failure, error))
 		return false;
 	*fails =
-	    outcome.failed && strcmp(outcome.kind, test->first.kind) == 0 && has_wanted_text(test, &outcome);
+	    failure.how && strcmp(failure.kind, test->first->kind) == 0 && has_wanted_text(test, &failure);
 	return true;
 }
 
@@ -60,18 +41,18 @@ candidate_fails_alike(const HloModule *candidate, void *test, bool *fails, GErro
 
 /* The test must fail, and for a reason that lies in the module. */
 static bool
-establish_failure(Test *test, const HloModule *module, GError **error)
+establish_failure(UserTest *test, const HloModule *module, GError **error)
 {
-	if (!run_test(test, module->source, &test->first, error))
+	if (!user_test_run(test->call, test->seconds, module->source, test->first, error))
 		return false;
-	if (!test->first.failed)
+	if (!test->first->how)
 		return hlo_fail(
 		    error, "the test does not fail on this module, so nothing was changed; give one that "
 		           "fails while the fault is there");
-	if (!has_wanted_text(test, &test->first))
+	if (!has_wanted_text(test, test->first))
 		return hlo_fail(
 		    error, "the test fails (%s) without saying '%s', so nothing was changed; check --match",
-		    test->first.how, call_option(test->call, "--match"));
+		    test->first->how, call_option(test->call, "--match"));
 	g_autoptr(GBytes) respelled = hlo_module_modern_text(module),
 	                  empty = hlo_bytes_of(hlo_text(EMPTY_MODULE));
 	bool again = false, always = false;
@@ -82,10 +63,10 @@ establish_failure(Test *test, const HloModule *module, GError **error)
 		return hlo_fail(error,
 		                "the test fails (%s), but not that way on the text of :save --modern, so "
 		                "nothing was changed; it depends on the spelling, or on chance",
-		                test->first.how);
+		                test->first->how);
 	return !always ||
 	       hlo_fail(error, "the test fails even on an empty module, so nothing was changed: %s",
-	                test->first.how);
+	                test->first->how);
 }
 
 static bool
@@ -116,7 +97,8 @@ keep_result(Shell *shell, const Call *call, const Reduction *reduction, GError *
 static bool
 run_reduce(Shell *shell, const Call *call, GError **error)
 {
-	g_auto(Test) test = { .shell = shell, .call = call, .seconds = DEFAULT_SECONDS };
+	g_auto(TestFailure) first = { 0 };
+	UserTest test = { call, DEFAULT_SECONDS, &first };
 	if (call_option(call, "--timeout") && !call_option(call, "--exec"))
 		return hlo_fail(error, "--timeout limits a program; add --exec, or leave it out");
 	if (!call_option_int(call, "--timeout", 1, MOST_SECONDS, &test.seconds, error) ||
@@ -126,8 +108,8 @@ run_reduce(Shell *shell, const Call *call, GError **error)
 	g_autoptr(HloModule) module = workspace_read(workspace, workspace_current(workspace), error);
 	if (!module || !establish_failure(&test, module, error))
 		return false;
-	out_text(call->out, "keeping this failure: %s\n", test.first.how);
-	out_field(call->out, "failure", json_of_text(test.first.how));
+	out_text(call->out, "keeping this failure: %s\n", first.how);
+	out_field(call->out, "failure", json_of_text(first.how));
 
 	Reduction reduction = { .best = g_steal_pointer(&module) };
 	g_autoptr(GError) stop = NULL;

@@ -1,72 +1,8 @@
-#include <unistd.h>
-
-#include "ir/base/child.h"
-#include "ir/text/read.h"
 #include "ir/text/splice.h"
 #include "ir/verify/verify.h"
-#include "repl/model/words.h"
 #include "repl/shell/command.h"
-#include "repl/shell/scratch.h"
 
 enum { FAULTS_SHOWN = 5 };
-
-static EditDraft *
-new_draft(Shell *shell, const char *original, const char *typed)
-{
-	EditDraft **slot = &shell->draft;
-	g_clear_pointer(slot, draft_free);
-	*slot = g_memdup2(&(EditDraft){ .original = g_strdup(original), .typed = g_strdup(typed) },
-	                  sizeof(EditDraft));
-	return *slot;
-}
-
-/* Getting the new text */
-
-static bool
-run_editor(const char *path, GError **error)
-{
-	const char *visual = g_getenv("VISUAL"), *variable = visual && *visual ? "VISUAL" : "EDITOR";
-	const char *editor = g_getenv(variable);
-	/* Any other standard input may hold the commands that follow. */
-	bool at_terminal = isatty(STDIN_FILENO);
-	if (!editor || !*editor)
-		editor = at_terminal ? "vi" : NULL;
-	if (!editor)
-		return hlo_fail(error,
-		                "there is no terminal to edit on; set EDITOR, or type :edit %%x = ...");
-	/* The editor's screen is no part of what the commands print. */
-	g_autofree char *command = g_strconcat(isatty(STDOUT_FILENO) ? "" : "exec >&2; ", editor, NULL);
-	g_autoptr(Child) child = child_start((const char *[]){ command, path, NULL },
-	                                     at_terminal ? CHILD_FOREGROUND : CHILD_FOREGROUND_FED, error);
-	if (!child || !child_wait(child, NULL, CHILD_NO_DEADLINE, error))
-		return false;
-	g_autofree char *end = child_describe_end(child);
-	return child->status == 0 ||
-	       hlo_fail(error, "the editor failed (%s), so nothing was changed; check %s", end, variable);
-}
-
-/* Opens the piece's draft, which is made if there is none, and reads it back. */
-static EditDraft *
-ask_editor(Shell *shell, const char *original, bool is_whole_module, GError **error)
-{
-	EditDraft *draft = shell->draft;
-	if (!draft || strcmp(draft->original, original) != 0)
-		draft = new_draft(shell, original, original);
-	draft->is_whole_module = is_whole_module;
-	draft->keeps_file = false;
-	g_autofree char *lines = g_strconcat(draft->typed, is_whole_module ? "" : "\n", NULL);
-	g_autoptr(GBytes) before = g_bytes_new_static(lines, strlen(lines));
-	if (draft->file.path && !g_file_test(draft->file.path, G_FILE_TEST_EXISTS))
-		scratch_clear(&draft->file);
-	if (!draft->file.path && !scratch_create(&draft->file, "hlosh-XXXXXX.hlo", before, error))
-		return NULL;
-	char *typed = run_editor(draft->file.path, error) ? draft_read(draft, error) : NULL;
-	if (!typed)
-		return NULL;
-	g_free(draft->typed);
-	draft->typed = typed;
-	return draft;
-}
 
 /* `original` up to its `=`, so that ROOT and the name's spelling stay, and then what was typed. */
 static char *
@@ -78,8 +14,6 @@ with_definition(const char *original, const char *definition)
 	                 : 0;
 	return g_strdup_printf("%.*s %s", length, original, definition + strspn(definition, " \t"));
 }
-
-/* Judging it */
 
 static char *
 fault_key(const HloFault *fault)
@@ -113,13 +47,15 @@ require_no_new_error(const HloModule *before, const HloModule *after, size_t *n_
 }
 
 static bool
-commit(Shell *shell, const Call *call, const HloModule *edited, size_t n_errors, GError **error)
+apply_edit(Shell *shell, const Call *call, HloPiece piece, const char *typed, GError **error)
 {
-	Workspace *workspace = shell->workspace;
+	g_autoptr(HloModule) edited = hlo_splice(piece, hlo_text(typed), "<edited>", error);
+	size_t n_errors = 0;
 	g_autofree char *script = g_strstrip(g_strconcat(":edit ", call->rest, NULL));
-	if (!workspace_commit(workspace, edited->source, "edit", script, error))
+	if (!edited || !require_no_new_error(call->module, edited, &n_errors, error) ||
+	    !workspace_commit(shell->workspace, edited->source, "edit", script, error))
 		return false;
-	int64_t revision = workspace_current(workspace).number;
+	int64_t revision = workspace_current(shell->workspace).number;
 	out_text(call->out, "edited (revision %" PRId64 ")", revision);
 	if (n_errors)
 		out_text(call->out, "; %s left", words_count((int64_t)n_errors, "error").text);
@@ -129,17 +65,6 @@ commit(Shell *shell, const Call *call, const HloModule *edited, size_t n_errors,
 	out_field(call->out, "errors", json_integer((json_int_t)n_errors));
 	return true;
 }
-
-static bool
-apply_edit(Shell *shell, const Call *call, HloPiece piece, const char *typed, GError **error)
-{
-	g_autoptr(HloModule) edited = hlo_splice(piece, hlo_text(typed), "<edited>", error);
-	size_t n_errors = 0;
-	return edited && require_no_new_error(call->module, edited, &n_errors, error) &&
-	       commit(shell, call, edited, n_errors, error);
-}
-
-/* The command */
 
 static bool
 resolve_piece(const char *word, bool defined, HloPiece *piece, GError **error)
@@ -166,9 +91,13 @@ run_edit(Shell *shell, const Call *call, GError **error)
 		return false;
 	g_autofree char *original = g_strndup(text.at, text.n);
 	g_autofree char *defined = equals ? with_definition(original, equals + 1) : NULL;
-	EditDraft *draft =
-	    defined ? new_draft(shell, original, defined) : ask_editor(shell, original, !*word, error);
-	if (!draft)
+	if (defined || !shell->draft || strcmp(shell->draft->original, original) != 0) {
+		g_clear_pointer(&shell->draft, draft_free);
+		shell->draft = draft_new(original, defined ? defined : original);
+	}
+	EditDraft *draft = shell->draft;
+	draft->is_whole_module = !*word;
+	if (!defined && !draft_edit(draft, error))
 		return false;
 
 	const char *typed = draft->typed;
@@ -191,7 +120,7 @@ run_edit(Shell *shell, const Call *call, GError **error)
 	out_note(call->out,
 	         "the editor returned without saving a change to %s\n"
 	         "if it is still open, %s, as in VISUAL='code --wait'",
-	         draft->file.path,
+	         draft->path,
 	         draft->keeps_file ? "it must be made to wait"
 	                           : "save there and repeat this :edit, or make it wait");
 	return true;

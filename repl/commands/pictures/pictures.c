@@ -101,7 +101,7 @@ const Command command_view = {
 const Setting setting_view = {
 	.name = "view",
 	.initial = "off",
-	.help = "auto: show a picture after each :step and :back",
+	.help = "with auto, show a picture after each :step and :back",
 	.choices = "off|auto",
 };
 

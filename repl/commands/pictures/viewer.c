@@ -1,7 +1,7 @@
 /* Where :view shows a scene. */
 #include "ir/base/child.h"
 #include "repl/commands/pictures/pictures.h"
-#include "repl/shell/state_folder.h"
+#include "repl/shell/files/paths.h"
 #include "viz/render.h"
 
 #define DESKTOP_OPENER "xdg-open"

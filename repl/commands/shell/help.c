@@ -3,11 +3,6 @@
 
 enum { NAME_COLUMN = 20, OPTION_COLUMN = 24 };
 
-static const char conventions[] =
-    ":help NAME explains a command, a topic, a pass or a setting, with an example.\n"
-    "The colon is optional. A bare %name is :show, and pasted HLO is loaded. Any command takes > FILE.\n"
-    "%name may be computation:%name. A revision is a number, a tag, @, @~N, a pass, or module@REV.\n";
-
 static void
 print_row(Output *out, int width, const char *name, const char *text)
 {
@@ -43,15 +38,10 @@ list_command(Output *out, const Command *command, json_t *listed)
 static void
 list_topic(Output *out, Topic topic, json_t *listed)
 {
-	bool headed = false;
-	for (const Command *const *command = command_all(); *command; command++) {
-		if ((*command)->topic != topic)
-			continue;
-		if (!headed)
-			out_styled(out, STYLE_HEADING, "%s\n", topic_name(topic));
-		headed = true;
-		list_command(out, *command, listed);
-	}
+	out_styled(out, STYLE_HEADING, "%s\n", topic_name(topic));
+	for (const Command *const *command = command_all(); *command; command++)
+		if ((*command)->topic == topic)
+			list_command(out, *command, listed);
 }
 
 static void
@@ -60,14 +50,12 @@ explain_command(Output *out, const Command *command, json_t *listed)
 	out_styled(out, STYLE_HEADING, "%s\n", command->usage);
 	out_text(out, "%s.\n\n%s\n", command->summary, command->help);
 
-	g_autoptr(GArray) options = command_options(command);
+	g_autofree CommandOption *options = command_options(command);
 	json_t *described = json_array();
-	for (guint i = 0; i < options->len; i++) {
-		const CommandOption *option = &g_array_index(options, CommandOption, i);
-		out_text(out, "%s", i == 0 ? "\n" : "");
+	out_text(out, "%s", options->name ? "\n" : "");
+	for (const CommandOption *option = options; option->name; option++)
 		json_array_append_new(described,
 		                      print_option(out, "", option->name, option->value, option->help));
-	}
 
 	out_text(out, "\nExample:\n");
 	g_auto(GStrv) lines = g_strsplit(command->example, "\n", -1);
@@ -176,7 +164,7 @@ run_help(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
 	}
 	for (Topic topic = 0; topic <= TOPIC_SHELL; topic++)
 		list_topic(call->out, topic, listed);
-	out_text(call->out, "\n%s", conventions);
+	out_text(call->out, "\n%s", HELP_CONVENTIONS);
 	return true;
 }
 

@@ -1,8 +1,14 @@
-/* docs/commands.md, made from the tables of commands, passes and settings. */
+/* The manual's reference, made from the tables of options, commands, passes and settings. */
 #ifndef HLOSH_REPL_COMMANDS_SHELL_REFERENCE_H
 #define HLOSH_REPL_COMMANDS_SHELL_REFERENCE_H
 
 #include "repl/shell/command.h"
+
+#define HELP_CONVENTIONS                                                                                     \
+	":help NAME explains a command, a topic, a pass or a setting, with an example.\n"                    \
+	"The colon is optional. A bare %name is :show, and pasted HLO is loaded. Any command takes > "       \
+	"FILE.\n"                                                                                            \
+	"%name may be computation:%name. A revision is a number, a tag, @, @~N, a pass, or module@REV.\n"
 
 GBytes *reference_page(void);
 

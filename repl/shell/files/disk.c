@@ -1,4 +1,4 @@
-#include "repl/shell/disk.h"
+#include "repl/shell/files/disk.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -8,10 +8,8 @@
 #include <unistd.h>
 #include <zlib.h>
 
-#include "ir/base/error.h"
-
 static int
-outcome(int result)
+errno_of(int result)
 {
 	return result < 0 ? errno : 0;
 }
@@ -20,7 +18,7 @@ outcome(int result)
 static int
 close_after(int fd, int cause)
 {
-	int closing = outcome(close(fd));
+	int closing = errno_of(close(fd));
 	return cause ? cause : closing;
 }
 
@@ -58,7 +56,7 @@ write_in_place(const char *path, const struct stat *old, GBytes *bytes)
 	int cause = size > old->st_size ? posix_fallocate(fd, old->st_size, size - old->st_size) : 0;
 	if (!cause)
 		cause = disk_write_stream(fd, bytes);
-	int cutting = outcome(ftruncate(fd, cause ? old->st_size : size));
+	int cutting = errno_of(ftruncate(fd, cause ? old->st_size : size));
 	return close_after(fd, cause ? cause : cutting);
 }
 
@@ -73,10 +71,10 @@ write_and_rename(const char *path, const struct stat *old, GBytes *bytes)
 		return errno;
 	int cause = old && fchown(fd, old->st_uid, old->st_gid) != 0 ? EPERM : disk_write_stream(fd, bytes);
 	if (!cause && old)
-		cause = fchmod(fd, old->st_mode & ALLPERMS) != 0 ? EPERM : outcome(fsync(fd));
+		cause = fchmod(fd, old->st_mode & ALLPERMS) != 0 ? EPERM : errno_of(fsync(fd));
 	cause = close_after(fd, cause);
 	if (!cause)
-		cause = outcome(rename(temporary, path));
+		cause = errno_of(rename(temporary, path));
 	if (cause)
 		unlink(temporary);
 	return cause;
@@ -93,6 +91,21 @@ disk_write_file(const char *path, GBytes *bytes)
 	int cause = has_access_list ? EPERM : write_and_rename(path, &old, bytes);
 	return cause == EPERM || cause == EACCES || cause == EBUSY ? write_in_place(path, &old, bytes)
 	                                                           : cause;
+}
+
+char *
+disk_write_temporary(GBytes *bytes, GError **error)
+{
+	g_autofree char *path = g_build_filename(g_get_tmp_dir(), "hlosh-XXXXXX.hlo", NULL);
+	int fd = g_mkstemp(path);
+	int cause = fd < 0 ? errno : close_after(fd, disk_write_stream(fd, bytes));
+	if (!cause)
+		return g_steal_pointer(&path);
+	if (fd >= 0)
+		unlink(path);
+	hlo_set_error(error, "cannot write %s: %s; set TMPDIR to a folder with room", path,
+	              g_strerror(cause));
+	return NULL;
 }
 
 GBytes *

@@ -1,10 +1,9 @@
-#include "repl/shell/state_folder.h"
-
 #include <errno.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "history/store/file.h"
+#include "repl/shell/files/paths.h"
 
 #define HISTORY_SUFFIX ".db"
 
@@ -22,8 +21,8 @@ folder_path(void)
 	return xdg_folder(g_get_user_state_dir(), ".local/state");
 }
 
-static char *
-writable_path(const char *name, GError **error)
+char *
+state_path(const char *name, GError **error)
 {
 	g_autofree char *folder = folder_path();
 	if (g_mkdir_with_parents(folder, S_IRWXU) == 0 && access(folder, W_OK) == 0)
@@ -33,18 +32,12 @@ writable_path(const char *name, GError **error)
 }
 
 char *
-state_typed_lines_path(void)
-{
-	return writable_path("typed-lines", NULL);
-}
-
-char *
 state_new_history_path(GError **error)
 {
 	g_autoptr(GDateTime) now = g_date_time_new_now_local();
 	g_autofree char *stamp = g_date_time_format(now, "%Y%m%d-%H%M%S");
 	g_autofree char *name = g_strdup_printf("%s-%d" HISTORY_SUFFIX, stamp, getpid());
-	return writable_path(name, error);
+	return state_path(name, error);
 }
 
 /* In nanoseconds, or 0 if there is no such file. */
@@ -67,7 +60,7 @@ latest_history(const char *folder, bool only_closed)
 	for (const char *name; dir && (name = g_dir_read_name(dir));) {
 		if (!g_str_has_suffix(name, HISTORY_SUFFIX))
 			continue;
-		/* An older hlosh that was killed left its last changes in SQLite's log. */
+		/* A history in write-ahead mode may have its last changes in SQLite's log. */
 		g_autofree char *path = g_build_filename(folder, name, NULL);
 		g_autofree char *log = g_strconcat(path, "-wal", NULL);
 		gint64 change = MAX(changed_at(path), changed_at(log));

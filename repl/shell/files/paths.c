@@ -1,4 +1,4 @@
-#include "repl/shell/paths.h"
+#include "repl/shell/files/paths.h"
 
 #include <errno.h>
 #include <pwd.h>
@@ -18,14 +18,6 @@ path_home(const char *text, size_t *length)
 	g_autofree char *name = g_strndup(text + 1, *length - 1);
 	const struct passwd *user = getpwnam(name);
 	return user ? g_strdup(user->pw_dir) : NULL;
-}
-
-char *
-path_expand_home(const char *path)
-{
-	size_t length = 0;
-	g_autofree char *home = path ? path_home(path, &length) : NULL;
-	return home ? g_strconcat(home, path + length, NULL) : g_strdup(path);
 }
 
 /* realpath alone fails on a link whose file is yet to be made, and looks through a descriptor. */

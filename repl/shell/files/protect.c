@@ -1,15 +1,15 @@
-/* Deciding whether a file may be written, and in which way. */
-#include "repl/shell/files.h"
-
+/* Deciding whether a file may be written, and in which way. The path is first followed to what it really
+ * names: a stream, a device or a regular file. A regular file is then judged by its identity and its
+ * contents, so that no other spelling of its name gets past. */
 #include <errno.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "history/store/file.h"
 #include "ir/text/read.h"
-#include "repl/shell/disk.h"
-#include "repl/shell/dispatch.h"
-#include "repl/shell/paths.h"
+#include "repl/shell/files.h"
+#include "repl/shell/files/disk.h"
+#include "repl/shell/files/paths.h"
 
 /* XLA starts every file of a dump so, after a time stamp if it is asked for one. */
 #define DUMP_FILE_NAME "[/.]module_\\d{4,}\\.[^/]+\\.[^/]+$"
@@ -20,32 +20,32 @@ typedef struct {
 	int stream; /* the descriptor of hlosh's that is open on it, or -1 */
 	bool exists;
 	struct stat status;
-} Target;
+} FileTarget;
 
 static void
-target_clear(Target *target)
+target_clear(FileTarget *target)
 {
 	g_free(target->path);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Target, target_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FileTarget, target_clear)
 
 static bool
-target_has_status(const Target *target, const struct stat *status)
+target_has_status(const FileTarget *target, const struct stat *status)
 {
 	return target->exists && status->st_dev == target->status.st_dev &&
 	       status->st_ino == target->status.st_ino;
 }
 
 static bool
-target_has_path(const Target *target, const char *path)
+target_has_path(const FileTarget *target, const char *path)
 {
 	struct stat status;
 	return stat(path, &status) == 0 && target_has_status(target, &status);
 }
 
 static bool
-target_has_descriptor(const Target *target, int fd)
+target_has_descriptor(const FileTarget *target, int fd)
 {
 	struct stat status;
 	return fstat(fd, &status) == 0 && target_has_status(target, &status);
@@ -53,7 +53,7 @@ target_has_descriptor(const Target *target, int fd)
 
 /* Gives 0, or the errno that writing would meet. */
 static int
-target_find(Target *target, const char *path)
+target_find(FileTarget *target, const char *path)
 {
 	target->exists = stat(path, &target->status) == 0;
 	if (!target->exists && errno != ENOENT)
@@ -74,7 +74,7 @@ target_find(Target *target, const char *path)
 }
 
 static bool
-is_open_history(const Shell *shell, const Target *target)
+is_open_history(const Shell *shell, const FileTarget *target)
 {
 	g_autofree char *database = history_file_main_path(target->path);
 	/* A new history has no file, and so no lock, until its first change. */
@@ -102,7 +102,7 @@ holds_several_modules(GBytes *bytes)
 
 /* `text` is what the target holds, or NULL. */
 static bool
-came_from(const Revision *revision, const Target *target, GBytes *text)
+came_from(const Revision *revision, const FileTarget *target, GBytes *text)
 {
 	if (g_file_test(revision->path, G_FILE_TEST_EXISTS))
 		return target_has_path(target, revision->path);
@@ -113,7 +113,7 @@ came_from(const Revision *revision, const Target *target, GBytes *text)
 }
 
 static bool
-was_loaded(const Shell *shell, const Target *target, GBytes *text)
+was_loaded(const Shell *shell, const FileTarget *target, GBytes *text)
 {
 	const GPtrArray *modules = history_modules(workspace_history(shell->workspace));
 	for (guint i = 0; i < modules->len; i++) {
@@ -126,7 +126,7 @@ was_loaded(const Shell *shell, const Target *target, GBytes *text)
 
 /* Why a regular file should stay as it is, as words that follow its name; or NULL. */
 static const char *
-reason_to_keep(const Shell *shell, const Target *target, bool writes_module)
+reason_to_keep(const Shell *shell, const FileTarget *target, bool writes_module)
 {
 	g_autofree char *database = history_file_main_path(target->path);
 	if (history_file_is_database(target->path) || history_file_is_database(database))
@@ -155,7 +155,7 @@ fail_to_write(const char *path, int cause, GError **error)
 }
 
 static bool
-choose_target(const Call *call, const char *path, bool writes_module, Target *target, GError **error)
+choose_target(const Call *call, const char *path, bool writes_module, FileTarget *target, GError **error)
 {
 	if (!*path)
 		return hlo_fail(error, "the file name is empty; name a file");
@@ -178,7 +178,7 @@ choose_target(const Call *call, const char *path, bool writes_module, Target *ta
 static bool
 write_bytes(const Call *call, const char *path, bool writes_module, GBytes *bytes, GError **error)
 {
-	g_auto(Target) target = { 0 };
+	g_auto(FileTarget) target = { 0 };
 	if (!choose_target(call, path, writes_module, &target, error))
 		return false;
 	g_autoptr(GBytes) contents = g_str_has_suffix(path, ".gz") ? disk_gzip(bytes) : g_bytes_ref(bytes);
@@ -209,6 +209,6 @@ write_module_file(const Call *call, const char *path, GBytes *bytes, GError **er
 bool
 check_writable(const Call *call, const char *path, GError **error)
 {
-	g_auto(Target) target = { 0 };
+	g_auto(FileTarget) target = { 0 };
 	return choose_target(call, path, false, &target, error);
 }
