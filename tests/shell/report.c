@@ -1,6 +1,6 @@
 #include "tests/shell/browser.h"
 
-#define STAGE_TRANSFORM "document.querySelector('.canvas > svg > g').getAttribute('transform')"
+#define CAMERA_TRANSFORM "document.querySelector('.canvas > svg > g').getAttribute('transform')"
 
 static Browser *
 open_report(const char *module, const char *command)
@@ -54,13 +54,13 @@ send_mouse(Browser *browser, const char *type, int x, int wheel)
 static void
 check_pan_and_zoom(Browser *browser)
 {
-	browser_expect(browser, "Boolean(window.place = " STAGE_TRANSFORM ")", "true");
+	browser_expect(browser, "Boolean(window.place = " CAMERA_TRANSFORM ")", "true");
 	send_mouse(browser, "mouseWheel", 700, 200);
-	browser_expect(browser, "window.place !== (window.place = " STAGE_TRANSFORM ")", "true");
+	browser_expect(browser, "window.place !== (window.place = " CAMERA_TRANSFORM ")", "true");
 	send_mouse(browser, "mousePressed", 700, 0);
 	send_mouse(browser, "mouseMoved", 760, 0);
 	send_mouse(browser, "mouseReleased", 760, 0);
-	browser_expect(browser, "window.place !== " STAGE_TRANSFORM, "true");
+	browser_expect(browser, "window.place !== " CAMERA_TRANSFORM, "true");
 }
 
 static void
@@ -115,10 +115,10 @@ TEST(report, a_long_history_keeps_to_the_size)
 	g_auto(Run) run =
 	    run_hlosh("--json", "examples/train_step.hlo", "long.hlorc", "-c", ":report r.html", NULL);
 	json_auto_t *answer = run_last_json(&run);
-	json_int_t told = json_integer_value(json_object_get(answer, "revisions"));
-	g_assert_cmpint(told, >, 0);
-	g_assert_cmpint(told, <, 41);
-	g_assert_cmpint(json_integer_value(json_object_get(answer, "left_out")), ==, 41 - told);
+	json_int_t detailed = json_integer_value(json_object_get(answer, "revisions"));
+	g_assert_cmpint(detailed, >, 0);
+	g_assert_cmpint(detailed, <, 41);
+	g_assert_cmpint(json_integer_value(json_object_get(answer, "left_out")), ==, 41 - detailed);
 	g_autofree char *page = run_read("r.html");
 	g_assert_cmpuint(page ? strlen(page) : SIZE_MAX, <=, 100000);
 	assert_contains(page, "revisions are left out");

@@ -16,8 +16,8 @@ class Camera {
 		this.canvas = canvas;
 		this.width = svg.viewBox.baseVal.width;
 		this.height = svg.viewBox.baseVal.height;
-		this.stage = shape("g", {}, ...svg.children);
-		canvas.append(shape("svg", {}, this.stage));
+		this.content = shape("g", {}, ...svg.children);
+		canvas.append(shape("svg", {}, this.content));
 		new ResizeObserver(() => {
 			if (!this.steered && canvas.isConnected) this.fit(LEGIBLE_SCALE);
 		}).observe(canvas);
@@ -38,7 +38,7 @@ class Camera {
 	/** @param {number} x @param {number} y @param {number} scale */
 	move(x, y, scale) {
 		Object.assign(this, { x, y, scale, steered: true });
-		this.stage.setAttribute("transform", `translate(${x} ${y}) scale(${scale})`);
+		this.content.setAttribute("transform", `translate(${x} ${y}) scale(${scale})`);
 	}
 
 	/** Keeps one point of the canvas still. @param {number} factor */

@@ -20,6 +20,7 @@ function tableOf(table, instructions, query, actions) {
 		if (query && !textMatches(`${cells} ${instruction?.text ?? ""}`, query)) continue;
 		const made = body.appendChild(row("td", cells));
 		if (!instruction) continue;
+		made.classList.add("clickable");
 		made.addEventListener("click", () => {
 			for (const other of body.children) other.classList.toggle("chosen", other === made);
 			actions.inspect(instruction);

@@ -1,6 +1,7 @@
 // The list of revisions, and the plots above the view.
 
 const MEASURES = /** @type {const} */ (["instructions", "copies", "collectives"]);
+const SINGULARS = { instructions: "instruction", copies: "copy", collectives: "collective" };
 
 /** @param {Revision} revision @param {typeof MEASURES[number]} measure */
 function changeIn(revision, measure) {
@@ -35,7 +36,8 @@ function showPlots(index, choose) {
 			const box = drawing.getBoundingClientRect();
 			choose(Math.floor(((event.clientX - box.left) / box.width) * report.revisions.length));
 		});
-		const caption = element("figcaption", "", element("b", "", formatNumber(revision[measure])), `${measure} `);
+		const noun = revision[measure] === 1 ? SINGULARS[measure] : measure;
+		const caption = element("figcaption", "", element("b", "", formatNumber(revision[measure])), `${noun} `);
 		caption.append(element("span", "faint", changeIn(revision, measure)));
 		return element("figure", "", caption, drawing);
 	});
