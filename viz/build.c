@@ -15,7 +15,6 @@ typedef struct {
 	Scene *scene;
 	GHashTable *nodes;    /* by instruction, of either side */
 	GHashTable *clusters; /* by computation, of either side */
-	GHashTable *edges;    /* a set, by their ends and kind */
 	GHashTable *stubs[2]; /* by Direction, then by the node that they hang from */
 
 	/* Of the side being added. */
@@ -25,34 +24,24 @@ typedef struct {
 	GHashTable *ranks;   /* by instruction: an estimate of its row */
 } SceneBuilder;
 
-static guint
-hash_edge(const void *data)
-{
-	const SceneEdge *edge = data;
-	return (guint)(edge->from->index * 7919 + edge->to->index);
-}
-
-static gboolean
-same_edge(const void *a, const void *b)
-{
-	const SceneEdge *first = a, *second = b;
-	return first->from == second->from && first->to == second->to && first->kind == second->kind;
-}
-
+/* A picture is small, and an edge that is asked for again is most often the latest. */
 static SceneEdge *
-find_edge(const SceneBuilder *builder, SceneNode *from, SceneNode *to, EdgeKind kind)
+find_edge(const Scene *scene, const SceneNode *from, const SceneNode *to, EdgeKind kind)
 {
-	return g_hash_table_lookup(builder->edges, &(SceneEdge){ .from = from, .to = to, .kind = kind });
+	for (size_t i = scene->edges->len; i-- > 0;) {
+		SceneEdge *edge = scene->edges->pdata[i];
+		if (edge->from == from && edge->to == to && edge->kind == kind)
+			return edge;
+	}
+	return NULL;
 }
 
 static SceneEdge *
 join(SceneBuilder *builder, SceneNode *from, SceneNode *to, EdgeKind kind)
 {
-	SceneEdge *edge = find_edge(builder, from, to, kind);
-	if (!edge) {
+	SceneEdge *edge = find_edge(builder->scene, from, to, kind);
+	if (!edge)
 		edge = scene_add_edge(builder->scene, from, to, kind);
-		g_hash_table_add(builder->edges, edge);
-	}
 	if (!edge->labels[builder->side])
 		edge->labels[builder->side] = "";
 	return edge;
@@ -300,9 +289,9 @@ add_link(SceneBuilder *builder, SceneNode *from, SceneNode *to)
 {
 	if (!from || !to || from == to)
 		return;
-	SceneEdge *edge = find_edge(builder, from, to, EDGE_DATA);
+	SceneEdge *edge = find_edge(builder->scene, from, to, EDGE_DATA);
 	if (!edge)
-		edge = find_edge(builder, to, from, EDGE_DATA);
+		edge = find_edge(builder->scene, to, from, EDGE_DATA);
 	if (!edge)
 		edge = join(builder, from, to, EDGE_LINK);
 	edge->marked = true;
@@ -324,13 +313,11 @@ picture_build(Picture *picture)
 {
 	g_autoptr(GHashTable) nodes = g_hash_table_new(NULL, NULL), clusters = g_hash_table_new(NULL, NULL);
 	g_autoptr(GHashTable) above = g_hash_table_new(NULL, NULL), below = g_hash_table_new(NULL, NULL);
-	g_autoptr(GHashTable) edges = g_hash_table_new(hash_edge, same_edge);
 	SceneBuilder builder = {
 		.picture = picture,
 		.scene = picture->scene,
 		.nodes = nodes,
 		.clusters = clusters,
-		.edges = edges,
 		.stubs = { [TOWARDS_INPUTS] = above, [TOWARDS_USERS] = below },
 	};
 	add_side(&builder, SIDE_AFTER);

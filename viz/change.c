@@ -11,12 +11,11 @@ typedef struct {
 	const Diff *diff;
 	Selection *before, *after;
 	size_t radius;
-	GArray *queue;  /* of ChangeVisit */
-	size_t n_nodes; /* a pair of counterparts takes one place */
-
-	bool is_sampled;
-	size_t sample_end;    /* the value of n_nodes at which this sample is full */
+	GArray *queue;        /* of ChangeVisit */
 	GHashTable *excluded; /* the neighbours of earlier samples */
+	bool is_sampled;
+	size_t sample_end; /* the value of n_nodes at which this sample is full */
+	size_t n_nodes;    /* a pair of counterparts takes one place */
 } ChangeRegion;
 
 typedef struct {
@@ -120,9 +119,9 @@ spread(ChangeRegion *region)
 		choose_neighbours(region, visit, TOWARDS_USERS);
 	}
 	for (size_t i = 0; region->is_sampled && i < region->queue->len; i++) {
-		exclude_neighbours(region, g_array_index(region->queue, ChangeVisit, i).instr,
-		                   TOWARDS_INPUTS);
-		exclude_neighbours(region, g_array_index(region->queue, ChangeVisit, i).instr, TOWARDS_USERS);
+		const HloInstr *instr = g_array_index(region->queue, ChangeVisit, i).instr;
+		exclude_neighbours(region, instr, TOWARDS_INPUTS);
+		exclude_neighbours(region, instr, TOWARDS_USERS);
 	}
 	g_array_set_size(region->queue, 0);
 	region->sample_end = region->n_nodes + SAMPLE_NODES;
@@ -137,21 +136,21 @@ compare_seeds(const void *a, const void *b)
 	return first->computation == second->computation ? order : -order;
 }
 
-static void
-spread_from_each(ChangeRegion *region, GPtrArray *changes)
+/* The changes to start from: the added instructions, then the removed, then the changed. */
+static GPtrArray *
+find_seeds(const Diff *diff)
 {
-	g_autoptr(GPtrArray) seeds = g_ptr_array_copy(changes, NULL, NULL);
-	g_ptr_array_sort(seeds, compare_seeds);
-	for (size_t i = 0; i < seeds->len; i++) {
-		if (is_in_unmatched_body(region->diff, seeds->pdata[i]))
-			continue;
-		if (region->is_sampled && region->n_nodes > 0 && region->sample_end > region->after->limit) {
-			region->after->cut = true;
-			return;
-		}
-		choose(region, (ChangeVisit){ seeds->pdata[i], 0 });
-		spread(region);
+	const GPtrArray *lists[] = { diff->added, diff->removed, diff->changed };
+	GPtrArray *seeds = g_ptr_array_new();
+	for (size_t k = 0; k < G_N_ELEMENTS(lists); k++) {
+		GPtrArray *some = g_ptr_array_new();
+		for (size_t i = 0; i < lists[k]->len; i++)
+			if (!is_in_unmatched_body(diff, lists[k]->pdata[i]))
+				g_ptr_array_add(some, lists[k]->pdata[i]);
+		g_ptr_array_sort(some, compare_seeds);
+		g_ptr_array_extend_and_steal(seeds, some);
 	}
+	return seeds;
 }
 
 static void
@@ -162,39 +161,28 @@ queue_chosen(ChangeRegion *region, const Selection *selection)
 	region->n_nodes += selection->instrs->len;
 }
 
-static size_t
-count_seeds(const Diff *diff, const GPtrArray *changes)
-{
-	size_t count = 0;
-	for (size_t i = 0; i < changes->len; i++)
-		count += !is_in_unmatched_body(diff, changes->pdata[i]);
-	return count;
-}
-
 void
 change_select(const Diff *diff, Selection *before, Selection *after, size_t radius, bool expand)
 {
-	size_t n_changes = count_seeds(diff, diff->added) + count_seeds(diff, diff->removed) +
-	                   count_seeds(diff, diff->changed);
+	g_autoptr(GPtrArray) seeds = find_seeds(diff);
 	g_autoptr(GHashTable) excluded = g_hash_table_new(NULL, NULL);
 	g_autoptr(GArray) queue = g_array_new(false, false, sizeof(ChangeVisit));
-	ChangeRegion region = { diff,
-		                before,
-		                after,
-		                radius,
-		                queue,
-		                .is_sampled = n_changes > after->limit,
-		                .sample_end = SIZE_MAX,
-		                .excluded = excluded };
+	ChangeRegion region = { diff,     before, after, radius, queue, excluded, seeds->len > after->limit,
+		                SIZE_MAX, 0 };
 	queue_chosen(&region, before);
 	queue_chosen(&region, after);
 	for (size_t i = 0, n = queue->len; i < n; i++)
 		choose_counterpart(&region, g_array_index(queue, ChangeVisit, i));
 	spread(&region);
 
-	spread_from_each(&region, diff->added);
-	spread_from_each(&region, diff->removed);
-	spread_from_each(&region, diff->changed);
+	for (size_t i = 0; i < seeds->len; i++) {
+		if (region.is_sampled && region.n_nodes > 0 && region.sample_end > after->limit) {
+			after->cut = true;
+			break;
+		}
+		choose(&region, (ChangeVisit){ seeds->pdata[i], 0 });
+		spread(&region);
+	}
 	if (expand) {
 		/* The region may have taken all the room there was. */
 		before->limit *= 3;

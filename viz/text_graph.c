@@ -14,7 +14,6 @@ static const char *const glyphs[CELL_COUNT][SPAN_COUNT] = {
 };
 
 typedef struct {
-	GPtrArray *edges; /* of SceneEdge: those that end here, and those to a stub */
 	size_t n_waiting; /* inputs that have no row yet */
 	size_t n_users;   /* likewise */
 	bool has_row;
@@ -59,10 +58,11 @@ advance_lanes(TextGraph *graph, const SceneNode *node, guint *own)
 		cells[i] = graph->lanes->pdata[i] ? CELL_PASSES : CELL_EMPTY;
 	*own = G_MAXUINT;
 	LaneNode *state = &graph->nodes[node->index];
-	for (size_t i = 0; i < state->edges->len; i++) {
-		const SceneEdge *edge = state->edges->pdata[i];
+	for (size_t i = 0; i < graph->scene->edges->len; i++) {
+		const SceneEdge *edge = graph->scene->edges->pdata[i];
+		graph->nodes[edge->to->index].n_waiting -= edge->from == node && takes_lane(edge);
 		guint lane;
-		if (!takes_lane(edge))
+		if (edge->to != node || !takes_lane(edge))
 			continue;
 		bool goes_on = --graph->nodes[edge->from->index].n_users > 0;
 		if (!g_ptr_array_find(graph->lanes, edge->from, &lane))
@@ -80,10 +80,6 @@ advance_lanes(TextGraph *graph, const SceneNode *node, guint *own)
 	graph->lanes->pdata[*own] = state->n_users ? (void *)node : NULL;
 
 	state->has_row = true;
-	for (size_t i = 0; i < graph->scene->edges->len; i++) {
-		const SceneEdge *edge = graph->scene->edges->pdata[i];
-		graph->nodes[edge->to->index].n_waiting -= edge->from == node && takes_lane(edge);
-	}
 	return cells;
 }
 
@@ -139,12 +135,11 @@ node_words(const TextGraph *graph, const SceneNode *node)
 		if (line->kind != LINE_NAME && line->kind != LINE_NOTE)
 			g_string_append_printf(words, "%s%s", words->len ? "; " : "", line->text);
 	}
-	const GPtrArray *edges = graph->nodes[node->index].edges;
-	for (size_t i = 0; i < edges->len; i++) {
-		const SceneEdge *edge = edges->pdata[i];
-		if (edge->kind == EDGE_CONTROL)
+	for (size_t i = 0; i < graph->scene->edges->len; i++) {
+		const SceneEdge *edge = graph->scene->edges->pdata[i];
+		if (edge->kind == EDGE_CONTROL && edge->to == node)
 			g_string_append_printf(words, "; after %s", first_line(edge->from));
-		else if (edge->kind == EDGE_STUB)
+		else if (edge->kind == EDGE_STUB && (edge->from == node || edge->to == node))
 			g_string_append_printf(words, " (%s)",
 			                       first_line(edge->from->is_stub ? edge->from : edge->to));
 	}
@@ -166,11 +161,8 @@ GArray *
 text_graph_rows(Scene *scene)
 {
 	g_autofree LaneNode *nodes = g_new0(LaneNode, scene->nodes->len);
-	for (size_t i = 0; i < scene->nodes->len; i++)
-		nodes[i].edges = g_ptr_array_new();
 	for (size_t i = 0; i < scene->edges->len; i++) {
 		SceneEdge *edge = scene->edges->pdata[i];
-		g_ptr_array_add(nodes[edge->to->is_stub ? edge->from->index : edge->to->index].edges, edge);
 		nodes[edge->to->index].n_waiting += takes_lane(edge);
 		nodes[edge->from->index].n_users += takes_lane(edge);
 	}
@@ -192,7 +184,5 @@ text_graph_rows(Scene *scene)
 		int missing = 2 * (int)lanes->len - (int)g_utf8_strlen(row->lanes, -1);
 		row->lanes = scene_text(scene, "%s%*s", row->lanes, missing, "");
 	}
-	for (size_t i = 0; i < scene->nodes->len; i++)
-		g_ptr_array_unref(nodes[i].edges);
 	return graph.rows;
 }

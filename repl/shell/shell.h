@@ -11,7 +11,7 @@
 typedef struct {
 	Pipeline *pipeline;   /* may be NULL */
 	RevisionRef revision; /* from which it goes on */
-	bool fresh;           /* none of its passes has started, so a half-played one is not its own */
+	bool fresh;           /* none of its passes has started, so a paused one is not its own */
 } PassQueue;
 
 typedef struct Shell Shell;
@@ -26,7 +26,7 @@ struct Shell {
 
 	unsigned depth;   /* of commands that run other commands */
 	GString *capture; /* where their text goes in place of standard output, or NULL */
-	GString *bin;     /* the capture whose text is dropped, or NULL */
+	GString *bin;     /* the `capture` that nobody will read, or NULL */
 	bool silent;      /* their notes are dropped */
 
 	PassQueue queue;

@@ -37,23 +37,6 @@ next_match(G_GNUC_UNUSED const char *word, int n_given)
 	return (guint)n_given < editor.matches->len ? strdup(editor.matches->pdata[n_given]) : NULL;
 }
 
-/* A first Tab only inserts what all matches begin with, and so do the least and the greatest alone.
- * Readline would sort the 40,000 names of a model for it. */
-static GPtrArray *
-extremes_of(const GPtrArray *matches)
-{
-	char *least = matches->pdata[0], *greatest = least;
-	for (guint i = 1; i < matches->len; i++) {
-		char *match = matches->pdata[i];
-		least = strcmp(match, least) < 0 ? match : least;
-		greatest = strcmp(match, greatest) > 0 ? match : greatest;
-	}
-	GPtrArray *extremes = g_ptr_array_new();
-	g_ptr_array_add(extremes, least);
-	g_ptr_array_add(extremes, greatest);
-	return extremes;
-}
-
 static char **
 complete_at_cursor(const char *word, int start, G_GNUC_UNUSED int end)
 {
@@ -65,9 +48,10 @@ complete_at_cursor(const char *word, int start, G_GNUC_UNUSED int end)
 	rl_attempted_completion_over = !paths;
 	if (matches->len == 1 && g_str_has_suffix(matches->pdata[0], "="))
 		rl_completion_append_character = '\0';
-	g_autoptr(GPtrArray) extremes =
-	    rl_completion_type == TAB && matches->len > 2 ? extremes_of(matches) : NULL;
-	editor.matches = extremes ? extremes : matches;
+	/* A first Tab only inserts what all matches begin with, so the 40,000 names of a model need no
+	 * sorting. */
+	rl_sort_completion_matches = rl_completion_type != TAB;
+	editor.matches = matches;
 	return rl_completion_matches(word, next_match);
 }
 

@@ -83,3 +83,15 @@ TEST(draw, a_malformed_request_is_refused)
 	g_assert_cmpint(run.status, ==, 64);
 	assert_contains(run.err, "use :dot");
 }
+
+TEST(draw, parts_that_lead_nowhere_are_left_out)
+{
+	run_write("request.json", "{\"format\": \"dot\", \"defaults\": [], \"graph\": {\"pad\": 1},"
+	                          " \"parts\": [{\"node\": \"a\", \"in\": 7, \"set\": {}}, {\"tail\": 0, "
+	                          "\"head\": 9, \"set\": {}}],"
+	                          " \"panels\": [{\"parts\": [{\"cluster\": \"c\", \"set\": {}}, null, "
+	                          "{\"node\": \"b\", \"set\": {}}]}]}");
+	g_auto(Run) run = run_sh("hlosh-draw < request.json");
+	g_assert_cmpint(run.status, ==, 0);
+	g_assert_null(strstr(run.out, "->"));
+}

@@ -20,7 +20,7 @@ TEST(installed_files, name_every_option)
 
 /* `words` are as bash splits them, and the last is being completed. */
 static void
-check_bash_offers(const char *words, const char *expected)
+check_bash_completes(const char *words, const char *expected)
 {
 	g_autofree char *script = source_text("repl/completion/hlosh.bash");
 	g_autofree char *probe =
@@ -34,9 +34,9 @@ check_bash_offers(const char *words, const char *expected)
 
 TEST(installed_files, bash_completes)
 {
-	check_bash_offers("--res", "--resume");
-	check_bash_offers("--passes = dce,tuple-", "dce,tuple-simplifier");
-	check_bash_offers("--passes dc", "dce");
-	check_bash_offers("-c modu", "modules");
-	check_bash_offers("exam", "");
+	check_bash_completes("--res", "--resume");
+	check_bash_completes("--passes = dce,tuple-", "dce,tuple-simplifier");
+	check_bash_completes("--passes dc", "dce");
+	check_bash_completes("-c modu", "modules");
+	check_bash_completes("exam", "");
 }

@@ -11,13 +11,19 @@ graph_set(void *object, const char *name, const char *format, ...)
 	agsafeset(object, (char *)name, value, "");
 }
 
+static char *
+text_of(json_t *value)
+{
+	return json_is_string(value) ? (char *)json_string_value(value) : "";
+}
+
 void
 graph_set_all(void *object, json_t *attributes)
 {
 	const char *name;
 	json_t *value;
 	json_object_foreach (attributes, name, value) {
-		char *text = (char *)json_string_value(value);
+		char *text = text_of(value);
 		if (g_str_equal(name, "html"))
 			agsafeset(object, "label", agstrdup_html(agraphof(object), text), "");
 		else
@@ -34,40 +40,40 @@ graph_new(json_t *request)
 	json_t *value;
 	for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
 		json_object_foreach (json_array_get(json_object_get(request, "defaults"), i), name, value)
-			agattr(graph, kinds[i], (char *)name, (char *)json_string_value(value));
+			agattr(graph, kinds[i], (char *)name, text_of(value));
 	graph_set_all(graph, json_object_get(request, "graph"));
 	return graph;
 }
 
-/* NULL unless one of the `count` objects so far stands there, and is of that kind. */
-static void *
-object_at(void **objects, size_t count, int position, int kind)
+void *
+graph_part(const GPtrArray *objects, size_t position, int kind)
 {
-	void *object = (size_t)position < count ? objects[position] : NULL;
+	void *object = position < objects->len ? objects->pdata[position] : NULL;
 	return object && AGTYPE(object) == kind ? object : NULL;
 }
 
-void **
+GPtrArray *
 graph_add_parts(Agraph_t *graph, json_t *parts)
 {
-	void **objects = g_new0(void *, json_array_size(parts));
+	GPtrArray *objects = g_ptr_array_new();
 	for (size_t i = 0; i < json_array_size(parts); i++) {
 		char *cluster = NULL, *node = NULL;
 		int in = -1, tail = -1, head = -1;
 		json_t *attributes = NULL;
 		json_unpack(json_array_get(parts, i), "{s?s s?s s?i s?i s?i so}", "cluster", &cluster, "node",
 		            &node, "in", &in, "tail", &tail, "head", &head, "set", &attributes);
-		Agraph_t *frame = object_at(objects, i, in, AGRAPH);
-		Agnode_t *from = object_at(objects, i, tail, AGNODE),
-		         *to = object_at(objects, i, head, AGNODE);
+		Agraph_t *frame = graph_part(objects, in, AGRAPH);
+		Agnode_t *from = graph_part(objects, tail, AGNODE), *to = graph_part(objects, head, AGNODE);
+		void *object = NULL;
 		if (cluster)
-			objects[i] = agsubg(frame ? frame : graph, cluster, true);
+			object = agsubg(frame ? frame : graph, cluster, true);
 		else if (node)
-			objects[i] = agnode(frame ? frame : graph, node, true);
+			object = agnode(frame ? frame : graph, node, true);
 		else if (from && to)
-			objects[i] = agedge(graph, from, to, NULL, true);
-		if (objects[i])
-			graph_set_all(objects[i], attributes);
+			object = agedge(graph, from, to, NULL, true);
+		if (object)
+			graph_set_all(object, attributes);
+		g_ptr_array_add(objects, object);
 	}
 	return objects;
 }

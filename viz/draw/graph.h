@@ -11,7 +11,10 @@
 Agraph_t *graph_new(json_t *request);
 
 /* Gives the cluster, node or edge made for each part, or NULL where the list has none. */
-void **graph_add_parts(Agraph_t *graph, json_t *parts);
+GPtrArray *graph_add_parts(Agraph_t *graph, json_t *parts);
+
+/* NULL unless an object of that kind stands there. */
+void *graph_part(const GPtrArray *objects, size_t position, int kind);
 
 /* For graphs, nodes and edges. */
 void graph_set(void *object, const char *name, const char *format, ...) G_GNUC_PRINTF(3, 4);

@@ -32,7 +32,7 @@ draw(GVC_t *context, json_t *request, const char *format)
 	if (!graph)
 		return false;
 	if (!has_panels)
-		g_free(graph_add_parts(graph, json_object_get(request, "parts")));
+		graph_add_parts(graph, json_object_get(request, "parts"));
 	if (g_str_equal(format, "dot"))
 		return agwrite(graph, stdout) == 0;
 	/* A graph whose positions are given names its own `layout`, which wins. A malformed label is an error

@@ -14,17 +14,17 @@ copy_size(Agnode_t *node, Agnode_t *laid_out)
 
 /* The plan has the later side's words on each node; this leaves room for the earlier ones too. */
 static bool
-leave_room(GVC_t *context, Agraph_t *scratch, json_t *earlier_parts, void **plan)
+leave_room(GVC_t *context, Agraph_t *scratch, json_t *earlier_parts, const GPtrArray *plan)
 {
-	g_autofree void **earlier = graph_add_parts(scratch, earlier_parts);
+	const GPtrArray *earlier = graph_add_parts(scratch, earlier_parts);
 	for (Agnode_t *node = agfstnode(scratch); node; node = agnxtnode(scratch, node))
 		graph_set(node, "pos", "0,0");
 	graph_set(scratch, "splines", "none");
 	if (gvLayout(context, scratch, "nop") != 0)
 		return false;
-	for (size_t i = 0; i < json_array_size(earlier_parts); i++)
-		if (earlier[i] && AGTYPE(earlier[i]) == AGNODE)
-			copy_size(plan[i], earlier[i]);
+	for (size_t i = 0; i < plan->len; i++)
+		if (graph_part(plan, i, AGNODE) && graph_part(earlier, i, AGNODE))
+			copy_size(plan->pdata[i], earlier->pdata[i]);
 	return true;
 }
 
@@ -87,7 +87,7 @@ frame_around(json_t *panels, boxf content)
 }
 
 static void
-add_panel(Agraph_t *graph, json_t *panel, bool is_second, boxf box, void **plan)
+add_panel(Agraph_t *graph, json_t *panel, bool is_second, boxf box, const GPtrArray *plan)
 {
 	double shift = is_second ? box.UR.x - box.LL.x + PANEL_GAP : 0;
 	Agraph_t *frame = agsubg(graph, is_second ? "cluster_after" : "cluster_before", true);
@@ -99,11 +99,10 @@ add_panel(Agraph_t *graph, json_t *panel, bool is_second, boxf box, void **plan)
 	set_point(title, "pos", (pointf){ (box.LL.x + box.UR.x) / 2, box.UR.y - TITLE_HEIGHT / 2.0 - 4 },
 	          shift);
 
-	json_t *parts = json_object_get(panel, "parts");
-	g_autofree void **objects = graph_add_parts(frame, parts);
-	for (size_t i = 0; i < json_array_size(parts); i++)
-		if (objects[i])
-			place(objects[i], plan[i], shift);
+	const GPtrArray *objects = graph_add_parts(frame, json_object_get(panel, "parts"));
+	for (size_t i = 0; i < objects->len; i++)
+		if (objects->pdata[i] && graph_part(plan, i, AGTYPE(objects->pdata[i])))
+			place(objects->pdata[i], plan->pdata[i], shift);
 }
 
 Agraph_t *
@@ -112,7 +111,7 @@ graph_of_panels(GVC_t *context, json_t *request)
 	json_t *panels = json_object_get(request, "panels"), *before = json_array_get(panels, 0);
 	Agraph_t *planned = graph_new(request);
 	graph_set(planned, "label", "%s", "");
-	g_autofree void **plan = graph_add_parts(planned, json_object_get(request, "parts"));
+	const GPtrArray *plan = graph_add_parts(planned, json_object_get(request, "parts"));
 	if (!leave_room(context, graph_new(request), json_object_get(before, "parts"), plan) ||
 	    gvLayout(context, planned, "dot") != 0)
 		return NULL;

@@ -84,9 +84,9 @@ const Command command_extract = {
 	.topic = TOPIC_CUTTING,
 	.usage = ":extract %x|COMPUTATION [--height N] [--body] [--as NAME]",
 	.summary = "Make a new module that computes one value",
-	.help = "The new module becomes current, and :use goes back. It has the computations, shardings and "
-	        "device\n"
-	        "counts that it needs. What lies beyond --height becomes parameters of the same names.",
+	.help =
+	    "The new module becomes current, and :use goes back. It has the computations, shardings and\n"
+	    "device counts that it needs. What lies beyond --height becomes parameters of the same names.",
 	.example = ":extract %loss --height 2\n:extract %loop --body",
 	.min_args = 1,
 	.max_args = 1,

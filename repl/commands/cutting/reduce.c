@@ -131,10 +131,10 @@ const Command command_reduce = {
 	.topic = TOPIC_CUTTING,
 	.usage = ":reduce [--match TEXT] COMMAND | [--timeout SECONDS] --exec PROGRAM [ARGUMENT]...",
 	.summary = "Shrink the module while a test keeps failing",
-	.help = "The test must fail now. A smaller module is kept if it verifies and fails in the same way: "
-	        "with the\n"
-	        "same error, numbers and names aside, or for a program the same exit status or signal. The\n"
-	        "program gets the module's path last, or in place of {}. Ctrl-C keeps the best so far.",
+	.help =
+	    "The test must fail now. A smaller module is kept if it verifies and fails in the same way:\n"
+	    "with the same error, numbers and names aside, or for a program the same exit status or signal.\n"
+	    "The program gets the module's path last, or in place of {}. Ctrl-C keeps the best so far.",
 	.example = ":reduce :assert count op=dot == 0\n:reduce --exec ./crashes.sh",
 	.min_args = 1,
 	.max_args = ANY_ARGS,

@@ -20,16 +20,8 @@ json_of_pass(const Pass *pass)
 }
 
 static void
-print_summary(Output *out, const Pass *pass, int width)
+print_details(Output *out, const Pass *pass)
 {
-	out_styled(out, STYLE_NAME, "%-*s", width, pass->name);
-	out_text(out, "  %s\n", pass->summary);
-}
-
-static void
-describe_pass(Output *out, const Pass *pass)
-{
-	print_summary(out, pass, 0);
 	for (const PassOption *option = pass->options; option && option->name; option++) {
 		g_autofree char *usage = g_strjoin(" ", option->name, option->value, NULL);
 		out_text(out, "  --%-18s  %s\n", usage, option->help);
@@ -46,24 +38,23 @@ describe_pass(Output *out, const Pass *pass)
 }
 
 static bool
-run_passes(Shell *shell G_GNUC_UNUSED, const Call *call, GError **error)
+run_passes(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
 {
-	if (call->n_args) {
-		const Pass *pass = pass_find(call->args[0], error);
-		if (!pass)
-			return false;
-		describe_pass(call->out, pass);
-		out_field(call->out, "passes", json_pack("[o]", json_of_pass(pass)));
-		return true;
-	}
+	const Pass *named = call->n_args ? pass_find(call->args[0], error) : NULL;
+	if (call->n_args && !named)
+		return false;
+	const Pass *const *passes = named ? (const Pass *[]){ named, NULL } : pass_all();
 	int width = 0;
-	for (const Pass *const *pass = pass_all(); *pass; pass++)
+	for (const Pass *const *pass = passes; *pass; pass++)
 		width = MAX(width, (int)strlen((*pass)->name));
 	json_t *list = json_array();
-	for (const Pass *const *pass = pass_all(); *pass; pass++) {
-		print_summary(call->out, *pass, width);
+	for (const Pass *const *pass = passes; *pass; pass++) {
+		out_styled(call->out, STYLE_NAME, "%-*s", width, (*pass)->name);
+		out_text(call->out, "  %s\n", (*pass)->summary);
 		json_array_append_new(list, json_of_pass(*pass));
 	}
+	if (named)
+		print_details(call->out, named);
 	out_field(call->out, "passes", list);
 	return true;
 }

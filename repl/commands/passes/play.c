@@ -56,7 +56,7 @@ run_step(Shell *shell, const Call *call, GError **error)
 	if (!parse_count(call->args[names ? 1 : 0], &count, error))
 		return false;
 	player_begin(call);
-	/* Naming the pass that is half played goes on with it, rather than running it again from its middle.
+	/* Naming the pass that is paused goes on with it, rather than running it again from its middle.
 	 */
 	const Trace *paused = names ? stepped_trace(shell->workspace) : NULL;
 	bool starts = names && !(paused && paused->pass == pass_find(names, NULL));
@@ -162,7 +162,7 @@ const Command command_abort = {
 	.topic = TOPIC_PASSES,
 	.usage = ":abort",
 	.summary = "Give up the pass that is under way",
-	.help = "Returns to the revision before the pass. The half-played one stays in :log --all.",
+	.help = "Returns to the revision before the pass. The paused one stays in :log --all.",
 	.example = ":step dce\n:abort",
 	.traits = NEEDS_MODULE,
 	.run = run_abort,

@@ -87,9 +87,8 @@ const Command command_view = {
 	.topic = TOPIC_PICTURES,
 	.usage = ":view [WHAT :dot TAKES]",
 	.summary = "Show a picture in the terminal or on the desktop",
-	.help = "Draws inline in kitty and iTerm2, in the desktop's viewer if there is one, and otherwise as "
-	        "text.\n"
-	        ":set viewer picks one of these, and :set view auto draws after each step.",
+	.help = "Draws inline in kitty and iTerm2, or else in the desktop's viewer, or else as text.\n"
+	        ":set viewer picks one of these, and :set view can draw after each step.",
 	.example = ":view\n:view --diff",
 	.max_args = ANY_ARGS,
 	.options = picture_options,

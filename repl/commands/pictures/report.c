@@ -58,9 +58,9 @@ const Command command_report = {
 	.usage = ":report FILE.html [--force]",
 	.summary = "Write the history as one page for a browser",
 	.help =
-	    "Each revision gets its change as a graph and as text, and its copies, collectives, cost and "
-	    "memory.\n"
-	    "The page needs no network. It holds what fits :set report-kb, from the current revision back.",
+	    "Each revision gets its change as a graph and as text, and its copies, collectives, cost and\n"
+	    "memory. The page needs no network. It holds what fits :set report-kb, from the current\n"
+	    "revision back.",
 	.example = ":run cse,dce\n:report history.html",
 	.min_args = 1,
 	.max_args = 1,

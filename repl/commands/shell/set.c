@@ -23,21 +23,16 @@ shown_value(const Shell *shell, const Setting *setting)
 	return value ? value : "(unset)";
 }
 
-/* `only` is NULL for all of them. */
 static void
-list_settings(const Shell *shell, Output *out, const Setting *only)
+list_settings(const Shell *shell, Output *out, const Setting *const *settings)
 {
 	int name_width = 0, value_width = 0;
-	for (const Setting *const *setting = setting_all(); *setting; setting++) {
-		if (only && *setting != only)
-			continue;
+	for (const Setting *const *setting = settings; *setting; setting++) {
 		name_width = MAX(name_width, (int)strlen((*setting)->name));
 		value_width = MAX(value_width, (int)strlen(shown_value(shell, *setting)));
 	}
 	json_t *values = json_object();
-	for (const Setting *const *setting = setting_all(); *setting; setting++) {
-		if (only && *setting != only)
-			continue;
+	for (const Setting *const *setting = settings; *setting; setting++) {
 		const char *name = (*setting)->name;
 		out_text(out, "%-*s  %-*s  ", name_width, name, value_width, shown_value(shell, *setting));
 		out_styled(out, STYLE_FAINT, "%s\n", (*setting)->help);
@@ -60,7 +55,8 @@ run_set(Shell *shell, const Call *call, GError **error)
 		                     0);
 	}
 	if (call->n_args < 2 || out_is_json(call->out))
-		list_settings(shell, call->out, setting);
+		list_settings(shell, call->out,
+		              setting ? (const Setting *[]){ setting, NULL } : setting_all());
 	return true;
 }
 

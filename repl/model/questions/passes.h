@@ -5,7 +5,7 @@
 #include "ir/graph/changes.h"
 #include "repl/model/table.h"
 
-/* The trace of a half-played pass, or NULL. Borrowed. */
+/* The trace of a paused pass, or NULL. Borrowed. */
 const Trace *stepped_trace(Workspace *ws);
 
 /* What `module` has of the last step's subject; NULL if the step removed it, or there is none or no trace. */

@@ -1,5 +1,7 @@
 /* What `:help`, Tab and the reference take for granted about every record of the command table. */
+#include "repl/commands/shell/reference.h"
 #include "repl/shell/call.h"
+#include "repl/shell/command_line.h"
 #include "tests/support/test.h"
 
 static void
@@ -39,4 +41,31 @@ TEST(commands, each_is_found_by_its_name)
 		g_auto(GStrv) words = g_strsplit((*command)->name, " ", 2);
 		g_assert_true(command_find(words[0], words[1], NULL) == *command);
 	}
+}
+
+static void
+assert_has_row(const char *page, const char *name)
+{
+	g_autofree char *start = g_strconcat("| `", name, NULL);
+	assert_contains(page, start);
+}
+
+TEST(commands, the_reference_has_every_option_rule_and_setting)
+{
+	g_autoptr(GBytes) bytes = reference_page();
+	const char *page = g_bytes_get_data(bytes, NULL);
+	for (const GOptionEntry *option = command_line_options; *option->long_name; option++) {
+		g_autofree char *typed = g_strconcat("--", option->long_name, NULL);
+		assert_contains(strstr(page, "## The command line"), typed);
+	}
+	for (const Command *const *command = command_all(); *command; command++) {
+		g_autofree CommandOption *options = command_options(*command);
+		for (const CommandOption *option = options; option->name; option++)
+			assert_has_row(page, option->name);
+	}
+	for (const Pass *const *pass = pass_all(); *pass; pass++)
+		for (size_t i = 0; (*pass)->rule_at && (*pass)->rule_at(i); i++)
+			assert_has_row(page, (*pass)->rule_at(i)->name);
+	for (const Setting *const *setting = setting_all(); *setting; setting++)
+		assert_has_row(page, (*setting)->name);
 }
