@@ -95,3 +95,12 @@ TEST(draw, parts_that_lead_nowhere_are_left_out)
 	g_assert_cmpint(run.status, ==, 0);
 	g_assert_null(strstr(run.out, "->"));
 }
+
+TEST(draw, clusters_keep_their_order)
+{
+	g_auto(Run) run =
+	    run_sh("hlosh examples/dump -c ':dot op=fusion --expand' | grep -o 'cluster_2_[0-9]*' > names"
+	           " && sort -V -c names && cat names");
+	g_assert_cmpint(run.status, ==, 0);
+	assert_contains(run.out, "cluster_2_2");
+}

@@ -31,11 +31,26 @@ graph_set_all(void *object, json_t *attributes)
 	}
 }
 
+/* Graphviz orders clusters by their ids, which are the addresses of their names, so the layout would depend
+ * on the heap. A name that is declined here gets the next number instead. */
+static long
+map_id(void *state, int kind, char *name, IDTYPE *id, int create)
+{
+	return name && g_str_has_prefix(name, "cluster") ? 0 : AgIdDisc.map(state, kind, name, id, create);
+}
+
 Agraph_t *
 graph_new(json_t *request)
 {
+	static Agiddisc_t ids;
+	static Agdisc_t discipline;
+	ids = AgIdDisc;
+	ids.map = map_id;
+	discipline = AgDefaultDisc;
+	discipline.id = &ids;
+
 	static const int kinds[] = { AGRAPH, AGNODE, AGEDGE };
-	Agraph_t *graph = agopen("hlosh", Agdirected, NULL);
+	Agraph_t *graph = agopen("hlosh", Agdirected, &discipline);
 	const char *name;
 	json_t *value;
 	for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)

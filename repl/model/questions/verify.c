@@ -1,10 +1,10 @@
 #include "repl/model/questions/verify.h"
 
 static const Column columns[] = {
-	[FAULT_SEVERITY] = { "severity", NULL, COLUMN_TEXT },
-	[FAULT_MESSAGE] = { "message", NULL, COLUMN_TEXT },
-	[FAULT_PLACE] = { NULL, NULL, COLUMN_TEXT },
-	[FAULT_POSITION] = { NULL, NULL, COLUMN_JSON },
+	[FAULT_SEVERITY] = { "severity", .type = COLUMN_TEXT },
+	[FAULT_MESSAGE] = { "message", .type = COLUMN_TEXT },
+	[FAULT_PLACE] = { .type = COLUMN_TEXT },
+	[FAULT_POSITION] = { .type = COLUMN_JSON },
 };
 
 bool
