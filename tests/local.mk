@@ -114,7 +114,7 @@ tests_run_bench_SOURCES = \
 bench: $(bin_PROGRAMS) tests/run-bench
 	tests/run-bench ./hlosh $(BENCH)
 
-# They need Clang; docs/testing.md has the commands.
+# They need Clang; docs/internals/testing.md has the commands.
 fuzzers = tests/run-fuzz-module tests/run-fuzz-line tests/run-fuzz-history
 EXTRA_PROGRAMS += $(fuzzers)
 tests_run_fuzz_module_SOURCES = tests/fuzz/module.c tests/fuzz/fuzz.h

@@ -63,9 +63,6 @@ revision_includes_copy_insertion(const Revision *revision)
 /* Where this pass changed nothing, and so has no revision, the one that it saw is tagged with its name. */
 #define DUMP_LAYOUT_PASS "layout-assignment"
 
-/* What holds that pass on the CPU backend. */
-#define DUMP_CPU_PIPELINE "HLO_passes_through_layout_assignment"
-
 #define DUMP_FLAGS_ADVICE "XLA_FLAGS='--xla_dump_to=DIR --xla_dump_hlo_pass_re=.*'"
 
 #endif

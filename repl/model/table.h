@@ -37,6 +37,7 @@ typedef struct {
 	ColumnType type;
 	bool bounded;                     /* JSON says whether its figures are exact */
 	char *(*text_of)(const Row *row); /* works a text out when it is needed, in place of a cell */
+	const char *absent;               /* what text shows for a cell without any, if not a blank */
 } Column;
 
 typedef struct {

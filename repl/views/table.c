@@ -79,7 +79,11 @@ row_texts(const Table *table, const Row *row)
 		                   : holds_figures(column) ? figure.text
 		                                           : table_text(table, row, i);
 		GString *escaped = g_string_new(NULL);
-		terminal_append(escaped, hlo_text(text ? text : *column->heading ? "-" : ""), STYLE_PLAIN);
+		terminal_append(escaped,
+		                hlo_text(text             ? text
+		                         : column->absent ? column->absent
+		                                          : ""),
+		                STYLE_PLAIN);
 		g_ptr_array_add(texts, g_string_free(escaped, FALSE));
 	}
 	return texts;
@@ -123,7 +127,8 @@ print_rows(Output *out, const Table *table, const GPtrArray *rows)
 	for (guint i = 0; i <= rows->len; i++) {
 		GPtrArray *texts = row_texts(table, i ? rows->pdata[i - 1] : NULL);
 		for (guint at = 0; at < texts->len; at++)
-			widths[at] = MAX(widths[at], (int)MIN(strlen(texts->pdata[at]), WIDEST_COLUMN));
+			widths[at] =
+			    MAX(widths[at], (int)MIN(g_utf8_strlen(texts->pdata[at], -1), WIDEST_COLUMN));
 		g_ptr_array_add(lines, texts);
 	}
 	g_autoptr(GString) line = g_string_new(NULL);
@@ -133,9 +138,10 @@ print_rows(Output *out, const Table *table, const GPtrArray *rows)
 		for (size_t column = 0, at = 0; column < table->n_columns; column++) {
 			if (!table->columns[column].heading)
 				continue;
-			g_string_append_printf(
-			    line, "%*s  ", holds_figures(&table->columns[column]) ? widths[at] : -widths[at],
-			    (char *)texts->pdata[at]);
+			const char *text = texts->pdata[at];
+			int padding = MAX(widths[at] - (int)g_utf8_strlen(text, -1), 0);
+			int before = holds_figures(&table->columns[column]) ? padding : 0;
+			g_string_append_printf(line, "%*s%s%*s  ", before, "", text, padding - before, "");
 			at++;
 		}
 		out_styled(out, i ? STYLE_PLAIN : STYLE_HEADING, "%s\n", g_strchomp(line->str));

@@ -1,4 +1,4 @@
-/* libFuzzer's entry point. docs/testing.md says how to run the targets. */
+/* libFuzzer's entry point. docs/internals/testing.md says how to run the targets. */
 #ifndef HLOSH_TESTS_FUZZ_FUZZ_H
 #define HLOSH_TESTS_FUZZ_FUZZ_H
 

@@ -3,20 +3,21 @@
 hlosh> :load examples/dump
 jit_edges: 11 revisions from 33 snapshots
 hlosh> :log
-  rev  pass                          instructions     copies     collectives
-    1  input                                    9          0               0
-    2  convolution-canonicalization            12 +3       0               0
-    3  reshape-mover                           15 +3       0               0
-    4  algsimp                                 13 -2       0               0
-    5  dce                                     12 -1       0               0
-    6  reshape-mover                           15 +3       0               0
-    7  algsimp                                 13 -2       0               0
-    8  dce                                     12 -1       0               0
-    9  layout-assignment                       15 +3       3 +3            0
-   10  fusion                                  21 +6       3               0
-*  11  scheduler                               21          3               0
+  rev  pass                          instructions      copies      collectives
+    1  input                                    9           0                0
+    2  convolution-canonicalization            12  +3       0                0
+    3  reshape-mover                           15  +3       0                0
+    4  algsimp                                 13  -2       0                0
+    5  dce                                     12  -1       0                0
+    6  reshape-mover                           15  +3       0                0
+    7  algsimp                                 13  -2       0                0
+    8  dce                                     12  -1       0                0
+    9  layout-assignment                       15  +3       3  +3            0
+   10  fusion                                  21  +6       3                0
+*  11  scheduler                               21           3                0
 hlosh> :blame --all op=copy
-      3  layout-assignment  %copy.3 %copy.4 %copy.5 [3 inferred]
+pass               created  inferred  instructions
+layout-assignment        3         3  %copy.3 %copy.4 %copy.5
 hlosh> :blame %copy.5
 created by layout-assignment (revision 9) as %copy
 fused by fusion (revision 10) into %fused_computation.2 as %copy.5 [inferred]

@@ -57,7 +57,7 @@ skipped tail/module_0006.jit_edges.cpu_after_optimizations.txt:49:27: expected a
 tail: 11 revisions from 33 snapshots
 hlosh> :sql SELECT pass, gap, name FROM revisions LEFT JOIN attachments USING (module, revision) WHERE gap NOT NULL AND module = 4
 pass         gap                                               name
-end-of-dump  file 0030 (scheduler) is unreadable; the last file is unreadable  -
+end-of-dump  file 0030 (scheduler) is unreadable; the last file is unreadable
 hlosh> :load two --module jit_edge
 error: two has no module 'jit_edge'; did you mean 'jit_edges'?
 hlosh> :load two --module 2

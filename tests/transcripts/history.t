@@ -89,7 +89,7 @@ name        current
 train_step  4
 hlosh> :sql "SELECT 1.5 AS x, NULL AS y, x'0102' AS z"
 x    y  z
-1.5  -  (2 bytes)
+1.5     (2 bytes)
 hlosh> :sql SELECT * FROM tags WHERE 0
 no rows of module, name, revision
 hlosh> :sql SELECT * FROM tag

@@ -30,7 +30,7 @@ ar: 4 computations, 11 instructions
 hlosh> :collectives
 across 2 replicas (from the header)
 collective  kind        groups  mode               bytes    runs  before  after   source
-%c          all-reduce  {}      cross_replica  128 bytes  0 to 1  unique  unique  -
+%c          all-reduce  {}      cross_replica  128 bytes  0 to 1  unique  unique
 
 may hang   %c: devices of one group may take different branches of %r
 

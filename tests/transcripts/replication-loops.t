@@ -64,7 +64,7 @@ across 4 replicas (from the header)
 hlosh> :collectives
 across 4 replicas (from the header)
 collective  kind        groups         mode             bytes    runs  before  after   source
-%total      all-reduce  {{0,1},{2,3}}  cross_replica  4 bytes  0 to 1  unique  unique  -
+%total      all-reduce  {{0,1},{2,3}}  cross_replica  4 bytes  0 to 1  unique  unique
 
 may hang   %total: devices of one group may take different branches of %choice
 

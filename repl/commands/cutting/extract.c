@@ -66,7 +66,9 @@ run_extract(Shell *shell, const Call *call, GError **error)
 	g_autoptr(HloModule) module = extract(call, instr, computation, error);
 	out_add_work(call->out, g_get_monotonic_time() - start);
 	Workspace *workspace = shell->workspace;
-	if (!module || !workspace_add(workspace, module, call_option(call, "--as"), NULL, error))
+	if (!module ||
+	    !workspace_add_for(workspace, module, workspace_backend(workspace, call->view->revision),
+	                       call_option(call, "--as"), NULL, error))
 		return false;
 
 	if (instr && hlo_extracted_value(instr) != instr)

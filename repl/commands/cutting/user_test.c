@@ -25,7 +25,8 @@ run_command(const Call *call, GBytes *text, TestFailure *failure, GError **error
 	g_autoptr(HloModule) module = hlo_read_module(text, name, error);
 	Workspace *workspace = module ? workspace_open(NULL, error) : NULL;
 	g_autoptr(Shell) inner = workspace ? shell_new_within(call->shell, workspace) : NULL;
-	if (!inner || !workspace_add(workspace, module, name, NULL, error))
+	Backend backend = workspace_backend(original, workspace_here(original, NULL));
+	if (!inner || !workspace_add_for(workspace, module, backend, name, NULL, error))
 		return false;
 	g_autoptr(GError) cause = NULL;
 	if (!shell_try(inner, call->rest, &cause)) {

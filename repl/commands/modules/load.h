@@ -4,9 +4,6 @@
 
 #include "repl/shell/command.h"
 
-/* `:load` for HLO that stands among the commands, which it takes as its raw text. */
-extern const Command pasted_text_loader;
-
 /* The part of `:load` that takes a folder. */
 bool load_dump(Shell *shell, const Call *call, const char *folder, GError **error);
 

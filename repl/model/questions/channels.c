@@ -103,9 +103,12 @@ words_of_users(Ends ends, const json_t *elsewhere)
 enum { ID, KIND, CARRIES, DECIDER, USERS, DETAILS };
 
 static const Column columns[] = {
-	[ID] = { NULL, "channel", COLUMN_TEXT },      [KIND] = { "kind", "kind", COLUMN_TEXT },
-	[CARRIES] = { NULL, "carries", COLUMN_TEXT }, [DECIDER] = { NULL, "decided by", COLUMN_TEXT },
-	[USERS] = { NULL, "used by", COLUMN_TEXT },   [DETAILS] = { NULL, NULL, COLUMN_JSON },
+	[ID] = { NULL, "channel", .type = COLUMN_TEXT },
+	[KIND] = { "kind", "kind", .type = COLUMN_TEXT },
+	[CARRIES] = { NULL, "carries", .type = COLUMN_TEXT },
+	[DECIDER] = { NULL, "decided by", .type = COLUMN_TEXT, .absent = "-" },
+	[USERS] = { NULL, "used by", .type = COLUMN_TEXT },
+	[DETAILS] = { NULL, NULL, .type = COLUMN_JSON },
 };
 
 static void

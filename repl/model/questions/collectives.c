@@ -8,16 +8,16 @@ enum { NAME, KIND, GROUPS, MODE, BYTES, RUNS, BEFORE, AFTER, SOURCE, GROUP_SHAPE
 static const Column columns[] = {
 	[NAME] = { NULL, "collective", COLUMN_TEXT, .text_of = row_label },
 	[KIND] = { NULL, "kind", COLUMN_TEXT, .text_of = row_opcode },
-	[GROUPS] = { NULL, "groups", COLUMN_TEXT },
-	[MODE] = { "mode", "mode", COLUMN_TEXT },
+	[GROUPS] = { NULL, "groups", .type = COLUMN_TEXT },
+	[MODE] = { "mode", "mode", .type = COLUMN_TEXT },
 	[BYTES] = { "bytes", "bytes", COLUMN_BYTES, .bounded = true },
 	[RUNS] = { "runs", "runs", COLUMN_RUNS, .bounded = true },
-	[BEFORE] = { NULL, "before", COLUMN_TEXT },
-	[AFTER] = { NULL, "after", COLUMN_TEXT },
+	[BEFORE] = { NULL, "before", .type = COLUMN_TEXT },
+	[AFTER] = { NULL, "after", .type = COLUMN_TEXT },
 	[SOURCE] = { "source", "source", COLUMN_TEXT, .text_of = row_source },
-	[GROUP_SHAPE] = { "group_shape", NULL, COLUMN_TEXT },
-	[TOTAL_BYTES] = { NULL, NULL, COLUMN_BYTES },
-	[DETAILS] = { NULL, NULL, COLUMN_JSON },
+	[GROUP_SHAPE] = { "group_shape", NULL, .type = COLUMN_TEXT },
+	[TOTAL_BYTES] = { NULL, NULL, .type = COLUMN_BYTES },
+	[DETAILS] = { NULL, NULL, .type = COLUMN_JSON },
 };
 
 static void

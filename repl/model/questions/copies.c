@@ -9,10 +9,10 @@ static const Column columns[] = {
 	[MOVED] = { "total_bytes", "moved", COLUMN_BYTES, .bounded = true },
 	[RUNS] = { "runs", "runs", COLUMN_RUNS, .bounded = true },
 	[NAME] = { NULL, "copy", COLUMN_TEXT, .text_of = row_label },
-	[OPERAND] = { NULL, "shape", COLUMN_TEXT },
-	[CAUSE] = { "cause", "cause", COLUMN_TEXT },
-	[SHAPE] = { "shape", NULL, COLUMN_TEXT },
-	[BYTES] = { "bytes", NULL, COLUMN_BYTES },
+	[OPERAND] = { NULL, "shape", .type = COLUMN_TEXT },
+	[CAUSE] = { "cause", "cause", .type = COLUMN_TEXT },
+	[SHAPE] = { "shape", NULL, .type = COLUMN_TEXT },
+	[BYTES] = { "bytes", NULL, .type = COLUMN_BYTES },
 	[SOURCE] = { "source", NULL, COLUMN_TEXT, .text_of = row_source },
 };
 

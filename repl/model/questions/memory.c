@@ -5,14 +5,14 @@
 enum { BYTES, NAME, SHAPE, SOURCE, HELD, KIND, LAST_USER, INDEX };
 
 static const Column columns[] = {
-	[BYTES] = { "bytes", "size", COLUMN_BYTES },
-	[NAME] = { NULL, "buffer", COLUMN_TEXT },
-	[SHAPE] = { "shape", "shape", COLUMN_TEXT },
-	[SOURCE] = { "source", "source", COLUMN_TEXT, .text_of = row_source },
-	[HELD] = { NULL, "held", COLUMN_TEXT },
-	[KIND] = { "kind", NULL, COLUMN_TEXT },
-	[LAST_USER] = { "last_user", NULL, COLUMN_TEXT },
-	[INDEX] = { "index", NULL, COLUMN_JSON },
+	[BYTES] = { "bytes", "size", .type = COLUMN_BYTES },
+	[NAME] = { NULL, "buffer", .type = COLUMN_TEXT },
+	[SHAPE] = { "shape", "shape", .type = COLUMN_TEXT },
+	[SOURCE] = { "source", "source", COLUMN_TEXT, .text_of = row_source, .absent = "-" },
+	[HELD] = { NULL, "held", .type = COLUMN_TEXT },
+	[KIND] = { "kind", NULL, .type = COLUMN_TEXT },
+	[LAST_USER] = { "last_user", NULL, .type = COLUMN_TEXT },
+	[INDEX] = { "index", NULL, .type = COLUMN_JSON },
 };
 
 /* What keeps it alive. */

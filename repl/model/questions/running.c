@@ -4,28 +4,13 @@
 #include "ir/verify/verify.h"
 #include "passes/replication/check.h"
 
-/* A dump does not name its backend, but the CPU's passes and last snapshot do. */
-static bool
-is_from_cpu_dump(Workspace *ws)
-{
-	const Revision *here = workspace_here(ws, NULL);
-	for (guint i = 0; here && i < here->module->revisions->len; i++) {
-		const Revision *revision = here->module->revisions->pdata[i];
-		g_autofree char *file = g_path_get_basename(revision->path ? revision->path : "");
-		if (g_strcmp0(revision->pipeline, DUMP_CPU_PIPELINE) == 0 ||
-		    strstr(file, ".cpu_after_optimizations"))
-			return true;
-	}
-	return false;
-}
-
 HloEvalOptions
 workspace_eval_options(Workspace *ws)
 {
 	return (HloEvalOptions){
 		.replicas = workspace_setting_int(ws, "replicas", 0),
 		.partitions = workspace_setting_int(ws, "partitions", 0),
-		.flush_subnormals = is_from_cpu_dump(ws),
+		.flush_subnormals = workspace_backend(ws, workspace_here(ws, NULL)) == BACKEND_CPU,
 		.budget = { .bytes = workspace_setting_int(ws, "eval-memory", 0) << 20,
 		            .work = workspace_setting_int(ws, "eval-work", 0) * 1000 * 1000,
 		            .iterations = workspace_setting_int(ws, "eval-iterations", 0) },
