@@ -1,14 +1,11 @@
 /* layout-assignment and cpu-layout-assignment: give every array a layout, and add copies where two wishes
  * meet. Follows XLA's passes of those names. Flattens the call graph first, and cleans nothing up afterwards.
  */
-#include "ir/base/huge_pages.h"
 #include "ir/graph/flaw.h"
 #include "passes/core/pass.h"
 #include "passes/layout/describe.h"
 #include "passes/layout/solver.h"
 #include "passes/layout/state.h"
-
-enum { USUAL_STEPS_AN_INSTR = 8 };
 
 extern const Pass pass_flatten_call_graph;
 
@@ -53,21 +50,11 @@ clear_solver(Solver *s)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Solver, clear_solver)
 
-/* So that a long trace is not moved as it grows. */
-static void
-make_room_for_steps(Trace *trace)
-{
-	trace->capacity += USUAL_STEPS_AN_INSTR * trace->module->n_instrs;
-	trace->steps = g_renew(TraceStep, trace->steps, trace->capacity);
-	hlo_prefer_huge_pages(trace->steps, trace->capacity * sizeof(TraceStep));
-}
-
 static bool
 assign_layouts(Rewrite *rw, bool for_cpu, GError **error)
 {
 	if (!rewrite_run_pass(rw, &pass_flatten_call_graph, error))
 		return false;
-	make_room_for_steps(rewrite_trace(rw));
 	LayoutRecord *record = layout_record_new(rewrite_trace(rw));
 	g_auto(Solver) s = {
 		.rw = rw,

@@ -121,8 +121,6 @@ walk_from(Walk *walk, HloInstr *start)
 		} else if (walk->marks[next->id] == UNSEEN) {
 			walk->marks[next->id] = ENTERED;
 			walk->stack[depth++] = (Frame){ next, 0 };
-			for (size_t i = 0; i < MIN(next->n_operands, 4); i++)
-				hlo_fetch_early(next->operands[i]);
 		} else {
 			/* Only the channel rule leads back to what is still entered. */
 			finish(walk, next);

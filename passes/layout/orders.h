@@ -15,16 +15,6 @@ typedef struct {
 	size_t n;
 } InstrOrders;
 
-/* Entry `i` of one of the arrays, for a loop over it: a later one is fetched meanwhile. */
-static inline HloInstr *
-orders_visit(const InstrOrders *orders, HloInstr *const *order, size_t i)
-{
-	enum { AHEAD = 12 };
-	if (i + AHEAD < orders->n)
-		hlo_fetch_early(order[i + AHEAD]);
-	return order[i];
-}
-
 /* `marks` has room for twice the module's instruction ids. It starts as zeros, and serves all computations.
  */
 InstrOrders order_instrs(const HloComputation *computation, uint32_t first_new_id, uint8_t *marks,

@@ -2,8 +2,6 @@
 #include "ir/graph/layout_rules.h"
 #include "passes/layout/solver.h"
 
-enum { STAGES = 5, ENTRIES_A_STAGE = 4 };
-
 /* What a constraint hands on: the same layout, softly, at the round's priority. */
 static Offer
 offer_from(const Constraint *constraint, LayoutRule rule)
@@ -261,40 +259,6 @@ result_step(Solver *s, const HloInstr *root)
 	}
 }
 
-static const HloInstr *
-value_of(const Work *work)
-{
-	return work->place.position < 0 ? work->place.instr
-	                                : work->place.instr->operands[work->place.position];
-}
-
-/* Entries lead all over the module, so what each will need is fetched while earlier ones are worked on,
- * one pointer further at each stage. `stride` leads from the next entry to one that is a stage later. */
-static void
-fetch_early(const Solver *s, const Work *next, ptrdiff_t stride)
-{
-	__builtin_prefetch(next[5 * stride].constraint);
-	hlo_fetch_early(next[5 * stride].place.instr);
-	__builtin_prefetch(next[4 * stride].place.instr->operands);
-	__builtin_prefetch(&s->operands[next[4 * stride].place.instr->id]);
-	hlo_fetch_early(value_of(&next[3 * stride]));
-
-	const HloInstr *value = value_of(&next[2 * stride]);
-	__builtin_prefetch(value->operands);
-	__builtin_prefetch(value->uses);
-	__builtin_prefetch(&s->operands[value->id]);
-	__builtin_prefetch(&s->buffers->next_holder[value->id]);
-	if (value->shape->n_leaves)
-		__builtin_prefetch(buffer_behind(s->buffers, value, 0));
-
-	value = value_of(&next[stride]);
-	__builtin_prefetch(s->operands[value->id].arrays);
-	for (size_t i = 0; i < MIN(value->n_operands, 2); i++)
-		__builtin_prefetch(value->operands[i]);
-	for (size_t i = 0; i < MIN(value->n_uses, 2); i++)
-		__builtin_prefetch(value->uses[i].user);
-}
-
 static const Work *
 take_next(Solver *s)
 {
@@ -303,15 +267,9 @@ take_next(Solver *s)
 		Work queued = work->batch.at[i];
 		works_add(queued.constraint && queued.constraint->lazy ? &work->lazy : &work->eager, queued);
 	}
-	bool queued_any = work->batch.n > 0;
 	work->batch.n = 0;
-	/* What was just queued is at hand, and has moved none of the others up. */
-	if (!queued_any && work->eager.n > STAGES * ENTRIES_A_STAGE)
-		fetch_early(s, &work->eager.at[work->eager.n - 1], -ENTRIES_A_STAGE);
 	if (work->eager.n)
 		return &work->eager.at[--work->eager.n];
-	if (work->n_lazy_taken + STAGES * ENTRIES_A_STAGE < work->lazy.n)
-		fetch_early(s, &work->lazy.at[work->n_lazy_taken], ENTRIES_A_STAGE);
 	return work->n_lazy_taken < work->lazy.n ? &work->lazy.at[work->n_lazy_taken++] : NULL;
 }
 

@@ -219,7 +219,7 @@ write_computation(const Writer *w, const Scope *scope)
 {
 	spell_out_layouts(w, scope);
 	for (size_t i = 0; i < scope->orders.n; i++) {
-		HloInstr *instr = orders_visit(&scope->orders, scope->orders.post, i);
+		HloInstr *instr = scope->orders.post[i];
 		assign(w, instr);
 		for (size_t position = 0; position < instr->n_operands; position++)
 			convert_operand(w, instr, position);

@@ -221,7 +221,7 @@ fold_constants(Rewrite *rw, GError **error)
 		/* A fusion's emitter cannot take array constants. */
 		if (call_graph_is_fusion_body(calls, computation))
 			continue;
-		for (HloInstr *instr = computation->first; instr; instr = hlo_walk_on(instr)) {
+		for (HloInstr *instr = computation->first; instr; instr = instr->next) {
 			fold(&folding, instr);
 			if (hlo_interrupted(error))
 				return false;

@@ -312,7 +312,7 @@ sweep(Cse cse, HloComputation *computation, GError **error)
 	cse.n_entered = 0;
 	cse.has_domains = cse.module_has_domains && has_domains(computation);
 	bool going = true;
-	for (HloInstr *instr = computation->first; instr && going; instr = hlo_walk_on(instr))
+	for (HloInstr *instr = computation->first; instr && going; instr = instr->next)
 		going = instr->removed || visit(&cse, instr, error);
 	g_free(cse.slots);
 	return going;

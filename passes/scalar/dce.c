@@ -98,7 +98,7 @@ sweep(const Dce *dce, HloComputation *computation, GError **error)
 {
 	dce->swept[computation->id] = true;
 	bool annotated = false;
-	for (HloInstr *instr = computation->last; instr; instr = hlo_walk_back(instr)) {
+	for (HloInstr *instr = computation->last; instr; instr = instr->prev) {
 		if (instr->removed)
 			continue;
 		if (hlo_interrupted(error))
