@@ -10,46 +10,100 @@ in_operand(HloLeaf leaf)
 	                                                               : (HloLeaf){ 0 };
 }
 
+/* An async-done may bind more results than the element has; it makes those itself. */
 static HloLeaf
 in_element(HloLeaf leaf, int64_t index)
 {
 	const HloInstr *operand = leaf.instr->operands[0];
 	size_t first = 0;
 	const HloShape *element = hlo_shape_at(operand->shape, (HloInts){ &index, 1 }, &first);
-	return element && element->n_leaves == leaf.instr->shape->n_leaves
-	           ? (HloLeaf){ operand, first + leaf.leaf }
+	return element && leaf.leaf < element->n_leaves ? (HloLeaf){ operand, first + leaf.leaf }
+	                                                : (HloLeaf){ 0 };
+}
+
+/* `tuple` has an element for each operand, and `leaf` counts within it. */
+static HloLeaf
+among_operands(const HloInstr *instr, const HloShape *tuple, size_t leaf)
+{
+	int64_t index[HLO_MAX_NESTING];
+	if (tuple->n_elements != instr->n_operands || !hlo_shape_leaf_index(tuple, leaf, index))
+		return (HloLeaf){ 0 };
+	const HloInstr *operand = instr->operands[index[0]];
+	return operand->shape->n_leaves == tuple->elements[index[0]]->n_leaves
+	           ? (HloLeaf){ operand, leaf - tuple->first_leaf[index[0]] }
 	           : (HloLeaf){ 0 };
 }
 
 static HloLeaf
 in_tuple(HloLeaf leaf)
 {
-	const HloShape *shape = leaf.instr->shape;
-	int64_t index[HLO_MAX_NESTING];
-	if (shape->n_elements != leaf.instr->n_operands || !hlo_shape_leaf_index(shape, leaf.leaf, index))
-		return (HloLeaf){ 0 };
-	const HloInstr *operand = leaf.instr->operands[index[0]];
-	return operand->shape->n_leaves == shape->elements[index[0]]->n_leaves
-	           ? (HloLeaf){ operand, leaf.leaf - shape->first_leaf[index[0]] }
-	           : (HloLeaf){ 0 };
+	return among_operands(leaf.instr, leaf.instr->shape, leaf.leaf);
+}
+
+/* A start's result is its element 1, but a copy-start's is element 0. */
+static HloLeaf
+in_result(HloLeaf leaf)
+{
+	return in_element(leaf, leaf.instr->op != HLO_COPY_DONE);
+}
+
+static HloLeaf
+in_named_element(HloLeaf leaf)
+{
+	return in_element(leaf, hlo_instr_int(leaf.instr, HLO_ATTR_INDEX, 0));
+}
+
+static HloLeaf (*const sources[HLO_OPCODE_COUNT])(HloLeaf leaf) = {
+	[HLO_TUPLE] = in_tuple,
+	[HLO_GET_TUPLE_ELEMENT] = in_named_element,
+	[HLO_ADD_DEPENDENCY] = in_operand,
+	[HLO_ALL_REDUCE_DONE] = in_operand,
+	[HLO_ASYNC_UPDATE] = in_operand,
+	[HLO_DOMAIN] = in_operand,
+	[HLO_OPT_BARRIER] = in_operand,
+	[HLO_ALL_GATHER_DONE] = in_result,
+	[HLO_ASYNC_DONE] = in_result,
+	[HLO_COLLECTIVE_PERMUTE_DONE] = in_result,
+	[HLO_COPY_DONE] = in_result,
+};
+
+bool
+hlo_op_passes_leaves_on(HloOpcode op)
+{
+	return sources[op] != NULL;
 }
 
 HloLeaf
 hlo_leaf_passed_on(HloLeaf leaf)
 {
+	return sources[leaf.instr->op] ? sources[leaf.instr->op](leaf) : (HloLeaf){ 0 };
+}
+
+/* That element of the instruction's shape is its first operand, or a tuple of them all. */
+static HloLeaf
+held_in_element(HloLeaf leaf, int64_t index)
+{
+	const HloInstr *instr = leaf.instr;
+	size_t first = 0;
+	const HloShape *held = hlo_shape_at(instr->shape, (HloInts){ &index, 1 }, &first);
+	if (!held || !instr->n_operands || leaf.leaf < first || leaf.leaf >= first + held->n_leaves)
+		return (HloLeaf){ 0 };
+	return instr->operands[0]->shape->n_leaves == held->n_leaves
+	           ? (HloLeaf){ instr->operands[0], leaf.leaf - first }
+	           : among_operands(instr, held, leaf.leaf - first);
+}
+
+HloLeaf
+hlo_leaf_aliased(HloLeaf leaf)
+{
 	switch (leaf.instr->op) {
-	case HLO_TUPLE: return in_tuple(leaf);
-	case HLO_GET_TUPLE_ELEMENT: return in_element(leaf, hlo_instr_int(leaf.instr, HLO_ATTR_INDEX, 0));
-	case HLO_ADD_DEPENDENCY:
-	case HLO_ALL_REDUCE_DONE:
-	case HLO_ASYNC_UPDATE:
-	case HLO_DOMAIN:
-	case HLO_OPT_BARRIER: return in_operand(leaf);
-	case HLO_COPY_DONE: return in_element(leaf, 0);
-	case HLO_ALL_GATHER_DONE:
-	case HLO_ASYNC_DONE:
-	case HLO_COLLECTIVE_PERMUTE_DONE: return in_element(leaf, 1);
-	default: return (HloLeaf){ 0 };
+	case HLO_ALL_GATHER_START:
+	case HLO_ASYNC_START:
+	case HLO_COLLECTIVE_PERMUTE_START:
+	case HLO_SEND: return held_in_element(leaf, 0);
+	case HLO_COPY_START: return held_in_element(leaf, 1);
+	case HLO_RECV_DONE: return in_element(leaf, 0);
+	default: return hlo_leaf_passed_on(leaf);
 	}
 }
 

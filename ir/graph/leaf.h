@@ -15,6 +15,13 @@ typedef struct {
  * the shapes do not fit; so the module need not verify. */
 HloLeaf hlo_leaf_passed_on(HloLeaf leaf);
 
+/* It passes on every leaf, wherever the shapes fit. */
+bool hlo_op_passes_leaves_on(HloOpcode op);
+
+/* The leaf of an operand that is in the same buffer: the above, and also the operands that a start or a send
+ * holds until it is done, and the data of a recv-done. */
+HloLeaf hlo_leaf_aliased(HloLeaf leaf);
+
 /* A search against the flow of data. It looks through whatever passes a leaf on, and through calls, fusions,
  * loops and branches, and gives each leaf once. The module must verify. */
 typedef struct HloLeafWalk HloLeafWalk;

@@ -1,4 +1,4 @@
-/* A buffer is a leaf of the instruction that creates it. Tuples and the like only hand buffers on. */
+/* A logical buffer is a leaf of the instruction that creates it. Tuples and the like only alias buffers. */
 #ifndef HLOSH_PASSES_LAYOUT_BUFFERS_H
 #define HLOSH_PASSES_LAYOUT_BUFFERS_H
 
@@ -23,33 +23,34 @@ typedef struct {
 } Buffer;
 
 typedef struct {
-	GArray *buffers;        /* of Buffer */
-	GArray *slots;          /* of uint32_t: the buffer behind each leaf */
-	uint32_t *first_slot;   /* by instruction id; 0 for one that was not added */
-	HloInstr **next_holder; /* by instruction id */
+	Buffer **leaves;       /* NULL if the instruction was not added */
+	HloInstr *next_holder; /* of the same buffer */
+	bool aliases;          /* some leaf is an operand's buffer */
+} InstrBuffers;
+
+typedef struct {
+	InstrBuffers *instrs; /* by id */
 	uint32_t n_ids;
+	size_t n_leaves;
 } Buffers;
 
-void buffers_init(Buffers *buffers, const HloModule *module);
-void buffers_clear(Buffers *buffers);
-
 /* Fails past a limit on the number of leaves. */
-bool buffers_add_computation(Buffers *buffers, const HloComputation *computation, GError **error);
+bool buffers_add_computation(Buffers *buffers, const HloComputation *computation, HloArena *arena,
+                             GError **error);
 
 static inline bool
 buffers_cover(const Buffers *buffers, const HloInstr *instr)
 {
-	return instr->id < buffers->n_ids && buffers->first_slot[instr->id];
+	return instr->id < buffers->n_ids && buffers->instrs[instr->id].leaves;
 }
 
 static inline Buffer *
 buffer_behind(const Buffers *buffers, const HloInstr *instr, size_t leaf)
 {
-	uint32_t number = g_array_index(buffers->slots, uint32_t, buffers->first_slot[instr->id] + leaf);
-	return &g_array_index(buffers->buffers, Buffer, number);
+	return buffers->instrs[instr->id].leaves[leaf];
 }
 
-/* The user's result shares the buffer of this operand, which is an array. */
+/* The user's result aliases this operand, which is an array. */
 bool buffers_forwards(const Buffers *buffers, const HloInstr *user, size_t position);
 
 /* An array with more than one possible order. */

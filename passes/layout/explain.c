@@ -1,6 +1,7 @@
 #include "passes/layout/explain.h"
 
 #include "ir/graph/label.h"
+#include "ir/graph/leaf.h"
 #include "ir/graph/query.h"
 #include "passes/layout/describe.h"
 #include "passes/layout/state.h"
@@ -19,21 +20,6 @@ taken_from_operand(const Trace *trace, const HloInstr *parameter, size_t leaf)
 	return 0;
 }
 
-/* One step towards the instruction that creates a leaf, from a tuple or extraction that the run added. */
-static const HloInstr *
-through_added(const HloInstr *instr, size_t *leaf)
-{
-	if (instr->op == HLO_GET_TUPLE_ELEMENT) {
-		*leaf += instr->operands[0]->shape->first_leaf[hlo_instr_int(instr, HLO_ATTR_INDEX, 0)];
-		return instr->operands[0];
-	}
-	size_t i = instr->n_operands - 1;
-	while (instr->shape->first_leaf[i] > *leaf)
-		i--;
-	*leaf -= instr->shape->first_leaf[i];
-	return instr->operands[i];
-}
-
 StepNumber
 layout_decision(const Trace *trace, const HloInstr *instr, size_t leaf)
 {
@@ -43,7 +29,10 @@ layout_decision(const Trace *trace, const HloInstr *instr, size_t leaf)
 		const Conversion *conversion = layout_conversion(layout_record(trace), instr);
 		if (conversion)
 			return conversion->wanted;
-		instr = through_added(instr, &leaf);
+		/* Beside copies, the run adds only tuples and get-tuple-elements. */
+		HloLeaf source = hlo_leaf_passed_on((HloLeaf){ instr, leaf });
+		instr = source.instr;
+		leaf = source.leaf;
 	}
 	StepNumber taken = instr->op == HLO_PARAMETER ? taken_from_operand(trace, instr, leaf) : 0;
 	return taken ? taken : layout_state(trace, instr, leaf).step;

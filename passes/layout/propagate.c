@@ -128,7 +128,8 @@ static void
 spread_to_uses(Solver *s, const Buffer *buffer, const Constraint *constraint)
 {
 	Offer offer = ranked_offer_from(s, constraint, RULE_TO_USE);
-	for (HloInstr *holder = buffer->first_holder; holder; holder = s->buffers->next_holder[holder->id]) {
+	for (HloInstr *holder = buffer->first_holder; holder;
+	     holder = s->buffers->instrs[holder->id].next_holder) {
 		for (size_t i = 0; i < holder->n_uses; i++) {
 			Place use = place_of_operand(holder->uses[i].user, holder->uses[i].index);
 			if (!buffers_forwards(s->buffers, use.instr, (size_t)use.position))

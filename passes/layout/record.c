@@ -26,7 +26,6 @@ static void
 free_record(void *state)
 {
 	LayoutRecord *record = state;
-	buffers_clear(&record->buffers);
 	g_ptr_array_unref(record->notes);
 	g_array_unref(record->conversions);
 	g_hash_table_unref(record->conversion);

@@ -128,11 +128,12 @@ open_scopes(Solver *s, uint32_t first_new_id, GError **error)
 	         n_computations = hlo_module_computation_ids(s->module);
 	s->scopes = hlo_arena_new(&s->arena, Scope, n_computations);
 	s->operands = hlo_arena_new(&s->arena, Operands, n_instrs);
-	s->record->rounds = hlo_arena_new(&rewrite_trace(s->rw)->arena, Rounds, n_computations);
-	buffers_init(s->buffers, s->module);
+	HloArena *kept = &rewrite_trace(s->rw)->arena;
+	s->record->rounds = hlo_arena_new(kept, Rounds, n_computations);
+	*s->buffers = (Buffers){ .instrs = hlo_arena_new(kept, InstrBuffers, n_instrs), .n_ids = n_instrs };
 	g_autofree uint8_t *marks = g_new0(uint8_t, 2 * (size_t)n_instrs);
 	for (guint i = 0; i < s->computations->len; i++) {
-		if (!buffers_add_computation(s->buffers, s->computations->pdata[i], error))
+		if (!buffers_add_computation(s->buffers, s->computations->pdata[i], kept, error))
 			return false;
 		open_scope(s, s->computations->pdata[i], first_new_id, marks);
 	}

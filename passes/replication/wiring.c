@@ -1,6 +1,7 @@
 /* What each leaf of each opcode depends on. Follows XLA's HloReplicationAnalysis where that is sound. */
 #include "passes/replication/wiring.h"
 
+#include "ir/graph/leaf.h"
 #include "ir/graph/query.h"
 
 /* Each result of a tuple all-to-all reads every operand. */
@@ -40,14 +41,15 @@ wire_operand(Wiring *wiring, const HloInstr *instr, size_t operand, size_t leaf)
 		current(wiring)->rule = RULE_MISMATCH;
 }
 
+/* An async-done without a source binds its result late. */
 static void
-wire_element(Wiring *wiring, const HloInstr *tuple, int64_t element, size_t leaf)
+wire_source(Wiring *wiring, HloLeaf source)
 {
-	const HloShape *shape = tuple->shape;
-	if (hlo_shape_is_tuple(shape) && element >= 0 && (size_t)element < shape->n_elements)
-		wire_leaf(wiring, tuple, shape->first_leaf[element] + leaf);
+	if (source.instr)
+		wire_leaf(wiring, source.instr, source.leaf);
 	else
-		current(wiring)->rule = RULE_MISMATCH;
+		current(wiring)->rule =
+		    current(wiring)->instr->op == HLO_ASYNC_DONE ? RULE_UNMODELLED : RULE_MISMATCH;
 }
 
 static void
@@ -60,21 +62,6 @@ wire_all_operands(Wiring *wiring, const HloInstr *instr)
 		for (NodeId input = first; input < end && wiring->flow->n_inputs <= MOST_INPUTS; input++)
 			wire_node(wiring, input);
 	}
-}
-
-/* A leaf, as one of an element of a tuple. Any other shape is its own only element. */
-typedef struct {
-	size_t element, leaf;
-} Part;
-
-static Part
-part_of(const HloShape *shape, size_t leaf)
-{
-	if (!hlo_shape_is_tuple(shape))
-		return (Part){ 0, leaf };
-	int64_t index[HLO_MAX_NESTING];
-	hlo_shape_leaf_index(shape, leaf, index);
-	return (Part){ (size_t)index[0], leaf - shape->first_leaf[index[0]] };
 }
 
 bool
@@ -136,8 +123,11 @@ wire_conditional(Wiring *wiring, const HloInstr *conditional, size_t leaf)
 static void
 wire_matching_operand(Wiring *wiring, const HloInstr *instr, const HloShape *shape, size_t leaf)
 {
-	Part part = instr->n_operands == 1 ? (Part){ 0, leaf } : part_of(shape, leaf);
-	wire_operand(wiring, instr, part.element, part.leaf);
+	int64_t index[HLO_MAX_NESTING];
+	if (instr->n_operands != 1 && hlo_shape_leaf_index(shape, leaf, index))
+		wire_operand(wiring, instr, (size_t)index[0], leaf - shape->first_leaf[index[0]]);
+	else
+		wire_operand(wiring, instr, 0, leaf);
 }
 
 static bool
@@ -173,31 +163,30 @@ wire_exchange(Wiring *wiring, const HloInstr *instr, const HloShape *received, s
 	}
 }
 
-/* A start that holds (operands, results, whatever the backend needs). */
+/* A start that holds (operands, results, whatever the backend needs); a copy-start's result comes first. */
 static void
 wire_start(Wiring *wiring, const HloInstr *start, size_t leaf)
 {
-	Part part = part_of(start->shape, leaf);
-	if (!hlo_shape_is_tuple(start->shape))
+	int64_t index[HLO_MAX_NESTING];
+	if (!hlo_shape_leaf_index(start->shape, leaf, index))
 		current(wiring)->rule = RULE_MISMATCH;
-	else if (part.element > 1)
+	else if (index[0] > 1)
 		current(wiring)->rule = RULE_UNMODELLED;
-	else if (part.element == 0 || start->op == HLO_COPY_START)
-		wire_matching_operand(wiring, start, start->shape->elements[part.element], part.leaf);
+	else if (index[0] == (start->op == HLO_COPY_START))
+		wire_source(wiring, hlo_leaf_aliased((HloLeaf){ start, leaf }));
+	else if (start->op == HLO_COPY_START)
+		wire_operand(wiring, start, 0, leaf);
 	else if (start->op == HLO_ASYNC_START)
-		wire_leaf(wiring, start->called[0]->root, part.leaf);
+		wire_leaf(wiring, start->called[0]->root, leaf - start->shape->first_leaf[1]);
 	else
-		wire_exchange(wiring, start, start->shape->elements[1], part.leaf);
+		wire_exchange(wiring, start, start->shape->elements[1], leaf - start->shape->first_leaf[1]);
 }
 
 /* An update that binds more operands or results changes the shape, and what the leaves mean. */
-static void
-wire_update(Wiring *wiring, const HloInstr *update, size_t leaf)
+static bool
+binds_more(const HloInstr *update)
 {
-	if (update->n_operands == 1 && hlo_shape_compatible(update->shape, update->operands[0]->shape))
-		wire_operand(wiring, update, 0, leaf);
-	else
-		current(wiring)->rule = RULE_UNMODELLED;
+	return update->n_operands != 1 || !hlo_shape_compatible(update->shape, update->operands[0]->shape);
 }
 
 /* Later leaves follow the first, so that many operands and many results do not multiply. */
@@ -230,13 +219,6 @@ wire_custom_call(Wiring *wiring, const HloInstr *call, size_t leaf)
 		current(wiring)->rule = RULE_CUSTOM_CALL;
 }
 
-static void
-wire_tuple(Wiring *wiring, const HloInstr *tuple, size_t leaf)
-{
-	Part part = part_of(tuple->shape, leaf);
-	wire_operand(wiring, tuple, part.element, part.leaf);
-}
-
 void
 wire_value(Wiring *wiring, const HloInstr *instr, size_t leaf)
 {
@@ -251,24 +233,11 @@ wire_value(Wiring *wiring, const HloInstr *instr, size_t leaf)
 	case HLO_PARTITION_ID: node->rule = RULE_DEVICE_ID; break;
 	case HLO_INFEED: node->rule = RULE_ANNOTATION; break;
 	case HLO_PARAMETER: wire_parameter(wiring, instr, leaf); break;
-	case HLO_TUPLE: wire_tuple(wiring, instr, leaf); break;
-	case HLO_GET_TUPLE_ELEMENT:
-		wire_element(wiring, instr->operands[0], hlo_instr_int(instr, HLO_ATTR_INDEX, 0), leaf);
-		break;
-	case HLO_COPY:
-	case HLO_DOMAIN:
-	case HLO_OPT_BARRIER:
-	case HLO_ADD_DEPENDENCY:
-	case HLO_ALL_REDUCE_DONE: wire_operand(wiring, instr, 0, leaf); break;
-	case HLO_COPY_DONE: wire_element(wiring, instr->operands[0], 0, leaf); break;
-	case HLO_ASYNC_DONE:
-	case HLO_ALL_GATHER_DONE:
-	case HLO_COLLECTIVE_PERMUTE_DONE: wire_element(wiring, instr->operands[0], 1, leaf); break;
+	case HLO_COPY: wire_operand(wiring, instr, 0, leaf); break;
 	case HLO_COPY_START:
 	case HLO_ASYNC_START:
 	case HLO_ALL_GATHER_START:
 	case HLO_COLLECTIVE_PERMUTE_START: wire_start(wiring, instr, leaf); break;
-	case HLO_ASYNC_UPDATE: wire_update(wiring, instr, leaf); break;
 	case HLO_CALL:
 	case HLO_FUSION: wire_leaf(wiring, instr->called[0]->root, leaf); break;
 	case HLO_CONDITIONAL: wire_conditional(wiring, instr, leaf); break;
@@ -279,7 +248,11 @@ wire_value(Wiring *wiring, const HloInstr *instr, size_t leaf)
 		break;
 	case HLO_CUSTOM_CALL: wire_custom_call(wiring, instr, leaf); break;
 	default:
-		if (hlo_op_is(instr->op, HLO_OP_COLLECTIVE))
+		if (instr->op == HLO_ASYNC_UPDATE && binds_more(instr))
+			node->rule = RULE_UNMODELLED;
+		else if (hlo_op_passes_leaves_on(instr->op))
+			wire_source(wiring, hlo_leaf_passed_on((HloLeaf){ instr, leaf }));
+		else if (hlo_op_is(instr->op, HLO_OP_COLLECTIVE))
 			wire_exchange(wiring, instr, instr->shape, leaf);
 		else if (hlo_op_is(instr->op, HLO_OP_SIDE_EFFECT))
 			node->rule = RULE_SIDE_EFFECT;

@@ -1,5 +1,6 @@
 /* Follows each leaf of each value to the buffer that holds it, and notes where buffers are read. */
 #include "ir/graph/flaw.h"
+#include "ir/graph/leaf.h"
 #include "ir/graph/query.h"
 #include "passes/analysis/memory/plan.h"
 #include "passes/analysis/storage.h"
@@ -75,52 +76,16 @@ read_operands(Sweep *sweep, const HloInstr *reader, const HloInstr *of)
 	}
 }
 
-/* Leaves of `instr` from `first` on are those of a part of `source`, as far as both go. */
+/* A view, and an async-update that binds more values, keep their operand's leaves as far as those go. */
 static void
-share(Sweep *sweep, const HloInstr *instr, size_t first, const HloInstr *source, HloInts index)
+share_aliased_leaves(Sweep *sweep, const HloInstr *instr)
 {
-	size_t from = 0;
-	const HloShape *part = hlo_shape_at(source->shape, index, &from);
-	for (size_t i = 0; part && i < part->n_leaves && first + i < instr->shape->n_leaves; i++)
-		leaves_of(sweep, instr)[first + i] = leaves_of(sweep, source)[from + i];
-}
-
-static void
-share_element(Sweep *sweep, const HloInstr *instr, int64_t element)
-{
-	share(sweep, instr, 0, instr->operands[0], (HloInts){ &element, 1 });
-}
-
-/* Leaves of `instr` from `first` on are those of its first `count` operands. */
-static void
-share_operands(Sweep *sweep, const HloInstr *instr, size_t first, size_t count)
-{
-	for (size_t i = 0; i < MIN(count, instr->n_operands); i++) {
-		share(sweep, instr, first, instr->operands[i], (HloInts){ 0 });
-		first += instr->operands[i]->shape->n_leaves;
-	}
-}
-
-static void
-share_across_async(Sweep *sweep, const HloInstr *instr)
-{
-	switch (instr->op) {
-	case HLO_ALL_GATHER_START:
-	case HLO_ASYNC_START: share_operands(sweep, instr, 0, instr->n_operands); break;
-	case HLO_COLLECTIVE_PERMUTE_START:
-	case HLO_SEND:
-	case HLO_ASYNC_UPDATE: share_operands(sweep, instr, 0, 1); break;
-	case HLO_COPY_START: share_operands(sweep, instr, instr->operands[0]->shape->n_leaves, 1); break;
-	case HLO_ALL_REDUCE_DONE:
-		share_operands(sweep, instr, 0, 1);
-		read_operands(sweep, instr, instr->operands[0]);
-		break;
-	case HLO_COPY_DONE:
-	case HLO_RECV_DONE: share_element(sweep, instr, 0); break;
-	case HLO_ALL_GATHER_DONE:
-	case HLO_COLLECTIVE_PERMUTE_DONE:
-	case HLO_ASYNC_DONE: share_element(sweep, instr, 1); break;
-	default: break;
+	bool keeps_numbers = storage_is_view(instr) || instr->op == HLO_ASYNC_UPDATE;
+	for (size_t leaf = 0; leaf < instr->shape->n_leaves; leaf++) {
+		HloLeaf source = keeps_numbers ? (HloLeaf){ instr->operands[0], leaf }
+		                               : hlo_leaf_aliased((HloLeaf){ instr, leaf });
+		if (source.instr && source.leaf < source.instr->shape->n_leaves)
+			leaves_of(sweep, instr)[leaf] = leaves_of(sweep, source.instr)[source.leaf];
 	}
 }
 
@@ -225,19 +190,16 @@ enter_callees(Sweep *sweep, const HloInstr *instr, GError **error)
 static bool
 connect_leaves(Sweep *sweep, const HloInstr *instr, GError **error)
 {
-	if (instr->op == HLO_GET_TUPLE_ELEMENT) {
-		share_element(sweep, instr, hlo_instr_int(instr, HLO_ATTR_INDEX, 0));
+	share_aliased_leaves(sweep, instr);
+	if (instr->op == HLO_GET_TUPLE_ELEMENT || instr->op == HLO_TUPLE || storage_is_view(instr))
 		return true;
-	}
-	if (instr->op == HLO_TUPLE || storage_is_view(instr)) {
-		share_operands(sweep, instr, 0, instr->op == HLO_TUPLE ? instr->n_operands : 1);
-		return true;
-	}
 	read_operands(sweep, instr, instr);
+	/* An all-reduce-start does not hold its operands in its result, yet reads them until it is done. */
+	if (instr->op == HLO_ALL_REDUCE_DONE)
+		read_operands(sweep, instr, instr->operands[0]);
 	if (instr->op == HLO_CALL || instr->op == HLO_CONDITIONAL ||
 	    (instr->op == HLO_WHILE && !hlo_instr_flaw(instr)))
 		return enter_callees(sweep, instr, error);
-	share_across_async(sweep, instr);
 	offer_updated_operands(sweep, instr);
 	return true;
 }
