@@ -1,5 +1,8 @@
-/* Common subexpression elimination, after XLA's HloCSE. An instruction gives way to an earlier twin, so a
- * schedule stays valid, and one sweep is enough. Keeps assigned layouts, and shardings. */
+/* Common subexpression elimination, after XLA's HloCSE. Two instructions are twins if they apply the same
+ * operation to the same operands. One sweep in list order looks each up among the earlier ones by a hash,
+ * and replaces it by the first twin whose layout, sharding and effects allow that. Operands are merged
+ * before their users are looked at, so one sweep is enough; the earlier twin stays, so a schedule stays
+ * valid. */
 #include "ir/verify/verify.h"
 #include "passes/analysis/equivalence.h"
 #include "passes/core/pass.h"
@@ -8,25 +11,14 @@
 #include "passes/scalar/fusion_trim.h"
 
 typedef struct {
-	uint32_t hash; /* never 0, but in a free slot */
-	uint32_t id;
-} Slot;
-
-/* Twins read the same operands. So the first reader of a value waits outside the table until a second comes,
- * and most instructions are never hashed. */
-enum { UNREAD = 0, READERS_ENTERED = 1, FIRST_READER = 2 /* plus its id */ };
-
-typedef struct {
 	Rewrite *rw;
 	Effects *effects;
 	Equivalence *equivalence;
-	bool is_laid_out; /* before layout assignment, written layouts bind nothing */
-	bool module_has_domains;
-	uint32_t *readers; /* by id; of those that have it as their key operand */
+	bool is_laid_out;        /* before layout assignment, written layouts bind nothing */
+	HloInstr **next_of_hash; /* by id: the next instruction with the same hash that stayed */
 
 	/* For the computation in hand. */
-	Slot *slots;
-	size_t mask, n_entered;
+	GHashTable *first_of_hash;
 	bool has_domains;
 } Cse;
 
@@ -53,57 +45,7 @@ value_hash(const Cse *cse, const HloInstr *instr)
 		for (size_t i = 0; i < instr->n_operands; i++)
 			hash = hlo_hash_mix(hash, instr->operands[i]->id);
 	}
-	return (uint32_t)hash | 1U << 31;
-}
-
-static void
-place(Cse *cse, Slot slot)
-{
-	size_t at = slot.hash & cse->mask;
-	while (cse->slots[at].hash)
-		at = (at + 1) & cse->mask;
-	cse->slots[at] = slot;
-}
-
-static void
-grow_table(Cse *cse)
-{
-	g_autofree Slot *old = cse->slots;
-	size_t old_mask = cse->mask, start = 0;
-	cse->mask = 4 * old_mask + 3;
-	cse->slots = g_new0(Slot, cse->mask + 1);
-	/* From a free slot on, so that twins keep their order. */
-	while (old[start].hash)
-		start++;
-	for (size_t i = start; i <= start + old_mask; i++)
-		if (old[i & old_mask].hash)
-			place(cse, old[i & old_mask]);
-}
-
-static void
-enter(Cse *cse, const HloInstr *instr, uint32_t hash)
-{
-	place(cse, (Slot){ hash, instr->id });
-	if (++cse->n_entered > cse->mask / 2)
-		grow_table(cse);
-}
-
-/* False if nothing before it can be its twin. Otherwise, all that can are in the table. */
-static bool
-gather_rivals(Cse *cse, const HloInstr *instr)
-{
-	if (instr->n_operands == 0)
-		return instr->op != HLO_PARAMETER && (!is_elided(instr) || fill_of(instr).n);
-	uint32_t key = 0;
-	for (size_t i = 0; i < instr->n_operands; i++)
-		key = MAX(key, instr->operands[i]->id);
-	uint32_t readers = cse->readers[key];
-	cse->readers[key] = readers == UNREAD ? FIRST_READER + instr->id : READERS_ENTERED;
-	if (readers >= FIRST_READER) {
-		const HloInstr *first = hlo_module_instr(rewrite_module(cse->rw), readers - FIRST_READER);
-		enter(cse, first, value_hash(cse, first));
-	}
-	return readers != UNREAD;
+	return (uint32_t)hash;
 }
 
 static bool
@@ -226,15 +168,15 @@ keep_apart(const Cse *cse, HloInstr *instr, const HloInstr *twin)
 		rewrite_decline(cse->rw, "it is like %%%s, but %s", twin->name, conflict(cse, instr, twin));
 }
 
+/* Merges it into the first twin that can stand for it, or else lists it for later ones. */
 static void
-merge_or_enter(Cse *cse, HloInstr *instr)
+merge_or_list(Cse *cse, HloInstr *instr)
 {
-	uint32_t hash = value_hash(cse, instr);
-	const HloInstr *near = NULL;
-	for (size_t at = hash & cse->mask; cse->slots[at].hash; at = (at + 1) & cse->mask) {
-		if (cse->slots[at].hash != hash)
-			continue;
-		HloInstr *twin = hlo_module_instr(instr->computation->module, cse->slots[at].id);
+	void *hash = GUINT_TO_POINTER(value_hash(cse, instr));
+	const HloInstr *near = NULL, *last = NULL;
+	for (HloInstr *twin = g_hash_table_lookup(cse->first_of_hash, hash); twin;
+	     twin = cse->next_of_hash[twin->id]) {
+		last = twin;
 		if (!are_twins(cse, instr, twin))
 			continue;
 		if (why_unique(cse, instr)) {
@@ -247,7 +189,11 @@ merge_or_enter(Cse *cse, HloInstr *instr)
 		}
 		near = near ? near : twin;
 	}
-	enter(cse, instr, hash);
+	cse->next_of_hash[instr->id] = NULL;
+	if (last)
+		cse->next_of_hash[last->id] = instr;
+	else
+		g_hash_table_insert(cse->first_of_hash, hash, instr);
 	if (near)
 		keep_apart(cse, instr, near);
 }
@@ -278,44 +224,28 @@ read_first_output(Rewrite *rw, HloInstr *access)
 }
 
 static bool
-has_domains(const HloComputation *computation)
-{
-	HLO_EACH_INSTR (instr, computation)
-		if (instr->op == HLO_DOMAIN)
-			return true;
-	return false;
-}
-
-static bool sweep(Cse cse, HloComputation *computation, GError **error);
-
-static bool
-visit(Cse *cse, HloInstr *instr, GError **error)
-{
-	cse->readers[instr->id] = UNREAD;
-	if (instr->op == HLO_GET_TUPLE_ELEMENT && instr->operands[0]->op == HLO_FUSION)
-		read_first_output(cse->rw, instr);
-	if (is_narrowable_fusion(instr) && fusion_share_operands(cse->rw, instr) &&
-	    !sweep(*cse, instr->called[0], error))
-		return false;
-	if (gather_rivals(cse, instr))
-		merge_or_enter(cse, instr);
-	return !hlo_interrupted(error);
-}
-
-static bool
 sweep(Cse cse, HloComputation *computation, GError **error)
 {
 	equivalence_forget(cse.equivalence, computation);
-	cse.mask = ((size_t)1 << g_bit_storage(computation->n_instrs / 2 + 4)) - 1;
-	/* Pages from calloc would fault twice: when a slot is read, and again when it is filled. */
-	cse.slots = memset(g_new(Slot, cse.mask + 1), 0, (cse.mask + 1) * sizeof(Slot));
-	cse.n_entered = 0;
-	cse.has_domains = cse.module_has_domains && has_domains(computation);
-	bool going = true;
-	for (HloInstr *instr = computation->first; instr && going; instr = instr->next)
-		going = instr->removed || visit(&cse, instr, error);
-	g_free(cse.slots);
-	return going;
+	g_autoptr(GHashTable) first_of_hash = g_hash_table_new(NULL, NULL);
+	cse.first_of_hash = first_of_hash;
+	cse.has_domains = false;
+	HLO_EACH_INSTR (instr, computation)
+		cse.has_domains |= instr->op == HLO_DOMAIN;
+	for (HloInstr *instr = computation->first; instr; instr = instr->next) {
+		if (instr->removed)
+			continue;
+		if (instr->op == HLO_GET_TUPLE_ELEMENT && instr->operands[0]->op == HLO_FUSION)
+			read_first_output(cse.rw, instr);
+		if (is_narrowable_fusion(instr) && fusion_share_operands(cse.rw, instr) &&
+		    !sweep(cse, instr->called[0], error))
+			return false;
+		if (instr->op != HLO_PARAMETER && (!is_elided(instr) || fill_of(instr).n))
+			merge_or_list(&cse, instr);
+		if (hlo_interrupted(error))
+			return false;
+	}
+	return true;
 }
 
 static bool
@@ -334,10 +264,9 @@ eliminate_common_subexpressions(Rewrite *rw, GError **error)
 	HloModule *module = rewrite_module(rw);
 	g_autoptr(Effects) effects = effects_new();
 	g_autoptr(Equivalence) equivalence = equivalence_new();
-	g_autofree uint32_t *readers = g_new(uint32_t, hlo_module_instr_ids(module));
-	Cse cse = { .rw = rw, .effects = effects, .equivalence = equivalence, .readers = readers };
+	g_autofree HloInstr **next_of_hash = g_new(HloInstr *, hlo_module_instr_ids(module));
+	Cse cse = { .rw = rw, .effects = effects, .equivalence = equivalence, .next_of_hash = next_of_hash };
 	cse.is_laid_out = may_be_laid_out(module);
-	cse.module_has_domains = hlo_module_next_of(module, HLO_DOMAIN, NULL) != NULL;
 	HLO_EACH_COMPUTATION (computation, module)
 		if (!sweep(cse, computation, error))
 			return false;
