@@ -15,13 +15,12 @@ StepNumber
 solver_event(Solver *s, HloInstr *subject, StepNumber cause, LayoutEvent event)
 {
 	if (s->spread.layout) {
-		const WorkList *work = &s->work;
 		add_event(s, s->spreading.instr, s->spread.step,
 		          (LayoutEvent){ .rule = RULE_SPREAD,
 		                         .layout = s->spread.layout,
 		                         .position = s->spreading.position,
 		                         .leaf = s->spreading.leaf,
-		                         .number = work->eager.n + work->lazy.n - work->n_lazy_taken,
+		                         .number = s->eager->len + s->lazy->len - s->n_lazy_taken,
 		                         .priority = s->spread.priority,
 		                         .hard = s->spread.hard,
 		                         .lazy = s->spread.lazy });

@@ -42,9 +42,9 @@ clear_solver(Solver *s)
 	g_clear_pointer(&s->guide, hlo_module_unref);
 	g_clear_error(&s->failure);
 	g_ptr_array_unref(s->computations);
-	g_free(s->work.batch.at);
-	g_free(s->work.eager.at);
-	g_free(s->work.lazy.at);
+	g_array_unref(s->queued);
+	g_array_unref(s->eager);
+	g_array_unref(s->lazy);
 	hlo_arena_clear(&s->arena);
 }
 
@@ -62,6 +62,9 @@ assign_layouts(Rewrite *rw, bool for_cpu, GError **error)
 		.record = record,
 		.buffers = &record->buffers,
 		.for_cpu = for_cpu,
+		.queued = g_array_new(FALSE, FALSE, sizeof(Work)),
+		.eager = g_array_new(FALSE, FALSE, sizeof(Work)),
+		.lazy = g_array_new(FALSE, FALSE, sizeof(Work)),
 		.computations = order_of_computations(rewrite_module(rw)),
 	};
 	if (!check_instrs(s.module, s.computations, error) || !solve_layouts(&s, error) ||

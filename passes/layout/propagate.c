@@ -260,27 +260,32 @@ result_step(Solver *s, const HloInstr *root)
 	}
 }
 
-static const Work *
-take_next(Solver *s)
+static bool
+take_next(Solver *s, Work *next)
 {
-	WorkList *work = &s->work;
-	for (uint32_t i = 0; i < work->batch.n; i++) {
-		Work queued = work->batch.at[i];
-		works_add(queued.constraint && queued.constraint->lazy ? &work->lazy : &work->eager, queued);
+	for (guint i = 0; i < s->queued->len; i++) {
+		Work work = g_array_index(s->queued, Work, i);
+		g_array_append_val(work.constraint && work.constraint->lazy ? s->lazy : s->eager, work);
 	}
-	work->batch.n = 0;
-	if (work->eager.n)
-		return &work->eager.at[--work->eager.n];
-	return work->n_lazy_taken < work->lazy.n ? &work->lazy.at[work->n_lazy_taken++] : NULL;
+	g_array_set_size(s->queued, 0);
+	if (s->eager->len) {
+		*next = g_array_index(s->eager, Work, s->eager->len - 1);
+		g_array_set_size(s->eager, s->eager->len - 1);
+		return true;
+	}
+	if (s->n_lazy_taken == s->lazy->len)
+		return false;
+	*next = g_array_index(s->lazy, Work, s->n_lazy_taken++);
+	return true;
 }
 
 void
 propagate_layouts(Solver *s)
 {
-	const Work *work;
-	while (!s->failure && (work = take_next(s)) && !hlo_interrupted(&s->failure)) {
-		Place place = s->spreading = work->place;
-		Constraint constraint = s->spread = work->constraint ? *work->constraint : (Constraint){ 0 };
+	Work work;
+	while (!s->failure && take_next(s, &work) && !hlo_interrupted(&s->failure)) {
+		Place place = s->spreading = work.place;
+		Constraint constraint = s->spread = work.constraint ? *work.constraint : (Constraint){ 0 };
 		if (place.position == AT_RESULT) {
 			result_step(s, place.instr);
 		} else if (place.position == AT_BUFFER) {

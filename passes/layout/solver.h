@@ -64,28 +64,6 @@ typedef struct {
 	const Constraint *constraint;
 } Work;
 
-/* Not a GArray, whose calls would take a tenth of the pass. */
-typedef struct {
-	Work *at;
-	uint32_t n, capacity;
-} Works;
-
-static inline void
-works_add(Works *works, Work work)
-{
-	if (works->n == works->capacity) {
-		works->capacity = 2 * works->capacity + 256;
-		works->at = g_renew(Work, works->at, works->capacity);
-	}
-	works->at[works->n++] = work;
-}
-
-/* Double-ended: the eager entries are a stack in front of a queue of the lazy ones. */
-typedef struct {
-	Works batch, eager, lazy;
-	uint32_t n_lazy_taken;
-} WorkList;
-
 typedef struct {
 	Rewrite *rw;
 	HloModule *module;
@@ -103,7 +81,10 @@ typedef struct {
 
 	int round;
 	Scope *scope;
-	WorkList work;
+	/* The work list, of Work. New entries wait in `queued`; then eager ones go on a stack, which is
+	 * emptied before the queue of lazy ones. */
+	GArray *queued, *eager, *lazy;
+	guint n_lazy_taken;
 	/* The entry being spread. It becomes a step only if it leads to one. */
 	Place spreading;
 	Constraint spread;
@@ -112,7 +93,7 @@ typedef struct {
 static inline void
 enqueue(Solver *s, Place place, const Constraint *constraint)
 {
-	works_add(&s->work.batch, (Work){ place, constraint });
+	g_array_append_vals(s->queued, &(Work){ place, constraint }, 1);
 }
 
 static inline Scope *
