@@ -63,7 +63,6 @@ libhlosh_a_SOURCES += \
 	passes/layout/layout_assignment.c \
 	passes/layout/offers.c \
 	passes/layout/orders.c \
-	passes/layout/orders.h \
 	passes/layout/pins.c \
 	passes/layout/propagate.c \
 	passes/layout/record.c \

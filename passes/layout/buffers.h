@@ -4,13 +4,13 @@
 
 #include "passes/core/trace.h"
 
+/* The layout of one leaf: of a buffer, an operand or a signature. */
 typedef struct {
 	const HloLayout *layout; /* NULL while there is none */
 	StepNumber step;         /* that first gave it this order */
 	int8_t priority;
-	bool hard : 1, lazy : 1;
-	bool locked : 1; /* by a pin or a channel: nothing replaces it */
-	unsigned n_replaced : 2;
+	bool hard, lazy;
+	bool locked; /* by a pin or a channel: nothing replaces it */
 } Constraint;
 
 typedef struct {
@@ -19,7 +19,8 @@ typedef struct {
 	HloInstr *first_holder; /* the array-shaped instructions that resolve to it, in list order */
 	Constraint constraint;
 	uint32_t leaf;
-	StepNumber latest; /* that recorded or replaced its constraint, in any round */
+	uint32_t n_replaced; /* how often its constraint was, in this round */
+	StepNumber latest;   /* that recorded or replaced its constraint, in any round */
 } Buffer;
 
 typedef struct {

@@ -131,15 +131,14 @@ decide_channel(Solver *s, HloInstr *end)
 	if (!channel_binds(s, end) || layout_channel(s->record, end))
 		return;
 	const HloShape *payload = hlo_channel_payload(end);
-	Choice *leaves = choices_of_shape(s, payload->plain);
+	Constraint *leaves = choices_of_shape(s, payload->plain);
 	for (size_t leaf = 0; leaf < payload->n_leaves; leaf++) {
 		const Buffer *buffer = buffer_behind(s->buffers, end, leaf);
 		if (!is_ordered(buffer->shape))
 			continue;
 		if (!buffer->constraint.layout)
 			return;
-		leaves[leaf] =
-		    (Choice){ .layout = buffer->constraint.layout, .step = buffer->constraint.step };
+		leaves[leaf] = buffer->constraint;
 	}
 	Channel *channel = add_channel(s, (Channel){ .id = hlo_instr_int(end, HLO_ATTR_CHANNEL_ID, 0),
 	                                             .is_transfer = hlo_instr_is_transfer(end),

@@ -3,7 +3,7 @@
 #include "passes/layout/solver.h"
 
 const HloShape *
-shape_with_choices(const HloShape *shape, const Choice *leaves)
+shape_with_choices(const HloShape *shape, const Constraint *leaves)
 {
 	if (!hlo_shape_is_tuple(shape)) {
 		bool stays = !hlo_shape_is_array(shape) || !leaves->layout;
@@ -151,11 +151,12 @@ convert_value(Solver *s, const ConversionRequest *request)
 }
 
 void
-close_conversion(Solver *s, guint n_before)
+close_conversion(Solver *s)
 {
-	const Conversion *first = &g_array_index(s->record->conversions, Conversion, n_before);
+	const Conversion *first = &g_array_index(s->record->conversions, Conversion, s->n_closed);
 	solver_event(s, first->copy, first->wanted,
-	             (LayoutEvent){ .rule = RULE_CONVERT, .number = n_before });
+	             (LayoutEvent){ .rule = RULE_CONVERT, .number = s->n_closed });
+	s->n_closed = s->record->conversions->len;
 }
 
 static bool
@@ -171,7 +172,7 @@ static void
 prepare_copy(Solver *s, HloInstr *user, size_t position, CopyPurpose purpose)
 {
 	HloInstr *value = user->operands[position];
-	const Choice *written = choices_of_shape(s, value->shape);
+	const Constraint *written = choices_of_shape(s, value->shape);
 	ConversionRequest request = {
 		value, user, written, written, purpose, place_of_operand(user, position)
 	};
@@ -180,11 +181,10 @@ prepare_copy(Solver *s, HloInstr *user, size_t position, CopyPurpose purpose)
 	               has_ordered_leaf(value->shape);
 	if (!by_leaf && (is_private_copy(value) || !needs_conversion(&request)))
 		return;
-	guint n_before = s->record->conversions->len;
 	hlo_set_operand(user, position,
 	                by_leaf ? convert_value(s, &request)
 	                        : add_copy(s, &request, (Piece){ .value = value }));
-	close_conversion(s, n_before);
+	close_conversion(s);
 }
 
 static void

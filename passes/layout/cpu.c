@@ -136,7 +136,7 @@ constrain_columns(Solver *s, HloInstr *instr, Blocked *last)
 	bool too_short = column_operand(instr) < 0;
 	const HloInstr *blocker = blocker_of(last, matrix);
 	if (!blocker) {
-		Choice columns = { .layout = hlo_layout_column_major(matrix->shape->rank) };
+		Constraint columns = { .layout = hlo_layout_column_major(matrix->shape->rank) };
 		fix_operand(s, instr, (size_t)position, &columns, (Offer){ .rule = RULE_CPU_COLUMN });
 	} else if (is_ordered(matrix->shape)) {
 		rewrite_begin(s->rw, layout_rules[RULE_CPU_COLUMN].name, instr);
@@ -169,7 +169,7 @@ static void
 constrain_joined_dim(Solver *s, HloInstr *collective, LayoutRule rule)
 {
 	int64_t dim = hlo_instr_ints(collective, HLO_ATTR_DIMENSIONS).at[0];
-	Choice *leaves = choices_of_shape(s, collective->shape);
+	Constraint *leaves = choices_of_shape(s, collective->shape);
 	for (size_t leaf = 0; leaf < collective->shape->n_leaves; leaf++) {
 		/* A pin may choose the order of the other dimensions. */
 		const Constraint *held = &buffer_behind(s->buffers, collective, leaf)->constraint;

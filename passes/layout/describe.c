@@ -21,10 +21,9 @@ layout_append_leaf_name(GString *out, const HloInstr *instr, size_t leaf)
 }
 
 static void
-append_reason(const Trace *trace, const HloInstr *subject, const LayoutEvent *event, GString *out)
+append_reason(const HloInstr *subject, const LayoutEvent *event, GString *out)
 {
-	const char *fact = event->number ? layout_record(trace)->notes->pdata[event->number - 1]
-	                                 : hlo_instr_opcode_name(subject);
+	const char *fact = event->note ? event->note : hlo_instr_opcode_name(subject);
 	g_autoptr(GString) reason = g_string_new(layout_rules[event->rule].reason);
 	g_string_replace(reason, "%s", fact, 1);
 	g_string_append(out, reason->str);
@@ -65,7 +64,7 @@ layout_append_link(const Trace *trace, StepNumber step, GString *out)
 		g_string_append(out, " in ");
 	}
 	g_string_append_printf(out, "%s: ", event->layout->text);
-	append_reason(trace, instr, event, out);
+	append_reason(instr, event, out);
 }
 
 static void
@@ -103,7 +102,7 @@ describe_offer(const Trace *trace, const HloInstr *subject, const LayoutEvent *e
 	                       event->layout->text);
 	if (event->position >= AT_BUFFER)
 		append_strength(event, out);
-	append_reason(trace, subject, event, g_string_append(out, ": "));
+	append_reason(subject, event, g_string_append(out, ": "));
 	append_outcome(trace, event, out);
 }
 
@@ -183,6 +182,6 @@ layout_describe(const Trace *trace, const TraceStep *step, GString *out)
 	} else {
 		g_string_append_printf(out, "%s stops at ", event->layout->text);
 		append_place(out, step->subject, event->position, event->leaf);
-		append_reason(trace, step->subject, event, g_string_append(out, ": "));
+		append_reason(step->subject, event, g_string_append(out, ": "));
 	}
 }

@@ -30,26 +30,27 @@ solver_event(Solver *s, HloInstr *subject, StepNumber cause, LayoutEvent event)
 }
 
 StepNumber
-solver_mention(Solver *s, Place place, Offer offer, StepNumber rival)
+solver_decision(Solver *s, Place place, const Offer *offer, Outcome outcome, StepNumber rival)
 {
-	return solver_event(s, place.instr, offer.cause,
-	                    (LayoutEvent){ .rule = (uint8_t)offer.rule,
-	                                   .layout = offer.layout,
+	return solver_event(s, place.instr, offer->cause,
+	                    (LayoutEvent){ .layout = offer->layout,
 	                                   .position = place.position,
 	                                   .leaf = place.leaf,
 	                                   .rival = rival,
-	                                   .outcome = rival ? OFFER_REPLACED : OFFER_RECORDED,
-	                                   .number = offer.note });
+	                                   .note = offer->note,
+	                                   .rule = (uint8_t)offer->rule,
+	                                   .outcome = (uint8_t)outcome,
+	                                   .priority = priority_of(s, offer),
+	                                   .hard = offer->hard,
+	                                   .lazy = offer->lazy,
+	                                   .demoted = offer->demoted });
 }
 
-uint32_t
-solver_note(Solver *s, const char *format, ...)
+StepNumber
+solver_mention(Solver *s, Place place, Offer offer, StepNumber rival)
 {
-	va_list args;
-	va_start(args, format);
-	g_ptr_array_add(s->record->notes, hlo_arena_vprintf(&rewrite_trace(s->rw)->arena, format, args));
-	va_end(args);
-	return s->record->notes->len;
+	offer.hard = offer.lazy = false;
+	return solver_decision(s, place, &offer, rival ? OFFER_REPLACED : OFFER_RECORDED, rival);
 }
 
 static void

@@ -55,10 +55,10 @@ constrain_call(Solver *s, HloInstr *call)
 
 /* Writes one side of a signature over another, from the first leaf at `to` on. */
 static void
-overwrite(Solver *s, Place to, const Choice *from, LayoutRule rule)
+overwrite(Solver *s, Place to, const Constraint *from, LayoutRule rule)
 {
 	for (; to.leaf < to.instr->shape->n_leaves; to.leaf++) {
-		const Choice *choice = &from[to.leaf];
+		const Constraint *choice = &from[to.leaf];
 		set_choice(s, to, (Offer){ .layout = choice->layout, .rule = rule, .cause = choice->step });
 	}
 }
@@ -66,7 +66,7 @@ overwrite(Solver *s, Place to, const Choice *from, LayoutRule rule)
 static void
 constrain_while(Solver *s, HloInstr *loop)
 {
-	const Choice *state = scope_of(s, loop->called[HLO_WHILE_BODY])->result;
+	const Constraint *state = scope_of(s, loop->called[HLO_WHILE_BODY])->result;
 	for (size_t i = 0; i < loop->n_called; i++)
 		overwrite(s, (Place){ loop->called[i]->parameters[0], AT_PARAMETER, 0 }, state,
 		          RULE_LOOP_PARAMETER);
@@ -99,7 +99,7 @@ choose_leader(Solver *s, HloInstr *conditional)
 
 /* The first leaf in which two results differ, or -1. */
 static int64_t
-first_difference(const Choice *a, const Choice *b, size_t n_leaves)
+first_difference(const Constraint *a, const Constraint *b, size_t n_leaves)
 {
 	for (size_t leaf = 0; leaf < n_leaves; leaf++)
 		if (a[leaf].layout && a[leaf].layout->bare != b[leaf].layout->bare)

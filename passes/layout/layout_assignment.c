@@ -1,13 +1,16 @@
 /* layout-assignment and cpu-layout-assignment: give every array a layout, and add copies where two wishes
  * meet. Follows XLA's passes of those names. Flattens the call graph first, and cleans nothing up afterwards.
  */
+#include "ir/base/huge_pages.h"
 #include "ir/graph/flaw.h"
 #include "passes/core/pass.h"
 #include "passes/layout/describe.h"
 #include "passes/layout/solver.h"
 #include "passes/layout/state.h"
 
-extern const Pass pass_flatten_call_graph;
+enum { USUAL_STEPS_AN_INSTR = 8 };
+
+extern const Pass pass_cpu_layout_assignment, pass_flatten_call_graph;
 
 static bool
 check_instr(const HloInstr *instr, GError **error)
@@ -50,18 +53,28 @@ clear_solver(Solver *s)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Solver, clear_solver)
 
+/* Without this, page faults under the growing trace add a tenth to the pass's time. */
+static void
+make_room_for_steps(Trace *trace)
+{
+	trace->capacity += USUAL_STEPS_AN_INSTR * trace->module->n_instrs;
+	trace->steps = g_renew(TraceStep, trace->steps, trace->capacity);
+	hlo_prefer_huge_pages(trace->steps, trace->capacity * sizeof(TraceStep));
+}
+
 static bool
-assign_layouts(Rewrite *rw, bool for_cpu, GError **error)
+assign_layouts(Rewrite *rw, GError **error)
 {
 	if (!rewrite_run_pass(rw, &pass_flatten_call_graph, error))
 		return false;
+	make_room_for_steps(rewrite_trace(rw));
 	LayoutRecord *record = layout_record_new(rewrite_trace(rw));
 	g_auto(Solver) s = {
 		.rw = rw,
 		.module = rewrite_module(rw),
 		.record = record,
 		.buffers = &record->buffers,
-		.for_cpu = for_cpu,
+		.for_cpu = rewrite_trace(rw)->pass == &pass_cpu_layout_assignment,
 		.queued = g_array_new(FALSE, FALSE, sizeof(Work)),
 		.eager = g_array_new(FALSE, FALSE, sizeof(Work)),
 		.lazy = g_array_new(FALSE, FALSE, sizeof(Work)),
@@ -76,18 +89,6 @@ assign_layouts(Rewrite *rw, bool for_cpu, GError **error)
 	return true;
 }
 
-static bool
-run_generic(Rewrite *rw, GError **error)
-{
-	return assign_layouts(rw, false, error);
-}
-
-static bool
-run_for_cpu(Rewrite *rw, GError **error)
-{
-	return assign_layouts(rw, true, error);
-}
-
 static const PassOption options[] = {
 	{ "guide", "FILE", "replay along the layouts in FILE, the module after XLA's own pass" },
 	{ 0 },
@@ -97,7 +98,7 @@ const Pass pass_layout_assignment = {
 	.name = "layout-assignment",
 	.summary = "Give every array a layout, and add the copies that this takes",
 	.options = options,
-	.run = run_generic,
+	.run = assign_layouts,
 	.describe = layout_describe,
 	.mark = layout_mark,
 };
@@ -106,7 +107,7 @@ const Pass pass_cpu_layout_assignment = {
 	.name = "cpu-layout-assignment",
 	.summary = "Layout assignment with the CPU backend's constraints",
 	.options = options,
-	.run = run_for_cpu,
+	.run = assign_layouts,
 	.describe = layout_describe,
 	.mark = layout_mark,
 };

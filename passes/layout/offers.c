@@ -14,7 +14,7 @@ operand_constraint(const Solver *s, const HloInstr *user, size_t position)
 }
 
 /* Most instructions have no tuple among their operands, and most tuples no constraint. */
-static inline Constraint *
+static Constraint *
 claim_operand_constraint(Solver *s, Place place)
 {
 	const HloInstr *user = place.instr;
@@ -37,32 +37,12 @@ clear_constraints(Solver *s)
 		*operands = (Operands){ .arrays = operands->arrays, .has_tuple = operands->has_tuple };
 		for (size_t i = 0; i < instr->n_operands; i++)
 			operands->arrays[i] = (Constraint){ 0 };
-		for (size_t leaf = 0; leaf < instr->shape->n_leaves; leaf++)
-			buffer_behind(s->buffers, instr, leaf)->constraint = (Constraint){ 0 };
+		for (size_t leaf = 0; leaf < instr->shape->n_leaves; leaf++) {
+			Buffer *buffer = buffer_behind(s->buffers, instr, leaf);
+			buffer->constraint = (Constraint){ 0 };
+			buffer->n_replaced = 0;
+		}
 	}
-}
-
-static int8_t
-priority_of(const Solver *s, const Offer *offer)
-{
-	return (int8_t)(s->round - offer->below_round);
-}
-
-static inline StepNumber
-record_outcome(Solver *s, Place place, const Offer *offer, Outcome outcome, StepNumber rival, bool demoted)
-{
-	return solver_event(s, place.instr, offer->cause,
-	                    (LayoutEvent){ .layout = offer->layout,
-	                                   .position = place.position,
-	                                   .leaf = place.leaf,
-	                                   .rival = rival,
-	                                   .number = offer->note,
-	                                   .rule = (uint8_t)offer->rule,
-	                                   .outcome = (uint8_t)outcome,
-	                                   .priority = priority_of(s, offer),
-	                                   .hard = offer->hard,
-	                                   .lazy = offer->lazy,
-	                                   .demoted = demoted });
 }
 
 /* An offer that agrees with the guide takes on the guide's tiles and the like. */
@@ -88,9 +68,9 @@ constraint_of(const Solver *s, const Offer *offer, StepNumber step)
 }
 
 static void
-refuse(Solver *s, Place place, const Offer *offer, Outcome outcome, StepNumber rival, bool demoted)
+refuse(Solver *s, Place place, const Offer *offer, Outcome outcome, StepNumber rival)
 {
-	StepNumber step = record_outcome(s, place, offer, outcome, rival, demoted);
+	StepNumber step = solver_decision(s, place, offer, outcome, rival);
 	if (outcome == OFFER_REFUSED_LOCKED && layout_rules[offer->rule].kind == KIND_FIXED)
 		solver_clash(s, rival, step);
 }
@@ -107,7 +87,7 @@ strengthen(Solver *s, Buffer *buffer, const Offer *offer)
 	held->lazy &= offer->lazy;
 	held->priority = MAX(held->priority, priority);
 	Place place = place_of_buffer(buffer);
-	record_outcome(s, place, offer, OFFER_STRENGTHENED, held->step, false);
+	solver_decision(s, place, offer, OFFER_STRENGTHENED, held->step);
 	enqueue(s, place, held);
 }
 
@@ -121,7 +101,7 @@ contest_buffer(const Solver *s, const Buffer *buffer, const Offer *offer)
 		return OFFER_REFUSED_LOCKED;
 	bool outranks = priority_of(s, offer) > held->priority &&
 	                hlo_shape_is_array(buffer->creator->shape) &&
-	                held->n_replaced < MOST_SOFT_REPLACEMENTS;
+	                buffer->n_replaced < MOST_SOFT_REPLACEMENTS;
 	return offer->hard || outranks ? OFFER_REPLACED : OFFER_REFUSED_SOFT;
 }
 
@@ -132,7 +112,7 @@ offer_to_aliased_operand(Solver *s, const Buffer *buffer, Offer offer)
 	const HloAttr *attr = hlo_instr_attr(call, HLO_ATTR_OUTPUT_TO_OPERAND_ALIASING);
 	offer.rule = RULE_ALIASED_OPERAND;
 	offer.cause = buffer->constraint.step;
-	offer.note = 0;
+	offer.note = NULL;
 	for (size_t i = 0; attr && i < attr->aliases.n; i++) {
 		const HloAlias *alias = &attr->aliases.at[i];
 		size_t leaf;
@@ -161,13 +141,12 @@ offer_to_buffer(Solver *s, Buffer *buffer, Offer offer)
 	Outcome outcome =
 	    guide_allows(s, place, &offer) ? contest_buffer(s, buffer, &offer) : OFFER_REFUSED_GUIDE;
 	if (outcome > OFFER_REPLACED) {
-		refuse(s, place, &offer, outcome, held->step, false);
+		refuse(s, place, &offer, outcome, held->step);
 		return;
 	}
-	unsigned n_replaced = MIN(held->n_replaced + (outcome == OFFER_REPLACED), MOST_SOFT_REPLACEMENTS);
-	buffer->latest = record_outcome(s, place, &offer, outcome, buffer->latest, false);
+	buffer->n_replaced += outcome == OFFER_REPLACED;
+	buffer->latest = solver_decision(s, place, &offer, outcome, buffer->latest);
 	*held = constraint_of(s, &offer, buffer->latest);
-	held->n_replaced = n_replaced;
 	enqueue(s, place, held);
 	if (buffer->creator->op == HLO_CUSTOM_CALL)
 		offer_to_aliased_operand(s, buffer, offer);
@@ -199,7 +178,7 @@ contest_operand(const Solver *s, const Constraint *held, const Offer *offer)
 }
 
 /* Gives the constraint if it changed, and so must be queued. */
-static inline const Constraint *
+static const Constraint *
 constrain_operand(Solver *s, Place place, Offer offer)
 {
 	Constraint *held = claim_operand_constraint(s, place);
@@ -211,18 +190,18 @@ constrain_operand(Solver *s, Place place, Offer offer)
 		held->layout = offer.layout;
 		return NULL;
 	}
-	bool demoted = is_demoted(s, place, &offer);
+	offer.demoted = is_demoted(s, place, &offer);
 	/* Priorities are one higher in round 1, so the floor would be met elsewhere. */
 	s->scope->is_unsettled |= priority_of(s, &offer) <= LOWEST_UPDATE_PRIORITY;
-	offer.lazy |= demoted;
-	offer.below_round += demoted;
+	offer.lazy |= offer.demoted;
+	offer.below_round += offer.demoted;
 	Outcome outcome =
 	    guide_allows(s, place, &offer) ? contest_operand(s, held, &offer) : OFFER_REFUSED_GUIDE;
 	if (outcome > OFFER_REPLACED) {
-		refuse(s, place, &offer, outcome, held->step, demoted);
+		refuse(s, place, &offer, outcome, held->step);
 		return NULL;
 	}
-	*held = constraint_of(s, &offer, record_outcome(s, place, &offer, outcome, held->step, demoted));
+	*held = constraint_of(s, &offer, solver_decision(s, place, &offer, outcome, held->step));
 	s->operands[place.instr->id].tied = NULL;
 	return held;
 }
@@ -236,7 +215,7 @@ offer_to_operand(Solver *s, Place place, Offer offer)
 }
 
 static Offer
-offer_of_choice(const Choice *choice, Offer why)
+offer_of_choice(const Constraint *choice, Offer why)
 {
 	bool is_written = why.rule == RULE_INFEED || why.rule == RULE_OUTFEED ||
 	                  why.rule == RULE_COLLECTIVE || why.rule == RULE_CUSTOM_CALL;
@@ -247,12 +226,12 @@ offer_of_choice(const Choice *choice, Offer why)
 }
 
 void
-fix_operand(Solver *s, HloInstr *user, size_t position, const Choice *leaves, Offer why)
+fix_operand(Solver *s, HloInstr *user, size_t position, const Constraint *leaves, Offer why)
 {
 	const HloShape *shape = user->operands[position]->shape;
 	Place place = place_of_operand(user, position), changed = { 0 };
 	for (place.leaf = 0; place.leaf < shape->n_leaves; place.leaf++) {
-		const Choice *choice = &leaves[place.leaf];
+		const Constraint *choice = &leaves[place.leaf];
 		if (choice->layout && choice->layout->rank == hlo_shape_leaf(shape, place.leaf)->rank &&
 		    constrain_operand(s, place, offer_of_choice(choice, why)))
 			changed = place;
@@ -263,7 +242,7 @@ fix_operand(Solver *s, HloInstr *user, size_t position, const Choice *leaves, Of
 }
 
 void
-fix_instr(Solver *s, HloInstr *instr, const Choice *leaves, Offer why)
+fix_instr(Solver *s, HloInstr *instr, const Constraint *leaves, Offer why)
 {
 	for (size_t leaf = 0; leaf < instr->shape->n_leaves; leaf++) {
 		Buffer *buffer = buffer_behind(s->buffers, instr, leaf);
@@ -277,10 +256,10 @@ fix_instr(Solver *s, HloInstr *instr, const Choice *leaves, Offer why)
 			fix_operand(s, instr, i, leaves, why);
 }
 
-Choice *
+Constraint *
 choices_of_shape(Solver *s, const HloShape *shape)
 {
-	Choice *leaves = hlo_arena_new(&s->arena, Choice, shape->n_leaves);
+	Constraint *leaves = hlo_arena_new(&s->arena, Constraint, shape->n_leaves);
 	for (size_t leaf = 0; leaf < shape->n_leaves; leaf++)
 		leaves[leaf].layout = hlo_shape_leaf(shape, leaf)->layout;
 	return leaves;

@@ -1,6 +1,5 @@
-#include "passes/layout/orders.h"
-
-#include "ir/graph/query.h"
+/* The orders in which layout assignment visits things. It is greedy, so they decide its answer. */
+#include "passes/layout/solver.h"
 
 static void
 visit_computation(HloComputation *computation, bool is_fused, bool *seen, GPtrArray *order)

@@ -8,10 +8,10 @@
 static void
 pin_signature(Solver *s, Place place, Offer offer)
 {
-	Choice *choice = choice_at(s, place);
-	Choice earlier = *choice;
+	Constraint *choice = choice_at(s, place);
+	Constraint earlier = *choice;
 	set_choice(s, place, offer);
-	choice->pinned = true;
+	choice->locked = true;
 	if (earlier.layout && offer.layout && earlier.layout->bare != offer.layout->bare)
 		solver_clash(s, earlier.step, choice->step);
 }

@@ -2,33 +2,22 @@
 #include "ir/graph/layout_rules.h"
 #include "passes/layout/solver.h"
 
-/* What a constraint hands on: the same layout, softly, at the round's priority. */
+enum { OPTIONAL, MANDATORY };
+
+/* What a constraint hands on: the same layout, at the round's priority. */
 static Offer
-offer_from(const Constraint *constraint, LayoutRule rule)
+offer_from(const Constraint *constraint, LayoutRule rule, bool hard)
 {
-	return (Offer){ .layout = constraint->layout, .rule = rule, .cause = constraint->step };
+	return (Offer){ .layout = constraint->layout, .rule = rule, .cause = constraint->step, .hard = hard };
 }
 
 /* The same at the constraint's own priority. */
 static Offer
-ranked_offer_from(const Solver *s, const Constraint *constraint, LayoutRule rule)
+ranked_offer_from(const Solver *s, const Constraint *constraint, LayoutRule rule, bool hard)
 {
-	Offer offer = offer_from(constraint, rule);
+	Offer offer = offer_from(constraint, rule, hard);
 	offer.below_round = (int8_t)(s->round - constraint->priority);
 	return offer;
-}
-
-static Offer
-hard(Offer offer)
-{
-	offer.hard = true;
-	return offer;
-}
-
-static void
-stop(Solver *s, Place place, const Constraint *constraint, LayoutRule why)
-{
-	solver_mention(s, place, offer_from(constraint, why), 0);
 }
 
 static void
@@ -87,16 +76,16 @@ spread_across_one_operand(Solver *s, const Buffer *buffer, const Constraint *con
 	Offer offer;
 	switch (instr->op) {
 	case HLO_BROADCAST:
-		offer = hard(offer_from(constraint, RULE_BROADCAST));
+		offer = offer_from(constraint, RULE_BROADCAST, MANDATORY);
 		offer.layout = hlo_layout_before_broadcast(instr, constraint->layout);
 		offer.lazy = true;
 		break;
 	case HLO_TRANSPOSE:
-		offer = offer_from(constraint, RULE_TRANSPOSE);
+		offer = offer_from(constraint, RULE_TRANSPOSE, OPTIONAL);
 		offer.layout = hlo_layout_before_transpose(instr, constraint->layout);
 		break;
 	case HLO_RESHAPE:
-		offer = offer_from(constraint, RULE_RESHAPE);
+		offer = offer_from(constraint, RULE_RESHAPE, OPTIONAL);
 		if (!cross_reshape(s, place_of_buffer(buffer), &offer))
 			return;
 		break;
@@ -113,12 +102,12 @@ spread_backwards(Solver *s, const Buffer *buffer, const Constraint *constraint)
 	if (instr->op == HLO_ALL_REDUCE) {
 		if (buffer->leaf < instr->n_operands && instr->operands[buffer->leaf]->shape->rank == rank)
 			offer_to_operand(s, place_of_operand(instr, buffer->leaf),
-			                 hard(ranked_offer_from(s, constraint, RULE_KEEPS)));
+			                 ranked_offer_from(s, constraint, RULE_KEEPS, MANDATORY));
 	} else if (hlo_instr_keeps_layout(instr)) {
 		for (size_t i = 0; i < instr->n_operands; i++)
 			if (instr->operands[i]->shape->rank == rank)
 				offer_to_operand(s, place_of_operand(instr, i),
-				                 hard(offer_from(constraint, RULE_KEEPS)));
+				                 offer_from(constraint, RULE_KEEPS, MANDATORY));
 	} else if (instr->n_operands == 1 && is_ordered(instr->operands[0]->shape)) {
 		spread_across_one_operand(s, buffer, constraint);
 	}
@@ -127,7 +116,7 @@ spread_backwards(Solver *s, const Buffer *buffer, const Constraint *constraint)
 static void
 spread_to_uses(Solver *s, const Buffer *buffer, const Constraint *constraint)
 {
-	Offer offer = ranked_offer_from(s, constraint, RULE_TO_USE);
+	Offer offer = ranked_offer_from(s, constraint, RULE_TO_USE, OPTIONAL);
 	for (HloInstr *holder = buffer->first_holder; holder;
 	     holder = s->buffers->instrs[holder->id].next_holder) {
 		for (size_t i = 0; i < holder->n_uses; i++) {
@@ -135,7 +124,7 @@ spread_to_uses(Solver *s, const Buffer *buffer, const Constraint *constraint)
 			if (!buffers_forwards(s->buffers, use.instr, (size_t)use.position))
 				offer_to_operand(s, use, offer);
 			else if (use.instr->op != HLO_TUPLE)
-				stop(s, use, constraint, RULE_FORWARDED);
+				solver_mention(s, use, offer_from(constraint, RULE_FORWARDED, OPTIONAL), 0);
 		}
 	}
 }
@@ -155,7 +144,7 @@ spread_round_the_loop(Solver *s, const Buffer *buffer, const Constraint *constra
 		return;
 	size_t leaf = body->root->shape->first_leaf[first] + buffer->leaf;
 	offer_to_buffer(s, buffer_behind(s->buffers, body->parameters[0], leaf),
-	                offer_from(constraint, RULE_ROUND_THE_LOOP));
+	                offer_from(constraint, RULE_ROUND_THE_LOOP, OPTIONAL));
 }
 
 static bool
@@ -194,14 +183,14 @@ spread_through_keeper(Solver *s, Place place, const Constraint *constraint)
 {
 	HloInstr *user = place.instr;
 	if (user->op == HLO_CONCATENATE && is_shorter_piece(s, user, user->operands[place.position])) {
-		stop(s, place, constraint, RULE_SHORTER_PIECE);
+		solver_mention(s, place, offer_from(constraint, RULE_SHORTER_PIECE, OPTIONAL), 0);
 		return;
 	}
-	spread_to_siblings(s, place, hard(ranked_offer_from(s, constraint, RULE_SIBLING)));
+	spread_to_siblings(s, place, ranked_offer_from(s, constraint, RULE_SIBLING, MANDATORY));
 	for (size_t leaf = 0; leaf < user->shape->n_leaves; leaf++) {
 		Buffer *output = buffer_behind(s->buffers, user, leaf);
 		if (output->creator == user && output->shape->rank == constraint->layout->rank)
-			offer_to_buffer(s, output, hard(ranked_offer_from(s, constraint, RULE_KEEPS)));
+			offer_to_buffer(s, output, ranked_offer_from(s, constraint, RULE_KEEPS, MANDATORY));
 	}
 }
 
@@ -212,16 +201,16 @@ spread_forwards(Solver *s, Place place, const Constraint *constraint)
 	if (user->op == HLO_REDUCE || hlo_instr_keeps_layout(user)) {
 		spread_through_keeper(s, place, constraint);
 	} else if (user->op == HLO_TRANSPOSE) {
-		Offer offer = hard(ranked_offer_from(s, constraint, RULE_TRANSPOSE));
+		Offer offer = ranked_offer_from(s, constraint, RULE_TRANSPOSE, MANDATORY);
 		offer.layout = hlo_layout_after_transpose(user, constraint->layout);
 		offer_to_buffer(s, buffer_behind(s->buffers, user, 0), offer);
 	} else if (user->op == HLO_RESHAPE) {
-		Offer offer = ranked_offer_from(s, constraint, RULE_RESHAPE);
+		Offer offer = ranked_offer_from(s, constraint, RULE_RESHAPE, OPTIONAL);
 		if (cross_reshape(s, place, &offer))
 			offer_to_buffer(s, buffer_behind(s->buffers, user, 0), offer);
 	} else if (!constraint->hard) {
 		/* A hard one was made for this very instruction, and had no further to go. */
-		stop(s, place, constraint, RULE_NO_RULE);
+		solver_mention(s, place, offer_from(constraint, RULE_NO_RULE, OPTIONAL), 0);
 	}
 }
 
@@ -234,15 +223,15 @@ operand_step(Solver *s, Place place, const Constraint *constraint)
 		const Constraint *leaves = operand_constraint(s, user, (size_t)place.position);
 		for (size_t leaf = 0; leaf < value->shape->n_leaves; leaf++)
 			if (leaves[leaf].layout)
-				ask(s, value, leaf, offer_from(&leaves[leaf], RULE_FROM_USE));
+				ask(s, value, leaf, offer_from(&leaves[leaf], RULE_FROM_USE, OPTIONAL));
 		return;
 	}
-	ask(s, value, 0, ranked_offer_from(s, constraint, RULE_FROM_USE));
+	ask(s, value, 0, ranked_offer_from(s, constraint, RULE_FROM_USE, OPTIONAL));
 	if (hlo_op_is(user->op, HLO_OP_COLLECTIVE) && hlo_instr_flag(user, HLO_ATTR_CONSTRAIN_LAYOUT))
 		return;
 	if (user->op == HLO_ALL_REDUCE)
 		offer_to_buffer(s, buffer_behind(s->buffers, user, (size_t)place.position),
-		                hard(offer_from(constraint, RULE_KEEPS)));
+		                offer_from(constraint, RULE_KEEPS, MANDATORY));
 	if (!buffers_forwards(s->buffers, user, (size_t)place.position))
 		spread_forwards(s, place, constraint);
 }
@@ -251,7 +240,7 @@ static void
 result_step(Solver *s, const HloInstr *root)
 {
 	for (size_t leaf = 0; leaf < root->shape->n_leaves; leaf++) {
-		const Choice *choice = &s->scope->result[leaf];
+		const Constraint *choice = &s->scope->result[leaf];
 		if (choice->layout)
 			ask(s, root, leaf,
 			    (Offer){ .layout = without_memory_space(choice->layout),

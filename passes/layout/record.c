@@ -26,7 +26,6 @@ static void
 free_record(void *state)
 {
 	LayoutRecord *record = state;
-	g_ptr_array_unref(record->notes);
 	g_array_unref(record->conversions);
 	g_hash_table_unref(record->conversion);
 	g_hash_table_unref(record->channels);
@@ -37,7 +36,6 @@ LayoutRecord *
 layout_record_new(Trace *trace)
 {
 	LayoutRecord *record = g_new0(LayoutRecord, 1);
-	record->notes = g_ptr_array_new();
 	record->conversions = g_array_new(FALSE, FALSE, sizeof(Conversion));
 	record->conversion = g_hash_table_new(NULL, NULL);
 	record->channels = g_hash_table_new(hash_channel, same_channel);

@@ -50,10 +50,11 @@ typedef enum {
 /* The facts of one step, to which its `detail` points; the trace holds its instruction and its cause. */
 typedef struct {
 	const HloLayout *layout;
+	const char *note; /* as in the offer */
 	int32_t position;
 	uint32_t leaf;
 	StepNumber rival; /* what stood in that place before, in this round or the last */
-	uint32_t number;  /* its note, from 1; for SPREAD what waits; for CONVERT its first Conversion */
+	uint32_t number;  /* for SPREAD, how many entries wait; for CONVERT, its first Conversion */
 	uint8_t rule, outcome, round;
 	int8_t priority;
 	bool hard, lazy, demoted;
@@ -80,20 +81,13 @@ typedef struct {
 	StepNumber *steps;  /* for each leaf */
 } Channel;
 
-/* The steps at which a computation's rounds began; 0 for one that did not. */
-typedef struct {
-	StepNumber began[2];
-} Rounds;
-
 typedef struct {
 	Buffers buffers;
-	GPtrArray *notes;       /* of strings in the trace's arena */
-	GArray *conversions;    /* of Conversion */
-	GHashTable *conversion; /* from a copy to its number there, from 1 */
-	GHashTable *channels;   /* a set of Channel */
-	Rounds *rounds;         /* by computation id */
-	StepNumber solved;      /* the last step before the result is written */
-	int64_t n_changed;      /* instructions whose order changed */
+	GArray *conversions;      /* of Conversion */
+	GHashTable *conversion;   /* from a copy to its number there, from 1 */
+	GHashTable *channels;     /* a set of Channel */
+	StepNumber *second_round; /* by computation id: the step that began it, or 0 */
+	int64_t n_changed;        /* instructions whose order changed */
 	bool guided;
 	int64_t n_unguided; /* instructions that the guide lacks */
 } LayoutRecord;

@@ -53,7 +53,7 @@ suggest_freeing(GPtrArray *remedies, Place place)
 static void
 suggest_unpin(GPtrArray *remedies, const Trace *trace, StepNumber pin)
 {
-	const char *typed = layout_record(trace)->notes->pdata[layout_event(trace, pin)->number - 1];
+	const char *typed = layout_event(trace, pin)->note;
 	propose(remedies, (LayoutProposal){ g_strdup("take back the pin"),
 	                                    g_strndup(typed, strcspn(typed, " ")), NULL });
 }

@@ -11,7 +11,7 @@ without_memory_space(const HloLayout *layout)
 	return hlo_layout(hlo_layout_order(layout), &extras);
 }
 
-Choice *
+Constraint *
 choice_at(const Solver *s, Place place)
 {
 	const Scope *scope = scope_of(s, place.instr->computation);
@@ -23,7 +23,7 @@ choice_at(const Solver *s, Place place)
 void
 set_choice(Solver *s, Place place, Offer offer)
 {
-	Choice *choice = choice_at(s, place);
+	Constraint *choice = choice_at(s, place);
 	bool is_news = offer.layout && offer.layout->rank > 1 &&
 	               (!choice->layout || choice->layout->bare != offer.layout->bare);
 	if (is_news || (offer.rule == RULE_PIN && offer.layout))
@@ -56,7 +56,7 @@ declare(Solver *s, Place place, const HloShape *declared, GError **error)
 		const HloLayout *layout = hlo_shape_leaf(declared, place.leaf)->layout;
 		/* Where the guide departs from the entry layout, XLA was free to choose. */
 		const HloLayout *chosen = layout ? guide_layout(s, place) : NULL;
-		if (!choice_at(s, place)->pinned && (!chosen || chosen->bare == layout->bare))
+		if (!choice_at(s, place)->locked && (!chosen || chosen->bare == layout->bare))
 			set_choice(s, place, (Offer){ .layout = layout, .rule = RULE_ENTRY_LAYOUT });
 		s->scopes[place.instr->computation->id].has_signature |= choice_at(s, place)->layout != NULL;
 	}
@@ -131,7 +131,7 @@ written_layout(Place place)
 static void
 settle_alias(Solver *s, Place input, Place output)
 {
-	const Choice *given = choice_at(s, input), *returned = choice_at(s, output);
+	const Constraint *given = choice_at(s, input), *returned = choice_at(s, output);
 	const HloLayout *written_input = written_layout(input), *written_output = written_layout(output);
 	if ((given->layout && returned->layout) || written_input->bare == written_output->bare ||
 	    written_input->rank != written_output->rank)

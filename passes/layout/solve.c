@@ -47,14 +47,8 @@ announce(Solver *s)
 		signature = "its parameter has the layout that the loop's body returned in round 0";
 	rewrite_begin_computation(s->rw, "begin", scope->computation);
 	rewrite_done(s->rw, "round %d; %s", s->round, signature);
-	s->record->rounds[scope->computation->id].began[s->round] = rewrite_trace(s->rw)->n_steps;
-}
-
-static void
-announce_settled(Solver *s)
-{
-	rewrite_begin_computation(s->rw, "begin", s->scope->computation);
-	rewrite_done(s->rw, "round 1; nothing that it depends on has changed, so round 0's answer stands");
+	if (s->round == 1)
+		s->record->second_round[scope->computation->id] = rewrite_trace(s->rw)->n_steps;
 }
 
 static void
@@ -85,10 +79,14 @@ solve_round(Solver *s, int round)
 	s->round = round;
 	for (guint i = 0; i < s->computations->len && !s->failure; i++) {
 		s->scope = scope_of(s, s->computations->pdata[i]);
-		if (round == 0 || s->scope->is_unsettled || s->scope->has_channels)
+		if (round == 0 || s->scope->is_unsettled || s->scope->has_channels) {
 			solve_computation(s);
-		else if (s->scope->has_orders)
-			announce_settled(s);
+		} else if (s->scope->has_orders) {
+			rewrite_begin_computation(s->rw, "begin", s->scope->computation);
+			rewrite_done(
+			    s->rw,
+			    "round 1; nothing that it depends on has changed, so round 0's answer stands");
+		}
 	}
 }
 
@@ -98,11 +96,11 @@ open_scope(Solver *s, HloComputation *computation, uint32_t first_new_id, uint8_
 	Scope *scope = scope_of(s, computation);
 	scope->computation = computation;
 	scope->orders = order_instrs(computation, first_new_id, marks, &s->arena);
-	scope->result = hlo_arena_new(&s->arena, Choice, computation->root->shape->n_leaves);
-	scope->parameters = hlo_arena_new(&s->arena, Choice *, computation->n_parameters);
+	scope->result = hlo_arena_new(&s->arena, Constraint, computation->root->shape->n_leaves);
+	scope->parameters = hlo_arena_new(&s->arena, Constraint *, computation->n_parameters);
 	for (size_t i = 0; i < computation->n_parameters; i++)
 		scope->parameters[i] =
-		    hlo_arena_new(&s->arena, Choice, computation->parameters[i]->shape->n_leaves);
+		    hlo_arena_new(&s->arena, Constraint, computation->parameters[i]->shape->n_leaves);
 	scope->bound = hlo_arena_new(&s->arena, HloInstr *, scope->orders.n);
 	for (size_t at = 0; at < scope->orders.n; at++) {
 		HloInstr *instr = scope->orders.listed[at];
@@ -129,7 +127,7 @@ open_scopes(Solver *s, uint32_t first_new_id, GError **error)
 	s->scopes = hlo_arena_new(&s->arena, Scope, n_computations);
 	s->operands = hlo_arena_new(&s->arena, Operands, n_instrs);
 	HloArena *kept = &rewrite_trace(s->rw)->arena;
-	s->record->rounds = hlo_arena_new(kept, Rounds, n_computations);
+	s->record->second_round = hlo_arena_new(kept, StepNumber, n_computations);
 	*s->buffers = (Buffers){ .instrs = hlo_arena_new(kept, InstrBuffers, n_instrs), .n_ids = n_instrs };
 	g_autofree uint8_t *marks = g_new0(uint8_t, 2 * (size_t)n_instrs);
 	for (guint i = 0; i < s->computations->len; i++) {
@@ -154,7 +152,6 @@ solve_layouts(Solver *s, GError **error)
 		settle_aliases(s);
 		solve_round(s, 1);
 	}
-	s->record->solved = rewrite_trace(s->rw)->n_steps;
 	if (!s->failure)
 		return true;
 	g_propagate_error(error, g_steal_pointer(&s->failure));

@@ -4,24 +4,16 @@
 #define HLOSH_PASSES_LAYOUT_SOLVER_H
 
 #include "passes/core/rewrite.h"
-#include "passes/layout/orders.h"
 #include "passes/layout/record.h"
 
 typedef struct {
 	const HloLayout *layout;
 	LayoutRule rule;
 	StepNumber cause;
-	uint32_t note;
+	const char *note;   /* stands for the "%s" of the rule's reason; may be NULL */
 	int8_t below_round; /* how far its priority lies below the round's number */
-	bool hard, lazy, locked;
+	bool hard, lazy, locked, demoted;
 } Offer;
-
-/* One leaf of a signature. */
-typedef struct {
-	const HloLayout *layout; /* NULL while unset */
-	StepNumber step;
-	bool pinned;
-} Choice;
 
 typedef struct BufferPin BufferPin;
 struct BufferPin {
@@ -30,6 +22,14 @@ struct BufferPin {
 	const BufferPin *next;
 };
 
+/* Each array holds all the instructions of one computation. */
+typedef struct {
+	HloInstr **listed;   /* as written; those from `first_new_id` on come last */
+	HloInstr **post;     /* operands first, with the collectives of one channel drawn together */
+	HloInstr **defaults; /* operands first, and what the root needs last */
+	size_t n;
+} InstrOrders;
+
 /* What is known of one computation. */
 typedef struct {
 	HloComputation *computation;
@@ -37,7 +37,7 @@ typedef struct {
 	const HloInstr *caller; /* its call, while or conditional, if it has one */
 	bool has_orders;        /* some array of it has more than one */
 
-	Choice **parameters, *result; /* the signature, by number and leaf */
+	Constraint **parameters, *result; /* the signature, by number and leaf */
 	bool has_signature;
 	const HloComputation *leader; /* whose result overrides this branch's */
 
@@ -88,6 +88,8 @@ typedef struct {
 	/* The entry being spread. It becomes a step only if it leads to one. */
 	Place spreading;
 	Constraint spread;
+
+	guint n_closed; /* conversions that have their step */
 } Solver;
 
 static inline void
@@ -114,12 +116,28 @@ place_of_operand(HloInstr *user, size_t position)
 	return (Place){ user, (int32_t)position, 0 };
 }
 
+static inline int8_t
+priority_of(const Solver *s, const Offer *offer)
+{
+	return (int8_t)(s->round - offer->below_round);
+}
+
+/* orders.c */
+/* From each computation that nobody calls, callees before callers. Fusion bodies are left out. */
+GPtrArray *order_of_computations(const HloModule *module);
+/* `marks` has room for twice the module's instruction ids. It starts as zeros, and serves all computations.
+ */
+InstrOrders order_instrs(const HloComputation *computation, uint32_t first_new_id, uint8_t *marks,
+                         HloArena *arena);
+
 /* events.c */
 StepNumber solver_event(Solver *s, HloInstr *subject, StepNumber cause, LayoutEvent event);
+/* A step that says what became of `offer`. */
+StepNumber solver_decision(Solver *s, Place place, const Offer *offer, Outcome outcome, StepNumber rival);
 /* A step that only says that `offer` stands at `place`, or stops there. */
 StepNumber solver_mention(Solver *s, Place place, Offer offer, StepNumber rival);
-/* The number of a text that stands for the "%s" of a rule's reason. */
-uint32_t solver_note(Solver *s, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* A text that lasts as long as the trace. */
+#define solver_note(s, ...) hlo_arena_printf(&rewrite_trace((s)->rw)->arena, __VA_ARGS__)
 /* Fails the run with two steps that cannot both hold. */
 void solver_clash(Solver *s, StepNumber held, StepNumber refused);
 
@@ -128,9 +146,9 @@ Constraint *operand_constraint(const Solver *s, const HloInstr *user, size_t pos
 void offer_to_buffer(Solver *s, Buffer *buffer, Offer offer);
 void offer_to_operand(Solver *s, Place place, Offer offer);
 /* Hard offers from a layout for each leaf. Pinning an instruction reaches the operands that must agree. */
-void fix_operand(Solver *s, HloInstr *user, size_t position, const Choice *leaves, Offer why);
-void fix_instr(Solver *s, HloInstr *instr, const Choice *leaves, Offer why);
-Choice *choices_of_shape(Solver *s, const HloShape *shape);
+void fix_operand(Solver *s, HloInstr *user, size_t position, const Constraint *leaves, Offer why);
+void fix_instr(Solver *s, HloInstr *instr, const Constraint *leaves, Offer why);
+Constraint *choices_of_shape(Solver *s, const HloShape *shape);
 void clear_constraints(Solver *s);
 
 /* propagate.c */
@@ -148,7 +166,7 @@ void add_cpu_constraints(Solver *s);
 /* signatures.c */
 bool start_signatures(Solver *s, GError **error);
 void set_choice(Solver *s, Place place, Offer offer);
-Choice *choice_at(const Solver *s, Place place);
+Constraint *choice_at(const Solver *s, Place place);
 void record_signature(Solver *s);
 void settle_aliases(Solver *s);
 const HloLayout *without_memory_space(const HloLayout *layout);
@@ -181,15 +199,15 @@ void prepare_copies(Solver *s);
 /* `value` in the layouts `wanted`, where it has `has`; the new instructions go before `before`. */
 typedef struct {
 	HloInstr *value, *before;
-	const Choice *has, *wanted; /* by leaf */
+	const Constraint *has, *wanted; /* by leaf */
 	CopyPurpose purpose;
 	Place use;
 } ConversionRequest;
 bool needs_conversion(const ConversionRequest *request);
 HloInstr *convert_value(Solver *s, const ConversionRequest *request);
-/* Closes the step of the conversions made since there were `n_before`. */
-void close_conversion(Solver *s, guint n_before);
-const HloShape *shape_with_choices(const HloShape *shape, const Choice *leaves);
+/* Closes the step of the conversions made since the last such step. */
+void close_conversion(Solver *s);
+const HloShape *shape_with_choices(const HloShape *shape, const Constraint *leaves);
 
 /* write.c */
 bool write_layouts(Solver *s, GError **error);

@@ -13,7 +13,7 @@ layout_state(const Trace *trace, const HloInstr *instr, size_t leaf)
 	const Buffer *buffer = buffer_behind(&record->buffers, instr, leaf);
 	if (!is_ordered(buffer->shape))
 		return (LeafState){ .layout = buffer->shape->layout };
-	StepNumber step = buffer->latest, again = record->rounds[instr->computation->id].began[1];
+	StepNumber step = buffer->latest, again = record->second_round[instr->computation->id];
 	while (step > trace->cursor)
 		step = layout_event(trace, step)->rival;
 	if (!step || (step < again && again <= trace->cursor))

@@ -1,60 +1,39 @@
 /* Writes the solution into the module, and bridges each gap that is left with a conversion. */
 #include "passes/layout/solver.h"
 
-/* Room for the leaves of two values, used again for each. */
-typedef struct {
-	Solver *s;
-	GArray *has, *wanted; /* of Choice */
-} Writer;
-
-static Choice *
-room_for(GArray *choices, const HloShape *shape)
+static Constraint *
+solved_leaves(Solver *s, const HloInstr *instr)
 {
-	if (choices->len <= shape->n_leaves)
-		g_array_set_size(choices, (guint)shape->n_leaves + 1);
-	return &g_array_index(choices, Choice, 0);
-}
-
-static const Choice *
-solved_leaves(const Writer *w, const HloInstr *instr)
-{
-	Choice *leaves = room_for(w->has, instr->shape);
-	for (size_t leaf = 0; leaf < instr->shape->n_leaves; leaf++) {
-		const Constraint *solved = &buffer_behind(w->s->buffers, instr, leaf)->constraint;
-		leaves[leaf] = (Choice){ .layout = solved->layout, .step = solved->step };
-	}
+	Constraint *leaves = hlo_arena_new(&s->arena, Constraint, instr->shape->n_leaves);
+	for (size_t leaf = 0; leaf < instr->shape->n_leaves; leaf++)
+		leaves[leaf] = buffer_behind(s->buffers, instr, leaf)->constraint;
 	return leaves;
-}
-
-static const HloShape *
-solved_shape(const Writer *w, const HloInstr *instr)
-{
-	return shape_with_choices(instr->shape, solved_leaves(w, instr));
 }
 
 /* One step for all the instructions whose layout was merely left out. */
 static void
-spell_out_layouts(const Writer *w, const Scope *scope)
+spell_out_layouts(Solver *s, const Scope *scope)
 {
 	size_t count = 0;
 	HLO_EACH_INSTR (instr, scope->computation) {
-		if (instr->shape != instr->shape->filled && solved_shape(w, instr) == instr->shape->filled) {
+		if (instr->shape != instr->shape->filled &&
+		    shape_with_choices(instr->shape, solved_leaves(s, instr)) == instr->shape->filled) {
 			hlo_set_shape(instr, instr->shape->filled);
 			count++;
 		}
 	}
 	if (count == 0)
 		return;
-	rewrite_begin_computation(w->s->rw, "spell-out", scope->computation);
-	rewrite_done(w->s->rw, "row-major is written on %zu instruction%s that had no layout", count,
+	rewrite_begin_computation(s->rw, "spell-out", scope->computation);
+	rewrite_done(s->rw, "row-major is written on %zu instruction%s that had no layout", count,
 	             count == 1 ? "" : "s");
 }
 
 static void
-assign(const Writer *w, HloInstr *instr)
+assign(Solver *s, HloInstr *instr)
 {
 	const HloShape *before = instr->shape;
-	const Choice *leaves = solved_leaves(w, instr);
+	const Constraint *leaves = solved_leaves(s, instr);
 	const HloShape *after = shape_with_choices(before, leaves);
 	if (after == before)
 		return;
@@ -66,9 +45,9 @@ assign(const Writer *w, HloInstr *instr)
 			event.leaf = (uint32_t)leaf;
 		}
 	}
-	w->s->record->n_changed += event.layout != NULL;
+	s->record->n_changed += event.layout != NULL;
 	hlo_set_shape(instr, after);
-	solver_event(w->s, instr, event.layout ? leaves[event.leaf].step : 0, event);
+	solver_event(s, instr, event.layout ? leaves[event.leaf].step : 0, event);
 }
 
 static bool
@@ -107,30 +86,21 @@ convert_inside_branch(Solver *s, ConversionRequest *request)
 }
 
 static void
-convert_operand(const Writer *w, HloInstr *user, size_t position)
+convert_operand(Solver *s, HloInstr *user, size_t position)
 {
-	Solver *s = w->s;
 	HloInstr *value = user->operands[position];
-	const Constraint *constraint = operand_constraint(s, user, position);
-	if (!constraint || !(is_ordered(value->shape) || hlo_shape_is_tuple(value->shape)))
+	const Constraint *wanted = operand_constraint(s, user, position);
+	if (!wanted || !(is_ordered(value->shape) || hlo_shape_is_tuple(value->shape)))
 		return;
-	Choice *wanted = room_for(w->wanted, value->shape);
-	for (size_t leaf = 0; leaf < value->shape->n_leaves; leaf++)
-		wanted[leaf] = (Choice){ .layout = constraint[leaf].layout, .step = constraint[leaf].step };
-	ConversionRequest request = { value,
-		                      user,
-		                      solved_leaves(w, value),
-		                      wanted,
-		                      COPY_FOR_OPERAND,
-		                      place_of_operand(user, position) };
+	Place use = place_of_operand(user, position);
+	ConversionRequest request = { value, user, solved_leaves(s, value), wanted, COPY_FOR_OPERAND, use };
 	if (!needs_conversion(&request))
 		return;
-	guint n_before = s->record->conversions->len;
 	if (converts_inside_branch(s, user, position))
 		convert_inside_branch(s, &request);
 	else
 		hlo_set_operand(user, position, convert_value(s, &request));
-	close_conversion(s, n_before);
+	close_conversion(s);
 }
 
 static const HloShape *
@@ -185,22 +155,20 @@ stamped(const HloLayout *layout, const HloLayout *declared)
 }
 
 static void
-meet_result(const Writer *w, const Scope *scope)
+meet_result(Solver *s, const Scope *scope)
 {
-	Solver *s = w->s;
 	HloInstr *root = scope->computation->root;
-	Choice *wanted = room_for(w->wanted, root->shape);
+	Constraint *wanted = hlo_arena_new(&s->arena, Constraint, root->shape->n_leaves);
 	ConversionRequest request = {
-		root, NULL, solved_leaves(w, root), wanted, COPY_FOR_RESULT, { root, AT_RESULT, 0 }
+		root, NULL, solved_leaves(s, root), wanted, COPY_FOR_RESULT, { root, AT_RESULT, 0 }
 	};
 	for (size_t leaf = 0; leaf < root->shape->n_leaves; leaf++) {
 		wanted[leaf] = scope->result[leaf];
 		wanted[leaf].layout = wanted[leaf].layout ? without_memory_space(wanted[leaf].layout) : NULL;
 	}
 	if (needs_conversion(&request)) {
-		guint n_before = s->record->conversions->len;
 		hlo_set_root(scope->computation, convert_value(s, &request));
-		close_conversion(s, n_before);
+		close_conversion(s);
 		return;
 	}
 	for (size_t leaf = 0; leaf < root->shape->n_leaves; leaf++)
@@ -215,23 +183,23 @@ meet_result(const Writer *w, const Scope *scope)
 }
 
 static void
-write_computation(const Writer *w, const Scope *scope)
+write_computation(Solver *s, const Scope *scope)
 {
-	spell_out_layouts(w, scope);
+	spell_out_layouts(s, scope);
 	for (size_t i = 0; i < scope->orders.n; i++) {
 		HloInstr *instr = scope->orders.post[i];
-		assign(w, instr);
+		assign(s, instr);
 		for (size_t position = 0; position < instr->n_operands; position++)
-			convert_operand(w, instr, position);
+			convert_operand(s, instr, position);
 		if (instr->op == HLO_FUSION)
-			write_fusion_body(w->s, instr);
+			write_fusion_body(s, instr);
 	}
-	meet_result(w, scope);
+	meet_result(s, scope);
 }
 
 /* What the signature says, and where it is unset, what was assigned. */
 static const HloShape *
-completed(const HloShape *declared, const HloShape *assigned, Choice *signature)
+completed(const HloShape *declared, const HloShape *assigned, Constraint *signature)
 {
 	for (size_t leaf = 0; leaf < assigned->n_leaves; leaf++)
 		if (!signature[leaf].layout)
@@ -265,13 +233,10 @@ complete_entry_layout(Solver *s)
 bool
 write_layouts(Solver *s, GError **error)
 {
-	g_autoptr(GArray) has = g_array_new(FALSE, FALSE, sizeof(Choice));
-	g_autoptr(GArray) wanted = g_array_new(FALSE, FALSE, sizeof(Choice));
-	Writer writer = { s, has, wanted };
 	for (guint i = 0; i < s->computations->len; i++) {
 		if (hlo_interrupted(error))
 			return false;
-		write_computation(&writer, scope_of(s, s->computations->pdata[i]));
+		write_computation(s, scope_of(s, s->computations->pdata[i]));
 	}
 	complete_entry_layout(s);
 	return true;
