@@ -104,7 +104,6 @@ libhlosh_a_SOURCES += \
 	passes/replication/all_reduce_simplifier.c \
 	passes/replication/analysis.h \
 	passes/replication/annotations.c \
-	passes/replication/annotations.h \
 	passes/replication/causes.c \
 	passes/replication/causes.h \
 	passes/replication/check.c \
@@ -116,17 +115,12 @@ libhlosh_a_SOURCES += \
 	passes/replication/flow.c \
 	passes/replication/flow.h \
 	passes/replication/grid.c \
-	passes/replication/grid.h \
 	passes/replication/groups_text.c \
 	passes/replication/groups_text.h \
-	passes/replication/input.c \
-	passes/replication/input.h \
 	passes/replication/integer_ops.c \
-	passes/replication/integer_ops.h \
 	passes/replication/integers.c \
 	passes/replication/integers.h \
 	passes/replication/reasons.c \
-	passes/replication/reasons.h \
 	passes/replication/replication.c \
 	passes/replication/replication.h \
 	passes/replication/solve.c \

@@ -3,11 +3,9 @@
 void
 lattice_init(Lattice *lattice, size_t n_devices)
 {
-	*lattice = (Lattice){ .n_devices = (uint32_t)n_devices,
-		              .n_buckets = (size_t)2 << g_bit_storage(n_devices - 1) };
+	*lattice = (Lattice){ .n_devices = (uint32_t)n_devices };
 	lattice->keys = g_new0(uint64_t, n_devices);
 	lattice->leaders = g_new(uint32_t, n_devices);
-	lattice->buckets = g_new(uint32_t, lattice->n_buckets);
 	lattice->replicated = lattice_group_by_keys(lattice);
 	for (size_t device = 0; device < n_devices; device++)
 		lattice->keys[device] = device;
@@ -19,7 +17,6 @@ lattice_clear(Lattice *lattice)
 {
 	g_free(lattice->keys);
 	g_free(lattice->leaders);
-	g_free(lattice->buckets);
 	hlo_table_clear(&lattice->states);
 	hlo_table_clear(&lattice->meets);
 	hlo_arena_clear(&lattice->arena);
@@ -42,27 +39,22 @@ intern_leaders(Lattice *lattice, uint32_t n_groups)
 	return state;
 }
 
-/* The lowest device with the same key. A bucket holds a leader plus one. */
-static uint32_t
-find_leader(Lattice *lattice, uint32_t device)
+static guint
+hash_key(const void *key)
 {
-	uint64_t key = lattice->keys[device];
-	for (size_t i = hlo_hash_mix(0, key ^ key >> 32);; i++) {
-		uint32_t *bucket = &lattice->buckets[i & (lattice->n_buckets - 1)];
-		if (!*bucket)
-			*bucket = device + 1;
-		if (lattice->keys[*bucket - 1] == key)
-			return *bucket - 1;
-	}
+	return (guint)hlo_hash_bytes(key, sizeof(uint64_t));
 }
 
 const Agreement *
 lattice_group_by_keys(Lattice *lattice)
 {
-	memset(lattice->buckets, 0, lattice->n_buckets * sizeof *lattice->buckets);
+	g_autoptr(GHashTable) first_keys = g_hash_table_new(hash_key, g_int64_equal);
 	uint32_t n_groups = 0;
 	for (uint32_t device = 0; device < lattice->n_devices; device++) {
-		lattice->leaders[device] = find_leader(lattice, device);
+		uint64_t *key = &lattice->keys[device], *first = g_hash_table_lookup(first_keys, key);
+		if (!first)
+			g_hash_table_add(first_keys, key);
+		lattice->leaders[device] = first ? (uint32_t)(first - lattice->keys) : device;
 		n_groups += lattice->leaders[device] == device;
 	}
 	lattice->work += lattice->n_devices;

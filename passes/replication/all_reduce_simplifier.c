@@ -4,23 +4,19 @@
 #include "ir/graph/call_graph.h"
 #include "ir/types/element.h"
 #include "passes/core/replace.h"
+#include "passes/replication/analysis.h"
 #include "passes/replication/collectives.h"
-#include "passes/replication/input.h"
 
 typedef struct {
+	Rewrite *rw;
+	Replication *analysis;
+	const CallGraph *calls;
 	HloInstr *collective;
 	HloInstr *result; /* itself, or the -done of a -start */
 	int64_t factor;   /* a redundant operand times this is its result */
 	bool *redundant;  /* by operand */
 	size_t n_redundant;
 } Plan;
-
-typedef struct {
-	Rewrite *rw;
-	Replication *analysis;
-	CallGraph *calls;
-	HloArena *arena;
-} Simplifier;
 
 static bool
 is_all_reduce(const HloInstr *instr)
@@ -42,9 +38,9 @@ result_shape(const Plan *plan, size_t operand)
 }
 
 static bool
-require_movable(Simplifier *simplifier, Plan *plan)
+require_movable(Plan *plan)
 {
-	Rewrite *rw = simplifier->rw;
+	Rewrite *rw = plan->rw;
 	HloInstr *collective = plan->collective;
 	if (collective->op == HLO_ALL_REDUCE_START) {
 		if (collective->n_uses != 1 || collective->uses[0].user->op != HLO_ALL_REDUCE_DONE ||
@@ -57,7 +53,7 @@ require_movable(Simplifier *simplifier, Plan *plan)
 		return rewrite_decline(rw, "%s", anchor);
 	if (hlo_instr_flag(collective, HLO_ATTR_CONSTRAIN_LAYOUT))
 		return rewrite_decline(rw, "it has constrain_layout=true, so other modules rely on it");
-	CallSites callers = call_graph_callers(simplifier->calls, collective->computation);
+	CallSites callers = call_graph_callers(plan->calls, collective->computation);
 	for (size_t i = 0; i < callers.n; i++)
 		if (callers.at[i].instr->op == HLO_ASYNC_START)
 			return rewrite_decline(rw, "it is the operation that %%%s starts",
@@ -75,17 +71,16 @@ require_movable(Simplifier *simplifier, Plan *plan)
 }
 
 static bool
-decline_needed(Simplifier *simplifier, const HloInstr *collective)
+decline_needed(Rewrite *rw, Replication *analysis, const HloInstr *collective)
 {
-	Replication *analysis = simplifier->analysis;
 	if (collective->n_operands != 1)
-		return rewrite_decline(simplifier->rw, "each of its operands may differ within a group");
+		return rewrite_decline(rw, "each of its operands may differ within a group");
 	const HloInstr *operand = collective->operands[0];
 	HloAxis axis = hlo_collective_mode(collective) == HLO_CROSS_REPLICA ? HLO_REPLICAS : HLO_PARTITIONS;
 	if (replication_instr_state(analysis, axis, operand)->kind == REPLICATED)
 		axis = axis == HLO_REPLICAS ? HLO_PARTITIONS : HLO_REPLICAS;
 	return rewrite_decline(
-	    simplifier->rw, "%%%s is %s across %ss, so it may differ within %s", operand->name,
+	    rw, "%%%s is %s across %ss, so it may differ within %s", operand->name,
 	    replication_state_text(analysis, replication_instr_state(analysis, axis, operand)),
 	    hlo_axis_noun(axis), collective_groups_text(analysis, collective));
 }
@@ -108,7 +103,7 @@ can_scale(const HloShape *shape, int64_t factor)
 }
 
 static bool
-require_no_rounding(Rewrite *rw, const Plan *plan)
+require_no_rounding(const Plan *plan)
 {
 	const HloComputation *reducer = plan->collective->called[0];
 	const HloTypeInfo *used = &hlo_types[reducer->root->shape->type];
@@ -116,28 +111,28 @@ require_no_rounding(Rewrite *rw, const Plan *plan)
 		const HloTypeInfo *given = &hlo_types[result_shape(plan, i)->type];
 		if (plan->redundant[i] && (used->mantissa_bits < given->mantissa_bits ||
 		                           used->exponent_bits < given->exponent_bits))
-			return rewrite_decline(rw, "it is redundant, but %%%s rounds %s to %s", reducer->name,
-			                       given->name, used->name);
+			return rewrite_decline(plan->rw, "it is redundant, but %%%s rounds %s to %s",
+			                       reducer->name, given->name, used->name);
 	}
 	return true;
 }
 
 static bool
-require_factor(Simplifier *simplifier, Plan *plan)
+require_factor(Plan *plan)
 {
-	Rewrite *rw = simplifier->rw;
+	Rewrite *rw = plan->rw;
 	const HloInstr *collective = plan->collective;
-	size_t size = collective_sets(simplifier->analysis, collective)->set_size;
+	size_t size = collective_sets(plan->analysis, collective)->set_size;
 	HloOpcode reduction = hlo_collective_reduction(collective);
 	if (size == 1)
 		return true;
 	if (hlo_reduction_is_idempotent(reduction))
-		return require_no_rounding(rw, plan);
+		return require_no_rounding(plan);
 	if (reduction != HLO_ADD)
 		return rewrite_decline(
 		    rw, "it is redundant, but %%%s is not a plain add, minimum, maximum, and or or",
 		    collective->called[0]->name);
-	if (!collective_has_known_size(simplifier->analysis, collective))
+	if (!collective_has_known_size(plan->analysis, collective))
 		return rewrite_decline(
 		    rw, "it is redundant, but nothing gives the size of its group; use :set replicas N");
 	if (size == 0)
@@ -155,14 +150,15 @@ require_factor(Simplifier *simplifier, Plan *plan)
 			                       "it is redundant, but %s cannot be multiplied by exactly %zu",
 			                       hlo_shape_text(result_shape(plan, i)), size);
 	}
-	return require_no_rounding(rw, plan);
+	return require_no_rounding(plan);
 }
 
 static bool
-make_plan(Simplifier *simplifier, HloInstr *collective, Plan *plan)
+judge(Plan *plan)
 {
-	Rewrite *rw = simplifier->rw;
-	Replication *analysis = simplifier->analysis;
+	HloInstr *collective = plan->collective;
+	Rewrite *rw = plan->rw;
+	Replication *analysis = plan->analysis;
 	if (!replication_covers(analysis, collective->computation)) {
 		rewrite_begin(rw, "replicated-operand", collective);
 		return rewrite_decline(rw, "the analysis does not reach %%%s", collective->computation->name);
@@ -174,17 +170,16 @@ make_plan(Simplifier *simplifier, HloInstr *collective, Plan *plan)
 	if (obstacle)
 		return rewrite_decline(rw, "%s", obstacle);
 
-	*plan = (Plan){ collective, collective, 1,
-		        hlo_arena_new(simplifier->arena, bool, collective->n_operands), 0 };
+	plan->redundant = hlo_arena_new(&rewrite_trace(rw)->arena, bool, collective->n_operands);
 	for (size_t i = 0; i < collective->n_operands; i++) {
 		plan->redundant[i] = collective_is_redundant(analysis, collective, i);
 		plan->n_redundant += plan->redundant[i];
 	}
 	if (plan->n_redundant == 0)
-		return decline_needed(simplifier, collective);
+		return decline_needed(rw, analysis, collective);
 	if (collective->op == HLO_ALL_REDUCE_START && plan->n_redundant < collective->n_operands)
 		return rewrite_decline(rw, "it is asynchronous, and only some of its operands are redundant");
-	return require_movable(simplifier, plan) && require_factor(simplifier, plan);
+	return require_movable(plan) && require_factor(plan);
 }
 
 static HloInstr *
@@ -278,7 +273,7 @@ add_remainder(const Plan *plan)
 
 /* Those who read one element get it directly; a tuple is built only if something else remains. */
 static void
-replace_tuple(Rewrite *rw, const Plan *plan, HloInstr **results)
+replace_tuple(const Plan *plan, HloInstr **results)
 {
 	HloInstr *old = plan->result;
 	g_autoptr(GPtrArray) users = hlo_instr_users(old);
@@ -288,7 +283,7 @@ replace_tuple(Rewrite *rw, const Plan *plan, HloInstr **results)
 			continue;
 		HloInstr *element = results[hlo_instr_int(user, HLO_ATTR_INDEX, 0)];
 		if (hlo_shape_equal_with_layout(user->shape, element->shape))
-			rewrite_replace(rw, user, element);
+			rewrite_replace(plan->rw, user, element);
 	}
 	if (old->n_uses == 0 && !hlo_instr_is_root(old)) {
 		hlo_remove(old);
@@ -299,12 +294,12 @@ replace_tuple(Rewrite *rw, const Plan *plan, HloInstr **results)
 		              .operands = results,
 		              .n_operands = old->shape->n_elements,
 		              HLO_WITH_ATTRS(hlo_instr_attr(old, HLO_ATTR_SHARDING)) };
-	rewrite_replace(rw, old, add_before(plan, tuple));
+	rewrite_replace(plan->rw, old, add_before(plan, tuple));
 }
 
 /* The operand keeps its own sharding, so a copy carries the one that the result had. */
 static void
-replace_array(Rewrite *rw, const Plan *plan, HloInstr *result)
+replace_array(const Plan *plan, HloInstr *result)
 {
 	HloInstr *old = plan->result;
 	const HloAttr *sharding = hlo_instr_attr(old, HLO_ATTR_SHARDING);
@@ -314,7 +309,7 @@ replace_array(Rewrite *rw, const Plan *plan, HloInstr *result)
 			    plan, (HloNewInstr){ .op = HLO_COPY, .shape = old->shape, HLO_OPERANDS(result) });
 		hlo_set_attr(result, HLO_ATTR_SHARDING, sharding);
 	}
-	rewrite_replace(rw, old, result);
+	rewrite_replace(plan->rw, old, result);
 }
 
 static char *
@@ -343,12 +338,12 @@ reason_for(Replication *analysis, const Plan *plan)
 }
 
 static void
-carry_out(Simplifier *simplifier, const Plan *plan)
+carry_out(const Plan *plan)
 {
-	Rewrite *rw = simplifier->rw;
+	Rewrite *rw = plan->rw;
 	HloInstr *collective = plan->collective;
-	rewrite_begin(rw, rule_of(simplifier->analysis, collective), collective);
-	g_autofree char *reason = reason_for(simplifier->analysis, plan);
+	rewrite_begin(rw, rule_of(plan->analysis, collective), collective);
+	g_autofree char *reason = reason_for(plan->analysis, plan);
 	HloInstr *remainder = add_remainder(plan);
 	g_autofree HloInstr **results = g_new(HloInstr *, collective->n_operands);
 	for (size_t i = 0, n_kept = 0; i < collective->n_operands; i++) {
@@ -360,9 +355,9 @@ carry_out(Simplifier *simplifier, const Plan *plan)
 			                 : remainder;
 	}
 	if (hlo_shape_is_tuple(plan->result->shape))
-		replace_tuple(rw, plan, results);
+		replace_tuple(plan, results);
 	else
-		replace_array(rw, plan, results[0]);
+		replace_array(plan, results[0]);
 	if (!collective->removed)
 		hlo_remove(collective);
 	rewrite_done(rw, "%s", reason);
@@ -389,16 +384,17 @@ simplify_all_reduces(Rewrite *rw, GError **error)
 		return false;
 
 	g_autoptr(CallGraph) calls = call_graph_new(rewrite_module(rw));
-	g_auto(HloArena) arena = { 0 };
-	Simplifier simplifier = { rw, analysis, calls, &arena };
 	g_autofree Plan *plans = g_new(Plan, candidates->len);
 	size_t n_plans = 0;
-	for (size_t i = 0; i < candidates->len; i++)
-		n_plans += make_plan(&simplifier, candidates->pdata[i], &plans[n_plans]);
+	for (size_t i = 0; i < candidates->len; i++) {
+		HloInstr *collective = candidates->pdata[i];
+		plans[n_plans] = (Plan){ rw, analysis, calls, collective, collective, .factor = 1 };
+		n_plans += judge(&plans[n_plans]);
+	}
 	for (size_t i = 0; i < n_plans; i++) {
 		if (hlo_interrupted(error))
 			return false;
-		carry_out(&simplifier, &plans[i]);
+		carry_out(&plans[i]);
 	}
 	return true;
 }

@@ -2,9 +2,9 @@
 #ifndef HLOSH_PASSES_REPLICATION_ANALYSIS_H
 #define HLOSH_PASSES_REPLICATION_ANALYSIS_H
 
+#include "passes/core/pass.h"
 #include "passes/replication/exchange.h"
 #include "passes/replication/flow.h"
-#include "passes/replication/grid.h"
 
 /* Falls are numbered from 1 in the order in which they happen; 0 means none. */
 typedef uint32_t FallId;
@@ -80,5 +80,22 @@ node_exchange(const Replication *analysis, NodeId node, const GPtrArray *input_s
 		           hlo_sets_cache_get(analysis->sets, instr, NULL),
 		           (const Agreement *const *)input_states->pdata, input_states->len };
 }
+
+/* annotations.c: what shardings and `parameter_replication` promise about the values that enter a module. */
+
+typedef enum { DECLARED_NOTHING, DECLARED_FALSE, DECLARED_TRUE } Declared;
+
+/* What `parameter_replication` says of a leaf. */
+Declared declared_replication(const HloInstr *instr, size_t leaf);
+
+/* Of an entry parameter or an infeed. `memo` remembers shardings, in the grid's arena. */
+const Agreement *annotated_state(Grid *grid, HloTable *memo, const HloInstr *instr, size_t leaf);
+
+/* See replication_unpartitioned. */
+const HloInstr *find_unpartitioned(const HloModule *module);
+
+/* The analysis as passes see it: under these Pass.settings, and never under an assumption. */
+extern const char *const replication_settings[];
+Replication *replication_for_pass(Rewrite *rw, GError **error);
 
 #endif

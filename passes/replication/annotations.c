@@ -1,4 +1,5 @@
-#include "passes/replication/annotations.h"
+/* The states of the values that enter a module, and whether it is partitioned yet. */
+#include "passes/replication/analysis.h"
 
 #include "ir/graph/query.h"
 

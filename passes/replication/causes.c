@@ -1,7 +1,7 @@
 #include "passes/replication/causes.h"
 
 #include "ir/graph/label.h"
-#include "passes/replication/reasons.h"
+#include "passes/replication/splits.h"
 
 /* Takes over `reason`, which goes after the value's name. */
 static void
@@ -42,48 +42,6 @@ summarize_constants(GArray *facts)
 	}
 }
 
-static const Agreement *
-state_after(Replication *analysis, HloAxis axis, FallId fall)
-{
-	return grid_project(&analysis->grid, axis, solution_fall(&analysis->solution, fall)->state);
-}
-
-typedef struct {
-	Link link;
-	int64_t iteration;
-} ChainLink;
-
-/* From the source onwards, each return to a loop's parameter begins another iteration of that loop. */
-static void
-count_iterations(const Replication *analysis, GArray *chain)
-{
-	g_autoptr(GHashTable) returns = g_hash_table_new(NULL, NULL);
-	for (size_t i = chain->len; i-- > 0;) {
-		ChainLink *at = &g_array_index(chain, ChainLink, i);
-		const HloInstr *again = link_comes_round(analysis, &at->link);
-		const HloInstr *loop = again ? again : split_instr(analysis, at->link.effect);
-		size_t n_returns = GPOINTER_TO_SIZE(g_hash_table_lookup(returns, loop));
-		if (again)
-			g_hash_table_insert(returns, (void *)loop, GSIZE_TO_POINTER(++n_returns));
-		else
-			g_hash_table_remove(returns, split_instr(analysis, at->link.cause));
-		at->iteration = (int64_t)n_returns + 1;
-	}
-}
-
-static GArray *
-chain_from(Replication *analysis, HloAxis axis, FallId fall)
-{
-	GArray *chain = g_array_new(FALSE, FALSE, sizeof(ChainLink));
-	for (Split split = split_of_fall(analysis, axis, fall); split.fall;) {
-		ChainLink next = { .link = link_of(analysis, axis, split) };
-		g_array_append_val(chain, next);
-		split = next.link.cause;
-	}
-	count_iterations(analysis, chain);
-	return chain;
-}
-
 /* The one that gave the node its state along the axis; 0 if that is replicated. */
 static FallId
 deciding_fall(Replication *analysis, HloAxis axis, NodeId node)
@@ -101,11 +59,10 @@ replication_causes(Replication *analysis, HloAxis axis, const HloInstr *instr, s
 	FallId fall = deciding_fall(analysis, axis, flow_node(&analysis->flow, instr, leaf));
 	g_autoptr(GArray) chain = fall ? chain_from(analysis, axis, fall) : NULL;
 	for (size_t i = 0; chain && i < chain->len; i++) {
-		const ChainLink *at = &g_array_index(chain, ChainLink, i);
-		Split effect = at->link.effect;
-		add_fact(causes, analysis, split_node(analysis, effect),
-		         state_after(analysis, axis, effect.fall), link_rule(analysis, axis, &at->link),
-		         link_reason(analysis, axis, &at->link, at->iteration));
+		const Link *link = &g_array_index(chain, Link, i);
+		add_fact(causes, analysis, split_node(analysis, link->effect),
+		         state_after(analysis, axis, link->effect.fall), link_rule(analysis, axis, link),
+		         link_reason(analysis, axis, link));
 	}
 	return causes;
 }
@@ -149,61 +106,6 @@ replication_supports(Replication *analysis, HloAxis axis, const HloInstr *instr,
 	}
 	summarize_constants(supports);
 	return supports;
-}
-
-size_t
-replication_n_falls(const Replication *analysis)
-{
-	return analysis->solution.n_falls - 1;
-}
-
-static Link
-link_of_fall(Replication *analysis, HloAxis axis, FallId fall)
-{
-	return link_of(analysis, axis, split_of_fall(analysis, axis, fall));
-}
-
-bool
-replication_fall(Replication *analysis, HloAxis axis, size_t number, ReplicationFall *fall)
-{
-	FallId id = (FallId)number;
-	const Fall *record = solution_fall(&analysis->solution, id);
-	if (!analysis->flow.nodes[record->node].is_value || !fall_shows(analysis, axis, id))
-		return false;
-	Link link = link_of_fall(analysis, axis, id);
-	*fall = (ReplicationFall){
-		.instr = analysis->flow.nodes[record->node].instr,
-		.rule = link_rule(analysis, axis, &link),
-		.cause = link.cause.fall,
-	};
-	return true;
-}
-
-static char *
-fall_reason(Replication *analysis, HloAxis axis, FallId fall)
-{
-	Link link = link_of_fall(analysis, axis, fall);
-	if (!link_comes_round(analysis, &link) && split_instr(analysis, link.effect)->op != HLO_WHILE)
-		return link_reason(analysis, axis, &link, 0);
-	g_autoptr(GArray) chain = chain_from(analysis, axis, fall);
-	return link_reason(analysis, axis, &link, g_array_index(chain, ChainLink, 0).iteration);
-}
-
-void
-replication_append_fall(GString *out, Replication *analysis, HloAxis axis, size_t number)
-{
-	const Fall *fall = solution_fall(&analysis->solution, (FallId)number);
-	g_autofree char *name = leaf_name(&analysis->flow, fall->node);
-	if (hlo_shape_is_tuple(analysis->flow.nodes[fall->node].instr->shape))
-		g_string_append_printf(out, "%s ", name);
-	g_string_append(out, "falls ");
-	const Agreement *before = state_after(analysis, axis, fall->previous);
-	if (before->kind != REPLICATED)
-		g_string_append_printf(out, "from %s ", replication_state_text(analysis, before));
-	g_autofree char *reason = fall_reason(analysis, axis, (FallId)number);
-	g_string_append_printf(out, "to %s: it %s",
-	                       replication_state_text(analysis, state_after(analysis, axis, (FallId)number)),
-	                       reason);
 }
 
 static int

@@ -26,20 +26,4 @@ typedef struct {
 /* An array of ReplicationSource, those with the most values first. */
 GArray *replication_sources(Replication *analysis, HloAxis axis);
 
-/* The analysis step by step: every state starts out replicated, and falls. */
-typedef struct {
-	const HloInstr *instr;
-	const char *rule;
-	size_t cause; /* the number of an earlier fall, or 0 */
-} ReplicationFall;
-
-/* They are numbered from 1 to this. */
-size_t replication_n_falls(const Replication *analysis);
-
-/* False for one that changes no value along this axis. */
-bool replication_fall(Replication *analysis, HloAxis axis, size_t number, ReplicationFall *fall);
-
-/* "falls to unique: it reads %y" */
-void replication_append_fall(GString *out, Replication *analysis, HloAxis axis, size_t number);
-
 #endif

@@ -44,12 +44,9 @@ test_leaf(Tester *tester, const HloEvalEvent *event, size_t leaf)
 	        device = (int64_t)event->device;
 	uint32_t class =
 	    replication_class(tester->analysis, event->instr, leaf, device / partitions, device % partitions);
-	Sighting now = { .key = hlo_hash_mix(
-		             hlo_hash_mix(
-		                 hlo_hash_mix(hlo_hash_mix(0, event->context_hash), event->instr->id), leaf),
-		             class),
-		         .bits = hlo_hash_bytes(array->data, (size_t)array->shape->bytes),
-		         .device = event->device };
+	uint64_t key[] = { event->context_hash, event->instr->id, leaf, class };
+	Sighting now = { hlo_hash_bytes(key, sizeof key),
+		         hlo_hash_bytes(array->data, (size_t)array->shape->bytes), event->device };
 	const Sighting *first = g_hash_table_lookup(tester->sightings, &now);
 	if (first) {
 		tester->check->n_compared++;

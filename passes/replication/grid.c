@@ -1,4 +1,4 @@
-#include "passes/replication/grid.h"
+#include "passes/replication/agreement.h"
 
 /* No group names an id of an axis whose length is unknown, so its devices are alike, and any two will do. */
 static void

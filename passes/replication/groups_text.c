@@ -4,17 +4,15 @@
 
 enum { LIST_WIDTH = 44, MOST_AXES = 64 };
 
-GPtrArray *
+json_t *
 agreement_groups(const Agreement *state)
 {
-	GPtrArray *groups = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
-	g_autofree GArray **group_of = g_new(GArray *, state->n_devices);
-	for (int64_t id = 0; id < state->n_devices; id++) {
-		if (state->leader[id] == id) {
-			group_of[id] = g_array_new(FALSE, FALSE, sizeof id);
-			g_ptr_array_add(groups, group_of[id]);
-		}
-		g_array_append_val(group_of[state->leader[id]], id);
+	json_t *groups = json_array();
+	g_autofree json_t **group_of = g_new(json_t *, state->n_devices);
+	for (uint32_t id = 0; id < state->n_devices; id++) {
+		if (state->leader[id] == id)
+			json_array_append_new(groups, group_of[id] = json_array());
+		json_array_append_new(group_of[state->leader[id]], json_integer(id));
 	}
 	return groups;
 }
@@ -22,18 +20,18 @@ agreement_groups(const Agreement *state)
 void
 agreement_append_list(GString *out, const Agreement *state, size_t width)
 {
-	g_autoptr(GPtrArray) groups = agreement_groups(state);
+	json_auto_t *groups = agreement_groups(state);
 	size_t limit = out->len + width, shown = 0;
-	for (; shown < groups->len && out->len < limit; shown++) {
-		const GArray *group = groups->pdata[shown];
+	for (; shown < state->n_groups && out->len < limit; shown++) {
+		const json_t *group = json_array_get(groups, shown);
 		size_t i = 0;
 		for (g_string_append(out, shown ? ",{" : "{{");
-		     i < group->len && (i == 0 || out->len < limit); i++)
-			g_string_append_printf(out, "%s%" PRId64, i ? "," : "",
-			                       g_array_index(group, int64_t, i));
-		g_string_append(out, i < group->len ? ",...}" : "}");
+		     i < json_array_size(group) && (i == 0 || out->len < limit); i++)
+			hlo_int_append(g_string_append(out, i ? "," : ""),
+			               json_integer_value(json_array_get(group, i)));
+		g_string_append(out, i < json_array_size(group) ? ",...}" : "}");
 	}
-	g_string_append(out, shown < groups->len ? ",...}" : "}");
+	g_string_append(out, shown < state->n_groups ? ",...}" : "}");
 }
 
 /* Ids as the positions of a grid, fastest axis first. A group is all the positions along its inner axes. */

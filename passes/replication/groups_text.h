@@ -4,8 +4,8 @@
 
 #include "passes/replication/replication.h"
 
-/* The ids of each group, in rising order: an array that owns its GArrays of int64_t. */
-GPtrArray *agreement_groups(const Agreement *state);
+/* The ids of each group, in rising order, as a new list of lists. */
+json_t *agreement_groups(const Agreement *state);
 
 /* "{{0,1},{2,3}}", with "..." for what does not fit in about `width` bytes. */
 void agreement_append_list(GString *out, const Agreement *state, size_t width);

@@ -1,4 +1,4 @@
-#include "passes/replication/integer_ops.h"
+#include "passes/replication/integers.h"
 
 #include "ir/graph/query.h"
 

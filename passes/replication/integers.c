@@ -2,7 +2,6 @@
 
 #include "ir/graph/query.h"
 #include "ir/types/element.h"
-#include "passes/replication/integer_ops.h"
 
 enum {
 	MOST_PER_DEVICE = 8, /* elements of a value that differs between devices */

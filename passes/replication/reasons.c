@@ -1,8 +1,9 @@
-#include "passes/replication/reasons.h"
+/* The causes of replication states in words. */
+#include "passes/replication/splits.h"
 
 #include "ir/graph/flaw.h"
 #include "ir/graph/query.h"
-#include "passes/replication/annotations.h"
+#include "ir/types/layout_words.h"
 #include "passes/replication/collectives.h"
 
 static bool
@@ -71,13 +72,7 @@ leaf_name(const Flow *flow, NodeId node)
 	const HloInstr *instr = flow->nodes[node].instr;
 	GString *name = g_string_new("%");
 	g_string_append(name, instr->name);
-	if (hlo_shape_is_tuple(instr->shape)) {
-		int64_t path[HLO_MAX_NESTING];
-		HloInts index = { path, hlo_shape_leaf_index(instr->shape, flow_leaf(flow, node), path) };
-		g_string_append_c(name, '{');
-		hlo_ints_append(name, index, ",");
-		g_string_append_c(name, '}');
-	}
+	hlo_leaf_index_append(name, instr->shape, flow_leaf(flow, node));
 	return g_string_free(name, FALSE);
 }
 
@@ -183,12 +178,12 @@ control_reason(const HloInstr *instr, const HloInstr *control, const char *cause
 }
 
 static char *
-forward_reason(const Replication *analysis, const Link *link, const char *cause, int64_t iteration)
+forward_reason(const Replication *analysis, const Link *link, const char *cause)
 {
 	const HloInstr *instr = split_instr(analysis, link->effect),
 	               *from = split_instr(analysis, link->cause);
 	if (link_comes_round(analysis, link))
-		return g_strdup_printf("is %s, going into iteration %" PRId64, cause, iteration);
+		return g_strdup_printf("is %s, going into iteration %" PRId64, cause, link->iteration);
 	if (instr->op == HLO_PARAMETER)
 		return g_strdup_printf("is passed %s", cause);
 	if (instr->op != HLO_WHILE)
@@ -196,11 +191,11 @@ forward_reason(const Replication *analysis, const Link *link, const char *cause,
 		                       cause);
 	return from == instr->operands[0]
 	           ? g_strdup_printf("starts as %s", cause)
-	           : g_strdup_printf("takes %s after iteration %" PRId64, cause, iteration);
+	           : g_strdup_printf("takes %s after iteration %" PRId64, cause, link->iteration);
 }
 
 char *
-link_reason(const Replication *analysis, HloAxis axis, const Link *link, int64_t iteration)
+link_reason(const Replication *analysis, HloAxis axis, const Link *link)
 {
 	if (is_assumed(analysis, axis, split_node(analysis, link->effect)))
 		return g_strdup("is assumed to be so; see :assume");
@@ -214,7 +209,7 @@ link_reason(const Replication *analysis, HloAxis axis, const Link *link, int64_t
 	if (link->rule == RULE_EXCHANGE)
 		return exchange_reason(analysis, link, cause);
 	if (link->rule == RULE_FORWARD)
-		return forward_reason(analysis, link, cause, iteration);
+		return forward_reason(analysis, link, cause);
 	return g_strdup_printf("reads %s", cause);
 }
 

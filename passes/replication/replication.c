@@ -1,5 +1,4 @@
 #include "passes/replication/analysis.h"
-#include "passes/replication/annotations.h"
 #include "passes/replication/groups_text.h"
 
 static bool
@@ -42,13 +41,6 @@ replication_state_of_groups(Replication *analysis, HloAxis axis, const HloGroups
 	return lattice_of_groups(&analysis->grid.along[axis], groups);
 }
 
-const Agreement *
-replication_state_of_kind(Replication *analysis, HloAxis axis, ReplicationKind kind)
-{
-	const Lattice *lattice = &analysis->grid.along[axis];
-	return kind == REPLICATED ? lattice->replicated : lattice->unique;
-}
-
 static void
 add_override(Replication *analysis, NodeId node, HloAxis axis, const Agreement *state)
 {
@@ -67,9 +59,10 @@ add_assumption(Replication *analysis, const ReplicationAssumption *assumption, G
 	HloAxis axis = assumption->axis;
 	if (!replication_covers(analysis, instr->computation))
 		return true;
-	const Agreement *state = assumption->kind == PARTIAL
-	                             ? replication_state_of_groups(analysis, axis, assumption->groups, error)
-	                             : replication_state_of_kind(analysis, axis, assumption->kind);
+	const Lattice *lattice = &analysis->grid.along[axis];
+	const Agreement *state = assumption->kind == REPLICATED ? lattice->replicated : lattice->unique;
+	if (assumption->kind == PARTIAL)
+		state = replication_state_of_groups(analysis, axis, assumption->groups, error);
 	if (!state) {
 		g_prefix_error(error, "the assumption about %%%s: ", instr->name);
 		return false;
@@ -120,6 +113,18 @@ replication_analyse(const HloModule *module, const ReplicationOptions *options, 
 	if (assumes && !solve(analysis, false, &analysis->proven, error))
 		return NULL;
 	return solve(analysis, assumes, &analysis->solution, error) ? g_steal_pointer(&analysis) : NULL;
+}
+
+const char *const replication_settings[] = { "replicas", "partitions", "pure-custom-calls", NULL };
+
+Replication *
+replication_for_pass(Rewrite *rw, GError **error)
+{
+	ReplicationOptions options = { .pure_custom_calls = rewrite_input(rw, "pure-custom-calls") };
+	if (!rewrite_input_int(rw, "replicas", 1, HLO_MAX_DEVICES, &options.replicas, error) ||
+	    !rewrite_input_int(rw, "partitions", 1, HLO_MAX_DEVICES, &options.partitions, error))
+		return NULL;
+	return replication_analyse(rewrite_module(rw), &options, error);
 }
 
 void
@@ -229,19 +234,6 @@ replication_state_text(Replication *analysis, const Agreement *state)
 	return text;
 }
 
-static json_t *
-json_of_groups(const Agreement *state)
-{
-	g_autoptr(GPtrArray) groups = agreement_groups(state);
-	json_t *lists = json_array();
-	for (size_t i = 0; i < groups->len; i++) {
-		const GArray *group = groups->pdata[i];
-		json_array_append_new(lists,
-		                      json_of_ints((HloInts){ (const void *)group->data, group->len }));
-	}
-	return lists;
-}
-
 json_t *
 replication_state_json(Replication *analysis, const Agreement *state)
 {
@@ -250,7 +242,7 @@ replication_state_json(Replication *analysis, const Agreement *state)
 		return fields;
 	/* Values in one state share its list of groups, which on thousands of devices outweighs all else. */
 	if (!g_hash_table_contains(analysis->group_lists, state))
-		g_hash_table_insert(analysis->group_lists, (void *)state, json_of_groups(state));
+		g_hash_table_insert(analysis->group_lists, (void *)state, agreement_groups(state));
 	json_object_set(fields, "groups", g_hash_table_lookup(analysis->group_lists, state));
 	return fields;
 }

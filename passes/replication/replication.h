@@ -58,9 +58,7 @@ const Agreement *replication_state(Replication *analysis, HloAxis axis, const Hl
 /* What holds for all of its leaves at once. */
 const Agreement *replication_instr_state(Replication *analysis, HloAxis axis, const HloInstr *instr);
 
-/* States to compare with: REPLICATED or UNIQUE; or the one in which just the listed groups agree, which fails
- * if they overlap or exceed the count. */
-const Agreement *replication_state_of_kind(Replication *analysis, HloAxis axis, ReplicationKind kind);
+/* The state in which just the listed groups agree. Fails if they overlap or exceed the count. */
 const Agreement *replication_state_of_groups(Replication *analysis, HloAxis axis, const HloGroups *groups,
                                              GError **error);
 

@@ -1,7 +1,6 @@
 /* The fixed point. States only fall, and a node is looked at again only when an input of it fell, so the work
  * follows the number of falls and not the nesting of loops. */
 #include "passes/replication/analysis.h"
-#include "passes/replication/annotations.h"
 #include "passes/replication/integers.h"
 
 enum {

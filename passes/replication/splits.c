@@ -3,10 +3,8 @@
 bool
 fall_shows(Replication *analysis, HloAxis axis, FallId id)
 {
-	const Fall *fall = solution_fall(&analysis->solution, id);
-	const Fall *previous = solution_fall(&analysis->solution, fall->previous);
-	return grid_project(&analysis->grid, axis, fall->state) !=
-	       grid_project(&analysis->grid, axis, previous->state);
+	FallId previous = solution_fall(&analysis->solution, id)->previous;
+	return state_after(analysis, axis, id) != state_after(analysis, axis, previous);
 }
 
 /* The first device that has lost its leader, and that leader. */
@@ -20,7 +18,7 @@ find_parted(const Agreement *before, const Agreement *after, uint32_t parted[2])
 	parted[1] = device;
 }
 
-Split
+static Split
 split_of_fall(Replication *analysis, HloAxis axis, FallId id)
 {
 	Grid *grid = &analysis->grid;
@@ -70,8 +68,7 @@ best_cause(Replication *analysis, HloAxis axis, Split effect, NodeIds inputs, No
 		    fall_that_splits(&analysis->solution, i < inputs.n ? inputs.at[i] : gate, effect.devices);
 		if (!fall || fall >= effect.fall)
 			continue;
-		const Agreement *state = solution_fall(&analysis->solution, fall)->state;
-		uint32_t n_groups = grid_project(&analysis->grid, axis, state)->n_groups;
+		uint32_t n_groups = state_after(analysis, axis, fall)->n_groups;
 		if (n_groups > most_groups || (n_groups == most_groups && fall < best.fall)) {
 			best.fall = fall;
 			most_groups = n_groups;
@@ -160,4 +157,36 @@ link_of(Replication *analysis, HloAxis axis, Split effect)
 	}
 	skip_control(analysis, axis, &link);
 	return link;
+}
+
+Link
+link_of_fall(Replication *analysis, HloAxis axis, FallId fall)
+{
+	return link_of(analysis, axis, split_of_fall(analysis, axis, fall));
+}
+
+GArray *
+chain_from(Replication *analysis, HloAxis axis, FallId fall)
+{
+	GArray *chain = g_array_new(FALSE, FALSE, sizeof(Link));
+	for (Split split = split_of_fall(analysis, axis, fall); split.fall;) {
+		Link link = link_of(analysis, axis, split);
+		g_array_append_val(chain, link);
+		split = link.cause;
+	}
+	/* From the source onwards, each return to a loop's parameter begins another iteration of that loop.
+	 */
+	g_autoptr(GHashTable) returns = g_hash_table_new(NULL, NULL);
+	for (size_t i = chain->len; i-- > 0;) {
+		Link *link = &g_array_index(chain, Link, i);
+		const HloInstr *again = link_comes_round(analysis, link);
+		const HloInstr *loop = again ? again : split_instr(analysis, link->effect);
+		size_t n_returns = GPOINTER_TO_SIZE(g_hash_table_lookup(returns, loop));
+		if (again)
+			g_hash_table_insert(returns, (void *)loop, GSIZE_TO_POINTER(++n_returns));
+		else
+			g_hash_table_remove(returns, split_instr(analysis, link->cause));
+		link->iteration = (int64_t)n_returns + 1;
+	}
+	return chain;
 }

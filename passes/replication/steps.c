@@ -1,6 +1,5 @@
 /* The replication analysis played like a pass: a step for each state that falls. It edits nothing. */
-#include "passes/replication/causes.h"
-#include "passes/replication/input.h"
+#include "passes/replication/splits.h"
 
 typedef struct {
 	Replication *analysis;
@@ -14,25 +13,18 @@ playing_free(void *state)
 	g_free(state);
 }
 
-static bool
-choose_axis(Rewrite *rw, Playing *playing, GError **error)
-{
-	const char *across = rewrite_input(rw, "across");
-	playing->axis = replication_default_axis(playing->analysis);
-	return !across || hlo_axis_from_name(across, &playing->axis, error);
-}
-
 static void
-record_falls(Rewrite *rw, const Playing *playing)
+record_falls(Rewrite *rw, Replication *analysis, HloAxis axis)
 {
-	size_t n_falls = replication_n_falls(playing->analysis);
-	g_autofree StepNumber *step_of = g_new0(StepNumber, n_falls + 1);
-	for (size_t number = 1; number <= n_falls; number++) {
-		ReplicationFall fall;
-		if (replication_fall(playing->analysis, playing->axis, number, &fall))
-			step_of[number] =
-			    rewrite_event(rw, fall.rule, hlo_module_instr(rewrite_module(rw), fall.instr->id),
-			                  step_of[fall.cause], number);
+	g_autofree StepNumber *step_of = g_new0(StepNumber, analysis->solution.n_falls);
+	for (FallId fall = 1; fall < analysis->solution.n_falls; fall++) {
+		const FlowNode *node = &analysis->flow.nodes[solution_fall(&analysis->solution, fall)->node];
+		if (!node->is_value || !fall_shows(analysis, axis, fall))
+			continue;
+		Link link = link_of_fall(analysis, axis, fall);
+		HloInstr *subject = hlo_module_instr(rewrite_module(rw), node->instr->id);
+		step_of[fall] = rewrite_event(rw, link_rule(analysis, axis, &link), subject,
+		                              step_of[link.cause.fall], fall);
 	}
 }
 
@@ -42,14 +34,15 @@ play_replication(Rewrite *rw, GError **error)
 	Replication *analysis = replication_for_pass(rw, error);
 	if (!analysis)
 		return false;
-	Playing *playing = g_new0(Playing, 1);
-	playing->analysis = analysis;
+	Playing *playing = g_new(Playing, 1);
+	*playing = (Playing){ analysis, replication_default_axis(analysis) };
 	Trace *trace = rewrite_trace(rw);
 	trace->state = playing;
 	trace->free_state = playing_free;
-	if (!choose_axis(rw, playing, error))
+	const char *across = rewrite_input(rw, "across");
+	if (across && !hlo_axis_from_name(across, &playing->axis, error))
 		return false;
-	record_falls(rw, playing);
+	record_falls(rw, analysis, playing->axis);
 	g_autoptr(GString) count = g_string_new(NULL);
 	hlo_devices_append(count, replication_devices(analysis), playing->axis);
 	rewrite_summary(rw, "%s across %s", trace->n_steps ? "a fixed point" : "all is replicated",
@@ -60,8 +53,27 @@ play_replication(Rewrite *rw, GError **error)
 static void
 describe_fall(const Trace *trace, const TraceStep *step, GString *out)
 {
-	const Playing *playing = trace->state;
-	replication_append_fall(out, playing->analysis, playing->axis, step->detail);
+	Replication *analysis = ((const Playing *)trace->state)->analysis;
+	HloAxis axis = ((const Playing *)trace->state)->axis;
+	FallId id = (FallId)step->detail;
+	const Fall *fall = solution_fall(&analysis->solution, id);
+	Link link = link_of_fall(analysis, axis, id);
+	/* Only a loop's reasons name an iteration, which takes the whole chain to count. */
+	if (link_comes_round(analysis, &link) || step->subject->op == HLO_WHILE) {
+		g_autoptr(GArray) chain = chain_from(analysis, axis, id);
+		link = g_array_index(chain, Link, 0);
+	}
+	g_autofree char *name = leaf_name(&analysis->flow, fall->node),
+	                *reason = link_reason(analysis, axis, &link);
+	if (hlo_shape_is_tuple(step->subject->shape))
+		g_string_append_printf(out, "%s ", name);
+	const Agreement *before = state_after(analysis, axis, fall->previous);
+	if (before->kind == REPLICATED)
+		g_string_append(out, "falls to ");
+	else
+		g_string_append_printf(out, "falls from %s to ", replication_state_text(analysis, before));
+	g_string_append_printf(out, "%s: it %s",
+	                       replication_state_text(analysis, state_after(analysis, axis, id)), reason);
 }
 
 const Pass pass_replication = {
