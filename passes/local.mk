@@ -10,7 +10,6 @@ libhlosh_a_SOURCES += \
 	passes/algsimp/rule.c \
 	passes/algsimp/rule.h \
 	passes/algsimp/slice.c \
-	passes/algsimp/topics.def \
 	passes/analysis/copies.c \
 	passes/analysis/copies.h \
 	passes/analysis/cost.h \
@@ -38,6 +37,7 @@ libhlosh_a_SOURCES += \
 	passes/calls/inline.h \
 	passes/core/explanation.c \
 	passes/core/explanation.h \
+	passes/core/one_of.h \
 	passes/core/pass.c \
 	passes/core/pass.h \
 	passes/core/passes.def \
@@ -79,10 +79,8 @@ libhlosh_a_SOURCES += \
 	passes/loops/concat_groups.h \
 	passes/loops/concat_kinds.c \
 	passes/loops/concat_marks.c \
-	passes/loops/concat_marks.h \
 	passes/loops/concat_motion.c \
 	passes/loops/concat_rewrite.c \
-	passes/loops/concat_rewrite.h \
 	passes/loops/concat_search.h \
 	passes/loops/guard.c \
 	passes/loops/guard.h \
@@ -131,8 +129,6 @@ libhlosh_a_SOURCES += \
 	passes/replication/wiring.h \
 	passes/scalar/constant_folding.c \
 	passes/scalar/cse.c \
-	passes/scalar/cse_explain.c \
-	passes/scalar/cse_explain.h \
 	passes/scalar/dce.c \
 	passes/scalar/fusion_trim.c \
 	passes/scalar/fusion_trim.h \

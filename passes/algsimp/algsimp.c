@@ -3,16 +3,12 @@
 #include "ir/base/suggest.h"
 #include "passes/algsimp/rule.h"
 
-#define TOPIC(name) extern const Rule name##_rules[];
-#include "passes/algsimp/topics.def"
-#undef TOPIC
+extern const Rule identity_rules[], logic_rules[], conversion_rules[], reshape_rules[], broadcast_rules[],
+    slice_rules[], join_rules[], reduce_rules[];
 
-/* Each topic ends at a rule without a name. */
-static const Rule *const topics[] = {
-#define TOPIC(name) name##_rules,
-#include "passes/algsimp/topics.def"
-#undef TOPIC
-};
+/* An instruction meets the rules in this order. Each topic ends at a rule without a name. */
+static const Rule *const topics[] = { identity_rules,  logic_rules, conversion_rules, reshape_rules,
+	                              broadcast_rules, slice_rules, join_rules,       reduce_rules };
 
 static const Rule *
 rule_at(size_t position)
@@ -36,17 +32,14 @@ typedef struct {
 	const char *held_back;
 } Choice;
 
-typedef struct {
-	GArray *by_opcode[HLO_OPCODE_COUNT]; /* of Choice; may be NULL */
-} Choices;
-
-static void
-choices_clear(Choices *choices)
+static bool
+looks_at(const Rule *rule, HloOpcode op)
 {
-	for (size_t op = 0; op < HLO_OPCODE_COUNT; op++)
-		g_clear_pointer(&choices->by_opcode[op], g_array_unref);
+	for (const HloOpcode *own = rule->ops; *own != HLO_UNKNOWN; own++)
+		if (*own == op)
+			return true;
+	return false;
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Choices, choices_clear)
 
 /* The names in an option; empty if it was not given. */
 static char **
@@ -84,7 +77,7 @@ why_held_back(const Rewrite *rw, const PassRule *rule, const char *const *only, 
 
 /* Rules that are off still look, so that `:why not` can name them. */
 static bool
-choose_rules(const Rewrite *rw, Choices *choices, GError **error)
+choose_rules(const Rewrite *rw, GArray *choices, GError **error)
 {
 	g_auto(GStrv) only = named_rules(rw, "only", error);
 	g_auto(GStrv) skipped = only ? named_rules(rw, "skip", error) : NULL;
@@ -92,11 +85,7 @@ choose_rules(const Rewrite *rw, Choices *choices, GError **error)
 	for (size_t position = 0; skipped && (rule = rule_at(position)); position++) {
 		Choice choice = { rule, why_held_back(rw, &rule->about, (const char *const *)only,
 			                              (const char *const *)skipped) };
-		for (const HloOpcode *op = rule->ops; *op != HLO_UNKNOWN; op++) {
-			if (!choices->by_opcode[*op])
-				choices->by_opcode[*op] = g_array_new(FALSE, FALSE, sizeof(Choice));
-			g_array_append_val(choices->by_opcode[*op], choice);
-		}
+		g_array_append_val(choices, choice);
 	}
 	return skipped != NULL;
 }
@@ -115,10 +104,11 @@ is_of_interest(const HloInstr *instr)
 static bool
 simplify(Simplifier *s, const GArray *choices, HloInstr *instr)
 {
-	const char *anchor = why_anchored(instr);
 	for (guint i = 0; i < choices->len; i++) {
 		const Choice *choice = &g_array_index(choices, Choice, i);
-		s->held_back = anchor ? anchor : choice->held_back;
+		if (!looks_at(choice->rule, instr->op))
+			continue;
+		s->held_back = why_anchored(instr) ? why_anchored(instr) : choice->held_back;
 		rewrite_begin(s->rw, choice->rule->about.name, instr);
 		if (choice->rule->apply(s, instr))
 			return true;
@@ -128,7 +118,7 @@ simplify(Simplifier *s, const GArray *choices, HloInstr *instr)
 
 /* A rule removes only its instruction and earlier ones, and puts what it makes before it. */
 static bool
-simplify_computation(Simplifier *s, const Choices *choices, HloComputation *computation, GError **error)
+simplify_computation(Simplifier *s, const GArray *choices, HloComputation *computation, GError **error)
 {
 	GArray *declined = rewrite_trace(s->rw)->declined;
 	guint earlier_misses = declined->len;
@@ -137,11 +127,9 @@ simplify_computation(Simplifier *s, const Choices *choices, HloComputation *comp
 		g_array_set_size(declined, earlier_misses);
 		for (HloInstr *instr = computation->first, *next; instr; instr = next) {
 			next = instr->next;
-			if (!choices->by_opcode[instr->op] || !is_of_interest(instr))
-				continue;
 			if (hlo_interrupted(error))
 				return false;
-			changed |= simplify(s, choices->by_opcode[instr->op], instr);
+			changed |= is_of_interest(instr) && simplify(s, choices, instr);
 		}
 	}
 	return true;
@@ -163,14 +151,14 @@ find_wrapped_bodies(const HloModule *module)
 static bool
 run_algsimp(Rewrite *rw, GError **error)
 {
-	g_auto(Choices) choices = { 0 };
-	if (!choose_rules(rw, &choices, error))
+	g_autoptr(GArray) choices = g_array_new(FALSE, FALSE, sizeof(Choice));
+	if (!choose_rules(rw, choices, error))
 		return false;
 	g_autoptr(Effects) effects = effects_new();
 	g_autofree bool *wrapped = find_wrapped_bodies(rewrite_module(rw));
 	Simplifier s = { .rw = rw, .effects = effects };
 	HLO_EACH_COMPUTATION (computation, rewrite_module(rw))
-		if (!wrapped[computation->id] && !simplify_computation(&s, &choices, computation, error))
+		if (!wrapped[computation->id] && !simplify_computation(&s, choices, computation, error))
 			return false;
 	return true;
 }
@@ -186,10 +174,8 @@ explain(const HloInstr *instr)
 	g_autoptr(GString) tried = g_string_new(NULL);
 	const Rule *rule;
 	for (size_t position = 0; (rule = rule_at(position)); position++)
-		for (const HloOpcode *op = rule->ops; *op != HLO_UNKNOWN; op++)
-			if (*op == instr->op)
-				g_string_append_printf(tried, "%s%s", tried->len ? ", " : "",
-				                       rule->about.name);
+		if (looks_at(rule, instr->op))
+			g_string_append_printf(tried, "%s%s", tried->len ? ", " : "", rule->about.name);
 	if (tried->len == 0)
 		return g_strdup_printf("no rule looks at %s", hlo_instr_opcode_name(instr));
 	return g_strdup_printf("it fits none of the rules for %s: %s", hlo_instr_opcode_name(instr),

@@ -55,13 +55,6 @@ times_one(Simplifier *s, HloInstr *instr)
 }
 
 static bool
-become_zero(Simplifier *s, HloInstr *instr, const char *why)
-{
-	HloInstr *zero = add_scalar(instr, 0);
-	return become_new(s, instr, broadcast_of(&zero, (HloInts){ 0 }), "%s", why);
-}
-
-static bool
 times_zero(Simplifier *s, HloInstr *instr)
 {
 	for (size_t side = 0; side < 2 && hlo_type_is_integer(instr->shape->type); side++)
@@ -75,7 +68,8 @@ static bool
 cancel_self(Simplifier *s, HloInstr *instr)
 {
 	return instr->operands[0] == instr->operands[1] && hlo_type_is_integer(instr->shape->type) &&
-	       become_zero(s, instr, "both operands are one integer, which cancels itself");
+	       become_new(s, instr, filled_with(instr, 0),
+	                  "both operands are one integer, which cancels itself");
 }
 
 static bool
@@ -178,38 +172,27 @@ part_of_complex(Simplifier *s, HloInstr *instr)
 }
 
 const Rule identity_rules[] = {
-	{ { "add-zero", "x + 0 and x - 0 are x; for floats x + -0", false },
-	  { HLO_ADD, HLO_SUBTRACT },
-	  add_zero },
-	{ { "add-positive-zero", "x + 0 is x, although -0 + 0 is 0", true }, { HLO_ADD }, add_positive_zero },
-	{ { "times-one", "x * 1, x / 1 and x to the power 1 are x", false },
-	  { HLO_MULTIPLY, HLO_DIVIDE, HLO_POWER },
-	  times_one },
-	{ { "times-zero", "an integer times 0 is 0", false }, { HLO_MULTIPLY }, times_zero },
-	{ { "cancel-self", "x - x and x xor x are 0 for integers", false },
-	  { HLO_SUBTRACT, HLO_XOR },
-	  cancel_self },
-	{ { "same-operand", "max, min, and, or of x and x are x", false },
-	  { HLO_MAXIMUM, HLO_MINIMUM, HLO_AND, HLO_OR },
-	  same_operand },
-	{ { "no-bound", "max with the least value, or min with the greatest, is x", false },
-	  { HLO_MAXIMUM, HLO_MINIMUM },
-	  no_bound },
-	{ { "repeat-bound", "max(max(x, y), y) is max(x, y); also min, and, or", false },
-	  { HLO_MAXIMUM, HLO_MINIMUM, HLO_AND, HLO_OR },
-	  repeat_bound },
-	{ { "undo-twice", "negate or not, twice, is x", false }, { HLO_NEGATE, HLO_NOT }, undo_twice },
-	{ { "repeat", "abs or a rounding, twice, is the first", false },
-	  { HLO_ABS, HLO_FLOOR, HLO_CEIL, HLO_ROUND_NEAREST_AFZ, HLO_ROUND_NEAREST_EVEN },
-	  repeat },
-	{ { "abs-of-negation", "abs(-x) is abs(x)", false }, { HLO_ABS }, abs_of_negation },
-	{ { "add-negation", "x + -y is x - y, and x - -y is x + y", false },
-	  { HLO_ADD, HLO_SUBTRACT },
-	  add_negation },
-	{ { "log-of-exp", "log(exp(x)) is x", true }, { HLO_LOG }, log_of_exp },
-	{ { "square", "x to the power 2 is x * x", true }, { HLO_POWER }, power_of_two },
-	{ { "part-of-complex", "real or imag of complex(x, y) is x or y", false },
-	  { HLO_REAL, HLO_IMAG },
-	  part_of_complex },
+	EXACT_RULE("add-zero", "x + 0 and x - 0 are x; for floats x + -0", add_zero, HLO_ADD, HLO_SUBTRACT),
+	INEXACT_RULE("add-positive-zero", "x + 0 is x, although -0 + 0 is 0", add_positive_zero, HLO_ADD),
+	EXACT_RULE("times-one", "x * 1, x / 1 and x to the power 1 are x", times_one, HLO_MULTIPLY,
+	           HLO_DIVIDE, HLO_POWER),
+	EXACT_RULE("times-zero", "an integer times 0 is 0", times_zero, HLO_MULTIPLY),
+	EXACT_RULE("cancel-self", "x - x and x xor x are 0 for integers", cancel_self, HLO_SUBTRACT, HLO_XOR),
+	EXACT_RULE("same-operand", "max, min, and, or of x and x are x", same_operand, HLO_MAXIMUM,
+	           HLO_MINIMUM, HLO_AND, HLO_OR),
+	EXACT_RULE("no-bound", "max with the least value, or min with the greatest, is x", no_bound,
+	           HLO_MAXIMUM, HLO_MINIMUM),
+	EXACT_RULE("repeat-bound", "max(max(x, y), y) is max(x, y); also min, and, or", repeat_bound,
+	           HLO_MAXIMUM, HLO_MINIMUM, HLO_AND, HLO_OR),
+	EXACT_RULE("undo-twice", "negate or not, twice, is x", undo_twice, HLO_NEGATE, HLO_NOT),
+	EXACT_RULE("repeat", "abs or a rounding, twice, is the first", repeat, HLO_ABS, HLO_FLOOR, HLO_CEIL,
+	           HLO_ROUND_NEAREST_AFZ, HLO_ROUND_NEAREST_EVEN),
+	EXACT_RULE("abs-of-negation", "abs(-x) is abs(x)", abs_of_negation, HLO_ABS),
+	EXACT_RULE("add-negation", "x + -y is x - y, and x - -y is x + y", add_negation, HLO_ADD,
+	           HLO_SUBTRACT),
+	INEXACT_RULE("log-of-exp", "log(exp(x)) is x", log_of_exp, HLO_LOG),
+	INEXACT_RULE("square", "x to the power 2 is x * x", power_of_two, HLO_POWER),
+	EXACT_RULE("part-of-complex", "real or imag of complex(x, y) is x or y", part_of_complex, HLO_REAL,
+	           HLO_IMAG),
 	{ .apply = NULL },
 };

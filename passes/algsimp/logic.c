@@ -33,9 +33,7 @@ compare_self(Simplifier *s, HloInstr *instr)
 	if (instr->operands[0] != instr->operands[1] || !hlo_type_is_integer(instr->operands[0]->shape->type))
 		return false;
 	int64_t direction = hlo_instr_int(instr, HLO_ATTR_DIRECTION, HLO_EQ);
-	HloInstr *outcome =
-	    add_scalar(instr, direction == HLO_EQ || direction == HLO_LE || direction == HLO_GE);
-	return become_new(s, instr, broadcast_of(&outcome, (HloInts){ 0 }),
+	return become_new(s, instr, filled_with(instr, IS_ONE_OF(direction, HLO_EQ, HLO_LE, HLO_GE)),
 	                  "it compares the integer %%%s with itself", instr->operands[0]->name);
 }
 
@@ -84,20 +82,16 @@ element_of_tuple(Simplifier *s, HloInstr *instr)
 }
 
 const Rule logic_rules[] = {
-	{ { "with-zero", "x or 0, x xor 0 and a shift by 0 are x; x and 0 is 0", false },
-	  { HLO_AND, HLO_OR, HLO_XOR, HLO_SHIFT_LEFT, HLO_SHIFT_RIGHT_ARITHMETIC, HLO_SHIFT_RIGHT_LOGICAL },
-	  with_zero },
-	{ { "with-true", "x and true is x; x or true is true", false }, { HLO_AND, HLO_OR }, with_true },
-	{ { "compare-self", "an integer compared with itself gives a constant", false },
-	  { HLO_COMPARE },
-	  compare_self },
-	{ { "select-known", "a select with a constant choice, or equal branches, is that branch", false },
-	  { HLO_SELECT },
-	  select_known },
-	{ { "select-truth", "select(p, true, false) is p", false }, { HLO_SELECT }, select_truth },
-	{ { "select-not", "select(not p, x, y) is select(p, y, x)", false }, { HLO_SELECT }, select_not },
-	{ { "element-of-tuple", "an element of a tuple just built is its operand", false },
-	  { HLO_GET_TUPLE_ELEMENT },
-	  element_of_tuple },
+	EXACT_RULE("with-zero", "x or 0, x xor 0 and a shift by 0 are x; x and 0 is 0", with_zero, HLO_AND,
+	           HLO_OR, HLO_XOR, HLO_SHIFT_LEFT, HLO_SHIFT_RIGHT_ARITHMETIC, HLO_SHIFT_RIGHT_LOGICAL),
+	EXACT_RULE("with-true", "x and true is x; x or true is true", with_true, HLO_AND, HLO_OR),
+	EXACT_RULE("compare-self", "an integer compared with itself gives a constant", compare_self,
+	           HLO_COMPARE),
+	EXACT_RULE("select-known", "a select with a constant choice, or equal branches, is that branch",
+	           select_known, HLO_SELECT),
+	EXACT_RULE("select-truth", "select(p, true, false) is p", select_truth, HLO_SELECT),
+	EXACT_RULE("select-not", "select(not p, x, y) is select(p, y, x)", select_not, HLO_SELECT),
+	EXACT_RULE("element-of-tuple", "an element of a tuple just built is its operand", element_of_tuple,
+	           HLO_GET_TUPLE_ELEMENT),
 	{ .apply = NULL },
 };

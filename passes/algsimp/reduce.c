@@ -71,9 +71,7 @@ empty_dot(Simplifier *s, HloInstr *instr)
 		return false;
 	if (!has_sign_and_zero(instr->shape->type))
 		return rewrite_decline(s->rw, "it sums nothing, but f8e8m0fnu has no zero");
-	HloInstr *zero = add_scalar(instr, 0);
-	return become_new(s, instr, broadcast_of(&zero, (HloInts){ 0 }),
-	                  "an operand is empty, so it sums nothing");
+	return become_new(s, instr, filled_with(instr, 0), "an operand is empty, so it sums nothing");
 }
 
 /* A dot's free dimensions keep their order, so only a matrix's transpose folds in whatever it is. */
@@ -113,21 +111,14 @@ sort_one(Simplifier *s, HloInstr *instr)
 }
 
 const Rule reduce_rules[] = {
-	{ { "reduce-one", "a reduce of one element from a neutral start is a reshape", false },
-	  { HLO_REDUCE },
-	  reduce_one },
-	{ { "sum-of-one", "a sum of one element and 0 is a reshape, although -0 + 0 is 0", true },
-	  { HLO_REDUCE },
-	  sum_of_one },
-	{ { "reduce-none", "a reduce of no elements is its initial value", false },
-	  { HLO_REDUCE },
-	  reduce_none },
-	{ { "empty-dot", "a dot or convolution of an empty operand is 0", false },
-	  { HLO_DOT, HLO_CONVOLUTION },
-	  empty_dot },
-	{ { "dot-of-transpose", "a dot needs no transpose before a matrix", false },
-	  { HLO_DOT },
-	  dot_of_transpose },
-	{ { "sort-one", "a sort of one element is its operand", false }, { HLO_SORT }, sort_one },
+	EXACT_RULE("reduce-one", "a reduce of one element from a neutral start is a reshape", reduce_one,
+	           HLO_REDUCE),
+	INEXACT_RULE("sum-of-one", "a sum of one element and 0 is a reshape, although -0 + 0 is 0",
+	             sum_of_one, HLO_REDUCE),
+	EXACT_RULE("reduce-none", "a reduce of no elements is its initial value", reduce_none, HLO_REDUCE),
+	EXACT_RULE("empty-dot", "a dot or convolution of an empty operand is 0", empty_dot, HLO_DOT,
+	           HLO_CONVOLUTION),
+	EXACT_RULE("dot-of-transpose", "a dot needs no transpose before a matrix", dot_of_transpose, HLO_DOT),
+	EXACT_RULE("sort-one", "a sort of one element is its operand", sort_one, HLO_SORT),
 	{ .apply = NULL },
 };

@@ -1,18 +1,13 @@
 /* Reshapes, transposes and reverses. */
 #include "passes/algsimp/rule.h"
 
-static HloNewInstr
-reshape_of(HloInstr *const *operand)
-{
-	return (HloNewInstr){ .op = HLO_RESHAPE, .operands = operand, .n_operands = 1 };
-}
-
 static bool
 reshape_chain(Simplifier *s, HloInstr *instr)
 {
 	const HloInstr *inner = operand_of_kind(s, instr, 0, HLO_RESHAPE);
-	return inner && become_new(s, instr, reshape_of(inner->operands),
-	                           "%%%s keeps the order of the elements too", inner->name);
+	return inner &&
+	       become_new(s, instr, (HloNewInstr){ .op = HLO_RESHAPE, HLO_OPERANDS(inner->operands[0]) },
+	                  "%%%s keeps the order of the elements too", inner->name);
 }
 
 static bool
@@ -55,7 +50,8 @@ only_reshapes(Simplifier *s, HloInstr *instr)
 		return false;
 	if (hlo_shape_equal_with_layout(instr->shape, input->shape))
 		return become(s, instr, input, "it leaves every element of %%%s where it is", input->name);
-	return become_new(s, instr, reshape_of(&input), "it only adds or moves dimensions of size 1");
+	return become_new(s, instr, (HloNewInstr){ .op = HLO_RESHAPE, HLO_OPERANDS(input) },
+	                  "it only adds or moves dimensions of size 1");
 }
 
 static bool
@@ -100,18 +96,14 @@ transposed_iota(Simplifier *s, HloInstr *instr)
 }
 
 const Rule reshape_rules[] = {
-	{ { "reshape-chain", "two reshapes are one", false }, { HLO_RESHAPE }, reshape_chain },
-	{ { "transpose-chain", "two transposes are one", false }, { HLO_TRANSPOSE }, transpose_chain },
-	{ { "only-reshapes", "a transpose or broadcast that keeps the elements in order is a reshape",
-	    false },
-	  { HLO_TRANSPOSE, HLO_BROADCAST },
-	  only_reshapes },
-	{ { "reverse-nothing", "a reverse of dimensions of size 1 is its operand", false },
-	  { HLO_REVERSE },
-	  reverse_nothing },
-	{ { "reverse-chain", "two reverses are one", false }, { HLO_REVERSE }, reverse_chain },
-	{ { "moved-iota", "a transposed or broadcast iota is an iota", false },
-	  { HLO_TRANSPOSE, HLO_BROADCAST },
-	  transposed_iota },
+	EXACT_RULE("reshape-chain", "two reshapes are one", reshape_chain, HLO_RESHAPE),
+	EXACT_RULE("transpose-chain", "two transposes are one", transpose_chain, HLO_TRANSPOSE),
+	EXACT_RULE("only-reshapes", "a transpose or broadcast that keeps the elements in order is a reshape",
+	           only_reshapes, HLO_TRANSPOSE, HLO_BROADCAST),
+	EXACT_RULE("reverse-nothing", "a reverse of dimensions of size 1 is its operand", reverse_nothing,
+	           HLO_REVERSE),
+	EXACT_RULE("reverse-chain", "two reverses are one", reverse_chain, HLO_REVERSE),
+	EXACT_RULE("moved-iota", "a transposed or broadcast iota is an iota", transposed_iota, HLO_TRANSPOSE,
+	           HLO_BROADCAST),
 	{ .apply = NULL },
 };

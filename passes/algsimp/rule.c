@@ -6,13 +6,6 @@
 
 enum { LONGEST_FILLING_CHAIN = 4 };
 
-static bool
-changes_type(HloOpcode op)
-{
-	return op == HLO_CONVERT || op == HLO_BITCAST_CONVERT || op == HLO_BITCAST || op == HLO_COMPLEX ||
-	       op == HLO_TUPLE;
-}
-
 HloInstr *
 operand_of_kind(Simplifier *s, const HloInstr *instr, size_t index, HloOpcode op)
 {
@@ -21,7 +14,9 @@ operand_of_kind(Simplifier *s, const HloInstr *instr, size_t index, HloOpcode op
 		return NULL;
 	/* Under mixed precision any instruction may round, and so must stay. */
 	const HloShape *input = operand->n_operands ? operand->operands[0]->shape : operand->shape;
-	if (input->dynamic || (input->type != operand->shape->type && !changes_type(op)))
+	bool changes_type =
+	    IS_ONE_OF(op, HLO_CONVERT, HLO_BITCAST_CONVERT, HLO_BITCAST, HLO_COMPLEX, HLO_TUPLE);
+	if (input->dynamic || (input->type != operand->shape->type && !changes_type))
 		return NULL;
 	const char *anchor = why_anchored(operand);
 	if (!anchor && op != HLO_TUPLE && hlo_instr_sharding(operand) &&
@@ -59,9 +54,7 @@ is_filled_with(const HloInstr *value, double number)
 	       (!hlo_type_is_float(value->shape->type) || !signbit(element) == !signbit(number));
 }
 
-static bool finish(Simplifier *s, HloInstr *instr, HloInstr *with, const char *why, va_list args)
-    G_GNUC_PRINTF(4, 0);
-
+G_GNUC_PRINTF(4, 0)
 static bool
 finish(Simplifier *s, HloInstr *instr, HloInstr *with, const char *why, va_list args)
 {
@@ -107,12 +100,15 @@ add_part(HloInstr *instr, HloNewInstr what)
 	return part;
 }
 
-HloInstr *
-add_scalar(HloInstr *instr, double number)
+HloNewInstr
+filled_with(HloInstr *instr, double number)
 {
+	HloArena *arena = &instr->computation->module->arena;
 	const HloShape *scalar = hlo_shape_scalar(instr->shape->type);
-	const HloLiteral *literal = hlo_literal_filled(&instr->computation->module->arena, scalar, number);
-	return add_part(instr, (HloNewInstr){ .op = HLO_CONSTANT, .shape = scalar, .literal = literal });
+	const HloLiteral *literal = hlo_literal_filled(arena, scalar, number);
+	HloInstr *constant =
+	    add_part(instr, (HloNewInstr){ .op = HLO_CONSTANT, .shape = scalar, .literal = literal });
+	return broadcast_of(hlo_arena_copy(arena, &constant, sizeof(HloInstr *)), (HloInts){ 0 });
 }
 
 /* An interned attribute's `canonical` points at itself, and so serves as a list of one. */

@@ -19,6 +19,16 @@ typedef struct {
 	bool (*apply)(Simplifier *s, HloInstr *instr);
 } Rule;
 
+/* Rows of a table: the name, the summary, the function, and then the opcodes. */
+#define EXACT_RULE(name, summary, apply, ...)                                                                \
+	{                                                                                                    \
+		{ name, summary, false }, { __VA_ARGS__ }, apply                                             \
+	}
+#define INEXACT_RULE(name, summary, apply, ...)                                                              \
+	{                                                                                                    \
+		{ name, summary, true }, { __VA_ARGS__ }, apply                                              \
+	}
+
 /* The operand, if it has that opcode and may be looked through. */
 HloInstr *operand_of_kind(Simplifier *s, const HloInstr *instr, size_t index, HloOpcode op);
 
@@ -34,7 +44,7 @@ bool become_new(Simplifier *s, HloInstr *instr, HloNewInstr what, const char *wh
 
 /* Parts for become_new, placed before `instr`. */
 HloInstr *add_part(HloInstr *instr, HloNewInstr what);
-HloInstr *add_scalar(HloInstr *instr, double number);
+HloNewInstr filled_with(HloInstr *instr, double number);
 HloNewInstr broadcast_of(HloInstr *const *operand, HloInts dimensions);
 HloNewInstr with_ints(HloOpcode op, HloInstr *const *operand, HloAttrKey key, HloInts values);
 

@@ -1,23 +1,17 @@
 #include "passes/analysis/effects.h"
 
-#include "ir/graph/flaw.h"
 #include "ir/graph/query.h"
-
-typedef struct {
-	bool known;
-	const HloInstr *source;
-} Finding;
 
 struct Effects {
 	bool (*has_effect)(const HloInstr *instr);
-	GArray *findings; /* by computation id */
+	GHashTable *sources; /* from a computation to its answer, which may be NULL */
 };
 
 Effects *
 effects_new_of(bool (*has_effect)(const HloInstr *instr))
 {
 	Effects *effects = g_new(Effects, 1);
-	*effects = (Effects){ has_effect, g_array_new(FALSE, TRUE, sizeof(Finding)) };
+	*effects = (Effects){ has_effect, g_hash_table_new(NULL, NULL) };
 	return effects;
 }
 
@@ -30,9 +24,7 @@ effects_new(void)
 void
 effects_free(Effects *effects)
 {
-	if (!effects)
-		return;
-	g_array_unref(effects->findings);
+	g_hash_table_unref(effects->sources);
 	g_free(effects);
 }
 
@@ -53,26 +45,11 @@ effects_of_instr(Effects *effects, const HloInstr *instr)
 const HloInstr *
 effects_of_computation(Effects *effects, const HloComputation *computation)
 {
-	if (computation->id >= effects->findings->len)
-		g_array_set_size(effects->findings, hlo_module_computation_ids(computation->module));
-	Finding finding = g_array_index(effects->findings, Finding, computation->id);
-	if (finding.known)
-		return finding.source;
-	for (const HloInstr *instr = computation->first; instr && !finding.source; instr = instr->next)
-		finding.source = effects_of_instr(effects, instr);
-	finding.known = true;
-	g_array_index(effects->findings, Finding, computation->id) = finding;
-	return finding.source;
-}
-
-char *
-effects_describe(const HloInstr *instr, const HloInstr *source)
-{
-	const char *effect = hlo_instr_flaw(source) ? "has a fault that :verify warns of"
-	                     : hlo_instr_is_opaque(source)
-	                         ? "has an opcode or attribute that hlosh does not know"
-	                         : "has a side effect";
-	if (source == instr)
-		return g_strdup_printf("it %s", effect);
-	return g_strdup_printf("it runs %%%s, which %s", source->name, effect);
+	void *source = NULL;
+	if (g_hash_table_lookup_extended(effects->sources, computation, NULL, &source))
+		return source;
+	for (const HloInstr *instr = computation->first; instr && !source; instr = instr->next)
+		source = (void *)effects_of_instr(effects, instr);
+	g_hash_table_insert(effects->sources, (void *)computation, source);
+	return source;
 }

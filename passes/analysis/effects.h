@@ -17,8 +17,4 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Effects, effects_free)
 const HloInstr *effects_of_instr(Effects *effects, const HloInstr *instr);
 const HloInstr *effects_of_computation(Effects *effects, const HloComputation *computation);
 
-/* For a reason: "it has a side effect", or "it runs %outfeed, which has a side effect". `source` is what
- * effects_of_instr gave. The caller frees it. */
-char *effects_describe(const HloInstr *instr, const HloInstr *source);
-
 #endif

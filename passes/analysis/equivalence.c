@@ -18,8 +18,6 @@ equivalence_new(void)
 void
 equivalence_free(Equivalence *known)
 {
-	if (!known)
-		return;
 	g_hash_table_unref(known->models);
 	g_free(known->instr_hashes);
 	g_free(known->computation_hashes);
@@ -72,9 +70,7 @@ same_computation(Equivalence *known, HloComputation *a, HloComputation *b)
 	b = model_of(known, b);
 	if (a == b)
 		return true;
-	if (g_strcmp0(a->thread, b->thread) != 0)
-		return false;
-	if (!same_roots(known, a, b))
+	if (g_strcmp0(a->thread, b->thread) != 0 || !same_roots(known, a, b))
 		return false;
 	g_hash_table_insert(known->models, a->position < b->position ? b : a,
 	                    a->position < b->position ? a : b);

@@ -1,6 +1,7 @@
 #include "passes/analysis/storage.h"
 
 #include "ir/graph/query.h"
+#include "passes/core/one_of.h"
 
 /* So that many walks along one long chain stay cheap. */
 enum { MOST_VIEWS_FOLLOWED = 16 };
@@ -23,18 +24,11 @@ moves_nothing(const HloInstr *transpose)
 bool
 storage_is_view(const HloInstr *instr)
 {
-	switch (instr->op) {
-	case HLO_BITCAST:
-	case HLO_OPT_BARRIER:
-	case HLO_DOMAIN:
-	case HLO_ADD_DEPENDENCY: return true;
-	case HLO_TRANSPOSE: return moves_nothing(instr);
-	case HLO_CUSTOM_CALL:
-		return instr->n_operands == 1 &&
-		       (hlo_instr_is_custom_call(instr, "Sharding") ||
-		        hlo_instr_is_custom_call(instr, "xla.sdy.FuncResultSharding"));
-	default: return false;
-	}
+	if (instr->op == HLO_CUSTOM_CALL && instr->n_operands == 1)
+		return hlo_instr_is_custom_call(instr, "Sharding") ||
+		       hlo_instr_is_custom_call(instr, "xla.sdy.FuncResultSharding");
+	return IS_ONE_OF(instr->op, HLO_BITCAST, HLO_OPT_BARRIER, HLO_DOMAIN, HLO_ADD_DEPENDENCY) ||
+	       (instr->op == HLO_TRANSPOSE && moves_nothing(instr));
 }
 
 const HloInstr *

@@ -10,8 +10,7 @@ enum { MOST_INSTRS = 5 * 1000 * 1000 };
 static bool
 needs_own_callee(const HloInstr *instr)
 {
-	return instr->op == HLO_FUSION || instr->op == HLO_CALL || instr->op == HLO_WHILE ||
-	       instr->op == HLO_CONDITIONAL;
+	return IS_ONE_OF(instr->op, HLO_FUSION, HLO_CALL, HLO_WHILE, HLO_CONDITIONAL);
 }
 
 /* Calls that share callees at every level double at every level. */

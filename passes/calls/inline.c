@@ -46,8 +46,7 @@ copy_instr(const HloInstr *instr, HloInstr *before, GHashTable *copies, bool mov
 bool
 is_transfer(const HloInstr *instr)
 {
-	return instr->op == HLO_SEND || instr->op == HLO_SEND_DONE || instr->op == HLO_RECV ||
-	       instr->op == HLO_RECV_DONE;
+	return IS_ONE_OF(instr->op, HLO_SEND, HLO_SEND_DONE, HLO_RECV, HLO_RECV_DONE);
 }
 
 bool

@@ -1,7 +1,6 @@
 #include "passes/core/pass.h"
 
 #include "ir/base/suggest.h"
-#include "ir/verify/verify.h"
 
 #define PASS(name) extern const Pass pass_##name;
 #include "passes/core/passes.def"
@@ -39,20 +38,5 @@ pass_find(const char *name, GError **error)
 	}
 	g_autofree char *advice = suggestion_text(&suggestion, "", ":passes lists them");
 	hlo_set_error(error, "no pass named '%s'; %s", name, advice);
-	return NULL;
-}
-
-Trace *
-pass_run(const Pass *pass, HloModule *module, json_t *inputs, GError **error)
-{
-	g_autoptr(Trace) trace = rewrite_record(pass, module, inputs, error);
-	g_autoptr(GError) fault = NULL;
-	if (!trace || hlo_journal_mark(module) == 0 || hlo_verify_edits(module, 0, &fault))
-		return g_steal_pointer(&trace);
-	hlo_journal_seek(module, 0);
-	hlo_set_error(error,
-	              "%s broke the module and was taken back: %s\nthis is a bug in hlosh; please report it, "
-	              "with the module from :reduce :run %s",
-	              pass->name, fault->message, pass->name);
 	return NULL;
 }

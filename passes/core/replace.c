@@ -22,13 +22,17 @@ is_async_part(const HloInstr *instr)
 }
 
 bool
-require_no_effect(Rewrite *rw, Effects *effects, const HloInstr *instr)
+require_no_effect(Rewrite *rw, const HloInstr *instr, const HloInstr *source)
 {
-	const HloInstr *source = effects_of_instr(effects, instr);
 	if (!source)
 		return true;
-	g_autofree char *why = effects_describe(instr, source);
-	return rewrite_decline(rw, "%s", why);
+	const char *effect = hlo_instr_flaw(source) ? "has a fault that :verify warns of"
+	                     : hlo_instr_is_opaque(source)
+	                         ? "has an opcode or attribute that hlosh does not know"
+	                         : "has a side effect";
+	if (source == instr)
+		return rewrite_decline(rw, "it %s", effect);
+	return rewrite_decline(rw, "it runs %%%s, which %s", source->name, effect);
 }
 
 bool

@@ -11,8 +11,8 @@ const char *why_anchored(const HloInstr *instr);
 /* Half of an asynchronous operation, or an update between the halves. */
 bool is_async_part(const HloInstr *instr);
 
-/* Declines, and is false, if it has a side effect, its callees' included. */
-bool require_no_effect(Rewrite *rw, Effects *effects, const HloInstr *instr);
+/* Declines, and is false, unless `source`, which effects.h found in `instr` or in a callee of it, is NULL. */
+bool require_no_effect(Rewrite *rw, const HloInstr *instr, const HloInstr *source);
 
 /* Declines, and is false, unless `with`, which has the same value, may take over from `old`. */
 bool require_replaceable(Rewrite *rw, const HloInstr *old, const HloInstr *with);

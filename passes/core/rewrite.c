@@ -1,5 +1,6 @@
 #include "passes/core/rewrite.h"
 
+#include "ir/verify/verify.h"
 #include "passes/core/pass.h"
 
 struct Rewrite {
@@ -141,7 +142,8 @@ sweep(Rewrite *rw, bool (*rule)(Rewrite *, HloInstr *), GError **error)
 	return true;
 }
 
-bool
+/* Gives `rule` each instruction in list order, again and again until it takes none. */
+static bool
 rewrite_each(Rewrite *rw, bool (*rule)(Rewrite *, HloInstr *), GError **error)
 {
 	guint earlier_misses = rw->trace->declined->len;
@@ -188,7 +190,7 @@ rewrite_summary(Rewrite *rw, const char *format, ...)
 }
 
 Trace *
-rewrite_record(const Pass *pass, HloModule *module, json_t *inputs, GError **error)
+pass_run(const Pass *pass, HloModule *module, json_t *inputs, GError **error)
 {
 	g_assert(hlo_journal_mark(module) == 0);
 	hlo_journal_reset(module);
@@ -198,9 +200,16 @@ rewrite_record(const Pass *pass, HloModule *module, json_t *inputs, GError **err
 	trace->inputs = inputs ? json_incref(inputs) : json_object();
 	trace->declined = g_array_new(FALSE, FALSE, sizeof(TraceStep));
 	trace->summary = g_string_new(NULL);
-	if (!run(&(Rewrite){ .trace = trace }, pass, error)) {
-		hlo_journal_seek(module, 0);
-		return NULL;
-	}
-	return g_steal_pointer(&trace);
+	bool ok = run(&(Rewrite){ .trace = trace }, pass, error);
+	g_autoptr(GError) fault = NULL;
+	if (ok && (hlo_journal_mark(module) == 0 || hlo_verify_edits(module, 0, &fault)))
+		return g_steal_pointer(&trace);
+	hlo_journal_seek(module, 0);
+	if (ok)
+		hlo_set_error(
+		    error,
+		    "%s broke the module and was taken back: %s\nthis is a bug in hlosh; please report it, "
+		    "with the module from :reduce :run %s",
+		    pass->name, fault->message, pass->name);
+	return NULL;
 }

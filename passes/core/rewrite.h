@@ -5,6 +5,7 @@
 
 #include "ir/graph/edit.h"
 #include "ir/graph/query.h"
+#include "passes/core/one_of.h"
 #include "passes/core/trace.h"
 
 typedef struct Rewrite Rewrite;
@@ -38,16 +39,10 @@ StepNumber rewrite_event(Rewrite *rw, const char *rule, HloInstr *subject, StepN
  * readable. It must not be a parameter or an operand of `with`. */
 void rewrite_replace(Rewrite *rw, HloInstr *old, HloInstr *with);
 
-/* Offers `rule` each instruction in list order, again and again until it takes none. False on Ctrl-C. */
-bool rewrite_each(Rewrite *rw, bool (*rule)(Rewrite *, HloInstr *), GError **error);
-
 /* Runs another pass as part of this one; its steps join this trace. */
 bool rewrite_run_pass(Rewrite *rw, const Pass *pass, GError **error);
 
 /* Adds to the pass's one-line account of its result. */
 void rewrite_summary(Rewrite *rw, const char *format, ...) G_GNUC_PRINTF(2, 3);
-
-/* The bare run beneath pass_run. */
-Trace *rewrite_record(const Pass *pass, HloModule *module, json_t *inputs, GError **error);
 
 #endif

@@ -2,33 +2,25 @@
 
 #include "ir/graph/leaf.h"
 #include "ir/graph/query.h"
+#include "passes/core/one_of.h"
 
 enum { MOST_LEAVES = 1 << 25 };
-
-static bool
-binds_results(const HloInstr *done)
-{
-	const HloShape *started = done->operands[0]->shape;
-	return started->n_elements < 2 || started->elements[1]->n_leaves != done->shape->n_leaves;
-}
 
 /* XLA's layout assignment takes a copy of a tuple as shallow. It gives buffers of their own to both halves
  * of an asynchronous collective, and to a done that binds results. */
 static HloLeaf
 aliased_leaf(HloLeaf leaf)
 {
-	switch (leaf.instr->op) {
-	case HLO_COPY:
-		return hlo_shape_is_tuple(leaf.instr->shape) ? (HloLeaf){ leaf.instr->operands[0], leaf.leaf }
-		                                             : (HloLeaf){ 0 };
-	case HLO_ASYNC_DONE: return binds_results(leaf.instr) ? (HloLeaf){ 0 } : hlo_leaf_aliased(leaf);
-	case HLO_ALL_GATHER_START:
-	case HLO_ALL_GATHER_DONE:
-	case HLO_ALL_REDUCE_DONE:
-	case HLO_COLLECTIVE_PERMUTE_START:
-	case HLO_COLLECTIVE_PERMUTE_DONE: return (HloLeaf){ 0 };
-	default: return hlo_leaf_aliased(leaf);
-	}
+	const HloInstr *instr = leaf.instr;
+	if (instr->op == HLO_COPY && hlo_shape_is_tuple(instr->shape))
+		return (HloLeaf){ instr->operands[0], leaf.leaf };
+	HloLeaf source = hlo_leaf_aliased(leaf);
+	bool is_own = source.instr &&
+	              (IS_ONE_OF(instr->op, HLO_ALL_GATHER_START, HLO_ALL_GATHER_DONE, HLO_ALL_REDUCE_DONE,
+	                         HLO_COLLECTIVE_PERMUTE_START, HLO_COLLECTIVE_PERMUTE_DONE) ||
+	               (instr->op == HLO_ASYNC_DONE &&
+	                source.instr->shape->elements[1]->n_leaves != instr->shape->n_leaves));
+	return is_own ? (HloLeaf){ 0 } : source;
 }
 
 /* Types may differ, as they do in mixed precision; ranks may not. */

@@ -3,6 +3,7 @@
 #include "ir/graph/label.h"
 #include "ir/graph/leaf.h"
 #include "ir/graph/query.h"
+#include "passes/core/one_of.h"
 #include "passes/layout/describe.h"
 #include "passes/layout/state.h"
 
@@ -41,8 +42,7 @@ layout_decision(const Trace *trace, const HloInstr *instr, size_t leaf)
 static bool
 only_hands_over(const LayoutEvent *event)
 {
-	return event->rule == RULE_TO_USE || event->rule == RULE_FROM_USE || event->rule == RULE_RESULT ||
-	       event->rule == RULE_SIGNATURE;
+	return IS_ONE_OF(event->rule, RULE_TO_USE, RULE_FROM_USE, RULE_RESULT, RULE_SIGNATURE);
 }
 
 static bool

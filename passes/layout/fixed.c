@@ -134,15 +134,9 @@ constrain_conditional(Solver *s, HloInstr *conditional)
 bool
 may_bring_constraint(const Solver *s, const HloInstr *instr)
 {
-	switch (instr->op) {
-	case HLO_CALL:
-	case HLO_CONDITIONAL:
-	case HLO_INFEED:
-	case HLO_OUTFEED:
-	case HLO_PARAMETER:
-	case HLO_WHILE: return true;
-	default: return hlo_op_is(instr->op, HLO_OP_COLLECTIVE) || channel_binds(s, instr);
-	}
+	return IS_ONE_OF(instr->op, HLO_CALL, HLO_CONDITIONAL, HLO_INFEED, HLO_OUTFEED, HLO_PARAMETER,
+	                 HLO_WHILE) ||
+	       hlo_op_is(instr->op, HLO_OP_COLLECTIVE) || channel_binds(s, instr);
 }
 
 bool

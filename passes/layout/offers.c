@@ -217,8 +217,7 @@ offer_to_operand(Solver *s, Place place, Offer offer)
 static Offer
 offer_of_choice(const Constraint *choice, Offer why)
 {
-	bool is_written = why.rule == RULE_INFEED || why.rule == RULE_OUTFEED ||
-	                  why.rule == RULE_COLLECTIVE || why.rule == RULE_CUSTOM_CALL;
+	bool is_written = IS_ONE_OF(why.rule, RULE_INFEED, RULE_OUTFEED, RULE_COLLECTIVE, RULE_CUSTOM_CALL);
 	why.layout = is_written ? choice->layout : without_memory_space(choice->layout);
 	why.cause = choice->step;
 	why.hard = true;

@@ -2,6 +2,7 @@
 #include "ir/graph/layout_rules.h"
 #include "ir/graph/query.h"
 #include "ir/types/layout_words.h"
+#include "passes/core/one_of.h"
 #include "passes/layout/describe.h"
 #include "passes/layout/explain.h"
 
@@ -42,18 +43,8 @@ suggest_pin(GPtrArray *remedies, const char *aim, Place place, const char *layou
 }
 
 static void
-suggest_freeing(GPtrArray *remedies, Place place)
+suggest_unpin(GPtrArray *remedies, const char *typed)
 {
-	suggest_pin(remedies,
-	            place.position == AT_RESULT ? "let the result take any layout"
-	                                        : "let the parameter take any layout",
-	            place, "free");
-}
-
-static void
-suggest_unpin(GPtrArray *remedies, const Trace *trace, StepNumber pin)
-{
-	const char *typed = layout_event(trace, pin)->note;
 	propose(remedies, (LayoutProposal){ g_strdup("take back the pin"),
 	                                    g_strndup(typed, strcspn(typed, " ")), NULL });
 }
@@ -71,33 +62,30 @@ advise_on_source(GPtrArray *remedies, const Trace *trace, StepNumber side)
 {
 	StepNumber source = layout_source(trace, side);
 	Place place = place_of_step(trace, source);
+	LayoutRule rule = layout_event(trace, source)->rule;
 	const char *name = place.instr->name;
 	char *advice = NULL;
-	switch (layout_event(trace, source)->rule) {
-	case RULE_ENTRY_LAYOUT: suggest_freeing(remedies, place); return true;
-	case RULE_PIN: suggest_unpin(remedies, trace, source); return true;
-	case RULE_INFEED:
-	case RULE_OUTFEED:
-	case RULE_COLLECTIVE:
-	case RULE_CUSTOM_CALL: advice = g_strdup_printf("declare another layout on %%%s", name); break;
-	case RULE_CPU_GATHER:
-	case RULE_CPU_SCATTER:
+	if (rule == RULE_ENTRY_LAYOUT)
+		suggest_pin(remedies,
+		            place.position == AT_RESULT ? "let the result take any layout"
+		                                        : "let the parameter take any layout",
+		            place, "free");
+	else if (rule == RULE_PIN)
+		suggest_unpin(remedies, layout_event(trace, source)->note);
+	else if (IS_ONE_OF(rule, RULE_INFEED, RULE_OUTFEED, RULE_COLLECTIVE, RULE_CUSTOM_CALL))
+		advice = g_strdup_printf("declare another layout on %%%s", name);
+	else if (rule == RULE_CPU_GATHER || rule == RULE_CPU_SCATTER)
 		advice = g_strdup_printf(
 		    "shard so that %%%s works along the dimension that the other side has most major", name);
-		break;
-	case RULE_CPU_DOT:
-	case RULE_CPU_CONVOLUTION:
-	case RULE_CPU_TOPK:
+	else if (IS_ONE_OF(rule, RULE_CPU_DOT, RULE_CPU_CONVOLUTION, RULE_CPU_TOPK))
 		advice = g_strdup_printf(
 		    "order the program's dimensions so that %%%s needs no transposed data", name);
-		break;
-	case RULE_OTHER_MODULE:
+	else if (rule == RULE_OTHER_MODULE)
 		advice = g_strdup("give the channel another layout in the module that decided it");
-		break;
-	case RULE_GUIDE: return true;
-	default: return false;
-	}
-	propose(remedies, (LayoutProposal){ .advice = advice });
+	else
+		return rule == RULE_GUIDE;
+	if (advice)
+		propose(remedies, (LayoutProposal){ .advice = advice });
 	return true;
 }
 

@@ -1,9 +1,7 @@
 /* Grows groups from a join's operands toward their own operands, until each ends or one cannot be joined. */
 #include "passes/loops/concat_groups.h"
 
-#include "passes/loops/concat_marks.h"
 #include "passes/loops/concat_search.h"
-#include "passes/loops/state.h"
 
 enum { NAMES_SHOWN = 4 };
 

@@ -2,7 +2,7 @@
 #ifndef HLOSH_PASSES_LOOPS_CONCAT_GROUPS_H
 #define HLOSH_PASSES_LOOPS_CONCAT_GROUPS_H
 
-#include "passes/core/rewrite.h"
+#include "passes/loops/state.h"
 
 /* Where pieces are joined: along a dimension that they have, or stacked along a new one. */
 typedef struct {
@@ -57,5 +57,19 @@ bool concat_stays_scalar(const HloInstr *member, size_t index);
 
 /* "%a, %b and 3 more". The caller frees it. */
 char *concat_names(HloInstr *const *pieces, size_t count);
+
+/* concat_rewrite.c: carries out a plan, in steps that each keep the loop's meaning. The loop must have its
+ * body and condition to itself. The pieces' old state elements are left unchanging and unread, for
+ * simplify-while-loops to drop. */
+void concat_rewrite(Rewrite *rw, ConcatPlan *plan);
+
+/* concat_marks.c remembers the groups in the trace, so that pictures can show them at any step. */
+
+/* The group formed in the trace's last step; or was given up in it. */
+void concat_mark_formed(Trace *trace, const Group *group);
+void concat_mark_dropped(Trace *trace, const Group *group);
+
+/* For Pass.mark. */
+bool concat_mark(const Trace *trace, const HloInstr *instr, GString *group, GString *text);
 
 #endif

@@ -1,7 +1,6 @@
 /* What kinds of instruction can be done on the joined array, and how the join dimension passes through each.
  */
 #include "passes/loops/concat_search.h"
-#include "passes/loops/state.h"
 
 bool
 search_refuse(Search *search, const char *why, ...)

@@ -1,4 +1,4 @@
-#include "passes/loops/concat_marks.h"
+#include "passes/loops/concat_groups.h"
 
 /* An instruction joins another group only after its last was given up. */
 typedef struct Membership Membership;

@@ -1,9 +1,7 @@
 /* While-loop concat code motion, after XLA's pass of that name: a loop that joins several arrays on each
  * iteration carries the joined array instead. This file picks the loops and cleans up. */
 #include "passes/core/pass.h"
-#include "passes/loops/concat_marks.h"
-#include "passes/loops/concat_rewrite.h"
-#include "passes/loops/state.h"
+#include "passes/loops/concat_groups.h"
 
 extern const Pass pass_dce, pass_simplify_while_loops, pass_tuple_simplifier;
 
@@ -18,8 +16,7 @@ work_of(const HloComputation *body)
 {
 	Work work = { 0 };
 	HLO_EACH_INSTR (instr, body) {
-		if (instr->op == HLO_PARAMETER || instr->op == HLO_CONSTANT || instr->op == HLO_TUPLE ||
-		    instr->op == HLO_GET_TUPLE_ELEMENT)
+		if (IS_ONE_OF(instr->op, HLO_PARAMETER, HLO_CONSTANT, HLO_TUPLE, HLO_GET_TUPLE_ELEMENT))
 			continue;
 		work.instrs++;
 		work.bytes += instr->op == HLO_RESHAPE ? 0 : (double)instr->shape->bytes;

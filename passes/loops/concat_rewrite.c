@@ -3,10 +3,9 @@
  * 2. Each group is done once on the whole, and outside readers of its members take slices.
  * 3. The candidates read the joined values.
  * 4. The new state elements take the joined results, and the pieces go. */
-#include "passes/loops/concat_rewrite.h"
+#include "passes/loops/concat_groups.h"
 
 #include "ir/text/read.h"
-#include "passes/loops/state.h"
 
 typedef struct {
 	Rewrite *rw;

@@ -35,19 +35,9 @@ standing_of(const Motion *motion, const HloInstr *instr)
 static bool
 is_cheap_kind(const HloInstr *instr)
 {
-	switch (instr->op) {
-	case HLO_BITCAST:
-	case HLO_BROADCAST:
-	case HLO_CONSTANT:
-	case HLO_IOTA:
-	case HLO_RESHAPE:
-	case HLO_REVERSE:
-	case HLO_SLICE:
-	case HLO_TRANSPOSE:
-	case HLO_GET_TUPLE_ELEMENT:
-	case HLO_TUPLE: return true;
-	default: return hlo_instr_is_custom_call(instr, "Sharding");
-	}
+	return hlo_instr_is_custom_call(instr, "Sharding") ||
+	       IS_ONE_OF(instr->op, HLO_BITCAST, HLO_BROADCAST, HLO_CONSTANT, HLO_IOTA, HLO_RESHAPE,
+	                 HLO_REVERSE, HLO_SLICE, HLO_TRANSPOSE, HLO_GET_TUPLE_ELEMENT, HLO_TUPLE);
 }
 
 static bool
@@ -72,7 +62,7 @@ require_movable(const Motion *motion, HloInstr *instr)
 	const char *anchor = why_anchored(instr);
 	if (anchor)
 		return rewrite_decline(rw, "%s", anchor);
-	if (!require_no_effect(rw, motion->effects, instr))
+	if (!require_no_effect(rw, instr, effects_of_instr(motion->effects, instr)))
 		return false;
 	if (is_async_part(instr) || instr->shape->type == HLO_TOKEN_TYPE)
 		return rewrite_decline(rw, "it orders other operations");

@@ -20,12 +20,6 @@ finishes_carried_transfer(const HloComputation *body)
 	return false;
 }
 
-static HloInstr *
-part_of(HloInstr *tuple, size_t part, HloInstr *before)
-{
-	return tuple->op == HLO_TUPLE ? tuple->operands[part] : add_element_access(tuple, part, before);
-}
-
 /* `access` reads a nested element, whose parts now stand from `first_part` on. */
 static void
 read_parts(HloInstr *access, size_t first_part)
@@ -67,7 +61,7 @@ append_parts(HloInstr *loop, size_t *first_parts)
 		for (size_t part = 0; part < loop->shape->elements[i]->n_elements &&
 		                      hlo_shape_is_tuple(loop->shape->elements[i]);
 		     part++) {
-			HloInstr *initial = part_of(state_initial(loop, i), part, loop->operands[0]);
+			HloInstr *initial = tuple_part(state_initial(loop, i), part, loop->operands[0]);
 			if (sharded && !hlo_instr_sharding(initial))
 				return false;
 			g_ptr_array_add(initials, initial);
@@ -82,7 +76,7 @@ update_parts(HloInstr *loop, size_t element, size_t first_part)
 	HloInstr *root = loop->called[HLO_WHILE_BODY]->root, *next = root->operands[element];
 	for (size_t part = 0; part < next->shape->n_elements; part++) {
 		HloInstr *unchanged = root->operands[first_part + part];
-		hlo_set_operand(root, first_part + part, part_of(next, part, root));
+		hlo_set_operand(root, first_part + part, tuple_part(next, part, root));
 		hlo_remove(unchanged);
 	}
 }
@@ -100,8 +94,8 @@ move_to_parts(Effects *effects, HloInstr *loop, const HloShape *state, const siz
 		for (size_t at = first_parts[i]; at < first_parts[i] + state->elements[i]->n_elements; at++)
 			g_array_append_val(order, at);
 	}
-	for (int place = 0; place < STATE_PLACES; place++) {
-		g_autoptr(GPtrArray) accesses = hlo_instr_users(state_holder(loop, place));
+	for (int place = 0; place < N_STATE_HOLDERS; place++) {
+		g_autoptr(GPtrArray) accesses = hlo_instr_users(state_at(loop, place));
 		for (guint i = 0; i < accesses->len; i++) {
 			size_t element = element_index(accesses->pdata[i]);
 			if (element < state->n_elements && hlo_shape_is_tuple(state->elements[element]))

@@ -80,8 +80,8 @@ merge_repeated_elements(Rewrite *rw, Effects *effects, HloInstr *loop)
 		return false;
 
 	state_unpack(loop);
-	for (int place = 0; place < STATE_PLACES; place++) {
-		const HloInstr *holder = state_holder(loop, place);
+	for (int place = 0; place < N_STATE_HOLDERS; place++) {
+		const HloInstr *holder = state_at(loop, place);
 		for (size_t i = 0; i < holder->n_uses; i++) {
 			HloInstr *access = holder->uses[i].user;
 			int64_t model = (int64_t)models[element_index(access)];
@@ -139,8 +139,8 @@ remove_constant_elements(Rewrite *rw, Effects *effects, HloInstr *loop)
 		return false;
 
 	state_unpack(loop);
-	for (int place = 0; place < STATE_PLACES; place++)
-		read_constants(loop, state_holder(loop, place), constant);
+	for (int place = 0; place < N_STATE_HOLDERS; place++)
+		read_constants(loop, state_at(loop, place), constant);
 	g_autofree char *which = drop_elements(effects, loop, constant);
 	return rewrite_done(rw, "the constant in %s never changes, so its readers take it directly", which);
 }

@@ -6,21 +6,12 @@
 #include "passes/loops/rules.h"
 
 static bool
-require_no_effect_in(Rewrite *rw, Effects *effects, const HloInstr *loop, const HloComputation *part)
-{
-	const HloInstr *source = effects_of_computation(effects, part);
-	if (!source)
-		return true;
-	g_autofree char *why = effects_describe(loop, source);
-	return rewrite_decline(rw, "%s", why);
-}
-
-static bool
 skip_loop(Rewrite *rw, Effects *effects, HloInstr *loop)
 {
 	HloInstr *initial = loop->operands[0];
 	rewrite_begin(rw, "never-runs", loop);
-	if (!require_no_effect_in(rw, effects, loop, loop->called[HLO_WHILE_CONDITION]) ||
+	if (!require_no_effect(rw, loop,
+	                       effects_of_computation(effects, loop->called[HLO_WHILE_CONDITION])) ||
 	    !require_forwardable(rw, loop, initial))
 		return false;
 	/* Its body's effects never happen, so they do not keep it. */
@@ -35,7 +26,8 @@ unroll_loop(Rewrite *rw, Effects *effects, HloInstr *loop)
 {
 	HloComputation *body = loop->called[HLO_WHILE_BODY];
 	rewrite_begin(rw, "runs-once", loop);
-	if (!require_no_effect(rw, effects, loop) || !require_inlinable(rw, loop, body))
+	if (!require_no_effect(rw, loop, effects_of_instr(effects, loop)) ||
+	    !require_inlinable(rw, loop, body))
 		return false;
 	inline_computation(loop, body);
 	return rewrite_done(rw, "it runs exactly once, so the instructions of %%%s take its place",

@@ -22,25 +22,16 @@ find_loops(Rewrite *rw)
 	return loops;
 }
 
-/* The holders, then the two tuples that make the state. */
-enum { FIRST_STATE = STATE_PLACES, NEXT_STATE, N_CARRIERS };
-
-static HloInstr *
-carrier(HloInstr *loop, int which)
+HloInstr *
+state_at(HloInstr *loop, StatePlace place)
 {
-	switch (which) {
+	switch (place) {
 	case STATE_IN_BODY: return loop->called[HLO_WHILE_BODY]->parameters[0];
 	case STATE_IN_CONDITION: return loop->called[HLO_WHILE_CONDITION]->parameters[0];
 	case FIRST_STATE: return loop->operands[0];
 	case NEXT_STATE: return loop->called[HLO_WHILE_BODY]->root;
 	default: return loop;
 	}
-}
-
-HloInstr *
-state_holder(HloInstr *loop, StatePlace place)
-{
-	return carrier(loop, place);
 }
 
 bool
@@ -110,14 +101,14 @@ has_anchored_access(const HloInstr *holder)
 const char *
 why_state_is_fixed(HloInstr *loop)
 {
-	for (int which = 0; which < N_CARRIERS; which++) {
-		const HloInstr *instr = carrier(loop, which);
+	for (int place = 0; place < N_STATE_PLACES; place++) {
+		const HloInstr *instr = state_at(loop, place);
 		if (hlo_instr_is_opaque(instr) || instr->pinned)
 			return "an opcode or attribute that hlosh does not know concerns its state";
-		if (which < STATE_PLACES && has_anchored_access(instr))
+		if (place < N_STATE_HOLDERS && has_anchored_access(instr))
 			return "control dependencies or unknown attributes hold a read of its state in place";
-		if (which >= STATE_PLACES && hlo_instr_has_control_edges(instr) && instr->op == HLO_TUPLE &&
-		    !is_own_tuple(instr))
+		if (place >= N_STATE_HOLDERS && hlo_instr_has_control_edges(instr) &&
+		    instr->op == HLO_TUPLE && !is_own_tuple(instr))
 			return "control dependencies order the packing of its state";
 	}
 	const char *why = why_computation_is_fixed(loop->called[HLO_WHILE_BODY]);
@@ -162,6 +153,12 @@ replace_access(HloInstr *access, HloInstr *with)
 	hlo_remove(access);
 }
 
+HloInstr *
+tuple_part(HloInstr *tuple, size_t part, HloInstr *before)
+{
+	return tuple->op == HLO_TUPLE ? tuple->operands[part] : add_element_access(tuple, part, before);
+}
+
 /* A tuple instruction of the same value. */
 static HloInstr *
 repack(HloInstr *value, HloInstr *before)
@@ -169,8 +166,7 @@ repack(HloInstr *value, HloInstr *before)
 	size_t count = value->shape->n_elements;
 	g_autofree HloInstr **elements = g_new(HloInstr *, count);
 	for (size_t i = 0; i < count; i++)
-		elements[i] =
-		    value->op == HLO_TUPLE ? value->operands[i] : add_element_access(value, i, before);
+		elements[i] = tuple_part(value, i, before);
 	return hlo_add(value->computation, before,
 	               &(HloNewInstr){ .op = HLO_TUPLE,
 	                               .shape = value->shape,
@@ -201,9 +197,9 @@ void
 state_unpack(HloInstr *loop)
 {
 	state_own_computations(loop);
-	for (int place = 0; place < STATE_PLACES; place++)
-		unpack_holder(carrier(loop, place));
-	HloInstr *first = carrier(loop, FIRST_STATE), *next = carrier(loop, NEXT_STATE);
+	for (int place = 0; place < N_STATE_HOLDERS; place++)
+		unpack_holder(state_at(loop, place));
+	HloInstr *first = state_at(loop, FIRST_STATE), *next = state_at(loop, NEXT_STATE);
 	if (!is_own_tuple(first))
 		hlo_set_operand(loop, 0, repack(first, loop));
 	if (!is_own_tuple(next))
@@ -213,8 +209,8 @@ state_unpack(HloInstr *loop)
 bool
 state_is_sharded(HloInstr *loop)
 {
-	for (int which = 0; which < N_CARRIERS; which++)
-		if (hlo_instr_sharding(carrier(loop, which)))
+	for (int place = 0; place < N_STATE_PLACES; place++)
+		if (hlo_instr_sharding(state_at(loop, place)))
 			return true;
 	return false;
 }
@@ -263,14 +259,14 @@ state_append(HloInstr *loop, HloInstr *const *initials, size_t count)
 		if (n_parts > HLO_MAX_LEAVES || initials[i]->shape->depth >= HLO_MAX_NESTING)
 			return false;
 	}
-	for (int which = 0; which < N_CARRIERS; which++)
-		set_elements(carrier(loop, which), NULL, old_size, initials, count);
-	append_operands(carrier(loop, FIRST_STATE), initials, count);
+	for (int place = 0; place < N_STATE_PLACES; place++)
+		set_elements(state_at(loop, place), NULL, old_size, initials, count);
+	append_operands(state_at(loop, FIRST_STATE), initials, count);
 
-	HloInstr *root = carrier(loop, NEXT_STATE);
+	HloInstr *root = state_at(loop, NEXT_STATE);
 	g_autofree HloInstr **accesses = g_new(HloInstr *, count);
 	for (size_t i = 0; i < count; i++)
-		accesses[i] = add_element_access(carrier(loop, STATE_IN_BODY), old_size + i, root);
+		accesses[i] = add_element_access(state_at(loop, STATE_IN_BODY), old_size + i, root);
 	append_operands(root, accesses, count);
 	return true;
 }
@@ -328,12 +324,12 @@ state_keep(Effects *effects, HloInstr *loop, const size_t *elements, size_t coun
 		new_index[elements[i]] = (int64_t)i;
 
 	g_autoptr(GPtrArray) former = g_ptr_array_new();
-	keep_operands(carrier(loop, FIRST_STATE), elements, count, former);
-	keep_operands(carrier(loop, NEXT_STATE), elements, count, former);
-	for (int place = 0; place < STATE_PLACES; place++)
-		renumber_accesses(carrier(loop, place), new_index, former);
-	for (int which = 0; which < N_CARRIERS; which++)
-		set_elements(carrier(loop, which), elements, count, NULL, 0);
+	keep_operands(state_at(loop, FIRST_STATE), elements, count, former);
+	keep_operands(state_at(loop, NEXT_STATE), elements, count, former);
+	for (int place = 0; place < N_STATE_HOLDERS; place++)
+		renumber_accesses(state_at(loop, place), new_index, former);
+	for (int place = 0; place < N_STATE_PLACES; place++)
+		set_elements(state_at(loop, place), elements, count, NULL, 0);
 	for (guint i = 0; i < former->len; i++)
 		remove_unused(effects, former->pdata[i]);
 }

@@ -9,10 +9,19 @@
  * has no elements to speak of: it is declined and left out. */
 GPtrArray *find_loops(Rewrite *rw);
 
-/* The three values from which get-tuple-elements read the state. */
-typedef enum { STATE_IN_BODY, STATE_IN_CONDITION, STATE_AFTER_LOOP, STATE_PLACES } StatePlace;
+/* The instructions that have the state's shape. Get-tuple-elements read the first three, its holders; the
+ * other two make it. */
+typedef enum {
+	STATE_IN_BODY,
+	STATE_IN_CONDITION,
+	STATE_AFTER_LOOP,
+	FIRST_STATE,
+	NEXT_STATE,
+	N_STATE_PLACES
+} StatePlace;
+enum { N_STATE_HOLDERS = FIRST_STATE };
 
-HloInstr *state_holder(HloInstr *loop, StatePlace place);
+HloInstr *state_at(HloInstr *loop, StatePlace place);
 
 static inline size_t
 state_size(const HloInstr *loop)
@@ -57,6 +66,9 @@ void state_keep(Effects *effects, HloInstr *loop, const size_t *elements, size_t
 
 /* A new get-tuple-element, before `before` or at the end, with its part of the tuple's sharding. */
 HloInstr *add_element_access(HloInstr *tuple, size_t element, HloInstr *before);
+
+/* The operand of a tuple instruction, or else such a get-tuple-element. */
+HloInstr *tuple_part(HloInstr *tuple, size_t part, HloInstr *before);
 
 /* Points the users of `access` at `with`, and removes it. */
 void replace_access(HloInstr *access, HloInstr *with);

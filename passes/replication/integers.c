@@ -2,6 +2,7 @@
 
 #include "ir/graph/query.h"
 #include "ir/types/element.h"
+#include "passes/core/one_of.h"
 
 enum {
 	MOST_PER_DEVICE = 8, /* elements of a value that differs between devices */
@@ -165,17 +166,11 @@ is_plain_integer_array(const HloShape *shape)
 static bool
 only_moves_elements(const HloInstr *instr, const Integers *const *operands)
 {
-	switch (instr->op) {
-	case HLO_RESHAPE: return instr->shape->count == instr->operands[0]->shape->count;
-	case HLO_BITCAST:
-	case HLO_BROADCAST:
-	case HLO_DYNAMIC_SLICE:
-	case HLO_REVERSE:
-	case HLO_SLICE:
-	case HLO_TRANSPOSE:
-		return operands[0]->count == 1 && instr->shape->type == instr->operands[0]->shape->type;
-	default: return false;
-	}
+	if (instr->op == HLO_RESHAPE)
+		return instr->shape->count == instr->operands[0]->shape->count;
+	return IS_ONE_OF(instr->op, HLO_BITCAST, HLO_BROADCAST, HLO_DYNAMIC_SLICE, HLO_REVERSE, HLO_SLICE,
+	                 HLO_TRANSPOSE) &&
+	       operands[0]->count == 1 && instr->shape->type == instr->operands[0]->shape->type;
 }
 
 static bool

@@ -3,6 +3,7 @@
 
 #include "ir/graph/leaf.h"
 #include "ir/graph/query.h"
+#include "passes/core/one_of.h"
 
 /* Each result of a tuple all-to-all reads every operand. */
 enum { MOST_ALL_TO_ALL_OPERANDS = 512 };
@@ -67,8 +68,8 @@ wire_all_operands(Wiring *wiring, const HloInstr *instr)
 bool
 runs_callees(const HloInstr *instr)
 {
-	bool is_call = instr->op == HLO_CALL || instr->op == HLO_FUSION || instr->op == HLO_WHILE ||
-	               instr->op == HLO_CONDITIONAL || instr->op == HLO_ASYNC_START;
+	bool is_call =
+	    IS_ONE_OF(instr->op, HLO_CALL, HLO_FUSION, HLO_WHILE, HLO_CONDITIONAL, HLO_ASYNC_START);
 	return is_call && !hlo_instr_is_opaque(instr);
 }
 

@@ -84,7 +84,7 @@ require_foldable(const Folding *folding, const HloInstr *instr)
 	if (is_async_part(instr) || instr->op == HLO_OPT_BARRIER || instr->op == HLO_DOMAIN ||
 	    instr->op == HLO_CUSTOM_CALL)
 		return rewrite_decline(folding->rw, "it means more to the compiler than its value");
-	return require_no_effect(folding->rw, folding->effects, instr) &&
+	return require_no_effect(folding->rw, instr, effects_of_instr(folding->effects, instr)) &&
 	       require_worth_folding(folding, instr);
 }
 
@@ -144,18 +144,9 @@ holds_complex_not_finite(const HloLiteral *value)
 static bool
 mixes_complex_parts(const HloInstr *instr)
 {
-	switch (instr->op) {
-	case HLO_MULTIPLY:
-	case HLO_DIVIDE:
-	case HLO_ABS:
-	case HLO_SIGN:
-	case HLO_DOT:
-	case HLO_CONVOLUTION:
-	case HLO_FFT:
-	case HLO_CHOLESKY:
-	case HLO_TRIANGULAR_SOLVE: return true;
-	default: return instr->n_called || hlo_op_is(instr->op, HLO_OP_TRANSCENDENTAL);
-	}
+	return instr->n_called || hlo_op_is(instr->op, HLO_OP_TRANSCENDENTAL) ||
+	       IS_ONE_OF(instr->op, HLO_MULTIPLY, HLO_DIVIDE, HLO_ABS, HLO_SIGN, HLO_DOT, HLO_CONVOLUTION,
+	                 HLO_FFT, HLO_CHOLESKY, HLO_TRIANGULAR_SOLVE);
 }
 
 /* Why backends may give another value than the evaluator's, or NULL. */

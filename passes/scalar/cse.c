@@ -7,7 +7,6 @@
 #include "passes/analysis/equivalence.h"
 #include "passes/core/pass.h"
 #include "passes/core/replace.h"
-#include "passes/scalar/cse_explain.h"
 #include "passes/scalar/fusion_trim.h"
 
 typedef struct {
@@ -73,8 +72,7 @@ are_twins(const Cse *cse, const HloInstr *a, const HloInstr *b)
 static bool
 is_pure_source(const HloInstr *instr)
 {
-	return instr->op == HLO_CONSTANT || instr->op == HLO_IOTA || instr->op == HLO_REPLICA_ID ||
-	       instr->op == HLO_PARTITION_ID;
+	return IS_ONE_OF(instr->op, HLO_CONSTANT, HLO_IOTA, HLO_REPLICA_ID, HLO_PARTITION_ID);
 }
 
 /* The done that is all that reads a start, if that is free to go; or NULL. */
@@ -273,10 +271,67 @@ eliminate_common_subexpressions(Rewrite *rw, GError **error)
 	return true;
 }
 
+/* Among the instructions of its opcode, the one that shares most of its operands. */
+static const HloInstr *
+nearest_relative(const HloInstr *instr)
+{
+	const HloInstr *nearest = NULL;
+	size_t most_shared = 0;
+	HLO_EACH_INSTR (other, instr->computation) {
+		if (other == instr || other->op != instr->op || other->n_operands != instr->n_operands)
+			continue;
+		size_t shared = 0;
+		for (size_t i = 0; i < instr->n_operands; i++)
+			shared += other->operands[i] == instr->operands[i];
+		if (shared > most_shared) {
+			most_shared = shared;
+			nearest = other;
+		}
+	}
+	return nearest;
+}
+
+static const char *
+differing_attribute(const HloInstr *a, const HloInstr *b)
+{
+	for (size_t i = 0; i < a->attrs.n; i++) {
+		const HloAttr *attr = a->attrs.at[i];
+		if (!hlo_attr_only_annotates(attr->key) &&
+		    !hlo_attr_equal(attr, hlo_instr_attr(b, attr->key)))
+			return hlo_attr_name(attr);
+	}
+	return NULL;
+}
+
+/* How it differs from the instruction of its computation that is most like it. */
+static char *
+explain(const HloInstr *instr)
+{
+	const HloInstr *other = nearest_relative(instr);
+	if (!other)
+		return g_strdup_printf("no other %s in %%%s has the same %s", hlo_instr_opcode_name(instr),
+		                       instr->computation->name, instr->n_operands ? "operands" : "value");
+	for (size_t i = 0; i < instr->n_operands; i++)
+		if (instr->operands[i] != other->operands[i])
+			return g_strdup_printf("the nearest is %%%s, whose operand %zu is %%%s, not %%%s",
+			                       other->name, i, other->operands[i]->name,
+			                       instr->operands[i]->name);
+	const char *difference = differing_attribute(instr, other);
+	if (!difference)
+		difference = differing_attribute(other, instr);
+	if (!difference && !hlo_shape_equal_with_layout(instr->shape, other->shape))
+		difference = hlo_shape_compatible(instr->shape, other->shape) ? "layout" : "shape";
+	if (difference)
+		return g_strdup_printf("the nearest is %%%s, which differs in its %s", other->name,
+		                       difference);
+	return g_strdup_printf("the nearest is %%%s, which %s", other->name,
+	                       instr->n_called ? "calls something else, or must stay" : "must stay");
+}
+
 const Pass pass_cse = {
 	.name = "cse",
 	.summary = "Merge instructions that compute the same value",
 	.run = eliminate_common_subexpressions,
 	.describe = describe_merge,
-	.explain = cse_explain,
+	.explain = explain,
 };

@@ -16,15 +16,6 @@ is_unread(const HloInstr *instr)
 	return instr->n_uses == 0 && !hlo_instr_is_root(instr) && instr->op != HLO_PARAMETER;
 }
 
-static bool
-require_removable(const Dce *dce, const HloInstr *instr)
-{
-	const char *anchor = why_anchored(instr);
-	if (anchor)
-		return rewrite_decline(dce->rw, "%s", anchor);
-	return require_no_effect(dce->rw, dce->effects, instr);
-}
-
 /* A start without its done is not valid, so the parts go in one step. */
 static bool
 remove_async(const Dce *dce, HloInstr *done)
@@ -44,7 +35,9 @@ static bool
 remove_instr(const Dce *dce, HloInstr *instr)
 {
 	rewrite_begin(dce->rw, "unused", instr);
-	if (!require_removable(dce, instr))
+	if (why_anchored(instr))
+		return rewrite_decline(dce->rw, "%s", why_anchored(instr));
+	if (!require_no_effect(dce->rw, instr, effects_of_instr(dce->effects, instr)))
 		return false;
 	if (hlo_op_is(instr->op, HLO_OP_FINISHES))
 		return remove_async(dce, instr);

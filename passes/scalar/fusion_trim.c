@@ -110,7 +110,8 @@ fusion_trim_outputs(Rewrite *rw, Effects *effects, HloInstr *fusion)
 	    (n_read == 1 && has_sharded_user(fusion)))
 		return rewrite_decline(rw, "its outputs have shardings");
 	/* An effect could not leave the body, and a body may hold nothing that its root does not need. */
-	if (!require_free_signature(rw, fusion) || !require_no_effect(rw, effects, fusion))
+	if (!require_free_signature(rw, fusion) ||
+	    !require_no_effect(rw, fusion, effects_of_instr(effects, fusion)))
 		return false;
 	if (n_read == 1)
 		keep_one_output(rw, fusion);

@@ -4,6 +4,7 @@
 #include "ir/verify/infer.h"
 #include "passes/analysis/cost/rules.h"
 #include "passes/analysis/storage.h"
+#include "passes/core/one_of.h"
 
 enum {
 	FLOPS_PER_MULTIPLY_ADD = 2,
@@ -12,7 +13,8 @@ enum {
 	MOST_ROWS_COUNTED = 1 << 16,
 };
 
-double
+/* Of all its arrays. */
+static double
 element_count(const HloShape *shape)
 {
 	double count = (double)MAX(shape->count, 0);
@@ -208,16 +210,13 @@ elementwise_arithmetic(const HloInstr *instr)
 Arithmetic
 arithmetic_of(const HloInstr *instr)
 {
+	if (IS_ONE_OF(instr->op, HLO_DOT, HLO_SCALED_DOT, HLO_RAGGED_DOT, HLO_CONVOLUTION, HLO_FFT,
+	              HLO_CHOLESKY, HLO_TRIANGULAR_SOLVE, HLO_REDUCE_WINDOW, HLO_SELECT_AND_SCATTER))
+		return checked_arithmetic(instr);
+	if (IS_ONE_OF(instr->op, HLO_TOPK, HLO_SCAN, HLO_BATCH_NORM_TRAINING, HLO_BATCH_NORM_INFERENCE,
+	              HLO_BATCH_NORM_GRAD))
+		return (Arithmetic){ .gap = "an opcode without a formula" };
 	switch (instr->op) {
-	case HLO_DOT:
-	case HLO_SCALED_DOT:
-	case HLO_RAGGED_DOT:
-	case HLO_CONVOLUTION:
-	case HLO_FFT:
-	case HLO_CHOLESKY:
-	case HLO_TRIANGULAR_SOLVE:
-	case HLO_REDUCE_WINDOW:
-	case HLO_SELECT_AND_SCATTER: return checked_arithmetic(instr);
 	case HLO_MAP: return (Arithmetic){ .applications = { result_elements(instr) } };
 	case HLO_REDUCE:
 		return (Arithmetic){ .applications = {
@@ -232,11 +231,6 @@ arithmetic_of(const HloInstr *instr)
 	case HLO_ALL_REDUCE_START: return (Arithmetic){ .flops = element_count(instr->shape) };
 	case HLO_RNG:
 	case HLO_RNG_BIT_GENERATOR: return (Arithmetic){ .transcendentals = element_count(instr->shape) };
-	case HLO_TOPK:
-	case HLO_SCAN:
-	case HLO_BATCH_NORM_TRAINING:
-	case HLO_BATCH_NORM_INFERENCE:
-	case HLO_BATCH_NORM_GRAD: return (Arithmetic){ .gap = "an opcode without a formula" };
 	case HLO_CUSTOM_CALL: return (Arithmetic){ .gap = storage_is_view(instr) ? NULL : "a custom call" };
 	case HLO_UNKNOWN: return (Arithmetic){ .gap = "an unknown opcode" };
 	default: return elementwise_arithmetic(instr);

@@ -13,9 +13,6 @@ typedef struct {
 /* For any instruction but control flow and fusions. */
 Arithmetic arithmetic_of(const HloInstr *instr);
 
-/* Of all its arrays. */
-double element_count(const HloShape *shape);
-
 /* Read and written, by any instruction but control flow. */
 double bytes_accessed(const HloInstr *instr);
 

@@ -3,6 +3,7 @@
 #include "ir/graph/query.h"
 #include "passes/analysis/cost/rules.h"
 #include "passes/analysis/storage.h"
+#include "passes/core/one_of.h"
 
 static double
 size_of(const HloInstr *instr)
@@ -72,18 +73,14 @@ bytes_accessed(const HloInstr *instr)
 		return 0;
 	if (takes_part_of_operand(instr))
 		return 2 * size_of(instr) + operand_bytes(instr, 1);
-	switch (instr->op) {
-	case HLO_PARAMETER:
-	case HLO_CONSTANT:
-	case HLO_TUPLE:
-	case HLO_GET_TUPLE_ELEMENT:
-	case HLO_SEND_DONE:
-	case HLO_RECV_DONE: return 0;
+	if (IS_ONE_OF(instr->op, HLO_PARAMETER, HLO_CONSTANT, HLO_TUPLE, HLO_GET_TUPLE_ELEMENT, HLO_SEND_DONE,
+	              HLO_RECV_DONE))
+		return 0;
 	/* Their results hold the operand as well as what they write. */
-	case HLO_ALL_GATHER_START:
-	case HLO_COLLECTIVE_PERMUTE_START:
-	case HLO_COPY_START:
-	case HLO_SEND: return size_of(instr);
+	if (IS_ONE_OF(instr->op, HLO_ALL_GATHER_START, HLO_COLLECTIVE_PERMUTE_START, HLO_COPY_START,
+	              HLO_SEND))
+		return size_of(instr);
+	switch (instr->op) {
 	case HLO_DYNAMIC_UPDATE_SLICE: return update_bytes(instr) + operand_bytes(instr, 1);
 	case HLO_SCATTER: return 2 * update_bytes(instr) + operand_bytes(instr, instr->n_operands / 2);
 	case HLO_FUSION: return fusion_bytes(instr->called[0]);
