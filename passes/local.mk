@@ -50,6 +50,7 @@ libhlosh_a_SOURCES += \
 	passes/layout/buffers.c \
 	passes/layout/buffers.h \
 	passes/layout/channels.c \
+	passes/layout/constraints.c \
 	passes/layout/convert.c \
 	passes/layout/cpu.c \
 	passes/layout/describe.c \
@@ -61,7 +62,6 @@ libhlosh_a_SOURCES += \
 	passes/layout/guide.c \
 	passes/layout/inputs.h \
 	passes/layout/layout_assignment.c \
-	passes/layout/offers.c \
 	passes/layout/orders.c \
 	passes/layout/pins.c \
 	passes/layout/propagate.c \

@@ -3,18 +3,18 @@
 #include "ir/base/suggest.h"
 #include "passes/algsimp/rule.h"
 
-extern const Rule identity_rules[], logic_rules[], conversion_rules[], reshape_rules[], broadcast_rules[],
-    slice_rules[], join_rules[], reduce_rules[];
+extern const AlgsimpRule identity_rules[], logic_rules[], conversion_rules[], reshape_rules[],
+    broadcast_rules[], slice_rules[], join_rules[], reduce_rules[];
 
 /* An instruction meets the rules in this order. Each topic ends at a rule without a name. */
-static const Rule *const topics[] = { identity_rules,  logic_rules, conversion_rules, reshape_rules,
-	                              broadcast_rules, slice_rules, join_rules,       reduce_rules };
+static const AlgsimpRule *const topics[] = { identity_rules,  logic_rules, conversion_rules, reshape_rules,
+	                                     broadcast_rules, slice_rules, join_rules,       reduce_rules };
 
-static const Rule *
+static const AlgsimpRule *
 rule_at(size_t position)
 {
 	for (size_t topic = 0; topic < G_N_ELEMENTS(topics); topic++)
-		for (const Rule *rule = topics[topic]; rule->about.name; rule++)
+		for (const AlgsimpRule *rule = topics[topic]; rule->about.name; rule++)
 			if (position-- == 0)
 				return rule;
 	return NULL;
@@ -23,17 +23,17 @@ rule_at(size_t position)
 static const PassRule *
 describe_rule(size_t position)
 {
-	const Rule *rule = rule_at(position);
+	const AlgsimpRule *rule = rule_at(position);
 	return rule ? &rule->about : NULL;
 }
 
 typedef struct {
-	const Rule *rule;
+	const AlgsimpRule *rule;
 	const char *held_back;
-} Choice;
+} RuleChoice;
 
 static bool
-looks_at(const Rule *rule, HloOpcode op)
+looks_at(const AlgsimpRule *rule, HloOpcode op)
 {
 	for (const HloOpcode *own = rule->ops; *own != HLO_UNKNOWN; own++)
 		if (*own == op)
@@ -81,10 +81,10 @@ choose_rules(const Rewrite *rw, GArray *choices, GError **error)
 {
 	g_auto(GStrv) only = named_rules(rw, "only", error);
 	g_auto(GStrv) skipped = only ? named_rules(rw, "skip", error) : NULL;
-	const Rule *rule;
+	const AlgsimpRule *rule;
 	for (size_t position = 0; skipped && (rule = rule_at(position)); position++) {
-		Choice choice = { rule, why_held_back(rw, &rule->about, (const char *const *)only,
-			                              (const char *const *)skipped) };
+		RuleChoice choice = { rule, why_held_back(rw, &rule->about, (const char *const *)only,
+			                                  (const char *const *)skipped) };
 		g_array_append_val(choices, choice);
 	}
 	return skipped != NULL;
@@ -105,10 +105,10 @@ static bool
 simplify(Simplifier *s, const GArray *choices, HloInstr *instr)
 {
 	for (guint i = 0; i < choices->len; i++) {
-		const Choice *choice = &g_array_index(choices, Choice, i);
+		const RuleChoice *choice = &g_array_index(choices, RuleChoice, i);
 		if (!looks_at(choice->rule, instr->op))
 			continue;
-		s->held_back = why_anchored(instr) ? why_anchored(instr) : choice->held_back;
+		s->held_back = why_must_stay(instr) ? why_must_stay(instr) : choice->held_back;
 		rewrite_begin(s->rw, choice->rule->about.name, instr);
 		if (choice->rule->apply(s, instr))
 			return true;
@@ -151,7 +151,7 @@ find_wrapped_bodies(const HloModule *module)
 static bool
 run_algsimp(Rewrite *rw, GError **error)
 {
-	g_autoptr(GArray) choices = g_array_new(FALSE, FALSE, sizeof(Choice));
+	g_autoptr(GArray) choices = g_array_new(FALSE, FALSE, sizeof(RuleChoice));
 	if (!choose_rules(rw, choices, error))
 		return false;
 	g_autoptr(Effects) effects = effects_new();
@@ -172,7 +172,7 @@ explain(const HloInstr *instr)
 	if (wrapped[instr->computation->id])
 		return g_strdup("it is in the body of a fusion or of an asynchronous operation");
 	g_autoptr(GString) tried = g_string_new(NULL);
-	const Rule *rule;
+	const AlgsimpRule *rule;
 	for (size_t position = 0; (rule = rule_at(position)); position++)
 		if (looks_at(rule, instr->op))
 			g_string_append_printf(tried, "%s%s", tried->len ? ", " : "", rule->about.name);

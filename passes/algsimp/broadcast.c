@@ -96,7 +96,7 @@ sliced_broadcast(Simplifier *s, HloInstr *instr)
 	                  "it cuts only the dimensions that %%%s added", inner->name);
 }
 
-const Rule broadcast_rules[] = {
+const AlgsimpRule broadcast_rules[] = {
 	EXACT_RULE("moved-scalar", "a broadcast scalar that is reshaped or reversed is a broadcast",
 	           moved_scalar, HLO_RESHAPE, HLO_REVERSE),
 	EXACT_RULE("broadcast-chain", "a broadcast or transpose of a broadcast is one broadcast",

@@ -93,7 +93,7 @@ excess_precision(Simplifier *s, HloInstr *instr)
 	       become(s, instr, inner->operands[0], "it converts back what %%%s rounded", inner->name);
 }
 
-const Rule conversion_rules[] = {
+const AlgsimpRule conversion_rules[] = {
 	EXACT_RULE("same-shape",
 	           "a copy, convert, bitcast or reshape to the same shape and layout is its operand",
 	           same_shape, HLO_COPY, HLO_CONVERT, HLO_BITCAST, HLO_BITCAST_CONVERT, HLO_RESHAPE),

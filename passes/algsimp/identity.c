@@ -171,7 +171,7 @@ part_of_complex(Simplifier *s, HloInstr *instr)
 	return part && become(s, instr, part, "that part of %%%s is %%%s", inner->name, part->name);
 }
 
-const Rule identity_rules[] = {
+const AlgsimpRule identity_rules[] = {
 	EXACT_RULE("add-zero", "x + 0 and x - 0 are x; for floats x + -0", add_zero, HLO_ADD, HLO_SUBTRACT),
 	INEXACT_RULE("add-positive-zero", "x + 0 is x, although -0 + 0 is 0", add_positive_zero, HLO_ADD),
 	EXACT_RULE("times-one", "x * 1, x / 1 and x to the power 1 are x", times_one, HLO_MULTIPLY,

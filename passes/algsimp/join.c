@@ -36,7 +36,7 @@ is_private_join(const HloInstr *piece, const HloInstr *user)
 {
 	return piece->op == HLO_CONCATENATE && piece->n_uses == 1 && !hlo_instr_is_root(piece) &&
 	       piece->shape->type == user->shape->type &&
-	       hlo_ints_equal(dimensions_of(piece), dimensions_of(user)) && !why_anchored(piece) &&
+	       hlo_ints_equal(dimensions_of(piece), dimensions_of(user)) && !why_must_stay(piece) &&
 	       !hlo_instr_sharding(piece);
 }
 
@@ -129,7 +129,7 @@ pad_chain(Simplifier *s, HloInstr *instr)
 	return become_new(s, instr, what, "%%%s pads with the same value", inner->name);
 }
 
-const Rule join_rules[] = {
+const AlgsimpRule join_rules[] = {
 	EXACT_RULE("one-piece", "a concatenate of one piece is that piece", one_piece, HLO_CONCATENATE),
 	EXACT_RULE("empty-pieces", "a concatenate needs no empty pieces", empty_pieces, HLO_CONCATENATE),
 	EXACT_RULE("rejoined-slices", "the slices of an array, joined in order, are that array",

@@ -44,7 +44,7 @@ select_known(Simplifier *s, HloInstr *instr)
 	if (instr->operands[1] == instr->operands[2])
 		return become(s, instr, instr->operands[1], "either way it gives %%%s",
 		              instr->operands[1]->name);
-	if (!filling_of(choice))
+	if (!splat_of(choice))
 		return false;
 	bool truth = is_filled_with(choice, 1);
 	HloInstr *chosen = instr->operands[truth ? 1 : 2];
@@ -81,7 +81,7 @@ element_of_tuple(Simplifier *s, HloInstr *instr)
 	       become(s, instr, element, "that element of %%%s is %%%s", tuple->name, element->name);
 }
 
-const Rule logic_rules[] = {
+const AlgsimpRule logic_rules[] = {
 	EXACT_RULE("with-zero", "x or 0, x xor 0 and a shift by 0 are x; x and 0 is 0", with_zero, HLO_AND,
 	           HLO_OR, HLO_XOR, HLO_SHIFT_LEFT, HLO_SHIFT_RIGHT_ARITHMETIC, HLO_SHIFT_RIGHT_LOGICAL),
 	EXACT_RULE("with-true", "x and true is x; x or true is true", with_true, HLO_AND, HLO_OR),

@@ -110,7 +110,7 @@ sort_one(Simplifier *s, HloInstr *instr)
 	       become(s, instr, instr->operands[0], "there is at most one element to sort");
 }
 
-const Rule reduce_rules[] = {
+const AlgsimpRule reduce_rules[] = {
 	EXACT_RULE("reduce-one", "a reduce of one element from a neutral start is a reshape", reduce_one,
 	           HLO_REDUCE),
 	INEXACT_RULE("sum-of-one", "a sum of one element and 0 is a reshape, although -0 + 0 is 0",

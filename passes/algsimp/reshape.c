@@ -95,7 +95,7 @@ transposed_iota(Simplifier *s, HloInstr *instr)
 	    "%%%s can count along dimension %" PRId64 " of this shape at once", inner->name, dim);
 }
 
-const Rule reshape_rules[] = {
+const AlgsimpRule reshape_rules[] = {
 	EXACT_RULE("reshape-chain", "two reshapes are one", reshape_chain, HLO_RESHAPE),
 	EXACT_RULE("transpose-chain", "two transposes are one", transpose_chain, HLO_TRANSPOSE),
 	EXACT_RULE("only-reshapes", "a transpose or broadcast that keeps the elements in order is a reshape",

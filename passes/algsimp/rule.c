@@ -4,7 +4,7 @@
 
 #include "ir/types/element.h"
 
-enum { LONGEST_FILLING_CHAIN = 4 };
+enum { LONGEST_SPLAT_CHAIN = 4 };
 
 HloInstr *
 operand_of_kind(Simplifier *s, const HloInstr *instr, size_t index, HloOpcode op)
@@ -18,22 +18,22 @@ operand_of_kind(Simplifier *s, const HloInstr *instr, size_t index, HloOpcode op
 	    IS_ONE_OF(op, HLO_CONVERT, HLO_BITCAST_CONVERT, HLO_BITCAST, HLO_COMPLEX, HLO_TUPLE);
 	if (input->dynamic || (input->type != operand->shape->type && !changes_type))
 		return NULL;
-	const char *anchor = why_anchored(operand);
-	if (!anchor && op != HLO_TUPLE && hlo_instr_sharding(operand) &&
+	const char *must_stay = why_must_stay(operand);
+	if (!must_stay && op != HLO_TUPLE && hlo_instr_sharding(operand) &&
 	    !hlo_sharding_equal(hlo_instr_sharding(operand), hlo_instr_sharding(instr)))
-		anchor = "it has a sharding of its own";
-	if (anchor && !s->held_back)
+		must_stay = "it has a sharding of its own";
+	if (must_stay && !s->held_back)
 		s->held_back = hlo_arena_printf(&rewrite_trace(s->rw)->arena, "%%%s cannot be bypassed: %s",
-		                                operand->name, anchor);
+		                                operand->name, must_stay);
 	return operand;
 }
 
 const HloLiteral *
-filling_of(const HloInstr *value)
+splat_of(const HloInstr *value)
 {
 	HloType type = value->shape->type;
 	for (int hops = 0;
-	     hops < LONGEST_FILLING_CHAIN && (value->op == HLO_BROADCAST || value->op == HLO_RESHAPE); hops++)
+	     hops < LONGEST_SPLAT_CHAIN && (value->op == HLO_BROADCAST || value->op == HLO_RESHAPE); hops++)
 		value = value->operands[0];
 	if (value->op != HLO_CONSTANT || value->literal->elided || value->shape->type != type ||
 	    value->shape->count < 1)
@@ -46,7 +46,7 @@ filling_of(const HloInstr *value)
 bool
 is_filled_with(const HloInstr *value, double number)
 {
-	const HloLiteral *filling = hlo_type_is_complex(value->shape->type) ? NULL : filling_of(value);
+	const HloLiteral *filling = hlo_type_is_complex(value->shape->type) ? NULL : splat_of(value);
 	if (!filling)
 		return false;
 	double element = hlo_element_double(value->shape->type, filling->data, 0);

@@ -17,7 +17,7 @@ typedef struct {
 	PassRule about;
 	HloOpcode ops[8]; /* those that it looks at; ends at HLO_UNKNOWN */
 	bool (*apply)(Simplifier *s, HloInstr *instr);
-} Rule;
+} AlgsimpRule;
 
 /* Rows of a table: the name, the summary, the function, and then the opcodes. */
 #define EXACT_RULE(name, summary, apply, ...)                                                                \
@@ -33,7 +33,7 @@ typedef struct {
 HloInstr *operand_of_kind(Simplifier *s, const HloInstr *instr, size_t index, HloOpcode op);
 
 /* The constant scalar, or splat, that fills `value` through broadcasts and reshapes; or NULL. */
-const HloLiteral *filling_of(const HloInstr *value);
+const HloLiteral *splat_of(const HloInstr *value);
 /* Every element is this number. Zeros of the two signs differ. */
 bool is_filled_with(const HloInstr *value, double number);
 

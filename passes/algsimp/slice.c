@@ -5,16 +5,16 @@
 /* The attribute's numbers for one dimension. */
 typedef struct {
 	int64_t start, limit, stride;
-} Range;
+} SliceRange;
 
 typedef struct {
-	Range at[HLO_MAX_RANK];
-} Ranges;
+	SliceRange at[HLO_MAX_RANK];
+} SliceRanges;
 
-static Ranges
+static SliceRanges
 ranges_of(const HloInstr *slice)
 {
-	Ranges ranges = { 0 };
+	SliceRanges ranges = { 0 };
 	HloInts numbers = hlo_instr_ints(slice, HLO_ATTR_SLICE);
 	memcpy(ranges.at, numbers.at, numbers.n * sizeof(int64_t));
 	return ranges;
@@ -22,11 +22,11 @@ ranges_of(const HloInstr *slice)
 
 /* Each limit follows from the result's size. */
 static HloNewInstr
-slice_of(HloInstr *const *operand, Ranges ranges, const HloShape *result)
+slice_of(HloInstr *const *operand, SliceRanges ranges, const HloShape *result)
 {
 	int64_t numbers[3 * HLO_MAX_RANK];
 	for (size_t d = 0; d < result->rank; d++) {
-		Range range = ranges.at[d];
+		SliceRange range = ranges.at[d];
 		numbers[3 * d] = range.start;
 		numbers[3 * d + 1] = range.start + (result->dims[d] - 1) * range.stride + 1;
 		numbers[3 * d + 2] = range.stride;
@@ -48,7 +48,7 @@ slice_chain(Simplifier *s, HloInstr *instr)
 	const HloInstr *inner = instr->shape->count ? operand_of_kind(s, instr, 0, HLO_SLICE) : NULL;
 	if (!inner)
 		return false;
-	Ranges ranges = ranges_of(instr), first = ranges_of(inner);
+	SliceRanges ranges = ranges_of(instr), first = ranges_of(inner);
 	for (size_t d = 0; d < instr->shape->rank; d++) {
 		ranges.at[d].start = first.at[d].start + ranges.at[d].start * first.at[d].stride;
 		ranges.at[d].stride =
@@ -64,9 +64,9 @@ slice_of_join(Simplifier *s, HloInstr *instr)
 	const HloInstr *join = instr->shape->count ? operand_of_kind(s, instr, 0, HLO_CONCATENATE) : NULL;
 	if (!join)
 		return false;
-	Ranges ranges = ranges_of(instr);
+	SliceRanges ranges = ranges_of(instr);
 	int64_t dim = dimensions_of(join).at[0];
-	Range *range = &ranges.at[dim];
+	SliceRange *range = &ranges.at[dim];
 	HloInstr *const *piece = join->operands;
 	for (; range->start >= (*piece)->shape->dims[dim]; piece++)
 		range->start -= (*piece)->shape->dims[dim];
@@ -83,7 +83,7 @@ slice_of_pad(Simplifier *s, HloInstr *instr)
 	const HloInstr *pad = instr->shape->count ? operand_of_kind(s, instr, 0, HLO_PAD) : NULL;
 	if (!pad || pad->operands[1]->shape->type != pad->shape->type)
 		return false;
-	Ranges ranges = ranges_of(instr);
+	SliceRanges ranges = ranges_of(instr);
 	const int64_t *padding = hlo_instr_ints(pad, HLO_ATTR_PADDING).at;
 	bool within = true, beside = false;
 	for (size_t d = 0; d < instr->shape->rank; d++, padding += 3) {
@@ -108,17 +108,17 @@ constant_start(Simplifier *s, HloInstr *instr)
 	const HloShape *input = instr->operands[0]->shape;
 	if (instr->n_operands != 1 + input->rank || instr->shape->count == 0)
 		return false;
-	Ranges ranges = { 0 };
+	SliceRanges ranges = { 0 };
 	for (size_t d = 0; d < input->rank; d++) {
 		const HloInstr *index = instr->operands[1 + d];
-		const HloLiteral *known = filling_of(index);
+		const HloLiteral *known = splat_of(index);
 		int64_t room = input->dims[d] - instr->shape->dims[d];
 		if (index->shape->rank || (room && !known))
 			return false;
 		int64_t start = room ? hlo_element_int(index->shape->type, known->data, 0) : 0;
 		if (start < 0 && index->shape->type == HLO_U64_TYPE)
 			start = room;
-		ranges.at[d] = (Range){ .start = CLAMP(start, 0, room), .stride = 1 };
+		ranges.at[d] = (SliceRange){ .start = CLAMP(start, 0, room), .stride = 1 };
 	}
 	return become_new(s, instr, slice_of(instr->operands, ranges, instr->shape), "its start is known");
 }
@@ -150,7 +150,7 @@ write_back(Simplifier *s, HloInstr *instr)
 	       become(s, instr, instr->operands[0], "it writes back what %%%s read there", slice->name);
 }
 
-const Rule slice_rules[] = {
+const AlgsimpRule slice_rules[] = {
 	EXACT_RULE("whole-slice", "a slice or an update of the whole is that value", whole_slice, HLO_SLICE,
 	           HLO_DYNAMIC_SLICE, HLO_DYNAMIC_UPDATE_SLICE),
 	EXACT_RULE("slice-chain", "two slices are one", slice_chain, HLO_SLICE),

@@ -7,28 +7,28 @@ typedef struct {
 	HloInstr *instr;
 	bool entered;
 	guint previous; /* in the queue */
-} Visit;
+} PathVisit;
 
 typedef struct {
 	GArray *queue;
 	guint at;
 	uint8_t *seen;    /* by id: a bit for each value of `entered` */
 	CallGraph *calls; /* NULL while the search stays in one computation */
-} Search;
+} PathSearch;
 
 static void
-reach(Search *search, HloInstr *instr, bool entered)
+reach(PathSearch *search, HloInstr *instr, bool entered)
 {
 	uint8_t bit = entered ? 2 : 1;
 	if (search->seen[instr->id] & bit)
 		return;
 	search->seen[instr->id] |= bit;
-	Visit visit = { instr, entered, search->at };
+	PathVisit visit = { instr, entered, search->at };
 	g_array_append_val(search->queue, visit);
 }
 
 static void
-enter_callees(Search *search, HloUse use)
+enter_callees(PathSearch *search, HloUse use)
 {
 	const HloInstr *user = use.user;
 	for (size_t i = 0; i < user->n_called; i++) {
@@ -48,7 +48,7 @@ enter_callees(Search *search, HloUse use)
 }
 
 static void
-expand(Search *search, Visit visit)
+expand(PathSearch *search, PathVisit visit)
 {
 	const HloInstr *instr = visit.instr;
 	for (size_t i = 0; i < instr->n_uses; i++) {
@@ -66,9 +66,9 @@ expand(Search *search, Visit visit)
 }
 
 static GPtrArray *
-trace_back(const Search *search)
+trace_back(const PathSearch *search)
 {
-	const Visit *visits = (const Visit *)search->queue->data;
+	const PathVisit *visits = (const PathVisit *)search->queue->data;
 	guint length = 1;
 	for (guint at = search->at; at > 0; at = visits[at].previous)
 		length++;
@@ -83,12 +83,12 @@ GPtrArray *
 path_between(HloInstr *from, HloInstr *to)
 {
 	const HloModule *module = from->computation->module;
-	g_autoptr(GArray) queue = g_array_new(false, false, sizeof(Visit));
+	g_autoptr(GArray) queue = g_array_new(false, false, sizeof(PathVisit));
 	g_autofree uint8_t *seen = g_new0(uint8_t, hlo_module_instr_ids(module));
 	g_autoptr(CallGraph) calls = from->computation == to->computation ? NULL : call_graph_new(module);
-	Search search = { queue, 0, seen, calls };
+	PathSearch search = { queue, 0, seen, calls };
 	for (reach(&search, from, false); search.at < queue->len; search.at++) {
-		Visit visit = g_array_index(queue, Visit, search.at);
+		PathVisit visit = g_array_index(queue, PathVisit, search.at);
 		if (visit.instr == to)
 			return trace_back(&search);
 		expand(&search, visit);

@@ -2,7 +2,7 @@
 #include "ir/graph/flaw.h"
 
 const char *
-why_anchored(const HloInstr *instr)
+why_must_stay(const HloInstr *instr)
 {
 	if (hlo_instr_has_control_edges(instr))
 		return "control dependencies order it";
@@ -54,9 +54,9 @@ shardings_conflict(const HloInstr *a, const HloInstr *b)
 static bool
 require_stand_in(Rewrite *rw, const HloInstr *old, const HloInstr *with, bool any_layout)
 {
-	const char *anchor = why_anchored(old);
-	if (anchor)
-		return rewrite_decline(rw, "%s", anchor);
+	const char *must_stay = why_must_stay(old);
+	if (must_stay)
+		return rewrite_decline(rw, "%s", must_stay);
 	if (!hlo_shape_compatible(old->shape, with->shape))
 		return rewrite_decline(rw, "%%%s has another shape", with->name);
 	if (!any_layout && !hlo_shape_equal_with_layout(old->shape, with->shape))
@@ -95,7 +95,7 @@ is_unused(Effects *effects, const HloInstr *instr)
 {
 	if (instr->removed || instr->n_uses || hlo_instr_is_root(instr) || instr->op == HLO_PARAMETER)
 		return false;
-	return !why_anchored(instr) && !is_async_part(instr) && !effects_of_instr(effects, instr);
+	return !why_must_stay(instr) && !is_async_part(instr) && !effects_of_instr(effects, instr);
 }
 
 void

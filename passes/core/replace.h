@@ -6,7 +6,7 @@
 #include "passes/core/rewrite.h"
 
 /* Why it may not be moved or removed whatever it computes, as in "control dependencies order it"; or NULL. */
-const char *why_anchored(const HloInstr *instr);
+const char *why_must_stay(const HloInstr *instr);
 
 /* Half of an asynchronous operation, or an update between the halves. */
 bool is_async_part(const HloInstr *instr);

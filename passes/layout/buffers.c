@@ -30,7 +30,7 @@ share(const Buffers *buffers, HloLeaf leaf, HloLeaf source)
 	if (!source.instr || source.leaf >= source.instr->shape->n_leaves)
 		return;
 	InstrBuffers *own = &buffers->instrs[leaf.instr->id];
-	Buffer *buffer = buffer_behind(buffers, source.instr, source.leaf);
+	LogicalBuffer *buffer = buffer_behind(buffers, source.instr, source.leaf);
 	const HloShape *shape = hlo_shape_leaf(leaf.instr->shape, leaf.leaf);
 	if (shape->rank == buffer->shape->rank &&
 	    hlo_shape_is_array(shape) == hlo_shape_is_array(buffer->shape)) {
@@ -60,7 +60,7 @@ share_aliased_outputs(const Buffers *buffers, const HloInstr *fusion)
 static void
 add_instr(Buffers *buffers, HloInstr *instr, HloArena *arena)
 {
-	Buffer **leaves = hlo_arena_new(arena, Buffer *, MAX(instr->shape->n_leaves, 1));
+	LogicalBuffer **leaves = hlo_arena_new(arena, LogicalBuffer *, MAX(instr->shape->n_leaves, 1));
 	buffers->instrs[instr->id].leaves = leaves;
 	if (instr->op == HLO_FUSION)
 		share_aliased_outputs(buffers, instr);
@@ -68,9 +68,10 @@ add_instr(Buffers *buffers, HloInstr *instr, HloArena *arena)
 		share(buffers, (HloLeaf){ instr, leaf }, aliased_leaf((HloLeaf){ instr, leaf }));
 		if (leaves[leaf])
 			continue;
-		leaves[leaf] = hlo_arena_new(arena, Buffer, 1);
-		*leaves[leaf] =
-		    (Buffer){ .creator = instr, .shape = hlo_shape_leaf(instr->shape, leaf), .leaf = leaf };
+		leaves[leaf] = hlo_arena_new(arena, LogicalBuffer, 1);
+		*leaves[leaf] = (LogicalBuffer){ .creator = instr,
+			                         .shape = hlo_shape_leaf(instr->shape, leaf),
+			                         .leaf = leaf };
 	}
 }
 
@@ -89,7 +90,7 @@ buffers_add_computation(Buffers *buffers, const HloComputation *computation, Hlo
 	HLO_EACH_INSTR_REVERSED (instr, computation) {
 		if (!is_ordered(instr->shape))
 			continue;
-		Buffer *buffer = buffer_behind(buffers, instr, 0);
+		LogicalBuffer *buffer = buffer_behind(buffers, instr, 0);
 		buffers->instrs[instr->id].next_holder = buffer->first_holder;
 		buffer->first_holder = instr;
 	}
@@ -97,11 +98,11 @@ buffers_add_computation(Buffers *buffers, const HloComputation *computation, Hlo
 }
 
 bool
-buffers_forwards(const Buffers *buffers, const HloInstr *user, size_t position)
+buffers_user_aliases(const Buffers *buffers, const HloInstr *user, size_t position)
 {
 	if (!buffers->instrs[user->id].aliases)
 		return false;
-	const Buffer *given =
+	const LogicalBuffer *given =
 	    user->op == HLO_FUSION ? buffer_behind(buffers, user->operands[position], 0) : NULL;
 	for (size_t leaf = 0; given && leaf < user->shape->n_leaves; leaf++)
 		if (buffer_behind(buffers, user, leaf) == given)

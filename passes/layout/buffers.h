@@ -9,7 +9,7 @@ typedef struct {
 	const HloLayout *layout; /* NULL while there is none */
 	StepNumber step;         /* that first gave it this order */
 	int8_t priority;
-	bool hard, lazy;
+	bool mandatory, lazy;
 	bool locked; /* by a pin or a channel: nothing replaces it */
 } Constraint;
 
@@ -21,12 +21,12 @@ typedef struct {
 	uint32_t leaf;
 	uint32_t n_replaced; /* how often its constraint was, in this round */
 	StepNumber latest;   /* that recorded or replaced its constraint, in any round */
-} Buffer;
+} LogicalBuffer;
 
 typedef struct {
-	Buffer **leaves;       /* NULL if the instruction was not added */
-	HloInstr *next_holder; /* of the same buffer */
-	bool aliases;          /* some leaf is an operand's buffer */
+	LogicalBuffer **leaves; /* NULL if the instruction was not added */
+	HloInstr *next_holder;  /* of the same buffer */
+	bool aliases;           /* some leaf is an operand's buffer */
 } InstrBuffers;
 
 typedef struct {
@@ -45,14 +45,14 @@ buffers_cover(const Buffers *buffers, const HloInstr *instr)
 	return instr->id < buffers->n_ids && buffers->instrs[instr->id].leaves;
 }
 
-static inline Buffer *
+static inline LogicalBuffer *
 buffer_behind(const Buffers *buffers, const HloInstr *instr, size_t leaf)
 {
 	return buffers->instrs[instr->id].leaves[leaf];
 }
 
 /* The user's result aliases this operand, which is an array. */
-bool buffers_forwards(const Buffers *buffers, const HloInstr *user, size_t position);
+bool buffers_user_aliases(const Buffers *buffers, const HloInstr *user, size_t position);
 
 /* An array with more than one possible order. */
 static inline bool

@@ -6,20 +6,20 @@
 #include "passes/layout/solver.h"
 
 static bool
-is_spmd(const Solver *s)
+is_spmd(const LayoutSolver *s)
 {
 	return hlo_module_partition_count(s->module) > 1;
 }
 
 /* Every device runs each all-reduce of an SPMD module, so two of them never talk to each other. */
 bool
-channel_binds(const Solver *s, const HloInstr *instr)
+channel_binds(const LayoutSolver *s, const HloInstr *instr)
 {
 	return hlo_instr_is_channel_end(instr) && (hlo_instr_is_transfer(instr) || !is_spmd(s));
 }
 
 static Channel *
-add_channel(Solver *s, Channel channel)
+add_channel(LayoutSolver *s, Channel channel)
 {
 	HloArena *arena = &rewrite_trace(s->rw)->arena;
 	channel.steps = hlo_arena_new(arena, StepNumber, channel.shape->n_leaves);
@@ -29,7 +29,7 @@ add_channel(Solver *s, Channel channel)
 }
 
 bool
-read_channel_table(Solver *s, GError **error)
+read_channel_table(LayoutSolver *s, GError **error)
 {
 	const char *text = rewrite_input(s->rw, LAYOUT_CHANNELS);
 	json_auto_t *table = text ? json_loads(text, 0, NULL) : NULL;
@@ -69,7 +69,7 @@ can_carry(const Channel *channel, const HloShape *payload)
 }
 
 static void
-report_misfit(Solver *s, const Channel *channel, const HloInstr *end)
+report_misfit(LayoutSolver *s, const Channel *channel, const HloInstr *end)
 {
 	if (s->failure || is_spmd(s))
 		return;
@@ -82,23 +82,23 @@ report_misfit(Solver *s, const Channel *channel, const HloInstr *end)
 }
 
 static void
-lock_leaf(Solver *s, HloInstr *end, uint32_t leaf, Offer offer)
+lock_leaf(LayoutSolver *s, HloInstr *end, uint32_t leaf, LayoutRequest request)
 {
-	Buffer *buffer = buffer_behind(s->buffers, end, leaf);
+	LogicalBuffer *buffer = buffer_behind(s->buffers, end, leaf);
 	const Constraint *held = &buffer->constraint;
 	bool is_constrained = hlo_instr_flag(end, HLO_ATTR_CONSTRAIN_LAYOUT);
-	if (is_constrained && held->layout && held->layout->bare != offer.layout->bare) {
-		solver_clash(s, held->step, solver_mention(s, place_of_buffer(buffer), offer, 0));
+	if (is_constrained && held->layout && held->layout->bare != request.layout->bare) {
+		solver_clash(s, held->step, solver_mention(s, place_of_buffer(buffer), request, 0));
 		return;
 	}
-	offer_to_buffer(s, buffer, offer);
+	constrain_buffer(s, buffer, request);
 	if (!hlo_instr_is_transfer(end) && leaf < end->n_operands &&
-	    end->operands[leaf]->shape->rank == offer.layout->rank)
-		offer_to_operand(s, place_of_operand(end, leaf), offer);
+	    end->operands[leaf]->shape->rank == request.layout->rank)
+		constrain_operand(s, place_of_operand(end, leaf), request);
 }
 
 void
-constrain_channel_end(Solver *s, HloInstr *end)
+constrain_channel_end(LayoutSolver *s, HloInstr *end)
 {
 	const Channel *channel = channel_binds(s, end) ? layout_channel(s->record, end) : NULL;
 	if (!channel)
@@ -111,29 +111,30 @@ constrain_channel_end(Solver *s, HloInstr *end)
 		const HloShape *carried = hlo_shape_leaf(channel->shape, leaf);
 		if (!is_ordered(carried))
 			continue;
-		Offer offer = { .layout = carried->layout, .hard = true, .locked = true };
+		LayoutRequest request = { .layout = carried->layout, .mandatory = true, .locked = true };
 		if (!channel->steps[leaf]) {
-			offer.rule = RULE_OTHER_MODULE;
-			offer.note = solver_note(s, "%s", channel->origin);
-			channel->steps[leaf] = solver_mention(s, (Place){ end, AT_CHANNEL, leaf }, offer, 0);
+			request.rule = RULE_OTHER_MODULE;
+			request.note = solver_note(s, "%s", channel->origin);
+			channel->steps[leaf] =
+			    solver_mention(s, (LayoutPlace){ end, AT_CHANNEL, leaf }, request, 0);
 		}
-		offer.rule = RULE_CHANNEL;
-		offer.note = solver_note(s, "%" PRId64, channel->id);
-		offer.cause = channel->steps[leaf];
-		lock_leaf(s, end, leaf, offer);
+		request.rule = RULE_CHANNEL;
+		request.note = solver_note(s, "%" PRId64, channel->id);
+		request.cause = channel->steps[leaf];
+		lock_leaf(s, end, leaf, request);
 	}
 }
 
 /* Enters the layouts that an end has now, unless its channel has an entry or a leaf is undecided. */
 void
-decide_channel(Solver *s, HloInstr *end)
+decide_channel(LayoutSolver *s, HloInstr *end)
 {
 	if (!channel_binds(s, end) || layout_channel(s->record, end))
 		return;
 	const HloShape *payload = hlo_channel_payload(end);
-	Constraint *leaves = choices_of_shape(s, payload->plain);
+	Constraint *leaves = layouts_of_shape(s, payload->plain);
 	for (size_t leaf = 0; leaf < payload->n_leaves; leaf++) {
-		const Buffer *buffer = buffer_behind(s->buffers, end, leaf);
+		const LogicalBuffer *buffer = buffer_behind(s->buffers, end, leaf);
 		if (!is_ordered(buffer->shape))
 			continue;
 		if (!buffer->constraint.layout)
@@ -142,21 +143,21 @@ decide_channel(Solver *s, HloInstr *end)
 	}
 	Channel *channel = add_channel(s, (Channel){ .id = hlo_instr_int(end, HLO_ATTR_CHANNEL_ID, 0),
 	                                             .is_transfer = hlo_instr_is_transfer(end),
-	                                             .shape = shape_with_choices(payload, leaves),
+	                                             .shape = shape_with_layouts(payload, leaves),
 	                                             .decider = end });
 	for (uint32_t leaf = 0; leaf < payload->n_leaves; leaf++)
 		if (leaves[leaf].step)
 			channel->steps[leaf] =
-			    solver_mention(s, (Place){ end, AT_CHANNEL, leaf },
-			                   (Offer){ .layout = leaves[leaf].layout,
-			                            .rule = RULE_DECIDES_CHANNEL,
-			                            .cause = leaves[leaf].step,
-			                            .note = solver_note(s, "%" PRId64, channel->id) },
+			    solver_mention(s, (LayoutPlace){ end, AT_CHANNEL, leaf },
+			                   (LayoutRequest){ .layout = leaves[leaf].layout,
+			                                    .rule = RULE_DECIDES_CHANNEL,
+			                                    .cause = leaves[leaf].step,
+			                                    .note = solver_note(s, "%" PRId64, channel->id) },
 			                   0);
 }
 
 void
-record_channels(Solver *s)
+record_channels(LayoutSolver *s)
 {
 	for (size_t i = 0; s->scope->has_channels && i < s->scope->orders.n; i++)
 		if (s->scope->orders.post[i]->op != HLO_SEND)
@@ -164,10 +165,10 @@ record_channels(Solver *s)
 }
 
 void
-record_lone_sends(Solver *s)
+record_lone_sends(LayoutSolver *s)
 {
 	for (guint i = 0; i < s->computations->len; i++) {
-		const Scope *scope = scope_of(s, s->computations->pdata[i]);
+		const LayoutScope *scope = scope_of(s, s->computations->pdata[i]);
 		for (size_t at = 0; scope->has_channels && at < scope->orders.n; at++)
 			decide_channel(s, scope->orders.post[at]);
 	}

@@ -3,7 +3,7 @@
 #include "passes/layout/solver.h"
 
 const HloShape *
-shape_with_choices(const HloShape *shape, const Constraint *leaves)
+shape_with_layouts(const HloShape *shape, const Constraint *leaves)
 {
 	if (!hlo_shape_is_tuple(shape)) {
 		bool stays = !hlo_shape_is_array(shape) || !leaves->layout;
@@ -14,7 +14,7 @@ shape_with_choices(const HloShape *shape, const Constraint *leaves)
 	g_autofree const HloShape **elements = g_new(const HloShape *, shape->n_elements + 1);
 	bool changed = false;
 	for (size_t i = 0; i < shape->n_elements; i++) {
-		elements[i] = shape_with_choices(shape->elements[i], leaves + shape->first_leaf[i]);
+		elements[i] = shape_with_layouts(shape->elements[i], leaves + shape->first_leaf[i]);
 		changed |= elements[i] != shape->filled->elements[i];
 	}
 	return changed ? hlo_shape_tuple(elements, shape->n_elements) : shape->filled;
@@ -32,8 +32,8 @@ names_one_device(const HloSharding *sharding)
 
 /* A new instruction, with what it inherits from the value that it converts. */
 static HloInstr *
-add_heir(const ConversionRequest *request, const HloInstr *source, const HloSharding *sharding,
-         HloNewInstr what)
+add_inheriting(const ConversionRequest *request, const HloInstr *source, const HloSharding *sharding,
+               HloNewInstr what)
 {
 	const HloAttr *attrs[] = {
 		what.attrs.n ? what.attrs.at[0] : NULL,
@@ -56,7 +56,7 @@ needs_copy(const ConversionRequest *request, size_t leaf)
 }
 
 static void
-note_conversion(Solver *s, const ConversionRequest *request, HloInstr *copy, size_t leaf)
+note_conversion(LayoutSolver *s, const ConversionRequest *request, HloInstr *copy, size_t leaf)
 {
 	Conversion conversion = {
 		.copy = copy,
@@ -75,48 +75,48 @@ typedef struct {
 	HloInstr *value;
 	size_t first;
 	const HloInstr *model;
-} Piece;
+} ValuePart;
 
 static HloInstr *
-add_copy(Solver *s, const ConversionRequest *request, Piece piece)
+add_copy(LayoutSolver *s, const ConversionRequest *request, ValuePart piece)
 {
 	HloInstr *value = piece.value;
-	HloInstr *copy = add_heir(
+	HloInstr *copy = add_inheriting(
 	    request, value, hlo_instr_sharding(value),
 	    (HloNewInstr){ .op = HLO_COPY,
 	                   .name = piece.model && piece.model->op == HLO_COPY ? piece.model->name : NULL,
-	                   .shape = shape_with_choices(value->shape, request->wanted + piece.first),
+	                   .shape = shape_with_layouts(value->shape, request->wanted + piece.first),
 	                   HLO_OPERANDS(value) });
 	note_conversion(s, request, copy, piece.first);
 	return copy;
 }
 
-static HloInstr *convert_piece(Solver *s, const ConversionRequest *request, Piece piece);
+static HloInstr *convert_piece(LayoutSolver *s, const ConversionRequest *request, ValuePart piece);
 
 static HloInstr *
-convert_element(Solver *s, const ConversionRequest *request, Piece tuple, size_t index)
+convert_element(LayoutSolver *s, const ConversionRequest *request, ValuePart tuple, size_t index)
 {
 	const HloShape *whole = tuple.value->shape, *part = whole->elements[index];
-	Piece piece = { .first = tuple.first + whole->first_leaf[index] };
+	ValuePart piece = { .first = tuple.first + whole->first_leaf[index] };
 	bool differs = false;
 	for (size_t leaf = 0; leaf < part->n_leaves; leaf++)
 		differs |= needs_copy(request, piece.first + leaf);
 	HloNewInstr extraction = { .op = HLO_GET_TUPLE_ELEMENT,
-		                   .shape = shape_with_choices(part, request->has + piece.first),
+		                   .shape = shape_with_layouts(part, request->has + piece.first),
 		                   HLO_OPERANDS(tuple.value),
 		                   HLO_WITH_ATTRS(hlo_attr_of_int(HLO_ATTR_INDEX, (int64_t)index)) };
 	if (!differs)
 		return hlo_add(tuple.value->computation, request->before, &extraction);
 	piece.value =
-	    add_heir(request, tuple.value,
-	             hlo_sharding_element(hlo_instr_sharding(tuple.value), whole, index), extraction);
+	    add_inheriting(request, tuple.value,
+	                   hlo_sharding_element(hlo_instr_sharding(tuple.value), whole, index), extraction);
 	if (tuple.model && tuple.model->op == HLO_TUPLE && index < tuple.model->n_operands)
 		piece.model = tuple.model->operands[index];
 	return convert_piece(s, request, piece);
 }
 
 static HloInstr *
-convert_piece(Solver *s, const ConversionRequest *request, Piece piece)
+convert_piece(LayoutSolver *s, const ConversionRequest *request, ValuePart piece)
 {
 	const HloShape *shape = piece.value->shape;
 	if (!hlo_shape_is_tuple(shape))
@@ -127,11 +127,11 @@ convert_piece(Solver *s, const ConversionRequest *request, Piece piece)
 		elements[i] = convert_element(s, request, piece, i);
 		shapes[i] = elements[i]->shape;
 	}
-	return add_heir(request, piece.value, hlo_instr_sharding(piece.value),
-	                (HloNewInstr){ .op = HLO_TUPLE,
-	                               .shape = hlo_shape_tuple(shapes, shape->n_elements),
-	                               .operands = elements,
-	                               .n_operands = shape->n_elements });
+	return add_inheriting(request, piece.value, hlo_instr_sharding(piece.value),
+	                      (HloNewInstr){ .op = HLO_TUPLE,
+	                                     .shape = hlo_shape_tuple(shapes, shape->n_elements),
+	                                     .operands = elements,
+	                                     .n_operands = shape->n_elements });
 }
 
 bool
@@ -144,14 +144,14 @@ needs_conversion(const ConversionRequest *request)
 }
 
 HloInstr *
-convert_value(Solver *s, const ConversionRequest *request)
+convert_value(LayoutSolver *s, const ConversionRequest *request)
 {
 	const HloInstr *model = guide_value(s, request->use);
-	return convert_piece(s, request, (Piece){ request->value, 0, model });
+	return convert_piece(s, request, (ValuePart){ request->value, 0, model });
 }
 
 void
-close_conversion(Solver *s)
+close_conversion(LayoutSolver *s)
 {
 	const Conversion *first = &g_array_index(s->record->conversions, Conversion, s->n_closed);
 	solver_event(s, first->copy, first->wanted,
@@ -169,10 +169,10 @@ is_private_copy(const HloInstr *value)
 }
 
 static void
-prepare_copy(Solver *s, HloInstr *user, size_t position, CopyPurpose purpose)
+prepare_copy(LayoutSolver *s, HloInstr *user, size_t position, CopyPurpose purpose)
 {
 	HloInstr *value = user->operands[position];
-	const Constraint *written = choices_of_shape(s, value->shape);
+	const Constraint *written = layouts_of_shape(s, value->shape);
 	ConversionRequest request = {
 		value, user, written, written, purpose, place_of_operand(user, position)
 	};
@@ -183,12 +183,12 @@ prepare_copy(Solver *s, HloInstr *user, size_t position, CopyPurpose purpose)
 		return;
 	hlo_set_operand(user, position,
 	                by_leaf ? convert_value(s, &request)
-	                        : add_copy(s, &request, (Piece){ .value = value }));
+	                        : add_copy(s, &request, (ValuePart){ .value = value }));
 	close_conversion(s);
 }
 
 static void
-prepare_aliased_operands(Solver *s, HloInstr *call)
+prepare_aliased_operands(LayoutSolver *s, HloInstr *call)
 {
 	const HloAttr *attr = hlo_instr_attr(call, HLO_ATTR_OUTPUT_TO_OPERAND_ALIASING);
 	for (size_t i = 0; attr && i < attr->aliases.n; i++)
@@ -206,7 +206,7 @@ may_need_copies(const HloModule *module)
 }
 
 void
-prepare_copies(Solver *s)
+prepare_copies(LayoutSolver *s)
 {
 	if (!may_need_copies(s->module))
 		return;

@@ -61,12 +61,12 @@ is_library_convolution(const HloInstr *convolution)
 }
 
 static void
-fix_row_major(Solver *s, HloInstr *instr, LayoutRule rule)
+fix_row_major(LayoutSolver *s, HloInstr *instr, LayoutRule rule)
 {
-	fix_instr(s, instr, choices_of_shape(s, instr->shape->plain), (Offer){ .rule = rule });
+	fix_instr(s, instr, layouts_of_shape(s, instr->shape->plain), (LayoutRequest){ .rule = rule });
 	for (size_t i = 0; i < instr->n_operands; i++)
-		fix_operand(s, instr, i, choices_of_shape(s, instr->operands[i]->shape->plain),
-		            (Offer){ .rule = rule });
+		fix_operand(s, instr, i, layouts_of_shape(s, instr->operands[i]->shape->plain),
+		            (LayoutRequest){ .rule = rule });
 }
 
 static bool
@@ -112,14 +112,14 @@ column_operand(const HloInstr *instr)
  * since each of a constant's many users asks. */
 typedef struct {
 	const HloInstr *constant, *blocker;
-} Blocked;
+} ColumnBlocker;
 
 static const HloInstr *
-blocker_of(Blocked *last, const HloInstr *constant)
+blocker_of(ColumnBlocker *last, const HloInstr *constant)
 {
 	if (last->constant == constant)
 		return last->blocker;
-	*last = (Blocked){ constant, NULL };
+	*last = (ColumnBlocker){ constant, NULL };
 	for (size_t i = 0; i < constant->n_uses && !last->blocker; i++)
 		if (column_operand(constant->uses[i].user) != constant->uses[i].index)
 			last->blocker = constant->uses[i].user;
@@ -127,7 +127,7 @@ blocker_of(Blocked *last, const HloInstr *constant)
 }
 
 static bool
-constrain_columns(Solver *s, HloInstr *instr, Blocked *last)
+constrain_columns(LayoutSolver *s, HloInstr *instr, ColumnBlocker *last)
 {
 	int64_t position = is_vector_times_matrix(instr) ? 1 : column_operand(instr);
 	const HloInstr *matrix = position < 0 ? NULL : instr->operands[position];
@@ -137,7 +137,7 @@ constrain_columns(Solver *s, HloInstr *instr, Blocked *last)
 	const HloInstr *blocker = blocker_of(last, matrix);
 	if (!blocker) {
 		Constraint columns = { .layout = hlo_layout_column_major(matrix->shape->rank) };
-		fix_operand(s, instr, (size_t)position, &columns, (Offer){ .rule = RULE_CPU_COLUMN });
+		fix_operand(s, instr, (size_t)position, &columns, (LayoutRequest){ .rule = RULE_CPU_COLUMN });
 	} else if (is_ordered(matrix->shape)) {
 		rewrite_begin(s->rw, layout_rules[RULE_CPU_COLUMN].name, instr);
 		if (too_short)
@@ -166,10 +166,10 @@ with_most_major(const HloLayout *layout, int64_t dim)
 }
 
 static void
-constrain_joined_dim(Solver *s, HloInstr *collective, LayoutRule rule)
+constrain_joined_dim(LayoutSolver *s, HloInstr *collective, LayoutRule rule)
 {
 	int64_t dim = hlo_instr_ints(collective, HLO_ATTR_DIMENSIONS).at[0];
-	Constraint *leaves = choices_of_shape(s, collective->shape);
+	Constraint *leaves = layouts_of_shape(s, collective->shape);
 	for (size_t leaf = 0; leaf < collective->shape->n_leaves; leaf++) {
 		/* A pin may choose the order of the other dimensions. */
 		const Constraint *held = &buffer_behind(s->buffers, collective, leaf)->constraint;
@@ -177,27 +177,28 @@ constrain_joined_dim(Solver *s, HloInstr *collective, LayoutRule rule)
 			leaves[leaf].layout =
 			    with_most_major(held->locked ? held->layout : leaves[leaf].layout, dim);
 	}
-	fix_instr(s, collective, leaves, (Offer){ .rule = rule, .note = solver_note(s, "%" PRId64, dim) });
+	fix_instr(s, collective, leaves,
+	          (LayoutRequest){ .rule = rule, .note = solver_note(s, "%" PRId64, dim) });
 }
 
 static void
-default_operands(Solver *s, HloInstr *instr)
+default_operands(LayoutSolver *s, HloInstr *instr)
 {
 	for (size_t i = 0; i < instr->n_operands; i++) {
 		const HloShape *shape = instr->operands[i]->shape;
 		if (is_ordered(shape) && !operand_constraint(s, instr, i)->layout &&
-		    !buffers_forwards(s->buffers, instr, i))
-			offer_to_operand(s, place_of_operand(instr, i),
-			                 (Offer){ .layout = shape->plain->layout,
-			                          .rule = RULE_CPU_OPERAND,
-			                          .hard = true });
+		    !buffers_user_aliases(s->buffers, instr, i))
+			constrain_operand(s, place_of_operand(instr, i),
+			                  (LayoutRequest){ .layout = shape->plain->layout,
+			                                   .rule = RULE_CPU_OPERAND,
+			                                   .mandatory = true });
 	}
 }
 
 void
-add_cpu_constraints(Solver *s)
+add_cpu_constraints(LayoutSolver *s)
 {
-	Blocked last = { 0 };
+	ColumnBlocker last = { 0 };
 	for (size_t i = 0; i < s->scope->orders.n; i++) {
 		HloInstr *instr = s->scope->orders.listed[i];
 		if (instr->op == HLO_CONVOLUTION && is_library_convolution(instr))

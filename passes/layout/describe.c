@@ -70,7 +70,8 @@ layout_append_link(const Trace *trace, StepNumber step, GString *out)
 static void
 append_strength(const LayoutEvent *event, GString *out)
 {
-	g_string_append_printf(out, " (%s%s", event->hard ? "hard" : "soft", event->lazy ? ", lazy" : "");
+	g_string_append_printf(out, " (%s%s", event->mandatory ? "hard" : "soft",
+	                       event->lazy ? ", lazy" : "");
 	if (event->priority != (int8_t)event->round)
 		g_string_append_printf(out, ", %spriority %d", event->demoted ? "demoted to " : "",
 		                       event->priority);
@@ -81,24 +82,24 @@ static void
 append_outcome(const Trace *trace, const LayoutEvent *event, GString *out)
 {
 	static const char *const verdicts[] = {
-		[OFFER_STRENGTHENED] = "this strengthens",
-		[OFFER_REPLACED] = "this replaces",
-		[OFFER_REFUSED_SOFT] = "a soft offer cannot replace",
-		[OFFER_REFUSED_PRIORITY] = "its priority is below that of",
-		[OFFER_REFUSED_LOCKED] = "a pin or a channel locks",
+		[REQUEST_STRENGTHENED] = "this strengthens",
+		[REQUEST_REPLACED] = "this replaces",
+		[REQUEST_REFUSED_OPTIONAL] = "a soft offer cannot replace",
+		[REQUEST_REFUSED_PRIORITY] = "its priority is below that of",
+		[REQUEST_REFUSED_LOCKED] = "a pin or a channel locks",
 	};
-	if (event->outcome == OFFER_REFUSED_GUIDE)
+	if (event->outcome == REQUEST_REFUSED_GUIDE)
 		g_string_append(out, "; the guide says otherwise");
-	else if (event->outcome != OFFER_RECORDED)
+	else if (event->outcome != REQUEST_RECORDED)
 		g_string_append_printf(out, "; %s the %s of step %" PRIu32, verdicts[event->outcome],
-		                       layout_event(trace, event->rival)->layout->text, event->rival);
+		                       layout_event(trace, event->previous)->layout->text, event->previous);
 }
 
 static void
-describe_offer(const Trace *trace, const HloInstr *subject, const LayoutEvent *event, GString *out)
+describe_request(const Trace *trace, const HloInstr *subject, const LayoutEvent *event, GString *out)
 {
 	append_place(out, subject, event->position, event->leaf);
-	g_string_append_printf(out, " %s %s", event->outcome > OFFER_REPLACED ? "refuses" : "gets",
+	g_string_append_printf(out, " %s %s", event->outcome > REQUEST_REPLACED ? "refuses" : "gets",
 	                       event->layout->text);
 	if (event->position >= AT_BUFFER)
 		append_strength(event, out);
@@ -142,7 +143,7 @@ describe_conversion(const Trace *trace, const LayoutEvent *event, GString *out)
 {
 	const GArray *conversions = layout_record(trace)->conversions;
 	const Conversion *conversion = &g_array_index(conversions, Conversion, event->number);
-	Place use = conversion->use;
+	LayoutPlace use = conversion->use;
 	if (!conversion->wanted) {
 		g_string_append_printf(out, "%%%s gets a private copy of operand %" PRId32 ", since %s",
 		                       use.instr->name, use.position,
@@ -173,7 +174,7 @@ layout_describe(const Trace *trace, const TraceStep *step, GString *out)
 	} else if (event->rule == RULE_CONVERT) {
 		describe_conversion(trace, event, out);
 	} else if (layout_rules[event->rule].kind != KIND_NOTE) {
-		describe_offer(trace, step->subject, event, out);
+		describe_request(trace, step->subject, event, out);
 	} else if (event->rule == RULE_SPREAD) {
 		g_string_append_printf(out, "%s on ", event->layout->text);
 		append_place(out, step->subject, event->position, event->leaf);

@@ -3,7 +3,7 @@
 #include "passes/layout/solver.h"
 
 static StepNumber
-add_event(Solver *s, HloInstr *subject, StepNumber cause, LayoutEvent event)
+add_event(LayoutSolver *s, HloInstr *subject, StepNumber cause, LayoutEvent event)
 {
 	LayoutEvent *kept = hlo_arena_new(&rewrite_trace(s->rw)->arena, LayoutEvent, 1);
 	*kept = event;
@@ -12,7 +12,7 @@ add_event(Solver *s, HloInstr *subject, StepNumber cause, LayoutEvent event)
 }
 
 StepNumber
-solver_event(Solver *s, HloInstr *subject, StepNumber cause, LayoutEvent event)
+solver_event(LayoutSolver *s, HloInstr *subject, StepNumber cause, LayoutEvent event)
 {
 	if (s->spread.layout) {
 		add_event(s, s->spreading.instr, s->spread.step,
@@ -22,7 +22,7 @@ solver_event(Solver *s, HloInstr *subject, StepNumber cause, LayoutEvent event)
 		                         .leaf = s->spreading.leaf,
 		                         .number = s->eager->len + s->lazy->len - s->n_lazy_taken,
 		                         .priority = s->spread.priority,
-		                         .hard = s->spread.hard,
+		                         .mandatory = s->spread.mandatory,
 		                         .lazy = s->spread.lazy });
 		s->spread.layout = NULL;
 	}
@@ -30,27 +30,28 @@ solver_event(Solver *s, HloInstr *subject, StepNumber cause, LayoutEvent event)
 }
 
 StepNumber
-solver_decision(Solver *s, Place place, const Offer *offer, Outcome outcome, StepNumber rival)
+solver_decision(LayoutSolver *s, LayoutPlace place, const LayoutRequest *request, RequestOutcome outcome,
+                StepNumber previous)
 {
-	return solver_event(s, place.instr, offer->cause,
-	                    (LayoutEvent){ .layout = offer->layout,
+	return solver_event(s, place.instr, request->cause,
+	                    (LayoutEvent){ .layout = request->layout,
 	                                   .position = place.position,
 	                                   .leaf = place.leaf,
-	                                   .rival = rival,
-	                                   .note = offer->note,
-	                                   .rule = (uint8_t)offer->rule,
+	                                   .previous = previous,
+	                                   .note = request->note,
+	                                   .rule = (uint8_t)request->rule,
 	                                   .outcome = (uint8_t)outcome,
-	                                   .priority = priority_of(s, offer),
-	                                   .hard = offer->hard,
-	                                   .lazy = offer->lazy,
-	                                   .demoted = offer->demoted });
+	                                   .priority = priority_of(s, request),
+	                                   .mandatory = request->mandatory,
+	                                   .lazy = request->lazy,
+	                                   .demoted = request->demoted });
 }
 
 StepNumber
-solver_mention(Solver *s, Place place, Offer offer, StepNumber rival)
+solver_mention(LayoutSolver *s, LayoutPlace place, LayoutRequest request, StepNumber previous)
 {
-	offer.hard = offer.lazy = false;
-	return solver_decision(s, place, &offer, rival ? OFFER_REPLACED : OFFER_RECORDED, rival);
+	request.mandatory = request.lazy = false;
+	return solver_decision(s, place, &request, previous ? REQUEST_REPLACED : REQUEST_RECORDED, previous);
 }
 
 static void
@@ -63,7 +64,7 @@ append_with_source(const Trace *trace, StepNumber step, GString *out)
 }
 
 void
-solver_clash(Solver *s, StepNumber held, StepNumber refused)
+solver_clash(LayoutSolver *s, StepNumber held, StepNumber refused)
 {
 	if (s->failure)
 		return;

@@ -3,20 +3,20 @@
 #include "passes/layout/solver.h"
 
 static void
-fix_operand_as(Solver *s, HloInstr *user, size_t position, const HloShape *shape, LayoutRule rule)
+fix_operand_as(LayoutSolver *s, HloInstr *user, size_t position, const HloShape *shape, LayoutRule rule)
 {
 	if (shape->n_leaves == user->operands[position]->shape->n_leaves)
-		fix_operand(s, user, position, choices_of_shape(s, shape), (Offer){ .rule = rule });
+		fix_operand(s, user, position, layouts_of_shape(s, shape), (LayoutRequest){ .rule = rule });
 }
 
 static void
-fix_as_written(Solver *s, HloInstr *instr, LayoutRule rule)
+fix_as_written(LayoutSolver *s, HloInstr *instr, LayoutRule rule)
 {
-	fix_instr(s, instr, choices_of_shape(s, instr->shape), (Offer){ .rule = rule });
+	fix_instr(s, instr, layouts_of_shape(s, instr->shape), (LayoutRequest){ .rule = rule });
 }
 
 static void
-constrain_collective(Solver *s, HloInstr *collective)
+constrain_collective(LayoutSolver *s, HloInstr *collective)
 {
 	const HloShape *shape = collective->shape;
 	fix_as_written(s, collective, RULE_COLLECTIVE);
@@ -26,7 +26,7 @@ constrain_collective(Solver *s, HloInstr *collective)
 }
 
 static void
-constrain_alone(Solver *s, HloInstr *instr)
+constrain_alone(LayoutSolver *s, HloInstr *instr)
 {
 	if (instr->op == HLO_INFEED) {
 		fix_as_written(s, instr, RULE_INFEED);
@@ -35,7 +35,7 @@ constrain_alone(Solver *s, HloInstr *instr)
 		fix_operand_as(s, instr, 0, shape ? shape->shape : instr->operands[0]->shape, RULE_OUTFEED);
 	} else if (instr->op == HLO_PARAMETER && !s->scope->leader) {
 		fix_instr(s, instr, s->scope->parameters[instr->parameter_number],
-		          (Offer){ .rule = RULE_SIGNATURE });
+		          (LayoutRequest){ .rule = RULE_SIGNATURE });
 	} else if (hlo_op_is(instr->op, HLO_OP_COLLECTIVE) &&
 	           hlo_instr_flag(instr, HLO_ATTR_CONSTRAIN_LAYOUT)) {
 		constrain_collective(s, instr);
@@ -45,37 +45,38 @@ constrain_alone(Solver *s, HloInstr *instr)
 }
 
 static void
-constrain_call(Solver *s, HloInstr *call)
+constrain_call(LayoutSolver *s, HloInstr *call)
 {
-	const Scope *callee = scope_of(s, call->called[0]);
-	fix_instr(s, call, callee->result, (Offer){ .rule = RULE_CALL });
+	const LayoutScope *callee = scope_of(s, call->called[0]);
+	fix_instr(s, call, callee->result, (LayoutRequest){ .rule = RULE_CALL });
 	for (size_t i = 0; i < call->n_operands; i++)
-		fix_operand(s, call, i, callee->parameters[i], (Offer){ .rule = RULE_CALL });
+		fix_operand(s, call, i, callee->parameters[i], (LayoutRequest){ .rule = RULE_CALL });
 }
 
 /* Writes one side of a signature over another, from the first leaf at `to` on. */
 static void
-overwrite(Solver *s, Place to, const Constraint *from, LayoutRule rule)
+overwrite(LayoutSolver *s, LayoutPlace to, const Constraint *from, LayoutRule rule)
 {
 	for (; to.leaf < to.instr->shape->n_leaves; to.leaf++) {
 		const Constraint *choice = &from[to.leaf];
-		set_choice(s, to, (Offer){ .layout = choice->layout, .rule = rule, .cause = choice->step });
+		set_signature(
+		    s, to, (LayoutRequest){ .layout = choice->layout, .rule = rule, .cause = choice->step });
 	}
 }
 
 static void
-constrain_while(Solver *s, HloInstr *loop)
+constrain_while(LayoutSolver *s, HloInstr *loop)
 {
 	const Constraint *state = scope_of(s, loop->called[HLO_WHILE_BODY])->result;
 	for (size_t i = 0; i < loop->n_called; i++)
-		overwrite(s, (Place){ loop->called[i]->parameters[0], AT_PARAMETER, 0 }, state,
+		overwrite(s, (LayoutPlace){ loop->called[i]->parameters[0], AT_PARAMETER, 0 }, state,
 		          RULE_LOOP_PARAMETER);
-	fix_operand(s, loop, 0, state, (Offer){ .rule = RULE_WHILE });
-	fix_instr(s, loop, state, (Offer){ .rule = RULE_WHILE });
+	fix_operand(s, loop, 0, state, (LayoutRequest){ .rule = RULE_WHILE });
+	fix_instr(s, loop, state, (LayoutRequest){ .rule = RULE_WHILE });
 }
 
 static const HloComputation *
-choose_leader(Solver *s, HloInstr *conditional)
+choose_leader(LayoutSolver *s, HloInstr *conditional)
 {
 	const HloComputation *leader = NULL;
 	for (size_t i = 0; i < conditional->n_called; i++) {
@@ -108,15 +109,15 @@ first_difference(const Constraint *a, const Constraint *b, size_t n_leaves)
 }
 
 static void
-constrain_conditional(Solver *s, HloInstr *conditional)
+constrain_conditional(LayoutSolver *s, HloInstr *conditional)
 {
-	const Scope *leader = scope_of(s, choose_leader(s, conditional));
+	const LayoutScope *leader = scope_of(s, choose_leader(s, conditional));
 	for (size_t i = 0; i < conditional->n_called; i++) {
-		Scope *branch = scope_of(s, conditional->called[i]);
+		LayoutScope *branch = scope_of(s, conditional->called[i]);
 		int64_t leaf = first_difference(branch->result, leader->result, conditional->shape->n_leaves);
 		if (leaf < 0) {
 			fix_operand(s, conditional, i + 1, branch->parameters[0],
-			            (Offer){ .rule = RULE_BRANCH });
+			            (LayoutRequest){ .rule = RULE_BRANCH });
 			continue;
 		}
 		branch->leader = leader->computation;
@@ -128,11 +129,11 @@ constrain_conditional(Solver *s, HloInstr *conditional)
 		             branch->computation->name, branch->result[leaf].layout->text,
 		             leader->computation->name, leader->result[leaf].layout->text);
 	}
-	fix_instr(s, conditional, leader->result, (Offer){ .rule = RULE_LEADER });
+	fix_instr(s, conditional, leader->result, (LayoutRequest){ .rule = RULE_LEADER });
 }
 
 bool
-may_bring_constraint(const Solver *s, const HloInstr *instr)
+may_bring_constraint(const LayoutSolver *s, const HloInstr *instr)
 {
 	return IS_ONE_OF(instr->op, HLO_CALL, HLO_CONDITIONAL, HLO_INFEED, HLO_OUTFEED, HLO_PARAMETER,
 	                 HLO_WHILE) ||
@@ -146,9 +147,9 @@ is_constrained_call(const HloInstr *instr)
 }
 
 void
-add_fixed_constraints(Solver *s)
+add_fixed_constraints(LayoutSolver *s)
 {
-	const Scope *scope = s->scope;
+	const LayoutScope *scope = s->scope;
 	for (size_t i = 0; i < scope->n_bound; i++)
 		constrain_alone(s, scope->bound[i]);
 	for (size_t i = 0; i < scope->n_bound; i++) {
@@ -160,14 +161,14 @@ add_fixed_constraints(Solver *s)
 		else if (instr->op == HLO_CONDITIONAL)
 			constrain_conditional(s, instr);
 	}
-	Place result = { scope->computation->root, AT_RESULT, 0 };
+	LayoutPlace result = { scope->computation->root, AT_RESULT, 0 };
 	if (scope->leader)
 		overwrite(s, result, scope_of(s, scope->leader)->result, RULE_LEADER);
 	enqueue(s, result, NULL);
 }
 
 void
-add_custom_call_constraints(Solver *s)
+add_custom_call_constraints(LayoutSolver *s)
 {
 	for (size_t i = 0; s->scope->has_constrained_calls && i < s->scope->orders.n; i++) {
 		HloInstr *call = s->scope->orders.post[i];

@@ -30,7 +30,7 @@ are_twins(const HloInstr *instr, const HloInstr *twin)
 
 /* What the twins of all its users read in its place, or NULL if they differ. */
 static const HloInstr *
-read_by_users(const Solver *s, const HloInstr *instr)
+read_by_users(const LayoutSolver *s, const HloInstr *instr)
 {
 	const HloInstr *common = NULL;
 	for (size_t i = 0; i < instr->n_uses; i++) {
@@ -43,7 +43,7 @@ read_by_users(const Solver *s, const HloInstr *instr)
 }
 
 static void
-match_computation(Solver *s, const HloComputation *computation, const HloComputation *model)
+match_computation(LayoutSolver *s, const HloComputation *computation, const HloComputation *model)
 {
 	const HloInstr *caller = scope_of(s, computation)->caller;
 	HLO_EACH_INSTR_REVERSED (instr, computation) {
@@ -64,7 +64,7 @@ match_computation(Solver *s, const HloComputation *computation, const HloComputa
 }
 
 bool
-read_guide(Solver *s, GError **error)
+read_guide(LayoutSolver *s, GError **error)
 {
 	const char *text = rewrite_input(s->rw, LAYOUT_GUIDE), *path = rewrite_input(s->rw, "guide");
 	if (!text)
@@ -89,7 +89,7 @@ read_guide(Solver *s, GError **error)
 }
 
 const HloInstr *
-guide_value(const Solver *s, Place place)
+guide_value(const LayoutSolver *s, LayoutPlace place)
 {
 	const HloInstr *instr = place.instr, *twin = s->twins ? s->twins[instr->id] : NULL;
 	if (!twin || place.position == AT_BUFFER || place.position == AT_PARAMETER)
@@ -101,11 +101,11 @@ guide_value(const Solver *s, Place place)
 }
 
 const HloLayout *
-guide_layout(const Solver *s, Place place)
+guide_layout(const LayoutSolver *s, LayoutPlace place)
 {
 	if (s->twins && place.instr->op == HLO_CONDITIONAL && place.position > 0)
-		place =
-		    (Place){ place.instr->called[place.position - 1]->parameters[0], AT_BUFFER, place.leaf };
+		place = (LayoutPlace){ place.instr->called[place.position - 1]->parameters[0], AT_BUFFER,
+			               place.leaf };
 	const HloInstr *value = guide_value(s, place);
 	return value ? hlo_shape_leaf(value->shape, place.leaf)->layout : NULL;
 }
@@ -119,53 +119,53 @@ backends_constrain(const HloInstr *instr)
 
 /* The guide's layout for an unconstrained place, as a source; its layout is NULL if there is nothing to take.
  */
-static Offer
-offer_of_guide(const Solver *s, Place place, bool row_major_too)
+static LayoutRequest
+request_of_guide(const LayoutSolver *s, LayoutPlace place, bool row_major_too)
 {
 	const HloLayout *chosen = guide_layout(s, place);
 	bool takes = chosen && chosen->rank > 1 &&
 	             (row_major_too || chosen->bare != hlo_layout_row_major(chosen->rank));
-	return (Offer){ .layout = takes ? chosen : NULL, .rule = RULE_GUIDE, .hard = true };
+	return (LayoutRequest){ .layout = takes ? chosen : NULL, .rule = RULE_GUIDE, .mandatory = true };
 }
 
 static void
-follow_for_buffers(Solver *s, HloInstr *instr)
+follow_for_buffers(LayoutSolver *s, HloInstr *instr)
 {
 	for (size_t leaf = 0; leaf < instr->shape->n_leaves; leaf++) {
-		Buffer *buffer = buffer_behind(s->buffers, instr, leaf);
+		LogicalBuffer *buffer = buffer_behind(s->buffers, instr, leaf);
 		if (buffer->creator != instr || buffer->constraint.layout)
 			continue;
-		Offer offer = offer_of_guide(s, place_of_buffer(buffer), false);
-		if (offer.layout) {
-			offer_to_buffer(s, buffer, offer);
+		LayoutRequest request = request_of_guide(s, place_of_buffer(buffer), false);
+		if (request.layout) {
+			constrain_buffer(s, buffer, request);
 			propagate_layouts(s);
 		}
 	}
 }
 
 static void
-follow_for_operand(Solver *s, Place place, bool row_major_too)
+follow_for_operand(LayoutSolver *s, LayoutPlace place, bool row_major_too)
 {
 	const HloInstr *value = place.instr->operands[place.position];
 	bool is_tuple = hlo_shape_is_tuple(value->shape);
 	if (is_tuple ? place.instr->n_called == 0 && place.instr->op != HLO_CUSTOM_CALL &&
 	                   place.instr->op != HLO_OUTFEED
-	             : buffers_forwards(s->buffers, place.instr, (size_t)place.position))
+	             : buffers_user_aliases(s->buffers, place.instr, (size_t)place.position))
 		return;
 	for (; place.leaf < value->shape->n_leaves; place.leaf++) {
 		const Constraint *held = operand_constraint(s, place.instr, (size_t)place.position);
 		const HloLayout *has = buffer_behind(s->buffers, value, place.leaf)->constraint.layout;
-		Offer offer = offer_of_guide(s, place, row_major_too);
-		if (!offer.layout || (held && held[place.leaf].layout) ||
-		    (has && has->bare == offer.layout->bare))
+		LayoutRequest request = request_of_guide(s, place, row_major_too);
+		if (!request.layout || (held && held[place.leaf].layout) ||
+		    (has && has->bare == request.layout->bare))
 			continue;
-		offer_to_operand(s, place, offer);
+		constrain_operand(s, place, request);
 		propagate_layouts(s);
 	}
 }
 
 static void
-follow_for_kind(Solver *s, bool constrained_by_backends, bool row_major_too)
+follow_for_kind(LayoutSolver *s, bool constrained_by_backends, bool row_major_too)
 {
 	for (size_t i = 0; i < s->scope->orders.n; i++) {
 		HloInstr *instr = s->scope->orders.listed[i];
@@ -178,7 +178,7 @@ follow_for_kind(Solver *s, bool constrained_by_backends, bool row_major_too)
 }
 
 void
-follow_guide(Solver *s, bool row_major_too)
+follow_guide(LayoutSolver *s, bool row_major_too)
 {
 	if (!s->twins)
 		return;

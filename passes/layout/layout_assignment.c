@@ -40,7 +40,7 @@ check_instrs(const HloModule *module, const GPtrArray *computations, GError **er
 }
 
 static void
-clear_solver(Solver *s)
+clear_solver(LayoutSolver *s)
 {
 	g_clear_pointer(&s->guide, hlo_module_unref);
 	g_clear_error(&s->failure);
@@ -51,7 +51,7 @@ clear_solver(Solver *s)
 	hlo_arena_clear(&s->arena);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Solver, clear_solver)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LayoutSolver, clear_solver)
 
 /* Without this, page faults under the growing trace add a tenth to the pass's time. */
 static void
@@ -69,15 +69,15 @@ assign_layouts(Rewrite *rw, GError **error)
 		return false;
 	make_room_for_steps(rewrite_trace(rw));
 	LayoutRecord *record = layout_record_new(rewrite_trace(rw));
-	g_auto(Solver) s = {
+	g_auto(LayoutSolver) s = {
 		.rw = rw,
 		.module = rewrite_module(rw),
 		.record = record,
 		.buffers = &record->buffers,
 		.for_cpu = rewrite_trace(rw)->pass == &pass_cpu_layout_assignment,
-		.queued = g_array_new(FALSE, FALSE, sizeof(Work)),
-		.eager = g_array_new(FALSE, FALSE, sizeof(Work)),
-		.lazy = g_array_new(FALSE, FALSE, sizeof(Work)),
+		.queued = g_array_new(FALSE, FALSE, sizeof(WorkEntry)),
+		.eager = g_array_new(FALSE, FALSE, sizeof(WorkEntry)),
+		.lazy = g_array_new(FALSE, FALSE, sizeof(WorkEntry)),
 		.computations = order_of_computations(rewrite_module(rw)),
 	};
 	if (!check_instrs(s.module, s.computations, error) || !solve_layouts(&s, error) ||

@@ -25,22 +25,22 @@ order_of_computations(const HloModule *module)
 	return order;
 }
 
-typedef enum { UNSEEN, ENTERED, FINISHED } Mark;
+typedef enum { UNSEEN, ENTERED, FINISHED } OrderMark;
 
 typedef struct {
 	HloInstr *instr;
 	uint32_t next_input;
-} Frame;
+} OrderFrame;
 
 typedef struct {
 	uint8_t *marks;
-	Frame *stack; /* an instruction enters it once */
+	OrderFrame *stack; /* an instruction enters it once */
 	HloInstr **order;
 	size_t n;
 	bool is_post;
 	bool has_own_order; /* control edges or shared channels set it apart from a plain walk */
 	GHashTable *peers;  /* from a channel id to its unfinished collectives, in list order; may be NULL */
-} Walk;
+} OrderWalk;
 
 static const HloAttr *
 channel_of(const HloInstr *instr)
@@ -49,7 +49,7 @@ channel_of(const HloInstr *instr)
 }
 
 static void
-note_peer(Walk *walk, HloInstr *instr)
+note_peer(OrderWalk *walk, HloInstr *instr)
 {
 	const HloAttr *channel = channel_of(instr);
 	if (!channel)
@@ -66,7 +66,7 @@ note_peer(Walk *walk, HloInstr *instr)
 
 /* The last other collective of its channel that is not finished, or NULL. */
 static HloInstr *
-next_peer(const Walk *walk, const HloInstr *instr)
+next_peer(const OrderWalk *walk, const HloInstr *instr)
 {
 	const HloAttr *channel = walk->peers ? channel_of(instr) : NULL;
 	GQueue *peers = channel ? g_hash_table_lookup(walk->peers, &channel->integer) : NULL;
@@ -82,7 +82,7 @@ next_peer(const Walk *walk, const HloInstr *instr)
 }
 
 static HloInstr *
-next_input(const Walk *walk, Frame *frame)
+next_input(const OrderWalk *walk, OrderFrame *frame)
 {
 	const HloInstr *instr = frame->instr;
 	size_t n_inputs = hlo_instr_n_inputs(instr), n_control = n_inputs - instr->n_operands;
@@ -95,7 +95,7 @@ next_input(const Walk *walk, Frame *frame)
 }
 
 static void
-finish(Walk *walk, HloInstr *instr)
+finish(OrderWalk *walk, HloInstr *instr)
 {
 	if (walk->marks[instr->id] != FINISHED)
 		walk->order[walk->n++] = instr;
@@ -103,14 +103,14 @@ finish(Walk *walk, HloInstr *instr)
 }
 
 static void
-walk_from(Walk *walk, HloInstr *start)
+walk_from(OrderWalk *walk, HloInstr *start)
 {
 	if (walk->marks[start->id] != UNSEEN)
 		return;
 	walk->marks[start->id] = ENTERED;
-	walk->stack[0] = (Frame){ start, 0 };
+	walk->stack[0] = (OrderFrame){ start, 0 };
 	for (size_t depth = 1; depth > 0;) {
-		Frame *top = &walk->stack[depth - 1];
+		OrderFrame *top = &walk->stack[depth - 1];
 		HloInstr *next = next_input(walk, top);
 		if (!next && depth > 1)
 			next = next_peer(walk, top->instr);
@@ -119,7 +119,7 @@ walk_from(Walk *walk, HloInstr *start)
 			depth--;
 		} else if (walk->marks[next->id] == UNSEEN) {
 			walk->marks[next->id] = ENTERED;
-			walk->stack[depth++] = (Frame){ next, 0 };
+			walk->stack[depth++] = (OrderFrame){ next, 0 };
 		} else {
 			/* Only the channel rule leads back to what is still entered. */
 			finish(walk, next);
@@ -129,7 +129,7 @@ walk_from(Walk *walk, HloInstr *start)
 
 /* The walks start from the instructions that nothing reads. */
 static void
-enlist(HloInstr *instr, InstrOrders *orders, Walk *post, GPtrArray *unread)
+enlist(HloInstr *instr, InstrOrders *orders, OrderWalk *post, GPtrArray *unread)
 {
 	orders->listed[orders->n++] = instr;
 	note_peer(post, instr);
@@ -144,9 +144,9 @@ order_instrs(const HloComputation *computation, uint32_t first_new_id, uint8_t *
 	size_t n = computation->n_instrs;
 	HloInstr **all = hlo_arena_new(arena, HloInstr *, 2 * n);
 	InstrOrders orders = { all, all + n, NULL, 0 };
-	g_autofree Frame *stack = g_new(Frame, n);
+	g_autofree OrderFrame *stack = g_new(OrderFrame, n);
 	g_autoptr(GPtrArray) unread = g_ptr_array_new();
-	Walk post = { .marks = marks, .stack = stack, .order = orders.post, .is_post = true };
+	OrderWalk post = { .marks = marks, .stack = stack, .order = orders.post, .is_post = true };
 	HLO_EACH_INSTR (instr, computation)
 		if (instr->id < first_new_id)
 			enlist(instr, &orders, &post, unread);
@@ -163,9 +163,9 @@ order_instrs(const HloComputation *computation, uint32_t first_new_id, uint8_t *
 		return orders;
 	}
 	orders.defaults = hlo_arena_new(arena, HloInstr *, n);
-	Walk defaults = { .marks = marks + hlo_module_instr_ids(computation->module),
-		          .stack = stack,
-		          .order = orders.defaults };
+	OrderWalk defaults = { .marks = marks + hlo_module_instr_ids(computation->module),
+		               .stack = stack,
+		               .order = orders.defaults };
 	for (guint i = 0; i < unread->len; i++)
 		if (unread->pdata[i] != computation->root)
 			walk_from(&defaults, unread->pdata[i]);

@@ -35,29 +35,29 @@ typedef struct {
 	HloInstr *instr;
 	int32_t position;
 	uint32_t leaf;
-} Place;
+} LayoutPlace;
 
 typedef enum {
-	OFFER_RECORDED,
-	OFFER_STRENGTHENED,
-	OFFER_REPLACED,
-	OFFER_REFUSED_SOFT,
-	OFFER_REFUSED_PRIORITY,
-	OFFER_REFUSED_LOCKED,
-	OFFER_REFUSED_GUIDE,
-} Outcome;
+	REQUEST_RECORDED,
+	REQUEST_STRENGTHENED,
+	REQUEST_REPLACED,
+	REQUEST_REFUSED_OPTIONAL,
+	REQUEST_REFUSED_PRIORITY,
+	REQUEST_REFUSED_LOCKED,
+	REQUEST_REFUSED_GUIDE,
+} RequestOutcome;
 
 /* The facts of one step, to which its `detail` points; the trace holds its instruction and its cause. */
 typedef struct {
 	const HloLayout *layout;
-	const char *note; /* as in the offer */
+	const char *note; /* as in the request */
 	int32_t position;
 	uint32_t leaf;
-	StepNumber rival; /* what stood in that place before, in this round or the last */
-	uint32_t number;  /* for SPREAD, how many entries wait; for CONVERT, its first Conversion */
+	StepNumber previous; /* what stood in that place before, in this round or the last */
+	uint32_t number;     /* for SPREAD, how many entries wait; for CONVERT, its first Conversion */
 	uint8_t rule, outcome, round;
 	int8_t priority;
-	bool hard, lazy, demoted;
+	bool mandatory, lazy, demoted;
 } LayoutEvent;
 
 typedef enum { COPY_FOR_OPERAND, COPY_IN_BRANCH, COPY_FOR_RESULT, COPY_FOR_SEND, COPY_FOR_ALIAS } CopyPurpose;
@@ -66,7 +66,7 @@ typedef enum { COPY_FOR_OPERAND, COPY_IN_BRANCH, COPY_FOR_RESULT, COPY_FOR_SEND,
 typedef struct {
 	HloInstr *copy;
 	CopyPurpose purpose;
-	Place use;
+	LayoutPlace use;
 	StepNumber step;        /* that added it */
 	StepNumber has, wanted; /* that decided its two sides; 0 for a send's or an alias's */
 } Conversion;

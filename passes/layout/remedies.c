@@ -28,7 +28,7 @@ propose(GPtrArray *remedies, LayoutProposal proposal)
 }
 
 static void
-suggest_pin(GPtrArray *remedies, const char *aim, Place place, const char *layout)
+suggest_pin(GPtrArray *remedies, const char *aim, LayoutPlace place, const char *layout)
 {
 	GString *text = g_string_new(NULL);
 	const HloComputation *computation = place.instr->computation;
@@ -49,11 +49,11 @@ suggest_unpin(GPtrArray *remedies, const char *typed)
 	                                    g_strndup(typed, strcspn(typed, " ")), NULL });
 }
 
-static Place
+static LayoutPlace
 place_of_step(const Trace *trace, StepNumber step)
 {
 	const LayoutEvent *event = layout_event(trace, step);
-	return (Place){ trace_step(trace, step)->subject, event->position, event->leaf };
+	return (LayoutPlace){ trace_step(trace, step)->subject, event->position, event->leaf };
 }
 
 /* Advice on the source of one side. False if that is a mere default, which a pin nearby would override. */
@@ -61,7 +61,7 @@ static bool
 advise_on_source(GPtrArray *remedies, const Trace *trace, StepNumber side)
 {
 	StepNumber source = layout_source(trace, side);
-	Place place = place_of_step(trace, source);
+	LayoutPlace place = place_of_step(trace, source);
 	LayoutRule rule = layout_event(trace, source)->rule;
 	const char *name = place.instr->name;
 	char *advice = NULL;
@@ -91,7 +91,7 @@ advise_on_source(GPtrArray *remedies, const Trace *trace, StepNumber side)
 
 /* A pin that makes the user read its operand as it comes, if there is one. */
 static void
-advise_on_user(GPtrArray *remedies, Place use, const HloLayout *has)
+advise_on_user(GPtrArray *remedies, LayoutPlace use, const HloLayout *has)
 {
 	HloInstr *user = use.instr;
 	const char *aim = "have the user read it as it comes";
@@ -100,13 +100,13 @@ advise_on_user(GPtrArray *remedies, Place use, const HloLayout *has)
 	if (user->op == HLO_CALL || user->op == HLO_CONDITIONAL) {
 		HloInstr *parameter = user->op == HLO_CALL ? user->called[0]->parameters[use.position]
 		                                           : user->called[use.position - 1]->parameters[0];
-		suggest_pin(remedies, aim, (Place){ parameter, AT_BUFFER, use.leaf }, has->text);
+		suggest_pin(remedies, aim, (LayoutPlace){ parameter, AT_BUFFER, use.leaf }, has->text);
 	} else if (user->op == HLO_TRANSPOSE) {
-		suggest_pin(remedies, aim, (Place){ user, AT_BUFFER, 0 },
+		suggest_pin(remedies, aim, (LayoutPlace){ user, AT_BUFFER, 0 },
 		            hlo_layout_after_transpose(user, has)->text);
 	} else if (user->op == HLO_WHILE ||
 	           (hlo_instr_keeps_layout(user) && user->shape->rank == has->rank)) {
-		suggest_pin(remedies, aim, (Place){ user, AT_BUFFER, use.leaf }, has->text);
+		suggest_pin(remedies, aim, (LayoutPlace){ user, AT_BUFFER, use.leaf }, has->text);
 	}
 }
 

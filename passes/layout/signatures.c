@@ -12,23 +12,24 @@ without_memory_space(const HloLayout *layout)
 }
 
 Constraint *
-choice_at(const Solver *s, Place place)
+signature_at(const LayoutSolver *s, LayoutPlace place)
 {
-	const Scope *scope = scope_of(s, place.instr->computation);
+	const LayoutScope *scope = scope_of(s, place.instr->computation);
 	return (place.position == AT_RESULT ? scope->result
 	                                    : scope->parameters[place.instr->parameter_number]) +
 	       place.leaf;
 }
 
 void
-set_choice(Solver *s, Place place, Offer offer)
+set_signature(LayoutSolver *s, LayoutPlace place, LayoutRequest request)
 {
-	Constraint *choice = choice_at(s, place);
-	bool is_news = offer.layout && offer.layout->rank > 1 &&
-	               (!choice->layout || choice->layout->bare != offer.layout->bare);
-	if (is_news || (offer.rule == RULE_PIN && offer.layout))
-		choice->step = solver_mention(s, place, offer, is_news && choice->layout ? choice->step : 0);
-	choice->layout = offer.layout;
+	Constraint *choice = signature_at(s, place);
+	bool is_news = request.layout && request.layout->rank > 1 &&
+	               (!choice->layout || choice->layout->bare != request.layout->bare);
+	if (is_news || (request.rule == RULE_PIN && request.layout))
+		choice->step =
+		    solver_mention(s, place, request, is_news && choice->layout ? choice->step : 0);
+	choice->layout = request.layout;
 }
 
 static bool
@@ -44,7 +45,7 @@ fits(const HloShape *declared, const HloShape *actual)
 }
 
 static bool
-declare(Solver *s, Place place, const HloShape *declared, GError **error)
+declare(LayoutSolver *s, LayoutPlace place, const HloShape *declared, GError **error)
 {
 	if (!fits(declared, place.instr->shape))
 		return hlo_fail(error,
@@ -56,15 +57,17 @@ declare(Solver *s, Place place, const HloShape *declared, GError **error)
 		const HloLayout *layout = hlo_shape_leaf(declared, place.leaf)->layout;
 		/* Where the guide departs from the entry layout, XLA was free to choose. */
 		const HloLayout *chosen = layout ? guide_layout(s, place) : NULL;
-		if (!choice_at(s, place)->locked && (!chosen || chosen->bare == layout->bare))
-			set_choice(s, place, (Offer){ .layout = layout, .rule = RULE_ENTRY_LAYOUT });
-		s->scopes[place.instr->computation->id].has_signature |= choice_at(s, place)->layout != NULL;
+		if (!signature_at(s, place)->locked && (!chosen || chosen->bare == layout->bare))
+			set_signature(s, place,
+			              (LayoutRequest){ .layout = layout, .rule = RULE_ENTRY_LAYOUT });
+		s->scopes[place.instr->computation->id].has_signature |=
+		    signature_at(s, place)->layout != NULL;
 	}
 	return true;
 }
 
 bool
-start_signatures(Solver *s, GError **error)
+start_signatures(LayoutSolver *s, GError **error)
 {
 	HloComputation *entry = s->module->entry;
 	HloSignature declared = hlo_module_entry_layout(s->module);
@@ -75,76 +78,79 @@ start_signatures(Solver *s, GError **error)
 		                declared.parameters->n_elements, entry->name, entry->n_parameters);
 	for (size_t i = 0; i < entry->n_parameters; i++) {
 		HloInstr *parameter = entry->parameters[i];
-		if (!declare(s, (Place){ parameter, AT_PARAMETER, 0 },
+		if (!declare(s, (LayoutPlace){ parameter, AT_PARAMETER, 0 },
 		             declared.parameters ? declared.parameters->elements[i] : parameter->shape,
 		             error))
 			return false;
 	}
-	return declare(s, (Place){ entry->root, AT_RESULT, 0 }, declared.result, error);
+	return declare(s, (LayoutPlace){ entry->root, AT_RESULT, 0 }, declared.result, error);
 }
 
 static void
-record_side(Solver *s, Place place)
+record_side(LayoutSolver *s, LayoutPlace place)
 {
 	for (; place.leaf < place.instr->shape->n_leaves; place.leaf++) {
-		const Buffer *buffer = buffer_behind(s->buffers, place.instr, place.leaf);
+		const LogicalBuffer *buffer = buffer_behind(s->buffers, place.instr, place.leaf);
 		if (!hlo_shape_is_array(buffer->shape) ||
-		    (place.position == AT_RESULT && choice_at(s, place)->layout))
+		    (place.position == AT_RESULT && signature_at(s, place)->layout))
 			continue;
 		const Constraint *solved = &buffer->constraint;
-		Offer offer = { .layout = solved->layout, .rule = RULE_RECORDED, .cause = solved->step };
+		LayoutRequest request = { .layout = solved->layout,
+			                  .rule = RULE_RECORDED,
+			                  .cause = solved->step };
 		const HloLayout *chosen = guide_layout(s, place);
 		if (chosen && chosen->bare != solved->layout->bare)
-			offer = (Offer){ .layout = chosen, .rule = RULE_GUIDE };
-		set_choice(s, place, offer);
+			request = (LayoutRequest){ .layout = chosen, .rule = RULE_GUIDE };
+		set_signature(s, place, request);
 	}
 }
 
 void
-record_signature(Solver *s)
+record_signature(LayoutSolver *s)
 {
-	Scope *scope = s->scope;
+	LayoutScope *scope = s->scope;
 	const HloComputation *computation = scope->computation;
 	if (scope->has_signature && !scope->leader)
 		return;
 	for (size_t i = 0; i < computation->n_parameters; i++)
-		record_side(s, (Place){ computation->parameters[i], AT_PARAMETER, 0 });
-	record_side(s, (Place){ computation->root, AT_RESULT, 0 });
+		record_side(s, (LayoutPlace){ computation->parameters[i], AT_PARAMETER, 0 });
+	record_side(s, (LayoutPlace){ computation->root, AT_RESULT, 0 });
 	scope->has_signature = true;
 }
 
 /* The array that an alias names in `instr`; its `instr` is NULL if there is none. */
-static Place
+static LayoutPlace
 aliased_leaf(HloInstr *instr, int32_t position, HloInts index)
 {
 	size_t leaf = 0;
 	const HloShape *part = hlo_shape_at(instr->shape, index, &leaf);
-	return (Place){ part && is_ordered(part) ? instr : NULL, position, (uint32_t)leaf };
+	return (LayoutPlace){ part && is_ordered(part) ? instr : NULL, position, (uint32_t)leaf };
 }
 
 static const HloLayout *
-written_layout(Place place)
+written_layout(LayoutPlace place)
 {
 	return hlo_shape_leaf(place.instr->shape, place.leaf)->layout;
 }
 
 static void
-settle_alias(Solver *s, Place input, Place output)
+settle_alias(LayoutSolver *s, LayoutPlace input, LayoutPlace output)
 {
-	const Constraint *given = choice_at(s, input), *returned = choice_at(s, output);
+	const Constraint *given = signature_at(s, input), *returned = signature_at(s, output);
 	const HloLayout *written_input = written_layout(input), *written_output = written_layout(output);
 	if ((given->layout && returned->layout) || written_input->bare == written_output->bare ||
 	    written_input->rank != written_output->rank)
 		return;
-	Offer offer = { .layout = given->layout ? given->layout : returned->layout, .rule = RULE_IO_ALIAS };
-	offer.layout = offer.layout ? offer.layout : written_output;
+	LayoutRequest request = { .layout = given->layout ? given->layout : returned->layout,
+		                  .rule = RULE_IO_ALIAS };
+	request.layout = request.layout ? request.layout : written_output;
 	scope_of(s, s->module->entry)->is_unsettled = true;
-	set_choice(s, input, offer);
-	set_choice(s, output, offer);
+	set_signature(s, input, request);
+	set_signature(s, output, request);
 }
 
 void
-settle_aliases(Solver *s)
+settle_aliases(LayoutSolver *s)
 {
 	const HloComputation *entry = s->module->entry;
 	const HloAttr *attr = hlo_attrs_find(s->module->attrs, HLO_ATTR_INPUT_OUTPUT_ALIAS);
@@ -152,8 +158,9 @@ settle_aliases(Solver *s)
 		const HloAlias *alias = &attr->aliases.at[i];
 		if ((uint64_t)alias->operand >= entry->n_parameters)
 			continue;
-		Place input = aliased_leaf(entry->parameters[alias->operand], AT_PARAMETER, alias->index);
-		Place output = aliased_leaf(entry->root, AT_RESULT, alias->output);
+		LayoutPlace input =
+		    aliased_leaf(entry->parameters[alias->operand], AT_PARAMETER, alias->index);
+		LayoutPlace output = aliased_leaf(entry->root, AT_RESULT, alias->output);
 		if (input.instr && output.instr)
 			settle_alias(s, input, output);
 	}

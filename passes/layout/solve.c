@@ -2,30 +2,30 @@
 #include "passes/layout/solver.h"
 
 static void
-give_default(Solver *s, Buffer *buffer)
+give_default(LayoutSolver *s, LogicalBuffer *buffer)
 {
 	bool is_literal = buffer->creator->op == HLO_CONSTANT;
-	Offer offer = { .layout = is_literal ? buffer->shape->layout : buffer->shape->plain->layout,
-		        .rule = is_literal ? RULE_LITERAL : RULE_DEFAULT };
+	LayoutRequest request = { .layout = is_literal ? buffer->shape->layout : buffer->shape->plain->layout,
+		                  .rule = is_literal ? RULE_LITERAL : RULE_DEFAULT };
 	const HloLayout *chosen = guide_layout(s, place_of_buffer(buffer));
 	if (chosen) {
 		/* All that the guide has left open is row-major; a literal may be written otherwise. */
-		offer.rule = chosen->bare == offer.layout->bare ? offer.rule : RULE_GUIDE;
-		offer.layout = chosen;
+		request.rule = chosen->bare == request.layout->bare ? request.rule : RULE_GUIDE;
+		request.layout = chosen;
 	}
-	offer_to_buffer(s, buffer, offer);
+	constrain_buffer(s, buffer, request);
 	if (is_ordered(buffer->shape))
 		propagate_layouts(s);
 }
 
 static void
-give_defaults(Solver *s)
+give_defaults(LayoutSolver *s)
 {
 	const InstrOrders *orders = &s->scope->orders;
 	for (size_t i = 0; i < orders->n; i++) {
 		const HloInstr *instr = orders->defaults[i];
 		for (size_t leaf = 0; leaf < instr->shape->n_leaves; leaf++) {
-			Buffer *buffer = buffer_behind(s->buffers, instr, leaf);
+			LogicalBuffer *buffer = buffer_behind(s->buffers, instr, leaf);
 			if (!buffer->constraint.layout && hlo_shape_is_array(buffer->shape))
 				give_default(s, buffer);
 		}
@@ -33,9 +33,9 @@ give_defaults(Solver *s)
 }
 
 static void
-announce(Solver *s)
+announce(LayoutSolver *s)
 {
-	const Scope *scope = s->scope;
+	const LayoutScope *scope = s->scope;
 	const char *signature = "its signature of round 0 is in force";
 	if (scope->computation == s->module->entry && scope->has_signature)
 		signature = "the entry layout is in force";
@@ -52,7 +52,7 @@ announce(Solver *s)
 }
 
 static void
-solve_computation(Solver *s)
+solve_computation(LayoutSolver *s)
 {
 	if (s->scope->has_orders)
 		announce(s);
@@ -74,7 +74,7 @@ solve_computation(Solver *s)
 }
 
 static void
-solve_round(Solver *s, int round)
+solve_round(LayoutSolver *s, int round)
 {
 	s->round = round;
 	for (guint i = 0; i < s->computations->len && !s->failure; i++) {
@@ -91,9 +91,9 @@ solve_round(Solver *s, int round)
 }
 
 static void
-open_scope(Solver *s, HloComputation *computation, uint32_t first_new_id, uint8_t *marks)
+open_scope(LayoutSolver *s, HloComputation *computation, uint32_t first_new_id, uint8_t *marks)
 {
-	Scope *scope = scope_of(s, computation);
+	LayoutScope *scope = scope_of(s, computation);
 	scope->computation = computation;
 	scope->orders = order_instrs(computation, first_new_id, marks, &s->arena);
 	scope->result = hlo_arena_new(&s->arena, Constraint, computation->root->shape->n_leaves);
@@ -120,12 +120,12 @@ open_scope(Solver *s, HloComputation *computation, uint32_t first_new_id, uint8_
 }
 
 static bool
-open_scopes(Solver *s, uint32_t first_new_id, GError **error)
+open_scopes(LayoutSolver *s, uint32_t first_new_id, GError **error)
 {
 	uint32_t n_instrs = hlo_module_instr_ids(s->module),
 	         n_computations = hlo_module_computation_ids(s->module);
-	s->scopes = hlo_arena_new(&s->arena, Scope, n_computations);
-	s->operands = hlo_arena_new(&s->arena, Operands, n_instrs);
+	s->scopes = hlo_arena_new(&s->arena, LayoutScope, n_computations);
+	s->operands = hlo_arena_new(&s->arena, OperandLayouts, n_instrs);
 	HloArena *kept = &rewrite_trace(s->rw)->arena;
 	s->record->second_round = hlo_arena_new(kept, StepNumber, n_computations);
 	*s->buffers = (Buffers){ .instrs = hlo_arena_new(kept, InstrBuffers, n_instrs), .n_ids = n_instrs };
@@ -139,7 +139,7 @@ open_scopes(Solver *s, uint32_t first_new_id, GError **error)
 }
 
 bool
-solve_layouts(Solver *s, GError **error)
+solve_layouts(LayoutSolver *s, GError **error)
 {
 	uint32_t first_new_id = hlo_module_instr_ids(s->module);
 	prepare_copies(s);

@@ -12,13 +12,13 @@ typedef struct {
 	StepNumber cause;
 	const char *note;   /* stands for the "%s" of the rule's reason; may be NULL */
 	int8_t below_round; /* how far its priority lies below the round's number */
-	bool hard, lazy, locked, demoted;
-} Offer;
+	bool mandatory, lazy, locked, demoted;
+} LayoutRequest;
 
 typedef struct BufferPin BufferPin;
 struct BufferPin {
-	Buffer *buffer;
-	Offer offer;
+	LogicalBuffer *buffer;
+	LayoutRequest request;
 	const BufferPin *next;
 };
 
@@ -47,7 +47,7 @@ typedef struct {
 	bool has_constrained_calls;
 	bool has_channels;
 	bool is_unsettled; /* round 1 may come out otherwise than round 0 */
-} Scope;
+} LayoutScope;
 
 /* What is known of one instruction's operands. */
 typedef struct {
@@ -56,13 +56,13 @@ typedef struct {
 	const HloLayout *tied; /* every operand of its rank has this order, so siblings need no offers */
 	int64_t longest;       /* of a concatenate's operands along the joined dimension; 0 until asked */
 	bool has_tuple;
-} Operands;
+} OperandLayouts;
 
 /* It names a constraint, which may change while it waits; NULL for the result. */
 typedef struct {
-	Place place;
+	LayoutPlace place;
 	const Constraint *constraint;
-} Work;
+} WorkEntry;
 
 typedef struct {
 	Rewrite *rw;
@@ -74,52 +74,52 @@ typedef struct {
 	bool for_cpu;
 
 	GPtrArray *computations;
-	Scope *scopes;          /* by computation id */
-	Operands *operands;     /* by instruction id */
-	const HloInstr **twins; /* by instruction id: the same instruction in the guide; NULL without one */
+	LayoutScope *scopes;      /* by computation id */
+	OperandLayouts *operands; /* by instruction id */
+	const HloInstr **twins;   /* by instruction id: the same instruction in the guide; NULL without one */
 	HloModule *guide;
 
 	int round;
-	Scope *scope;
-	/* The work list, of Work. New entries wait in `queued`; then eager ones go on a stack, which is
+	LayoutScope *scope;
+	/* The work list, of WorkEntry. New entries wait in `queued`; then eager ones go on a stack, which is
 	 * emptied before the queue of lazy ones. */
 	GArray *queued, *eager, *lazy;
 	guint n_lazy_taken;
 	/* The entry being spread. It becomes a step only if it leads to one. */
-	Place spreading;
+	LayoutPlace spreading;
 	Constraint spread;
 
 	guint n_closed; /* conversions that have their step */
-} Solver;
+} LayoutSolver;
 
 static inline void
-enqueue(Solver *s, Place place, const Constraint *constraint)
+enqueue(LayoutSolver *s, LayoutPlace place, const Constraint *constraint)
 {
-	g_array_append_vals(s->queued, &(Work){ place, constraint }, 1);
+	g_array_append_vals(s->queued, &(WorkEntry){ place, constraint }, 1);
 }
 
-static inline Scope *
-scope_of(const Solver *s, const HloComputation *computation)
+static inline LayoutScope *
+scope_of(const LayoutSolver *s, const HloComputation *computation)
 {
 	return &s->scopes[computation->id];
 }
 
-static inline Place
-place_of_buffer(const Buffer *buffer)
+static inline LayoutPlace
+place_of_buffer(const LogicalBuffer *buffer)
 {
-	return (Place){ buffer->creator, AT_BUFFER, buffer->leaf };
+	return (LayoutPlace){ buffer->creator, AT_BUFFER, buffer->leaf };
 }
 
-static inline Place
+static inline LayoutPlace
 place_of_operand(HloInstr *user, size_t position)
 {
-	return (Place){ user, (int32_t)position, 0 };
+	return (LayoutPlace){ user, (int32_t)position, 0 };
 }
 
 static inline int8_t
-priority_of(const Solver *s, const Offer *offer)
+priority_of(const LayoutSolver *s, const LayoutRequest *request)
 {
-	return (int8_t)(s->round - offer->below_round);
+	return (int8_t)(s->round - request->below_round);
 }
 
 /* orders.c */
@@ -131,85 +131,88 @@ InstrOrders order_instrs(const HloComputation *computation, uint32_t first_new_i
                          HloArena *arena);
 
 /* events.c */
-StepNumber solver_event(Solver *s, HloInstr *subject, StepNumber cause, LayoutEvent event);
-/* A step that says what became of `offer`. */
-StepNumber solver_decision(Solver *s, Place place, const Offer *offer, Outcome outcome, StepNumber rival);
-/* A step that only says that `offer` stands at `place`, or stops there. */
-StepNumber solver_mention(Solver *s, Place place, Offer offer, StepNumber rival);
+StepNumber solver_event(LayoutSolver *s, HloInstr *subject, StepNumber cause, LayoutEvent event);
+/* A step that says what became of `request`. */
+StepNumber solver_decision(LayoutSolver *s, LayoutPlace place, const LayoutRequest *request,
+                           RequestOutcome outcome, StepNumber previous);
+/* A step that only says that `request` stands at `place`, or stops there. */
+StepNumber solver_mention(LayoutSolver *s, LayoutPlace place, LayoutRequest request, StepNumber previous);
 /* A text that lasts as long as the trace. */
 #define solver_note(s, ...) hlo_arena_printf(&rewrite_trace((s)->rw)->arena, __VA_ARGS__)
 /* Fails the run with two steps that cannot both hold. */
-void solver_clash(Solver *s, StepNumber held, StepNumber refused);
+void solver_clash(LayoutSolver *s, StepNumber held, StepNumber refused);
 
-/* offers.c. An operand's constraint has an entry for each leaf, and is NULL for an unconstrained tuple. */
-Constraint *operand_constraint(const Solver *s, const HloInstr *user, size_t position);
-void offer_to_buffer(Solver *s, Buffer *buffer, Offer offer);
-void offer_to_operand(Solver *s, Place place, Offer offer);
+/* constraints.c. An operand's constraint has an entry for each leaf, and is NULL for an unconstrained tuple.
+ */
+Constraint *operand_constraint(const LayoutSolver *s, const HloInstr *user, size_t position);
+void constrain_buffer(LayoutSolver *s, LogicalBuffer *buffer, LayoutRequest request);
+void constrain_operand(LayoutSolver *s, LayoutPlace place, LayoutRequest request);
 /* Hard offers from a layout for each leaf. Pinning an instruction reaches the operands that must agree. */
-void fix_operand(Solver *s, HloInstr *user, size_t position, const Constraint *leaves, Offer why);
-void fix_instr(Solver *s, HloInstr *instr, const Constraint *leaves, Offer why);
-Constraint *choices_of_shape(Solver *s, const HloShape *shape);
-void clear_constraints(Solver *s);
+void fix_operand(LayoutSolver *s, HloInstr *user, size_t position, const Constraint *leaves,
+                 LayoutRequest why);
+void fix_instr(LayoutSolver *s, HloInstr *instr, const Constraint *leaves, LayoutRequest why);
+Constraint *layouts_of_shape(LayoutSolver *s, const HloShape *shape);
+void clear_constraints(LayoutSolver *s);
 
 /* propagate.c */
-void propagate_layouts(Solver *s);
+void propagate_layouts(LayoutSolver *s);
 
 /* fixed.c */
-bool may_bring_constraint(const Solver *s, const HloInstr *instr);
+bool may_bring_constraint(const LayoutSolver *s, const HloInstr *instr);
 bool is_constrained_call(const HloInstr *instr);
-void add_fixed_constraints(Solver *s);
-void add_custom_call_constraints(Solver *s);
+void add_fixed_constraints(LayoutSolver *s);
+void add_custom_call_constraints(LayoutSolver *s);
 
 /* cpu.c */
-void add_cpu_constraints(Solver *s);
+void add_cpu_constraints(LayoutSolver *s);
 
 /* signatures.c */
-bool start_signatures(Solver *s, GError **error);
-void set_choice(Solver *s, Place place, Offer offer);
-Constraint *choice_at(const Solver *s, Place place);
-void record_signature(Solver *s);
-void settle_aliases(Solver *s);
+bool start_signatures(LayoutSolver *s, GError **error);
+void set_signature(LayoutSolver *s, LayoutPlace place, LayoutRequest request);
+Constraint *signature_at(const LayoutSolver *s, LayoutPlace place);
+void record_signature(LayoutSolver *s);
+void settle_aliases(LayoutSolver *s);
 const HloLayout *without_memory_space(const HloLayout *layout);
 
 /* channels.c */
-bool read_channel_table(Solver *s, GError **error);
-bool channel_binds(const Solver *s, const HloInstr *instr);
-void constrain_channel_end(Solver *s, HloInstr *end);
-void decide_channel(Solver *s, HloInstr *end);
-void record_channels(Solver *s);
-void record_lone_sends(Solver *s);
+bool read_channel_table(LayoutSolver *s, GError **error);
+bool channel_binds(const LayoutSolver *s, const HloInstr *instr);
+void constrain_channel_end(LayoutSolver *s, HloInstr *end);
+void decide_channel(LayoutSolver *s, HloInstr *end);
+void record_channels(LayoutSolver *s);
+void record_lone_sends(LayoutSolver *s);
 
 /* pins.c */
-bool read_pins(Solver *s, GError **error);
-void add_pin_constraints(Solver *s);
+bool read_pins(LayoutSolver *s, GError **error);
+void add_pin_constraints(LayoutSolver *s);
 
 /* guide.c */
-bool read_guide(Solver *s, GError **error);
+bool read_guide(LayoutSolver *s, GError **error);
 /* The instruction of the guide whose shape `place` must have; NULL if the guide is silent. */
-const HloInstr *guide_value(const Solver *s, Place place);
-const HloLayout *guide_layout(const Solver *s, Place place);
+const HloInstr *guide_value(const LayoutSolver *s, LayoutPlace place);
+const HloLayout *guide_layout(const LayoutSolver *s, LayoutPlace place);
 /* Takes from the guide what the rules did not reach: first all that is not row-major, and later the rest. */
-void follow_guide(Solver *s, bool row_major_too);
+void follow_guide(LayoutSolver *s, bool row_major_too);
 
 /* solve.c */
-bool solve_layouts(Solver *s, GError **error);
+bool solve_layouts(LayoutSolver *s, GError **error);
 
 /* convert.c: the copies, and the extractions and tuples around them. */
-void prepare_copies(Solver *s);
+void prepare_copies(LayoutSolver *s);
 /* `value` in the layouts `wanted`, where it has `has`; the new instructions go before `before`. */
 typedef struct {
 	HloInstr *value, *before;
 	const Constraint *has, *wanted; /* by leaf */
 	CopyPurpose purpose;
-	Place use;
+	LayoutPlace use;
 } ConversionRequest;
 bool needs_conversion(const ConversionRequest *request);
-HloInstr *convert_value(Solver *s, const ConversionRequest *request);
+HloInstr *convert_value(LayoutSolver *s, const ConversionRequest *request);
 /* Closes the step of the conversions made since the last such step. */
-void close_conversion(Solver *s);
-const HloShape *shape_with_choices(const HloShape *shape, const Constraint *leaves);
+void close_conversion(LayoutSolver *s);
+const HloShape *shape_with_layouts(const HloShape *shape, const Constraint *leaves);
 
 /* write.c */
-bool write_layouts(Solver *s, GError **error);
+bool write_layouts(LayoutSolver *s, GError **error);
 
 #endif

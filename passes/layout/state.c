@@ -10,16 +10,16 @@ LeafState
 layout_state(const Trace *trace, const HloInstr *instr, size_t leaf)
 {
 	const LayoutRecord *record = layout_record(trace);
-	const Buffer *buffer = buffer_behind(&record->buffers, instr, leaf);
+	const LogicalBuffer *buffer = buffer_behind(&record->buffers, instr, leaf);
 	if (!is_ordered(buffer->shape))
 		return (LeafState){ .layout = buffer->shape->layout };
 	StepNumber step = buffer->latest, again = record->second_round[instr->computation->id];
 	while (step > trace->cursor)
-		step = layout_event(trace, step)->rival;
+		step = layout_event(trace, step)->previous;
 	if (!step || (step < again && again <= trace->cursor))
 		return (LeafState){ 0 };
 	const LayoutEvent *event = layout_event(trace, step);
-	return (LeafState){ event->layout, step, event->hard };
+	return (LeafState){ event->layout, step, event->mandatory };
 }
 
 bool
@@ -39,7 +39,7 @@ layout_mark(const Trace *trace, const HloInstr *instr, GString *group, GString *
 		*(state.layout ? &n_decided : &n_open) += 1;
 		if (state.layout && !hlo_shape_is_tuple(instr->shape))
 			g_string_append_printf(text, "%s (%s)", state.layout->text,
-			                       state.hard ? "hard" : "soft");
+			                       state.mandatory ? "hard" : "soft");
 	}
 	g_string_append(group, n_open == 0 ? "decided" : n_decided ? "partly decided" : "undecided");
 	if (hlo_shape_is_tuple(instr->shape))

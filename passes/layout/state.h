@@ -7,7 +7,7 @@
 typedef struct {
 	const HloLayout *layout; /* NULL while it is undecided */
 	StepNumber step;         /* that decided it; 0 if there was nothing to decide */
-	bool hard;
+	bool mandatory;
 } LeafState;
 
 /* The run solves this instruction: it is neither in a fusion nor one that the run added. */

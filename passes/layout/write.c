@@ -2,7 +2,7 @@
 #include "passes/layout/solver.h"
 
 static Constraint *
-solved_leaves(Solver *s, const HloInstr *instr)
+solved_leaves(LayoutSolver *s, const HloInstr *instr)
 {
 	Constraint *leaves = hlo_arena_new(&s->arena, Constraint, instr->shape->n_leaves);
 	for (size_t leaf = 0; leaf < instr->shape->n_leaves; leaf++)
@@ -12,12 +12,12 @@ solved_leaves(Solver *s, const HloInstr *instr)
 
 /* One step for all the instructions whose layout was merely left out. */
 static void
-spell_out_layouts(Solver *s, const Scope *scope)
+spell_out_layouts(LayoutSolver *s, const LayoutScope *scope)
 {
 	size_t count = 0;
 	HLO_EACH_INSTR (instr, scope->computation) {
 		if (instr->shape != instr->shape->filled &&
-		    shape_with_choices(instr->shape, solved_leaves(s, instr)) == instr->shape->filled) {
+		    shape_with_layouts(instr->shape, solved_leaves(s, instr)) == instr->shape->filled) {
 			hlo_set_shape(instr, instr->shape->filled);
 			count++;
 		}
@@ -30,11 +30,11 @@ spell_out_layouts(Solver *s, const Scope *scope)
 }
 
 static void
-assign(Solver *s, HloInstr *instr)
+assign(LayoutSolver *s, HloInstr *instr)
 {
 	const HloShape *before = instr->shape;
 	const Constraint *leaves = solved_leaves(s, instr);
-	const HloShape *after = shape_with_choices(before, leaves);
+	const HloShape *after = shape_with_layouts(before, leaves);
 	if (after == before)
 		return;
 	LayoutEvent event = { .rule = RULE_ASSIGN, .position = AT_BUFFER };
@@ -51,7 +51,7 @@ assign(Solver *s, HloInstr *instr)
 }
 
 static bool
-converts_inside_branch(const Solver *s, const HloInstr *user, size_t position)
+converts_inside_branch(const LayoutSolver *s, const HloInstr *user, size_t position)
 {
 	if (user->op != HLO_CONDITIONAL || position == 0)
 		return false;
@@ -68,13 +68,13 @@ converts_inside_branch(const Solver *s, const HloInstr *user, size_t position)
 
 /* Then the copy runs only when its branch is taken. */
 static void
-convert_inside_branch(Solver *s, ConversionRequest *request)
+convert_inside_branch(LayoutSolver *s, ConversionRequest *request)
 {
 	HloComputation *branch = request->use.instr->called[request->use.position - 1];
 	HloInstr *parameter = branch->parameters[0];
 	size_t n_uses = parameter->n_uses;
 	g_autofree HloUse *uses = g_memdup2(parameter->uses, n_uses * sizeof(HloUse));
-	hlo_set_shape(parameter, shape_with_choices(parameter->shape, request->has));
+	hlo_set_shape(parameter, shape_with_layouts(parameter->shape, request->has));
 	request->value = parameter;
 	request->before = parameter->next;
 	request->purpose = COPY_IN_BRANCH;
@@ -86,13 +86,13 @@ convert_inside_branch(Solver *s, ConversionRequest *request)
 }
 
 static void
-convert_operand(Solver *s, HloInstr *user, size_t position)
+convert_operand(LayoutSolver *s, HloInstr *user, size_t position)
 {
 	HloInstr *value = user->operands[position];
 	const Constraint *wanted = operand_constraint(s, user, position);
 	if (!wanted || !(is_ordered(value->shape) || hlo_shape_is_tuple(value->shape)))
 		return;
-	Place use = place_of_operand(user, position);
+	LayoutPlace use = place_of_operand(user, position);
 	ConversionRequest request = { value, user, solved_leaves(s, value), wanted, COPY_FOR_OPERAND, use };
 	if (!needs_conversion(&request))
 		return;
@@ -104,13 +104,13 @@ convert_operand(Solver *s, HloInstr *user, size_t position)
 }
 
 static const HloShape *
-laid_out_like(Solver *s, const HloShape *shape, const HloShape *model)
+laid_out_like(LayoutSolver *s, const HloShape *shape, const HloShape *model)
 {
-	return shape->plain == model->plain ? model : shape_with_choices(shape, choices_of_shape(s, model));
+	return shape->plain == model->plain ? model : shape_with_layouts(shape, layouts_of_shape(s, model));
 }
 
 static const HloShape *
-fused_shape(Solver *s, const HloInstr *fusion, const HloInstr *instr)
+fused_shape(LayoutSolver *s, const HloInstr *fusion, const HloInstr *instr)
 {
 	if (instr->op == HLO_PARAMETER)
 		return laid_out_like(s, instr->shape, fusion->operands[instr->parameter_number]->shape);
@@ -126,7 +126,7 @@ fused_shape(Solver *s, const HloInstr *fusion, const HloInstr *instr)
 }
 
 static void
-write_fusion_body(Solver *s, HloInstr *fusion)
+write_fusion_body(LayoutSolver *s, HloInstr *fusion)
 {
 	size_t mark = hlo_journal_mark(s->module);
 	HLO_EACH_INSTR (instr, fusion->called[0])
@@ -140,7 +140,7 @@ write_fusion_body(Solver *s, HloInstr *fusion)
 
 /* `layout` with the tiles, element size and padding that a signature asks for. */
 static const HloLayout *
-stamped(const HloLayout *layout, const HloLayout *declared)
+with_declared_extras(const HloLayout *layout, const HloLayout *declared)
 {
 	if (layout == layout->bare && declared == declared->bare)
 		return layout;
@@ -155,7 +155,7 @@ stamped(const HloLayout *layout, const HloLayout *declared)
 }
 
 static void
-meet_result(Solver *s, const Scope *scope)
+meet_result(LayoutSolver *s, const LayoutScope *scope)
 {
 	HloInstr *root = scope->computation->root;
 	Constraint *wanted = hlo_arena_new(&s->arena, Constraint, root->shape->n_leaves);
@@ -173,8 +173,9 @@ meet_result(Solver *s, const Scope *scope)
 	}
 	for (size_t leaf = 0; leaf < root->shape->n_leaves; leaf++)
 		if (wanted[leaf].layout)
-			wanted[leaf].layout = stamped(request.has[leaf].layout, wanted[leaf].layout);
-	const HloShape *shape = shape_with_choices(root->shape, wanted);
+			wanted[leaf].layout =
+			    with_declared_extras(request.has[leaf].layout, wanted[leaf].layout);
+	const HloShape *shape = shape_with_layouts(root->shape, wanted);
 	if (shape == root->shape)
 		return;
 	rewrite_begin(s->rw, layout_rules[RULE_RESULT].name, root);
@@ -183,7 +184,7 @@ meet_result(Solver *s, const Scope *scope)
 }
 
 static void
-write_computation(Solver *s, const Scope *scope)
+write_computation(LayoutSolver *s, const LayoutScope *scope)
 {
 	spell_out_layouts(s, scope);
 	for (size_t i = 0; i < scope->orders.n; i++) {
@@ -204,14 +205,14 @@ completed(const HloShape *declared, const HloShape *assigned, Constraint *signat
 	for (size_t leaf = 0; leaf < assigned->n_leaves; leaf++)
 		if (!signature[leaf].layout)
 			signature[leaf].layout = hlo_shape_leaf(assigned, leaf)->layout;
-	return shape_with_choices(declared, signature);
+	return shape_with_layouts(declared, signature);
 }
 
 static void
-complete_entry_layout(Solver *s)
+complete_entry_layout(LayoutSolver *s)
 {
 	const HloComputation *entry = s->module->entry;
-	const Scope *scope = scope_of(s, entry);
+	const LayoutScope *scope = scope_of(s, entry);
 	HloSignature was = hlo_module_entry_layout(s->module);
 	if (!was.parameters)
 		return;
@@ -231,7 +232,7 @@ complete_entry_layout(Solver *s)
 }
 
 bool
-write_layouts(Solver *s, GError **error)
+write_layouts(LayoutSolver *s, GError **error)
 {
 	for (guint i = 0; i < s->computations->len; i++) {
 		if (hlo_interrupted(error))

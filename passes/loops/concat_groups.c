@@ -51,7 +51,7 @@ concat_joined_shape(HloInstr *const *pieces, size_t count, JoinAxis axis)
 }
 
 HloInstr **
-concat_group_inputs(const Group *group, size_t index)
+concat_group_inputs(const ConcatGroup *group, size_t index)
 {
 	HloInstr **inputs = g_new(HloInstr *, group->count);
 	for (size_t i = 0; i < group->count; i++) {
@@ -71,7 +71,8 @@ concat_stays_scalar(const HloInstr *member, size_t index)
 }
 
 static bool
-require_same_group(Search *search, const Group *group, HloInstr *const *pieces, size_t count, JoinAxis axis)
+require_same_group(ConcatSearch *search, const ConcatGroup *group, HloInstr *const *pieces, size_t count,
+                   JoinAxis axis)
 {
 	bool same_members =
 	    group->count == count && memcmp(group->members, pieces, count * sizeof(HloInstr *)) == 0;
@@ -89,13 +90,13 @@ require_same_group(Search *search, const Group *group, HloInstr *const *pieces, 
 }
 
 static bool
-require_free(Search *search, HloInstr *const *pieces, size_t count)
+require_free(ConcatSearch *search, HloInstr *const *pieces, size_t count)
 {
 	g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
 	for (size_t i = 0; i < count; i++) {
-		const char *anchor = why_anchored(pieces[i]);
-		if (anchor)
-			return search_refuse(search, "%%%s must stay: %s", pieces[i]->name, anchor);
+		const char *must_stay = why_must_stay(pieces[i]);
+		if (must_stay)
+			return search_refuse(search, "%%%s must stay: %s", pieces[i]->name, must_stay);
 		if (g_hash_table_contains(search->banned, pieces[i]))
 			return search_refuse(search,
 			                     "%%%s would be a piece, but elsewhere all pieces share it",
@@ -107,7 +108,7 @@ require_free(Search *search, HloInstr *const *pieces, size_t count)
 }
 
 static void
-tell_group(const Search *search, const Group *group)
+tell_group(const ConcatSearch *search, const ConcatGroup *group)
 {
 	g_autofree char *names = concat_names(group->members, group->count);
 	const char *what =
@@ -120,7 +121,7 @@ tell_group(const Search *search, const Group *group)
 
 /* The pieces are to be joined: as a new group, a known one, or one value repeated. */
 static bool
-want(Search *search, HloInstr *const *pieces, size_t count, JoinAxis axis)
+want(ConcatSearch *search, HloInstr *const *pieces, size_t count, JoinAxis axis)
 {
 	ConcatPlan *plan = search->plan;
 	if (!search_require_joinable(search, pieces, count, axis))
@@ -128,12 +129,12 @@ want(Search *search, HloInstr *const *pieces, size_t count, JoinAxis axis)
 	if (count > 1 && concat_all_one_value(pieces, count))
 		return search_ban(search, pieces[0], "shared by all pieces");
 	for (size_t i = 0; i < count; i++) {
-		const Group *known = g_hash_table_lookup(plan->group_of, pieces[i]);
+		const ConcatGroup *known = g_hash_table_lookup(plan->group_of, pieces[i]);
 		if (known)
 			return require_same_group(search, known, pieces, count, axis);
 	}
 
-	Group *group = hlo_arena_new(&plan->arena, Group, 1);
+	ConcatGroup *group = hlo_arena_new(&plan->arena, ConcatGroup, 1);
 	group->members = hlo_arena_copy(&plan->arena, pieces, count * sizeof(HloInstr *));
 	group->count = count;
 	group->axis = axis;
@@ -151,7 +152,7 @@ want(Search *search, HloInstr *const *pieces, size_t count, JoinAxis axis)
 }
 
 static bool
-want_inputs(Search *search, const Group *group)
+want_inputs(ConcatSearch *search, const ConcatGroup *group)
 {
 	const HloInstr *first = group->members[0];
 	if (group->kind == GROUP_SLICES || group->spreads_one_value)
@@ -172,12 +173,12 @@ want_inputs(Search *search, const Group *group)
 }
 
 static bool
-grow(Search *search, const HloInstr *join)
+grow(ConcatSearch *search, const HloInstr *join)
 {
 	GPtrArray *groups = search->plan->groups;
-	const char *anchor = why_anchored(join);
-	if (anchor)
-		return search_refuse(search, "%s", anchor);
+	const char *must_stay = why_must_stay(join);
+	if (must_stay)
+		return search_refuse(search, "%s", must_stay);
 	if (join->n_operands > 1 && concat_all_one_value(join->operands, join->n_operands))
 		return search_refuse(search, "it only repeats %%%s", join->operands[0]->name);
 	size_t next = groups->len;
@@ -189,11 +190,11 @@ grow(Search *search, const HloInstr *join)
 }
 
 static void
-forget_candidate(Search *search, guint n_groups)
+forget_candidate(ConcatSearch *search, guint n_groups)
 {
 	ConcatPlan *plan = search->plan;
 	while (plan->groups->len > n_groups) {
-		const Group *group = g_ptr_array_steal_index(plan->groups, plan->groups->len - 1);
+		const ConcatGroup *group = g_ptr_array_steal_index(plan->groups, plan->groups->len - 1);
 		for (size_t i = 0; i < group->count; i++)
 			g_hash_table_remove(plan->group_of, group->members[i]);
 		if (search->rw)
@@ -204,7 +205,7 @@ forget_candidate(Search *search, guint n_groups)
 }
 
 static void
-try_candidate(Search *search, HloInstr *join)
+try_candidate(ConcatSearch *search, HloInstr *join)
 {
 	Rewrite *rw = search->rw;
 	guint n_groups = search->plan->groups->len;
@@ -257,7 +258,7 @@ concat_plan(Rewrite *rw, HloInstr *loop, size_t min_operands)
 	g_autofree bool *condition_reads = elements_read_by(loop->called[HLO_WHILE_CONDITION]);
 	g_autoptr(GHashTable) banned = g_hash_table_new(NULL, NULL);
 	g_autoptr(GPtrArray) new_bans = g_ptr_array_new();
-	Search search = { rw, plan, equivalence, effects, condition_reads, banned, new_bans, 0, NULL };
+	ConcatSearch search = { rw, plan, equivalence, effects, condition_reads, banned, new_bans, 0, NULL };
 	HLO_EACH_INSTR (instr, loop->called[HLO_WHILE_BODY])
 		if (instr->op == HLO_CONCATENATE && instr->n_operands >= min_operands)
 			try_candidate(&search, instr);

@@ -28,11 +28,11 @@ typedef struct {
 	bool spreads_one_value; /* broadcasts that need no joined operand */
 	StepNumber step;
 	HloInstr *joined; /* set by the rewrite */
-} Group;
+} ConcatGroup;
 
 typedef struct {
 	HloInstr *loop;
-	GPtrArray *groups; /* of Group */
+	GPtrArray *groups; /* of ConcatGroup */
 	GPtrArray *joins;  /* the concatenates that leave */
 	GHashTable *group_of;
 	HloArena arena;
@@ -50,7 +50,7 @@ const HloShape *concat_joined_shape(HloInstr *const *pieces, size_t count, JoinA
 
 /* Operand `index` of each member; or for the state, what the body's root gives back for each. The caller
  * frees it. */
-HloInstr **concat_group_inputs(const Group *group, size_t index);
+HloInstr **concat_group_inputs(const ConcatGroup *group, size_t index);
 
 /* A scalar operand of an array operation, such as a clamp's bound. */
 bool concat_stays_scalar(const HloInstr *member, size_t index);
@@ -66,8 +66,8 @@ void concat_rewrite(Rewrite *rw, ConcatPlan *plan);
 /* concat_marks.c remembers the groups in the trace, so that pictures can show them at any step. */
 
 /* The group formed in the trace's last step; or was given up in it. */
-void concat_mark_formed(Trace *trace, const Group *group);
-void concat_mark_dropped(Trace *trace, const Group *group);
+void concat_mark_formed(Trace *trace, const ConcatGroup *group);
+void concat_mark_dropped(Trace *trace, const ConcatGroup *group);
 
 /* For Pass.mark. */
 bool concat_mark(const Trace *trace, const HloInstr *instr, GString *group, GString *text);

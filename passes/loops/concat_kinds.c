@@ -3,7 +3,7 @@
 #include "passes/loops/concat_search.h"
 
 bool
-search_refuse(Search *search, const char *why, ...)
+search_refuse(ConcatSearch *search, const char *why, ...)
 {
 	va_list args;
 	va_start(args, why);
@@ -29,7 +29,7 @@ concat_all_one_value(HloInstr *const *pieces, size_t count)
 }
 
 bool
-search_ban(Search *search, HloInstr *value, const char *role)
+search_ban(ConcatSearch *search, HloInstr *value, const char *role)
 {
 	if (g_hash_table_contains(search->plan->group_of, value))
 		return search_refuse(search, "%%%s is %s, and also a member of a group", value->name, role);
@@ -39,7 +39,7 @@ search_ban(Search *search, HloInstr *value, const char *role)
 }
 
 bool
-search_require_joinable(Search *search, HloInstr *const *pieces, size_t count, JoinAxis axis)
+search_require_joinable(ConcatSearch *search, HloInstr *const *pieces, size_t count, JoinAxis axis)
 {
 	const HloShape *first = pieces[0]->shape;
 	for (size_t i = 0; i < count; i++) {
@@ -59,7 +59,7 @@ search_require_joinable(Search *search, HloInstr *const *pieces, size_t count, J
 }
 
 static bool
-require_alike(Search *search, const Group *group)
+require_alike(ConcatSearch *search, const ConcatGroup *group)
 {
 	const HloInstr *first = group->members[0];
 	const HloSharding *sharding = hlo_instr_sharding(first);
@@ -90,7 +90,7 @@ require_alike(Search *search, const Group *group)
 }
 
 static bool
-require_state(Search *search, const Group *group)
+require_state(ConcatSearch *search, const ConcatGroup *group)
 {
 	for (size_t i = 0; i < group->count; i++) {
 		const HloInstr *member = group->members[i];
@@ -107,7 +107,7 @@ require_state(Search *search, const Group *group)
 }
 
 static bool
-require_tiling(Search *search, const Group *group)
+require_tiling(ConcatSearch *search, const ConcatGroup *group)
 {
 	HloInstr *whole = group->members[0]->operands[0];
 	g_autofree char *names = concat_names(group->members, group->count);
@@ -200,7 +200,7 @@ axis_before_reshape(const HloInstr *reshape, JoinAxis axis, JoinAxis *before)
 }
 
 static bool
-require_plain_reshapes(Search *search, Group *group)
+require_plain_reshapes(ConcatSearch *search, ConcatGroup *group)
 {
 	/* A piece of size 1 cannot show which dimension is joined, so a wider one has the last word. */
 	for (size_t i = 0; i < group->count; i++) {
@@ -217,7 +217,7 @@ require_plain_reshapes(Search *search, Group *group)
 }
 
 bool
-search_require_one_operand(Search *search, const Group *group, size_t index, const char *role)
+search_require_one_operand(ConcatSearch *search, const ConcatGroup *group, size_t index, const char *role)
 {
 	g_autofree HloInstr **inputs = concat_group_inputs(group, index);
 	g_autofree char *names = concat_names(inputs, group->count);
@@ -226,7 +226,7 @@ search_require_one_operand(Search *search, const Group *group, size_t index, con
 }
 
 static bool
-settle_broadcasts(Search *search, Group *group)
+settle_broadcasts(ConcatSearch *search, ConcatGroup *group)
 {
 	g_autofree HloInstr **inputs = concat_group_inputs(group, 0);
 	group->operand_axis = axis_before_broadcast(group->members[0], group->axis);
@@ -240,7 +240,7 @@ settle_broadcasts(Search *search, Group *group)
 }
 
 bool
-search_classify(Search *search, Group *group)
+search_classify(ConcatSearch *search, ConcatGroup *group)
 {
 	const HloInstr *first = group->members[0];
 	group->operand_axis = group->axis;

@@ -9,7 +9,7 @@ struct Membership {
 };
 
 void
-concat_mark_formed(Trace *trace, const Group *group)
+concat_mark_formed(Trace *trace, const ConcatGroup *group)
 {
 	if (!trace->state) {
 		trace->state = g_hash_table_new(NULL, NULL);
@@ -24,7 +24,7 @@ concat_mark_formed(Trace *trace, const Group *group)
 }
 
 void
-concat_mark_dropped(Trace *trace, const Group *group)
+concat_mark_dropped(Trace *trace, const ConcatGroup *group)
 {
 	for (size_t i = 0; i < group->count; i++)
 		((Membership *)g_hash_table_lookup(trace->state, group->members[i]))->until = trace->n_steps;

@@ -9,12 +9,12 @@ extern const Pass pass_dce, pass_simplify_while_loops, pass_tuple_simplifier;
 typedef struct {
 	int64_t instrs;
 	double bytes;
-} Work;
+} IterationWork;
 
-static Work
+static IterationWork
 work_of(const HloComputation *body)
 {
-	Work work = { 0 };
+	IterationWork work = { 0 };
 	HLO_EACH_INSTR (instr, body) {
 		if (IS_ONE_OF(instr->op, HLO_PARAMETER, HLO_CONSTANT, HLO_TUPLE, HLO_GET_TUPLE_ELEMENT))
 			continue;
@@ -25,7 +25,7 @@ work_of(const HloComputation *body)
 }
 
 static void
-report_saving(Rewrite *rw, const ConcatPlan *plan, Work before, Work after)
+report_saving(Rewrite *rw, const ConcatPlan *plan, IterationWork before, IterationWork after)
 {
 	int64_t instrs = before.instrs - after.instrs;
 	double bytes = before.bytes - after.bytes;
@@ -105,7 +105,7 @@ move_joins(Rewrite *rw, HloInstr *loop, size_t min_operands)
 		rewrite_begin(rw, "loop", loop);
 		return rewrite_decline(rw, "%%%s stays in its body: %s", miss.subject->name, miss.reason);
 	}
-	Work before = work_of(loop->called[HLO_WHILE_BODY]);
+	IterationWork before = work_of(loop->called[HLO_WHILE_BODY]);
 	concat_rewrite(rw, plan);
 	report_saving(rw, plan, before, work_of(loop->called[HLO_WHILE_BODY]));
 	return true;

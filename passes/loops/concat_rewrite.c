@@ -15,7 +15,7 @@ typedef struct {
 	size_t n_old;       /* state elements before those */
 	GHashTable *inside; /* users, other than members, that need no slices */
 	bool *is_carried;   /* by old state element */
-} Motion;
+} ConcatMotion;
 
 /* What is made for an instruction keeps its source line. */
 static HloInstr *
@@ -51,14 +51,14 @@ join(HloInstr *const *pieces, size_t count, JoinAxis axis, HloInstr *before)
 }
 
 static int64_t
-extent_of(const Group *group, size_t position)
+extent_of(const ConcatGroup *group, size_t position)
 {
 	return group->axis.inserted ? 1 : group->members[position]->shape->dims[group->axis.dim];
 }
 
 /* The member at `position`, which starts at `offset`, cut out of the joined array. */
 static HloInstr *
-cut(const Group *group, size_t position, int64_t offset, HloInstr *whole, HloInstr *before)
+cut(const ConcatGroup *group, size_t position, int64_t offset, HloInstr *whole, HloInstr *before)
 {
 	HloInstr *member = group->members[position];
 	int64_t ranges[3 * HLO_MAX_RANK];
@@ -105,16 +105,17 @@ all_dimensions(size_t rank)
 
 /* A sliced array may be a candidate that has given way to another instruction, so ask the slices. */
 static HloInstr *
-whole_of(const Group *group)
+whole_of(const ConcatGroup *group)
 {
 	return group->kind == GROUP_SLICES ? group->members[0]->operands[0] : group->joined;
 }
 
 /* `pieces` joined along `axis`: their group's array, or else their one value repeated. */
 static HloInstr *
-joined_value(const Motion *motion, HloInstr *const *pieces, size_t count, JoinAxis axis, HloInstr *before)
+joined_value(const ConcatMotion *motion, HloInstr *const *pieces, size_t count, JoinAxis axis,
+             HloInstr *before)
 {
-	const Group *group = g_hash_table_lookup(motion->plan->group_of, pieces[0]);
+	const ConcatGroup *group = g_hash_table_lookup(motion->plan->group_of, pieces[0]);
 	HloInstr *value = group ? whole_of(group) : NULL;
 	if (!value)
 		value = add_for(
@@ -128,7 +129,7 @@ joined_value(const Motion *motion, HloInstr *const *pieces, size_t count, JoinAx
 }
 
 static HloInstr *
-joined_input(const Motion *motion, const Group *group, size_t index, HloInstr *before)
+joined_input(const ConcatMotion *motion, const ConcatGroup *group, size_t index, HloInstr *before)
 {
 	g_autofree HloInstr **inputs = concat_group_inputs(group, index);
 	return joined_value(motion, inputs, group->count, group->operand_axis, before);
@@ -138,7 +139,7 @@ joined_input(const Motion *motion, const Group *group, size_t index, HloInstr *b
 
 /* The join of a group's old elements in the tuple that makes the state. */
 static HloInstr *
-join_elements(const Group *group, HloInstr *tuple)
+join_elements(const ConcatGroup *group, HloInstr *tuple)
 {
 	g_autofree HloInstr **pieces = g_new(HloInstr *, group->count);
 	for (size_t at = 0; at < group->count; at++)
@@ -147,12 +148,12 @@ join_elements(const Group *group, HloInstr *tuple)
 }
 
 static void
-join_before_loop(const Motion *motion, HloInstr *loop)
+join_before_loop(const ConcatMotion *motion, HloInstr *loop)
 {
 	const HloAttr *replicated = hlo_read_attr(HLO_ATTR_SHARDING, "{replicated}", NULL);
 	g_autoptr(GPtrArray) initials = g_ptr_array_new();
 	for (size_t i = 0; i < motion->carried->len; i++) {
-		const Group *group = motion->carried->pdata[i];
+		const ConcatGroup *group = motion->carried->pdata[i];
 		const HloAttr *sharding = hlo_instr_attr(group->members[0], HLO_ATTR_SHARDING);
 		HloInstr *initial = join_elements(group, loop->operands[0]);
 		if (state_is_sharded(loop))
@@ -163,13 +164,13 @@ join_before_loop(const Motion *motion, HloInstr *loop)
 }
 
 static void
-split_after_loop(const Motion *motion, HloInstr *loop)
+split_after_loop(const ConcatMotion *motion, HloInstr *loop)
 {
 	g_autoptr(GPtrArray) accesses = hlo_instr_users(loop);
 	g_autofree HloInstr **pieces = g_new0(HloInstr *, motion->n_old);
 	HloInstr *after = loop->next;
 	for (size_t i = 0; i < motion->carried->len; i++) {
-		const Group *group = motion->carried->pdata[i];
+		const ConcatGroup *group = motion->carried->pdata[i];
 		HloInstr *whole = add_element_access(loop, motion->n_old + i, after);
 		int64_t offset = 0;
 		for (size_t at = 0; at < group->count; offset += extent_of(group, at++))
@@ -181,7 +182,7 @@ split_after_loop(const Motion *motion, HloInstr *loop)
 }
 
 static void
-carry(const Motion *motion)
+carry(const ConcatMotion *motion)
 {
 	HloInstr *loop = motion->plan->loop, *root = motion->body->root;
 	rewrite_begin(motion->rw, "carry-joined", loop);
@@ -191,7 +192,7 @@ carry(const Motion *motion)
 
 	const HloInstr *last = root->prev;
 	for (size_t i = 0; i < motion->carried->len; i++) {
-		Group *group = motion->carried->pdata[i];
+		ConcatGroup *group = motion->carried->pdata[i];
 		group->joined = root->operands[motion->n_old + i];
 		hlo_set_operand(root, motion->n_old + i, join_elements(group, root));
 	}
@@ -205,7 +206,7 @@ carry(const Motion *motion)
 /* Step 2 */
 
 static HloInstr *
-join_broadcasts(const Motion *motion, const Group *group, HloNewInstr what)
+join_broadcasts(const ConcatMotion *motion, const ConcatGroup *group, HloNewInstr what)
 {
 	HloInstr *first = group->members[0];
 	HloInts dims = hlo_instr_ints(first, HLO_ATTR_DIMENSIONS);
@@ -232,7 +233,7 @@ join_broadcasts(const Motion *motion, const Group *group, HloNewInstr what)
 }
 
 static HloInstr *
-join_operation(const Motion *motion, const Group *group)
+join_operation(const ConcatMotion *motion, const ConcatGroup *group)
 {
 	HloInstr *first = group->members[0];
 	HloNewInstr what = hlo_instr_like(first);
@@ -261,7 +262,7 @@ join_operation(const Motion *motion, const Group *group)
 }
 
 static bool
-is_inside(const Motion *motion, HloUse use)
+is_inside(const ConcatMotion *motion, HloUse use)
 {
 	if (use.user == motion->body->root)
 		return use.index >= motion->n_old || motion->is_carried[use.index];
@@ -272,7 +273,7 @@ is_inside(const Motion *motion, HloUse use)
 
 /* Gives the number of members that something outside the groups reads. */
 static size_t
-slice_for_outsiders(const Motion *motion, const Group *group)
+slice_for_outsiders(const ConcatMotion *motion, const ConcatGroup *group)
 {
 	size_t n_sliced = 0;
 	int64_t offset = 0;
@@ -291,7 +292,7 @@ slice_for_outsiders(const Motion *motion, const Group *group)
 }
 
 static void
-join_group(const Motion *motion, Group *group)
+join_group(const ConcatMotion *motion, ConcatGroup *group)
 {
 	if (group->kind == GROUP_SLICES)
 		return;
@@ -308,7 +309,7 @@ join_group(const Motion *motion, Group *group)
 /* Steps 3 and 4 */
 
 static void
-bypass_join(const Motion *motion, HloInstr *candidate)
+bypass_join(const ConcatMotion *motion, HloInstr *candidate)
 {
 	JoinAxis axis = { hlo_instr_ints(candidate, HLO_ATTR_DIMENSIONS).at[0], false };
 	HloInstr *joined = joined_value(motion, candidate->operands, candidate->n_operands, axis, candidate);
@@ -318,19 +319,19 @@ bypass_join(const Motion *motion, HloInstr *candidate)
 }
 
 static void
-drop_pieces(const Motion *motion)
+drop_pieces(const ConcatMotion *motion)
 {
 	HloInstr *root = motion->body->root;
 	g_autoptr(GPtrArray) dropped = g_ptr_array_new();
 	for (size_t i = 0; i < motion->carried->len; i++) {
-		const Group *group = motion->carried->pdata[i];
+		const ConcatGroup *group = motion->carried->pdata[i];
 		g_ptr_array_add(dropped, root->operands[motion->n_old + i]);
 		hlo_set_operand(root, motion->n_old + i, joined_input(motion, group, 0, root));
 		for (size_t at = 0; at < group->count; at++)
 			hlo_set_operand(root, element_index(group->members[at]), group->members[at]);
 	}
 	for (size_t i = 0; i < motion->plan->groups->len; i++) {
-		const Group *group = motion->plan->groups->pdata[i];
+		const ConcatGroup *group = motion->plan->groups->pdata[i];
 		for (size_t at = 0; at < group->count; at++)
 			g_ptr_array_add(dropped, group->members[at]);
 	}
@@ -344,7 +345,8 @@ drop_pieces(const Motion *motion)
 static int
 compare_groups(const void *a, const void *b)
 {
-	return hlo_instr_compare_order((*(Group *const *)a)->members, (*(Group *const *)b)->members);
+	return hlo_instr_compare_order((*(ConcatGroup *const *)a)->members,
+	                               (*(ConcatGroup *const *)b)->members);
 }
 
 void
@@ -354,12 +356,12 @@ concat_rewrite(Rewrite *rw, ConcatPlan *plan)
 	g_autoptr(GPtrArray) carried = g_ptr_array_new();
 	g_autoptr(GHashTable) inside = g_hash_table_new(NULL, NULL);
 	g_autofree bool *is_carried = g_new0(bool, body->root->n_operands + 1);
-	Motion motion = { rw, plan, body, carried, body->root->n_operands, inside, is_carried };
+	ConcatMotion motion = { rw, plan, body, carried, body->root->n_operands, inside, is_carried };
 
 	/* A group's operands come before it, as its first member's do. */
 	g_ptr_array_sort(plan->groups, compare_groups);
 	for (size_t i = 0; i < plan->groups->len; i++) {
-		Group *group = plan->groups->pdata[i];
+		ConcatGroup *group = plan->groups->pdata[i];
 		if (group->kind != GROUP_STATE)
 			continue;
 		g_ptr_array_add(carried, group);

@@ -18,22 +18,23 @@ typedef struct {
 	GPtrArray *new_bans;
 	StepNumber step; /* of the group whose operands are looked at */
 	char *failure;
-} Search;
+} ConcatSearch;
 
-bool search_refuse(Search *search, const char *why, ...) G_GNUC_PRINTF(2, 3);
+bool search_refuse(ConcatSearch *search, const char *why, ...) G_GNUC_PRINTF(2, 3);
 
 /* One instruction, or equal constants. */
 bool concat_all_one_value(HloInstr *const *pieces, size_t count);
 
 /* Keeps `value` out of every group. `role` says why, for the failure. */
-bool search_ban(Search *search, HloInstr *value, const char *role);
+bool search_ban(ConcatSearch *search, HloInstr *value, const char *role);
 
 /* They may differ only along a join dimension that exists. */
-bool search_require_joinable(Search *search, HloInstr *const *pieces, size_t count, JoinAxis axis);
+bool search_require_joinable(ConcatSearch *search, HloInstr *const *pieces, size_t count, JoinAxis axis);
 
-bool search_require_one_operand(Search *search, const Group *group, size_t index, const char *role);
+bool search_require_one_operand(ConcatSearch *search, const ConcatGroup *group, size_t index,
+                                const char *role);
 
 /* Finds the group's kind, and the axis along which its operands are joined. */
-bool search_classify(Search *search, Group *group);
+bool search_classify(ConcatSearch *search, ConcatGroup *group);
 
 #endif

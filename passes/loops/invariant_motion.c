@@ -13,8 +13,8 @@ enum { MOST_STEPS_A_LOOP = 32 };
 typedef enum {
 	VARIES,
 	CHEAP, /* invariant, but moves only along with a user: alone it would hinder fusion, or take memory */
-	WORTHY, /* invariant, and leaves the loop */
-} Standing;
+	HOISTED, /* invariant, and leaves the loop */
+} Invariance;
 
 typedef struct {
 	Rewrite *rw;
@@ -22,14 +22,14 @@ typedef struct {
 	Effects *risks; /* what may not run unless the loop would have run it */
 	HloInstr *loop;
 	bool surely_runs;
-	GHashTable *standings; /* of the body's instructions */
-	GHashTable *copies;    /* what stands for them before the loop */
-} Motion;
+	GHashTable *invariances; /* of the body's instructions */
+	GHashTable *copies;      /* what stands for them before the loop */
+} Hoisting;
 
-static Standing
-standing_of(const Motion *motion, const HloInstr *instr)
+static Invariance
+invariance_of(const Hoisting *motion, const HloInstr *instr)
 {
-	return (Standing)GPOINTER_TO_INT(g_hash_table_lookup(motion->standings, instr));
+	return (Invariance)GPOINTER_TO_INT(g_hash_table_lookup(motion->invariances, instr));
 }
 
 static bool
@@ -41,27 +41,27 @@ is_cheap_kind(const HloInstr *instr)
 }
 
 static bool
-is_cheap(const Motion *motion, const HloInstr *instr)
+is_cheap(const Hoisting *motion, const HloInstr *instr)
 {
-	bool part_of_worthy =
-	    instr->op == HLO_GET_TUPLE_ELEMENT && standing_of(motion, instr->operands[0]) == WORTHY;
-	return is_cheap_kind(instr) && !part_of_worthy;
+	bool part_of_hoisted =
+	    instr->op == HLO_GET_TUPLE_ELEMENT && invariance_of(motion, instr->operands[0]) == HOISTED;
+	return is_cheap_kind(instr) && !part_of_hoisted;
 }
 
 static bool
-needs_guard(const Motion *motion, const HloInstr *instr)
+needs_guard(const Hoisting *motion, const HloInstr *instr)
 {
 	return !motion->surely_runs && effects_of_instr(motion->risks, instr);
 }
 
 static bool
-require_movable(const Motion *motion, HloInstr *instr)
+require_movable(const Hoisting *motion, HloInstr *instr)
 {
 	Rewrite *rw = motion->rw;
 	rewrite_begin(rw, "hoist", instr);
-	const char *anchor = why_anchored(instr);
-	if (anchor)
-		return rewrite_decline(rw, "%s", anchor);
+	const char *must_stay = why_must_stay(instr);
+	if (must_stay)
+		return rewrite_decline(rw, "%s", must_stay);
 	if (!require_no_effect(rw, instr, effects_of_instr(motion->effects, instr)))
 		return false;
 	if (is_async_part(instr) || instr->shape->type == HLO_TOKEN_TYPE)
@@ -75,8 +75,8 @@ require_movable(const Motion *motion, HloInstr *instr)
 	return true;
 }
 
-static Standing
-find_standing(const Motion *motion, HloInstr *instr)
+static Invariance
+find_invariance(const Hoisting *motion, HloInstr *instr)
 {
 	if (reads_state(instr)) {
 		bool is_token = instr->shape->type == HLO_TOKEN_TYPE;
@@ -85,31 +85,32 @@ find_standing(const Motion *motion, HloInstr *instr)
 	if (instr->op == HLO_PARAMETER || (hlo_instr_is_root(instr) && instr->op == HLO_TUPLE))
 		return VARIES;
 	for (size_t i = 0; i < instr->n_operands; i++)
-		if (standing_of(motion, instr->operands[i]) == VARIES)
+		if (invariance_of(motion, instr->operands[i]) == VARIES)
 			return VARIES;
 	if (!require_movable(motion, instr))
 		return VARIES;
-	return is_cheap(motion, instr) ? CHEAP : WORTHY;
+	return is_cheap(motion, instr) ? CHEAP : HOISTED;
 }
 
 /* The worthy instructions that something staying in the loop reads, in list order. */
 static GPtrArray *
-find_values(const Motion *motion)
+find_values(const Hoisting *motion)
 {
 	const HloComputation *body = motion->loop->called[HLO_WHILE_BODY];
 	HLO_EACH_INSTR (instr, body)
-		g_hash_table_insert(motion->standings, instr, GINT_TO_POINTER(find_standing(motion, instr)));
+		g_hash_table_insert(motion->invariances, instr,
+		                    GINT_TO_POINTER(find_invariance(motion, instr)));
 
 	GPtrArray *values = g_ptr_array_new();
 	g_autoptr(GHashTable) read_inside = g_hash_table_new(NULL, NULL);
 	g_hash_table_add(read_inside, body->root);
 	HLO_EACH_INSTR_REVERSED (instr, body) {
-		Standing standing = standing_of(motion, instr);
-		if (standing != VARIES && !g_hash_table_contains(read_inside, instr))
+		Invariance invariance = invariance_of(motion, instr);
+		if (invariance != VARIES && !g_hash_table_contains(read_inside, instr))
 			continue;
-		if (standing == WORTHY)
+		if (invariance == HOISTED)
 			g_ptr_array_add(values, instr);
-		for (size_t i = 0; standing != WORTHY && i < instr->n_operands; i++)
+		for (size_t i = 0; invariance != HOISTED && i < instr->n_operands; i++)
 			g_hash_table_add(read_inside, instr->operands[i]);
 	}
 	g_ptr_array_sort(values, hlo_instr_compare_order);
@@ -118,7 +119,7 @@ find_values(const Motion *motion)
 
 /* Copies the values, and what they need that has no copy yet, in front of the loop. */
 static void
-copy_out(const Motion *motion, HloInstr *const *values, size_t count)
+copy_out(const Hoisting *motion, HloInstr *const *values, size_t count)
 {
 	g_autoptr(GPtrArray) needed = g_ptr_array_new();
 	g_autoptr(GPtrArray) pending = g_ptr_array_new();
@@ -151,7 +152,7 @@ copy_out(const Motion *motion, HloInstr *const *values, size_t count)
 }
 
 static bool
-hoist(const Motion *motion, HloInstr *const *values, size_t count)
+hoist(const Hoisting *motion, HloInstr *const *values, size_t count)
 {
 	HloInstr *loop = motion->loop;
 	size_t first = state_size(loop);
@@ -206,15 +207,15 @@ require_open_loop(Rewrite *rw, HloInstr *loop, int64_t trips)
 }
 
 static void
-hoist_from(Motion motion)
+hoist_from(Hoisting motion)
 {
 	int64_t trips = loop_proved_trip_count(motion.loop);
 	if (!require_open_loop(motion.rw, motion.loop, trips))
 		return;
-	g_autoptr(GHashTable) standings = g_hash_table_new(NULL, NULL);
+	g_autoptr(GHashTable) invariances = g_hash_table_new(NULL, NULL);
 	g_autoptr(GHashTable) copies = g_hash_table_new(NULL, NULL);
 	motion.surely_runs = loop_trip_count(motion.loop) > 0;
-	motion.standings = standings;
+	motion.invariances = invariances;
 	motion.copies = copies;
 
 	g_autoptr(GPtrArray) values = find_values(&motion);
@@ -254,7 +255,7 @@ hoist_invariants(Rewrite *rw, GError **error)
 		if (hlo_interrupted(error))
 			return false;
 		if (hlo_instr_is_live(loops->pdata[i]))
-			hoist_from((Motion){
+			hoist_from((Hoisting){
 			    .rw = rw, .effects = effects, .risks = risks, .loop = loops->pdata[i] });
 	}
 	return true;
@@ -275,7 +276,7 @@ find_varying_input(const HloInstr *loop, const HloInstr *instr)
 				return input;
 			continue;
 		}
-		if (input->op == HLO_PARAMETER || why_anchored(input) || effects_of_instr(effects, input))
+		if (input->op == HLO_PARAMETER || why_must_stay(input) || effects_of_instr(effects, input))
 			return input;
 		for (size_t i = 0; i < input->n_operands; i++)
 			g_hash_table_add(inputs, input->operands[i]);

@@ -17,7 +17,7 @@ typedef struct {
 	const HloInstr *initial, *next; /* `next` is NULL if it never changes */
 	const HloShape *shape;
 	const HloSharding *sharding;
-} Course;
+} ElementKey;
 
 static uint64_t
 value_hash(const HloInstr *instr)
@@ -30,41 +30,41 @@ value_hash(const HloInstr *instr)
 }
 
 static guint
-course_hash(const void *data)
+key_hash(const void *data)
 {
-	const Course *course = data;
-	return (guint)hlo_hash_mix(hlo_hash_mix(0, value_hash(course->initial)), value_hash(course->next));
+	const ElementKey *key = data;
+	return (guint)hlo_hash_mix(hlo_hash_mix(0, value_hash(key->initial)), value_hash(key->next));
 }
 
 static gboolean
-course_equal(const void *first, const void *second)
+key_equal(const void *first, const void *second)
 {
-	const Course *a = first, *b = second;
+	const ElementKey *a = first, *b = second;
 	bool same_next = a->next && b->next ? same_value(a->next, b->next) : a->next == b->next;
 	return same_next && same_value(a->initial, b->initial) && a->shape == b->shape &&
 	       hlo_sharding_equal(a->sharding, b->sharding);
 }
 
-/* Gives each element the first that runs the same course, and says if any has an earlier one. */
+/* Gives each element the first that runs the same key, and says if any has an earlier one. */
 static bool
 find_models(const HloInstr *loop, size_t *models)
 {
-	g_autofree Course *courses = g_new(Course, state_size(loop));
-	g_autoptr(GHashTable) firsts = g_hash_table_new(course_hash, course_equal);
+	g_autofree ElementKey *keys = g_new(ElementKey, state_size(loop));
+	g_autoptr(GHashTable) firsts = g_hash_table_new(key_hash, key_equal);
 	bool found = false;
 	for (size_t i = 0; i < state_size(loop); i++) {
 		bool unchanging = state_is_unchanging(loop, i);
-		courses[i] = (Course){ state_initial(loop, i), unchanging ? NULL : state_next(loop, i),
-			               loop->shape->elements[i]->filled,
-			               hlo_sharding_element(hlo_instr_sharding(loop), loop->shape, i) };
+		keys[i] = (ElementKey){ state_initial(loop, i), unchanging ? NULL : state_next(loop, i),
+			                loop->shape->elements[i]->filled,
+			                hlo_sharding_element(hlo_instr_sharding(loop), loop->shape, i) };
 		models[i] = i;
-		if (!courses[i].initial || (!unchanging && !courses[i].next))
+		if (!keys[i].initial || (!unchanging && !keys[i].next))
 			continue;
-		const Course *first = g_hash_table_lookup(firsts, &courses[i]);
+		const ElementKey *first = g_hash_table_lookup(firsts, &keys[i]);
 		if (first)
-			models[i] = (size_t)(first - courses);
+			models[i] = (size_t)(first - keys);
 		else
-			g_hash_table_add(firsts, &courses[i]);
+			g_hash_table_add(firsts, &keys[i]);
 		found |= first != NULL;
 	}
 	return found;
@@ -101,7 +101,7 @@ static bool
 is_constant_element(const HloInstr *loop, size_t element)
 {
 	const HloInstr *initial = state_initial(loop, element), *next = state_next(loop, element);
-	if (!initial || initial->op != HLO_CONSTANT || why_anchored(initial) ||
+	if (!initial || initial->op != HLO_CONSTANT || why_must_stay(initial) ||
 	    !hlo_shape_compatible(initial->shape, loop->shape->elements[element]))
 		return false;
 	if (state_is_unchanging(loop, element))

@@ -90,10 +90,10 @@ why_computation_is_fixed(const HloComputation *computation)
 }
 
 static bool
-has_anchored_access(const HloInstr *holder)
+has_fixed_access(const HloInstr *holder)
 {
 	for (size_t i = 0; i < holder->n_uses; i++)
-		if (holder->uses[i].user->op == HLO_GET_TUPLE_ELEMENT && why_anchored(holder->uses[i].user))
+		if (holder->uses[i].user->op == HLO_GET_TUPLE_ELEMENT && why_must_stay(holder->uses[i].user))
 			return true;
 	return false;
 }
@@ -105,7 +105,7 @@ why_state_is_fixed(HloInstr *loop)
 		const HloInstr *instr = state_at(loop, place);
 		if (hlo_instr_is_opaque(instr) || instr->pinned)
 			return "an opcode or attribute that hlosh does not know concerns its state";
-		if (place < N_STATE_HOLDERS && has_anchored_access(instr))
+		if (place < N_STATE_HOLDERS && has_fixed_access(instr))
 			return "control dependencies or unknown attributes hold a read of its state in place";
 		if (place >= N_STATE_HOLDERS && hlo_instr_has_control_edges(instr) &&
 		    instr->op == HLO_TUPLE && !is_own_tuple(instr))

@@ -14,29 +14,29 @@ typedef struct {
 	NeedKind kind;
 	const HloInstr *effect;
 	size_t element; /* whose next value depends on it */
-} Need;
+} ElementNeed;
 
 typedef struct {
 	const HloInstr *instr;
-	Need need;
-} Pending;
+	ElementNeed need;
+} PendingNeed;
 
 typedef struct {
 	HloInstr *loop;
-	Need *needs; /* of each element */
+	ElementNeed *needs; /* of each element */
 	GHashTable *seen;
 	GArray *pending;
-} Search;
+} NeedSearch;
 
 static void
-need_instr(Search *search, const HloInstr *instr, Need need)
+need_instr(NeedSearch *search, const HloInstr *instr, ElementNeed need)
 {
 	if (g_hash_table_add(search->seen, (HloInstr *)instr))
-		g_array_append_vals(search->pending, &(Pending){ instr, need }, 1);
+		g_array_append_vals(search->pending, &(PendingNeed){ instr, need }, 1);
 }
 
 static void
-need_element(Search *search, size_t element, Need need)
+need_element(NeedSearch *search, size_t element, ElementNeed need)
 {
 	if (search->needs[element].kind)
 		return;
@@ -44,14 +44,14 @@ need_element(Search *search, size_t element, Need need)
 	const HloInstr *next = state_next(search->loop, element),
 	               *root = search->loop->called[HLO_WHILE_BODY]->root;
 	if (!state_is_unchanging(search->loop, element))
-		need_instr(search, next ? next : root, (Need){ NEED_ELEMENT, .element = element });
+		need_instr(search, next ? next : root, (ElementNeed){ NEED_ELEMENT, .element = element });
 }
 
 static void
-spread(Search *search)
+spread(NeedSearch *search)
 {
 	while (search->pending->len) {
-		Pending last = g_array_index(search->pending, Pending, search->pending->len - 1);
+		PendingNeed last = g_array_index(search->pending, PendingNeed, search->pending->len - 1);
 		g_array_set_size(search->pending, search->pending->len - 1);
 		if (reads_state(last.instr))
 			need_element(search, element_index(last.instr), last.need);
@@ -65,12 +65,12 @@ spread(Search *search)
 }
 
 static void
-need_effects(Search *search, Effects *effects, const HloComputation *computation)
+need_effects(NeedSearch *search, Effects *effects, const HloComputation *computation)
 {
 	HLO_EACH_INSTR (instr, computation)
 		if (instr->op != HLO_PARAMETER &&
-		    (why_anchored(instr) || is_async_part(instr) || effects_of_instr(effects, instr)))
-			need_instr(search, instr, (Need){ NEED_EFFECT, .effect = instr });
+		    (why_must_stay(instr) || is_async_part(instr) || effects_of_instr(effects, instr)))
+			need_instr(search, instr, (ElementNeed){ NEED_EFFECT, .effect = instr });
 	spread(search);
 }
 
@@ -102,23 +102,23 @@ is_known_before(const HloInstr *loop, size_t element)
 }
 
 static void
-find_needs(Effects *effects, HloInstr *loop, const bool *read_after, Need *needs)
+find_needs(Effects *effects, HloInstr *loop, const bool *read_after, ElementNeed *needs)
 {
 	g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-	g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(Pending));
-	Search search = { loop, needs, seen, pending };
-	need_instr(&search, loop->called[HLO_WHILE_CONDITION]->root, (Need){ .kind = NEED_CONDITION });
+	g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(PendingNeed));
+	NeedSearch search = { loop, needs, seen, pending };
+	need_instr(&search, loop->called[HLO_WHILE_CONDITION]->root, (ElementNeed){ .kind = NEED_CONDITION });
 	spread(&search);
 	need_effects(&search, effects, loop->called[HLO_WHILE_CONDITION]);
 	need_effects(&search, effects, loop->called[HLO_WHILE_BODY]);
 	for (size_t i = 0; i < state_size(loop); i++)
 		if (read_after[i] && !is_known_before(loop, i))
-			need_element(&search, i, (Need){ .kind = NEED_RESULT });
+			need_element(&search, i, (ElementNeed){ .kind = NEED_RESULT });
 	spread(&search);
 }
 
 static void
-decline_element(Rewrite *rw, size_t element, bool read_after, Need need)
+decline_element(Rewrite *rw, size_t element, bool read_after, ElementNeed need)
 {
 	const char *nearly = read_after ? "never changes" : "is not read after the loop";
 	if (need.kind == NEED_CONDITION)
@@ -157,7 +157,7 @@ remove_unused_elements(Rewrite *rw, Effects *effects, HloInstr *loop)
 {
 	size_t size = state_size(loop), n_dropped = 0;
 	g_autofree bool *read_after = g_new0(bool, size), *dropped = g_new(bool, size);
-	g_autofree Need *needs = g_new0(Need, size);
+	g_autofree ElementNeed *needs = g_new0(ElementNeed, size);
 	find_reads_after(loop, read_after);
 	find_needs(effects, loop, read_after, needs);
 	bool any_read = false;

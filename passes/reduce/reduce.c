@@ -10,7 +10,7 @@ typedef struct {
 	Reduction *reduction;
 	ReduceTest *test;
 	void *data;
-} Search;
+} ReduceSearch;
 
 static size_t
 count_operands(const HloModule *module)
@@ -55,7 +55,7 @@ make_candidate(HloModule *module, const Move *move, const MoveSite *sites, size_
 }
 
 static bool
-try_candidate(const Search *search, HloModule *candidate, GError **error)
+try_candidate(const ReduceSearch *search, HloModule *candidate, GError **error)
 {
 	Reduction *reduction = search->reduction;
 	bool fails = false;
@@ -80,7 +80,7 @@ show_progress(const Reduction *reduction)
 
 /* From the end, since a kept move leaves the sites before it much as they were. */
 static bool
-sweep(const Search *search, const Move *move, size_t chunk, GError **error)
+sweep(const ReduceSearch *search, const Move *move, size_t chunk, GError **error)
 {
 	Reduction *reduction = search->reduction;
 	g_autoptr(GArray) sites = find_sites(move, reduction->best);
@@ -101,7 +101,7 @@ sweep(const Search *search, const Move *move, size_t chunk, GError **error)
 }
 
 static bool
-exhaust_move(const Search *search, const Move *move, GError **error)
+exhaust_move(const ReduceSearch *search, const Move *move, GError **error)
 {
 	for (size_t chunk = move->one_at_a_time ? 1 : SIZE_MAX;; chunk = (chunk + 1) / 2) {
 		g_autoptr(GArray) sites = find_sites(move, search->reduction->best);
@@ -116,7 +116,7 @@ exhaust_move(const Search *search, const Move *move, GError **error)
 bool
 reduce_module(Reduction *reduction, ReduceTest *test, void *data, GError **error)
 {
-	Search search = { reduction, test, data };
+	ReduceSearch search = { reduction, test, data };
 	size_t kept_before;
 	do {
 		kept_before = reduction->n_kept;

@@ -16,7 +16,7 @@ typedef struct {
 	int64_t factor;   /* a redundant operand times this is its result */
 	bool *redundant;  /* by operand */
 	size_t n_redundant;
-} Plan;
+} CollectivePlan;
 
 static bool
 is_all_reduce(const HloInstr *instr)
@@ -31,14 +31,14 @@ rule_of(Replication *analysis, const HloInstr *collective)
 }
 
 static const HloShape *
-result_shape(const Plan *plan, size_t operand)
+result_shape(const CollectivePlan *plan, size_t operand)
 {
 	const HloShape *shape = plan->result->shape;
 	return hlo_shape_is_tuple(shape) ? shape->elements[operand] : shape;
 }
 
 static bool
-require_movable(Plan *plan)
+require_movable(CollectivePlan *plan)
 {
 	Rewrite *rw = plan->rw;
 	HloInstr *collective = plan->collective;
@@ -48,9 +48,10 @@ require_movable(Plan *plan)
 			return rewrite_decline(rw, "its all-reduce-done is not its only user");
 		plan->result = collective->uses[0].user;
 	}
-	const char *anchor = why_anchored(collective) ? why_anchored(collective) : why_anchored(plan->result);
-	if (anchor)
-		return rewrite_decline(rw, "%s", anchor);
+	const char *must_stay =
+	    why_must_stay(collective) ? why_must_stay(collective) : why_must_stay(plan->result);
+	if (must_stay)
+		return rewrite_decline(rw, "%s", must_stay);
 	if (hlo_instr_flag(collective, HLO_ATTR_CONSTRAIN_LAYOUT))
 		return rewrite_decline(rw, "it has constrain_layout=true, so other modules rely on it");
 	CallSites callers = call_graph_callers(plan->calls, collective->computation);
@@ -103,7 +104,7 @@ can_scale(const HloShape *shape, int64_t factor)
 }
 
 static bool
-require_no_rounding(const Plan *plan)
+require_no_rounding(const CollectivePlan *plan)
 {
 	const HloComputation *reducer = plan->collective->called[0];
 	const HloTypeInfo *used = &hlo_types[reducer->root->shape->type];
@@ -118,7 +119,7 @@ require_no_rounding(const Plan *plan)
 }
 
 static bool
-require_factor(Plan *plan)
+require_factor(CollectivePlan *plan)
 {
 	Rewrite *rw = plan->rw;
 	const HloInstr *collective = plan->collective;
@@ -154,7 +155,7 @@ require_factor(Plan *plan)
 }
 
 static bool
-judge(Plan *plan)
+judge(CollectivePlan *plan)
 {
 	HloInstr *collective = plan->collective;
 	Rewrite *rw = plan->rw;
@@ -183,7 +184,7 @@ judge(Plan *plan)
 }
 
 static HloInstr *
-add_before(const Plan *plan, HloNewInstr what)
+add_before(const CollectivePlan *plan, HloNewInstr what)
 {
 	const HloAttr *metadata = hlo_instr_attr(plan->collective, HLO_ATTR_METADATA);
 	what.origin = plan->collective;
@@ -193,7 +194,7 @@ add_before(const Plan *plan, HloNewInstr what)
 }
 
 static HloInstr *
-add_element(const Plan *plan, HloInstr *tuple, size_t index)
+add_element(const CollectivePlan *plan, HloInstr *tuple, size_t index)
 {
 	return add_before(plan,
 	                  (HloNewInstr){ .op = HLO_GET_TUPLE_ELEMENT,
@@ -203,7 +204,7 @@ add_element(const Plan *plan, HloInstr *tuple, size_t index)
 }
 
 static HloInstr *
-add_product(const Plan *plan, HloInstr *value, const HloShape *shape)
+add_product(const CollectivePlan *plan, HloInstr *value, const HloShape *shape)
 {
 	const HloShape *scalar = hlo_shape_scalar(shape->type);
 	const HloLiteral *size =
@@ -222,7 +223,7 @@ add_product(const Plan *plan, HloInstr *value, const HloShape *shape)
 
 /* A complex product would multiply an infinite part by the factor's imaginary 0, and give NaN. */
 static HloInstr *
-add_product_by_parts(const Plan *plan, HloInstr *value, const HloShape *shape)
+add_product_by_parts(const CollectivePlan *plan, HloInstr *value, const HloShape *shape)
 {
 	const HloShape *part = hlo_shape_with_type(shape, hlo_component_type(shape->type));
 	HloInstr *real =
@@ -235,7 +236,7 @@ add_product_by_parts(const Plan *plan, HloInstr *value, const HloShape *shape)
 }
 
 static HloInstr *
-add_local_result(const Plan *plan, size_t operand)
+add_local_result(const CollectivePlan *plan, size_t operand)
 {
 	HloInstr *value = plan->collective->operands[operand];
 	const HloShape *shape = result_shape(plan, operand);
@@ -250,7 +251,7 @@ add_local_result(const Plan *plan, size_t operand)
 
 /* The same all-reduce on the operands that still need it, or NULL if none does. */
 static HloInstr *
-add_remainder(const Plan *plan)
+add_remainder(const CollectivePlan *plan)
 {
 	g_autoptr(GPtrArray) operands = g_ptr_array_new(), shapes = g_ptr_array_new();
 	for (size_t i = 0; i < plan->collective->n_operands; i++) {
@@ -273,13 +274,13 @@ add_remainder(const Plan *plan)
 
 /* Those who read one element get it directly; a tuple is built only if something else remains. */
 static void
-replace_tuple(const Plan *plan, HloInstr **results)
+replace_tuple(const CollectivePlan *plan, HloInstr **results)
 {
 	HloInstr *old = plan->result;
 	g_autoptr(GPtrArray) users = hlo_instr_users(old);
 	for (size_t i = 0; i < users->len; i++) {
 		HloInstr *user = users->pdata[i];
-		if (user->op != HLO_GET_TUPLE_ELEMENT || why_anchored(user) || hlo_instr_sharding(user))
+		if (user->op != HLO_GET_TUPLE_ELEMENT || why_must_stay(user) || hlo_instr_sharding(user))
 			continue;
 		HloInstr *element = results[hlo_instr_int(user, HLO_ATTR_INDEX, 0)];
 		if (hlo_shape_equal_with_layout(user->shape, element->shape))
@@ -299,7 +300,7 @@ replace_tuple(const Plan *plan, HloInstr **results)
 
 /* The operand keeps its own sharding, so a copy carries the one that the result had. */
 static void
-replace_array(const Plan *plan, HloInstr *result)
+replace_array(const CollectivePlan *plan, HloInstr *result)
 {
 	HloInstr *old = plan->result;
 	const HloAttr *sharding = hlo_instr_attr(old, HLO_ATTR_SHARDING);
@@ -313,7 +314,7 @@ replace_array(const Plan *plan, HloInstr *result)
 }
 
 static char *
-reason_for(Replication *analysis, const Plan *plan)
+reason_for(Replication *analysis, const CollectivePlan *plan)
 {
 	const HloInstr *collective = plan->collective;
 	if (collective_sets(analysis, collective)->set_size == 1)
@@ -338,7 +339,7 @@ reason_for(Replication *analysis, const Plan *plan)
 }
 
 static void
-carry_out(const Plan *plan)
+carry_out(const CollectivePlan *plan)
 {
 	Rewrite *rw = plan->rw;
 	HloInstr *collective = plan->collective;
@@ -384,11 +385,11 @@ simplify_all_reduces(Rewrite *rw, GError **error)
 		return false;
 
 	g_autoptr(CallGraph) calls = call_graph_new(rewrite_module(rw));
-	g_autofree Plan *plans = g_new(Plan, candidates->len);
+	g_autofree CollectivePlan *plans = g_new(CollectivePlan, candidates->len);
 	size_t n_plans = 0;
 	for (size_t i = 0; i < candidates->len; i++) {
 		HloInstr *collective = candidates->pdata[i];
-		plans[n_plans] = (Plan){ rw, analysis, calls, collective, collective, .factor = 1 };
+		plans[n_plans] = (CollectivePlan){ rw, analysis, calls, collective, collective, .factor = 1 };
 		n_plans += judge(&plans[n_plans]);
 	}
 	for (size_t i = 0; i < n_plans; i++) {

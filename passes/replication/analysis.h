@@ -7,20 +7,20 @@
 #include "passes/replication/flow.h"
 
 /* Falls are numbered from 1 in the order in which they happen; 0 means none. */
-typedef uint32_t FallId;
+typedef uint32_t ChangeId;
 
 /* A node's state gets lower. Every state starts out replicated, and causes are read from these records. */
 typedef struct {
 	const Agreement *state;
 	NodeId node;
-	FallId previous; /* of the same node */
-} Fall;
+	ChangeId previous; /* of the same node */
+} StateChange;
 
 typedef struct {
-	Fall *falls; /* the first stands for none, and is replicated */
-	FallId n_falls;
+	StateChange *changes; /* the first stands for none, and is replicated */
+	ChangeId n_changes;
 	size_t capacity;
-	FallId *last_fall; /* by node */
+	ChangeId *last_change; /* by node */
 } Solution;
 
 /* An assumption about one node. */
@@ -47,16 +47,16 @@ struct Replication {
 bool solve(Replication *analysis, bool with_overrides, Solution *solution, GError **error);
 void solution_clear(Solution *solution);
 
-static inline const Fall *
-solution_fall(const Solution *solution, FallId fall)
+static inline const StateChange *
+solution_change(const Solution *solution, ChangeId change)
 {
-	return &solution->falls[fall];
+	return &solution->changes[change];
 }
 
 static inline const Agreement *
 solution_state(const Solution *solution, NodeId node)
 {
-	return solution_fall(solution, solution->last_fall[node])->state;
+	return solution_change(solution, solution->last_change[node])->state;
 }
 
 static inline const Agreement *
@@ -71,7 +71,7 @@ node_override(const Replication *analysis, NodeId node)
 	return g_hash_table_lookup(analysis->overrides, GUINT_TO_POINTER(node));
 }
 
-/* Of a RULE_EXCHANGE node, given the states of its inputs. */
+/* Of a FLOW_EXCHANGE node, given the states of its inputs. */
 static inline Exchange
 node_exchange(const Replication *analysis, NodeId node, const GPtrArray *input_states)
 {

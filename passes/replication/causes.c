@@ -43,25 +43,25 @@ summarize_constants(GArray *facts)
 }
 
 /* The one that gave the node its state along the axis; 0 if that is replicated. */
-static FallId
-deciding_fall(Replication *analysis, HloAxis axis, NodeId node)
+static ChangeId
+deciding_change(Replication *analysis, HloAxis axis, NodeId node)
 {
-	FallId fall = analysis->solution.last_fall[node];
-	while (fall && !fall_shows(analysis, axis, fall))
-		fall = solution_fall(&analysis->solution, fall)->previous;
-	return fall;
+	ChangeId change = analysis->solution.last_change[node];
+	while (change && !change_shows(analysis, axis, change))
+		change = solution_change(&analysis->solution, change)->previous;
+	return change;
 }
 
 GArray *
 replication_causes(Replication *analysis, HloAxis axis, const HloInstr *instr, size_t leaf)
 {
 	GArray *causes = facts_new();
-	FallId fall = deciding_fall(analysis, axis, flow_node(&analysis->flow, instr, leaf));
-	g_autoptr(GArray) chain = fall ? chain_from(analysis, axis, fall) : NULL;
+	ChangeId change = deciding_change(analysis, axis, flow_node(&analysis->flow, instr, leaf));
+	g_autoptr(GArray) chain = change ? chain_from(analysis, axis, change) : NULL;
 	for (size_t i = 0; chain && i < chain->len; i++) {
-		const Link *link = &g_array_index(chain, Link, i);
+		const CauseLink *link = &g_array_index(chain, CauseLink, i);
 		add_fact(causes, analysis, split_node(analysis, link->effect),
-		         state_after(analysis, axis, link->effect.fall), link_rule(analysis, axis, link),
+		         state_after(analysis, axis, link->effect.change), link_rule(analysis, axis, link),
 		         link_reason(analysis, axis, link));
 	}
 	return causes;
@@ -118,7 +118,8 @@ compare_sources(const void *a, const void *b)
 
 /* A condition that differs is a source too: the place to look is the loop, not what it reads. */
 static size_t
-source_of_link(Replication *analysis, HloAxis axis, const Link *link, GArray *sources, GHashTable *places)
+source_of_link(Replication *analysis, HloAxis axis, const CauseLink *link, GArray *sources,
+               GHashTable *places)
 {
 	ReplicationSource source = { link->control ? link->control : split_instr(analysis, link->effect),
 		                     link_rule(analysis, axis, link), 0 };
@@ -136,17 +137,17 @@ replication_sources(Replication *analysis, HloAxis axis)
 	const Solution *solution = &analysis->solution;
 	GArray *sources = g_array_new(FALSE, FALSE, sizeof(ReplicationSource));
 	g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
-	g_autofree size_t *source_of = g_new0(size_t, solution->n_falls);
-	for (FallId fall = 1; fall < solution->n_falls; fall++) {
-		NodeId node = solution_fall(solution, fall)->node;
+	g_autofree size_t *source_of = g_new0(size_t, solution->n_changes);
+	for (ChangeId change = 1; change < solution->n_changes; change++) {
+		NodeId node = solution_change(solution, change)->node;
 		if (!analysis->flow.nodes[node].is_value)
 			continue;
-		Link link = link_of_fall(analysis, axis, fall);
-		source_of[fall] = link.cause.fall && !link.control
-		                      ? source_of[link.cause.fall]
-		                      : source_of_link(analysis, axis, &link, sources, places);
-		if (deciding_fall(analysis, axis, node) == fall)
-			g_array_index(sources, ReplicationSource, source_of[fall]).n_values++;
+		CauseLink link = link_of_change(analysis, axis, change);
+		source_of[change] = link.cause.change && !link.control
+		                        ? source_of[link.cause.change]
+		                        : source_of_link(analysis, axis, &link, sources, places);
+		if (deciding_change(analysis, axis, node) == change)
+			g_array_index(sources, ReplicationSource, source_of[change]).n_values++;
 	}
 	g_array_sort(sources, compare_sources);
 	while (sources->len && g_array_index(sources, ReplicationSource, sources->len - 1).n_values == 0)

@@ -1,6 +1,6 @@
 #include "passes/replication/check.h"
 
-enum { BYTES_OF_A_SIGHTING = 64 };
+enum { BYTES_OF_A_FIRST_VALUE = 64 };
 
 /* The first value seen for one leaf, at one context_hash, among the devices of one class. Claims are about
  * bits, so a hash stands for it. */
@@ -8,19 +8,19 @@ typedef struct {
 	uint64_t key; /* first, for g_int64_hash */
 	uint64_t bits;
 	size_t device;
-} Sighting;
+} FirstValue;
 
 typedef struct {
 	const Replication *analysis;
-	GHashTable *sightings;
+	GHashTable *first_values;
 	HloArena arena;
 	size_t room;
 	ClaimCheck *check;
 	GError *failure;
-} Tester;
+} ClaimTester;
 
 static bool
-report(Tester *tester, const HloEvalEvent *event, size_t leaf, size_t other_device)
+report(ClaimTester *tester, const HloEvalEvent *event, size_t leaf, size_t other_device)
 {
 	const HloDevices *devices = replication_devices(tester->analysis);
 	g_autofree char *here = hlo_device_phrase(devices, event->device),
@@ -35,7 +35,7 @@ report(Tester *tester, const HloEvalEvent *event, size_t leaf, size_t other_devi
 }
 
 static bool
-test_leaf(Tester *tester, const HloEvalEvent *event, size_t leaf)
+test_leaf(ClaimTester *tester, const HloEvalEvent *event, size_t leaf)
 {
 	const HloValue *array = hlo_value_leaf(event->value, leaf);
 	if (!hlo_shape_is_array(array->shape))
@@ -45,15 +45,15 @@ test_leaf(Tester *tester, const HloEvalEvent *event, size_t leaf)
 	uint32_t class =
 	    replication_class(tester->analysis, event->instr, leaf, device / partitions, device % partitions);
 	uint64_t key[] = { event->context_hash, event->instr->id, leaf, class };
-	Sighting now = { hlo_hash_bytes(key, sizeof key),
-		         hlo_hash_bytes(array->data, (size_t)array->shape->bytes), event->device };
-	const Sighting *first = g_hash_table_lookup(tester->sightings, &now);
+	FirstValue now = { hlo_hash_bytes(key, sizeof key),
+		           hlo_hash_bytes(array->data, (size_t)array->shape->bytes), event->device };
+	const FirstValue *first = g_hash_table_lookup(tester->first_values, &now);
 	if (first) {
 		tester->check->n_compared++;
 		return first->bits == now.bits || report(tester, event, leaf, first->device);
 	}
-	g_hash_table_add(tester->sightings, hlo_arena_copy(&tester->arena, &now, sizeof now));
-	if (g_hash_table_size(tester->sightings) < tester->room)
+	g_hash_table_add(tester->first_values, hlo_arena_copy(&tester->arena, &now, sizeof now));
+	if (g_hash_table_size(tester->first_values) < tester->room)
 		return true;
 	g_set_error(&tester->failure, HLO_ERROR, HLO_ERROR_UNDECIDED,
 	            "the run has too many values to compare within the memory budget");
@@ -63,7 +63,7 @@ test_leaf(Tester *tester, const HloEvalEvent *event, size_t leaf)
 static bool
 test_claims(const HloEvalEvent *event, void *data)
 {
-	Tester *tester = data;
+	ClaimTester *tester = data;
 	if (!replication_covers(tester->analysis, event->instr->computation))
 		return true;
 	for (size_t leaf = 0; leaf < event->instr->shape->n_leaves; leaf++)
@@ -85,10 +85,10 @@ replication_check(const Replication *analysis, const HloModule *module, const Hl
 		return HLO_NOT_CHECKED;
 	}
 	HloEvalOptions run = options ? *options : (HloEvalOptions){ 0 };
-	g_autoptr(GHashTable) sightings = g_hash_table_new(g_int64_hash, g_int64_equal);
-	Tester tester = { .analysis = analysis, .sightings = sightings, .check = check };
+	g_autoptr(GHashTable) first_values = g_hash_table_new(g_int64_hash, g_int64_equal);
+	ClaimTester tester = { .analysis = analysis, .first_values = first_values, .check = check };
 	tester.room =
-	    (size_t)(run.budget.bytes ? run.budget.bytes : HLO_DEFAULT_EVAL_BYTES) / BYTES_OF_A_SIGHTING;
+	    (size_t)(run.budget.bytes ? run.budget.bytes : HLO_DEFAULT_EVAL_BYTES) / BYTES_OF_A_FIRST_VALUE;
 	run.replicas = devices->replicas.n;
 	run.partitions = devices->partitions.n;
 	run.everything = true;

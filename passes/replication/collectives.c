@@ -143,7 +143,7 @@ static void
 judge(Replication *analysis, HloAxis axis, CollectiveRow *row)
 {
 	const Solution *solution = &analysis->solution;
-	const Solution *proven = analysis->proven.falls ? &analysis->proven : solution;
+	const Solution *proven = analysis->proven.changes ? &analysis->proven : solution;
 	for (size_t i = 0; i < row->instr->n_operands; i++) {
 		bool is_redundant = is_redundant_in(analysis, solution, row->instr, i);
 		row->n_redundant += is_redundant;
@@ -152,12 +152,12 @@ judge(Replication *analysis, HloAxis axis, CollectiveRow *row)
 
 	NodeId lockstep = analysis->flow.computations[row->instr->computation->id].lockstep;
 	const HloDeviceSets *sets = collective_sets(analysis, row->instr);
-	Split split;
+	DevicePair split;
 	bool is_divergent_by_proof = splits_partners(solution_state(proven, lockstep), sets, split.devices);
 	bool is_divergent = splits_partners(solution_state(solution, lockstep), sets, split.devices);
 	row->rests_on_assumption |= is_divergent != is_divergent_by_proof;
 	if (is_divergent) {
-		split.fall = fall_that_splits(solution, lockstep, split.devices);
+		split.change = change_that_splits(solution, lockstep, split.devices);
 		row->divergent = link_of(analysis, axis, split).control;
 	}
 }

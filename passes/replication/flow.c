@@ -22,7 +22,7 @@ number_instr(Flow *flow, const HloInstr *instr)
 	/* A loop's condition runs, and decides the trips, before its body does. */
 	if (instr->op == HLO_WHILE && runs_callees(instr)) {
 		number_computation(flow, instr->called[HLO_WHILE_CONDITION]);
-		NodeId trips = add_nodes(flow, (FlowNode){ .instr = instr, .rule = RULE_TRIPS }, 1);
+		NodeId trips = add_nodes(flow, (FlowNode){ .instr = instr, .rule = FLOW_TRIPS }, 1);
 		g_hash_table_insert(flow->trips, (void *)instr, GUINT_TO_POINTER(trips));
 	}
 	for (size_t i = 0; i < instr->n_called && runs_callees(instr); i++)
@@ -43,7 +43,7 @@ number_computation(Flow *flow, const HloComputation *computation)
 	record->covered = true;
 	if (computation != computation->module->entry) {
 		record->context =
-		    add_nodes(flow, (FlowNode){ .instr = computation->root, .rule = RULE_CONTEXT }, 2);
+		    add_nodes(flow, (FlowNode){ .instr = computation->root, .rule = FLOW_CONTEXT }, 2);
 		record->lockstep = record->context + 1;
 		flow->has_callees = true;
 	}
@@ -70,7 +70,7 @@ wire_context(Wiring *wiring, const HloComputation *computation)
 			continue;
 		const FlowComputation *outer = &flow->computations[caller->computation->id];
 		if (!outer->covered || !runs_callees(caller)) {
-			flow->nodes[wiring->node].rule = RULE_APPLIED;
+			flow->nodes[wiring->node].rule = FLOW_APPLIED;
 			return;
 		}
 		if (caller->op == HLO_CONDITIONAL)
@@ -92,7 +92,7 @@ wire_all(Wiring *wiring, GError **error)
 		wiring->node = id;
 		if (node->is_value)
 			wire_value(wiring, node->instr, flow_leaf(flow, id));
-		else if (node->rule == RULE_TRIPS)
+		else if (node->rule == FLOW_TRIPS)
 			wire_leaf(wiring, node->instr->called[HLO_WHILE_CONDITION]->root, 0);
 		else
 			wire_context(wiring, node->instr->computation);
@@ -114,7 +114,7 @@ flow_build(Flow *flow, const HloModule *module, const char *pure_custom_calls, G
 	flow->trips = g_hash_table_new(NULL, NULL);
 	flow->nodes = with_room(NULL, &flow->nodes_capacity, module->n_instrs, sizeof *flow->nodes);
 	flow->inputs = with_room(NULL, &flow->inputs_capacity, module->n_instrs, sizeof *flow->inputs);
-	add_nodes(flow, (FlowNode){ .rule = RULE_CONTEXT }, 1);
+	add_nodes(flow, (FlowNode){ .rule = FLOW_CONTEXT }, 1);
 	number_computation(flow, module->entry);
 	if (flow->n_nodes > MOST_NODES)
 		return hlo_fail(

@@ -7,28 +7,28 @@
 
 /* How a node's state follows from its inputs. */
 typedef enum {
-	RULE_OPERANDS,   /* their meet */
-	RULE_FORWARD,    /* likewise, and it has the very value of one of them */
-	RULE_ARITHMETIC, /* from the integer on each device, if that is known; else their meet */
-	RULE_EXCHANGE,   /* a collective's */
-	RULE_CONSTANT,
+	FLOW_OPERANDS,   /* their meet */
+	FLOW_FORWARD,    /* likewise, and it has the very value of one of them */
+	FLOW_ARITHMETIC, /* from the integer on each device, if that is known; else their meet */
+	FLOW_EXCHANGE,   /* a collective's */
+	FLOW_CONSTANT,
 
 	/* From here on, a rule for a value is a source: it makes devices differ whatever its inputs. */
-	RULE_DEVICE_ID,
-	RULE_ANNOTATION, /* an entry parameter or an infeed */
+	FLOW_DEVICE_ID,
+	FLOW_ANNOTATION, /* an entry parameter or an infeed */
 
 	/* These are no values. Devices that agree on them take the same path. */
-	RULE_TRIPS,   /* of a loop; the input is its condition */
-	RULE_CONTEXT, /* of a computation: the meet of all that decides whether it runs */
+	FLOW_TRIPS,   /* of a loop; the input is its condition */
+	FLOW_CONTEXT, /* of a computation: the meet of all that decides whether it runs */
 
 	/* These are unique. */
-	RULE_SIDE_EFFECT,
-	RULE_OPAQUE,
-	RULE_CUSTOM_CALL,
-	RULE_IMPURE_CALLEE,
-	RULE_UNMODELLED,
-	RULE_MISMATCH,
-	RULE_APPLIED, /* the context of a computation that also serves as a reducer or the like */
+	FLOW_SIDE_EFFECT,
+	FLOW_OPAQUE,
+	FLOW_CUSTOM_CALL,
+	FLOW_IMPURE_CALLEE,
+	FLOW_UNMODELLED,
+	FLOW_MISMATCH,
+	FLOW_APPLIED, /* the context of a computation that also serves as a reducer or the like */
 } FlowRule;
 
 /* Node 0 is always replicated, and stands for "none". */
@@ -57,7 +57,7 @@ typedef struct {
 	size_t nodes_capacity, inputs_capacity;
 	NodeId *first_node;            /* by instruction id */
 	FlowComputation *computations; /* by id */
-	GHashTable *trips;             /* from a while to its RULE_TRIPS node */
+	GHashTable *trips;             /* from a while to its FLOW_TRIPS node */
 	GPtrArray *collectives;        /* in the order in which they first run */
 	bool has_callees, has_device_ids;
 } Flow;
@@ -101,7 +101,7 @@ flow_leaf(const Flow *flow, NodeId node)
 	return flow->nodes[node].is_value ? node - flow->first_node[flow->nodes[node].instr->id] : 0;
 }
 
-/* The RULE_TRIPS node of a while; 0 for any other instruction. */
+/* The FLOW_TRIPS node of a while; 0 for any other instruction. */
 NodeId flow_trips(const Flow *flow, const HloInstr *loop);
 
 #endif

@@ -41,7 +41,7 @@ typedef struct {
 	const HloInstr *instr;
 	const Integers *const *operands;
 	const Grid *grid;
-} Work;
+} IntegerTask;
 
 static bool
 is_lookup(const HloInstr *instr)
@@ -51,7 +51,7 @@ is_lookup(const HloInstr *instr)
 
 /* Element `i` of a slice, static or dynamic, on one device. */
 static bool
-look_up(const Work *work, size_t device, size_t i, int64_t *result)
+look_up(const IntegerTask *work, size_t device, size_t i, int64_t *result)
 {
 	const HloShape *table = work->instr->operands[0]->shape, *window = work->instr->shape;
 	HloInts slice = hlo_instr_ints(work->instr, HLO_ATTR_SLICE);
@@ -83,7 +83,7 @@ look_up(const Work *work, size_t device, size_t i, int64_t *result)
 }
 
 static bool
-compute_element(const Work *work, size_t device, size_t i, int64_t *result)
+compute_element(const IntegerTask *work, size_t device, size_t i, int64_t *result)
 {
 	const HloInstr *instr = work->instr;
 	int64_t arguments[3] = { 0 };
@@ -111,7 +111,7 @@ is_device_id(const HloInstr *instr)
 
 /* Sets `count` and `per_device`; false if the result is too large, or the shapes do not fit. */
 static bool
-plan_result(const Work *work, Integers *result)
+plan_result(const IntegerTask *work, Integers *result)
 {
 	const HloInstr *instr = work->instr;
 	size_t n_elements = (size_t)instr->shape->count;
@@ -130,7 +130,7 @@ plan_result(const Work *work, Integers *result)
 }
 
 static const Integers *
-compute(IntegerCache *cache, const Work *work)
+compute(IntegerCache *cache, const IntegerTask *work)
 {
 	Integers result;
 	if (!plan_result(work, &result) || cache->work > MOST_WORK)
@@ -187,7 +187,7 @@ can_compute(const Grid *grid, const HloInstr *instr)
 }
 
 static const Integers *
-compute_once(IntegerCache *cache, const Work *work)
+compute_once(IntegerCache *cache, const IntegerTask *work)
 {
 	const HloInstr *instr = work->instr;
 	const HloAttr *attr =
@@ -218,6 +218,6 @@ integers_of(IntegerCache *cache, const HloInstr *instr, const Integers *const *o
 		return operands[0];
 	if (!can_compute(cache->grid, instr))
 		return NULL;
-	Work work = { instr, operands, cache->grid };
+	IntegerTask work = { instr, operands, cache->grid };
 	return instr->op == HLO_CONSTANT ? compute(cache, &work) : compute_once(cache, &work);
 }

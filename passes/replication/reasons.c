@@ -14,11 +14,11 @@ is_assumed(const Replication *analysis, HloAxis axis, NodeId node)
 }
 
 const HloInstr *
-link_comes_round(const Replication *analysis, const Link *link)
+link_comes_round(const Replication *analysis, const CauseLink *link)
 {
 	const HloInstr *parameter = split_instr(analysis, link->effect),
 	               *loop = split_instr(analysis, link->cause);
-	if (!link->cause.fall || link->control || parameter->op != HLO_PARAMETER || loop->op != HLO_WHILE)
+	if (!link->cause.change || link->control || parameter->op != HLO_PARAMETER || loop->op != HLO_WHILE)
 		return NULL;
 	bool is_own = loop->called[HLO_WHILE_BODY] == parameter->computation ||
 	              loop->called[HLO_WHILE_CONDITION] == parameter->computation;
@@ -29,18 +29,18 @@ static const char *
 rule_word(FlowRule rule, const HloInstr *instr)
 {
 	switch (rule) {
-	case RULE_FORWARD: return instr->op == HLO_WHILE ? "loop" : "forward";
-	case RULE_EXCHANGE: return "collective";
-	case RULE_CONSTANT: return "constant";
-	case RULE_DEVICE_ID: return "device-id";
-	case RULE_ANNOTATION: return instr->op == HLO_INFEED ? "infeed" : "parameter";
-	case RULE_SIDE_EFFECT: return "side-effect";
-	case RULE_CUSTOM_CALL: return "custom-call";
-	case RULE_OPAQUE:
-	case RULE_IMPURE_CALLEE:
-	case RULE_UNMODELLED:
-	case RULE_MISMATCH:
-	case RULE_APPLIED: return "unknown";
+	case FLOW_FORWARD: return instr->op == HLO_WHILE ? "loop" : "forward";
+	case FLOW_EXCHANGE: return "collective";
+	case FLOW_CONSTANT: return "constant";
+	case FLOW_DEVICE_ID: return "device-id";
+	case FLOW_ANNOTATION: return instr->op == HLO_INFEED ? "infeed" : "parameter";
+	case FLOW_SIDE_EFFECT: return "side-effect";
+	case FLOW_CUSTOM_CALL: return "custom-call";
+	case FLOW_OPAQUE:
+	case FLOW_IMPURE_CALLEE:
+	case FLOW_UNMODELLED:
+	case FLOW_MISMATCH:
+	case FLOW_APPLIED: return "unknown";
 	default: return "operands";
 	}
 }
@@ -53,7 +53,7 @@ support_rule(const Replication *analysis, HloAxis axis, NodeId id)
 }
 
 const char *
-link_rule(const Replication *analysis, HloAxis axis, const Link *link)
+link_rule(const Replication *analysis, HloAxis axis, const CauseLink *link)
 {
 	if (link->control)
 		return "condition";
@@ -61,7 +61,7 @@ link_rule(const Replication *analysis, HloAxis axis, const Link *link)
 		return "loop";
 	if (is_assumed(analysis, axis, split_node(analysis, link->effect)))
 		return "assumption";
-	if (!link->cause.fall && link->rule < RULE_EXCHANGE)
+	if (!link->cause.change && link->rule < FLOW_EXCHANGE)
 		return "unknown";
 	return rule_word(link->rule, split_instr(analysis, link->effect));
 }
@@ -90,7 +90,7 @@ pair_name(const Grid *grid, const uint32_t devices[2])
 }
 
 static char *
-exchange_reason(const Replication *analysis, const Link *link, const char *cause)
+exchange_reason(const Replication *analysis, const CauseLink *link, const char *cause)
 {
 	const char *op = hlo_instr_opcode_name(split_instr(analysis, link->effect));
 	g_autofree char *pair = pair_name(&analysis->grid, link->effect.devices);
@@ -125,38 +125,38 @@ annotation_reason(const HloInstr *instr, size_t leaf, HloAxis axis)
 }
 
 static char *
-source_reason(const Replication *analysis, HloAxis axis, const Link *link)
+source_reason(const Replication *analysis, HloAxis axis, const CauseLink *link)
 {
 	NodeId node = split_node(analysis, link->effect);
 	const HloInstr *instr = analysis->flow.nodes[node].instr;
 	const char *op = hlo_instr_opcode_name(instr);
 	const uint32_t *devices = link->effect.devices;
 	switch (link->rule) {
-	case RULE_DEVICE_ID: return g_strdup_printf("is the device's %s", op);
-	case RULE_ANNOTATION: {
+	case FLOW_DEVICE_ID: return g_strdup_printf("is the device's %s", op);
+	case FLOW_ANNOTATION: {
 		bool is_along =
 		    grid_id(&analysis->grid, axis, devices[0]) != grid_id(&analysis->grid, axis, devices[1]);
 		return annotation_reason(instr, flow_leaf(&analysis->flow, node),
 		                         is_along ? axis : other_axis(axis));
 	}
-	case RULE_SIDE_EFFECT: return g_strdup_printf("has a side effect (%s)", op);
-	case RULE_OPAQUE:
+	case FLOW_SIDE_EFFECT: return g_strdup_printf("has a side effect (%s)", op);
+	case FLOW_OPAQUE:
 		if (hlo_instr_flaw(instr))
 			return g_strdup_printf("has a fault: %s", hlo_instr_flaw(instr));
 		return instr->op == HLO_UNKNOWN
 		           ? g_strdup_printf("has the unknown opcode %s", op)
 		           : g_strdup_printf("has the unknown attribute %s",
 		                             hlo_attr_name(hlo_instr_attr(instr, HLO_ATTR_UNKNOWN)));
-	case RULE_CUSTOM_CALL:
+	case FLOW_CUSTOM_CALL:
 		return g_strdup_printf(
 		    "calls \"%s\", which is not known to be pure; see :set pure-custom-calls",
 		    hlo_instr_attr(instr, HLO_ATTR_CUSTOM_CALL_TARGET)->string);
-	case RULE_IMPURE_CALLEE:
+	case FLOW_IMPURE_CALLEE:
 		return g_strdup("applies a computation whose result may depend on the device");
-	case RULE_UNMODELLED:
+	case FLOW_UNMODELLED:
 		return g_strdup_printf("is a result of %s that the analysis has no rule for", op);
-	case RULE_MISMATCH: return g_strdup("has a shape that does not fit what it reads; see :verify");
-	case RULE_APPLIED:
+	case FLOW_MISMATCH: return g_strdup("has a shape that does not fit what it reads; see :verify");
+	case FLOW_APPLIED:
 		return g_strdup(
 		    "also runs inside a reducer or the like, on values that the analysis does not follow");
 	default: return g_strdup("did not settle, so the analysis gave up on it");
@@ -178,7 +178,7 @@ control_reason(const HloInstr *instr, const HloInstr *control, const char *cause
 }
 
 static char *
-forward_reason(const Replication *analysis, const Link *link, const char *cause)
+forward_reason(const Replication *analysis, const CauseLink *link, const char *cause)
 {
 	const HloInstr *instr = split_instr(analysis, link->effect),
 	               *from = split_instr(analysis, link->cause);
@@ -195,20 +195,20 @@ forward_reason(const Replication *analysis, const Link *link, const char *cause)
 }
 
 char *
-link_reason(const Replication *analysis, HloAxis axis, const Link *link)
+link_reason(const Replication *analysis, HloAxis axis, const CauseLink *link)
 {
 	if (is_assumed(analysis, axis, split_node(analysis, link->effect)))
 		return g_strdup("is assumed to be so; see :assume");
-	if (!link->cause.fall)
-		return link->rule == RULE_EXCHANGE && link->difference.kind != DIFFER_IN_SENDERS
+	if (!link->cause.change)
+		return link->rule == FLOW_EXCHANGE && link->difference.kind != DIFFER_IN_SENDERS
 		           ? exchange_reason(analysis, link, NULL)
 		           : source_reason(analysis, axis, link);
 	g_autofree char *cause = leaf_name(&analysis->flow, split_node(analysis, link->cause));
 	if (link->control)
 		return control_reason(split_instr(analysis, link->effect), link->control, cause);
-	if (link->rule == RULE_EXCHANGE)
+	if (link->rule == FLOW_EXCHANGE)
 		return exchange_reason(analysis, link, cause);
-	if (link->rule == RULE_FORWARD)
+	if (link->rule == FLOW_FORWARD)
 		return forward_reason(analysis, link, cause);
 	return g_strdup_printf("reads %s", cause);
 }
@@ -222,12 +222,12 @@ support_reason(Replication *analysis, HloAxis axis, NodeId id)
 		return g_strdup(node->is_value ? "is assumed to be so; see :assume"
 		                               : "is declared to run equally often everywhere");
 	switch (node->rule) {
-	case RULE_ANNOTATION: return annotation_reason(node->instr, flow_leaf(&analysis->flow, id), axis);
-	case RULE_DEVICE_ID:
+	case FLOW_ANNOTATION: return annotation_reason(node->instr, flow_leaf(&analysis->flow, id), axis);
+	case FLOW_DEVICE_ID:
 		return g_strdup_printf("is the %s, which all %ss share", op, hlo_axis_noun(axis));
-	case RULE_ARITHMETIC:
+	case FLOW_ARITHMETIC:
 		return g_strdup("follows from device ids and constants, and was worked out for each device");
-	case RULE_EXCHANGE:
+	case FLOW_EXCHANGE:
 		if (hlo_collective_is_permute(node->instr))
 			return g_strdup("sends to these devices from senders that agree");
 		return g_strdup_printf("is the %s over %s", op,

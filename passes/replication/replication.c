@@ -196,7 +196,7 @@ bool
 replication_is_assumed(Replication *analysis, HloAxis axis, const HloInstr *instr, size_t leaf)
 {
 	NodeId node = flow_node(&analysis->flow, instr, leaf);
-	return analysis->proven.falls &&
+	return analysis->proven.changes &&
 	       node_state(analysis, axis, node) !=
 	           grid_project(&analysis->grid, axis, solution_state(&analysis->proven, node));
 }

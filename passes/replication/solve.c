@@ -1,11 +1,11 @@
-/* The fixed point. States only fall, and a node is looked at again only when an input of it fell, so the work
- * follows the number of falls and not the nesting of loops. */
+/* The fixed point. States only change, and a node is looked at again only when an input of it fell, so the
+ * work follows the number of falls and not the nesting of loops. */
 #include "passes/replication/analysis.h"
 #include "passes/replication/integers.h"
 
 enum {
 	/* A shift in a loop can split off one device an iteration. After this many falls a node is unique. */
-	MOST_FALLS = 64,
+	MOST_CHANGES = 64,
 	MOST_DEVICE_VISITS = 1 << 26,
 };
 
@@ -26,28 +26,28 @@ typedef struct {
 	NodeId rewind; /* the first stale node behind the sweep, or n_nodes */
 	uint32_t *first_reader;
 	NodeId *readers;
-} Solver;
+} StateSolver;
 
 /* What one look at a node finds. */
 typedef struct {
 	const Agreement *state;
 	const Integers *value;
-} Finding;
+} NodeFinding;
 
 static const Agreement *
-state_of(const Solver *solver, NodeId node)
+state_of(const StateSolver *solver, NodeId node)
 {
 	return solution_state(solver->solution, node);
 }
 
 static const Integers *
-value_of(const Solver *solver, NodeId node)
+value_of(const StateSolver *solver, NodeId node)
 {
 	return solver->values ? solver->values[node] : NULL;
 }
 
 static const Agreement *
-meet_of_inputs(const Solver *solver, NodeIds inputs)
+meet_of_inputs(const StateSolver *solver, NodeIds inputs)
 {
 	const Agreement *state = solver->lattice->replicated;
 	for (size_t i = 0; i < inputs.n; i++)
@@ -56,7 +56,7 @@ meet_of_inputs(const Solver *solver, NodeIds inputs)
 }
 
 static const Integers *
-common_value(const Solver *solver, NodeIds inputs)
+common_value(const StateSolver *solver, NodeIds inputs)
 {
 	const Integers *common = NULL;
 	for (size_t i = 0; i < inputs.n; i++) {
@@ -71,7 +71,7 @@ common_value(const Solver *solver, NodeIds inputs)
 }
 
 static const Integers *
-computed_value(Solver *solver, const HloInstr *instr, NodeIds inputs)
+computed_value(StateSolver *solver, const HloInstr *instr, NodeIds inputs)
 {
 	const Integers *operands[MOST_INTEGER_OPERANDS];
 	if (!solver->values || inputs.n != instr->n_operands || inputs.n > MOST_INTEGER_OPERANDS)
@@ -92,7 +92,7 @@ device_id_state(Grid *grid, const HloInstr *instr)
 }
 
 static const Agreement *
-received_state(Solver *solver, NodeId node, NodeIds inputs)
+received_state(StateSolver *solver, NodeId node, NodeIds inputs)
 {
 	g_ptr_array_set_size(solver->operand_states, 0);
 	for (size_t i = 0; i < inputs.n; i++)
@@ -101,31 +101,32 @@ received_state(Solver *solver, NodeId node, NodeIds inputs)
 	return exchange_state(solver->lattice, &solver->exchanges, &exchange);
 }
 
-static Finding
-apply_rule(Solver *solver, NodeId id)
+static NodeFinding
+apply_rule(StateSolver *solver, NodeId id)
 {
 	const FlowNode *node = &solver->flow->nodes[id];
 	NodeIds inputs = flow_inputs(solver->flow, id);
 	Grid *grid = &solver->analysis->grid;
 	switch (node->rule) {
-	case RULE_OPERANDS:
-	case RULE_TRIPS:
-	case RULE_CONTEXT: return (Finding){ meet_of_inputs(solver, inputs), NULL };
-	case RULE_FORWARD: return (Finding){ meet_of_inputs(solver, inputs), common_value(solver, inputs) };
-	case RULE_CONSTANT:
-	case RULE_ARITHMETIC: {
+	case FLOW_OPERANDS:
+	case FLOW_TRIPS:
+	case FLOW_CONTEXT: return (NodeFinding){ meet_of_inputs(solver, inputs), NULL };
+	case FLOW_FORWARD:
+		return (NodeFinding){ meet_of_inputs(solver, inputs), common_value(solver, inputs) };
+	case FLOW_CONSTANT:
+	case FLOW_ARITHMETIC: {
 		const Integers *value = computed_value(solver, node->instr, inputs);
-		return (Finding){ value ? value->state : meet_of_inputs(solver, inputs), value };
+		return (NodeFinding){ value ? value->state : meet_of_inputs(solver, inputs), value };
 	}
-	case RULE_DEVICE_ID:
-		return (Finding){ device_id_state(grid, node->instr),
-			          computed_value(solver, node->instr, inputs) };
-	case RULE_EXCHANGE: return (Finding){ received_state(solver, id, inputs), NULL };
-	case RULE_ANNOTATION:
-		return (Finding){ annotated_state(grid, &solver->shardings, node->instr,
-			                          flow_leaf(solver->flow, id)),
-			          NULL };
-	default: return (Finding){ solver->lattice->unique, NULL };
+	case FLOW_DEVICE_ID:
+		return (NodeFinding){ device_id_state(grid, node->instr),
+			              computed_value(solver, node->instr, inputs) };
+	case FLOW_EXCHANGE: return (NodeFinding){ received_state(solver, id, inputs), NULL };
+	case FLOW_ANNOTATION:
+		return (NodeFinding){ annotated_state(grid, &solver->shardings, node->instr,
+			                              flow_leaf(solver->flow, id)),
+			              NULL };
+	default: return (NodeFinding){ solver->lattice->unique, NULL };
 	}
 }
 
@@ -138,21 +139,21 @@ overridden(Grid *grid, const Override *override, const Agreement *state)
 	return grid_product(grid, HLO_REPLICAS, along[HLO_REPLICAS], along[HLO_PARTITIONS]);
 }
 
-static Finding
-look_at(Solver *solver, NodeId node)
+static NodeFinding
+look_at(StateSolver *solver, NodeId node)
 {
-	Finding found = apply_rule(solver, node);
+	NodeFinding found = apply_rule(solver, node);
 	found.state =
 	    lattice_meet(solver->lattice, found.state, state_of(solver, solver->flow->nodes[node].gate));
 	const Override *override = solver->with_overrides ? node_override(solver->analysis, node) : NULL;
 	if (override)
-		found = (Finding){ overridden(&solver->analysis->grid, override, found.state), NULL };
+		found = (NodeFinding){ overridden(&solver->analysis->grid, override, found.state), NULL };
 	return found;
 }
 
 /* The edges reversed. A module without loops or shared callees never needs them. */
 static void
-find_readers(Solver *solver)
+find_readers(StateSolver *solver)
 {
 	const Flow *flow = solver->flow;
 	uint32_t *ends = solver->first_reader = g_new0(uint32_t, flow->n_nodes + 1);
@@ -175,11 +176,11 @@ find_readers(Solver *solver)
 
 /* Spares a parameter with thousands of callers a look at them all for each one that changes. */
 static bool
-may_change(const Solver *solver, NodeId reader, NodeId input)
+may_change(const StateSolver *solver, NodeId reader, NodeId input)
 {
 	FlowRule rule = solver->flow->nodes[reader].rule;
 	const Integers *value = value_of(solver, reader);
-	if (rule == RULE_EXCHANGE || (value && (rule != RULE_FORWARD || value != value_of(solver, input))))
+	if (rule == FLOW_EXCHANGE || (value && (rule != FLOW_FORWARD || value != value_of(solver, input))))
 		return true;
 	const Agreement *state = state_of(solver, reader);
 	return lattice_meet(solver->lattice, state, state_of(solver, input)) != state ||
@@ -187,7 +188,7 @@ may_change(const Solver *solver, NodeId reader, NodeId input)
 }
 
 static void
-tell_readers(Solver *solver, NodeId node)
+tell_readers(StateSolver *solver, NodeId node)
 {
 	if (!solver->readers)
 		find_readers(solver);
@@ -202,36 +203,37 @@ tell_readers(Solver *solver, NodeId node)
 }
 
 static bool
-has_fallen_too_often(const Solution *solution, NodeId node)
+has_changed_too_often(const Solution *solution, NodeId node)
 {
-	size_t n_falls = 0;
-	for (FallId fall = solution->last_fall[node]; fall; fall = solution_fall(solution, fall)->previous)
-		n_falls++;
-	return n_falls >= MOST_FALLS;
+	size_t n_changes = 0;
+	for (ChangeId change = solution->last_change[node]; change;
+	     change = solution_change(solution, change)->previous)
+		n_changes++;
+	return n_changes >= MOST_CHANGES;
 }
 
 static bool
-lower_state(Solver *solver, NodeId node, const Agreement *bound)
+lower_state(StateSolver *solver, NodeId node, const Agreement *bound)
 {
 	Solution *solution = solver->solution;
 	const Agreement *state = lattice_meet(solver->lattice, state_of(solver, node), bound);
 	if (state == state_of(solver, node))
 		return false;
-	if (has_fallen_too_often(solution, node))
+	if (has_changed_too_often(solution, node))
 		state = solver->lattice->unique;
-	solution->falls =
-	    with_room(solution->falls, &solution->capacity, solution->n_falls + 1, sizeof(Fall));
-	solution->falls[solution->n_falls] = (Fall){ state, node, solution->last_fall[node] };
-	solution->last_fall[node] = solution->n_falls++;
+	solution->changes =
+	    with_room(solution->changes, &solution->capacity, solution->n_changes + 1, sizeof(StateChange));
+	solution->changes[solution->n_changes] = (StateChange){ state, node, solution->last_change[node] };
+	solution->last_change[node] = solution->n_changes++;
 	return true;
 }
 
 static void
-update(Solver *solver, NodeId node)
+update(StateSolver *solver, NodeId node)
 {
 	bool is_new = node == solver->n_visited;
 	solver->stale[node] = false;
-	Finding found = look_at(solver, node);
+	NodeFinding found = look_at(solver, node);
 	bool changed = lower_state(solver, node, found.state);
 	if (is_new) {
 		solver->n_visited++;
@@ -247,7 +249,7 @@ update(Solver *solver, NodeId node)
 }
 
 static NodeId
-first_stale_from(const Solver *solver, NodeId node)
+first_stale_from(const StateSolver *solver, NodeId node)
 {
 	if (solver->stale[node])
 		return node;
@@ -255,9 +257,9 @@ first_stale_from(const Solver *solver, NodeId node)
 	                solver->stale);
 }
 
-/* Goes back only between instructions, so that a loop's leaves fall an iteration at a time. */
+/* Goes back only between instructions, so that a loop's leaves change an iteration at a time. */
 static NodeId
-next_node(Solver *solver, NodeId last)
+next_node(StateSolver *solver, NodeId last)
 {
 	const Flow *flow = solver->flow;
 	NodeId next = first_stale_from(solver, last + 1);
@@ -269,7 +271,7 @@ next_node(Solver *solver, NodeId last)
 }
 
 static bool
-sweep(Solver *solver, GError **error)
+sweep(StateSolver *solver, GError **error)
 {
 	for (NodeId node = 1; node < solver->flow->n_nodes; node = next_node(solver, node)) {
 		update(solver, node);
@@ -288,7 +290,7 @@ bool
 solve(Replication *analysis, bool with_overrides, Solution *solution, GError **error)
 {
 	NodeId n_nodes = analysis->flow.n_nodes;
-	Solver solver = {
+	StateSolver solver = {
 		.analysis = analysis,
 		.flow = &analysis->flow,
 		.lattice = &analysis->grid.all,
@@ -301,9 +303,9 @@ solve(Replication *analysis, bool with_overrides, Solution *solution, GError **e
 		.stale = memset(g_new(bool, n_nodes + 1), true, n_nodes + 1),
 		.rewind = n_nodes,
 	};
-	solution->last_fall = g_new0(FallId, n_nodes);
-	solution->falls = with_room(NULL, &solution->capacity, n_nodes, sizeof(Fall));
-	solution->falls[solution->n_falls++] = (Fall){ .state = solver.lattice->replicated };
+	solution->last_change = g_new0(ChangeId, n_nodes);
+	solution->changes = with_room(NULL, &solution->capacity, n_nodes, sizeof(StateChange));
+	solution->changes[solution->n_changes++] = (StateChange){ .state = solver.lattice->replicated };
 
 	bool solved = sweep(&solver, error);
 
@@ -321,6 +323,6 @@ solve(Replication *analysis, bool with_overrides, Solution *solution, GError **e
 void
 solution_clear(Solution *solution)
 {
-	g_free(solution->falls);
-	g_free(solution->last_fall);
+	g_free(solution->changes);
+	g_free(solution->last_change);
 }

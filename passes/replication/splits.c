@@ -1,9 +1,9 @@
 #include "passes/replication/splits.h"
 
 bool
-fall_shows(Replication *analysis, HloAxis axis, FallId id)
+change_shows(Replication *analysis, HloAxis axis, ChangeId id)
 {
-	FallId previous = solution_fall(&analysis->solution, id)->previous;
+	ChangeId previous = solution_change(&analysis->solution, id)->previous;
 	return state_after(analysis, axis, id) != state_after(analysis, axis, previous);
 }
 
@@ -18,59 +18,59 @@ find_parted(const Agreement *before, const Agreement *after, uint32_t parted[2])
 	parted[1] = device;
 }
 
-static Split
-split_of_fall(Replication *analysis, HloAxis axis, FallId id)
+static DevicePair
+split_of_change(Replication *analysis, HloAxis axis, ChangeId id)
 {
 	Grid *grid = &analysis->grid;
-	const Fall *fall = solution_fall(&analysis->solution, id);
-	const Agreement *before = solution_fall(&analysis->solution, fall->previous)->state;
-	Split split = { .fall = id };
-	if (!fall_shows(analysis, axis, id)) {
-		find_parted(before, fall->state, split.devices);
+	const StateChange *change = solution_change(&analysis->solution, id);
+	const Agreement *before = solution_change(&analysis->solution, change->previous)->state;
+	DevicePair split = { .change = id };
+	if (!change_shows(analysis, axis, id)) {
+		find_parted(before, change->state, split.devices);
 		return split;
 	}
 	uint32_t ids[2];
-	find_parted(grid_project(grid, axis, before), grid_project(grid, axis, fall->state), ids);
-	for (uint32_t line = 0; !agreement_splits(fall->state, split.devices[0], split.devices[1]); line++)
+	find_parted(grid_project(grid, axis, before), grid_project(grid, axis, change->state), ids);
+	for (uint32_t line = 0; !agreement_splits(change->state, split.devices[0], split.devices[1]); line++)
 		for (size_t i = 0; i < 2; i++)
 			split.devices[i] = grid_device(grid, axis, ids[i], line);
 	return split;
 }
 
-FallId
-fall_that_splits(const Solution *solution, NodeId node, const uint32_t devices[2])
+ChangeId
+change_that_splits(const Solution *solution, NodeId node, const uint32_t devices[2])
 {
-	FallId first = 0, fall = solution->last_fall[node];
-	for (; agreement_splits(solution_fall(solution, fall)->state, devices[0], devices[1]);
-	     fall = solution_fall(solution, fall)->previous)
-		first = fall;
+	ChangeId first = 0, change = solution->last_change[node];
+	for (; agreement_splits(solution_change(solution, change)->state, devices[0], devices[1]);
+	     change = solution_change(solution, change)->previous)
+		first = change;
 	return first;
 }
 
 static const Agreement *
-state_before(const Solution *solution, NodeId node, FallId moment)
+state_before(const Solution *solution, NodeId node, ChangeId limit)
 {
-	FallId fall = solution->last_fall[node];
-	while (fall >= moment)
-		fall = solution_fall(solution, fall)->previous;
-	return solution_fall(solution, fall)->state;
+	ChangeId change = solution->last_change[node];
+	while (change >= limit)
+		change = solution_change(solution, change)->previous;
+	return solution_change(solution, change)->state;
 }
 
 /* Of the nodes that had parted the devices, the lowest explains most, and the earliest is nearest a source.
  */
-static Split
-best_cause(Replication *analysis, HloAxis axis, Split effect, NodeIds inputs, NodeId gate)
+static DevicePair
+best_cause(Replication *analysis, HloAxis axis, DevicePair effect, NodeIds inputs, NodeId gate)
 {
-	Split best = { 0, { effect.devices[0], effect.devices[1] } };
+	DevicePair best = { 0, { effect.devices[0], effect.devices[1] } };
 	uint32_t most_groups = 0;
 	for (size_t i = 0; i <= inputs.n; i++) {
-		FallId fall =
-		    fall_that_splits(&analysis->solution, i < inputs.n ? inputs.at[i] : gate, effect.devices);
-		if (!fall || fall >= effect.fall)
+		ChangeId change = change_that_splits(&analysis->solution, i < inputs.n ? inputs.at[i] : gate,
+		                                     effect.devices);
+		if (!change || change >= effect.change)
 			continue;
-		uint32_t n_groups = state_after(analysis, axis, fall)->n_groups;
-		if (n_groups > most_groups || (n_groups == most_groups && fall < best.fall)) {
-			best.fall = fall;
+		uint32_t n_groups = state_after(analysis, axis, change)->n_groups;
+		if (n_groups > most_groups || (n_groups == most_groups && change < best.change)) {
+			best.change = change;
 			most_groups = n_groups;
 		}
 	}
@@ -79,14 +79,14 @@ best_cause(Replication *analysis, HloAxis axis, Split effect, NodeIds inputs, No
 
 /* False if what the devices receive does not explain it. */
 static bool
-trace_exchange(Replication *analysis, Link *link)
+trace_exchange(Replication *analysis, CauseLink *link)
 {
 	NodeId node = split_node(analysis, link->effect);
 	NodeIds inputs = flow_inputs(&analysis->flow, node);
 	g_autoptr(GPtrArray) states = g_ptr_array_new();
 	for (size_t i = 0; i < inputs.n; i++)
 		g_ptr_array_add(states,
-		                (void *)state_before(&analysis->solution, inputs.at[i], link->effect.fall));
+		                (void *)state_before(&analysis->solution, inputs.at[i], link->effect.change));
 	Exchange exchange = node_exchange(analysis, node, states);
 	Difference *difference = &link->difference;
 	if (!exchange_difference(&exchange, link->effect.devices[0], link->effect.devices[1], difference)) {
@@ -94,9 +94,10 @@ trace_exchange(Replication *analysis, Link *link)
 		return false;
 	}
 	if (difference->kind == DIFFER_IN_SENDERS)
-		link->cause = (Split){ fall_that_splits(&analysis->solution, inputs.at[difference->operand],
-			                                difference->senders),
-			               { difference->senders[0], difference->senders[1] } };
+		link->cause =
+		    (DevicePair){ change_that_splits(&analysis->solution, inputs.at[difference->operand],
+			                             difference->senders),
+			          { difference->senders[0], difference->senders[1] } };
 	return true;
 }
 
@@ -116,42 +117,42 @@ conditional_that_runs(const HloInstr *selector, const HloComputation *branch)
 
 /* Moves the cause on through contexts and trip counts, to the value that decides them. */
 static void
-skip_control(Replication *analysis, HloAxis axis, Link *link)
+skip_control(Replication *analysis, HloAxis axis, CauseLink *link)
 {
 	const Flow *flow = &analysis->flow;
-	while (link->cause.fall && !flow->nodes[split_node(analysis, link->cause)].is_value) {
+	while (link->cause.change && !flow->nodes[split_node(analysis, link->cause)].is_value) {
 		NodeId id = split_node(analysis, link->cause);
 		const FlowNode *node = &flow->nodes[id];
 		link->cause = best_cause(analysis, axis, link->cause, flow_inputs(flow, id), 0);
-		if (!link->cause.fall)
+		if (!link->cause.change)
 			link->rule = node->rule;
-		else if (node->rule == RULE_TRIPS)
+		else if (node->rule == FLOW_TRIPS)
 			link->control = node->instr;
 		else
 			link->control = conditional_that_runs(split_instr(analysis, link->cause),
 			                                      node->instr->computation);
 	}
-	if (!link->cause.fall)
+	if (!link->cause.change)
 		link->control = NULL;
 }
 
-Link
-link_of(Replication *analysis, HloAxis axis, Split effect)
+CauseLink
+link_of(Replication *analysis, HloAxis axis, DevicePair effect)
 {
 	NodeId id = split_node(analysis, effect);
 	const FlowNode *node = &analysis->flow.nodes[id];
-	Link link = { .effect = effect, .rule = node->rule };
+	CauseLink link = { .effect = effect, .rule = node->rule };
 	const Override *override = node_override(analysis, id);
 	if ((override && override->along[axis]) ||
-	    (node->rule == RULE_EXCHANGE && trace_exchange(analysis, &link)))
+	    (node->rule == FLOW_EXCHANGE && trace_exchange(analysis, &link)))
 		return link;
 	if (!node->is_value) {
 		link.cause = effect;
-	} else if (node->rule < RULE_DEVICE_ID) {
+	} else if (node->rule < FLOW_DEVICE_ID) {
 		NodeIds inputs =
-		    node->rule == RULE_EXCHANGE ? (NodeIds){ 0 } : flow_inputs(&analysis->flow, id);
+		    node->rule == FLOW_EXCHANGE ? (NodeIds){ 0 } : flow_inputs(&analysis->flow, id);
 		link.cause = best_cause(analysis, axis, effect, inputs, node->gate);
-		if (link.cause.fall && node->instr->op == HLO_CONDITIONAL &&
+		if (link.cause.change && node->instr->op == HLO_CONDITIONAL &&
 		    split_instr(analysis, link.cause) == node->instr->operands[0])
 			link.control = node->instr;
 	}
@@ -159,18 +160,18 @@ link_of(Replication *analysis, HloAxis axis, Split effect)
 	return link;
 }
 
-Link
-link_of_fall(Replication *analysis, HloAxis axis, FallId fall)
+CauseLink
+link_of_change(Replication *analysis, HloAxis axis, ChangeId change)
 {
-	return link_of(analysis, axis, split_of_fall(analysis, axis, fall));
+	return link_of(analysis, axis, split_of_change(analysis, axis, change));
 }
 
 GArray *
-chain_from(Replication *analysis, HloAxis axis, FallId fall)
+chain_from(Replication *analysis, HloAxis axis, ChangeId change)
 {
-	GArray *chain = g_array_new(FALSE, FALSE, sizeof(Link));
-	for (Split split = split_of_fall(analysis, axis, fall); split.fall;) {
-		Link link = link_of(analysis, axis, split);
+	GArray *chain = g_array_new(FALSE, FALSE, sizeof(CauseLink));
+	for (DevicePair split = split_of_change(analysis, axis, change); split.change;) {
+		CauseLink link = link_of(analysis, axis, split);
 		g_array_append_val(chain, link);
 		split = link.cause;
 	}
@@ -178,7 +179,7 @@ chain_from(Replication *analysis, HloAxis axis, FallId fall)
 	 */
 	g_autoptr(GHashTable) returns = g_hash_table_new(NULL, NULL);
 	for (size_t i = chain->len; i-- > 0;) {
-		Link *link = &g_array_index(chain, Link, i);
+		CauseLink *link = &g_array_index(chain, CauseLink, i);
 		const HloInstr *again = link_comes_round(analysis, link);
 		const HloInstr *loop = again ? again : split_instr(analysis, link->effect);
 		size_t n_returns = GPOINTER_TO_SIZE(g_hash_table_lookup(returns, loop));

@@ -30,7 +30,7 @@ wire_leaf(Wiring *wiring, const HloInstr *instr, size_t leaf)
 	if (leaf < instr->shape->n_leaves)
 		wire_node(wiring, flow_node(wiring->flow, instr, leaf));
 	else
-		current(wiring)->rule = RULE_MISMATCH;
+		current(wiring)->rule = FLOW_MISMATCH;
 }
 
 static void
@@ -39,7 +39,7 @@ wire_operand(Wiring *wiring, const HloInstr *instr, size_t operand, size_t leaf)
 	if (operand < instr->n_operands)
 		wire_leaf(wiring, instr->operands[operand], leaf);
 	else
-		current(wiring)->rule = RULE_MISMATCH;
+		current(wiring)->rule = FLOW_MISMATCH;
 }
 
 /* An async-done without a source binds its result late. */
@@ -50,7 +50,7 @@ wire_source(Wiring *wiring, HloLeaf source)
 		wire_leaf(wiring, source.instr, source.leaf);
 	else
 		current(wiring)->rule =
-		    current(wiring)->instr->op == HLO_ASYNC_DONE ? RULE_UNMODELLED : RULE_MISMATCH;
+		    current(wiring)->instr->op == HLO_ASYNC_DONE ? FLOW_UNMODELLED : FLOW_MISMATCH;
 }
 
 static void
@@ -93,7 +93,7 @@ static void
 wire_parameter(Wiring *wiring, const HloInstr *parameter, size_t leaf)
 {
 	if (parameter->computation == parameter->computation->module->entry) {
-		current(wiring)->rule = RULE_ANNOTATION;
+		current(wiring)->rule = FLOW_ANNOTATION;
 		return;
 	}
 	CallSites sites = call_graph_callers(wiring->calls, parameter->computation);
@@ -117,7 +117,7 @@ wire_conditional(Wiring *wiring, const HloInstr *conditional, size_t leaf)
 	if (conditional->operands[0]->shape->n_leaves == 1 && conditional->n_called > 0)
 		current(wiring)->gate = flow_node(wiring->flow, conditional->operands[0], 0);
 	else
-		current(wiring)->rule = RULE_MISMATCH;
+		current(wiring)->rule = FLOW_MISMATCH;
 }
 
 /* `shape` has an element for each operand, or is that of the only one. */
@@ -150,11 +150,11 @@ wire_exchange(Wiring *wiring, const HloInstr *instr, const HloShape *received, s
 {
 	FlowNode *node = current(wiring);
 	if (!is_modelled(instr)) {
-		node->rule = RULE_UNMODELLED;
+		node->rule = FLOW_UNMODELLED;
 	} else if (has_impure_callee(wiring, instr)) {
-		node->rule = RULE_IMPURE_CALLEE;
+		node->rule = FLOW_IMPURE_CALLEE;
 	} else {
-		node->rule = RULE_EXCHANGE;
+		node->rule = FLOW_EXCHANGE;
 		node->gate = wiring->flow->computations[instr->computation->id].lockstep;
 		if (!hlo_all_to_all_is_tuple_form(instr))
 			wire_matching_operand(wiring, instr, received, leaf);
@@ -170,9 +170,9 @@ wire_start(Wiring *wiring, const HloInstr *start, size_t leaf)
 {
 	int64_t index[HLO_MAX_NESTING];
 	if (!hlo_shape_leaf_index(start->shape, leaf, index))
-		current(wiring)->rule = RULE_MISMATCH;
+		current(wiring)->rule = FLOW_MISMATCH;
 	else if (index[0] > 1)
-		current(wiring)->rule = RULE_UNMODELLED;
+		current(wiring)->rule = FLOW_UNMODELLED;
 	else if (index[0] == (start->op == HLO_COPY_START))
 		wire_source(wiring, hlo_leaf_aliased((HloLeaf){ start, leaf }));
 	else if (start->op == HLO_COPY_START)
@@ -196,9 +196,9 @@ wire_function(Wiring *wiring, const HloInstr *instr, size_t leaf)
 {
 	HloType type = instr->shape->type;
 	bool is_integer = hlo_type_is_integer(type) || type == HLO_PRED_TYPE;
-	current(wiring)->rule = is_integer && wiring->flow->has_device_ids ? RULE_ARITHMETIC : RULE_OPERANDS;
+	current(wiring)->rule = is_integer && wiring->flow->has_device_ids ? FLOW_ARITHMETIC : FLOW_OPERANDS;
 	if (has_impure_callee(wiring, instr))
-		current(wiring)->rule = RULE_IMPURE_CALLEE;
+		current(wiring)->rule = FLOW_IMPURE_CALLEE;
 	else if (leaf > 0)
 		wire_leaf(wiring, instr, 0);
 	else
@@ -212,12 +212,12 @@ wire_custom_call(Wiring *wiring, const HloInstr *call, size_t leaf)
 		                            "X64SplitHigh", "X64SplitLow", NULL };
 	const char *target = hlo_instr_attr(call, HLO_ATTR_CUSTOM_CALL_TARGET)->string;
 	if (hlo_instr_has_own_side_effect(call))
-		current(wiring)->rule = RULE_SIDE_EFFECT;
+		current(wiring)->rule = FLOW_SIDE_EFFECT;
 	else if (g_strv_contains(pure, target) ||
 	         (*target && g_strv_contains((const char *const *)wiring->pure_targets, target)))
 		wire_function(wiring, call, leaf);
 	else
-		current(wiring)->rule = RULE_CUSTOM_CALL;
+		current(wiring)->rule = FLOW_CUSTOM_CALL;
 }
 
 void
@@ -225,14 +225,14 @@ wire_value(Wiring *wiring, const HloInstr *instr, size_t leaf)
 {
 	FlowNode *node = current(wiring);
 	node->gate = wiring->flow->computations[instr->computation->id].context;
-	node->rule = RULE_FORWARD;
+	node->rule = FLOW_FORWARD;
 	switch (hlo_instr_is_opaque(instr) ? HLO_UNKNOWN : instr->op) {
-	case HLO_UNKNOWN: node->rule = RULE_OPAQUE; break;
+	case HLO_UNKNOWN: node->rule = FLOW_OPAQUE; break;
 	case HLO_CONSTANT:
-	case HLO_IOTA: node->rule = RULE_CONSTANT; break;
+	case HLO_IOTA: node->rule = FLOW_CONSTANT; break;
 	case HLO_REPLICA_ID:
-	case HLO_PARTITION_ID: node->rule = RULE_DEVICE_ID; break;
-	case HLO_INFEED: node->rule = RULE_ANNOTATION; break;
+	case HLO_PARTITION_ID: node->rule = FLOW_DEVICE_ID; break;
+	case HLO_INFEED: node->rule = FLOW_ANNOTATION; break;
 	case HLO_PARAMETER: wire_parameter(wiring, instr, leaf); break;
 	case HLO_COPY: wire_operand(wiring, instr, 0, leaf); break;
 	case HLO_COPY_START:
@@ -250,13 +250,13 @@ wire_value(Wiring *wiring, const HloInstr *instr, size_t leaf)
 	case HLO_CUSTOM_CALL: wire_custom_call(wiring, instr, leaf); break;
 	default:
 		if (instr->op == HLO_ASYNC_UPDATE && binds_more(instr))
-			node->rule = RULE_UNMODELLED;
+			node->rule = FLOW_UNMODELLED;
 		else if (hlo_op_passes_leaves_on(instr->op))
 			wire_source(wiring, hlo_leaf_passed_on((HloLeaf){ instr, leaf }));
 		else if (hlo_op_is(instr->op, HLO_OP_COLLECTIVE))
 			wire_exchange(wiring, instr, instr->shape, leaf);
 		else if (hlo_op_is(instr->op, HLO_OP_SIDE_EFFECT))
-			node->rule = RULE_SIDE_EFFECT;
+			node->rule = FLOW_SIDE_EFFECT;
 		else
 			wire_function(wiring, instr, leaf);
 	}

@@ -16,7 +16,7 @@ typedef struct {
 	NodeId node; /* the one being wired */
 } Wiring;
 
-/* Adds an input to the node being wired. A leaf that does not exist makes it a RULE_MISMATCH. */
+/* Adds an input to the node being wired. A leaf that does not exist makes it a FLOW_MISMATCH. */
 void wire_node(Wiring *wiring, NodeId input);
 void wire_leaf(Wiring *wiring, const HloInstr *instr, size_t leaf);
 

@@ -78,9 +78,9 @@ require_worth_folding(const Folding *folding, const HloInstr *instr)
 static bool
 require_foldable(const Folding *folding, const HloInstr *instr)
 {
-	const char *anchor = why_anchored(instr);
-	if (anchor)
-		return rewrite_decline(folding->rw, "%s", anchor);
+	const char *must_stay = why_must_stay(instr);
+	if (must_stay)
+		return rewrite_decline(folding->rw, "%s", must_stay);
 	if (is_async_part(instr) || instr->op == HLO_OPT_BARRIER || instr->op == HLO_DOMAIN ||
 	    instr->op == HLO_CUSTOM_CALL)
 		return rewrite_decline(folding->rw, "it means more to the compiler than its value");

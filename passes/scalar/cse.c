@@ -82,7 +82,7 @@ done_of(const HloInstr *start)
 	if (!hlo_op_is(start->op, HLO_OP_STARTS) || start->n_uses != 1)
 		return NULL;
 	HloInstr *done = start->uses[0].user;
-	return hlo_op_is(done->op, HLO_OP_FINISHES) && !why_anchored(done) ? done : NULL;
+	return hlo_op_is(done->op, HLO_OP_FINISHES) && !why_must_stay(done) ? done : NULL;
 }
 
 /* An annotation that only one of them has can pass to the one that stays. */
@@ -114,9 +114,9 @@ conflict(const Cse *cse, const HloInstr *instr, const HloInstr *twin)
 static const char *
 why_unique(const Cse *cse, const HloInstr *instr)
 {
-	const char *anchor = why_anchored(instr);
-	if (anchor)
-		return anchor;
+	const char *must_stay = why_must_stay(instr);
+	if (must_stay)
+		return must_stay;
 	if (effects_of_instr(cse->effects, instr))
 		return "it has a side effect";
 	if (is_async_part(instr) && !done_of(instr))
@@ -201,7 +201,7 @@ static void
 read_first_output(Rewrite *rw, HloInstr *access)
 {
 	const HloInstr *fusion = access->operands[0], *root = fusion->called[0]->root;
-	if (root->op != HLO_TUPLE || why_anchored(access) || hlo_instr_is_opaque(fusion) ||
+	if (root->op != HLO_TUPLE || why_must_stay(access) || hlo_instr_is_opaque(fusion) ||
 	    hlo_instr_sharding(fusion) || hlo_instr_attr(fusion, HLO_ATTR_OUTPUT_TO_OPERAND_ALIASING))
 		return;
 	int64_t index = hlo_instr_int(access, HLO_ATTR_INDEX, 0), first = index;

@@ -24,7 +24,7 @@ remove_async(const Dce *dce, HloInstr *done)
 	hlo_remove(done);
 	while (!hlo_op_is(part->op, HLO_OP_STARTS)) {
 		part = part->operands[0];
-		if (!is_async_part(part) || !is_unread(part) || why_anchored(part))
+		if (!is_async_part(part) || !is_unread(part) || why_must_stay(part))
 			return rewrite_decline(dce->rw, "it finishes %%%s, which must stay", part->name);
 		hlo_remove(part);
 	}
@@ -35,8 +35,8 @@ static bool
 remove_instr(const Dce *dce, HloInstr *instr)
 {
 	rewrite_begin(dce->rw, "unused", instr);
-	if (why_anchored(instr))
-		return rewrite_decline(dce->rw, "%s", why_anchored(instr));
+	if (why_must_stay(instr))
+		return rewrite_decline(dce->rw, "%s", why_must_stay(instr));
 	if (!require_no_effect(dce->rw, instr, effects_of_instr(dce->effects, instr)))
 		return false;
 	if (hlo_op_is(instr->op, HLO_OP_FINISHES))

@@ -33,7 +33,7 @@ find_read_outputs(const HloInstr *fusion, bool *read)
 	size_t count = 0;
 	for (size_t i = 0; i < fusion->n_uses; i++) {
 		const HloInstr *user = fusion->uses[i].user;
-		if (user->op != HLO_GET_TUPLE_ELEMENT || why_anchored(user))
+		if (user->op != HLO_GET_TUPLE_ELEMENT || why_must_stay(user))
 			return 0;
 		int64_t index = hlo_instr_int(user, HLO_ATTR_INDEX, 0);
 		count += !read[index];
@@ -103,9 +103,9 @@ fusion_trim_outputs(Rewrite *rw, Effects *effects, HloInstr *fusion)
 		return false;
 
 	rewrite_begin(rw, "unused-output", fusion);
-	const char *anchor = why_anchored(fusion) ? why_anchored(fusion) : why_anchored(root);
-	if (anchor)
-		return rewrite_decline(rw, "%s", anchor);
+	const char *must_stay = why_must_stay(fusion) ? why_must_stay(fusion) : why_must_stay(root);
+	if (must_stay)
+		return rewrite_decline(rw, "%s", must_stay);
 	if (hlo_instr_sharding(fusion) || hlo_instr_sharding(root) ||
 	    (n_read == 1 && has_sharded_user(fusion)))
 		return rewrite_decline(rw, "its outputs have shardings");
@@ -123,7 +123,7 @@ fusion_trim_outputs(Rewrite *rw, Effects *effects, HloInstr *fusion)
 static bool
 is_needed(const HloInstr *parameter)
 {
-	return parameter->n_uses || hlo_instr_is_root(parameter) || why_anchored(parameter);
+	return parameter->n_uses || hlo_instr_is_root(parameter) || why_must_stay(parameter);
 }
 
 static void
@@ -172,7 +172,7 @@ fusion_share_operands(Rewrite *rw, HloInstr *fusion)
 		         *parameter = parameters[i];
 		if (!first) {
 			g_hash_table_insert(firsts, fusion->operands[i], parameter);
-		} else if (parameter->n_uses && !why_anchored(parameter) &&
+		} else if (parameter->n_uses && !why_must_stay(parameter) &&
 		           same_placement(first, parameter)) {
 			hlo_replace_uses(parameter, first);
 			n_shared++;

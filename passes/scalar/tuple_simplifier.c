@@ -43,7 +43,8 @@ require_plain_access(Rewrite *rw, const HloInstr *access, size_t position)
 		return rewrite_decline(rw, "its element %zu is element %" PRId64 " of %%%s", position, index,
 		                       source->name);
 	if (hlo_instr_is_opaque(access) || hlo_instr_has_control_edges(access))
-		return rewrite_decline(rw, "%%%s cannot be bypassed: %s", access->name, why_anchored(access));
+		return rewrite_decline(rw, "%%%s cannot be bypassed: %s", access->name,
+		                       why_must_stay(access));
 
 	const HloSharding *wanted = hlo_instr_sharding(access), *whole = hlo_instr_sharding(source);
 	if (wanted && whole &&

@@ -19,44 +19,44 @@ fail_too_large(GError **error)
 }
 
 static int64_t
-callee_peak(const Moment *moment)
+callee_peak(const SchedulePoint *point)
 {
-	return moment->callee ? moment->callee->peak : 0;
+	return point->callee ? point->callee->peak : 0;
 }
 
 /* While a callee runs, the buffers that it returns are counted there. A branch may return more than it makes.
  */
 static void
-leave_results_to_callee(Moment *moment, int64_t result_bytes)
+leave_results_to_callee(SchedulePoint *point, int64_t result_bytes)
 {
-	if (!moment->callee_holds_results)
+	if (!point->callee_holds_results)
 		return;
-	if (moment->callee->peak >= result_bytes)
-		moment->bytes -= result_bytes;
+	if (point->callee->peak >= result_bytes)
+		point->bytes -= result_bytes;
 	else
-		*moment = (Moment){ .instr = moment->instr, .bytes = moment->bytes };
+		*point = (SchedulePoint){ .instr = point->instr, .bytes = point->bytes };
 }
 
 static void
-count_positions(Plan *plan)
+count_positions(MemoryPlan *plan)
 {
-	plan->n_positions = plan->n_moments;
-	for (uint32_t now = 0; now < plan->n_moments; now++)
-		if (plan->moments[now].callee)
-			plan->n_positions += plan->moments[now].callee->n_positions;
+	plan->n_positions = plan->n_points;
+	for (uint32_t now = 0; now < plan->n_points; now++)
+		if (plan->points[now].callee)
+			plan->n_positions += plan->points[now].callee->n_positions;
 	plan->folded = plan->n_positions > LONGEST_CURVE;
 	if (plan->folded)
-		plan->n_positions = plan->n_moments;
+		plan->n_positions = plan->n_points;
 }
 
 bool
-plan_measure(Plan *plan, GError **error)
+plan_measure(MemoryPlan *plan, GError **error)
 {
-	g_autofree int64_t *born = g_new0(int64_t, plan->n_moments);
-	g_autofree int64_t *freed = g_new0(int64_t, plan->n_moments);
+	g_autofree int64_t *born = g_new0(int64_t, plan->n_points);
+	g_autofree int64_t *freed = g_new0(int64_t, plan->n_points);
 	int64_t all = 0;
 	for (guint i = 0; i < plan->buffers->len; i++) {
-		const Buffer *buffer = &g_array_index(plan->buffers, Buffer, i);
+		const LiveRange *buffer = &g_array_index(plan->buffers, LiveRange, i);
 		all = saturating_sum(all, buffer->shown.bytes);
 		if (all == INT64_MAX)
 			return fail_too_large(error);
@@ -64,15 +64,15 @@ plan_measure(Plan *plan, GError **error)
 		freed[buffer->last] += buffer->shown.bytes;
 	}
 	int64_t alive = 0;
-	for (uint32_t now = 0; now < plan->n_moments; now++) {
-		Moment *moment = &plan->moments[now];
-		moment->bytes = alive += born[now];
+	for (uint32_t now = 0; now < plan->n_points; now++) {
+		SchedulePoint *point = &plan->points[now];
+		point->bytes = alive += born[now];
 		alive -= freed[now];
-		leave_results_to_callee(moment, born[now]);
-		int64_t bytes = saturating_sum(moment->bytes, callee_peak(moment));
+		leave_results_to_callee(point, born[now]);
+		int64_t bytes = saturating_sum(point->bytes, callee_peak(point));
 		if (bytes > plan->peak) {
 			plan->peak = bytes;
-			plan->peak_moment = now;
+			plan->peak_point = now;
 		}
 	}
 	count_positions(plan);
@@ -90,30 +90,30 @@ add_position(Memory *memory, const HloInstr *instr, int64_t bytes)
 
 /* `outside` is what the callers hold meanwhile. */
 static void
-draw_curve(Memory *memory, const Plan *plan, int64_t outside)
+draw_curve(Memory *memory, const MemoryPlan *plan, int64_t outside)
 {
-	for (uint32_t now = 0; now < plan->n_moments; now++) {
-		const Moment *moment = &plan->moments[now];
-		int64_t bytes = outside + moment->bytes;
-		if (moment->callee && !plan->folded) {
-			draw_curve(memory, moment->callee, bytes);
-			add_position(memory, moment->instr, memory->curve[memory->n_positions - 1]);
+	for (uint32_t now = 0; now < plan->n_points; now++) {
+		const SchedulePoint *point = &plan->points[now];
+		int64_t bytes = outside + point->bytes;
+		if (point->callee && !plan->folded) {
+			draw_curve(memory, point->callee, bytes);
+			add_position(memory, point->instr, memory->curve[memory->n_positions - 1]);
 		} else {
-			add_position(memory, moment->instr, bytes + callee_peak(moment));
+			add_position(memory, point->instr, bytes + callee_peak(point));
 		}
 	}
 }
 
 static void
-collect_peak(Memory *memory, const Plan *plan)
+collect_peak(Memory *memory, const MemoryPlan *plan)
 {
-	for (; plan; plan = plan->moments[plan->peak_moment].callee) {
-		uint32_t now = plan->peak_moment;
-		const Moment *moment = &plan->moments[now];
-		g_ptr_array_add(memory->path, (HloInstr *)moment->instr);
+	for (; plan; plan = plan->points[plan->peak_point].callee) {
+		uint32_t now = plan->peak_point;
+		const SchedulePoint *point = &plan->points[now];
+		g_ptr_array_add(memory->path, (HloInstr *)point->instr);
 		for (guint i = 0; i < plan->buffers->len; i++) {
-			const Buffer *buffer = &g_array_index(plan->buffers, Buffer, i);
-			bool in_callee = moment->callee_holds_results && buffer->first == now;
+			const LiveRange *buffer = &g_array_index(plan->buffers, LiveRange, i);
+			bool in_callee = point->callee_holds_results && buffer->first == now;
 			if (buffer->first <= now && now <= buffer->last && buffer->shown.bytes && !in_callee)
 				g_array_append_val(memory->buffers, buffer->shown);
 		}
@@ -131,7 +131,7 @@ Memory *
 memory_estimate(const HloModule *module, GError **error)
 {
 	g_auto(Planner) planner = planner_new(module);
-	const Plan *plan = plan_of(&planner, module->entry, ROLE_ENTRY, error);
+	const MemoryPlan *plan = plan_of(&planner, module->entry, ROLE_ENTRY, error);
 	if (!plan)
 		return NULL;
 	Memory *memory = g_new(Memory, 1);

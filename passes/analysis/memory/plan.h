@@ -11,7 +11,7 @@ typedef enum {
 	ROLE_LOOP_BODY, /* it does, for the part of the state that it changes */
 	ROLE_CALLEE,    /* its caller does */
 	N_ROLES,
-} Role;
+} PlanRole;
 
 enum { FRESH_RESULT = -1 };
 
@@ -20,20 +20,20 @@ typedef struct {
 	uint32_t first, last;   /* positions, both included */
 	int64_t parameter_leaf; /* counted through all parameters; FRESH_RESULT if it is none */
 	bool writable;          /* a result may take its place */
-} Buffer;
+} LiveRange;
 
-typedef struct Plan Plan;
+typedef struct MemoryPlan MemoryPlan;
 
 typedef struct {
 	const HloInstr *instr;
-	int64_t bytes;      /* alive while it runs, less those of `callee` */
-	const Plan *callee; /* its hungriest one, or NULL */
+	int64_t bytes;            /* alive while it runs, less those of `callee` */
+	const MemoryPlan *callee; /* its hungriest one, or NULL */
 	bool callee_holds_results;
-} Moment;
+} SchedulePoint;
 
-struct Plan {
-	Moment *moments; /* one for each instruction */
-	uint32_t n_moments, peak_moment;
+struct MemoryPlan {
+	SchedulePoint *points; /* one for each instruction */
+	uint32_t n_points, peak_point;
 	int64_t peak;
 	GArray *buffers;
 
@@ -47,9 +47,9 @@ struct Plan {
 
 typedef struct {
 	const HloModule *module;
-	Plan **plans;      /* by computation id and role */
-	uint32_t **leaves; /* by instruction id: the buffer of each leaf, while its computation is planned */
-	size_t n_leaves;   /* tracked so far */
+	MemoryPlan **plans; /* by computation id and role */
+	uint32_t **leaves;  /* by instruction id: the buffer of each leaf, while its computation is planned */
+	size_t n_leaves;    /* tracked so far */
 	size_t n_unbounded, n_on_host;
 	HloArena arena;
 } Planner;
@@ -59,9 +59,9 @@ void planner_clear(Planner *planner);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Planner, planner_clear)
 
 /* The planner owns it. */
-const Plan *plan_of(Planner *planner, const HloComputation *computation, Role role, GError **error);
+const MemoryPlan *plan_of(Planner *planner, const HloComputation *computation, PlanRole role, GError **error);
 
-/* Works out the bytes of each moment, and the peak, from the buffers' ranges. */
-bool plan_measure(Plan *plan, GError **error);
+/* Works out the bytes of each point, and the peak, from the buffers' ranges. */
+bool plan_measure(MemoryPlan *plan, GError **error);
 
 #endif

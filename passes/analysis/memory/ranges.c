@@ -12,38 +12,38 @@ enum { HOST_MEMORY_SPACE = 5, MOST_LEAVES = 1 << 24 };
 /* One computation's sweep. */
 typedef struct {
 	Planner *planner;
-	Plan *plan;
-	Role role;
+	MemoryPlan *plan;
+	PlanRole role;
 	uint32_t now;
 	GArray *handovers;
-} Sweep;
+} PlanSweep;
 
 /* A result that takes over a buffer, if that is read no later than `when`. */
 typedef struct {
 	uint32_t buffer, when;
 } Handover;
 
-static Buffer *
-buffer_at(const Sweep *sweep, uint32_t number)
+static LiveRange *
+buffer_at(const PlanSweep *sweep, uint32_t number)
 {
-	return &g_array_index(sweep->plan->buffers, Buffer, number);
+	return &g_array_index(sweep->plan->buffers, LiveRange, number);
 }
 
 static uint32_t *
-leaves_of(const Sweep *sweep, const HloInstr *instr)
+leaves_of(const PlanSweep *sweep, const HloInstr *instr)
 {
 	return sweep->planner->leaves[instr->id];
 }
 
 static uint32_t
-add_buffer(Sweep *sweep, const HloInstr *instr, size_t leaf)
+add_buffer(PlanSweep *sweep, const HloInstr *instr, size_t leaf)
 {
 	const HloShape *shape = hlo_shape_leaf(instr->shape, leaf);
 	bool on_host = shape->layout && shape->layout->extras.memory_space == HOST_MEMORY_SPACE;
 	bool borrowed = instr->op == HLO_PARAMETER && sweep->role != ROLE_ENTRY;
 	sweep->planner->n_on_host += on_host && !borrowed;
 	sweep->planner->n_unbounded += shape->count == HLO_UNBOUNDED && !borrowed;
-	Buffer buffer = {
+	LiveRange buffer = {
 		.shown = { instr, leaf, on_host ? 0 : hlo_shape_padded_bytes(shape),
 		           instr->op == HLO_CONSTANT ? BUFFER_CONSTANT : BUFFER_TEMPORARY, instr },
 		.first = sweep->now,
@@ -56,20 +56,20 @@ add_buffer(Sweep *sweep, const HloInstr *instr, size_t leaf)
 }
 
 static void
-keep_to_end(const Sweep *sweep, Buffer *buffer)
+keep_to_end(const PlanSweep *sweep, LiveRange *buffer)
 {
-	buffer->last = sweep->plan->n_moments - 1;
+	buffer->last = sweep->plan->n_points - 1;
 	buffer->shown.last_user = NULL;
 	buffer->writable = false;
 }
 
 static void
-read_operands(Sweep *sweep, const HloInstr *reader, const HloInstr *of)
+read_operands(PlanSweep *sweep, const HloInstr *reader, const HloInstr *of)
 {
 	for (size_t i = 0; i < of->n_operands; i++) {
 		const HloInstr *operand = of->operands[i];
 		for (size_t leaf = 0; leaf < operand->shape->n_leaves; leaf++) {
-			Buffer *buffer = buffer_at(sweep, leaves_of(sweep, operand)[leaf]);
+			LiveRange *buffer = buffer_at(sweep, leaves_of(sweep, operand)[leaf]);
 			buffer->last = sweep->now;
 			buffer->shown.last_user = reader;
 		}
@@ -78,7 +78,7 @@ read_operands(Sweep *sweep, const HloInstr *reader, const HloInstr *of)
 
 /* A view, and an async-update that binds more values, keep their operand's leaves as far as those go. */
 static void
-share_aliased_leaves(Sweep *sweep, const HloInstr *instr)
+share_aliased_leaves(PlanSweep *sweep, const HloInstr *instr)
 {
 	bool keeps_numbers = storage_is_view(instr) || instr->op == HLO_ASYNC_UPDATE;
 	for (size_t leaf = 0; leaf < instr->shape->n_leaves; leaf++) {
@@ -90,21 +90,21 @@ share_aliased_leaves(Sweep *sweep, const HloInstr *instr)
 }
 
 static void
-offer_buffer(Sweep *sweep, uint32_t buffer)
+allow_reuse(PlanSweep *sweep, uint32_t buffer)
 {
 	Handover handover = { buffer, sweep->now };
 	g_array_append_val(sweep->handovers, handover);
 }
 
 static void
-offer_part(Sweep *sweep, const HloInstr *instr, int64_t operand, HloInts index)
+allow_reuse_of_part(PlanSweep *sweep, const HloInstr *instr, int64_t operand, HloInts index)
 {
 	if (operand < 0 || operand >= instr->n_operands)
 		return;
 	size_t first = 0;
 	const HloShape *part = hlo_shape_at(instr->operands[operand]->shape, index, &first);
 	for (size_t i = 0; part && i < part->n_leaves; i++)
-		offer_buffer(sweep, leaves_of(sweep, instr->operands[operand])[first + i]);
+		allow_reuse(sweep, leaves_of(sweep, instr->operands[operand])[first + i]);
 }
 
 /* A scatter updates the first half of its operands. */
@@ -117,26 +117,27 @@ n_updated(const HloInstr *instr)
 }
 
 static void
-offer_updated_operands(Sweep *sweep, const HloInstr *instr)
+allow_updates_in_place(PlanSweep *sweep, const HloInstr *instr)
 {
 	for (size_t i = 0; i < n_updated(instr); i++)
-		offer_part(sweep, instr, (int64_t)i, (HloInts){ 0 });
+		allow_reuse_of_part(sweep, instr, (int64_t)i, (HloInts){ 0 });
 	const HloAttr *aliasing = hlo_instr_attr(instr, HLO_ATTR_OUTPUT_TO_OPERAND_ALIASING);
 	for (size_t i = 0; aliasing && i < aliasing->aliases.n; i++)
-		offer_part(sweep, instr, aliasing->aliases.at[i].operand, aliasing->aliases.at[i].index);
+		allow_reuse_of_part(sweep, instr, aliasing->aliases.at[i].operand,
+		                    aliasing->aliases.at[i].index);
 	for (size_t r = 0; instr->op == HLO_FUSION && r < storage_n_results(instr->called[0]); r++) {
 		const HloInstr *result = storage_result(instr->called[0], r);
 		for (size_t i = 0; i < n_updated(result); i++) {
 			const HloInstr *updated = storage_origin(result->operands[i]);
 			if (updated->op == HLO_PARAMETER)
-				offer_part(sweep, instr, updated->parameter_number, (HloInts){ 0 });
+				allow_reuse_of_part(sweep, instr, updated->parameter_number, (HloInts){ 0 });
 		}
 	}
 }
 
 /* Results that the callee only hands back are the operands' own buffers. */
 static void
-share_through_callee(Sweep *sweep, const HloInstr *instr, const Plan *callee)
+share_through_callee(PlanSweep *sweep, const HloInstr *instr, const MemoryPlan *callee)
 {
 	g_autoptr(GArray) arguments = g_array_new(false, false, sizeof(uint32_t));
 	for (size_t i = 0; i < instr->n_operands; i++)
@@ -152,7 +153,7 @@ share_through_callee(Sweep *sweep, const HloInstr *instr, const Plan *callee)
 
 /* The state that a loop changes moves into its body, unless the loop also reads that buffer unchanged. */
 static void
-offer_loop_state(Sweep *sweep, const HloInstr *loop)
+allow_reuse_of_state(PlanSweep *sweep, const HloInstr *loop)
 {
 	g_autoptr(GHashTable) unchanged = g_hash_table_new(NULL, NULL);
 	for (size_t leaf = 0; leaf < loop->shape->n_leaves; leaf++)
@@ -161,34 +162,34 @@ offer_loop_state(Sweep *sweep, const HloInstr *loop)
 	for (size_t leaf = 0; leaf < loop->operands[0]->shape->n_leaves; leaf++) {
 		uint32_t buffer = leaves_of(sweep, loop->operands[0])[leaf];
 		if (!g_hash_table_contains(unchanged, buffer_at(sweep, buffer)))
-			offer_buffer(sweep, buffer);
+			allow_reuse(sweep, buffer);
 	}
 }
 
 static bool
-enter_callees(Sweep *sweep, const HloInstr *instr, GError **error)
+enter_callees(PlanSweep *sweep, const HloInstr *instr, GError **error)
 {
-	Moment *moment = &sweep->plan->moments[sweep->now];
+	SchedulePoint *point = &sweep->plan->points[sweep->now];
 	for (size_t i = 0; i < instr->n_called; i++) {
 		bool is_body = instr->op == HLO_WHILE && i == HLO_WHILE_BODY;
-		const Plan *callee =
+		const MemoryPlan *callee =
 		    plan_of(sweep->planner, instr->called[i], is_body ? ROLE_LOOP_BODY : ROLE_CALLEE, error);
 		if (!callee)
 			return false;
 		if (is_body || instr->op == HLO_CALL)
 			share_through_callee(sweep, instr, callee);
-		if (!moment->callee || callee->peak > moment->callee->peak) {
-			moment->callee = callee;
-			moment->callee_holds_results = is_body || instr->op != HLO_WHILE;
+		if (!point->callee || callee->peak > point->callee->peak) {
+			point->callee = callee;
+			point->callee_holds_results = is_body || instr->op != HLO_WHILE;
 		}
 	}
 	if (instr->op == HLO_WHILE)
-		offer_loop_state(sweep, instr);
+		allow_reuse_of_state(sweep, instr);
 	return true;
 }
 
 static bool
-connect_leaves(Sweep *sweep, const HloInstr *instr, GError **error)
+connect_leaves(PlanSweep *sweep, const HloInstr *instr, GError **error)
 {
 	share_aliased_leaves(sweep, instr);
 	if (instr->op == HLO_GET_TUPLE_ELEMENT || instr->op == HLO_TUPLE || storage_is_view(instr))
@@ -200,7 +201,7 @@ connect_leaves(Sweep *sweep, const HloInstr *instr, GError **error)
 	if (instr->op == HLO_CALL || instr->op == HLO_CONDITIONAL ||
 	    (instr->op == HLO_WHILE && !hlo_instr_flaw(instr)))
 		return enter_callees(sweep, instr, error);
-	offer_updated_operands(sweep, instr);
+	allow_updates_in_place(sweep, instr);
 	return true;
 }
 
@@ -214,7 +215,7 @@ leaves_touched(const HloInstr *instr)
 }
 
 static bool
-visit(Sweep *sweep, const HloInstr *instr, GError **error)
+visit(PlanSweep *sweep, const HloInstr *instr, GError **error)
 {
 	Planner *planner = sweep->planner;
 	size_t n_leaves = instr->shape->n_leaves;
@@ -226,7 +227,7 @@ visit(Sweep *sweep, const HloInstr *instr, GError **error)
 	uint32_t *leaves = planner->leaves[instr->id] = hlo_arena_new(&planner->arena, uint32_t, n_leaves);
 	for (size_t leaf = 0; leaf < n_leaves; leaf++)
 		leaves[leaf] = NO_BUFFER;
-	sweep->plan->moments[sweep->now].instr = instr;
+	sweep->plan->points[sweep->now].instr = instr;
 	if (hlo_interrupted(error) || !connect_leaves(sweep, instr, error))
 		return false;
 	for (size_t leaf = 0; leaf < n_leaves; leaf++)
@@ -236,7 +237,7 @@ visit(Sweep *sweep, const HloInstr *instr, GError **error)
 }
 
 static void
-mark_donated(Sweep *sweep, const HloComputation *entry, HloAttrKey key)
+mark_donated(PlanSweep *sweep, const HloComputation *entry, HloAttrKey key)
 {
 	const HloAttr *attr = hlo_attrs_find(entry->module->attrs, key);
 	for (size_t i = 0; attr && i < attr->aliases.n; i++) {
@@ -252,13 +253,13 @@ mark_donated(Sweep *sweep, const HloComputation *entry, HloAttrKey key)
 }
 
 static void
-settle_parameters(Sweep *sweep, const HloComputation *computation)
+settle_parameters(PlanSweep *sweep, const HloComputation *computation)
 {
 	int64_t n_seen = 0;
 	for (size_t i = 0; i < computation->n_parameters; i++) {
 		const HloInstr *parameter = computation->parameters[i];
 		for (size_t leaf = 0; leaf < parameter->shape->n_leaves; leaf++) {
-			Buffer *buffer = buffer_at(sweep, leaves_of(sweep, parameter)[leaf]);
+			LiveRange *buffer = buffer_at(sweep, leaves_of(sweep, parameter)[leaf]);
 			buffer->first = 0;
 			buffer->parameter_leaf = n_seen++;
 			buffer->writable = sweep->role == ROLE_LOOP_BODY;
@@ -278,13 +279,13 @@ settle_parameters(Sweep *sweep, const HloComputation *computation)
 }
 
 static void
-settle_results(Sweep *sweep, const HloInstr *root)
+settle_results(PlanSweep *sweep, const HloInstr *root)
 {
-	Plan *plan = sweep->plan;
+	MemoryPlan *plan = sweep->plan;
 	plan->n_results = root->shape->n_leaves;
 	plan->result_sources = hlo_arena_new(&sweep->planner->arena, int64_t, plan->n_results);
 	for (size_t leaf = 0; leaf < plan->n_results; leaf++) {
-		Buffer *buffer = buffer_at(sweep, leaves_of(sweep, root)[leaf]);
+		LiveRange *buffer = buffer_at(sweep, leaves_of(sweep, root)[leaf]);
 		keep_to_end(sweep, buffer);
 		plan->result_sources[leaf] = buffer->parameter_leaf;
 		if (sweep->role == ROLE_LOOP_BODY && buffer->parameter_leaf == (int64_t)leaf)
@@ -295,29 +296,29 @@ settle_results(Sweep *sweep, const HloInstr *root)
 }
 
 static void
-settle_handovers(Sweep *sweep)
+settle_handovers(PlanSweep *sweep)
 {
 	for (guint i = 0; i < sweep->handovers->len; i++) {
 		Handover handover = g_array_index(sweep->handovers, Handover, i);
-		Buffer *buffer = buffer_at(sweep, handover.buffer);
+		LiveRange *buffer = buffer_at(sweep, handover.buffer);
 		if (buffer->writable && buffer->last == handover.when)
 			buffer->last--;
 	}
 }
 
-const Plan *
-plan_of(Planner *planner, const HloComputation *computation, Role role, GError **error)
+const MemoryPlan *
+plan_of(Planner *planner, const HloComputation *computation, PlanRole role, GError **error)
 {
-	Plan **slot = &planner->plans[(size_t)computation->id * N_ROLES + role];
+	MemoryPlan **slot = &planner->plans[(size_t)computation->id * N_ROLES + role];
 	if (*slot)
 		return *slot;
-	Plan *plan = *slot = hlo_arena_new(&planner->arena, Plan, 1);
-	plan->n_moments = computation->n_instrs;
-	plan->moments = hlo_arena_new(&planner->arena, Moment, plan->n_moments);
-	plan->buffers = g_array_new(false, false, sizeof(Buffer));
+	MemoryPlan *plan = *slot = hlo_arena_new(&planner->arena, MemoryPlan, 1);
+	plan->n_points = computation->n_instrs;
+	plan->points = hlo_arena_new(&planner->arena, SchedulePoint, plan->n_points);
+	plan->buffers = g_array_new(false, false, sizeof(LiveRange));
 
 	g_autoptr(GArray) handovers = g_array_new(false, false, sizeof(Handover));
-	Sweep sweep = { .planner = planner, .plan = plan, .role = role, .handovers = handovers };
+	PlanSweep sweep = { .planner = planner, .plan = plan, .role = role, .handovers = handovers };
 	HLO_EACH_INSTR (instr, computation) {
 		if (!visit(&sweep, instr, error))
 			return NULL;
@@ -334,7 +335,7 @@ planner_new(const HloModule *module)
 {
 	return (Planner){
 		.module = module,
-		.plans = g_new0(Plan *, (size_t)hlo_module_computation_ids(module) * N_ROLES),
+		.plans = g_new0(MemoryPlan *, (size_t)hlo_module_computation_ids(module) * N_ROLES),
 		.leaves = g_new0(uint32_t *, hlo_module_instr_ids(module)),
 	};
 }

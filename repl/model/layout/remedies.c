@@ -30,7 +30,7 @@ typedef struct {
 static char *
 name_use(const Conversion *conversion)
 {
-	Place use = conversion->use;
+	LayoutPlace use = conversion->use;
 	return g_strdup_printf("%s %s %d %u", use.instr->computation->name, use.instr->name, use.position,
 	                       use.leaf);
 }

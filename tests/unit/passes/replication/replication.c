@@ -171,7 +171,7 @@ TEST(replication, nested_loops_cost_one_fall_a_value)
 	g_autoptr(HloModule) module = test_module(text);
 	g_autoptr(Replication) analysis = analyse(module);
 	g_assert_cmpint(replication_state(analysis, HLO_REPLICAS, module->entry->root, 2)->kind, ==, UNIQUE);
-	g_assert_cmpuint(analysis->solution.n_falls - 1, <, analysis->flow.n_nodes);
+	g_assert_cmpuint(analysis->solution.n_changes - 1, <, analysis->flow.n_nodes);
 }
 
 TEST(replication, a_state_that_keeps_falling_becomes_unique)
@@ -189,7 +189,7 @@ TEST(replication, a_state_that_keeps_falling_becomes_unique)
 	g_autoptr(HloModule) module = test_module(text->str);
 	g_autoptr(Replication) analysis = analyse(module);
 	g_assert_cmpint(replication_state(analysis, HLO_REPLICAS, module->entry->root, 0)->kind, ==, UNIQUE);
-	g_assert_cmpuint(analysis->solution.n_falls - 1, <, 500);
+	g_assert_cmpuint(analysis->solution.n_changes - 1, <, 500);
 }
 
 static void
