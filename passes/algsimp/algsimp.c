@@ -1,5 +1,9 @@
-/* The algebraic simplifier: offers each instruction to a table of small rules, until none takes any.
- * Keeps layouts and shardings, so it is safe after layout assignment too. */
+/* The algebraic simplifier, after XLA's. Each identity is a small named rule in a table, with the opcodes
+ * that it applies to. A sweep tries the rules on each instruction until one rewrites it, and sweeps repeat
+ * until nothing changes. Every rule removes an instruction, shortens a chain or moves to a simpler opcode,
+ * so that ends. Rules that are switched off still match, but only record a near miss.
+ *
+ * Layouts and shardings are kept, so the pass is safe after layout assignment too. */
 #include "ir/base/suggest.h"
 #include "passes/algsimp/rule.h"
 
@@ -75,7 +79,7 @@ why_held_back(const Rewrite *rw, const PassRule *rule, const char *const *only, 
 	return NULL;
 }
 
-/* Rules that are off still look, so that `:why not` can name them. */
+/* Rules that are off are listed too, so that `:why not` can name them. */
 static bool
 choose_rules(const Rewrite *rw, GArray *choices, GError **error)
 {

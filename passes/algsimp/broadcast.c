@@ -1,4 +1,4 @@
-/* What a broadcast makes needless. */
+/* Broadcasts, and the reshapes, transposes and slices that merge into them. */
 #include "passes/algsimp/rule.h"
 
 static bool

@@ -18,7 +18,7 @@ negation_at(Simplifier *s, const HloInstr *instr, size_t index)
 	return negation;
 }
 
-/* Gives way to one operand if the other, the right one unless the opcode commutes, is all `neutral`. */
+/* Replaces it by one operand if the other, the right one unless the opcode commutes, is all `neutral`. */
 static bool
 drop_neutral(Simplifier *s, HloInstr *instr, double neutral)
 {
@@ -112,7 +112,7 @@ repeat(Simplifier *s, HloInstr *instr)
 	       become(s, instr, inner, "%%%s has done the same already", inner->name);
 }
 
-/* Complex numbers have no order that a NaN part keeps. */
+/* Not for complex numbers, whose order is undefined where a part is NaN. */
 static bool
 repeat_bound(Simplifier *s, HloInstr *instr)
 {

@@ -40,7 +40,8 @@ is_private_join(const HloInstr *piece, const HloInstr *user)
 	       !hlo_instr_sharding(piece);
 }
 
-/* From the outermost join, which takes all nested ones at once: from the inside, each would copy the last. */
+/* Applies only to the outermost concatenate. From the inside out, each step would copy all earlier
+ * operands again. */
 static bool
 join_chain(Simplifier *s, HloInstr *instr)
 {
@@ -82,7 +83,7 @@ rejoined_slices(Simplifier *s, HloInstr *instr)
 	       become(s, instr, whole, "its pieces are the slices of %%%s, in order", whole->name);
 }
 
-/* A pad's filling counts as one of its pieces. */
+/* A pad's padding value counts as one of its pieces. */
 static bool
 one_scalar(Simplifier *s, HloInstr *instr)
 {

@@ -46,10 +46,10 @@ splat_of(const HloInstr *value)
 bool
 is_filled_with(const HloInstr *value, double number)
 {
-	const HloLiteral *filling = hlo_type_is_complex(value->shape->type) ? NULL : splat_of(value);
-	if (!filling)
+	const HloLiteral *splat = hlo_type_is_complex(value->shape->type) ? NULL : splat_of(value);
+	if (!splat)
 		return false;
-	double element = hlo_element_double(value->shape->type, filling->data, 0);
+	double element = hlo_element_double(value->shape->type, splat->data, 0);
 	return element == number &&
 	       (!hlo_type_is_float(value->shape->type) || !signbit(element) == !signbit(number));
 }

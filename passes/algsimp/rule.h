@@ -1,5 +1,4 @@
-/* What the rules of algsimp are written with. Each must remove an instruction, shorten a chain, or move to a
- * simpler opcode, so that simplifying ends. */
+/* What the rules of algsimp are written with. */
 #ifndef HLOSH_PASSES_ALGSIMP_RULE_H
 #define HLOSH_PASSES_ALGSIMP_RULE_H
 
@@ -9,10 +8,10 @@
 typedef struct {
 	Rewrite *rw;
 	Effects *effects;
-	const char *held_back; /* why the rule in hand may not act, should it match; or NULL */
+	const char *held_back; /* why the current rule may not rewrite, even if it matches; or NULL */
 } Simplifier;
 
-/* A rule sees only instructions that are read, of fixed size, and free to go. */
+/* A rule sees only instructions that are used and have static shapes. */
 typedef struct {
 	PassRule about;
 	HloOpcode ops[8]; /* those that it looks at; ends at HLO_UNKNOWN */
@@ -37,8 +36,8 @@ const HloLiteral *splat_of(const HloInstr *value);
 /* Every element is this number. Zeros of the two signs differ. */
 bool is_filled_with(const HloInstr *value, double number);
 
-/* These close the rule: `instr` gives way to a value that exists, or to a new instruction, which takes its
- * shape, sharding and source line. They decline if it cannot. */
+/* These end a rule: they replace `instr` by an existing value, or by a new instruction that takes its
+ * shape, sharding and source line. They decline if it cannot be replaced. */
 bool become(Simplifier *s, HloInstr *instr, HloInstr *with, const char *why, ...) G_GNUC_PRINTF(4, 5);
 bool become_new(Simplifier *s, HloInstr *instr, HloNewInstr what, const char *why, ...) G_GNUC_PRINTF(4, 5);
 

@@ -12,7 +12,7 @@ typedef struct {
 	Bounds bounds; /* of the total */
 } CopyCost;
 
-/* Of CopyCost, for every copy and copy-start, the dearest first and otherwise in list order. */
+/* Of CopyCost, for every copy and copy-start, the costliest first and otherwise in list order. */
 GArray *copies_ranked(const HloModule *module);
 
 typedef struct {

@@ -3,7 +3,7 @@
 #include "ir/graph/query.h"
 #include "passes/core/one_of.h"
 
-/* So that many walks along one long chain stay cheap. */
+/* Keeps the work linear on a long chain of views with many users. */
 enum { MOST_VIEWS_FOLLOWED = 16 };
 
 /* The layouts undo the transposition, so no element moves. */

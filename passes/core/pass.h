@@ -25,7 +25,7 @@ struct Pass {
 	const PassOption *options;   /* ends at a NULL name; may be NULL */
 	const char *const *settings; /* the `:set` keys that it reads as inputs; ends at NULL; may be NULL */
 
-	/* One of these two. `rule` is offered each instruction, in list order, until it takes none. */
+	/* One of these two. `rule` is tried on each instruction, in list order, until it changes nothing. */
 	bool (*rule)(Rewrite *rw, HloInstr *instr);
 	bool (*run)(Rewrite *rw, GError **error);
 

@@ -17,8 +17,8 @@ bool require_no_effect(Rewrite *rw, const HloInstr *instr, const HloInstr *sourc
 /* Declines, and is false, unless `with`, which has the same value, may take over from `old`. */
 bool require_replaceable(Rewrite *rw, const HloInstr *old, const HloInstr *with);
 
-/* The same where `with` is what `old` merely hands on, as through a tuple or a call. Their layouts can then
- * differ only before layout assignment, which matters only if layout_is_observed. */
+/* The same where `old` only passes `with` on, as through a tuple or a call. Their layouts can differ only
+ * before layout assignment, and that matters only if layout_is_observed. */
 bool require_forwardable(Rewrite *rw, const HloInstr *old, const HloInstr *with);
 
 /* It is the module's result, or a bitcast reads it. */

@@ -1,3 +1,7 @@
+/* Runs a pass and records it. The pass edits the module through the journal, and closes a step whenever
+ * the module is valid again; the step keeps the journal's position, with a rule, a subject and a reason.
+ * So moving between steps is a seek in the journal, a rule that gives up takes back its edits by the same
+ * seek, and so does a pass that fails. The pass itself never pauses. */
 #include "passes/core/rewrite.h"
 
 #include "ir/verify/verify.h"
@@ -120,7 +124,7 @@ rewrite_replace(Rewrite *rw, HloInstr *old, HloInstr *with)
 	hlo_remove(old);
 }
 
-/* Takes the instructions as they stand, since a rule may remove, add or move its neighbours. */
+/* Lists the instructions first, since a rule may remove, add or move its neighbours. */
 static bool
 sweep(Rewrite *rw, bool (*rule)(Rewrite *, HloInstr *), GError **error)
 {

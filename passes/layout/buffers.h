@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
 	HloInstr *creator;
 	const HloShape *shape;
-	HloInstr *first_holder; /* the array-shaped instructions that resolve to it, in list order */
+	HloInstr *first_holder; /* starts the list of array-shaped instructions that hold it */
 	Constraint constraint;
 	uint32_t leaf;
 	uint32_t n_replaced; /* how often its constraint was, in this round */

@@ -1,5 +1,5 @@
-/* One layout a channel. Round 0 fills the table, and its entries then lock every end, so that none needs
- * mending and a root's copy is decided after them. */
+/* All ends of a channel have one layout. Round 0 records it in a table. In round 1 the table locks every
+ * end, so no end has to be corrected afterwards. */
 #include "ir/graph/layout_rules.h"
 #include "ir/text/read.h"
 #include "passes/layout/inputs.h"

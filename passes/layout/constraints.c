@@ -1,4 +1,5 @@
-/* Constraints on buffers and operands, and what becomes of an request that meets one. */
+/* Constraints on buffers and operands, and whether a requested layout is recorded, replaces one or is
+ * refused. */
 #include "ir/graph/layout_rules.h"
 #include "passes/layout/solver.h"
 
@@ -45,7 +46,7 @@ clear_constraints(LayoutSolver *s)
 	}
 }
 
-/* An request that agrees with the guide takes on the guide's tiles and the like. */
+/* A request that agrees with the guide takes its tiles and other extras. */
 static bool
 guide_allows(const LayoutSolver *s, LayoutPlace place, LayoutRequest *request)
 {
@@ -131,7 +132,7 @@ constrain_buffer(LayoutSolver *s, LogicalBuffer *buffer, LayoutRequest request)
 {
 	Constraint *held = &buffer->constraint;
 	if (!is_ordered(buffer->shape)) {
-		/* Only tiles and the like are at stake, and the first request's stay. */
+		/* There is only one order, so the first request decides the tiles and other extras. */
 		held->layout = held->layout ? held->layout : request.layout;
 		return;
 	}
@@ -193,7 +194,7 @@ update_operand(LayoutSolver *s, LayoutPlace place, LayoutRequest request)
 		return NULL;
 	}
 	request.demoted = is_demoted(s, place, &request);
-	/* Priorities are one higher in round 1, so the floor would be met elsewhere. */
+	/* Round 1 starts one priority higher, so its demotions would stop at another instruction. */
 	s->scope->is_unsettled |= priority_of(s, &request) <= LOWEST_UPDATE_PRIORITY;
 	request.lazy |= request.demoted;
 	request.below_round += request.demoted;

@@ -176,7 +176,7 @@ prepare_copy(LayoutSolver *s, HloInstr *user, size_t position, CopyPurpose purpo
 	ConversionRequest request = {
 		value, user, written, written, purpose, place_of_operand(user, position)
 	};
-	/* A copy of a tuple shares its buffers, which would leave a channel nothing of its own to lay out. */
+	/* A copy of a tuple aliases its operand, so a channel needs a copy of each leaf to lay out. */
 	bool by_leaf = hlo_shape_is_tuple(value->shape) && hlo_instr_is_channel_end(user) &&
 	               has_ordered_leaf(value->shape);
 	if (!by_leaf && (is_private_copy(value) || !needs_conversion(&request)))

@@ -1,4 +1,4 @@
-/* The constraints that instructions bring with them, before anything spreads. */
+/* The mandatory constraints that instructions bring with them, before anything is propagated. */
 #include "ir/graph/layout_rules.h"
 #include "passes/layout/solver.h"
 
@@ -150,10 +150,10 @@ void
 add_fixed_constraints(LayoutSolver *s)
 {
 	const LayoutScope *scope = s->scope;
-	for (size_t i = 0; i < scope->n_bound; i++)
-		constrain_alone(s, scope->bound[i]);
-	for (size_t i = 0; i < scope->n_bound; i++) {
-		HloInstr *instr = scope->bound[i];
+	for (size_t i = 0; i < scope->n_constraining; i++)
+		constrain_alone(s, scope->constraining[i]);
+	for (size_t i = 0; i < scope->n_constraining; i++) {
+		HloInstr *instr = scope->constraining[i];
 		if (instr->op == HLO_CALL)
 			constrain_call(s, instr);
 		else if (instr->op == HLO_WHILE)

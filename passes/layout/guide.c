@@ -28,7 +28,7 @@ are_twins(const HloInstr *instr, const HloInstr *twin)
 	return true;
 }
 
-/* What the twins of all its users read in its place, or NULL if they differ. */
+/* What the guide has all its users read in its place, or NULL if they differ. */
 static const HloInstr *
 read_by_users(const LayoutSolver *s, const HloInstr *instr)
 {

@@ -1,6 +1,13 @@
-/* layout-assignment and cpu-layout-assignment: give every array a layout, and add copies where two wishes
- * meet. Follows XLA's passes of those names. Flattens the call graph first, and cleans nothing up afterwards.
- */
+/* layout-assignment and cpu-layout-assignment, after XLA's passes of those names. Every logical buffer and
+ * every operand can hold one constraint: a layout, which is mandatory or optional. The entry layout,
+ * control flow, pins and the backend give the first constraints. These are propagated along the
+ * instructions through a work list, and what is still free then becomes row-major. Where an operand's
+ * constraint differs from its buffer's, a copy is added.
+ *
+ * The method is greedy, so the order of every visit is part of the answer. Callees are solved before their
+ * callers, and all is solved a second time with the signatures of the first round. Each decision is a step
+ * that names its cause, which is all that `:why layout` reads. The call graph is flattened first, and
+ * nothing is cleaned up afterwards. */
 #include "ir/base/huge_pages.h"
 #include "ir/graph/flaw.h"
 #include "passes/core/pass.h"

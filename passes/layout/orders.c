@@ -121,7 +121,8 @@ walk_from(OrderWalk *walk, HloInstr *start)
 			walk->marks[next->id] = ENTERED;
 			walk->stack[depth++] = (OrderFrame){ next, 0 };
 		} else {
-			/* Only the channel rule leads back to what is still entered. */
+			/* Only a peer on the same channel can lead back to an instruction that is still on
+			 * the stack. */
 			finish(walk, next);
 		}
 	}

@@ -1,6 +1,5 @@
-/* The user's pins. A pin locks a buffer and whatever must agree with it, so no later request moves them
- * apart.
- */
+/* The user's pins. A pin locks a buffer and all that must agree with it, so nothing replaces their
+ * layouts. */
 #include "ir/graph/layout_rules.h"
 #include "ir/text/read.h"
 #include "passes/layout/inputs.h"

@@ -1,4 +1,4 @@
-/* Spreads constraints along the instructions until the work list is empty. */
+/* Propagates constraints from results to operands and back, until the work list is empty. */
 #include "ir/graph/layout_rules.h"
 #include "passes/layout/solver.h"
 
@@ -48,7 +48,8 @@ only_changes_unit_dims(const HloInstr *reshape)
 	}
 }
 
-/* Carries an request from one side of a reshape to the other. False if nothing arrives. */
+/* Translates a request from one side of a reshape to the other. False if no layout there makes it a
+ * bitcast. */
 static bool
 cross_reshape(LayoutSolver *s, LayoutPlace from, LayoutRequest *request)
 {
@@ -212,7 +213,8 @@ spread_forwards(LayoutSolver *s, LayoutPlace place, const Constraint *constraint
 		if (cross_reshape(s, place, &request))
 			constrain_buffer(s, buffer_behind(s->buffers, user, 0), request);
 	} else if (!constraint->mandatory) {
-		/* A mandatory one was made for this very instruction, and had no further to go. */
+		/* A mandatory constraint came from this instruction itself, so its ending here is not worth a
+		 * step. */
 		solver_mention(s, place, request_from(constraint, RULE_NO_RULE, OPTIONAL), 0);
 	}
 }

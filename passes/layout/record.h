@@ -13,9 +13,9 @@ typedef enum {
 } LayoutRule;
 
 typedef enum {
-	KIND_FIXED,   /* must hold, so it cannot give way to a pin */
-	KIND_CHOSEN,  /* starts a chain, but another choice would do */
-	KIND_CARRIED, /* hands on what its cause decided */
+	KIND_FIXED,   /* mandatory, so a pin cannot replace it */
+	KIND_CHOSEN,  /* starts a chain, but another layout would do */
+	KIND_CARRIED, /* propagates what its cause decided */
 	KIND_NOTE,    /* decides nothing */
 } RuleKind;
 
@@ -53,7 +53,7 @@ typedef struct {
 	const char *note; /* as in the request */
 	int32_t position;
 	uint32_t leaf;
-	StepNumber previous; /* what stood in that place before, in this round or the last */
+	StepNumber previous; /* the decision that held this place before, in either round */
 	uint32_t number;     /* for SPREAD, how many entries wait; for CONVERT, its first Conversion */
 	uint8_t rule, outcome, round;
 	int8_t priority;

@@ -1,4 +1,4 @@
-/* What might remove a copy: one of its two sides has to give way. */
+/* What might remove a copy: either the value or its user has to take the other's layout. */
 #include "ir/graph/layout_rules.h"
 #include "ir/graph/query.h"
 #include "ir/types/layout_words.h"

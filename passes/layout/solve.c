@@ -101,7 +101,7 @@ open_scope(LayoutSolver *s, HloComputation *computation, uint32_t first_new_id, 
 	for (size_t i = 0; i < computation->n_parameters; i++)
 		scope->parameters[i] =
 		    hlo_arena_new(&s->arena, Constraint, computation->parameters[i]->shape->n_leaves);
-	scope->bound = hlo_arena_new(&s->arena, HloInstr *, scope->orders.n);
+	scope->constraining = hlo_arena_new(&s->arena, HloInstr *, scope->orders.n);
 	for (size_t at = 0; at < scope->orders.n; at++) {
 		HloInstr *instr = scope->orders.listed[at];
 		s->operands[instr->id].arrays = hlo_arena_new(&s->arena, Constraint, instr->n_operands);
@@ -113,7 +113,7 @@ open_scope(LayoutSolver *s, HloComputation *computation, uint32_t first_new_id, 
 			scope_of(s, instr->called[i])->caller = instr;
 		scope->has_constrained_calls |= is_constrained_call(instr);
 		if (may_bring_constraint(s, instr)) {
-			scope->bound[scope->n_bound++] = instr;
+			scope->constraining[scope->n_constraining++] = instr;
 			scope->has_channels |= channel_binds(s, instr);
 		}
 	}

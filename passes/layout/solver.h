@@ -6,6 +6,7 @@
 #include "passes/core/rewrite.h"
 #include "passes/layout/record.h"
 
+/* A layout that a rule asks for. It becomes a Constraint unless a stronger one is there. */
 typedef struct {
 	const HloLayout *layout;
 	LayoutRule rule;
@@ -35,15 +36,15 @@ typedef struct {
 	HloComputation *computation;
 	InstrOrders orders;
 	const HloInstr *caller; /* its call, while or conditional, if it has one */
-	bool has_orders;        /* some array of it has more than one */
+	bool has_orders;        /* some array of it has more than one possible order */
 
 	Constraint **parameters, *result; /* the signature, by number and leaf */
 	bool has_signature;
 	const HloComputation *leader; /* whose result overrides this branch's */
 
 	const BufferPin *pins;
-	HloInstr **bound; /* in listed order, those that may bring a fixed constraint */
-	size_t n_bound;
+	HloInstr **constraining; /* in listed order, those that may bring a fixed constraint */
+	size_t n_constraining;
 	bool has_constrained_calls;
 	bool has_channels;
 	bool is_unsettled; /* round 1 may come out otherwise than round 0 */
@@ -53,12 +54,12 @@ typedef struct {
 typedef struct {
 	Constraint *arrays;    /* by position */
 	Constraint **tuples;   /* by position and leaf; both levels may be NULL */
-	const HloLayout *tied; /* every operand of its rank has this order, so siblings need no offers */
+	const HloLayout *tied; /* if set, all operands of its rank have this order already */
 	int64_t longest;       /* of a concatenate's operands along the joined dimension; 0 until asked */
 	bool has_tuple;
 } OperandLayouts;
 
-/* It names a constraint, which may change while it waits; NULL for the result. */
+/* An entry of the work list. Its constraint may change while it waits, and is NULL for the result. */
 typedef struct {
 	LayoutPlace place;
 	const Constraint *constraint;
@@ -70,7 +71,7 @@ typedef struct {
 	LayoutRecord *record;
 	Buffers *buffers;
 	HloArena arena;
-	GError *failure; /* the first; offers go on harmlessly after it */
+	GError *failure; /* the first; requests after it do no harm */
 	bool for_cpu;
 
 	GPtrArray *computations;
@@ -85,7 +86,7 @@ typedef struct {
 	 * emptied before the queue of lazy ones. */
 	GArray *queued, *eager, *lazy;
 	guint n_lazy_taken;
-	/* The entry being spread. It becomes a step only if it leads to one. */
+	/* The entry being propagated. It becomes a step only if it leads to another. */
 	LayoutPlace spreading;
 	Constraint spread;
 
@@ -135,7 +136,7 @@ StepNumber solver_event(LayoutSolver *s, HloInstr *subject, StepNumber cause, La
 /* A step that says what became of `request`. */
 StepNumber solver_decision(LayoutSolver *s, LayoutPlace place, const LayoutRequest *request,
                            RequestOutcome outcome, StepNumber previous);
-/* A step that only says that `request` stands at `place`, or stops there. */
+/* A step that only says that `request` holds at `place`, or stops there. */
 StepNumber solver_mention(LayoutSolver *s, LayoutPlace place, LayoutRequest request, StepNumber previous);
 /* A text that lasts as long as the trace. */
 #define solver_note(s, ...) hlo_arena_printf(&rewrite_trace((s)->rw)->arena, __VA_ARGS__)
@@ -147,7 +148,7 @@ void solver_clash(LayoutSolver *s, StepNumber held, StepNumber refused);
 Constraint *operand_constraint(const LayoutSolver *s, const HloInstr *user, size_t position);
 void constrain_buffer(LayoutSolver *s, LogicalBuffer *buffer, LayoutRequest request);
 void constrain_operand(LayoutSolver *s, LayoutPlace place, LayoutRequest request);
-/* Hard offers from a layout for each leaf. Pinning an instruction reaches the operands that must agree. */
+/* Mandatory requests, with a layout for each leaf. fix_instr also constrains the operands that must agree. */
 void fix_operand(LayoutSolver *s, HloInstr *user, size_t position, const Constraint *leaves,
                  LayoutRequest why);
 void fix_instr(LayoutSolver *s, HloInstr *instr, const Constraint *leaves, LayoutRequest why);

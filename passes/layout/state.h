@@ -13,7 +13,7 @@ typedef struct {
 /* The run solves this instruction: it is neither in a fusion nor one that the run added. */
 bool layout_solves(const Trace *trace, const HloInstr *instr);
 
-/* For an instruction that the run solves. A round starts its computation afresh. */
+/* For an instruction that the run solves. When round 1 begins, its computation is undecided again. */
 LeafState layout_state(const Trace *trace, const HloInstr *instr, size_t leaf);
 
 /* Pass.mark. */

@@ -1,4 +1,5 @@
-/* Writes the solution into the module, and bridges each gap that is left with a conversion. */
+/* Writes the solution into the module, and adds a copy wherever a value is not in the layout that its user
+ * needs. */
 #include "passes/layout/solver.h"
 
 static Constraint *

@@ -202,7 +202,7 @@ axis_before_reshape(const HloInstr *reshape, JoinAxis axis, JoinAxis *before)
 static bool
 require_plain_reshapes(ConcatSearch *search, ConcatGroup *group)
 {
-	/* A piece of size 1 cannot show which dimension is joined, so a wider one has the last word. */
+	/* A piece of size 1 does not show which dimension is joined, so a wider piece decides. */
 	for (size_t i = 0; i < group->count; i++) {
 		const HloInstr *member = group->members[i];
 		JoinAxis before = { 0 };

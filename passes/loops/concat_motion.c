@@ -1,5 +1,8 @@
-/* While-loop concat code motion, after XLA's pass of that name: a loop that joins several arrays on each
- * iteration carries the joined array instead. This file picks the loops and cleans up. */
+/* While-loop concat code motion, after XLA's pass of that name. A loop that concatenates several arrays on
+ * each iteration, and slices the result apart again, can carry the concatenated array instead. From each
+ * concatenate, the pass follows the operands back as groups of like instructions, one for each piece,
+ * until every group ends at the loop's state or at slices of one array (concat_groups.c). Each group is
+ * then done once, on the joined array (concat_rewrite.c). This file picks the loops and cleans up. */
 #include "passes/core/pass.h"
 #include "passes/loops/concat_groups.h"
 
@@ -79,7 +82,7 @@ require_plain_loop(Rewrite *rw, HloInstr *loop, size_t min_operands)
 	return require_unpacked(rw, body->parameters[0]);
 }
 
-/* Only when a join will move, which a silent search tells. */
+/* Clones shared callees, but only if a search without steps finds a concatenate to move. */
 static void
 own_callees(Rewrite *rw, HloInstr *loop, size_t min_operands)
 {

@@ -103,7 +103,7 @@ all_dimensions(size_t rank)
 	return hlo_intern_ints((HloInts){ dims, rank });
 }
 
-/* A sliced array may be a candidate that has given way to another instruction, so ask the slices. */
+/* The sliced array may be a concatenate that has been replaced since, so it is read from a slice. */
 static HloInstr *
 whole_of(const ConcatGroup *group)
 {

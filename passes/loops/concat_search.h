@@ -14,7 +14,7 @@ typedef struct {
 	bool *condition_reads; /* by state element */
 	GHashTable *banned;    /* shared operands and sliced arrays, which no group may hold */
 
-	/* For the candidate in hand. */
+	/* For the current candidate. */
 	GPtrArray *new_bans;
 	StepNumber step; /* of the group whose operands are looked at */
 	char *failure;

@@ -1,5 +1,8 @@
-/* Computes before a loop what is the same on every trip, and passes it in as a new element of the state;
- * after XLA's WhileLoopInvariantCodeMotion. Inner loops come first, so a value can leave several. */
+/* Loop-invariant code motion, after XLA's WhileLoopInvariantCodeMotion. An instruction of a body is
+ * invariant if it reads only invariant instructions, and elements of the state that the body passes on
+ * unchanged. It is computed before the loop, and passed in as a new element. Cheap instructions move only
+ * with a user. One that could hang or fail runs under a test of the condition, unless the loop is sure to
+ * run. Inner loops come first, so a value can leave several. */
 #include "ir/graph/call_graph.h"
 #include "ir/graph/flaw.h"
 #include "ir/graph/trip_count.h"
@@ -92,7 +95,7 @@ find_invariance(const Hoisting *motion, HloInstr *instr)
 	return is_cheap(motion, instr) ? CHEAP : HOISTED;
 }
 
-/* The worthy instructions that something staying in the loop reads, in list order. */
+/* The instructions to hoist that something staying in the loop reads, in list order. */
 static GPtrArray *
 find_values(const Hoisting *motion)
 {

@@ -12,7 +12,7 @@ same_value(const HloInstr *a, const HloInstr *b)
 	       (a->op == HLO_CONSTANT || a->operands[0] == b->operands[0]);
 }
 
-/* What tells an element apart. */
+/* Two elements with equal keys hold the same value in every iteration. */
 typedef struct {
 	const HloInstr *initial, *next; /* `next` is NULL if it never changes */
 	const HloShape *shape;
@@ -45,7 +45,7 @@ key_equal(const void *first, const void *second)
 	       hlo_sharding_equal(a->sharding, b->sharding);
 }
 
-/* Gives each element the first that runs the same key, and says if any has an earlier one. */
+/* Gives each element the first that has the same key, and says if any has an earlier one. */
 static bool
 find_models(const HloInstr *loop, size_t *models)
 {

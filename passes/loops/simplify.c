@@ -1,5 +1,8 @@
-/* Simplifies while loops, after XLA's WhileLoopSimplifier. Ends: each step removes a loop, an element or a
- * level of nesting. */
+/* Simplifies while loops, after XLA's WhileLoopSimplifier. A loop that provably runs never or once is
+ * replaced by its operand or its body. In any other loop the state tuple shrinks: nested tuples are
+ * flattened, and elements that repeat another, are unused or stay constant are dropped. One such step can
+ * enable another, in the same loop or a neighbour, so sweeps repeat. That ends, since each step removes a
+ * loop, an element or a level of nesting. */
 #include "ir/graph/trip_count.h"
 #include "passes/calls/inline.h"
 #include "passes/core/pass.h"
@@ -73,8 +76,8 @@ sweep(Rewrite *rw, bool backwards, GError **error)
 	return true;
 }
 
-/* Constants and repeats pass from a loop to later ones, and disuse to earlier ones, so the sweeps alternate.
- * Only the near misses of the last, which changes nothing, still hold. */
+/* Constant and repeated elements affect later loops, and unused ones earlier loops, so the sweeps
+ * alternate in direction. Only the near misses of the last, which changes nothing, still hold. */
 static bool
 simplify_loops(Rewrite *rw, GError **error)
 {

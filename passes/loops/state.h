@@ -51,8 +51,8 @@ const char *why_state_is_fixed(HloInstr *loop);
 /* Makes the loop the only caller of its body and condition, by cloning them if need be. Says if it cloned. */
 bool state_own_computations(HloInstr *loop);
 
-/* Readies it for those below: the above, and then only get-tuple-elements read the holders, and the loop's
- * operand and the body's root are tuple instructions that serve nothing else. */
+/* Prepares the loop for the functions below. It then owns its computations, only get-tuple-elements read
+ * the holders, and its operand and the body's root are tuple instructions with no other user. */
 void state_unpack(HloInstr *loop);
 
 /* Adds unchanging elements, with these first values, at the end. False, with nothing done, if the state would

@@ -1,5 +1,8 @@
-/* Each move is tried at all its sites at once, then at halves, quarters and so on down to single sites.
- * A module that needs only a few instructions so loses most of the others in the first few tests. */
+/* Shrinks a module by delta debugging. A move, such as cutting or bypassing an instruction, has many
+ * sites. It is tried at all of them at once, then at halves, quarters and so on down to single sites, and
+ * a candidate is kept if it is smaller, verifies and still fails the test. So a module whose failure needs
+ * only a few instructions loses most of the others in the first few tests. The moves repeat until none is
+ * kept. */
 #include "passes/reduce/reduce.h"
 
 #include "ir/graph/edit.h"

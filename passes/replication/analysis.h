@@ -6,10 +6,10 @@
 #include "passes/replication/exchange.h"
 #include "passes/replication/flow.h"
 
-/* Falls are numbered from 1 in the order in which they happen; 0 means none. */
+/* Changes are numbered from 1 in the order in which they happen; 0 means none. */
 typedef uint32_t ChangeId;
 
-/* A node's state gets lower. Every state starts out replicated, and causes are read from these records. */
+/* A node's groups are split further. Every state starts out replicated. */
 typedef struct {
 	const Agreement *state;
 	NodeId node;

@@ -42,7 +42,7 @@ summarize_constants(GArray *facts)
 	}
 }
 
-/* The one that gave the node its state along the axis; 0 if that is replicated. */
+/* The change that gave the node its state along the axis; 0 if that is replicated. */
 static ChangeId
 deciding_change(Replication *analysis, HloAxis axis, NodeId node)
 {

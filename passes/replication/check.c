@@ -2,8 +2,8 @@
 
 enum { BYTES_OF_A_FIRST_VALUE = 64 };
 
-/* The first value seen for one leaf, at one context_hash, among the devices of one class. Claims are about
- * bits, so a hash stands for it. */
+/* The first value seen for one leaf, in one iteration and call, among devices that are said to agree. They
+ * must agree in every bit, so a hash of the value is enough. */
 typedef struct {
 	uint64_t key; /* first, for g_int64_hash */
 	uint64_t bits;

@@ -122,8 +122,7 @@ flow_build(Flow *flow, const HloModule *module, const char *pure_custom_calls, G
 		    "the replication analysis takes at most %d leaves; cut the module down with :extract",
 		    MOST_NODES);
 
-	/* It costs a sweep of the module, and the largest modules are often one computation and its reducers.
-	 */
+	/* A call graph costs a sweep, and the largest modules are often one computation and its reducers. */
 	g_autoptr(CallGraph) calls = flow->has_callees ? call_graph_new(module) : NULL;
 	g_autoptr(Effects) impurities = effects_new_of(depends_on_device);
 	g_auto(GStrv) pure_targets = g_strsplit_set(pure_custom_calls ? pure_custom_calls : "", ", ", -1);

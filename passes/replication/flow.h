@@ -37,16 +37,17 @@ typedef uint32_t NodeId;
 typedef struct {
 	const HloInstr *instr; /* for a context, the computation's root */
 	uint32_t first_input;
-	NodeId gate; /* devices that differ on it are not compared: the state is met with its state */
+	NodeId gate; /* what decides whether it runs; devices that differ on that never agree here */
 	FlowRule rule : 8;
 	bool is_value : 1;
 	bool feeds_back : 1; /* an earlier node reads it */
 } FlowNode;
 
 typedef struct {
-	NodeId context;  /* gates its values */
-	NodeId lockstep; /* gates its collectives. Lower than `context` only in a loop's condition, whose
-	                    constants stay replicated however often it runs */
+	NodeId context; /* the gate of its values */
+	/* The gate of its collectives. It differs from `context` only in a loop's condition, whose constants
+	 * stay replicated however often it runs. */
+	NodeId lockstep;
 	bool covered;
 } FlowComputation;
 

@@ -1,10 +1,17 @@
-/* The fixed point. States only change, and a node is looked at again only when an input of it fell, so the
- * work follows the number of falls and not the nesting of loops. */
+/* Finds which devices hold the same value. A state is a partition of the devices into groups that agree,
+ * and the flow graph gives an equation for each leaf: most often, two devices agree if they agree on all
+ * its inputs. Every node starts out replicated, and its groups are split until all equations hold. That is
+ * the greatest fixed point, so a value that a loop keeps replicated is found to be so.
+ *
+ * A node is visited again only when one of its inputs changed, so the work grows with the number of
+ * changes and not with the nesting of loops. Every change is recorded, and splits.c reads the causes from
+ * those records. */
 #include "passes/replication/analysis.h"
 #include "passes/replication/integers.h"
 
 enum {
-	/* A shift in a loop can split off one device an iteration. After this many falls a node is unique. */
+	/* A collective-permute in a loop can split off one device in each iteration. After this many changes
+	 * a node is taken as unique. */
 	MOST_CHANGES = 64,
 	MOST_DEVICE_VISITS = 1 << 26,
 };
@@ -28,7 +35,7 @@ typedef struct {
 	NodeId *readers;
 } StateSolver;
 
-/* What one look at a node finds. */
+/* What a visit to a node finds. */
 typedef struct {
 	const Agreement *state;
 	const Integers *value;
@@ -164,7 +171,7 @@ find_readers(StateSolver *solver)
 	for (NodeId node = 0; node < flow->n_nodes; node++)
 		ends[node + 1] += ends[node];
 
-	/* Filling each range from its end leaves its start behind. */
+	/* Each range is filled from its end, so that `ends` is left holding the starts. */
 	solver->readers = g_new(NodeId, ends[flow->n_nodes]);
 	for (NodeId node = 0; node < flow->n_nodes; node++) {
 		NodeIds inputs = flow_inputs(flow, node);
@@ -174,7 +181,8 @@ find_readers(StateSolver *solver)
 	}
 }
 
-/* Spares a parameter with thousands of callers a look at them all for each one that changes. */
+/* Without this test, a parameter with thousands of callers would read them all again for each one that
+ * changes. */
 static bool
 may_change(const StateSolver *solver, NodeId reader, NodeId input)
 {
@@ -257,7 +265,8 @@ first_stale_from(const StateSolver *solver, NodeId node)
 	                solver->stale);
 }
 
-/* Goes back only between instructions, so that a loop's leaves change an iteration at a time. */
+/* Returns to an earlier node only between instructions, so that all leaves of a loop's state advance by
+ * one iteration together. */
 static NodeId
 next_node(StateSolver *solver, NodeId last)
 {

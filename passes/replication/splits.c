@@ -7,7 +7,7 @@ change_shows(Replication *analysis, HloAxis axis, ChangeId id)
 	return state_after(analysis, axis, id) != state_after(analysis, axis, previous);
 }
 
-/* The first device that has lost its leader, and that leader. */
+/* The first device that is no longer in the group of its former leader, and that leader. */
 static void
 find_parted(const Agreement *before, const Agreement *after, uint32_t parted[2])
 {
@@ -56,8 +56,8 @@ state_before(const Solution *solution, NodeId node, ChangeId limit)
 	return solution_change(solution, change)->state;
 }
 
-/* Of the nodes that had parted the devices, the lowest explains most, and the earliest is nearest a source.
- */
+/* Among the inputs on which the devices already differed, takes the one with most groups, which explains
+ * most; then the earliest, which is nearest a source. */
 static DevicePair
 best_cause(Replication *analysis, HloAxis axis, DevicePair effect, NodeIds inputs, NodeId gate)
 {

@@ -1,20 +1,21 @@
-/* Tracing a difference between two devices back through the falls. A cause is always an earlier change, so
- * every trace ends, also in a loop. */
+/* Why two devices may differ. The state change that first put them in different groups was caused by a
+ * change of an input, and so on back to a source. A cause is always an earlier change, so the chain ends
+ * even in a loop. */
 #ifndef HLOSH_PASSES_REPLICATION_SPLITS_H
 #define HLOSH_PASSES_REPLICATION_SPLITS_H
 
 #include "passes/replication/analysis.h"
 
-/* Two devices, and the change that parted them. */
+/* Two devices, and the change that put them in different groups. */
 typedef struct {
 	ChangeId change;
 	uint32_t devices[2];
 } DevicePair;
 
-/* The change changes the state along this axis. */
+/* It makes a difference to the state along this axis. */
 bool change_shows(Replication *analysis, HloAxis axis, ChangeId change);
 
-/* The first change of a node that parted two devices, or 0. */
+/* The first change of a node after which two devices are in different groups, or 0. */
 ChangeId change_that_splits(const Solution *solution, NodeId node, const uint32_t devices[2]);
 
 typedef struct {
@@ -28,7 +29,7 @@ typedef struct {
 
 CauseLink link_of(Replication *analysis, HloAxis axis, DevicePair effect);
 
-/* For two devices that the change parted; along the axis, if it shows there. */
+/* The link for two devices that the change separated; along the axis, if it shows there. */
 CauseLink link_of_change(Replication *analysis, HloAxis axis, ChangeId change);
 
 /* Of CauseLink, from that one back to a source. */

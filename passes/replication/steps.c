@@ -1,4 +1,5 @@
-/* The replication analysis played like a pass: a step for each state that falls. It edits nothing. */
+/* The replication analysis as a pass that can be stepped: one step for each change of a state. It edits
+ * nothing. */
 #include "passes/replication/splits.h"
 
 typedef struct {

@@ -190,7 +190,7 @@ binds_more(const HloInstr *update)
 	return update->n_operands != 1 || !hlo_shape_compatible(update->shape, update->operands[0]->shape);
 }
 
-/* Later leaves follow the first, so that many operands and many results do not multiply. */
+/* Later leaves depend on the first alone, so that the edges are not operands times results. */
 static void
 wire_function(Wiring *wiring, const HloInstr *instr, size_t leaf)
 {

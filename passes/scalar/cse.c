@@ -16,7 +16,7 @@ typedef struct {
 	bool is_laid_out;        /* before layout assignment, written layouts bind nothing */
 	HloInstr **next_of_hash; /* by id: the next instruction with the same hash that stayed */
 
-	/* For the computation in hand. */
+	/* For the current computation. */
 	GHashTable *first_of_hash;
 	bool has_domains;
 } Cse;
@@ -27,8 +27,9 @@ is_elided(const HloInstr *instr)
 	return instr->op == HLO_CONSTANT && instr->literal->elided;
 }
 
+/* The single number that a constant is written as, or nothing. */
 static HloText
-fill_of(const HloInstr *instr)
+splat_text(const HloInstr *instr)
 {
 	return instr->op == HLO_CONSTANT ? hlo_literal_bare_number(instr->literal) : (HloText){ 0 };
 }
@@ -64,8 +65,8 @@ are_twins(const Cse *cse, const HloInstr *a, const HloInstr *b)
 {
 	if (!hlo_shape_compatible(a->shape, b->shape) || !same_operands(a, b))
 		return false;
-	if (fill_of(a).n)
-		return hlo_text_equal(fill_of(a), fill_of(b));
+	if (splat_text(a).n)
+		return hlo_text_equal(splat_text(a), splat_text(b));
 	return hlo_instr_same_operation(a, b) && equivalence_of_callees(cse->equivalence, a, b);
 }
 
@@ -75,7 +76,7 @@ is_pure_source(const HloInstr *instr)
 	return IS_ONE_OF(instr->op, HLO_CONSTANT, HLO_IOTA, HLO_REPLICA_ID, HLO_PARTITION_ID);
 }
 
-/* The done that is all that reads a start, if that is free to go; or NULL. */
+/* The done of a start, if it is the only user and may be removed; or NULL. */
 static HloInstr *
 done_of(const HloInstr *start)
 {
@@ -238,7 +239,7 @@ sweep(Cse cse, HloComputation *computation, GError **error)
 		if (is_narrowable_fusion(instr) && fusion_share_operands(cse.rw, instr) &&
 		    !sweep(cse, instr->called[0], error))
 			return false;
-		if (instr->op != HLO_PARAMETER && (!is_elided(instr) || fill_of(instr).n))
+		if (instr->op != HLO_PARAMETER && (!is_elided(instr) || splat_text(instr).n))
 			merge_or_list(&cse, instr);
 		if (hlo_interrupted(error))
 			return false;

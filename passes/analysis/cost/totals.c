@@ -1,4 +1,8 @@
-/* From single instructions up to computations, and back down to each instruction's share. */
+/* The cost of a module. Each instruction has a cost of its own, from the formulas in arithmetic.c and
+ * traffic.c. Callees come first in a module, so one sweep adds these up: a loop counts its body once for
+ * each trip, and a conditional its costliest branch. Every figure carries bounds, which are open where a
+ * trip count or a formula is unknown. A sweep the other way finds how often each instruction runs, and so
+ * its share of the total. */
 #include "ir/graph/call_graph.h"
 #include "ir/graph/trip_count.h"
 #include "passes/analysis/cost/rules.h"

@@ -7,9 +7,9 @@
 
 /* Who owns a computation's parameters. */
 typedef enum {
-	ROLE_ENTRY,     /* it does, to its end unless they are donated */
-	ROLE_LOOP_BODY, /* it does, for the part of the state that it changes */
-	ROLE_CALLEE,    /* its caller does */
+	ROLE_ENTRY,     /* the computation, until its end unless they are donated */
+	ROLE_LOOP_BODY, /* the computation, for the part of the state that it changes */
+	ROLE_CALLEE,    /* its caller */
 	N_ROLES,
 } PlanRole;
 
@@ -27,7 +27,7 @@ typedef struct MemoryPlan MemoryPlan;
 typedef struct {
 	const HloInstr *instr;
 	int64_t bytes;            /* alive while it runs, less those of `callee` */
-	const MemoryPlan *callee; /* its hungriest one, or NULL */
+	const MemoryPlan *callee; /* the one with the highest peak, or NULL */
 	bool callee_holds_results;
 } SchedulePoint;
 
@@ -61,7 +61,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Planner, planner_clear)
 /* The planner owns it. */
 const MemoryPlan *plan_of(Planner *planner, const HloComputation *computation, PlanRole role, GError **error);
 
-/* Works out the bytes of each point, and the peak, from the buffers' ranges. */
+/* Works out the bytes alive at each instruction, and the peak, from the live ranges. */
 bool plan_measure(MemoryPlan *plan, GError **error);
 
 #endif

@@ -1,4 +1,8 @@
-/* Follows each leaf of each value to the buffer that holds it, and notes where buffers are read. */
+/* The memory estimate is a sum over live ranges. One sweep of a computation gives each leaf a buffer, a
+ * new one unless the leaf aliases an operand, and notes where each buffer is last read. A buffer that is
+ * updated in place, or that becomes a loop's state, ends just before its successor begins. A callee is
+ * planned once, and its peak is added wherever it runs. peak.c then adds up what is alive at each
+ * instruction. */
 #include "ir/graph/flaw.h"
 #include "ir/graph/leaf.h"
 #include "ir/graph/query.h"
