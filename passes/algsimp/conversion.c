@@ -33,7 +33,7 @@ copy_chain(Simplifier *s, HloInstr *instr)
 	spare_scheduled_copy(s, instr);
 	return inner && !hlo_instr_attr(inner, HLO_ATTR_BACKEND_CONFIG) &&
 	       !hlo_instr_attr(instr, HLO_ATTR_BACKEND_CONFIG) &&
-	       skip_inner(s, instr, inner, "is only a stop on the way");
+	       skip_inner(s, instr, inner, "is an intermediate value that it can skip");
 }
 
 /* Between widths, a bitcast-convert adds or drops a dimension, and two such do not compose. */

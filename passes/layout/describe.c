@@ -70,7 +70,7 @@ layout_append_link(const Trace *trace, StepNumber step, GString *out)
 static void
 append_strength(const LayoutEvent *event, GString *out)
 {
-	g_string_append_printf(out, " (%s%s", event->mandatory ? "hard" : "soft",
+	g_string_append_printf(out, " (%s%s", event->mandatory ? "mandatory" : "optional",
 	                       event->lazy ? ", lazy" : "");
 	if (event->priority != (int8_t)event->round)
 		g_string_append_printf(out, ", %spriority %d", event->demoted ? "demoted to " : "",
@@ -84,7 +84,7 @@ append_outcome(const Trace *trace, const LayoutEvent *event, GString *out)
 	static const char *const verdicts[] = {
 		[REQUEST_STRENGTHENED] = "this strengthens",
 		[REQUEST_REPLACED] = "this replaces",
-		[REQUEST_REFUSED_OPTIONAL] = "a soft offer cannot replace",
+		[REQUEST_REFUSED_OPTIONAL] = "an optional constraint cannot replace",
 		[REQUEST_REFUSED_PRIORITY] = "its priority is below that of",
 		[REQUEST_REFUSED_LOCKED] = "a pin or a channel locks",
 	};
@@ -179,7 +179,7 @@ layout_describe(const Trace *trace, const TraceStep *step, GString *out)
 		g_string_append_printf(out, "%s on ", event->layout->text);
 		append_place(out, step->subject, event->position, event->leaf);
 		append_strength(event, out);
-		g_string_append_printf(out, " is taken up, with %" PRIu32 " more waiting", event->number);
+		g_string_append_printf(out, " is propagated, with %" PRIu32 " more waiting", event->number);
 	} else {
 		g_string_append_printf(out, "%s stops at ", event->layout->text);
 		append_place(out, step->subject, event->position, event->leaf);

@@ -27,8 +27,9 @@ propose(GPtrArray *remedies, LayoutProposal proposal)
 		g_ptr_array_remove_index(remedies, remedies->len - 1);
 }
 
-static void
-suggest_pin(GPtrArray *remedies, const char *aim, LayoutPlace place, const char *layout)
+/* The place as :pin takes it. The caller frees it. */
+static char *
+pin_target(LayoutPlace place)
 {
 	GString *text = g_string_new(NULL);
 	const HloComputation *computation = place.instr->computation;
@@ -39,7 +40,26 @@ suggest_pin(GPtrArray *remedies, const char *aim, LayoutPlace place, const char 
 	else
 		g_string_append_printf(text, "%s:%%%s", computation->name, place.instr->name);
 	hlo_leaf_index_append(text, place.instr->shape, place.leaf);
-	propose(remedies, (LayoutProposal){ g_strdup(aim), g_string_free(text, FALSE), layout });
+	return g_string_free(text, FALSE);
+}
+
+/* "make %x row-major". A NULL layout sets the place free. */
+static void
+suggest_pin(GPtrArray *remedies, LayoutPlace place, const HloLayout *layout)
+{
+	g_autoptr(GString) name = g_string_new(NULL);
+	layout_append_leaf_name(name, place.instr, place.leaf);
+	const char *what = place.position == AT_RESULT ? "the result" : name->str;
+	char *advice;
+	if (!layout)
+		advice = g_strdup_printf("let %s take any layout", what);
+	else if (layout == hlo_layout_row_major(layout->rank))
+		advice = g_strdup_printf("make %s row-major", what);
+	else if (layout == hlo_layout_column_major(layout->rank))
+		advice = g_strdup_printf("make %s column-major", what);
+	else
+		advice = g_strdup_printf("give %s the layout %s", what, layout->text);
+	propose(remedies, (LayoutProposal){ advice, pin_target(place), layout ? layout->text : "free" });
 }
 
 static void
@@ -66,10 +86,7 @@ advise_on_source(GPtrArray *remedies, const Trace *trace, StepNumber side)
 	const char *name = place.instr->name;
 	char *advice = NULL;
 	if (rule == RULE_ENTRY_LAYOUT)
-		suggest_pin(remedies,
-		            place.position == AT_RESULT ? "let the result take any layout"
-		                                        : "let the parameter take any layout",
-		            place, "free");
+		suggest_pin(remedies, place, NULL);
 	else if (rule == RULE_PIN)
 		suggest_unpin(remedies, layout_event(trace, source)->note);
 	else if (IS_ONE_OF(rule, RULE_INFEED, RULE_OUTFEED, RULE_COLLECTIVE, RULE_CUSTOM_CALL))
@@ -94,19 +111,18 @@ static void
 advise_on_user(GPtrArray *remedies, LayoutPlace use, const HloLayout *has)
 {
 	HloInstr *user = use.instr;
-	const char *aim = "have the user read it as it comes";
 	if (use.position < 0)
 		return;
 	if (user->op == HLO_CALL || user->op == HLO_CONDITIONAL) {
 		HloInstr *parameter = user->op == HLO_CALL ? user->called[0]->parameters[use.position]
 		                                           : user->called[use.position - 1]->parameters[0];
-		suggest_pin(remedies, aim, (LayoutPlace){ parameter, AT_BUFFER, use.leaf }, has->text);
+		suggest_pin(remedies, (LayoutPlace){ parameter, AT_BUFFER, use.leaf }, has);
 	} else if (user->op == HLO_TRANSPOSE) {
-		suggest_pin(remedies, aim, (LayoutPlace){ user, AT_BUFFER, 0 },
-		            hlo_layout_after_transpose(user, has)->text);
+		suggest_pin(remedies, (LayoutPlace){ user, AT_BUFFER, 0 },
+		            hlo_layout_after_transpose(user, has));
 	} else if (user->op == HLO_WHILE ||
 	           (hlo_instr_keeps_layout(user) && user->shape->rank == has->rank)) {
-		suggest_pin(remedies, aim, (LayoutPlace){ user, AT_BUFFER, use.leaf }, has->text);
+		suggest_pin(remedies, (LayoutPlace){ user, AT_BUFFER, use.leaf }, has);
 	}
 }
 
@@ -138,8 +154,7 @@ conversion_proposals(const Trace *trace, const Conversion *conversion)
 		        .advice = g_strdup(
 		            "do nothing: only dimensions of size 1 move, so XLA can make it a bitcast") });
 	if (!advise_on_source(remedies, trace, conversion->has))
-		suggest_pin(remedies, "have the value made as it is wanted",
-		            place_of_step(trace, conversion->has), wanted->text);
+		suggest_pin(remedies, place_of_step(trace, conversion->has), wanted);
 	if (!advise_on_source(remedies, trace, conversion->wanted))
 		advise_on_user(remedies, conversion->use, has);
 	return remedies;

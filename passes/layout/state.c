@@ -39,7 +39,7 @@ layout_mark(const Trace *trace, const HloInstr *instr, GString *group, GString *
 		*(state.layout ? &n_decided : &n_open) += 1;
 		if (state.layout && !hlo_shape_is_tuple(instr->shape))
 			g_string_append_printf(text, "%s (%s)", state.layout->text,
-			                       state.mandatory ? "hard" : "soft");
+			                       state.mandatory ? "mandatory" : "optional");
 	}
 	g_string_append(group, n_open == 0 ? "decided" : n_decided ? "partly decided" : "undecided");
 	if (hlo_shape_is_tuple(instr->shape))

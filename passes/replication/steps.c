@@ -71,9 +71,9 @@ describe_change(const Trace *trace, const TraceStep *step, GString *out)
 		g_string_append_printf(out, "%s ", name);
 	const Agreement *before = state_after(analysis, axis, change->previous);
 	if (before->kind == REPLICATED)
-		g_string_append(out, "falls to ");
+		g_string_append(out, "becomes ");
 	else
-		g_string_append_printf(out, "falls from %s to ", replication_state_text(analysis, before));
+		g_string_append_printf(out, "goes from %s to ", replication_state_text(analysis, before));
 	g_string_append_printf(out, "%s: it %s",
 	                       replication_state_text(analysis, state_after(analysis, axis, id)), reason);
 }

@@ -61,7 +61,7 @@ channel  kind        carries        decided by  used by
 1        all-reduce  f32[2,3]{0,1}  %r of a     %r, %r of a
 hlosh> :why layout %r
 %r is {0,1}: all ends of channel 1 have one layout
-  %r has its channel in {0,1}: %r of a already uses this channel so
+  %r has its channel in {0,1}: %r of a already uses this layout on the channel
 hlosh> :undo
 undid 2 (layout-assignment); now at revision 1 (input)
 hlosh> :pin %r {1,0}
@@ -70,7 +70,7 @@ hlosh> :run layout-assignment
 error: a pin cannot hold:
   %r is {1,0}: you asked for it with :pin %r {1,0}
   %r is {0,1}: all ends of channel 1 have one layout
-    and %r has its channel in {0,1}: %r of a already uses this channel so
+    and %r has its channel in {0,1}: %r of a already uses this layout on the channel
 take it back with :unpin, or pin a user of the value instead
 hlosh> :unpin
 no pins

@@ -39,8 +39,8 @@ hlosh> :step layout-assignment 6
 2  entry-layout  %weights: parameter 1 gets {1,0}: the module's entry layout says so
 3  entry-layout  %out: the result gets {1,0}: the module's entry layout says so
 4  begin  %body: round 0; it has no signature yet, so it chooses for itself
-5  default  %t in %body: element {1} gets {1,0} (soft): nothing constrains it, and the default is row-major
-6  spread  %t in %body: {1,0} on element {1} (soft) is taken up, with 0 more waiting (from step 5)
+5  default  %t in %body: element {1} gets {1,0} (optional): nothing constrains it, and the default is row-major
+6  spread  %t in %body: {1,0} on element {1} (optional) is propagated, with 0 more waiting (from step 5)
 layout-assignment: at step 6 of 80
 hlosh> :layout
 17 arrays, 0 not row-major, 9 undecided so far
@@ -58,14 +58,14 @@ hlosh> :continue
 layout-assignment: 2 layouts changed, 1 copy added (revision 2)
 cost: bytes accessed -4.8 KiB (-43.3%)
 hlosh> :why layout %a
-%a is {1,0}: a user wants it so
+%a is {1,0}: a user needs this layout
   {1,0} passes through 2 elementwise instructions, %b to %c
   %loop wants operand 0{1} in {1,0}: a loop's state has the layout of its body's result
-  %body has the result{1} in {1,0}: its computation came out so, solved apart from its caller
+  %body has the result{1} in {1,0}: its computation got this layout when solved apart from its caller
   %d is {1,0}: nothing constrains it, and the default is row-major
 hlosh> :why layout %loop{1} --all
 %loop{1} is {1,0}: a loop's state has the layout of its body's result
-  %body has the result{1} in {1,0}: its computation came out so, solved apart from its caller
+  %body has the result{1} in {1,0}: its computation got this layout when solved apart from its caller
   %d is {1,0}: nothing constrains it, and the default is row-major
 hlosh> :why layout %zero
 %zero has no array of two or more dimensions, so there was nothing to decide
@@ -103,7 +103,7 @@ as of revision 3, cpu-layout-assignment
     %wt wants operand 0 in {1,0}: on CPU operands are row-major by default (net.py:7)
   %d wants operand 1 in {1,0}: on CPU a library dot is row-major
 to remove it, one of these
-  have the value made as it is wanted, and let the parameter take any layout [tried: copies 2 -> 1, moving 2.6 KiB -> 128 bytes]
+  make %wt row-major, and let %weights take any layout [tried: copies 2 -> 1, moving 2.6 KiB -> 128 bytes]
     :goto 1
     :pin body:%wt {1,0}
     :pin %weights free
@@ -168,7 +168,7 @@ guide: the rules fully derive 1 of 2 copies
 hlosh> :why copy %copy
 %copy turns f32[8,8] from {0,1} into {1,0}, 256 bytes in each of 10 runs, because
   %wt is {0,1}: then the transpose moves no data (net.py:7)
-    %body has parameter 0{2} in {1,0}: its computation came out so, solved apart from its caller
+    %body has parameter 0{2} in {1,0}: its computation got this layout when solved apart from its caller
     %wt wants operand 0 in {1,0}: then the transpose moves no data (net.py:7)
     %wt is {0,1}: not derived: XLA chose it, by its backend or by a rule that hlosh lacks (net.py:7)
   %d wants operand 1 in {1,0}: not derived: XLA chose it, by its backend or by a rule that hlosh lacks
@@ -178,7 +178,7 @@ undid 8 (layout-assignment); now at revision 1 (input)
 hlosh> :run layout-assignment --guide examples/layout/cpu_topk.hlo
 error: the guide lacks 22 of this module's 22 instructions; give the snapshot just after XLA's layout-assignment, and run on the one just before it
 $ hlosh m.hlo --json -c ':run cpu-layout-assignment' -c ':why copy %copy' -c :copies | tail -n 2
-{"command":"why","ok":true,"computation":"body","instruction":"copy","revision":2,"then":{"computation":"body","instruction":"copy","opcode":"copy"},"cause":"transpose (cpu-operand) meets dot (cpu-library)","bytes":256,"derived":true,"created_by":"cpu-layout-assignment","value":[{"computation":"body","instruction":"wt","opcode":"transpose","rule":"transpose","step":62,"round":1,"layout":"{0,1}","reason":"%wt is {0,1}: then the transpose moves no data","source":"net.py:7"},{"computation":"body","instruction":"wt","opcode":"transpose","rule":"cpu-operand","step":53,"round":1,"layout":"{1,0}","reason":"%wt wants operand 0 in {1,0}: on CPU operands are row-major by default","source":"net.py:7"}],"use":[{"computation":"body","instruction":"d","opcode":"dot","rule":"cpu-library","step":56,"round":1,"layout":"{1,0}","reason":"%d wants operand 1 in {1,0}: on CPU a library dot is row-major","source":null}],"remedies":["have the value made as it is wanted, and let the parameter take any layout [tried: copies 2 -> 1, moving 2.6 KiB -> 128 bytes]\n:goto 1\n:pin body:%wt {1,0}\n:pin %weights free\n:run cpu-layout-assignment","order the program's dimensions so that %d needs no transposed data [untried]"],"actions":[{"advice":"have the value made as it is wanted, and let the parameter take any layout","tried":true,"commands":[":goto 1",":pin body:%wt {1,0}",":pin %weights free",":run cpu-layout-assignment"],"copies":1,"copy_bytes":128},{"advice":"order the program's dimensions so that %d needs no transposed data","tried":false,"commands":[]}],"ms":0,"work_ms":0}
+{"command":"why","ok":true,"computation":"body","instruction":"copy","revision":2,"then":{"computation":"body","instruction":"copy","opcode":"copy"},"cause":"transpose (cpu-operand) meets dot (cpu-library)","bytes":256,"derived":true,"created_by":"cpu-layout-assignment","value":[{"computation":"body","instruction":"wt","opcode":"transpose","rule":"transpose","step":62,"round":1,"layout":"{0,1}","reason":"%wt is {0,1}: then the transpose moves no data","source":"net.py:7"},{"computation":"body","instruction":"wt","opcode":"transpose","rule":"cpu-operand","step":53,"round":1,"layout":"{1,0}","reason":"%wt wants operand 0 in {1,0}: on CPU operands are row-major by default","source":"net.py:7"}],"use":[{"computation":"body","instruction":"d","opcode":"dot","rule":"cpu-library","step":56,"round":1,"layout":"{1,0}","reason":"%d wants operand 1 in {1,0}: on CPU a library dot is row-major","source":null}],"remedies":["make %wt row-major, and let %weights take any layout [tried: copies 2 -> 1, moving 2.6 KiB -> 128 bytes]\n:goto 1\n:pin body:%wt {1,0}\n:pin %weights free\n:run cpu-layout-assignment","order the program's dimensions so that %d needs no transposed data [untried]"],"actions":[{"advice":"make %wt row-major, and let %weights take any layout","tried":true,"commands":[":goto 1",":pin body:%wt {1,0}",":pin %weights free",":run cpu-layout-assignment"],"copies":1,"copy_bytes":128},{"advice":"order the program's dimensions so that %d needs no transposed data","tried":false,"commands":[]}],"ms":0,"work_ms":0}
 {"command":"copies","ok":true,"count":2,"bytes":2688,"exact":true,"bounds":{},"copies":[{"computation":"body","instruction":"copy","opcode":"copy","total_bytes":2560,"exact":true,"bounds":{},"runs":10,"runs_known":true,"cause":"transpose (cpu-operand) meets dot (cpu-library)","shape":"f32[8,8]{1,0}","bytes":256,"source":"net.py:7"},{"computation":"main","instruction":"copy.1","opcode":"copy","total_bytes":128,"exact":true,"bounds":{},"runs":1,"runs_known":true,"cause":"parameter (entry-layout) meets negate (cpu-operand)","shape":"f32[4,8]{1,0}","bytes":128,"source":null}],"by_cause":[{"bytes":2560,"exact":true,"bounds":{},"count":1,"cause":"transpose (cpu-operand) meets dot (cpu-library)"},{"bytes":128,"exact":true,"bounds":{},"count":1,"cause":"parameter (entry-layout) meets negate (cpu-operand)"}],"by_source":[{"bytes":2560,"exact":true,"bounds":{},"count":1,"source":"net.py:7"},{"bytes":128,"exact":true,"bounds":{},"count":1,"source":"(none)"}],"ms":0,"work_ms":0}
 $ printf 'ENTRY e {\n p = f32[2,3] parameter(0)\n ROOT b = f32[6] bitcast(p)\n}' | hlosh - -c ':run layout-assignment'
 error: %b in %e is a bitcast, whose meaning depends on the layouts that it has; go to a revision from before layout assignment

@@ -108,22 +108,22 @@ hlosh> :step cpu-layout-assignment 12
  3  entry-layout  %targets: parameter 2 gets {1,0}: the module's entry layout says so
  4  entry-layout  %result: the result{0} gets {1,0}: the module's entry layout says so
  5  begin  %body: round 0; it has no signature yet, so it chooses for itself
- 6  cpu-library  %guess in %body: it gets {1,0} (hard): on CPU a library dot is row-major
- 7  cpu-library  %guess in %body: operand 0 gets {1,0} (hard): on CPU a library dot is row-major
- 8  cpu-library  %guess in %body: operand 1 gets {1,0} (hard): on CPU a library dot is row-major
- 9  cpu-operand  %miss in %body: operand 0 gets {1,0} (hard): on CPU operands are row-major by default
-10  cpu-operand  %miss in %body: operand 1 gets {1,0} (hard): on CPU operands are row-major by default
-11  cpu-operand  %x_t in %body: operand 0 gets {1,0} (hard): on CPU operands are row-major by default
-12  cpu-library  %local_grad in %body: it gets {1,0} (hard): on CPU a library dot is row-major
+ 6  cpu-library  %guess in %body: it gets {1,0} (mandatory): on CPU a library dot is row-major
+ 7  cpu-library  %guess in %body: operand 0 gets {1,0} (mandatory): on CPU a library dot is row-major
+ 8  cpu-library  %guess in %body: operand 1 gets {1,0} (mandatory): on CPU a library dot is row-major
+ 9  cpu-operand  %miss in %body: operand 0 gets {1,0} (mandatory): on CPU operands are row-major by default
+10  cpu-operand  %miss in %body: operand 1 gets {1,0} (mandatory): on CPU operands are row-major by default
+11  cpu-operand  %x_t in %body: operand 0 gets {1,0} (mandatory): on CPU operands are row-major by default
+12  cpu-library  %local_grad in %body: it gets {1,0} (mandatory): on CPU a library dot is row-major
 cpu-layout-assignment: at step 12 of 146
 hlosh> :view --radius 1
 Around %local_grad in %body
 train_step@3 cpu-layout-assignment 12/146
 ●   %miss        subtract  f32[16,32]{1,0}; 1: %state#3; undecided (2 operands)
 │ ● %x_t         transpose  f32[64,16]{1,0}; dimensions={1,0}; of %state#2; undecided (1 operand)
-◉─╯ %local_grad  dot  f32[64,32]{1,0}; decided: {1,0} (hard)
+◉─╯ %local_grad  dot  f32[64,32]{1,0}; decided: {1,0} (mandatory)
 │                step 12, cpu-library: it gets {1,0}
-│                (hard): on CPU a library dot is
+│                (mandatory): on CPU a library dot is
 │                row-major
 ●   %grad        all-reduce  f32[64,32]{1,0}; over {{0,1,2,3}}; by add; undecided (1 user)
 hlosh> :load examples/dump

@@ -104,16 +104,16 @@ error: the groups overlap in replica 1; list it once
 hlosh> :assume --clear
 cleared 2 assumptions
 hlosh> :step replication 10
- 1  parameter  %flag: falls to unique: it is an entry parameter without parameter_replication
- 2  side-effect  %noise in %body: falls to unique: it has a side effect (rng)
- 3  forward  %next in %body: %next{0} falls to unique: it is %noise (from step 2)
- 4  loop  %loop: %loop{0} falls to unique: it takes %next{0} after iteration 1 (from step 3)
- 5  loop  %now in %test: %now{0} falls to unique: it is %loop{0}, going into iteration 2 (from step 4)
- 6  loop  %state in %body: %state{0} falls to unique: it is %loop{0}, going into iteration 2 (from step 4)
- 7  forward  %a in %body: falls to unique: it is %state{0} (from step 6)
- 8  forward  %next in %body: %next{1} falls to unique: it is %a (from step 7)
- 9  loop  %loop: %loop{1} falls to unique: it takes %next{1} after iteration 2 (from step 8)
-10  loop  %now in %test: %now{1} falls to unique: it is %loop{1}, going into iteration 3 (from step 9)
+ 1  parameter  %flag: becomes unique: it is an entry parameter without parameter_replication
+ 2  side-effect  %noise in %body: becomes unique: it has a side effect (rng)
+ 3  forward  %next in %body: %next{0} becomes unique: it is %noise (from step 2)
+ 4  loop  %loop: %loop{0} becomes unique: it takes %next{0} after iteration 1 (from step 3)
+ 5  loop  %now in %test: %now{0} becomes unique: it is %loop{0}, going into iteration 2 (from step 4)
+ 6  loop  %state in %body: %state{0} becomes unique: it is %loop{0}, going into iteration 2 (from step 4)
+ 7  forward  %a in %body: becomes unique: it is %state{0} (from step 6)
+ 8  forward  %next in %body: %next{1} becomes unique: it is %a (from step 7)
+ 9  loop  %loop: %loop{1} becomes unique: it takes %next{1} after iteration 2 (from step 8)
+10  loop  %now in %test: %now{1} becomes unique: it is %loop{1}, going into iteration 3 (from step 9)
 replication: at step 10 of 16
 hlosh> :abort
 aborted; now at revision 2
