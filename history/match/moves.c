@@ -2,6 +2,7 @@
  * instructions correspond, their operands do too, once each is followed across the boundaries of fusions and
  * calls. */
 #include "history/match/matcher.h"
+#include "ir/graph/metadata.h"
 #include "ir/graph/query.h"
 
 /* Calls that only pass a value on can nest to a path of exponential length. */
@@ -177,6 +178,53 @@ follow_pairs(MoveSearch *search)
 	follow_pending(search);
 }
 
+/* The operation and the source line. Inlining puts the caller's scope before an op_name, so only its end
+ * counts. */
+static uint64_t
+hash_of_origin(const HloInstr *instr)
+{
+	HloMetadata metadata = hlo_instr_metadata(instr);
+	if (!metadata.op_name || !metadata.source.line)
+		return 0;
+	const char *slash = strrchr(metadata.op_name, '/');
+	uint64_t hash = hlo_hash_mix(g_str_hash(slash ? slash + 1 : metadata.op_name), instr->op);
+	hash = hlo_hash_mix(hash, (uintptr_t)instr->shape->plain);
+	return hlo_hash_mix(hlo_hash_mix(hash, (uintptr_t)metadata.source.file),
+	                    (uint64_t)metadata.source.line);
+}
+
+/* Where one revision both inlined a call and rewrote what was around it, no edge leads to the inlined
+ * instructions. */
+static void
+follow_origins(MoveSearch *search)
+{
+	const Matching *matching = search->matcher->matching;
+	g_auto(Buckets) buckets = buckets_new();
+	HLO_EACH_COMPUTATION (computation, matching->before)
+		if (!matching->computation_forward[computation->id])
+			HLO_EACH_INSTR (instr, computation)
+				if (hash_of_origin(instr))
+					buckets_add(&buckets, BEFORE, hash_of_origin(instr), instr);
+	if (buckets.all->len == 0)
+		return;
+	HLO_EACH_COMPUTATION (computation, matching->after)
+		HLO_EACH_INSTR (instr, computation)
+			if (hash_of_origin(instr))
+				buckets_add(&buckets, AFTER, hash_of_origin(instr), instr);
+	for (guint i = 0; i < buckets.all->len; i++) {
+		const Bucket *bucket = buckets.all->pdata[i];
+		if (!bucket_is_pair(bucket))
+			continue;
+		HloInstr *before = bucket->entries[BEFORE]->item, *after = bucket->entries[AFTER]->item;
+		if (!matching->source[after->id] && !matching->forward[before->id]) {
+			matching->source[after->id] = before;
+			g_array_append_vals(search->pending,
+			                    &(MovedPair){ { .instr = before }, { .instr = after } }, 1);
+		}
+	}
+	follow_pending(search);
+}
+
 void
 match_moves(Matcher *matcher)
 {
@@ -184,7 +232,9 @@ match_moves(Matcher *matcher)
 	if (matcher->paired->len == matching->after->n_instrs)
 		return;
 	g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(MovedPair));
-	follow_pairs(&(MoveSearch){ matcher, pending });
+	MoveSearch search = { matcher, pending };
+	follow_pairs(&search);
+	follow_origins(&search);
 	/* An instruction that left its place and turns up elsewhere has moved; further copies are additions.
 	 */
 	HLO_EACH_COMPUTATION (computation, matching->after)

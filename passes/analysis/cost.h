@@ -1,5 +1,5 @@
 /* How much work a module is on one device. A snapshot: make a new one after edits.
- * Takes modules that do not verify. docs/cost.md has the formulas. */
+ * Takes modules that do not verify. docs/internals/cost.md has the formulas. */
 #ifndef HLOSH_PASSES_ANALYSIS_COST_H
 #define HLOSH_PASSES_ANALYSIS_COST_H
 

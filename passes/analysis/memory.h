@@ -1,5 +1,5 @@
 /* An estimate of the memory that a module needs on one device, from live ranges over the list order, which is
- * the schedule if it has one. Takes modules that do not verify. docs/cost.md has the rules. */
+ * the schedule if it has one. Takes modules that do not verify. docs/internals/cost.md has the rules. */
 #ifndef HLOSH_PASSES_ANALYSIS_MEMORY_H
 #define HLOSH_PASSES_ANALYSIS_MEMORY_H
 

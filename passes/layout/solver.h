@@ -1,5 +1,5 @@
 /* The state of one run of layout assignment, and the parts that work on it. Private to passes/layout/.
- * docs/layout-rules.md gives the rules. */
+ * docs/internals/layout.md gives the rules. */
 #ifndef HLOSH_PASSES_LAYOUT_SOLVER_H
 #define HLOSH_PASSES_LAYOUT_SOLVER_H
 

@@ -57,7 +57,7 @@ as of revision 9, XLA's pass, replayed as cpu-layout-assignment, where it is %co
     %transpose wants operand 0 in {3,2,1,0}: on CPU operands are row-major by default
   %convolution wants operand 0 in {3,2,1,0}: on CPU a library convolution is row-major (edges.py:8)
 to remove it, one of these
-  have the value made as it is wanted, and let the parameter take any layout [tried: copies 3 -> 2, moving 44.8 KiB -> 32.8 KiB]
+  make %transpose row-major, and let %images.1 take any layout [tried: copies 3 -> 2, moving 44.8 KiB -> 32.8 KiB]
     :goto 8
     :pin %transpose {3,2,1,0}
     :pin %images.1 free

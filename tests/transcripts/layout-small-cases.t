@@ -12,7 +12,7 @@ hlosh> :why copy %copy
     {0,1} passes through %out, which is elementwise
     %main has the result in {0,1}: the module's entry layout says so
 to remove it, one of these
-  let the parameter take any layout [tried: copies 1 -> 0, moving 96 bytes -> 0 bytes]
+  let %cube take any layout [tried: copies 1 -> 0, moving 96 bytes -> 0 bytes]
     :goto 1
     :pin %cube free
     :run layout-assignment
@@ -43,10 +43,10 @@ hlosh> :step layout-assignment 7
 1  entry-layout  %cube: parameter 0 gets {0,2,1}: the module's entry layout says so
 2  entry-layout  %out: the result gets {0,1}: the module's entry layout says so
 3  begin  %main: round 0; the entry layout is in force
-4  signature  %cube: it gets {0,2,1} (hard): its computation's signature says so (from step 1)
-5  result  %out: it gets {0,1} (soft): its computation returns it so (from step 2)
-6  spread  %out: {0,1} on it (soft) is taken up, with 1 more waiting (from step 5)
-7  same-layout  %out: operand 0 gets {0,1} (hard): sqrt has one layout for its operands and result (from step 5)
+4  signature  %cube: it gets {0,2,1} (mandatory): its computation's signature says so (from step 1)
+5  result  %out: it gets {0,1} (optional): its computation returns it in this layout (from step 2)
+6  spread  %out: {0,1} on it (optional) is propagated, with 1 more waiting (from step 5)
+7  same-layout  %out: operand 0 gets {0,1} (mandatory): sqrt has one layout for its operands and result (from step 5)
 layout-assignment: at step 7 of 25
 hlosh> :list --layout
 ENTRY %main (cube: f32[2,3,4]) -> f32[12,2] {
@@ -91,14 +91,14 @@ hlosh> :operands %tuple
 2  %get-tuple-element.2 = token[] get-tuple-element(%first), index=2
 hlosh> :why layout %spin
 %spin{0} is {0,1}: a loop's state has the layout of its body's result
-  %refill has the result{0} in {0,1}: its computation came out so, solved apart from its caller
+  %refill has the result{0} in {0,1}: its computation got this layout when solved apart from its caller
   %feed_cols{0} is {0,1}: an infeed delivers the layout written on it
 hlosh> :load examples/layout/cpu_constant_column_major.hlo
 cpu_constant_column_major: 1 computation, 3 instructions
 hlosh> :run cpu-layout-assignment
 cpu-layout-assignment: 1 layout changed, 0 copies added (revision 2)
 hlosh> :why layout %weights
-%weights is {0,1}: a user wants it so
+%weights is {0,1}: a user needs this layout
   %scores wants operand 1 in {0,1}: on CPU a constant matrix that only multiplies vectors is column-major
 hlosh> :load examples/layout/cpu_gather_scatter_minor.hlo
 cpu_gather_scatter_minor: 2 computations, 6 instructions
@@ -111,7 +111,7 @@ hlosh> :why copy %copy
     %main has parameter 0 in {1,0}: the module's entry layout says so
   %whole wants operand 0 in {0,1}: on CPU the gathered dimension, 1, must be the most major
 to remove it, one of these
-  let the parameter take any layout [tried: copies 2 -> 1, moving 96 bytes -> 48 bytes]
+  let %part take any layout [tried: copies 2 -> 1, moving 96 bytes -> 48 bytes]
     :goto 1
     :pin %part free
     :run cpu-layout-assignment
