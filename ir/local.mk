@@ -29,21 +29,13 @@ libhlosh_a_SOURCES += \
 	ir/eval/check/checker.c \
 	ir/eval/check/checker.h \
 	ir/eval/check/compare.c \
-	ir/eval/check/compare.h \
 	ir/eval/check/comparison.c \
-	ir/eval/check/comparison.h \
 	ir/eval/check/counterparts.c \
-	ir/eval/check/counterparts.h \
 	ir/eval/check/coverage.c \
-	ir/eval/check/coverage.h \
 	ir/eval/check/recording.c \
-	ir/eval/check/recording.h \
 	ir/eval/check/roles.c \
-	ir/eval/check/roles.h \
 	ir/eval/check/trial.c \
-	ir/eval/check/trial.h \
 	ir/eval/kernels/arithmetic.c \
-	ir/eval/kernels/arithmetic.h \
 	ir/eval/kernels/batch_norm.c \
 	ir/eval/kernels/dot.c \
 	ir/eval/kernels/dynamic.c \
@@ -57,7 +49,6 @@ libhlosh_a_SOURCES += \
 	ir/eval/kernels/movement.c \
 	ir/eval/kernels/reduction.c \
 	ir/eval/kernels/scalar.c \
-	ir/eval/kernels/scalar.h \
 	ir/eval/kernels/single.c \
 	ir/eval/kernels/single.h \
 	ir/eval/kernels/sort.c \
@@ -68,7 +59,6 @@ libhlosh_a_SOURCES += \
 	ir/eval/machine/first_nan.c \
 	ir/eval/machine/first_nan.h \
 	ir/eval/machine/jitter.c \
-	ir/eval/machine/jitter.h \
 	ir/eval/machine/machine.c \
 	ir/eval/machine/machine.h \
 	ir/eval/machine/marks.c \
@@ -78,17 +68,14 @@ libhlosh_a_SOURCES += \
 	ir/eval/machine/plan.c \
 	ir/eval/machine/plan.h \
 	ir/eval/machine/subnormal.c \
-	ir/eval/machine/subnormal.h \
 	ir/eval/machine/transfer.c \
 	ir/eval/values/arguments.c \
 	ir/eval/values/arguments.h \
-	ir/eval/values/complex_number.h \
 	ir/eval/values/lane.c \
 	ir/eval/values/lane.h \
 	ir/eval/values/npy.c \
 	ir/eval/values/npy.h \
 	ir/eval/values/npz.c \
-	ir/eval/values/npz.h \
 	ir/eval/values/random.c \
 	ir/eval/values/random.h \
 	ir/eval/values/strided.c \

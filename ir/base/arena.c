@@ -1,59 +1,29 @@
 #include "ir/base/arena.h"
-
 #include "ir/base/huge_pages.h"
 
-enum { FIRST_CHUNK = 4 << 10, LAST_SMALL_CHUNK = 256 << 10 };
-enum { CHUNK_HEAD = 128 }; /* so that in a mapped chunk, instructions start on a pair of cache lines */
-
-typedef struct Chunk {
-	struct Chunk *earlier;
-	void *mapping; /* NULL if it is from the heap */
-	size_t mapped;
-} Chunk;
-
-static Chunk *
-huge_chunk(size_t size)
-{
-	size_t mapped = size + HUGE_PAGE;
-	char *mapping = mmap(NULL, mapped, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-	if (mapping == MAP_FAILED)
-		g_error("out of memory");
-	Chunk *chunk = (void *)(mapping + -(uintptr_t)mapping % HUGE_PAGE);
-	hlo_prefer_huge_pages(chunk, size);
-	*chunk = (Chunk){ .mapping = mapping, .mapped = mapped };
-	return chunk;
-}
+enum { SMALLEST_CHUNK = 4 << 10, LAST_SMALL_CHUNK = 256 << 10 };
 
 void *
-hlo_arena_grow(HloArena *arena, size_t size)
+hlo_arena_alloc(HloArena *arena, size_t size)
 {
-	size_t usual = arena->bytes > LAST_SMALL_CHUNK ? HUGE_PAGE : MAX(arena->bytes, FIRST_CHUNK);
-	size_t bytes = MAX(usual, CHUNK_HEAD + size);
-	Chunk *chunk = bytes >= HUGE_PAGE ? huge_chunk(bytes) : g_malloc0(bytes);
-	chunk->earlier = arena->chunks;
-	arena->chunks = chunk;
-	arena->bytes += bytes;
-
-	/* A block with a chunk to itself leaves the current chunk in use. */
-	char *memory = (char *)chunk + CHUNK_HEAD;
-	if (bytes == usual) {
-		arena->next = memory + size;
-		arena->end = (char *)chunk + bytes;
+	size = (size + 7) & ~(size_t)7;
+	if (!arena->next || size > (size_t)(arena->end - arena->next)) {
+		size_t usual =
+		    arena->bytes > LAST_SMALL_CHUNK ? HUGE_PAGE : MAX(arena->bytes, SMALLEST_CHUNK);
+		size_t bytes = MAX(size, usual);
+		arena->next = hlo_malloc0_huge(bytes);
+		arena->end = arena->next + bytes;
+		arena->chunks = g_slist_prepend(arena->chunks, arena->next);
+		arena->bytes += bytes;
 	}
-	return memory;
+	arena->next += size;
+	return arena->next - size;
 }
 
 void
 hlo_arena_clear(HloArena *arena)
 {
-	while (arena->chunks) {
-		Chunk *chunk = arena->chunks;
-		arena->chunks = chunk->earlier;
-		if (chunk->mapping)
-			munmap(chunk->mapping, chunk->mapped);
-		else
-			g_free(chunk);
-	}
+	g_slist_free_full(arena->chunks, g_free);
 	*arena = (HloArena){ 0 };
 }
 

@@ -62,31 +62,15 @@ void hlo_int_append(GString *out, int64_t value);
 /* All zero is an empty arena. */
 typedef struct {
 	char *next, *end;
-	void *chunks;
+	GSList *chunks;
 	size_t bytes;
 } HloArena;
 
-void *hlo_arena_grow(HloArena *arena, size_t size);
 void hlo_arena_clear(HloArena *arena);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(HloArena, hlo_arena_clear)
 
 /* Zeroed, and aligned to 8 bytes. */
-static inline void *
-hlo_arena_alloc(HloArena *arena, size_t size)
-{
-	size = (size + 7) & ~(size_t)7;
-	if (!arena->next || size > (size_t)(arena->end - arena->next))
-		return hlo_arena_grow(arena, size);
-	void *memory = arena->next;
-	arena->next += size;
-	/* Fresh memory is in no near cache, and a store that misses holds up those after it. */
-	enum { CACHE_LINE = 64, AHEAD = 7 * CACHE_LINE };
-	if (arena->end - arena->next > AHEAD) {
-		__builtin_prefetch(arena->next + AHEAD - CACHE_LINE, 1);
-		__builtin_prefetch(arena->next + AHEAD, 1);
-	}
-	return memory;
-}
+void *hlo_arena_alloc(HloArena *arena, size_t size);
 
 #define hlo_arena_new(arena, Type, count) ((Type *)hlo_arena_alloc(arena, sizeof(Type) * (count)))
 

@@ -16,15 +16,7 @@ struct CallGraph {
 bool
 is_control_flow(const HloInstr *instr)
 {
-	switch (instr->op) {
-	case HLO_CALL:
-	case HLO_WHILE:
-	case HLO_CONDITIONAL:
-	case HLO_ASYNC_START:
-	case HLO_ASYNC_UPDATE:
-	case HLO_ASYNC_DONE: return true;
-	default: return false;
-	}
+	return hlo_op_is(instr->op, HLO_OP_CONTROL_FLOW);
 }
 
 static void

@@ -23,17 +23,18 @@ size_at(const HloShape *shape, int64_t dimension)
 }
 
 static const char *
-batching_flaw(const HloInstr *instr, size_t indices, HloAttrKey array_batching, HloAttrKey index_batching,
-              HloAttrKey index_map)
+batching_flaw(const HloInstr *instr)
 {
-	HloInts of_array = hlo_instr_ints(instr, array_batching);
+	const HloIndexingKeys *keys = hlo_indexing_keys(instr);
+	HloInts of_array = hlo_instr_ints(instr, keys->array_batching);
 	if (of_array.n == 0 || instr->n_operands < 2)
 		return NULL;
-	HloInts of_indices = hlo_instr_ints(instr, index_batching),
-	        indexed = hlo_instr_ints(instr, index_map);
+	HloInts of_indices = hlo_instr_ints(instr, keys->index_batching),
+	        indexed = hlo_instr_ints(instr, keys->index_map);
 	for (size_t i = 0; i < MIN(of_array.n, of_indices.n); i++) {
-		if (!hlo_sizes_match(size_at(instr->operands[0]->shape, of_array.at[i]),
-		                     size_at(instr->operands[indices]->shape, of_indices.at[i])))
+		if (!hlo_sizes_match(
+		        size_at(instr->operands[0]->shape, of_array.at[i]),
+		        size_at(instr->operands[instr->n_operands / 2]->shape, of_indices.at[i])))
 			return "a batching dimension has another size in the indices than in the array";
 		for (size_t j = 0; j < indexed.n; j++)
 			if (indexed.at[j] == of_array.at[i])
@@ -45,15 +46,7 @@ batching_flaw(const HloInstr *instr, size_t indices, HloAttrKey array_batching, 
 const char *
 hlo_instr_flaw(const HloInstr *instr)
 {
-	switch (instr->op) {
-	case HLO_WHILE: return loop_flaw(instr);
-	case HLO_GATHER:
-		return batching_flaw(instr, 1, HLO_ATTR_OPERAND_BATCHING_DIMS,
-		                     HLO_ATTR_START_INDICES_BATCHING_DIMS, HLO_ATTR_START_INDEX_MAP);
-	case HLO_SCATTER:
-		return batching_flaw(instr, instr->n_operands / 2, HLO_ATTR_INPUT_BATCHING_DIMS,
-		                     HLO_ATTR_SCATTER_INDICES_BATCHING_DIMS,
-		                     HLO_ATTR_SCATTER_DIMS_TO_OPERAND_DIMS);
-	default: return NULL;
-	}
+	if (instr->op == HLO_GATHER || instr->op == HLO_SCATTER)
+		return batching_flaw(instr);
+	return instr->op == HLO_WHILE ? loop_flaw(instr) : NULL;
 }

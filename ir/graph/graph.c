@@ -15,8 +15,7 @@ HloInstr *
 graph_new_instr(HloComputation *computation, HloOpcode op)
 {
 	HloModule *module = computation->module;
-	HloInstr *instr = hlo_arena_new(&module->instr_arena, HloInstr, 1);
-	instr->kept = hlo_arena_new(&module->arena, HloKept, 1);
+	HloInstr *instr = hlo_arena_new(&module->arena, HloInstr, 1);
 	instr->computation = computation;
 	instr->op = op;
 	instr->removed = true;
@@ -39,7 +38,7 @@ graph_name_instr(HloInstr *instr, HloText name)
 	HloModule *module = instr->computation->module;
 	HloSlot *slot = hlo_table_claim(&module->instr_names, &module->arena, name);
 	instr->name = slot->key;
-	instr->kept->same_name = slot->value;
+	instr->same_name = slot->value;
 	slot->value = instr;
 }
 
@@ -97,64 +96,63 @@ graph_name_computation_freshly(HloComputation *computation, const char *wanted)
 
 /* Lists. Instructions and computations have these fields in the same places, and share this code. */
 
-typedef struct __attribute__((may_alias)) Link {
-	struct Link *prev, *next;
-	char others[offsetof(HloInstr, position) - offsetof(HloInstr, shape)];
+typedef struct __attribute__((may_alias)) ListNode {
+	struct ListNode *prev, *next;
 	uint64_t position;
-} Link;
+} ListNode;
 
 typedef struct __attribute__((may_alias)) {
-	Link *first, *last;
-} List;
+	ListNode *first, *last;
+} ListEnds;
 
-G_STATIC_ASSERT(offsetof(HloInstr, position) == offsetof(Link, position));
-G_STATIC_ASSERT(offsetof(HloComputation, position) == offsetof(Link, position));
+G_STATIC_ASSERT(offsetof(HloInstr, position) == offsetof(ListNode, position));
+G_STATIC_ASSERT(offsetof(HloComputation, position) == offsetof(ListNode, position));
 
 static const uint64_t WIDE_GAP = (uint64_t)1 << 32, NARROW_GAP = 1 << 12;
 
-/* Spreads out as few followers as will leave lasting room, which keeps insertion logarithmic on average. */
+/* Renumbers just enough of the following nodes to leave wide gaps, so insertion is logarithmic on average. */
 static void
-make_room(Link *link, uint64_t floor)
+make_room(ListNode *node, uint64_t floor)
 {
 	uint64_t count = 1;
-	const Link *beyond = link->next;
+	const ListNode *beyond = node->next;
 	for (; beyond && beyond->position - floor <= (count + 1) * (count + 1); beyond = beyond->next)
 		count++;
 	uint64_t gap = beyond ? (beyond->position - floor) / (count + 1) : WIDE_GAP;
-	for (; link != beyond; link = link->next)
-		link->position = floor += gap;
+	for (; node != beyond; node = node->next)
+		node->position = floor += gap;
 }
 
-static inline void
-list_insert(List *list, Link *link, Link *before)
-{
-	link->next = before;
-	link->prev = before ? before->prev : list->last;
-	*(link->prev ? &link->prev->next : &list->first) = link;
-	*(before ? &before->prev : &list->last) = link;
-
-	uint64_t floor = link->prev ? link->prev->position : 0;
-	if (!before)
-		link->position = floor + WIDE_GAP;
-	else if (before->position - floor > 1)
-		link->position = floor + MIN((before->position - floor) / 2, NARROW_GAP);
-	else
-		make_room(link, floor);
-}
-
-/* The link keeps its neighbours, so that a walk can go on from it. */
 static void
-list_unlink(List *list, const Link *link)
+list_insert(ListEnds *list, ListNode *node, ListNode *before)
 {
-	*(link->prev ? &link->prev->next : &list->first) = link->next;
-	*(link->next ? &link->next->prev : &list->last) = link->prev;
+	node->next = before;
+	node->prev = before ? before->prev : list->last;
+	*(node->prev ? &node->prev->next : &list->first) = node;
+	*(before ? &before->prev : &list->last) = node;
+
+	uint64_t floor = node->prev ? node->prev->position : 0;
+	if (!before)
+		node->position = floor + WIDE_GAP;
+	else if (before->position - floor > 1)
+		node->position = floor + MIN((before->position - floor) / 2, NARROW_GAP);
+	else
+		make_room(node, floor);
+}
+
+/* The node keeps its neighbours, so that a walk can go on from it. */
+static void
+list_unlink(ListEnds *list, const ListNode *node)
+{
+	*(node->prev ? &node->prev->next : &list->first) = node->next;
+	*(node->next ? &node->next->prev : &list->last) = node->prev;
 }
 
 void
 graph_insert_instr(HloInstr *instr, HloInstr *before)
 {
 	HloComputation *computation = instr->computation;
-	list_insert((List *)&computation->first, (Link *)instr, (Link *)before);
+	list_insert((ListEnds *)&computation->first, (ListNode *)instr, (ListNode *)before);
 	instr->removed = false;
 	computation->module->opcodes[instr->id] = instr->op; /* the reader learns it late */
 	computation->n_instrs++;
@@ -165,7 +163,7 @@ void
 graph_unlink_instr(HloInstr *instr)
 {
 	HloComputation *computation = instr->computation;
-	list_unlink((List *)&computation->first, (Link *)instr);
+	list_unlink((ListEnds *)&computation->first, (ListNode *)instr);
 	instr->removed = true;
 	computation->n_instrs--;
 	computation->module->n_instrs -= !computation->removed;
@@ -175,7 +173,7 @@ void
 graph_insert_computation(HloComputation *computation, HloComputation *before)
 {
 	HloModule *module = computation->module;
-	list_insert((List *)&module->first, (Link *)computation, (Link *)before);
+	list_insert((ListEnds *)&module->first, (ListNode *)computation, (ListNode *)before);
 	computation->removed = false;
 	module->n_computations++;
 	module->n_instrs += computation->n_instrs;
@@ -185,28 +183,27 @@ void
 graph_unlink_computation(HloComputation *computation)
 {
 	HloModule *module = computation->module;
-	list_unlink((List *)&module->first, (Link *)computation);
+	list_unlink((ListEnds *)&module->first, (ListNode *)computation);
 	computation->removed = true;
 	module->n_computations--;
 	module->n_instrs -= computation->n_instrs;
 }
 
-/* Uses. Behind the operands stands, for each, its place in that operand's uses: so a use is dropped in
- * constant time, however many the value has. */
+/* Uses. The array of operands is followed by an index for each: where this use stands in the operand's
+ * `uses`. So a use is dropped in constant time, however many the value has. */
 
 HloInstr **
 graph_new_operands(HloModule *module, HloInstr *const *operands, size_t count)
 {
 	if (count == 0)
 		return NULL;
-	HloInstr **copy =
-	    hlo_arena_alloc(&module->edge_arena, count * (sizeof(HloInstr *) + sizeof(uint32_t)));
+	HloInstr **copy = hlo_arena_alloc(&module->arena, count * (sizeof(HloInstr *) + sizeof(uint32_t)));
 	for (size_t i = 0; i < count; i++)
 		copy[i] = operands[i];
 	return copy;
 }
 
-static inline uint32_t *
+static uint32_t *
 use_places(const HloInstr *user)
 {
 	return (void *)(user->operands + user->n_operands);
@@ -215,18 +212,18 @@ use_places(const HloInstr *user)
 static void *
 grown(HloModule *module, const void *items, size_t count, size_t capacity, size_t size)
 {
-	void *more = hlo_arena_alloc(&module->edge_arena, capacity * size);
+	void *more = hlo_arena_alloc(&module->arena, capacity * size);
 	return count ? memcpy(more, items, count * size) : more;
 }
 
-static inline void
+static void
 add_use(HloInstr *user, size_t index)
 {
 	HloInstr *value = user->operands[index];
-	if (value->n_uses == (1U << value->uses_room) - 1) {
-		value->uses_room++;
+	if (value->n_uses == value->uses_capacity) {
+		value->uses_capacity = 2 * value->n_uses + 1;
 		value->uses = grown(user->computation->module, value->uses, value->n_uses,
-		                    2 * (size_t)value->n_uses + 1, sizeof(HloUse));
+		                    value->uses_capacity, sizeof(HloUse));
 	}
 	use_places(user)[index] = value->n_uses;
 	value->uses[value->n_uses++] = (HloUse){ user, (uint32_t)index };

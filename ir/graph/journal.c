@@ -126,7 +126,7 @@ swap(HloModule *module, Edit *edit, bool forward)
 	case EDIT_PRESENCE: swap_presence(edit); break;
 	case EDIT_PLACE: swap_place(edit); break;
 	case EDIT_ROOT: edit->instr->computation->root = forward ? edit->instr : edit->related; break;
-	default: swap_field(edit); edit->instr->kept->n_edits += change;
+	default: swap_field(edit); edit->instr->n_edits += change;
 	}
 	edit->instr->computation->n_edits += change;
 }

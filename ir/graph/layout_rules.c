@@ -5,40 +5,8 @@
 bool
 hlo_instr_keeps_layout(const HloInstr *instr)
 {
-	switch (instr->op) {
-	case HLO_COPY: return false;
-	case HLO_CUSTOM_CALL: return hlo_instr_is_custom_call(instr, "LayoutConstraint");
-	case HLO_ADD_DEPENDENCY:
-	case HLO_ALL_GATHER:
-	case HLO_ALL_GATHER_DONE:
-	case HLO_ALL_GATHER_START:
-	case HLO_ALL_REDUCE:
-	case HLO_ALL_REDUCE_DONE:
-	case HLO_ALL_REDUCE_START:
-	case HLO_ALL_TO_ALL:
-	case HLO_CHOLESKY:
-	case HLO_COLLECTIVE_BROADCAST:
-	case HLO_COLLECTIVE_PERMUTE:
-	case HLO_CONCATENATE:
-	case HLO_DYNAMIC_SLICE:
-	case HLO_DYNAMIC_UPDATE_SLICE:
-	case HLO_FFT:
-	case HLO_OPT_BARRIER:
-	case HLO_PAD:
-	case HLO_RAGGED_ALL_TO_ALL:
-	case HLO_REDUCE_SCATTER:
-	case HLO_REDUCE_WINDOW:
-	case HLO_REVERSE:
-	case HLO_SCATTER:
-	case HLO_SELECT_AND_SCATTER:
-	case HLO_SET_DIMENSION_SIZE:
-	case HLO_SLICE:
-	case HLO_SORT:
-	case HLO_TOPK:
-	case HLO_TRIANGULAR_SOLVE:
-	case HLO_WHILE: return true;
-	default: return hlo_op_is(instr->op, HLO_OP_ELEMENTWISE);
-	}
+	return (instr->op != HLO_COPY && hlo_op_is(instr->op, HLO_OP_ELEMENTWISE | HLO_OP_KEEPS_LAYOUT)) ||
+	       hlo_instr_is_custom_call(instr, "LayoutConstraint");
 }
 
 /* Most orders are row-major, which spares spelling them out to intern them. */

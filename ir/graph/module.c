@@ -35,8 +35,6 @@ hlo_module_unref(HloModule *module)
 	hlo_table_clear(&module->computation_names);
 	hlo_table_clear(&module->name_counters);
 	hlo_arena_clear(&module->arena);
-	hlo_arena_clear(&module->instr_arena);
-	hlo_arena_clear(&module->edge_arena);
 	g_free(module);
 }
 
@@ -71,7 +69,7 @@ static HloInstr *
 first_live(HloInstr *instr)
 {
 	while (instr && !hlo_instr_is_live(instr))
-		instr = instr->kept->same_name;
+		instr = instr->same_name;
 	return instr;
 }
 
@@ -84,7 +82,7 @@ hlo_module_first_named(const HloModule *module, const char *name)
 HloInstr *
 hlo_instr_next_named(const HloInstr *instr)
 {
-	return first_live(instr->kept->same_name);
+	return first_live(instr->same_name);
 }
 
 /* Walks the namesakes and the computation side by side: either may be huge, but seldom both. */
@@ -122,19 +120,19 @@ bool
 hlo_instr_place(const HloInstr *instr, uint32_t *line, uint32_t *column)
 {
 	HloModule *module = instr->computation->module;
-	if (instr->kept->span.end == 0)
+	if (instr->span.end == 0)
 		return false;
 	if (!module->line_starts)
 		index_lines(module);
 	uint32_t low = 0, high = module->n_lines;
 	while (high - low > 1) {
 		uint32_t middle = low + (high - low) / 2;
-		if (module->line_starts[middle] <= instr->kept->span.start)
+		if (module->line_starts[middle] <= instr->span.start)
 			low = middle;
 		else
 			high = middle;
 	}
 	*line = module->first_line + low;
-	*column = instr->kept->span.start - module->line_starts[low] + 1;
+	*column = instr->span.start - module->line_starts[low] + 1;
 	return true;
 }

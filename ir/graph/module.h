@@ -46,31 +46,14 @@ typedef enum {
 	HLO_WRITTEN_WITH_SUGAR = 1 << 3, /* its text also stands for other instructions or computations */
 } HloWritten;
 
-/* What only reading, printing and finding by name need of an instruction; for ir/ alone. */
-typedef struct {
-	HloSpan span;
-	HloInstr *same_name;
-	uint32_t n_edits;
-} HloKept;
-
-/* Walks mostly wait for memory. So instructions lie side by side, in two cache lines each, and the first
- * holds what most walks read. */
 struct HloInstr {
 	HloInstr *prev, *next;
+	uint64_t position; /* rises along the list, with gaps */
+	HloOpcode op;
+	uint32_t id; /* dense: index arrays of hlo_module_instr_ids() entries with it */
 	const HloShape *shape;
 	HloInstr **operands;
 	HloAttrs attrs;
-	uint32_t id; /* dense: index arrays of hlo_module_instr_ids() entries with it */
-	uint32_t n_operands, n_uses, n_called;
-	HloOpcode op : 8;
-	bool removed : 1; /* not in its computation's list; still readable */
-	bool pinned : 1;  /* an unknown attribute names it, so it must stay */
-	/* These three are for ir/ alone. */
-	unsigned written : 4;
-	bool shape_edited : 1;
-	unsigned uses_room : 5; /* `uses` holds 2 to this power, less one */
-
-	uint64_t position; /* rises along the list, with gaps */
 	HloComputation *computation;
 	const char *name; /* unique in the computation; without `%` */
 	HloUse *uses; /* one for each operand position that reads it; in list order until the first edit */
@@ -80,17 +63,26 @@ struct HloInstr {
 		int64_t parameter_number;
 		const HloLiteral *literal;
 	};
-	HloKept *kept;
+	uint32_t n_operands, n_uses, n_called;
+	bool removed; /* not in its computation's list; still readable */
+	bool pinned;  /* an unknown attribute names it, so it must stay */
+
+	/* For ir/ alone. */
+	bool shape_edited;
+	uint8_t written; /* HloWritten flags */
+	uint32_t n_edits, uses_capacity;
+	HloInstr *same_name; /* the one that had this name before it, in any computation */
+	HloSpan span;
 };
 
 struct HloComputation {
 	HloComputation *prev, *next;
+	uint64_t position;
 	HloInstr *first, *last;
 	HloModule *module;
 	const char *name;
 	const char *thread; /* NULL for "main" */
 	HloInstr *root;
-	uint64_t position;
 	HloInstr **parameters; /* by number */
 	uint32_t id;           /* dense, like an instruction's */
 	uint32_t n_instrs, n_parameters;
@@ -144,10 +136,9 @@ struct HloModule {
 	HloArena arena;
 
 	/* For ir/ alone. */
-	GBytes *scanned;                  /* the source with log prefixes blanked */
-	HloArena instr_arena, edge_arena; /* apart from names and the like, so that walks touch less */
-	HloInstr **instrs;                /* by id */
-	uint8_t *opcodes;                 /* likewise */
+	GBytes *scanned;   /* the source with log prefixes blanked */
+	HloInstr **instrs; /* by id */
+	uint8_t *opcodes;  /* likewise */
 	uint32_t n_instr_ids, instr_ids_capacity;
 	GPtrArray *computations; /* by id */
 	HloTable instr_names, computation_names, name_counters;
@@ -165,33 +156,26 @@ struct HloModule {
 static inline void
 hlo_fetch_early(const HloInstr *instr)
 {
-	__builtin_prefetch(&instr->shape);
-	__builtin_prefetch(&instr->computation);
-	__asm__ volatile(""); /* or GCC drops the call of a function that only prefetches */
+	__builtin_prefetch(instr);
 }
-
-/* Instructions lie in the order read, so one a little further on is likely the one that a walk will want. */
-enum { HLO_BYTES_AHEAD = 16 * sizeof(HloInstr) };
 
 static inline HloInstr *
 hlo_walk_on(const HloInstr *instr)
 {
-	__builtin_prefetch((const void *)((uintptr_t)instr + HLO_BYTES_AHEAD));
 	return instr->next;
 }
 
 static inline HloInstr *
 hlo_walk_back(const HloInstr *instr)
 {
-	__builtin_prefetch((const void *)((uintptr_t)instr - HLO_BYTES_AHEAD));
 	return instr->prev;
 }
 
 /* Loops. The body may not remove the element that it is given. */
 #define HLO_EACH_COMPUTATION(c, module) for (HloComputation * (c) = (module)->first; (c); (c) = (c)->next)
-#define HLO_EACH_INSTR(i, computation) for (HloInstr * (i) = (computation)->first; (i); (i) = hlo_walk_on(i))
+#define HLO_EACH_INSTR(i, computation) for (HloInstr * (i) = (computation)->first; (i); (i) = (i)->next)
 #define HLO_EACH_INSTR_REVERSED(i, computation)                                                              \
-	for (HloInstr * (i) = (computation)->last; (i); (i) = hlo_walk_back(i))
+	for (HloInstr * (i) = (computation)->last; (i); (i) = (i)->prev)
 
 HloModule *hlo_module_ref(HloModule *module);
 void hlo_module_unref(HloModule *module);

@@ -12,6 +12,12 @@ enum {
 	COLLECTIVE = HLO_OP_COLLECTIVE,
 	STARTS = HLO_OP_STARTS,
 	FINISHES = HLO_OP_FINISHES,
+	KEEPS_LAYOUT = HLO_OP_KEEPS_LAYOUT,
+	KEEPS_TYPE = HLO_OP_KEEPS_TYPE,
+	CONTROL_FLOW = HLO_OP_CONTROL_FLOW,
+	REARRANGES = HLO_OP_REARRANGES,
+	SUMS = HLO_OP_SUMS,
+	REDUCES = HLO_OP_REDUCES,
 };
 /* clang-format off */
 #define ANY UINT32_MAX
@@ -21,7 +27,8 @@ enum {
 /* clang-format on */
 
 const HloOpInfo hlo_ops[HLO_OPCODE_COUNT] = {
-#define OP(id, name, least, most, traits, ...) { name, least, most, traits, { __VA_ARGS__ } },
+#define OP(id, name, least, most, types, traits, ...)                                                        \
+	{ name, least, most, TYPES_##types, traits, { __VA_ARGS__ } },
 #include "ir/graph/opcodes.def"
 #undef OP
 };
@@ -31,8 +38,7 @@ hlo_opcode_from_name(HloText name)
 {
 	static HloTable by_name;
 	if (!by_name.slots) {
-		/* Sparse, since the reader asks for every instruction. */
-		hlo_table_reserve(&by_name, (size_t)2 * HLO_OPCODE_COUNT);
+
 		for (HloOpcode op = 0; op < HLO_OPCODE_COUNT; op++)
 			hlo_table_claim(&by_name, hlo_interned_arena(), hlo_text(hlo_ops[op].name))->value =
 			    (void *)&hlo_ops[op];

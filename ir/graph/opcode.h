@@ -20,6 +20,12 @@ typedef enum {
 	HLO_OP_COLLECTIVE = 1 << 5,  /* the instruction that names the groups, so not a -done */
 	HLO_OP_STARTS = 1 << 6,      /* the first half of an asynchronous pair */
 	HLO_OP_FINISHES = 1 << 7,
+	HLO_OP_CONTROL_FLOW = 1 << 8,
+	HLO_OP_KEEPS_LAYOUT = 1 << 9, /* though not elementwise; see hlo_instr_keeps_layout */
+	HLO_OP_KEEPS_TYPE = 1 << 10,  /* it hands buffers on, so mixed precision is not allowed */
+	HLO_OP_REARRANGES = 1 << 11,  /* each element of the result is one of an operand's */
+	HLO_OP_SUMS = 1 << 12,        /* it adds up many terms, in any order */
+	HLO_OP_REDUCES = 1 << 13,     /* it combines elements with its last callee */
 } HloOpTrait;
 
 typedef struct {
@@ -32,6 +38,7 @@ enum { HLO_MOST_OWN_ATTRS = 15 };
 typedef struct {
 	const char *name;
 	uint32_t min_operands, max_operands;
+	HloTypeSet operand_types;
 	unsigned traits;
 	HloOpAttr attrs[HLO_MOST_OWN_ATTRS + 1]; /* ends at HLO_ATTR_NONE */
 } HloOpInfo;

@@ -182,3 +182,16 @@ hlo_module_entry_layout(const HloModule *module)
 	const HloAttr *attr = hlo_attrs_find(module->attrs, HLO_ATTR_ENTRY_COMPUTATION_LAYOUT);
 	return attr ? attr->signature : hlo_computation_signature(module->entry);
 }
+
+const HloIndexingKeys *
+hlo_indexing_keys(const HloInstr *gather_or_scatter)
+{
+	static const HloIndexingKeys gather = { HLO_ATTR_OFFSET_DIMS, HLO_ATTR_COLLAPSED_SLICE_DIMS,
+		                                HLO_ATTR_START_INDEX_MAP, HLO_ATTR_OPERAND_BATCHING_DIMS,
+		                                HLO_ATTR_START_INDICES_BATCHING_DIMS };
+	static const HloIndexingKeys scatter = { HLO_ATTR_UPDATE_WINDOW_DIMS, HLO_ATTR_INSERTED_WINDOW_DIMS,
+		                                 HLO_ATTR_SCATTER_DIMS_TO_OPERAND_DIMS,
+		                                 HLO_ATTR_INPUT_BATCHING_DIMS,
+		                                 HLO_ATTR_SCATTER_INDICES_BATCHING_DIMS };
+	return gather_or_scatter->op == HLO_GATHER ? &gather : &scatter;
+}

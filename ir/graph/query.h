@@ -123,4 +123,25 @@ HloSignature hlo_computation_signature(const HloComputation *computation);
 /* The header's entry_computation_layout, or else the entry's signature. */
 HloSignature hlo_module_entry_layout(const HloModule *module);
 
+/* Gather and scatter describe the same thing under different names: an array, indices into it, and a stack of
+ * windows, which gather reads and scatter writes. */
+typedef struct {
+	HloAttrKey window;         /* the stack's dimensions that run inside a window */
+	HloAttrKey collapsed;      /* the array's dimensions that a window lacks */
+	HloAttrKey index_map;      /* the array's dimension for each entry of an index */
+	HloAttrKey array_batching; /* the array's dimensions that pair off with ... */
+	HloAttrKey index_batching; /* ... these of the indices */
+} HloIndexingKeys;
+
+const HloIndexingKeys *hlo_indexing_keys(const HloInstr *gather_or_scatter);
+
+/* Whether `a` and `b`, numbers of any one type, compare as the HloDirection says. */
+#define HLO_COMPARES(direction, a, b)                                                                        \
+	((direction) == HLO_EQ   ? (a) == (b)                                                                \
+	 : (direction) == HLO_NE ? (a) != (b)                                                                \
+	 : (direction) == HLO_LT ? (a) < (b)                                                                 \
+	 : (direction) == HLO_LE ? (a) <= (b)                                                                \
+	 : (direction) == HLO_GT ? (a) > (b)                                                                 \
+	                         : (a) >= (b))
+
 #endif

@@ -136,19 +136,6 @@ read_change(const HloInstr *loop, const HloInstr *value, Counter *counter)
 	       (counter->is_reset || state_index(next) == index || read_step(next, index, &counter->step));
 }
 
-static bool
-holds(HloDirection direction, Wide a, Wide b)
-{
-	switch (direction) {
-	case HLO_EQ: return a == b;
-	case HLO_NE: return a != b;
-	case HLO_LT: return a < b;
-	case HLO_LE: return a <= b;
-	case HLO_GT: return a > b;
-	default: return a >= b;
-	}
-}
-
 static Wide
 value_after(const Counter *counter, Wide trips)
 {
@@ -178,7 +165,7 @@ count_trips(HloDirection direction, HloType type, const Counter *a, const Counte
 		if (trips < 1 || trips > INT64_MAX)
 			continue;
 		Wide left = value_after(a, trips), right = value_after(b, trips);
-		if (!holds(direction, left, right))
+		if (!HLO_COMPARES(direction, left, right))
 			return fits(type, left) && fits(type, right) ? (int64_t)trips : TRIPS_UNKNOWN;
 	}
 	return TRIPS_UNKNOWN;
@@ -202,7 +189,7 @@ loop_proved_trip_count(const HloInstr *loop)
 	}
 	if (!read_start(loop, left, &a) || !is_countable(left->shape))
 		return TRIPS_UNKNOWN;
-	if (!holds(direction, a.start, b.start))
+	if (!HLO_COMPARES(direction, a.start, b.start))
 		return 0;
 	if (!read_change(loop, left, &a) || (right && !read_change(loop, right, &b)))
 		return TRIPS_UNKNOWN;

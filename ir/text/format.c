@@ -74,7 +74,7 @@ append_instr_name(const Format *format, const HloInstr *instr)
 bool
 format_hides_instr(const Format *format, const HloInstr *instr)
 {
-	return (instr->written & HLO_WRITTEN_AS_ACCESS) && format->accesses && instr->kept->n_edits == 0 &&
+	return (instr->written & HLO_WRITTEN_AS_ACCESS) && format->accesses && instr->n_edits == 0 &&
 	       instr->n_uses && !hlo_instr_is_root(instr) && !hlo_instr_has_control_edges(instr);
 }
 

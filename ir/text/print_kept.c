@@ -1,5 +1,4 @@
 /* Writes a module from its source, formatting only the elements whose text an edit made stale. */
-#include "ir/base/huge_pages.h"
 #include "ir/graph/query.h"
 #include "ir/text/format.h"
 
@@ -73,7 +72,7 @@ mention_is_stale(const Printer *p, const HloInstr *user, const HloInstr *operand
 static bool
 instr_is_stale(const Printer *p, const HloInstr *instr)
 {
-	if (instr->kept->n_edits || !instr->kept->span.end || (instr->written & HLO_WRITTEN_WITH_SUGAR))
+	if (instr->n_edits || !instr->span.end || (instr->written & HLO_WRITTEN_WITH_SUGAR))
 		return true;
 	/* With no ROOT, the last instruction is the root. */
 	bool marked = instr->written & HLO_WRITTEN_ROOT;
@@ -94,7 +93,7 @@ signature_is_stale(const HloComputation *computation)
 	    computation->n_parameters != computation->n_written_parameters)
 		return true;
 	for (size_t i = 0; i < computation->n_parameters; i++)
-		if (computation->parameters[i]->kept->n_edits || !computation->parameters[i]->kept->span.end)
+		if (computation->parameters[i]->n_edits || !computation->parameters[i]->span.end)
 			return true;
 	return false;
 }
@@ -126,12 +125,12 @@ print_computation(Printer *p, const HloComputation *computation)
 		if (format_hides_instr(&p->format, instr))
 			continue;
 		if (!instr_is_stale(p, instr)) {
-			copy_piece(p, instr->kept->span.lead, instr->kept->span.stop);
+			copy_piece(p, instr->span.lead, instr->span.stop);
 			continue;
 		}
-		begin_element(p, instr->kept->span, p->format.style.indent);
+		begin_element(p, instr->span, p->format.style.indent);
 		format_instr(&p->format, instr);
-		end_element(p, instr->kept->span);
+		end_element(p, instr->span);
 	}
 	if (computation->closing.end) {
 		copy_piece(p, computation->closing.lead, computation->closing.stop);
@@ -186,7 +185,6 @@ hlo_module_text(const HloModule *module)
 		             .as_written = true,
 		             .plain_async = format_needs_plain_async(module),
 		             .accesses = true };
-	hlo_prefer_huge_pages(p.format.out->str, size);
 	print_header(&p, module);
 	if (module->tables.present)
 		copy(&p, module->tables_span.lead, module->tables_span.stop);

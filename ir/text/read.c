@@ -130,7 +130,7 @@ detect_style(HloModule *module)
 	module->style.indent = hlo_text("  ");
 
 	const HloInstr *root = module->entry->root;
-	const char *start = source + root->kept->span.start, *indent = start;
+	const char *start = source + root->span.start, *indent = start;
 	while (indent > source && (indent[-1] == ' ' || indent[-1] == '\t'))
 		indent--;
 	if (indent > source && indent[-1] == '\n')

@@ -50,7 +50,7 @@ reader_set_callee(Reader *r, HloInstr *instr, size_t position, HloComputation *c
 	size_t count = instr->n_called;
 	if (position >= count && count != 1 && (count & (count - 1)) == 0) {
 		HloComputation **called =
-		    hlo_arena_new(&r->module->edge_arena, HloComputation *, MAX(2 * count, 2));
+		    hlo_arena_new(&r->module->arena, HloComputation *, MAX(2 * count, 2));
 		for (size_t i = 0; i < count; i++)
 			called[i] = instr->called[i];
 		instr->called = called;

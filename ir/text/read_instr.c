@@ -8,7 +8,7 @@ static HloInstr *read_expression(Reader *r, HloInstr *instr, bool nested);
 static inline HloInstr *
 first_in_scope(const Reader *r, HloInstr *namesake)
 {
-	for (; namesake && namesake->id >= r->scope->first_id; namesake = namesake->kept->same_name)
+	for (; namesake && namesake->id >= r->scope->first_id; namesake = namesake->same_name)
 		if (namesake->computation == r->scope->computation)
 			return namesake;
 	return NULL;
@@ -25,8 +25,7 @@ reader_set_attrs(Reader *r, HloInstr *instr, const void *attrs, size_t count)
 {
 	if (count)
 		instr->attrs =
-		    (HloAttrs){ hlo_arena_copy(&r->module->edge_arena, attrs, count * sizeof(HloAttr *)),
-			        count };
+		    (HloAttrs){ hlo_arena_copy(&r->module->arena, attrs, count * sizeof(HloAttr *)), count };
 }
 
 void
@@ -395,7 +394,7 @@ bind_name(Reader *r, HloInstr *instr, HloText name)
 		return true;
 	}
 	graph_name_instr(instr, name);
-	return !first_in_scope(r, instr->kept->same_name) ||
+	return !first_in_scope(r, instr->same_name) ||
 	       scan_fail(&r->s, name.at, "%%%s is defined twice in this computation; rename one",
 	                 instr->name);
 }
@@ -414,17 +413,13 @@ read_instr(Reader *r, const char *start)
 
 	HloText name;
 	HloInstr *instr = graph_new_instr(computation, HLO_UNKNOWN);
-	if (!read_name(r, &name))
-		return false;
-	hlo_table_prefetch(&r->module->instr_names, name);
-	if (!scan_shape_if_any(s, &instr->shape))
-		return false;
-	if (!read_expression(r, instr, false) || !bind_name(r, instr, name))
+	if (!read_name(r, &name) || !scan_shape_if_any(s, &instr->shape) ||
+	    !read_expression(r, instr, false) || !bind_name(r, instr, name))
 		return false;
 	if (is_root) {
 		computation->root = instr;
 		instr->written |= HLO_WRITTEN_ROOT;
 	}
-	instr->kept->span = reader_span(r, lead, start);
+	instr->span = reader_span(r, lead, start);
 	return true;
 }

@@ -5,9 +5,9 @@
 const char *
 reader_place(const Reader *r, const HloInstr *instr)
 {
-	while (instr && !instr->kept->span.end)
+	while (instr && !instr->span.end)
 		instr = instr->next;
-	return instr ? r->base + instr->kept->span.start : r->s.at;
+	return instr ? r->base + instr->span.start : r->s.at;
 }
 
 static bool

@@ -113,33 +113,13 @@ scan_take_key(Scanner *s, const char *word)
 	return false;
 }
 
-typedef unsigned char Bytes __attribute__((vector_size(16)));
-
-/* How many of the next 16 bytes go on with a name. A loop over them would mispredict at every name's end. */
-static inline size_t
-count_name_chars(const char *at)
-{
-	Bytes c;
-	memcpy(&c, at, sizeof c);
-	Bytes ends = (Bytes)(((c | 0x20) - 'a' >= 26) & ((c - '-' > '9' - '-') | (c == '/')) & (c != '_'));
-	uint64_t halves[2];
-	memcpy(halves, &ends, sizeof halves);
-	uint64_t low = GUINT64_FROM_LE(halves[0]), high = GUINT64_FROM_LE(halves[1]);
-	size_t in_low = (size_t)__builtin_ctzll(low | (uint64_t)1 << 63) + 1;
-	size_t in_high = (size_t)__builtin_ctzll(high | (uint64_t)1 << 63) + 1;
-	return in_low / 8 + (low == 0) * (in_high / 8);
-}
-
 static inline HloText
 take_name_here(Scanner *s)
 {
 	const char *start = s->at, *at = start;
-	if (starts_name(*at)) {
-		if (s->end - at >= (ptrdiff_t)sizeof(Bytes))
-			at += count_name_chars(at);
+	if (starts_name(*at))
 		while (is_name_char(*at))
 			at++;
-	}
 	s->at = at;
 	return (HloText){ start, (size_t)(at - start) };
 }

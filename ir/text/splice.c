@@ -20,7 +20,7 @@ hlo_piece_text(HloPiece piece, HloText *text, GError **error)
 	*text = whole_source(piece.module);
 	HloSpan span;
 	if (piece.instr)
-		span = piece.instr->kept->span;
+		span = piece.instr->span;
 	else if (piece.computation && !piece.module->lone)
 		span = (HloSpan){ .start = piece.computation->opening.start,
 			          .end = piece.computation->closing.end };
@@ -78,8 +78,8 @@ read_again(const HloModule *module, const char *path, GError **error)
 static bool
 follows_its_inputs(const HloInstr *instr)
 {
-	for (size_t i = 0; instr->kept->span.end && i < hlo_instr_n_inputs(instr); i++)
-		if (hlo_instr_input(instr, i)->kept->span.start >= instr->kept->span.end)
+	for (size_t i = 0; instr->span.end && i < hlo_instr_n_inputs(instr); i++)
+		if (hlo_instr_input(instr, i)->span.start >= instr->span.end)
 			return false;
 	for (size_t i = 0; i < instr->n_called; i++)
 		if (instr->called[i]->opening.start > instr->computation->closing.end)

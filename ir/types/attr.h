@@ -143,8 +143,7 @@ struct HloAttr {
 	};
 };
 
-/* Twelve bytes, to fit in an instruction's first cache line. */
-typedef struct __attribute__((packed, aligned(4))) {
+typedef struct {
 	const HloAttr *const *at;
 	uint32_t n;
 } HloAttrs;

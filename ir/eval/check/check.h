@@ -1,6 +1,6 @@
 /* Do two modules compute the same? Both run on all devices, on one set of arguments after another.
  *
- * They are different once an output differs by more than rounding explains; ir/eval/machine/jitter.h says how
+ * They are different once an output differs by more than rounding explains; ir/eval/machine/jitter.c says how
  * that is measured. They are the same only if all trials agree and nothing was left out: every branch and
  * loop that arguments can reach has run, every element of the result has been finite, and no inner value
  * differs. */

@@ -1,10 +1,6 @@
 /* Runs the trials, and decides how many of them and how many jittered runs are worth the wait. */
 #include "ir/eval/check/checker.h"
 
-#include "ir/eval/check/comparison.h"
-#include "ir/eval/check/coverage.h"
-#include "ir/eval/check/roles.h"
-#include "ir/eval/check/trial.h"
 #include "ir/eval/machine/plan.h"
 
 /* Work is in the units of HloEvalBudget; a second is about 10^9 of them. */

@@ -1,11 +1,209 @@
-/* A check on one number of devices. Private to ir/eval/check/. */
+/* What the parts of a check share, by file. Private to ir/eval/check/. */
 #ifndef HLOSH_IR_EVAL_CHECK_CHECKER_H
 #define HLOSH_IR_EVAL_CHECK_CHECKER_H
 
 #include "ir/eval/check/check.h"
 
+/* checker.c */
+
 /* As hlo_check_modules, for modules with the same parameters and `options` that settle the device counts. */
 HloCheck check_by_trials(const HloModule *before, const HloModule *after, const HloEvalOptions *options,
                          HloCounterpartOf match, void *data, GError **error);
+
+/* roles.c */
+
+enum { MOST_THRESHOLDS = 8 };
+
+typedef struct {
+	int64_t n_indices; /* as an index, it is in range below this; 0 if it is none */
+	int64_t n_terms;   /* as a weight, so many of its elements meet in one sum; 0 if it is none */
+	bool positive;     /* a root or a logarithm is taken of it, or it divides */
+	bool factored;     /* a matrix that is factored, or solved for */
+
+	/* The constants near a comparison that it takes part in. Values beside them reach rare branches. */
+	double thresholds[MOST_THRESHOLDS];
+	size_t n_thresholds;
+} ArgumentRole;
+
+/* For each parameter, an array with an ArgumentRole for each leaf. The modules take the same parameters. */
+GPtrArray *argument_roles_new(const HloModule *first, const HloModule *second);
+
+/* trial.c */
+
+typedef enum {
+	TRIAL_GIVEN,      /* the user's own */
+	TRIAL_FITTED,     /* to their roles: indices in range, weights scaled, variances positive */
+	TRIAL_PLAIN,      /* those of :eval */
+	TRIAL_BELOW_ONE,  /* positive, for the domains of logarithms and inverse functions */
+	TRIAL_ABOVE_ONE,  /* likewise */
+	TRIAL_THRESHOLDS, /* at and beside the constants that they are compared with */
+	TRIAL_SCALED,     /* each with a size and a sign of its own, so that small terms show */
+} TrialKind;
+
+typedef struct {
+	TrialKind kind;
+	size_t round;                /* among those of its kind */
+	const HloComputation *entry; /* whose parameters say where devices hold equal data */
+	const GPtrArray *roles;      /* from argument_roles_new */
+	uint64_t seed;
+} Trial;
+
+/* Moves on to the next trial. False after the last. */
+bool trial_advance(Trial *trial);
+
+/* Its values are far from usual ones, so that overflow and underflow say little about a module. */
+bool trial_is_extreme(const Trial *trial);
+
+/* As in "on arguments between 0 and 1". */
+const char *trial_describe(const Trial *trial);
+
+/* A HloArgumentMaker for any kind but TRIAL_GIVEN. */
+HloValue *trial_argument(size_t number, const HloDevices *devices, size_t device, const void *trial);
+
+/* recording.c */
+
+typedef struct {
+	HloValue *elements;    /* the array, or evenly spread elements of a large one */
+	const HloShape *shape; /* of the whole array */
+	uint64_t hash;         /* likewise */
+	size_t time;           /* how many instructions the device had run */
+} Sample;
+
+/* What one instruction gave on one device: the first few times, and then ever more rarely. */
+typedef struct {
+	size_t n_runs;
+	GArray *samples;
+} Series;
+
+/* One array that a run gives: a leaf of the result, or of what goes to the host. */
+typedef struct {
+	char *name; /* "result#1" */
+	size_t device;
+	HloValue *array;
+	ptrdiff_t leaf; /* of the root; -1 for the host's */
+} RunOutput;
+
+typedef struct {
+	HloEvaluation *evaluation;
+	GArray *outputs;    /* of RunOutput */
+	bool *ran;          /* by instruction id, on any device */
+	GHashTable *series; /* private from here on */
+	size_t n_devices, sample_size, *times;
+	int64_t room;
+} Recording;
+
+/* Samples hold at most `sample_size` elements. Fails as hlo_evaluate does. */
+Recording *recording_new(const HloModule *module, HloEvalOptions options, size_t sample_size, GError **error);
+void recording_free(Recording *recording);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Recording, recording_free)
+
+/* NULL if it did not run there, or gives no array. */
+const Series *recording_series(const Recording *recording, const HloInstr *instr, size_t device);
+
+/* Where an element of a sample stands in the whole array. */
+size_t sample_position(const Sample *sample, size_t element);
+
+/* counterparts.c */
+
+typedef struct {
+	const HloInstr *was; /* NULL without a certain match */
+	bool same_operands;  /* each is the match of the operand that stood there */
+	bool edited;         /* it is new, or has another operation, other operands or another reducer */
+	bool unchanged;      /* neither it nor anything that it calls is edited */
+	bool in_step;        /* its nth run stands for the nth run of `was` */
+} Counterpart;
+
+/* By the id of an instruction of `after`. The caller frees it. */
+Counterpart *counterparts_new(const HloModule *after, HloCounterpartOf match, void *data);
+
+/* compare.c */
+
+typedef enum {
+	ARRAYS_EQUAL,
+	ARRAYS_CLOSE,
+	ARRAYS_DOUBTFUL, /* a few elements are far apart, but the jittered runs are too few to be sure */
+	ARRAYS_DIFFER,
+} Closeness;
+
+typedef struct {
+	const HloValue *expected, *actual;
+	bool extreme; /* see trial_is_extreme */
+
+	double *spread; /* for each number, how far jitter has moved it; NULL until it has */
+	size_t n_jittered;
+
+	Closeness closeness;
+	size_t element; /* unless they are equal: the first that is at fault, or else the first that is
+	                   unequal */
+} ArrayPair;
+
+ArrayPair array_pair_new(const HloValue *expected, const HloValue *actual, bool extreme);
+void array_pair_clear(ArrayPair *pair);
+
+/* Takes in what a jittered run gave in place of `expected`, and judges the pair anew. */
+void array_pair_add_jittered(ArrayPair *pair, const HloValue *jittered);
+
+/* Marks each number whose agreement means something: it is finite, and rounding does not swamp it. */
+void array_pair_mark_compared(const ArrayPair *pair, bool *compared);
+
+/* "[1,0] is 3, where it was 2", for its `element`, which has that position in an array of that shape. */
+void array_pair_append(GString *out, const ArrayPair *pair, const HloShape *shape, size_t position);
+
+/* comparison.c */
+
+typedef struct {
+	const HloModule *module; /* the second */
+	const Counterpart *counterparts;
+	const Recording *before, *after;
+	ArrayPair *outputs; /* one for each of `before->outputs` */
+	GArray *inner;      /* private */
+} RunComparison;
+
+/* NULL if the two runs gave outputs of the same number and shapes; otherwise how they did not. */
+char *runs_differ_in_form(const Recording *before, const Recording *after);
+
+/* For two runs that do not. */
+RunComparison run_comparison_new(const HloModule *after_module, const Counterpart *counterparts,
+                                 const Recording *before, const Recording *after, bool extreme);
+void run_comparison_clear(RunComparison *comparison);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RunComparison, run_comparison_clear)
+
+/* Takes in a jittered run of the first module. */
+void run_comparison_add_jittered(RunComparison *comparison, const Recording *jittered);
+
+/* The worst closeness of any output, and of any inner value. */
+Closeness run_comparison_of_outputs(const RunComparison *comparison);
+Closeness run_comparison_of_inner(const RunComparison *comparison);
+
+/* Appends "result[1] is 3, where it was 2" for the output that agrees least. */
+void run_comparison_append_output(GString *out, const RunComparison *comparison);
+
+/* These three give an instruction of the second module, or NULL, and append how its value differs. */
+
+/* The first value to differ, if its instruction was edited. */
+const HloInstr *run_comparison_culprit(const RunComparison *comparison, GString *how);
+
+/* The only edited instruction, if the edit changed its value. Any change of an output then comes from it,
+ * however small, since all else rounds as it did. */
+const HloInstr *run_comparison_only_edit(const RunComparison *comparison, GString *how);
+
+/* A value that differs where an unchanged user does not: a sum that is too large, a select that takes its
+ * other side. Other arguments might let the difference through. */
+const HloInstr *run_comparison_hidden(const RunComparison *comparison, GString *how);
+
+/* coverage.c */
+
+typedef struct Coverage Coverage;
+
+Coverage *coverage_new(const HloModule *before, const HloModule *after);
+void coverage_free(Coverage *coverage);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Coverage, coverage_free)
+
+/* Adds a trial in which they agreed. `pairs` has one entry for each output. */
+void coverage_add(Coverage *coverage, const Recording *before, const Recording *after,
+                  const ArrayPair *pairs);
+
+/* Describes a part that some arguments could exercise and none has, and gives its instruction; or NULL. */
+const HloInstr *coverage_find_gap(const Coverage *coverage, GString *description);
 
 #endif

@@ -1,4 +1,5 @@
-#include "ir/eval/check/compare.h"
+/* Whether two arrays of one shape differ by more than rounding explains, element by element. */
+#include "ir/eval/check/checker.h"
 
 #include <math.h>
 

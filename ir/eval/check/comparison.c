@@ -1,4 +1,5 @@
-#include "ir/eval/check/comparison.h"
+/* The runs of two modules on one set of arguments, side by side: their outputs, and their inner values. */
+#include "ir/eval/check/checker.h"
 
 #include "ir/graph/query.h"
 

@@ -1,4 +1,5 @@
-#include "ir/eval/check/counterparts.h"
+/* Which inner values of two modules ought to be equal, and where the second module was edited. */
+#include "ir/eval/check/checker.h"
 
 #include "ir/eval/machine/plan.h"
 #include "ir/graph/query.h"

@@ -1,4 +1,5 @@
-#include "ir/eval/check/coverage.h"
+/* What the trials so far have exercised. The rest has not been checked. */
+#include "ir/eval/check/checker.h"
 
 #include "ir/eval/values/summary.h"
 #include "ir/graph/leaf.h"

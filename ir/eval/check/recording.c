@@ -1,4 +1,5 @@
-#include "ir/eval/check/recording.h"
+/* One run of a module, with what it gave and samples of the values that it computed on the way. */
+#include "ir/eval/check/checker.h"
 
 #include "ir/eval/values/random.h"
 

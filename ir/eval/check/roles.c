@@ -1,5 +1,5 @@
 /* Each use that shows a role is traced back to the arguments, through the operations that keep the role. */
-#include "ir/eval/check/roles.h"
+#include "ir/eval/check/checker.h"
 
 #include <math.h>
 
@@ -31,20 +31,8 @@ role_of(const RoleFinder *finder, HloLeaf argument)
 static bool
 only_moves(const HloInstr *instr)
 {
-	switch (instr->op) {
-	case HLO_ALL_GATHER:
-	case HLO_BITCAST:
-	case HLO_BROADCAST:
-	case HLO_CONCATENATE:
-	case HLO_CONVERT:
-	case HLO_DYNAMIC_SLICE:
-	case HLO_PAD:
-	case HLO_RESHAPE:
-	case HLO_REVERSE:
-	case HLO_SLICE:
-	case HLO_TRANSPOSE: return true;
-	default: return hlo_instr_is_custom_call(instr, "Sharding");
-	}
+	return hlo_op_is(instr->op, HLO_OP_REARRANGES) || instr->op == HLO_ALL_GATHER ||
+	       instr->op == HLO_CONVERT || hlo_instr_is_custom_call(instr, "Sharding");
 }
 
 static bool
@@ -141,12 +129,9 @@ find_roles(RoleFinder *finder, const HloInstr *instr)
 	const HloShape *first = instr->n_operands ? operands[0]->shape : NULL;
 	switch (hlo_instr_is_opaque(instr) || !first ? HLO_UNKNOWN : instr->op) {
 	case HLO_GATHER:
-		give_role(finder, operands[1], ROLE_INDEX,
-		          smallest_size(first, hlo_instr_ints(instr, HLO_ATTR_START_INDEX_MAP)));
-		break;
 	case HLO_SCATTER:
 		give_role(finder, operands[instr->n_operands / 2], ROLE_INDEX,
-		          smallest_size(first, hlo_instr_ints(instr, HLO_ATTR_SCATTER_DIMS_TO_OPERAND_DIMS)));
+		          smallest_size(first, hlo_instr_ints(instr, hlo_indexing_keys(instr)->index_map)));
 		break;
 	case HLO_DYNAMIC_SLICE:
 	case HLO_DYNAMIC_UPDATE_SLICE: {

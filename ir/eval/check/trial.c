@@ -1,8 +1,8 @@
-#include "ir/eval/check/trial.h"
+/* The sets of arguments on which two modules are compared, one trial after another. */
 
 #include <math.h>
 
-#include "ir/eval/check/roles.h"
+#include "ir/eval/check/checker.h"
 #include "ir/eval/values/lane.h"
 #include "ir/eval/values/random.h"
 
@@ -148,26 +148,18 @@ static void
 fill(HloValue *array, const Source *source)
 {
 	HloType type = array->shape->type;
-	Lane lanes[LANES_AT_ONCE];
-	for (int64_t first = 0; first < array->shape->count; first += LANES_AT_ONCE) {
-		int64_t count = MIN(LANES_AT_ONCE, array->shape->count - first);
-		for (int64_t i = 0; i < count; i++) {
-			uint64_t bits = hlo_random_branch(source->stream, (uint64_t)(first + i));
-			if (type == HLO_PRED_TYPE)
-				lanes[i].integer = (int64_t)(bits % 2);
-			else if (hlo_type_is_integer(type))
-				lanes[i].integer = make_integer(source, bits);
-			else if (hlo_type_is_complex(type))
-				lanes[i].pair = CMPLX(make_real(source, first + i, bits),
-				                      source->role->factored
-				                          ? 0
-				                          : make_real(source, 0, hlo_random_branch(bits, 0)));
-			else if (type == HLO_F8E8M0FNU_TYPE)
-				lanes[i].real = fabs(make_real(source, first + i, bits));
-			else
-				lanes[i].real = make_real(source, first + i, bits);
-		}
-		lanes_store(lanes, array, first, count);
+	for (int64_t i = 0; i < array->shape->count; i++) {
+		uint64_t bits = hlo_random_branch(source->stream, (uint64_t)i);
+		Lane lane = { .integer = (int64_t)(bits % 2) };
+		if (hlo_type_is_integer(type))
+			lane.integer = make_integer(source, bits);
+		else if (is_inexact(type))
+			lane.pair = make_real(source, i, bits);
+		if (type == HLO_F8E8M0FNU_TYPE)
+			lane.real = fabs(lane.real);
+		if (hlo_type_is_complex(type) && !source->role->factored)
+			lane.pair = CMPLX(lane.real, make_real(source, 0, hlo_random_branch(bits, 0)));
+		lanes_store(&lane, array, i, 1);
 	}
 }
 

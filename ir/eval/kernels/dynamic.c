@@ -9,28 +9,32 @@ is_below_bound(const HloValue *value, const HloShape *declared)
 	       !hlo_ints_equal(hlo_shape_dims(value->shape), hlo_shape_dims(declared));
 }
 
+HloInstr *
+instr_scratch_copy(HloArena *arena, const HloInstr *instr)
+{
+	HloInstr *copy = hlo_arena_copy(arena, instr, sizeof *instr);
+	copy->operands = hlo_arena_new(arena, HloInstr *, instr->n_operands);
+	for (size_t i = 0; i < instr->n_operands; i++)
+		copy->operands[i] = hlo_arena_copy(arena, instr->operands[i], sizeof *instr);
+	return copy;
+}
+
 /* What the verifier would infer, were the operands' present sizes written. */
 static const HloShape *
 infer_from_values(const Operation *op)
 {
-	HloInstr instr = *op->instr;
-	g_autofree HloInstr *operands = g_new(HloInstr, instr.n_operands);
-	g_autofree HloInstr **pointers = g_new(HloInstr *, instr.n_operands);
-	for (size_t i = 0; i < instr.n_operands; i++) {
-		operands[i] = *instr.operands[i];
-		operands[i].shape = op->operands[i]->shape;
-		pointers[i] = &operands[i];
-	}
-	instr.operands = pointers;
-	return hlo_infer_shape(&instr, NULL);
+	g_auto(HloArena) arena = { 0 };
+	HloInstr *instr = instr_scratch_copy(&arena, op->instr);
+	for (size_t i = 0; i < instr->n_operands; i++)
+		instr->operands[i]->shape = op->operands[i]->shape;
+	return hlo_infer_shape(instr, NULL);
 }
 
 static const HloShape *
 resized(const Operation *op)
 {
 	const HloShape *declared = op->instr->shape, *operand = op->operands[0]->shape;
-	Dims sizes = { .n = 0 };
-	dims_extend(&sizes, hlo_shape_dims(declared));
+	Dims sizes = dims_of_shape(declared);
 	if (op->instr->op == HLO_BROADCAST) {
 		HloInts dimensions = hlo_instr_ints(op->instr, HLO_ATTR_DIMENSIONS);
 		for (size_t d = 0; d < dimensions.n; d++)
@@ -82,15 +86,6 @@ kernel_resolve_shape(Operation *op, GError **error)
 	       kernel_refuse(op->instr, error, "the dynamic sizes of its operands do not settle its own");
 }
 
-HloValue *
-kernel_get_dimension_size(const Operation *op, G_GNUC_UNUSED GError **error)
-{
-	HloValue *size = hlo_value_new(op->shape);
-	hlo_element_set_int(op->shape->type, size->data, 0,
-	                    op->operands[0]->shape->dims[instr_dimension(op->instr)]);
-	return size;
-}
-
 /* Elements that it uncovers are undefined, and zero here. */
 HloValue *
 kernel_set_dimension_size(const Operation *op, GError **error)
@@ -102,8 +97,7 @@ kernel_set_dimension_size(const Operation *op, GError **error)
 		return kernel_decline(op->instr, error, "the size %" PRId64 " is outside its bound", size);
 	if (size <= operand->shape->dims[dimension])
 		return value_part(operand, dimension, 0, size);
-	Dims sizes = { .n = 0 };
-	dims_extend(&sizes, hlo_shape_dims(operand->shape));
+	Dims sizes = dims_of_shape(operand->shape);
 	sizes.at[dimension] = size;
 	HloValue *result = hlo_value_zeros(hlo_shape_array(operand->shape->type, dims_ints(&sizes)));
 	value_place(result, operand, (const int64_t[HLO_MAX_RANK]){ 0 });

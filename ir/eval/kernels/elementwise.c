@@ -32,7 +32,7 @@ kernel_elementwise(const Operation *op, GError **error)
 				for (int64_t i = 0; first == 0 && i < count; i++)
 					lanes_load(&in[k][i], op->operands[k], 0, 1);
 		}
-		lane_op.apply(&lane_op, out, (const Lane *[]){ in[0], in[1], in[2] }, count);
+		lane_op_apply(&lane_op, out, (const Lane *[]){ in[0], in[1], in[2] }, count);
 		lanes_store(out, result, first, count);
 	}
 	return g_steal_pointer(&result);

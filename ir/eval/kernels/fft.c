@@ -41,8 +41,7 @@ transform(const Transform *t, double complex *out, const double complex *in, int
 static HloValue *
 transform_rows(const HloValue *rows, int64_t length, int64_t kept, bool inverse)
 {
-	Dims sizes = { .n = 0 };
-	dims_extend(&sizes, hlo_shape_dims(rows->shape));
+	Dims sizes = dims_of_shape(rows->shape);
 	int64_t given = sizes.at[sizes.n - 1];
 	sizes.at[sizes.n - 1] = kept;
 	HloValue *result = hlo_value_new(hlo_shape_array(HLO_C128_TYPE, dims_ints(&sizes)));

@@ -1,5 +1,5 @@
 /* Kernels that read or write at computed places. */
-#include "ir/eval/kernels/scalar.h"
+#include "ir/eval/kernels/kernel.h"
 
 /* The start indices from operand `first` on, moved so that a box of `sizes` fits. */
 static Dims
@@ -48,10 +48,6 @@ kernel_dynamic_update_slice(const Operation *op, G_GNUC_UNUSED GError **error)
 /* Gather and scatter pair each vector of indices with a window of the operand, and with one of another array:
  * the gathered result, or the updates. */
 typedef struct {
-	HloAttrKey window, collapsed, index_map, operand_batching, indices_batching;
-} WindowKeys;
-
-typedef struct {
 	const HloShape *operand;
 	const HloValue *indices;
 	HloInts index_map, operand_batching, indices_batching;
@@ -67,15 +63,16 @@ typedef struct {
 } Windows;
 
 static void
-windows_start(Windows *w, const HloInstr *instr, WindowKeys keys, const HloValue *operand,
-              const HloValue *indices, const HloValue *other)
+windows_start(Windows *w, const HloInstr *instr, const HloValue *operand, const HloValue *indices,
+              const HloValue *other)
 {
+	HloIndexingKeys keys = *hlo_indexing_keys(instr);
 	*w = (Windows){
 		.operand = operand->shape,
 		.indices = indices,
 		.index_map = hlo_instr_ints(instr, keys.index_map),
-		.operand_batching = hlo_instr_ints(instr, keys.operand_batching),
-		.indices_batching = hlo_instr_ints(instr, keys.indices_batching),
+		.operand_batching = hlo_instr_ints(instr, keys.array_batching),
+		.indices_batching = hlo_instr_ints(instr, keys.index_batching),
 		.vector_dimension = hlo_instr_int(instr, HLO_ATTR_INDEX_VECTOR_DIM, 0),
 		.sizes.n = operand->shape->rank,
 		.in_operand = strided_of(operand),
@@ -132,15 +129,12 @@ windows_locate(Windows *w)
 HloValue *
 kernel_gather(const Operation *op, GError **error)
 {
-	static const WindowKeys keys = { HLO_ATTR_OFFSET_DIMS, HLO_ATTR_COLLAPSED_SLICE_DIMS,
-		                         HLO_ATTR_START_INDEX_MAP, HLO_ATTR_OPERAND_BATCHING_DIMS,
-		                         HLO_ATTR_START_INDICES_BATCHING_DIMS };
 	const HloValue *operand = op->operands[0];
 	if (operand->shape->count == 0)
 		return kernel_decline(op->instr, error, "it gathers from an empty array");
 	HloValue *result = hlo_value_new(hlo_shape_with_type(op->shape, operand->shape->type));
 	Windows windows;
-	windows_start(&windows, op->instr, keys, operand, op->operands[1], result);
+	windows_start(&windows, op->instr, operand, op->operands[1], result);
 	do {
 		windows_locate(&windows);
 		strided_copy(&windows.in_other, &windows.in_operand, dims_ints(&windows.sizes));
@@ -173,9 +167,6 @@ scatter_window(const Windows *w, ScalarFunction *combine, HloValue *const *resul
 HloValue *
 kernel_scatter(const Operation *op, GError **error)
 {
-	static const WindowKeys keys = { HLO_ATTR_UPDATE_WINDOW_DIMS, HLO_ATTR_INSERTED_WINDOW_DIMS,
-		                         HLO_ATTR_SCATTER_DIMS_TO_OPERAND_DIMS, HLO_ATTR_INPUT_BATCHING_DIMS,
-		                         HLO_ATTR_SCATTER_INDICES_BATCHING_DIMS };
 	size_t count = op->instr->n_operands / 2;
 	HloValue *const *updates = op->operands + count + 1;
 	g_autoptr(GPtrArray) list = hlo_value_list_new();
@@ -187,7 +178,7 @@ kernel_scatter(const Operation *op, GError **error)
 
 	g_autoptr(ScalarFunction) combine = scalar_function_new(op->machine, op->instr->called[0]);
 	Windows windows;
-	windows_start(&windows, op->instr, keys, results[0], op->operands[count], updates[0]);
+	windows_start(&windows, op->instr, results[0], op->operands[count], updates[0]);
 	do {
 		/* Unlike a gather, it skips a window that does not fit. */
 		if (windows_locate(&windows) && !scatter_window(&windows, combine, results, updates, error))

@@ -1,7 +1,7 @@
 /* The table of kernels, and those that only pass values on. */
 #include "ir/eval/kernels/kernel.h"
+#include "ir/eval/machine/machine.h"
 #include "ir/eval/machine/passed_over.h"
-#include "ir/eval/machine/subnormal.h"
 #include "ir/graph/flaw.h"
 
 HloValue *
@@ -61,42 +61,18 @@ value_packed(const HloShape *shape, HloValue *const *results)
 	return tuple;
 }
 
+HloValue *
+value_of_int(const HloShape *scalar, int64_t number)
+{
+	HloValue *value = hlo_value_new(scalar);
+	hlo_element_set_int(scalar->type, value->data, 0, number);
+	return value;
+}
+
 static HloValue *
 first_operand(const Operation *op, G_GNUC_UNUSED GError **error)
 {
 	return hlo_value_ref(op->operands[0]);
-}
-
-static HloValue *
-make_token(G_GNUC_UNUSED const Operation *op, G_GNUC_UNUSED GError **error)
-{
-	return hlo_value_new(hlo_shape_scalar(HLO_TOKEN_TYPE));
-}
-
-static HloValue *
-make_tuple(const Operation *op, G_GNUC_UNUSED GError **error)
-{
-	return value_packed(op->shape, op->operands);
-}
-
-static HloValue *
-get_tuple_element(const Operation *op, G_GNUC_UNUSED GError **error)
-{
-	return hlo_value_ref(op->operands[0]->elements[hlo_instr_int(op->instr, HLO_ATTR_INDEX, 0)]);
-}
-
-static HloValue *
-start_copy(const Operation *op, G_GNUC_UNUSED GError **error)
-{
-	g_autoptr(HloValue) context = hlo_value_zeros(op->shape->elements[2]);
-	return value_packed(op->shape, (HloValue *[]){ op->operands[0], op->operands[0], context });
-}
-
-/* The first half has done the work, and holds the result after its operands. */
-static HloValue *
-finish_async(const Operation *op, G_GNUC_UNUSED GError **error)
-{
-	return hlo_value_ref(op->operands[0]->elements[1]);
 }
 
 static HloValue *
@@ -120,24 +96,45 @@ custom_call(const Operation *op, GError **error)
 	return kernel_decline(instr, error, "the custom call \"%s\" is unknown", target);
 }
 
+/* The opcodes that have no row below. */
 static HloValue *
-decline_random(const Operation *op, GError **error)
+other_kernel(const Operation *op, GError **error)
 {
-	return kernel_decline(op->instr, error, "each backend has its own random numbers");
-}
-
-static HloValue *
-decline_infeed(const Operation *op, GError **error)
-{
-	return kernel_decline(op->instr, error, "its data comes from the host");
+	switch (op->instr->op) {
+	case HLO_AFTER_ALL: return hlo_value_new(hlo_shape_scalar(HLO_TOKEN_TYPE));
+	case HLO_TUPLE: return value_packed(op->shape, op->operands);
+	case HLO_GET_TUPLE_ELEMENT:
+		return hlo_value_ref(op->operands[0]->elements[hlo_instr_int(op->instr, HLO_ATTR_INDEX, 0)]);
+	case HLO_RESHAPE:
+		return hlo_value_view(op->operands[0],
+		                      hlo_shape_with_type(op->shape, op->operands[0]->shape->type));
+	case HLO_TRANSPOSE:
+		return value_transposed(op->operands[0], hlo_instr_ints(op->instr, HLO_ATTR_DIMENSIONS));
+	case HLO_CONCATENATE:
+		return value_joined(op->operands, op->instr->n_operands, instr_dimension(op->instr));
+	case HLO_GET_DIMENSION_SIZE:
+		return value_of_int(op->shape, op->operands[0]->shape->dims[instr_dimension(op->instr)]);
+	case HLO_COPY_START: {
+		g_autoptr(HloValue) context = hlo_value_zeros(op->shape->elements[2]);
+		return value_packed(op->shape, (HloValue *[]){ op->operands[0], op->operands[0], context });
+	}
+	/* The first half has done the work, and holds the result after its operands. */
+	case HLO_ALL_GATHER_DONE:
+	case HLO_ASYNC_DONE:
+	case HLO_COLLECTIVE_PERMUTE_DONE:
+	case HLO_COPY_DONE: return hlo_value_ref(op->operands[0]->elements[1]);
+	case HLO_RNG:
+	case HLO_RNG_BIT_GENERATOR:
+	case HLO_RNG_GET_AND_UPDATE_STATE:
+		return kernel_decline(op->instr, error, "each backend has its own random numbers");
+	case HLO_INFEED: return kernel_decline(op->instr, error, "its data comes from the host");
+	default: return kernel_elementwise(op, error);
+	}
 }
 
 static Kernel *const kernels[HLO_OPCODE_COUNT] = {
 	[HLO_ADD_DEPENDENCY] = first_operand,
-	[HLO_AFTER_ALL] = make_token,
-	[HLO_ALL_GATHER_DONE] = finish_async,
 	[HLO_ALL_REDUCE_DONE] = first_operand,
-	[HLO_ASYNC_DONE] = finish_async,
 	[HLO_ASYNC_UPDATE] = first_operand,
 	[HLO_BATCH_NORM_GRAD] = kernel_batch_norm_grad,
 	[HLO_BATCH_NORM_INFERENCE] = kernel_batch_norm_inference,
@@ -146,13 +143,9 @@ static Kernel *const kernels[HLO_OPCODE_COUNT] = {
 	[HLO_BITCAST_CONVERT] = kernel_bitcast_convert,
 	[HLO_BROADCAST] = kernel_broadcast,
 	[HLO_CHOLESKY] = kernel_cholesky,
-	[HLO_COLLECTIVE_PERMUTE_DONE] = finish_async,
-	[HLO_CONCATENATE] = kernel_concatenate,
 	[HLO_CONVERT] = first_operand,
 	[HLO_CONVOLUTION] = kernel_convolution,
 	[HLO_COPY] = first_operand,
-	[HLO_COPY_DONE] = finish_async,
-	[HLO_COPY_START] = start_copy,
 	[HLO_CUSTOM_CALL] = custom_call,
 	[HLO_DOMAIN] = first_operand,
 	[HLO_DOT] = kernel_dot,
@@ -161,9 +154,6 @@ static Kernel *const kernels[HLO_OPCODE_COUNT] = {
 	[HLO_DYNAMIC_UPDATE_SLICE] = kernel_dynamic_update_slice,
 	[HLO_FFT] = kernel_fft,
 	[HLO_GATHER] = kernel_gather,
-	[HLO_GET_DIMENSION_SIZE] = kernel_get_dimension_size,
-	[HLO_GET_TUPLE_ELEMENT] = get_tuple_element,
-	[HLO_INFEED] = decline_infeed,
 	[HLO_IOTA] = kernel_iota,
 	[HLO_MAP] = kernel_map,
 	[HLO_OPT_BARRIER] = first_operand,
@@ -171,11 +161,7 @@ static Kernel *const kernels[HLO_OPCODE_COUNT] = {
 	[HLO_RAGGED_DOT] = kernel_ragged_dot,
 	[HLO_REDUCE] = kernel_reduce,
 	[HLO_REDUCE_WINDOW] = kernel_reduce_window,
-	[HLO_RESHAPE] = kernel_reshape,
 	[HLO_REVERSE] = kernel_reverse,
-	[HLO_RNG] = decline_random,
-	[HLO_RNG_BIT_GENERATOR] = decline_random,
-	[HLO_RNG_GET_AND_UPDATE_STATE] = decline_random,
 	[HLO_SCALED_DOT] = kernel_scaled_dot,
 	[HLO_SCAN] = kernel_scan,
 	[HLO_SCATTER] = kernel_scatter,
@@ -184,18 +170,16 @@ static Kernel *const kernels[HLO_OPCODE_COUNT] = {
 	[HLO_SLICE] = kernel_slice,
 	[HLO_SORT] = kernel_sort,
 	[HLO_TOPK] = kernel_topk,
-	[HLO_TRANSPOSE] = kernel_transpose,
 	[HLO_TRIANGULAR_SOLVE] = kernel_triangular_solve,
-	[HLO_TUPLE] = make_tuple,
 };
 
 HloValue *
 kernel_run(Operation *op, GError **error)
 {
 	const HloInstr *instr = op->instr;
-	Kernel *kernel = kernels[instr->op] ? kernels[instr->op] : kernel_elementwise;
+	Kernel *kernel = kernels[instr->op] ? kernels[instr->op] : other_kernel;
 	op->shape = instr->shape;
-	bool passes_on = kernel == first_operand || kernel == make_tuple;
+	bool passes_on = kernel == first_operand || instr->op == HLO_TUPLE;
 	if (!passes_on && !kernel_resolve_shape(op, error))
 		return NULL;
 	/* The other sizes of an empty array may be too large to loop over. */

@@ -52,6 +52,10 @@ value_result(HloValue *value, size_t i)
 
 /* A new reference to `results` as a value of `shape`. */
 HloValue *value_packed(const HloShape *shape, HloValue *const *results);
+HloValue *value_of_int(const HloShape *scalar, int64_t number);
+
+/* A copy of the instruction and its operands, whose shapes may be changed. */
+HloInstr *instr_scratch_copy(HloArena *arena, const HloInstr *instr);
 
 static inline size_t
 instr_dimension(const HloInstr *instr)
@@ -75,14 +79,36 @@ HloValue *machine_call(Machine *machine, const HloComputation *callee, HloValue 
                        GError **error);
 
 Kernel kernel_elementwise, kernel_iota, kernel_bitcast, kernel_bitcast_convert;
-Kernel kernel_broadcast, kernel_reshape, kernel_transpose, kernel_reverse, kernel_slice, kernel_concatenate,
-    kernel_pad;
+Kernel kernel_broadcast, kernel_reverse, kernel_slice, kernel_pad;
 Kernel kernel_dynamic_slice, kernel_dynamic_update_slice, kernel_gather, kernel_scatter;
-Kernel kernel_get_dimension_size, kernel_set_dimension_size, kernel_dynamic_reshape;
+Kernel kernel_set_dimension_size, kernel_dynamic_reshape;
 Kernel kernel_map, kernel_reduce, kernel_scan, kernel_sort, kernel_topk;
 Kernel kernel_reduce_window, kernel_select_and_scatter, kernel_convolution;
 Kernel kernel_dot, kernel_scaled_dot, kernel_ragged_dot;
 Kernel kernel_cholesky, kernel_triangular_solve, kernel_fft;
 Kernel kernel_batch_norm_inference, kernel_batch_norm_training, kernel_batch_norm_grad;
+
+/* scalar.c */
+
+typedef struct {
+	Lane *arguments, *results; /* one for each parameter, and for each leaf of the root */
+
+	Machine *machine;
+	const HloComputation *computation;
+	GArray *steps; /* NULL unless all that it does is elementwise: the machine then runs it */
+	size_t *result_lanes;
+	size_t n_results;
+	unsigned calls;
+} ScalarFunction;
+
+ScalarFunction *scalar_function_new(Machine *machine, const HloComputation *computation);
+void scalar_function_free(ScalarFunction *function);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScalarFunction, scalar_function_free)
+
+/* From `arguments` to `results`. Also fails on Ctrl-C. */
+bool scalar_function_call(ScalarFunction *function, GError **error);
+
+/* For a reducer: calls it, and makes the results its first arguments. */
+bool scalar_function_fold(ScalarFunction *function, GError **error);
 
 #endif

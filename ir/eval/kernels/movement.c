@@ -13,19 +13,6 @@ kernel_broadcast(const Operation *op, G_GNUC_UNUSED GError **error)
 }
 
 HloValue *
-kernel_reshape(const Operation *op, G_GNUC_UNUSED GError **error)
-{
-	HloValue *operand = op->operands[0];
-	return hlo_value_view(operand, hlo_shape_with_type(op->shape, operand->shape->type));
-}
-
-HloValue *
-kernel_transpose(const Operation *op, G_GNUC_UNUSED GError **error)
-{
-	return value_transposed(op->operands[0], hlo_instr_ints(op->instr, HLO_ATTR_DIMENSIONS));
-}
-
-HloValue *
 kernel_reverse(const Operation *op, G_GNUC_UNUSED GError **error)
 {
 	HloInts dimensions = hlo_instr_ints(op->instr, HLO_ATTR_DIMENSIONS);
@@ -49,12 +36,6 @@ kernel_slice(const Operation *op, G_GNUC_UNUSED GError **error)
 		from.strides[d] *= op->shape->dims[d] > 1 ? stride : 1;
 	}
 	return strided_gather(&from, hlo_shape_dims(op->shape));
-}
-
-HloValue *
-kernel_concatenate(const Operation *op, G_GNUC_UNUSED GError **error)
-{
-	return value_joined(op->operands, op->instr->n_operands, instr_dimension(op->instr));
 }
 
 /* How many of the operand's positions, `step` apart, a negative padding cuts off. */

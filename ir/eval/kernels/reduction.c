@@ -1,5 +1,6 @@
 /* Kernels that run a computation along whole dimensions. */
-#include "ir/eval/kernels/scalar.h"
+#include "ir/devices/collective.h"
+#include "ir/eval/kernels/kernel.h"
 
 HloValue *
 kernel_map(const Operation *op, GError **error)
@@ -14,15 +15,6 @@ kernel_map(const Operation *op, GError **error)
 		lanes_store(function->results, result, i, 1);
 	}
 	return g_steal_pointer(&result);
-}
-
-static bool
-is_float_sum(const HloComputation *reducer)
-{
-	const HloInstr *root = reducer->root;
-	return root->op == HLO_ADD && hlo_type_is_float(root->shape->type) &&
-	       root->operands[0] != root->operands[1] && root->operands[0]->op == HLO_PARAMETER &&
-	       root->operands[1]->op == HLO_PARAMETER;
 }
 
 /* The order of a reduction is open, so the sum is rounded only once, as in XLA's evaluator. */
@@ -60,14 +52,16 @@ kernel_reduce(const Operation *op, GError **error)
 	const HloShape *input = op->operands[0]->shape;
 	Dims kept = dims_other(input->rank, hlo_instr_ints(op->instr, HLO_ATTR_DIMENSIONS), (HloInts){ 0 });
 	Dims reduced = dims_other(input->rank, dims_ints(&kept), (HloInts){ 0 });
+	Dims order = dims_ending_with(input->rank, dims_ints(&reduced));
 	int64_t length = dims_product(input, dims_ints(&reduced));
 	g_autoptr(GPtrArray) rows = hlo_value_list_new();
 	for (size_t i = 0; i < count; i++)
-		g_ptr_array_add(rows, value_with_last(op->operands[i], dims_ints(&reduced)));
+		g_ptr_array_add(rows, value_transposed(op->operands[i], dims_ints(&order)));
 
 	g_autoptr(ScalarFunction) reducer = scalar_function_new(op->machine, op->instr->called[0]);
 	g_autoptr(HloValue) result = hlo_value_zeros(op->shape);
-	bool sums = is_float_sum(reducer->computation);
+	bool sums = hlo_collective_reduction(op->instr) == HLO_ADD &&
+	            hlo_type_is_float(reducer->computation->root->shape->type);
 	for (int64_t row = 0; row < shape_result(op->shape, 0)->count; row++) {
 		for (size_t i = 0; i < count; i++)
 			lanes_load(&reducer->arguments[i], op->operands[count + i], 0, 1);

@@ -1,4 +1,5 @@
-#include "ir/eval/kernels/scalar.h"
+/* A computation on scalars, such as a reducer or a comparator, made ready to be called for every element. */
+#include "ir/eval/kernels/kernel.h"
 
 enum { CALLS_BETWEEN_POLLS = 1 << 12 };
 
@@ -109,7 +110,7 @@ scalar_function_call(ScalarFunction *function, GError **error)
 		return call_on_machine(function, error);
 	for (guint i = 0; i < function->steps->len; i++) {
 		const ScalarStep *step = &g_array_index(function->steps, ScalarStep, i);
-		step->op.apply(&step->op, step->result, step->operands, 1);
+		lane_op_apply(&step->op, step->result, step->operands, 1);
 		lane_round(step->result, step->op.result_type);
 	}
 	for (size_t i = 0; i < function->n_results; i++)

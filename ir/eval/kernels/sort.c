@@ -1,5 +1,5 @@
 /* Sort and top-k. Both are stable. */
-#include "ir/eval/kernels/scalar.h"
+#include "ir/eval/kernels/kernel.h"
 
 /* Sorting one row of several arrays together. */
 typedef struct {

@@ -1,5 +1,5 @@
 /* Kernels that slide a window over their input. */
-#include "ir/eval/kernels/scalar.h"
+#include "ir/eval/kernels/kernel.h"
 
 /* Goes through the places of the window, and at each finds the input elements that it covers. */
 typedef struct {

@@ -1,5 +1,5 @@
 /* Collectives over sets of devices. The last member to arrive computes the answers of all. */
-#include "ir/eval/kernels/scalar.h"
+#include "ir/eval/kernels/kernel.h"
 #include "ir/eval/machine/machine.h"
 #include "ir/eval/machine/marks.h"
 

@@ -38,7 +38,7 @@ typedef struct {
 	HloValue *const *arguments; /* one for each parameter, the same on every device; any NULL: random */
 	HloArgumentMaker *make_argument; /* in place of the usual random ones */
 	const void *argument_data;
-	uint64_t jitter; /* unless 0, a seed for ir/eval/machine/jitter.h */
+	uint64_t jitter; /* unless 0, a seed for ir/eval/machine/jitter.c */
 	const HloInstr
 	    *target; /* run only as far as its first value on each device, and give that; NULL: the root */
 	bool everything;       /* also run what the result does not need */

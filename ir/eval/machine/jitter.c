@@ -1,4 +1,7 @@
-#include "ir/eval/machine/jitter.h"
+/* Measures what rounding can do to a value. A run with jitter moves every rounded number by a few units in
+ * its last place. How far each later element then strays is its tolerance, which so follows the types, the
+ * sums and the cancellations that this very element went through. */
+#include "ir/eval/machine/machine.h"
 
 #include <math.h>
 
@@ -25,40 +28,16 @@ callee_rounds(const HloInstr *instr)
 static bool
 sums(const HloInstr *instr)
 {
-	switch (instr->op) {
-	case HLO_ADD:
-	case HLO_SUBTRACT:
-	case HLO_DOT:
-	case HLO_RAGGED_DOT:
-	case HLO_SCALED_DOT:
-	case HLO_CONVOLUTION:
-	case HLO_FFT:
-	case HLO_CHOLESKY:
-	case HLO_TRIANGULAR_SOLVE:
-	case HLO_BATCH_NORM_GRAD:
-	case HLO_BATCH_NORM_INFERENCE:
-	case HLO_BATCH_NORM_TRAINING: return true;
-	case HLO_MULTIPLY:
-	case HLO_DIVIDE: return hlo_type_is_complex(instr->shape->type);
-	case HLO_REDUCE:
-	case HLO_REDUCE_WINDOW:
-	case HLO_SCAN:
-	case HLO_MAP:
-	case HLO_SCATTER:
-	case HLO_SELECT_AND_SCATTER:
-	case HLO_ALL_REDUCE:
-	case HLO_ALL_REDUCE_START:
-	case HLO_REDUCE_SCATTER: return callee_rounds(instr);
-	default: return false;
-	}
+	if (instr->op == HLO_MULTIPLY || instr->op == HLO_DIVIDE)
+		return hlo_type_is_complex(instr->shape->type);
+	return instr->op == HLO_ADD || instr->op == HLO_SUBTRACT || hlo_op_is(instr->op, HLO_OP_SUMS) ||
+	       (hlo_op_is(instr->op, HLO_OP_REDUCES) && callee_rounds(instr));
 }
 
 static int
 mantissa_bits(HloType type)
 {
-	return hlo_types[type].kind == HLO_CLASS_FLOAT || hlo_types[type].kind == HLO_CLASS_COMPLEX
-	           ? hlo_types[type].mantissa_bits
-	           : INT_MAX;
+	return is_inexact(type) ? hlo_types[type].mantissa_bits : INT_MAX;
 }
 
 static bool
@@ -78,19 +57,13 @@ rounds(const HloInstr *instr)
 	}
 }
 
-static bool
-has_floats(const HloValue *value)
-{
-	return hlo_type_is_float(hlo_component_type(value->shape->type));
-}
-
 /* Counting in floats is exact, and an index or a loop bound may depend on that. */
 static bool
 is_whole(const HloValue *array)
 {
 	HloType type = hlo_component_type(array->shape->type);
 	double limit = ldexp(1, hlo_types[type].mantissa_bits);
-	for (size_t i = 0; has_floats(array) && i < hlo_value_n_numbers(array); i++) {
+	for (size_t i = 0; is_inexact(array->shape->type) && i < hlo_value_n_numbers(array); i++) {
 		double number = hlo_element_double(type, array->data, i);
 		if (number != trunc(number) || fabs(number) > limit)
 			return false;
@@ -102,7 +75,7 @@ is_whole(const HloValue *array)
 static HloValue *
 jittered(HloValue *array, uint64_t seed)
 {
-	if (!has_floats(array) || mantissa_bits(array->shape->type) == 0)
+	if (!is_inexact(array->shape->type) || mantissa_bits(array->shape->type) == 0)
 		return array;
 	HloValue *result = hlo_value_clone(array);
 	HloType type = hlo_component_type(array->shape->type);

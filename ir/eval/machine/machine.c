@@ -1,7 +1,6 @@
 /* Running one device: frames, control flow, and the step from one instruction to the next. */
 #include "ir/eval/machine/machine.h"
 
-#include "ir/eval/machine/jitter.h"
 #include "ir/eval/values/random.h"
 
 /* Kernels that call kernels do so on the C stack. */
@@ -145,8 +144,7 @@ step_call(Machine *machine, Device *device, GError **error)
 		return async ? answer(frame, frame_in_flight(frame, frame->answer)) : STEP_DONE;
 	if (async && (instr->n_operands < callee->n_parameters ||
 	              instr->shape->elements[1]->n_leaves != callee->root->shape->n_leaves))
-		return answer(frame, kernel_decline(instr, error,
-		                                    "it leaves operands or its result to a later update"));
+		return step_decline(instr, error, "it leaves operands or its result to a later update");
 	device_enter(device, plan_computation(machine->plan, callee),
 	             list_of(frame_operands(frame), instr->n_operands));
 	if (!async && !keeps_operands(machine))
@@ -193,10 +191,8 @@ device_id(const Machine *machine, const Device *device, const HloInstr *instr, G
 	if (!machine->devices)
 		return kernel_decline(instr, error, "it depends on the device");
 	int64_t number = (int64_t)device->number, partitions = machine->counts.partitions.n;
-	HloValue *id = hlo_value_new(instr->shape);
-	hlo_element_set_int(instr->shape->type, id->data, 0,
+	return value_of_int(instr->shape,
 	                    instr->op == HLO_REPLICA_ID ? number / partitions : number % partitions);
-	return id;
 }
 
 static bool
@@ -211,8 +207,7 @@ step_communication(Machine *machine, Device *device, GError **error)
 {
 	const HloInstr *instr = frame_instr(device->top);
 	if (device->embedded)
-		return answer(device->top,
-		              kernel_decline(instr, error, "it needs other devices, where only one runs"));
+		return step_decline(instr, error, "it needs other devices, where only one runs");
 	if (is_transfer(instr))
 		return step_transfer(machine, device, error);
 	return hlo_collective_is_permute(instr) ? step_permute(machine, device, error)

@@ -5,6 +5,8 @@
 
 #include "ir/eval/kernels/kernel.h"
 #include "ir/eval/machine/plan.h"
+#include "ir/eval/values/value.h"
+#include "ir/graph/module.h"
 
 typedef struct Frame Frame;
 struct Frame {
@@ -20,7 +22,7 @@ struct Frame {
 	HloValue *answer;   /* from its callee, or from other devices */
 	int64_t iterations; /* of a loop */
 	bool testing;       /* the callee is a loop's condition */
-	bool from_whole;    /* for ir/eval/machine/jitter.h */
+	bool from_whole;    /* for ir/eval/machine/jitter.c */
 	bool posted;        /* a permute has sent its data */
 
 	HloValue *values[]; /* by step */
@@ -51,6 +53,7 @@ struct Machine {
 };
 
 typedef enum { STEP_DONE, STEP_PENDING, STEP_STOPPED, STEP_FAILED } StepOutcome;
+#define step_decline(...) (kernel_decline(__VA_ARGS__), STEP_FAILED)
 
 static inline const HloInstr *
 frame_instr(const Frame *frame)
@@ -85,5 +88,22 @@ HloValue *frame_in_flight(const Frame *frame, HloValue *result);
 GHashTable *transfers_new(void);
 /* An instruction whose data no device took, or NULL. */
 const HloInstr *transfers_undelivered(GHashTable *links, size_t *source, size_t *target);
+
+/* jitter.c */
+
+/* Replaces the terms of a sum, which may be added in any order. Says whether they were all whole numbers. */
+bool jitter_operands(const HloInstr *instr, HloValue **operands, uint64_t seed);
+
+/* Takes over `value`. `from_whole` is what jitter_operands said. */
+HloValue *jitter_result(const HloInstr *instr, HloValue *value, bool from_whole, uint64_t seed);
+
+/* subnormal.c */
+
+/* It does arithmetic, and does not just move elements or their bits. */
+bool subnormals_matter(const HloInstr *instr);
+
+/* Runs the kernel of such an instruction. Flushes if the options say so, and else tells the machine of the
+ * first subnormal number. */
+HloValue *kernel_minding_subnormals(Kernel *kernel, const Operation *op, GError **error);
 
 #endif

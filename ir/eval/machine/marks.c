@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "ir/eval/kernels/kernel.h"
 #include "ir/eval/machine/plan.h"
 #include "ir/eval/values/lane.h"
 #include "ir/graph/query.h"
@@ -43,45 +44,31 @@ run_again(const HloInstr *instr, const GPtrArray *operands, HloEvalBudget budget
 static bool
 only_moves_elements(const HloInstr *instr)
 {
-	switch (instr->op) {
-	case HLO_BITCAST: return instr->shape->type == instr->operands[0]->shape->type;
-	case HLO_BROADCAST:
-	case HLO_CONCATENATE:
-	case HLO_DYNAMIC_RESHAPE:
-	case HLO_DYNAMIC_SLICE:
-	case HLO_DYNAMIC_UPDATE_SLICE:
-	case HLO_GATHER:
-	case HLO_PAD:
-	case HLO_RESHAPE:
-	case HLO_REVERSE:
-	case HLO_SELECT:
-	case HLO_SET_DIMENSION_SIZE:
-	case HLO_SLICE:
-	case HLO_TRANSPOSE: return true;
-	default: return false;
-	}
+	HloOpcode op = instr->op;
+	if (op == HLO_BITCAST)
+		return instr->shape->type == instr->operands[0]->shape->type;
+	return hlo_op_is(op, HLO_OP_REARRANGES) || op == HLO_DYNAMIC_RESHAPE ||
+	       op == HLO_DYNAMIC_UPDATE_SLICE || op == HLO_GATHER || op == HLO_SELECT ||
+	       op == HLO_SET_DIMENSION_SIZE;
 }
 
 /* The instruction moves the marks just as it moved the elements. */
 static HloValue *
 marks_by_moving(const HloEvalEvent *event, HloEvalBudget budget)
 {
-	HloInstr instr = *event->instr;
-	g_autofree HloInstr *operands = g_new(HloInstr, instr.n_operands);
-	g_autofree HloInstr **pointers = g_new(HloInstr *, instr.n_operands);
+	g_auto(HloArena) arena = { 0 };
+	HloInstr *instr = instr_scratch_copy(&arena, event->instr);
 	g_autoptr(GPtrArray) values = hlo_value_list_new();
-	for (size_t i = 0; i < instr.n_operands; i++) {
-		operands[i] = *instr.operands[i];
-		pointers[i] = &operands[i];
-		bool is_data = is_inexact(operands[i].shape->type);
+	for (size_t i = 0; i < instr->n_operands; i++) {
+		bool is_data = is_inexact(instr->operands[i]->shape->type);
 		if (is_data)
-			operands[i].shape = hlo_shape_with_type(operands[i].shape, HLO_S32_TYPE);
+			instr->operands[i]->shape =
+			    hlo_shape_with_type(instr->operands[i]->shape, HLO_S32_TYPE);
 		g_ptr_array_add(values,
 		                is_data ? marks_of(event->operands[i]) : hlo_value_ref(event->operands[i]));
 	}
-	instr.operands = pointers;
-	instr.shape = hlo_shape_with_type(instr.shape, HLO_S32_TYPE);
-	return run_again(&instr, values, budget);
+	instr->shape = hlo_shape_with_type(instr->shape, HLO_S32_TYPE);
+	return run_again(instr, values, budget);
 }
 
 static HloValue *

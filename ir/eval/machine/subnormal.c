@@ -1,4 +1,6 @@
-#include "ir/eval/machine/subnormal.h"
+/* XLA's CPU backend runs with subnormal numbers flushed: its arithmetic reads and writes them as zero, while
+ * moving data keeps them. It computes bf16 in f32, which flushes those too; the subnormals of narrower types
+ * are normal there. */
 
 #include <float.h>
 #include <math.h>
@@ -32,20 +34,9 @@ subnormals_matter(const HloInstr *instr)
 	case HLO_REAL:
 	case HLO_REDUCE_PRECISION:
 	case HLO_SELECT: return false;
-	case HLO_BATCH_NORM_GRAD:
-	case HLO_BATCH_NORM_INFERENCE:
-	case HLO_BATCH_NORM_TRAINING:
-	case HLO_CHOLESKY:
-	case HLO_CONVOLUTION:
-	case HLO_DOT:
-	case HLO_FFT:
-	case HLO_MAP:
-	case HLO_RAGGED_DOT:
 	case HLO_REDUCE:
-	case HLO_REDUCE_WINDOW:
-	case HLO_SCALED_DOT:
-	case HLO_TRIANGULAR_SOLVE: return true;
-	default: return hlo_instr_is_elementwise(instr);
+	case HLO_REDUCE_WINDOW: return true;
+	default: return hlo_op_is(instr->op, HLO_OP_SUMS) || hlo_instr_is_elementwise(instr);
 	}
 }
 

@@ -108,10 +108,8 @@ step_permute(Machine *machine, Device *device, GError **error)
 {
 	Frame *frame = device->top;
 	const HloInstr *instr = frame_instr(frame);
-	if (hlo_instr_attr(instr, HLO_ATTR_SLICE_SIZE_LISTS)) {
-		kernel_decline(instr, error, "hlosh has no permute of slices in place");
-		return STEP_FAILED;
-	}
+	if (hlo_instr_attr(instr, HLO_ATTR_SLICE_SIZE_LISTS))
+		return step_decline(instr, error, "hlosh has no permute of slices in place");
 	const HloDeviceSets *sets = hlo_sets_cache_get(machine->sets, instr, error);
 	if (!sets)
 		return STEP_FAILED;
@@ -178,10 +176,8 @@ begin_transfer(Machine *machine, Device *device, GError **error)
 		frame->answer = hlo_value_zeros(instr->shape);
 		return STEP_DONE;
 	}
-	if (to_host && instr->op == HLO_RECV) {
-		kernel_decline(instr, error, "its data comes from the host");
-		return STEP_FAILED;
-	}
+	if (to_host && instr->op == HLO_RECV)
+		return step_decline(instr, error, "its data comes from the host");
 	if (to_host)
 		g_ptr_array_add(device->outputs, hlo_value_ref(frame_operands(frame)[0]));
 	else if (!find_peer(machine, device, &peer, error))
@@ -209,10 +205,8 @@ step_transfer(Machine *machine, Device *device, GError **error)
 
 	const HloValue *begun = frame_operands(frame)[0];
 	if (begun->shape->n_elements != 3 || !hlo_shape_is_scalar(begun->shape->elements[1]) ||
-	    (uint64_t)value_index(begun->elements[1], 0) > machine->n_devices) {
-		kernel_decline(instr, error, "its operand is no transfer that has begun");
-		return STEP_FAILED;
-	}
+	    (uint64_t)value_index(begun->elements[1], 0) > machine->n_devices)
+		return step_decline(instr, error, "its operand is no transfer that has begun");
 	int64_t peer = value_index(begun->elements[1], 0) - 1;
 	if (instr->op == HLO_RECV_DONE) {
 		g_autoptr(HloValue) data = NULL;

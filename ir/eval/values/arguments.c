@@ -1,7 +1,6 @@
 #include "ir/eval/values/arguments.h"
 
 #include "ir/eval/values/npy.h"
-#include "ir/eval/values/npz.h"
 #include "ir/graph/metadata.h"
 #include "ir/text/read.h"
 #include "ir/text/scanner.h"

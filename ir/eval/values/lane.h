@@ -1,14 +1,21 @@
-/* Arithmetic is written once for each class of types: elements are widened to lanes, worked on, and rounded
- * when stored. A double has over twice the bits of any narrower float, so + - * / and sqrt round as if once.
- */
+/* Lanes let arithmetic be written once for each class of types, and not for each of the 32 types. A lane
+ * is one element widened to a double, a 64-bit integer or a complex double. A kernel loads a run of
+ * elements into lanes, works on those, and stores them, which rounds or wraps each to the result's type. A
+ * double has over twice the bits of any narrower float, so + - * / and sqrt give the same bits as if they
+ * had rounded once. */
 #ifndef HLOSH_IR_EVAL_VALUES_LANE_H
 #define HLOSH_IR_EVAL_VALUES_LANE_H
-
-#include "ir/eval/values/complex_number.h"
 
 #include "ir/eval/values/value.h"
 #include "ir/graph/module.h"
 #include "ir/types/element.h"
+
+#include <complex.h>
+
+/* glibc defines it for GCC alone. */
+#ifndef CMPLX
+#define CMPLX(real, imaginary) __builtin_complex((double)(real), (double)(imaginary))
+#endif
 
 typedef union {
 	double real;
@@ -47,17 +54,23 @@ void lanes_dot(Lane *sum, const Lane *a, const Lane *b, int64_t count, HloType t
 HloValue *value_converted(HloValue *array, HloType type);
 
 /* An elementwise instruction, ready to apply. */
-typedef struct LaneOp LaneOp;
-struct LaneOp {
-	void (*apply)(const LaneOp *op, Lane *out, const Lane *const *operands, int64_t count);
+typedef struct {
 	const HloInstr *instr;
 	HloType operand_type, result_type;
-};
+	HloDirection direction; /* of a compare */
+	bool total_order;       /* likewise */
+} LaneOp;
 
 /* False if it is no such instruction, or not defined on its types. */
 bool lane_op_prepare(const HloInstr *instr, LaneOp *op);
+void lane_op_apply(const LaneOp *op, Lane *out, const Lane *const *operands, int64_t count);
 
 /* Orders floats from -NaN to NaN, with -0 before 0. */
 int64_t lane_total_order(double real);
+
+/* arithmetic.c. The caller wraps an integer result to its type. */
+double arithmetic_real(HloOpcode op, double x, double y, bool *defined);
+double complex arithmetic_complex(HloOpcode op, double complex z, double complex w, bool *defined);
+uint64_t arithmetic_integer(HloOpcode op, uint64_t a, uint64_t b, const HloTypeInfo *type, bool *defined);
 
 #endif

@@ -1,4 +1,5 @@
-#include "ir/eval/values/npz.h"
+/* NumPy's .npz files: zip archives of .npy files, compressed or not. */
+#include "ir/eval/values/npy.h"
 
 #include <archive.h>
 #include <archive_entry.h>

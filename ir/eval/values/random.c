@@ -43,19 +43,6 @@ random_lane(const HloShape *shape, uint64_t bits)
 	}
 }
 
-static void
-fill(HloValue *array, uint64_t stream)
-{
-	Lane lanes[LANES_AT_ONCE];
-	for (int64_t first = 0; first < array->shape->count; first += LANES_AT_ONCE) {
-		int64_t count = MIN(LANES_AT_ONCE, array->shape->count - first);
-		for (int64_t i = 0; i < count; i++)
-			lanes[i] =
-			    random_lane(array->shape, hlo_random_branch(stream, (uint64_t)(first + i)));
-		lanes_store(lanes, array, first, count);
-	}
-}
-
 /* The first partition in the sharding's list that holds what this one does. */
 static int64_t
 first_holder(const HloSharding *sharding, int64_t partition)
@@ -101,7 +88,13 @@ HloValue *
 hlo_random_argument(const HloInstr *parameter, const HloDevices *devices, size_t device, uint64_t seed)
 {
 	HloValue *value = hlo_value_zeros(parameter->shape);
-	for (size_t leaf = 0; leaf < parameter->shape->n_leaves; leaf++)
-		fill(hlo_value_leaf(value, leaf), hlo_random_stream(parameter, leaf, devices, device, seed));
+	for (size_t leaf = 0; leaf < parameter->shape->n_leaves; leaf++) {
+		HloValue *array = hlo_value_leaf(value, leaf);
+		uint64_t stream = hlo_random_stream(parameter, leaf, devices, device, seed);
+		for (int64_t i = 0; i < array->shape->count; i++) {
+			Lane lane = random_lane(array->shape, hlo_random_branch(stream, (uint64_t)i));
+			lanes_store(&lane, array, i, 1);
+		}
+	}
 	return value;
 }

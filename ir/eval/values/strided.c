@@ -87,6 +87,14 @@ dims_extend(Dims *dims, HloInts more)
 }
 
 Dims
+dims_of_shape(const HloShape *array)
+{
+	Dims sizes = { .n = 0 };
+	dims_extend(&sizes, hlo_shape_dims(array));
+	return sizes;
+}
+
+Dims
 dims_other(size_t rank, HloInts some, HloInts more)
 {
 	Dims other = { .n = 0 };
@@ -139,13 +147,6 @@ value_transposed(HloValue *array, HloInts order)
 }
 
 HloValue *
-value_with_last(HloValue *array, HloInts last)
-{
-	Dims order = dims_ending_with(array->shape->rank, last);
-	return value_transposed(array, dims_ints(&order));
-}
-
-HloValue *
 value_untransposed(HloValue *array, HloInts order)
 {
 	Dims inverse = { .n = order.n };
@@ -159,8 +160,7 @@ value_part(const HloValue *array, size_t dimension, int64_t start, int64_t size)
 {
 	Strided from = strided_of(array);
 	from.offset = start * from.strides[dimension];
-	Dims sizes = { .n = 0 };
-	dims_extend(&sizes, hlo_shape_dims(array->shape));
+	Dims sizes = dims_of_shape(array->shape);
 	sizes.at[dimension] = size;
 	return strided_gather(&from, dims_ints(&sizes));
 }
@@ -178,8 +178,7 @@ value_place(HloValue *array, HloValue *part, const int64_t *starts)
 HloValue *
 value_joined(HloValue *const *parts, size_t count, size_t dimension)
 {
-	Dims sizes = { .n = 0 };
-	dims_extend(&sizes, hlo_shape_dims(parts[0]->shape));
+	Dims sizes = dims_of_shape(parts[0]->shape);
 	HloType type = parts[0]->shape->type;
 	for (size_t i = 1; i < count; i++) {
 		sizes.at[dimension] += parts[i]->shape->dims[dimension];

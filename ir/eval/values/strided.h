@@ -42,6 +42,7 @@ dims_ints(const Dims *dims)
 }
 
 void dims_extend(Dims *dims, HloInts more);
+Dims dims_of_shape(const HloShape *array);
 /* Those below `rank` that are in neither list. */
 Dims dims_other(size_t rank, HloInts some, HloInts more);
 /* All below `rank`, ending with `last`. */
@@ -54,8 +55,6 @@ bool index_next(int64_t *index, HloInts sizes);
 
 /* These give a new reference. Dimension k of the result is dimension order[k] of the array. */
 HloValue *value_transposed(HloValue *array, HloInts order);
-/* With the dimensions `last` after all others. */
-HloValue *value_with_last(HloValue *array, HloInts last);
 /* The inverse of value_transposed. */
 HloValue *value_untransposed(HloValue *array, HloInts order);
 /* `size` positions from `start` on, in one dimension. */

@@ -1,7 +1,5 @@
 #include "ir/eval/values/value.h"
 
-#include "ir/base/huge_pages.h"
-
 static size_t
 payload_bytes(const HloShape *shape)
 {
@@ -21,7 +19,6 @@ HloValue *
 hlo_value_new(const HloShape *shape)
 {
 	HloValue *value = g_malloc(sizeof *value + payload_bytes(shape));
-	hlo_prefer_huge_pages(value, payload_bytes(shape));
 	*value = (HloValue){ .shape = fixed_shape(shape), .references = 1 };
 	if (hlo_shape_is_tuple(shape))
 		value->elements = memset(value + 1, 0, payload_bytes(shape));

@@ -7,11 +7,11 @@ bool
 check_schedule(Verifier *verifier, const HloInstr *instr, GError **error)
 {
 	/* Once edited, the module is written in list order. */
-	if (!instr->kept->span.end || hlo_journal_mark(verifier->module) > 0)
+	if (!instr->span.end || hlo_journal_mark(verifier->module) > 0)
 		return true;
 	for (size_t i = 0; i < hlo_instr_n_inputs(instr); i++) {
 		const HloInstr *input = hlo_instr_input(instr, i);
-		if (input->kept->span.start >= instr->kept->span.end)
+		if (input->span.start >= instr->span.end)
 			return hlo_fail(error,
 			                "schedule: expected it after %%%s, which it needs, found it before",
 			                input->name);

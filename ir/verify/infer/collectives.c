@@ -34,7 +34,7 @@ read_shard_count(const HloInstr *instr, const HloShape *written, size_t dimensio
 }
 
 static const HloShape *
-resharded_operand(const HloInstr *instr, size_t operand, int64_t count, const HloShape *hint, GError **error)
+resharded_operand(const HloInstr *instr, size_t operand, int64_t count, GError **error)
 {
 	const HloShape *input = operand_shape(instr, operand);
 	size_t dimension;
@@ -42,13 +42,13 @@ resharded_operand(const HloInstr *instr, size_t operand, int64_t count, const Hl
 		return NULL;
 	int64_t size = input->dims[dimension];
 	if (instr->op != HLO_REDUCE_SCATTER)
-		return result_resized(input, dimension, (WideSize)size * count, hint, error);
+		return result_resized(input, dimension, (WideSize)size * count, error);
 	if (size > 0 && size % count != 0) {
 		reject_operand(instr, operand, error, "a multiple of %" PRId64 " in dimension %zu", count,
 		               dimension);
 		return NULL;
 	}
-	return result_resized(input, dimension, size / count, hint, error);
+	return result_resized(input, dimension, size / count, error);
 }
 
 /* Every operand gathered, or scattered, in the same ratio as the first. */
@@ -62,10 +62,10 @@ resharded(const HloInstr *instr, const HloShape *written, GError **error)
 	    !read_shard_count(instr, written, dimension, &count, error))
 		return NULL;
 	if (instr->n_operands == 1)
-		return resharded_operand(instr, 0, count, written, error);
+		return resharded_operand(instr, 0, count, error);
 	g_autofree const HloShape **results = g_new(const HloShape *, instr->n_operands);
 	for (size_t i = 0; i < instr->n_operands; i++)
-		if (!(results[i] = resharded_operand(instr, i, count, NULL, error)))
+		if (!(results[i] = resharded_operand(instr, i, count, error)))
 			return NULL;
 	return result_tuple(results, instr->n_operands, error);
 }

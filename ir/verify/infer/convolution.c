@@ -87,5 +87,5 @@ infer_convolution(const HloInstr *instr, GError **error)
 	for (size_t d = 0; d < labels->output.rank; d++)
 		add_output_size(&sizes, instr, labels, window, (int64_t)d);
 	HloType natural = result_wider_type(operand_shape(instr, 0)->type, operand_shape(instr, 1)->type);
-	return result_array(result_chosen_type(instr, natural), &sizes, instr->shape, error);
+	return result_array(result_chosen_type(instr, natural), &sizes, error);
 }

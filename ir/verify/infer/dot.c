@@ -46,7 +46,7 @@ contracted(const HloInstr *instr, Sizes *sizes, Consumed consumed, GError **erro
 	sizes_copy_except(sizes, lhs, consumed.lhs);
 	sizes_copy_except(sizes, rhs, consumed.rhs);
 	HloType type = result_chosen_type(instr, result_wider_type(lhs->type, rhs->type));
-	return result_array(type, sizes, instr->shape, error);
+	return result_array(type, sizes, error);
 }
 
 static const HloShape *

@@ -1,55 +1,17 @@
 /* Operations on one element at a time. An inferred result takes the layout of an operand. */
 #include "ir/verify/infer/rules.h"
 
-static TypeSet
-accepted_types(HloOpcode op)
-{
-	switch (op) {
-	case HLO_ADD:
-	case HLO_MULTIPLY:
-	case HLO_MAXIMUM:
-	case HLO_MINIMUM:
-	case HLO_COMPARE: return TYPES_ANY;
-	case HLO_NEGATE:
-	case HLO_SUBTRACT:
-	case HLO_DIVIDE:
-	case HLO_REMAINDER:
-	case HLO_POWER:
-	case HLO_ATAN2:
-	case HLO_SHIFT_LEFT:
-	case HLO_SHIFT_RIGHT_ARITHMETIC:
-	case HLO_SHIFT_RIGHT_LOGICAL: return TYPES_NUMERIC;
-	case HLO_ABS:
-	case HLO_SIGN: return TYPES_WITH_SIGN;
-	case HLO_NOT:
-	case HLO_AND:
-	case HLO_OR:
-	case HLO_XOR: return TYPES_BITS;
-	case HLO_COUNT_LEADING_ZEROS:
-	case HLO_POPCNT:
-	case HLO_MULHI: return TYPES_INTEGER;
-	case HLO_CEIL:
-	case HLO_FLOOR:
-	case HLO_ROUND_NEAREST_AFZ:
-	case HLO_ROUND_NEAREST_EVEN:
-	case HLO_IS_FINITE:
-	case HLO_ERF:
-	case HLO_COMPLEX: return TYPES_FLOAT;
-	default: return TYPES_INEXACT;
-	}
-}
-
 const HloShape *
 infer_unary(const HloInstr *instr, GError **error)
 {
-	if (!expect_array(instr, 0, accepted_types(instr->op), error))
+	if (!expect_array(instr, 0, hlo_ops[instr->op].operand_types, error))
 		return NULL;
 	const HloShape *input = operand_shape(instr, 0);
 	if (instr->op == HLO_IS_FINITE)
-		return result_retyped(input, HLO_PRED_TYPE, instr->shape);
+		return hlo_shape_with_type(input, HLO_PRED_TYPE);
 	bool takes_a_part = instr->op == HLO_ABS || instr->op == HLO_REAL || instr->op == HLO_IMAG;
 	if (takes_a_part && hlo_type_is_complex(input->type))
-		return result_retyped(input, result_real_type(input->type), instr->shape);
+		return hlo_shape_with_type(input, result_real_type(input->type));
 	return input;
 }
 
@@ -77,14 +39,14 @@ stretched(const HloShape *a, const HloShape *b)
 			return NULL;
 		sizes_copy(&sizes, a->dims[d] == 1 ? b : a, d);
 	}
-	return result_array(a->type, &sizes, NULL, NULL);
+	return result_array(a->type, &sizes, NULL);
 }
 
 const HloShape *
 infer_binary(const HloInstr *instr, GError **error)
 {
 	const HloShape *lhs = operand_shape(instr, 0), *rhs = operand_shape(instr, 1);
-	if (!expect_array(instr, 0, accepted_types(instr->op), error))
+	if (!expect_array(instr, 0, hlo_ops[instr->op].operand_types, error))
 		return NULL;
 	if (hlo_shape_compatible(lhs, rhs))
 		return lhs;
@@ -98,14 +60,14 @@ infer_binary(const HloInstr *instr, GError **error)
 	}
 	if (!expect_operand(instr, 1, lhs, HLO_MATCH_ANY_TYPES, error))
 		return NULL;
-	return result_retyped(as_dynamic_as(lhs, rhs), type, instr->shape);
+	return hlo_shape_with_type(as_dynamic_as(lhs, rhs), type);
 }
 
 const HloShape *
 infer_compare(const HloInstr *instr, GError **error)
 {
 	const HloShape *compared = infer_binary(instr, error);
-	return compared ? result_retyped(compared, HLO_PRED_TYPE, instr->shape) : NULL;
+	return compared ? hlo_shape_with_type(compared, HLO_PRED_TYPE) : NULL;
 }
 
 const HloShape *
@@ -118,7 +80,7 @@ infer_complex(const HloInstr *instr, GError **error)
 		reject_operand(instr, 0, error, "an array of f32 or f64");
 		return NULL;
 	}
-	return result_retyped(part, result_complex_type(part->type), instr->shape);
+	return hlo_shape_with_type(part, result_complex_type(part->type));
 }
 
 static bool
@@ -144,7 +106,7 @@ infer_select(const HloInstr *instr, GError **error)
 	extras.element_bits = on_true->layout->extras.element_bits;
 	if (extras.element_bits != sizes->layout->extras.element_bits)
 		sizes = hlo_shape_with_layout(sizes, hlo_layout(hlo_layout_order(sizes->layout), &extras));
-	return result_retyped(sizes, result_wider_type(on_true->type, on_false->type), instr->shape);
+	return hlo_shape_with_type(sizes, result_wider_type(on_true->type, on_false->type));
 }
 
 const HloShape *
@@ -165,7 +127,7 @@ infer_convert(const HloInstr *instr, GError **error)
 {
 	if (!expect_array(instr, 0, TYPES_ANY, error) || !expect_array_result(instr, TYPES_ANY, error))
 		return NULL;
-	return result_retyped(operand_shape(instr, 0), instr->shape->type, instr->shape);
+	return hlo_shape_with_type(operand_shape(instr, 0), instr->shape->type);
 }
 
 /* A narrower type adds a last dimension that holds the pieces of each element; a wider one takes it away. */
@@ -195,7 +157,7 @@ infer_bitcast_convert(const HloInstr *instr, GError **error)
 		               hlo_types[type].name);
 		return NULL;
 	}
-	return result_array(type, &sizes, instr->shape, error);
+	return result_array(type, &sizes, error);
 }
 
 const HloShape *

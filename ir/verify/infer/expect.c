@@ -3,7 +3,7 @@
 enum { MOST_VALUE_BYTES_SHOWN = 80 };
 
 static const char *
-describe_types(TypeSet types)
+describe_types(HloTypeSet types)
 {
 	switch (types) {
 	case TYPES_PRED: return "an array of pred";
@@ -20,7 +20,7 @@ describe_types(TypeSet types)
 }
 
 static bool
-is_array_of(const HloShape *shape, TypeSet types)
+is_array_of(const HloShape *shape, HloTypeSet types)
 {
 	return (types >> hlo_types[shape->type].kind & 1) != 0;
 }
@@ -77,14 +77,14 @@ expect_some_operand(const HloInstr *instr, GError **error)
 }
 
 bool
-expect_array(const HloInstr *instr, size_t operand, TypeSet types, GError **error)
+expect_array(const HloInstr *instr, size_t operand, HloTypeSet types, GError **error)
 {
 	return is_array_of(operand_shape(instr, operand), types) ||
 	       reject_operand(instr, operand, error, "%s", describe_types(types));
 }
 
 bool
-expect_arrays(const HloInstr *instr, TypeSet types, GError **error)
+expect_arrays(const HloInstr *instr, HloTypeSet types, GError **error)
 {
 	for (size_t i = 0; i < instr->n_operands; i++)
 		if (!expect_array(instr, i, types, error))
@@ -93,7 +93,7 @@ expect_arrays(const HloInstr *instr, TypeSet types, GError **error)
 }
 
 bool
-expect_array_result(const HloInstr *instr, TypeSet types, GError **error)
+expect_array_result(const HloInstr *instr, HloTypeSet types, GError **error)
 {
 	return is_array_of(instr->shape, types) || reject_result(instr, error, "%s", describe_types(types));
 }

@@ -6,21 +6,6 @@
 #include "ir/graph/query.h"
 #include "ir/types/shape_match.h"
 
-/* Sets of element types, by class. */
-typedef enum {
-	TYPES_PRED = 1 << HLO_CLASS_PRED,
-	TYPES_SIGNED = 1 << HLO_CLASS_SIGNED,
-	TYPES_UNSIGNED = 1 << HLO_CLASS_UNSIGNED,
-	TYPES_FLOAT = 1 << HLO_CLASS_FLOAT,
-	TYPES_COMPLEX = 1 << HLO_CLASS_COMPLEX,
-	TYPES_INTEGER = TYPES_SIGNED | TYPES_UNSIGNED,
-	TYPES_BITS = TYPES_PRED | TYPES_INTEGER,
-	TYPES_INEXACT = TYPES_FLOAT | TYPES_COMPLEX,
-	TYPES_WITH_SIGN = TYPES_SIGNED | TYPES_INEXACT,
-	TYPES_NUMERIC = TYPES_INTEGER | TYPES_INEXACT,
-	TYPES_ANY = TYPES_PRED | TYPES_NUMERIC,
-} TypeSet;
-
 /* Bit d stands for dimension d. */
 typedef uint64_t DimSet;
 
@@ -60,9 +45,9 @@ bool expect_operand_count(const HloInstr *instr, size_t count, GError **error);
 bool expect_some_operand(const HloInstr *instr, GError **error);
 
 /* An operand, each operand, or the written result is an array of one of the types. */
-bool expect_array(const HloInstr *instr, size_t operand, TypeSet types, GError **error);
-bool expect_arrays(const HloInstr *instr, TypeSet types, GError **error);
-bool expect_array_result(const HloInstr *instr, TypeSet types, GError **error);
+bool expect_array(const HloInstr *instr, size_t operand, HloTypeSet types, GError **error);
+bool expect_arrays(const HloInstr *instr, HloTypeSet types, GError **error);
+bool expect_array_result(const HloInstr *instr, HloTypeSet types, GError **error);
 bool expect_tuple_result(const HloInstr *instr, size_t least_elements, GError **error);
 
 bool expect_operand(const HloInstr *instr, size_t operand, const HloShape *expected, HloMatch match,

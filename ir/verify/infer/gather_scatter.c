@@ -1,30 +1,5 @@
-/* Gather and scatter describe the same thing under different names: an array, indices into it, and a stack of
- * windows, which gather reads and scatter writes. */
+/* Gather and scatter, which share their rules: see HloIndexingKeys. */
 #include "ir/verify/infer/rules.h"
-
-typedef struct {
-	HloAttrKey window;         /* the stack's dimensions that run inside a window */
-	HloAttrKey collapsed;      /* the array's dimensions that a window lacks */
-	HloAttrKey index_map;      /* the array's dimension for each entry of an index */
-	HloAttrKey array_batching; /* the array's dimensions that pair off with ... */
-	HloAttrKey index_batching; /* ... these of the indices */
-} IndexingKeys;
-
-static const IndexingKeys gather_keys = {
-	.window = HLO_ATTR_OFFSET_DIMS,
-	.collapsed = HLO_ATTR_COLLAPSED_SLICE_DIMS,
-	.index_map = HLO_ATTR_START_INDEX_MAP,
-	.array_batching = HLO_ATTR_OPERAND_BATCHING_DIMS,
-	.index_batching = HLO_ATTR_START_INDICES_BATCHING_DIMS,
-};
-
-static const IndexingKeys scatter_keys = {
-	.window = HLO_ATTR_UPDATE_WINDOW_DIMS,
-	.collapsed = HLO_ATTR_INSERTED_WINDOW_DIMS,
-	.index_map = HLO_ATTR_SCATTER_DIMS_TO_OPERAND_DIMS,
-	.array_batching = HLO_ATTR_INPUT_BATCHING_DIMS,
-	.index_batching = HLO_ATTR_SCATTER_INDICES_BATCHING_DIMS,
-};
 
 typedef struct {
 	const HloShape *array, *indices;
@@ -49,7 +24,7 @@ expect_rising(const HloInstr *instr, HloAttrKey key, GError **error)
 }
 
 static bool
-read_index_vector(Indexing *indexing, const HloInstr *instr, const IndexingKeys *keys, GError **error)
+read_index_vector(Indexing *indexing, const HloInstr *instr, const HloIndexingKeys *keys, GError **error)
 {
 	const HloShape *indices = indexing->indices;
 	if (!expect_dimension(instr, HLO_ATTR_INDEX_VECTOR_DIM, indices->rank + 1, &indexing->vector_dim,
@@ -60,7 +35,7 @@ read_index_vector(Indexing *indexing, const HloInstr *instr, const IndexingKeys 
 }
 
 static bool
-read_batching(Indexing *indexing, const HloInstr *instr, const IndexingKeys *keys, GError **error)
+read_batching(Indexing *indexing, const HloInstr *instr, const HloIndexingKeys *keys, GError **error)
 {
 	HloInts of_array = hlo_instr_ints(instr, keys->array_batching);
 	DimSet used =
@@ -76,7 +51,7 @@ read_batching(Indexing *indexing, const HloInstr *instr, const IndexingKeys *key
 }
 
 static bool
-read_window(Indexing *indexing, const HloInstr *instr, const IndexingKeys *keys, GError **error)
+read_window(Indexing *indexing, const HloInstr *instr, const HloIndexingKeys *keys, GError **error)
 {
 	if (!expect_dimensions(instr, keys->collapsed, indexing->array->rank, &indexing->dropped, error) ||
 	    !expect_rising(instr, keys->collapsed, error))
@@ -109,9 +84,10 @@ find_sources(Indexing *indexing)
 }
 
 static bool
-read_indexing(Indexing *indexing, const HloInstr *instr, size_t indices, const IndexingKeys *keys,
-              GError **error)
+read_indexing(Indexing *indexing, const HloInstr *instr, GError **error)
 {
+	const HloIndexingKeys *keys = hlo_indexing_keys(instr);
+	size_t indices = instr->n_operands / 2;
 	*indexing = (Indexing){ .array = operand_shape(instr, 0), .indices = operand_shape(instr, indices) };
 	if (!expect_arrays(instr, TYPES_ANY, error) || !expect_array(instr, indices, TYPES_INTEGER, error) ||
 	    !read_index_vector(indexing, instr, keys, error) ||
@@ -125,7 +101,7 @@ const HloShape *
 infer_gather(const HloInstr *instr, GError **error)
 {
 	Indexing indexing;
-	if (!read_indexing(&indexing, instr, 1, &gather_keys, error) ||
+	if (!read_indexing(&indexing, instr, error) ||
 	    !expect_sizes_within(instr, HLO_ATTR_SLICE_SIZES, indexing.array, error))
 		return NULL;
 	HloInts slice = hlo_instr_ints(instr, HLO_ATTR_SLICE_SIZES);
@@ -146,7 +122,7 @@ infer_gather(const HloInstr *instr, GError **error)
 		else
 			sizes_add(&sizes, slice.at[source]);
 	}
-	return result_array(indexing.array->type, &sizes, instr->shape, error);
+	return result_array(indexing.array->type, &sizes, error);
 }
 
 static bool
@@ -179,9 +155,8 @@ infer_scatter(const HloInstr *instr, GError **error)
 		return NULL;
 	}
 	Indexing indexing;
-	if (!read_indexing(&indexing, instr, count, &scatter_keys, error) ||
-	    !expect_updates(instr, updates, &indexing, error) || !expect_same_sizes(instr, 0, count, error) ||
-	    !expect_same_sizes(instr, updates, count, error) ||
+	if (!read_indexing(&indexing, instr, error) || !expect_updates(instr, updates, &indexing, error) ||
+	    !expect_same_sizes(instr, 0, count, error) || !expect_same_sizes(instr, updates, count, error) ||
 	    !expect_reducer(instr, instr->called[0], updates, 0, count, error))
 		return NULL;
 	return result_operands(instr, count, error);

@@ -50,7 +50,7 @@ infer_fft(const HloInstr *instr, GError **error)
 	HloInts lengths = hlo_instr_ints(instr, HLO_ATTR_FFT_LENGTH);
 	size_t last = input->rank - 1;
 	int64_t size = kind == HLO_FFT_RFFT ? half_spectrum(input->dims[last]) : lengths.at[lengths.n - 1];
-	const HloShape *resized = result_resized(input, last, size, NULL, error);
+	const HloShape *resized = result_resized(input, last, size, error);
 	if (!resized)
 		return NULL;
 	HloType type =
@@ -83,7 +83,7 @@ infer_triangular_solve(const HloInstr *instr, GError **error)
 	Sizes sizes = { 0 };
 	for (size_t d = 0; d < a->rank; d++)
 		sizes_copy(&sizes, d == free_dimension ? b : a, d);
-	const HloShape *expected = result_array(a->type, &sizes, b, error);
+	const HloShape *expected = result_array(a->type, &sizes, error);
 	return expected && expect_operand(instr, 1, expected, HLO_MATCH_EXACT_TYPES, error) ? b : NULL;
 }
 
@@ -98,7 +98,7 @@ infer_batch_norm(const HloInstr *instr, GError **error)
 		return NULL;
 	Sizes sizes = { 0 };
 	sizes_copy(&sizes, input, feature);
-	const HloShape *vector = result_array(input->type, &sizes, operand_shape(instr, 1), error);
+	const HloShape *vector = result_array(input->type, &sizes, error);
 	for (size_t i = 1; i < instr->n_operands; i++) {
 		bool is_gradient = instr->op == HLO_BATCH_NORM_GRAD && i == instr->n_operands - 1;
 		if (!expect_operand(instr, i, is_gradient ? input : vector, HLO_MATCH_MIXED_PRECISION, error))

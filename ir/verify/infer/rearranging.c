@@ -73,7 +73,7 @@ infer_transpose(const HloInstr *instr, GError **error)
 	Sizes sizes = { 0 };
 	for (size_t d = 0; d < permutation.n; d++)
 		sizes_copy(&sizes, input, (size_t)permutation.at[d]);
-	const HloShape *result = result_array(input->type, &sizes, instr->shape, error);
+	const HloShape *result = result_array(input->type, &sizes, error);
 	if (instr->shape)
 		return result;
 	return hlo_shape_with_layout(result, transposed_layout(input->layout, permutation));
@@ -127,7 +127,7 @@ infer_concatenate(const HloInstr *instr, GError **error)
 	Sizes sizes = { .dynamic = dynamic };
 	for (size_t d = 0; d < first->rank; d++)
 		sizes_derive(&sizes, d == joined ? total : least_known->dims[d], least_known, d);
-	return result_array(type, &sizes, instr->shape, error);
+	return result_array(type, &sizes, error);
 }
 
 static bool
@@ -159,7 +159,7 @@ infer_pad(const HloInstr *instr, GError **error)
 		if (!add_padded_size(&sizes, instr, d, error))
 			return NULL;
 	HloType type = result_wider_type(input->type, operand_shape(instr, 1)->type);
-	return result_array(type, &sizes, instr->shape, error);
+	return result_array(type, &sizes, error);
 }
 
 const HloShape *

@@ -90,8 +90,8 @@ reduced_arrays(const HloInstr *instr, const Sizes *sizes, GError **error)
 {
 	const HloShape *scalars = instr->called[0]->root->shape;
 	if (!hlo_shape_is_tuple(scalars))
-		return result_array(scalars->type, sizes, instr->shape, error);
-	const HloShape *first = result_array(scalars->elements[0]->type, sizes, NULL, error);
+		return result_array(scalars->type, sizes, error);
+	const HloShape *first = result_array(scalars->elements[0]->type, sizes, error);
 	if (!first)
 		return NULL;
 	g_autofree const HloShape **arrays = g_new(const HloShape *, scalars->n_elements);
@@ -133,7 +133,7 @@ infer_reduce_window(const HloInstr *instr, GError **error)
 		return NULL;
 	/* Unlike a reduce, it takes its type from the initial value. */
 	if (!hlo_shape_is_tuple(instr->called[0]->root->shape))
-		return result_array(operand_shape(instr, 1)->type, &sizes, instr->shape, error);
+		return result_array(operand_shape(instr, 1)->type, &sizes, error);
 	return reduced_arrays(instr, &sizes, error);
 }
 
@@ -147,7 +147,7 @@ infer_select_and_scatter(const HloInstr *instr, GError **error)
 	    !expect_reducer(instr, instr->called[HLO_SCATTER_FUNCTION], 1, 2, 1, error) ||
 	    !add_window_places(&sizes, instr, error))
 		return NULL;
-	const HloShape *source = result_array(input->type, &sizes, operand_shape(instr, 1), error);
+	const HloShape *source = result_array(input->type, &sizes, error);
 	return source && expect_operand(instr, 1, source, HLO_MATCH_MIXED_PRECISION, error) ? input : NULL;
 }
 
@@ -195,7 +195,7 @@ infer_topk(const HloInstr *instr, GError **error)
 		            hlo_shape_brief(input));
 		return NULL;
 	}
-	const HloShape *values = result_resized(input, last, k, NULL, error);
+	const HloShape *values = result_resized(input, last, k, error);
 	const HloShape *pair[] = { values, values ? hlo_shape_with_type(values, HLO_S32_TYPE) : NULL };
 	return result_tuple(pair, 2, error);
 }
@@ -219,7 +219,7 @@ expect_scan_parameters(const HloInstr *instr, size_t n_inputs, size_t *scanned, 
 				                      steps, *scanned);
 			Sizes sizes = { 0 };
 			sizes_copy_except(&sizes, taken, dim_bit((int64_t)*scanned));
-			taken = result_array(taken->type, &sizes, NULL, error);
+			taken = result_array(taken->type, &sizes, error);
 		}
 		if (!expect_parameter(callee, i, taken, HLO_MATCH_MIXED_PRECISION, error))
 			return false;
@@ -241,7 +241,7 @@ stacked_output(const HloInstr *instr, size_t n, size_t scanned, GError **error)
 	Sizes sizes = { 0 };
 	for (size_t d = 0; d <= slice->rank; d++)
 		sizes_copy(&sizes, d == scanned ? operand_shape(instr, 0) : slice, d > scanned ? d - 1 : d);
-	return result_array(slice->type, &sizes, NULL, error);
+	return result_array(slice->type, &sizes, error);
 }
 
 const HloShape *

@@ -39,15 +39,11 @@ sizes_copy_except(Sizes *sizes, const HloShape *array, DimSet left_out)
 }
 
 const HloShape *
-result_array(HloType type, const Sizes *sizes, const HloShape *hint, GError **error)
+result_array(HloType type, const Sizes *sizes, GError **error)
 {
 	HloInts dims = { sizes->at, sizes->rank };
-	const HloShape *array = NULL;
-	if (!sizes->too_large) {
-		bool hinted = hint && hint->type == type && hint->dynamic == sizes->dynamic &&
-		              hlo_ints_equal(hlo_shape_dims(hint), dims);
-		array = hinted ? hint->plain : hlo_shape_array_full(type, dims, sizes->dynamic, NULL);
-	}
+	const HloShape *array =
+	    sizes->too_large ? NULL : hlo_shape_array_full(type, dims, sizes->dynamic, NULL);
 	if (!array)
 		hlo_set_error(error, "result: expected at most %d dimensions and 2^58 elements, found more",
 		              HLO_MAX_RANK);
@@ -55,21 +51,12 @@ result_array(HloType type, const Sizes *sizes, const HloShape *hint, GError **er
 }
 
 const HloShape *
-result_resized(const HloShape *array, size_t dimension, WideSize size, const HloShape *hint, GError **error)
+result_resized(const HloShape *array, size_t dimension, WideSize size, GError **error)
 {
 	Sizes sizes = { 0 };
 	for (size_t d = 0; d < array->rank; d++)
 		sizes_derive(&sizes, d == dimension ? size : array->dims[d], array, d);
-	return result_array(array->type, &sizes, hint, error);
-}
-
-const HloShape *
-result_retyped(const HloShape *array, HloType type, const HloShape *hint)
-{
-	if (hint && hint->type == type && hint->dims == array->dims && hint->dynamic == array->dynamic &&
-	    hint->layout == array->layout)
-		return hint;
-	return hlo_shape_with_type(array, type);
+	return result_array(array->type, &sizes, error);
 }
 
 const HloShape *
@@ -92,22 +79,10 @@ result_one_or_tuple(const HloShape *const *elements, size_t count, GError **erro
 	return count == 1 ? elements[0] : result_tuple(elements, count, error);
 }
 
-static bool
-lists_operands(const HloShape *tuple, const HloInstr *instr, size_t count)
-{
-	if (!tuple || !hlo_shape_is_tuple(tuple) || tuple->n_elements != count)
-		return false;
-	for (size_t i = 0; i < count; i++)
-		if (tuple->elements[i] != operand_shape(instr, i))
-			return false;
-	return true;
-}
-
 const HloShape *
 result_operand_tuple(const HloInstr *instr, size_t count, GError **error)
 {
-	if (lists_operands(instr->shape, instr, count))
-		return instr->shape;
+
 	g_autofree const HloShape **elements = g_new(const HloShape *, count + 1);
 	for (size_t i = 0; i < count; i++)
 		elements[i] = operand_shape(instr, i);

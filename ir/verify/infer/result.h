@@ -1,5 +1,4 @@
-/* Putting a result shape together. Where it is the written one, as it nearly always is, nothing is interned.
- */
+/* Putting a result shape together. */
 #ifndef HLOSH_IR_VERIFY_INFER_RESULT_H
 #define HLOSH_IR_VERIFY_INFER_RESULT_H
 
@@ -23,13 +22,10 @@ void sizes_derive(Sizes *sizes, WideSize size, const HloShape *array, size_t dim
 void sizes_copy(Sizes *sizes, const HloShape *array, size_t dimension);
 void sizes_copy_except(Sizes *sizes, const HloShape *array, DimSet left_out);
 
-/* An array without a layout. `hint` may be NULL or any shape. Fails past the limits on rank and elements. */
-const HloShape *result_array(HloType type, const Sizes *sizes, const HloShape *hint, GError **error);
+/* An array without a layout.  Fails past the limits on rank and elements. */
+const HloShape *result_array(HloType type, const Sizes *sizes, GError **error);
 /* `array` with another size in one dimension. */
-const HloShape *result_resized(const HloShape *array, size_t dimension, WideSize size, const HloShape *hint,
-                               GError **error);
-/* `array`, in its layout, with another element type. */
-const HloShape *result_retyped(const HloShape *array, HloType type, const HloShape *hint);
+const HloShape *result_resized(const HloShape *array, size_t dimension, WideSize size, GError **error);
 
 /* These fail past the limits on tuples, and pass on the failure of an element that is NULL. */
 const HloShape *result_tuple(const HloShape *const *elements, size_t count, GError **error);

@@ -28,7 +28,7 @@ infer_slice(const HloInstr *instr, GError **error)
 	for (size_t d = 0; d < input->rank; d++)
 		if (!add_sliced_size(&sizes, instr, d, error))
 			return NULL;
-	return result_array(input->type, &sizes, instr->shape, error);
+	return result_array(input->type, &sizes, error);
 }
 
 /* The operands from `first` on: a scalar for each dimension, all of one type, or in old modules one vector.
@@ -61,7 +61,7 @@ infer_dynamic_slice(const HloInstr *instr, GError **error)
 	Sizes sizes = { 0 };
 	for (size_t d = 0; d < block.n; d++)
 		sizes_add(&sizes, block.at[d]);
-	return result_array(input->type, &sizes, instr->shape, error);
+	return result_array(input->type, &sizes, error);
 }
 
 const HloShape *
