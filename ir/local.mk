@@ -20,7 +20,6 @@ libhlosh_a_SOURCES += \
 	ir/cut/strip.c \
 	ir/cut/strip.h \
 	ir/cut/strip_config.c \
-	ir/cut/strip_config.h \
 	ir/devices/collective.c \
 	ir/devices/collective.h \
 	ir/devices/device_count.c \
@@ -96,7 +95,6 @@ libhlosh_a_SOURCES += \
 	ir/graph/graph.c \
 	ir/graph/graph.h \
 	ir/graph/journal.c \
-	ir/graph/journal.h \
 	ir/graph/label.c \
 	ir/graph/label.h \
 	ir/graph/layout_rules.c \
@@ -193,8 +191,6 @@ libhlosh_a_SOURCES += \
 	ir/verify/infer/result.h \
 	ir/verify/infer/rules.h \
 	ir/verify/infer/slicing.c \
-	ir/verify/infer/transfers.c \
 	ir/verify/infer/window.c \
-	ir/verify/infer/window.h \
 	ir/verify/verify.c \
 	ir/verify/verify.h

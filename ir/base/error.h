@@ -18,8 +18,9 @@ typedef enum {
 /* Sets a HLO_ERROR_FAILED. Messages start in lower case, have no full stop, and end with what to try. */
 void hlo_set_error(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-/* hlo_set_error as an expression that is false. */
+/* hlo_set_error as an expression that is false, or NULL. */
 #define hlo_fail(...) (hlo_set_error(__VA_ARGS__), false)
+#define hlo_fail_null(...) (hlo_set_error(__VA_ARGS__), NULL)
 
 /* Asks the running job to stop, or withdraws that. Safe in a signal handler. */
 void hlo_set_interrupted(bool interrupted);

@@ -2,6 +2,8 @@
 #ifndef HLOSH_IR_BASE_LIMITS_H
 #define HLOSH_IR_BASE_LIMITS_H
 
+#include <stdint.h>
+
 enum {
 	HLO_MAX_TEXT_BYTES = 1 << 30, /* after unpacking; lets offsets be 32 bits */
 	HLO_MAX_NESTING = 200,        /* of tuples, nested instructions and inline computations */
@@ -13,5 +15,19 @@ enum {
 
 /* Times an element's bytes this may overflow: use HloShape.bytes, which saturates. */
 #define HLO_MAX_ELEMENTS ((int64_t)1 << 62)
+
+static inline int64_t
+saturating_product(int64_t a, int64_t b)
+{
+	int64_t product;
+	return __builtin_mul_overflow(a, b, &product) ? INT64_MAX : product;
+}
+
+static inline int64_t
+saturating_sum(int64_t a, int64_t b)
+{
+	int64_t sum;
+	return __builtin_add_overflow(a, b, &sum) ? INT64_MAX : sum;
+}
 
 #endif

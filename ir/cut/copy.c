@@ -119,13 +119,7 @@ copy_attrs(Copy *copy, HloAttrs attrs, const HloAttr *(*filter)(const HloAttr *)
 void
 copy_set_attr(Copy *copy, HloAttrs *attrs, const HloAttr *attr)
 {
-	const HloAttr **list = hlo_arena_new(&copy->module->arena, const HloAttr *, attrs->n + 1);
-	size_t count = 0;
-	for (size_t i = 0; i < attrs->n; i++)
-		if (attrs->at[i]->key != attr->key)
-			list[count++] = attrs->at[i];
-	list[count++] = attr;
-	*attrs = (HloAttrs){ list, count };
+	*attrs = graph_attrs_with(copy->module, *attrs, attr->key, attr);
 }
 
 GBytes *

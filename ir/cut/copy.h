@@ -34,4 +34,13 @@ void copy_set_attr(Copy *copy, HloAttrs *attrs, const HloAttr *attr);
 /* Names what has no name, and prints the module. */
 GBytes *copy_text(Copy *copy);
 
+/* strip_config.c */
+
+typedef struct {
+	const HloAttr *kept; /* the instruction's own, one in the arena, or NULL */
+	bool loses_meaning;
+} StrippedConfig;
+
+StrippedConfig strip_config(const HloInstr *instr, HloArena *arena);
+
 #endif

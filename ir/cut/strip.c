@@ -1,7 +1,6 @@
 #include "ir/cut/strip.h"
 
 #include "ir/cut/copy.h"
-#include "ir/cut/strip_config.h"
 #include "ir/graph/query.h"
 #include "ir/text/read.h"
 

@@ -1,7 +1,7 @@
 /* A backend config holds settings, such as a cuBLAS call's dimensions, and may hold a kernel with its source
  * paths. Nobody can list all that is private, so only what is plainly a setting stays: numbers, truth values
  * and single words. */
-#include "ir/cut/strip_config.h"
+#include "ir/cut/copy.h"
 
 #include <jansson.h>
 

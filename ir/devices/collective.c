@@ -103,22 +103,23 @@ first_device(const Numbering *numbering, int64_t id, int64_t copy)
 	return (int32_t)(id * numbering->id_stride + copy * numbering->copy_stride);
 }
 
+G_GNUC_PRINTF(3, 4)
 static bool
-refuse(const HloInstr *instr, const char *fault, GError **error)
+refuse(const HloInstr *instr, GError **error, const char *format, ...)
 {
-	const char *path = instr->computation->module->path;
-	uint32_t line, column;
-	if (hlo_instr_place(instr, &line, &column))
-		return hlo_fail(error, "%s:%u:%u: %%%s %s", path, line, column, instr->name, fault);
-	return hlo_fail(error, "%s: %%%s %s", path, instr->name, fault);
+	va_list args;
+	va_start(args, format);
+	g_autofree char *fault = g_strdup_vprintf(format, args),
+	                *place = hlo_place_text(instr->computation->module, instr);
+	va_end(args);
+	return hlo_fail(error, "%s: %%%s %s", place, instr->name, fault);
 }
 
 static bool
 refuse_repeat(const Numbering *numbering, int64_t id, const char *role, GError **error)
 {
-	g_autofree char *fault =
-	    g_strdup_printf("has %s %" PRId64 " twice %s; list it once", numbering->noun, id, role);
-	return refuse(numbering->instr, fault, error);
+	return refuse(numbering->instr, error, "has %s %" PRId64 " twice %s; list it once", numbering->noun,
+	              id, role);
 }
 
 static bool
@@ -133,8 +134,7 @@ refuse_count(const Numbering *numbering, const char *verb, int64_t id, GError **
 		g_string_append(fault, " times ");
 		hlo_devices_append(fault, numbering->devices, HLO_PARTITIONS);
 	}
-	g_string_append(fault, "; correct its groups or the count");
-	return refuse(numbering->instr, fault->str, error);
+	return refuse(numbering->instr, error, "%s; correct its groups or the count", fault->str);
 }
 
 static bool
@@ -166,8 +166,8 @@ fill_sources(HloDeviceSets *sets, const Numbering *numbering, const HloGroups *p
 	g_autofree bool *sends = g_new0(bool, numbering->n_ids);
 	for (size_t pair = 0; pairs && pair < pairs->n_groups; pair++) {
 		if (hlo_groups_size(pairs, pair) != 2)
-			return refuse(numbering->instr,
-			              "has a pair that is not two ids; write {source,target}", error);
+			return refuse(numbering->instr, error,
+			              "has a pair that is not two ids; write {source,target}");
 		int64_t source = hlo_groups_member(pairs, pair, 0),
 		        target = hlo_groups_member(pairs, pair, 1);
 		if (!check_id(numbering, source, error) || !check_id(numbering, target, error))
@@ -192,7 +192,7 @@ add_set(HloDeviceSets *sets, const Numbering *numbering, const HloGroups *groups
 {
 	size_t n_ids = groups ? hlo_groups_size(groups, group) : (size_t)numbering->n_ids;
 	if (n_ids == 0)
-		return refuse(numbering->instr, "has an empty group; remove it", error);
+		return refuse(numbering->instr, error, "has an empty group; remove it");
 	int32_t start = sets->starts[sets->n_sets], size = 0;
 	for (size_t i = 0; i < n_ids; i++) {
 		int64_t id = groups ? hlo_groups_member(groups, group, i) : (int64_t)i;
@@ -218,10 +218,10 @@ fill_sets(HloDeviceSets *sets, const Numbering *numbering, const HloGroups *grou
 	const HloInstr *instr = numbering->instr;
 	bool global_ids = hlo_instr_flag(instr, HLO_ATTR_USE_GLOBAL_DEVICE_IDS);
 	if (global_ids && hlo_collective_mode(instr) != HLO_FLATTENED_ID)
-		return refuse(instr, "has use_global_device_ids=true but no channel_id; add one", error);
+		return refuse(instr, error, "has use_global_device_ids=true but no channel_id; add one");
 	if (global_ids && !groups)
-		return refuse(instr, "has use_global_device_ids=true but no replica_groups; list them",
-		              error);
+		return refuse(instr, error,
+		              "has use_global_device_ids=true but no replica_groups; list them");
 
 	sets->members = g_new(int32_t, sets->n_devices);
 	sets->starts = g_new0(int32_t, sets->n_devices + 1);
@@ -309,8 +309,8 @@ hlo_sets_cache_get(HloSetsCache *cache, const HloInstr *instr, GError **error)
 	if (slot->value)
 		return slot->value;
 	if (cache->all->len * hlo_devices_total(&cache->devices) >= MOST_CACHED_DEVICES) {
-		refuse(instr, "is past the limit of distinct groups for so many devices; try fewer devices",
-		       error);
+		refuse(instr, error,
+		       "is past the limit of distinct groups for so many devices; try fewer devices");
 		return NULL;
 	}
 	slot->value = hlo_collective_sets(instr, &cache->devices, error);

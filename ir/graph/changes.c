@@ -1,6 +1,6 @@
 #include "ir/graph/changes.h"
 
-#include "ir/graph/journal.h"
+#include "ir/graph/graph.h"
 #include "ir/graph/query.h"
 #include "ir/text/print.h"
 

@@ -1,7 +1,6 @@
 #include "ir/graph/edit.h"
 
 #include "ir/graph/graph.h"
-#include "ir/graph/journal.h"
 #include "ir/graph/query.h"
 
 static HloModule *
@@ -79,23 +78,6 @@ hlo_instr_like(const HloInstr *instr)
 	};
 }
 
-/* `attrs` without NULLs, with `attr` in the place of `key`. */
-static HloAttrs
-attrs_with(HloModule *module, HloAttrs attrs, HloAttrKey key, const HloAttr *attr)
-{
-	const HloAttr **copy = hlo_arena_new(&module->arena, const HloAttr *, attrs.n + 1);
-	size_t count = 0;
-	for (size_t i = 0; i < attrs.n; i++) {
-		const HloAttr *kept =
-		    attrs.at[i] && attrs.at[i]->key == key ? g_steal_pointer(&attr) : attrs.at[i];
-		if (kept)
-			copy[count++] = kept;
-	}
-	if (attr)
-		copy[count++] = attr;
-	return (HloAttrs){ copy, count };
-}
-
 HloInstr *
 hlo_add(HloComputation *computation, HloInstr *before, const HloNewInstr *what)
 {
@@ -116,7 +98,7 @@ hlo_add(HloComputation *computation, HloInstr *before, const HloNewInstr *what)
 	instr->shape = what->shape;
 	instr->operands = graph_new_operands(module, what->operands, what->n_operands);
 	instr->n_operands = (uint32_t)what->n_operands;
-	instr->attrs = attrs_with(module, what->attrs, HLO_ATTR_NONE, NULL);
+	instr->attrs = graph_attrs_with(module, what->attrs, HLO_ATTR_NONE, NULL);
 	instr->called =
 	    hlo_arena_copy(&module->arena, what->called, what->n_called * sizeof(HloComputation *));
 	instr->n_called = (uint32_t)what->n_called;
@@ -236,7 +218,7 @@ hlo_set_attr(HloInstr *instr, HloAttrKey key, const HloAttr *attr)
 {
 	if (attr == hlo_instr_attr(instr, key))
 		return;
-	HloAttrs attrs = attrs_with(module_of(instr), instr->attrs, key, attr);
+	HloAttrs attrs = graph_attrs_with(module_of(instr), instr->attrs, key, attr);
 	record(instr, (Edit){ .kind = EDIT_ATTRS, .number = (uint32_t)attrs.n, .value.attrs = attrs.at });
 }
 
@@ -245,7 +227,7 @@ hlo_set_header_attr(HloModule *module, HloAttrKey key, const HloAttr *attr)
 {
 	if (attr == hlo_attrs_find(module->attrs, key))
 		return;
-	HloAttrs attrs = attrs_with(module, module->attrs, key, attr);
+	HloAttrs attrs = graph_attrs_with(module, module->attrs, key, attr);
 	journal_add(module,
 	            (Edit){ .kind = EDIT_HEADER, .number = (uint32_t)attrs.n, .value.attrs = attrs.at });
 }

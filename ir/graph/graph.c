@@ -325,3 +325,19 @@ graph_connect_parameter(HloInstr *instr, bool on)
 		computation->parameters[number] = NULL;
 	computation->n_parameters += on ? 1 : (uint32_t)-1;
 }
+
+HloAttrs
+graph_attrs_with(HloModule *module, HloAttrs attrs, HloAttrKey key, const HloAttr *attr)
+{
+	const HloAttr **copy = hlo_arena_new(&module->arena, const HloAttr *, attrs.n + 1);
+	size_t count = 0;
+	for (size_t i = 0; i < attrs.n; i++) {
+		const HloAttr *kept =
+		    attrs.at[i] && attrs.at[i]->key == key ? g_steal_pointer(&attr) : attrs.at[i];
+		if (kept)
+			copy[count++] = kept;
+	}
+	if (attr)
+		copy[count++] = attr;
+	return (HloAttrs){ copy, count };
+}

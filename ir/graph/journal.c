@@ -1,4 +1,4 @@
-#include "ir/graph/journal.h"
+/* The journal's records. */
 
 #include "ir/graph/graph.h"
 

@@ -1,7 +1,6 @@
 #include "ir/graph/module.h"
 
 #include "ir/graph/graph.h"
-#include "ir/graph/journal.h"
 
 HloModule *
 graph_new_module(void)
@@ -135,4 +134,13 @@ hlo_instr_place(const HloInstr *instr, uint32_t *line, uint32_t *column)
 	*line = module->first_line + low;
 	*column = instr->span.start - module->line_starts[low] + 1;
 	return true;
+}
+
+char *
+hlo_place_text(const HloModule *module, const HloInstr *instr)
+{
+	uint32_t line, column;
+	if (instr && hlo_instr_place(instr, &line, &column))
+		return g_strdup_printf("%s:%u:%u", module->path, line, column);
+	return g_strdup(module->path);
 }

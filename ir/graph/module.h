@@ -225,4 +225,7 @@ HloInstr *hlo_instr_next_named(const HloInstr *instr);
 /* Where an instruction stands in the module's source, counted from 1. False if it has no text there. */
 bool hlo_instr_place(const HloInstr *instr, uint32_t *line, uint32_t *column);
 
+/* That as "FILE:LINE:COLUMN", or else "FILE". `instr` may be NULL. The caller frees it. */
+char *hlo_place_text(const HloModule *module, const HloInstr *instr);
+
 #endif

@@ -220,20 +220,6 @@ loop_trip_count(const HloInstr *loop)
 }
 
 int64_t
-saturating_product(int64_t a, int64_t b)
-{
-	int64_t product;
-	return __builtin_mul_overflow(a, b, &product) ? INT64_MAX : product;
-}
-
-int64_t
-saturating_sum(int64_t a, int64_t b)
-{
-	int64_t sum;
-	return __builtin_add_overflow(a, b, &sum) ? INT64_MAX : sum;
-}
-
-int64_t
 conditional_certain_branch(const HloInstr *conditional)
 {
 	int64_t last = (int64_t)conditional->n_called - 1;

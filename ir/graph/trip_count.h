@@ -30,7 +30,4 @@ RunCount callee_run_count(const HloInstr *caller, size_t position);
 /* For one run of the entry, by computation id. The caller frees it. */
 RunCount *run_counts_new(const HloModule *module);
 
-int64_t saturating_product(int64_t a, int64_t b);
-int64_t saturating_sum(int64_t a, int64_t b);
-
 #endif

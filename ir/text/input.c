@@ -137,10 +137,8 @@ hlo_read_bytes(const char *path, GError **error)
 {
 	bool is_stdin = strcmp(path, "-") == 0;
 	int fd = is_stdin ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
-	if (fd < 0) {
-		hlo_set_error(error, "cannot open %s: %s", path, g_strerror(errno));
-		return NULL;
-	}
+	if (fd < 0)
+		return hlo_fail_null(error, "cannot open %s: %s", path, g_strerror(errno));
 	struct stat status;
 	size_t expected = fstat(fd, &status) == 0 ? (size_t)status.st_size : 0;
 	const char *name = is_stdin ? "standard input" : path;
@@ -157,35 +155,22 @@ hlo_read_bytes(const char *path, GError **error)
 	return g_bytes_new_take(buffer.bytes, buffer.size);
 }
 
-/* Past the text that fits a pattern, or NULL. `9` is a run of digits, `_` of blanks, `L` a level's letter,
- * and `*` a file name. */
-static const char *
-past_pattern(const char *at, const char *pattern)
-{
-	for (; *pattern; pattern++) {
-		size_t length = *at == *pattern;
-		if (*pattern == '9')
-			length = strspn(at, "0123456789");
-		else if (*pattern == '_')
-			length = strspn(at, " \t");
-		else if (*pattern == 'L')
-			length = *at && strchr("IWEF", *at);
-		else if (*pattern == '*')
-			length = strcspn(at, ": \n");
-		if (length == 0)
-			return NULL;
-		at += length;
-	}
-	return at;
-}
+/* The two forms of "I0102 03:04:05.678 90 file.cc:12]" that XLA's logging puts before a line. */
+#define LOG_PREFIX                                                                                           \
+	"(?:[IWEF]\\d+ \\d+:\\d+:\\d+\\.\\d+[ \\t]+\\d+|\\d+-\\d+-\\d+ \\d+:\\d+:\\d+\\.\\d+: [IWEF])[ "     \
+	"\\t]+[^]: ]+:\\d+\\]"
 
 static const char *
 past_log_prefix(const char *line)
 {
-	if (!*line || !g_ascii_isdigit(line[1]))
+	static GRegex *regex;
+	/* This spares the regex nearly every line of HLO, and the rows of the location tables. */
+	if (!*line || !g_ascii_isdigit(line[1]) || line[strspn(line, "0123456789")] == ' ')
 		return NULL;
-	const char *end = past_pattern(line, "L9 9:9:9.9_9_*:9]");
-	return end ? end : past_pattern(line, "9-9-9 9:9:9.9: L_*:9]");
+	regex = regex ? regex : g_regex_new(LOG_PREFIX, G_REGEX_RAW | G_REGEX_ANCHORED, 0, NULL);
+	return g_regex_match_full(regex, line, (gssize)strcspn(line, "\n"), 0, 0, NULL, NULL)
+	           ? strchr(line, ']') + 1
+	           : NULL;
 }
 
 GBytes *

@@ -6,18 +6,9 @@
 static bool
 can_be_wrapped(HloOpcode op)
 {
-	switch (op) {
-	case HLO_UNKNOWN:
-	case HLO_ALL_REDUCE:
-	case HLO_ALL_GATHER:
-	case HLO_COLLECTIVE_PERMUTE:
-	case HLO_COPY:
-	case HLO_SEND:
-	case HLO_RECV:
-	case HLO_PARAMETER:
-	case HLO_CONSTANT: return false;
-	default: return true;
-	}
+	return op != HLO_ALL_REDUCE && op != HLO_ALL_GATHER && op != HLO_COLLECTIVE_PERMUTE &&
+	       op != HLO_COPY && op != HLO_SEND && op != HLO_RECV && op != HLO_PARAMETER &&
+	       op != HLO_CONSTANT;
 }
 
 static HloOpcode

@@ -125,11 +125,9 @@ read_computation(Reader *r, const char *lead)
 		return NULL;
 
 	const HloInstr *root = computation->root;
-	if (result && !reader_shapes_agree(result, root)) {
-		scan_report(s, start, "the signature promises %s, but the root %%%s is %s",
-		            hlo_shape_text(result), root->name, hlo_shape_text(root->shape));
-		return NULL;
-	}
+	if (result && !reader_shapes_agree(result, root))
+		return scan_fail_null(s, start, "the signature promises %s, but the root %%%s is %s",
+		                      hlo_shape_text(result), root->name, hlo_shape_text(root->shape));
 	computation->has_signature = result != NULL;
 	computation->written_result = root->written & HLO_WRITTEN_WITH_SUGAR ? result : root->shape->plain;
 	computation->n_written_parameters = computation->n_parameters;
@@ -155,7 +153,7 @@ read_inline_computation(Reader *r)
 		computation = read_computation(r, r->s.at);
 	}
 	r->inventing = was_inventing;
-	scan_ascend(&r->s);
+	r->s.depth--;
 	return computation;
 }
 

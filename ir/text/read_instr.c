@@ -1,5 +1,6 @@
 /* Reads one instruction: its name, shape, opcode and operands. */
 #include "ir/text/reader.h"
+#include "ir/types/shape_match.h"
 #include "ir/verify/infer.h"
 
 static HloInstr *read_expression(Reader *r, HloInstr *instr, bool nested);
@@ -47,25 +48,11 @@ reader_invent(Reader *r, HloOpcode op, const HloShape *shape, HloInstr *operand,
 	return instr;
 }
 
-static bool
-same_dimensions(const HloShape *a, const HloShape *b)
-{
-	if (a->type != b->type || a->rank != b->rank || a->n_elements != b->n_elements)
-		return false;
-	for (size_t d = 0; d < a->rank; d++)
-		if (a->dims[d] != b->dims[d] && a->dims[d] != HLO_UNBOUNDED && b->dims[d] != HLO_UNBOUNDED)
-			return false;
-	for (size_t i = 0; i < a->n_elements; i++)
-		if (!same_dimensions(a->elements[i], b->elements[i]))
-			return false;
-	return true;
-}
-
 /* An old spelling's translation may have given the instruction another shape than the file knows. */
 bool
 reader_shapes_agree(const HloShape *written, const HloInstr *instr)
 {
-	return hlo_shape_compatible(written, instr->shape) || same_dimensions(written, instr->shape) ||
+	return hlo_shapes_match(written, instr->shape, HLO_MATCH_EXACT_TYPES) ||
 	       (instr->written & HLO_WRITTEN_WITH_SUGAR);
 }
 
@@ -86,11 +73,9 @@ read_access(Reader *r, HloInstr *tuple)
 	int64_t index;
 	if (!scan_int(&r->s, &index))
 		return NULL;
-	if (!hlo_shape_is_tuple(tuple->shape) || (uint64_t)index >= tuple->shape->n_elements) {
-		scan_report(&r->s, where, "%%%s is %s, which has no element %" PRId64, tuple->name,
-		            hlo_shape_text(tuple->shape), index);
-		return NULL;
-	}
+	if (!hlo_shape_is_tuple(tuple->shape) || (uint64_t)index >= tuple->shape->n_elements)
+		return scan_fail_null(&r->s, where, "%%%s is %s, which has no element %" PRId64, tuple->name,
+		                      hlo_shape_text(tuple->shape), index);
 	Scope *scope = r->scope;
 	if (!scope->accesses)
 		scope->accesses = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
@@ -112,13 +97,11 @@ read_access(Reader *r, HloInstr *tuple)
 static HloInstr *
 parameter_for(Reader *r, HloText name, const HloShape *shape)
 {
-	if (!shape) {
-		scan_report(
+	if (!shape)
+		return scan_fail_null(
 		    &r->s, name.at,
 		    "%%%.*s is not defined; outside a computation, write its shape before it: f32[2] %%%.*s",
 		    HLO_TEXT_ARGS(name), HLO_TEXT_ARGS(name));
-		return NULL;
-	}
 	HloInstr *parameter = graph_new_instr(r->scope->computation, HLO_PARAMETER);
 	parameter->shape = shape;
 	parameter->parameter_number = (int64_t)r->scope->n_parameters++;
@@ -140,7 +123,7 @@ read_nested(Reader *r, HloInstr *user, const HloShape *shape)
 		return NULL;
 	reader_name_later(r, instr,
 	                  hlo_arena_printf(&r->module->arena, "%s.anon", hlo_instr_opcode_name(instr)));
-	scan_ascend(&r->s);
+	r->s.depth--;
 	return instr;
 }
 
@@ -281,22 +264,15 @@ first_element(const HloShape *shape)
 static const HloShape *
 token_opcode_shape(const HloInstr *instr)
 {
-	const HloShape *token = hlo_shape_scalar(HLO_TOKEN_TYPE), *context = hlo_shape_scalar(HLO_U32_TYPE),
-	               *data;
-	const HloShape *operand = instr->n_operands && instr->operands[0] ? instr->operands[0]->shape : NULL;
 	switch (instr->op) {
 	case HLO_AFTER_ALL:
 	case HLO_OUTFEED:
-	case HLO_SEND_DONE: return token;
-	case HLO_ADD_DEPENDENCY: return operand;
-	case HLO_SEND:
-	case HLO_RECV:
-		data = instr->op == HLO_SEND ? operand : first_element(instr->shape);
-		return data ? hlo_shape_tuple((const HloShape *[]){ data, context, token }, 3) : NULL;
+	case HLO_SEND_DONE: return hlo_shape_scalar(HLO_TOKEN_TYPE);
 	case HLO_INFEED:
-	case HLO_RECV_DONE:
-		data = first_element(instr->op == HLO_INFEED ? instr->shape : operand);
-		return data ? hlo_shape_tuple((const HloShape *[]){ data, token }, 2) : NULL;
+	case HLO_RECV: return hlo_infer_shape(instr, NULL);
+	case HLO_ADD_DEPENDENCY:
+	case HLO_SEND:
+	case HLO_RECV_DONE: return instr->operands[0] ? hlo_infer_shape(instr, NULL) : NULL;
 	default: return NULL;
 	}
 }

@@ -138,7 +138,8 @@ legacy_read_attr(Reader *r, Draft *draft, HloText key, bool *taken)
 {
 	HloOpcode op = draft->instr->op;
 	HloText ignored;
-	bool flag = false, ok;
+	int64_t flag = false;
+	bool ok;
 	*taken = true;
 	if (op != HLO_UNKNOWN && is_dropped(draft, key))
 		return scan_raw(&r->s, &ignored);

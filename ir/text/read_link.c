@@ -51,87 +51,59 @@ resolve_inputs(Reader *r, bool *in_order)
 	return true;
 }
 
-/* One depth-first sort serves instructions and computations. */
-typedef struct {
-	void *node;
-	GPtrArray *needs;
-	size_t next;
-} Visit;
-
-typedef struct {
-	GPtrArray *(*needs_of)(void *node);
-	GHashTable *finished; /* node to whether it is; absent if not begun */
-	GPtrArray *order;
-} Sorter;
+/* Appends what a node needs to `needs`. */
+typedef void NeedsOf(void *node, GPtrArray *needs);
 
 static void
-clear_visit(void *visit)
+add_inputs(void *instr, GPtrArray *needs)
 {
-	g_ptr_array_unref(((Visit *)visit)->needs);
+	for (size_t i = 0; i < hlo_instr_n_inputs(instr); i++)
+		g_ptr_array_add(needs, hlo_instr_input(instr, i));
 }
 
 static void
-begin_visit(Sorter *sorter, GArray *path, void *node)
+add_callees(void *computation, GPtrArray *needs)
 {
-	g_hash_table_insert(sorter->finished, node, NULL);
-	g_array_append_vals(path, &(Visit){ node, sorter->needs_of(node), 0 }, 1);
+	HLO_EACH_INSTR (instr, (HloComputation *)computation)
+		for (size_t i = 0; i < instr->n_called; i++)
+			g_ptr_array_add(needs, instr->called[i]);
 }
 
-/* Appends what `start` needs, then itself. Gives a node that needs itself, or NULL. */
+/* Sorts instructions or computations depth first, each after what it needs. Gives one that needs itself, or
+ * NULL. */
 static void *
-sort_from(Sorter *sorter, void *start)
+sort_nodes(GPtrArray *nodes, NeedsOf *needs_of)
 {
-	g_autoptr(GArray) path = g_array_new(FALSE, FALSE, sizeof(Visit));
-	g_array_set_clear_func(path, clear_visit);
-	if (!g_hash_table_contains(sorter->finished, start))
-		begin_visit(sorter, path, start);
-	while (path->len) {
-		Visit *visit = &g_array_index(path, Visit, path->len - 1);
-		if (visit->next == visit->needs->len) {
-			g_hash_table_insert(sorter->finished, visit->node, visit->node);
-			g_ptr_array_add(sorter->order, visit->node);
-			g_array_set_size(path, path->len - 1);
-			continue;
+	g_autoptr(GHashTable) begun = g_hash_table_new(NULL, NULL), sorted = g_hash_table_new(NULL, NULL);
+	g_autoptr(GPtrArray) stack = g_ptr_array_new(), needs = g_ptr_array_new();
+	while (nodes->len)
+		g_ptr_array_add(stack, g_ptr_array_steal_index(nodes, nodes->len - 1));
+	while (stack->len) {
+		void *node = stack->pdata[stack->len - 1];
+		if (g_hash_table_add(begun, node))
+			needs_of(node, needs);
+		else if (g_hash_table_add(sorted, g_ptr_array_steal_index(stack, stack->len - 1)))
+			g_ptr_array_add(nodes, node);
+		while (needs->len) {
+			void *needed = g_ptr_array_steal_index(needs, needs->len - 1);
+			if (g_hash_table_contains(begun, needed) && !g_hash_table_contains(sorted, needed))
+				return needed;
+			g_ptr_array_add(stack, needed);
 		}
-		void *needed = g_ptr_array_index(visit->needs, visit->next++), *finished;
-		if (!g_hash_table_lookup_extended(sorter->finished, needed, NULL, &finished))
-			begin_visit(sorter, path, needed);
-		else if (!finished)
-			return needed;
 	}
 	return NULL;
-}
-
-static GPtrArray *
-inputs_of(void *node)
-{
-	GPtrArray *inputs = g_ptr_array_new();
-	for (size_t i = 0; i < hlo_instr_n_inputs(node); i++)
-		g_ptr_array_add(inputs, hlo_instr_input(node, i));
-	return inputs;
-}
-
-static GPtrArray *
-callees_of(void *node)
-{
-	GPtrArray *callees = g_ptr_array_new();
-	HLO_EACH_INSTR (instr, (HloComputation *)node)
-		for (size_t i = 0; i < instr->n_called; i++)
-			g_ptr_array_add(callees, instr->called[i]);
-	return callees;
 }
 
 static bool
 sort_instrs(Reader *r, HloComputation *computation)
 {
-	g_autoptr(GHashTable) finished = g_hash_table_new(NULL, NULL);
 	g_autoptr(GPtrArray) order = g_ptr_array_new();
-	HLO_EACH_INSTR (instr, computation) {
-		const HloInstr *cyclic = sort_from(&(Sorter){ inputs_of, finished, order }, instr);
-		if (cyclic)
-			return scan_fail(&r->s, reader_place(r, cyclic),
-			                 "%%%s depends on itself; break the cycle", cyclic->name);
-	}
+	HLO_EACH_INSTR (instr, computation)
+		g_ptr_array_add(order, instr);
+	const HloInstr *cyclic = sort_nodes(order, add_inputs);
+	if (cyclic)
+		return scan_fail(&r->s, reader_place(r, cyclic), "%%%s depends on itself; break the cycle",
+		                 cyclic->name);
 	for (size_t i = 0; i < order->len; i++) {
 		graph_unlink_instr(order->pdata[i]);
 		graph_insert_instr(order->pdata[i], NULL);
@@ -142,16 +114,14 @@ sort_instrs(Reader *r, HloComputation *computation)
 static bool
 sort_computations(Reader *r)
 {
-	g_autoptr(GHashTable) finished = g_hash_table_new(NULL, NULL);
 	g_autoptr(GPtrArray) order = g_ptr_array_new();
-	HLO_EACH_COMPUTATION (computation, r->module) {
-		const HloComputation *cyclic =
-		    sort_from(&(Sorter){ callees_of, finished, order }, computation);
-		if (cyclic)
-			return scan_fail(&r->s, r->base + cyclic->opening.start,
-			                 "%%%s calls itself, and HLO has no recursion; break the cycle",
-			                 cyclic->name);
-	}
+	HLO_EACH_COMPUTATION (computation, r->module)
+		g_ptr_array_add(order, computation);
+	const HloComputation *cyclic = sort_nodes(order, add_callees);
+	if (cyclic)
+		return scan_fail(&r->s, r->base + cyclic->opening.start,
+		                 "%%%s calls itself, and HLO has no recursion; break the cycle",
+		                 cyclic->name);
 	for (size_t i = 0; i < order->len; i++) {
 		graph_unlink_computation(order->pdata[i]);
 		graph_insert_computation(order->pdata[i], NULL);

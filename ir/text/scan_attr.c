@@ -22,15 +22,6 @@ scan_enum(Scanner *s, const char *words, int64_t *value)
 	return scan_expected(s, wanted);
 }
 
-static bool
-scan_truth(Scanner *s, int64_t *value)
-{
-	bool truth = false;
-	bool ok = scan_bool(s, &truth);
-	*value = truth;
-	return ok;
-}
-
 /* A list in braces of an enum's words, or of booleans, where a bare one counts as a list too. */
 static bool
 scan_word_list(Scanner *s, const char *words, HloInts *list)
@@ -39,7 +30,7 @@ scan_word_list(Scanner *s, const char *words, HloInts *list)
 	int64_t value = 0;
 	bool braced = scan_take(s, '{'), ok = true;
 	while (ok && (braced ? scan_list_goes_on(s, '}', values->len == 0, &ok) : values->len == 0)) {
-		ok = words ? scan_enum(s, words, &value) : scan_truth(s, &value);
+		ok = words ? scan_enum(s, words, &value) : scan_bool(s, &value);
 		g_array_append_val(values, value);
 	}
 	*list = interned(values);
@@ -280,12 +271,7 @@ static bool
 scan_shapes(Scanner *s, char open, char close, const HloShape **tuple)
 {
 	g_autoptr(GPtrArray) shapes = g_ptr_array_new();
-	bool ok = scan_expect(s, open);
-	while (ok && scan_list_goes_on(s, close, shapes->len == 0, &ok)) {
-		const HloShape *shape = scan_shape(s);
-		g_ptr_array_add(shapes, (void *)shape);
-		ok = shape != NULL;
-	}
+	bool ok = scan_shape_list(s, open, close, shapes);
 	return ok && ((*tuple = hlo_shape_tuple((const void *)shapes->pdata, shapes->len)) ||
 	              scan_fail(s, s->at, "these shapes are past hlosh's limits for a tuple"));
 }
@@ -305,7 +291,7 @@ scan_value(Scanner *s, HloArena *scratch, HloAttr *attr)
 	const HloAttrInfo *info = &hlo_attr_info[attr->key];
 	switch (info->kind) {
 	case HLO_VALUE_INT: return scan_int(s, &attr->integer);
-	case HLO_VALUE_BOOL: return scan_truth(s, &attr->integer);
+	case HLO_VALUE_BOOL: return scan_bool(s, &attr->integer);
 	case HLO_VALUE_ENUM: return scan_enum(s, info->words, &attr->integer);
 	case HLO_VALUE_FLOAT: return scan_double(s, &attr->real);
 	case HLO_VALUE_WORD: return scan_name(s, "a name", &attr->bytes);

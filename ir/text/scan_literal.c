@@ -384,13 +384,10 @@ scan_shaped_tuple(Scanner *s, HloArena *arena)
 		g_ptr_array_add(shapes, (void *)element->shape);
 	}
 	literal->shape = hlo_shape_tuple((const HloShape *const *)shapes->pdata, shapes->len);
-	if (!literal->shape) {
-		scan_report(s, start, "this tuple has more than %d parts; split it", HLO_MAX_LEAVES);
-		return NULL;
-	}
-	literal->elements = hlo_arena_new(arena, HloLiteral *, elements->len);
-	for (size_t i = 0; i < elements->len; i++)
-		literal->elements[i] = elements->pdata[i];
+	if (!literal->shape)
+		return scan_fail_null(s, start, "this tuple has more than %d parts; split it",
+		                      HLO_MAX_LEAVES);
+	literal->elements = hlo_arena_copy(arena, elements->pdata, elements->len * sizeof(HloLiteral *));
 	return literal;
 }
 
@@ -401,7 +398,7 @@ scan_shaped_literal(Scanner *s, HloArena *arena)
 		if (!scan_descend(s))
 			return NULL;
 		HloLiteral *tuple = scan_shaped_tuple(s, arena);
-		scan_ascend(s);
+		s->depth--;
 		return tuple;
 	}
 	const char *start = s->at;

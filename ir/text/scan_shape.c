@@ -126,10 +126,9 @@ scan_layout(Scanner *s)
 	for (bool more = scan_peek(s) != ':' && *s->at != '}'; more; more = scan_take(s, ','))
 		if (!has_room_for_dimension(s, order.n) || !scan_int(s, &dims[order.n++]))
 			return NULL;
-	if (!hlo_is_permutation(order)) {
-		scan_report(s, start, "a layout must list each dimension once, counting from 0, as in {1,0}");
-		return NULL;
-	}
+	if (!hlo_is_permutation(order))
+		return scan_fail_null(s, start,
+		                      "a layout must list each dimension once, counting from 0, as in {1,0}");
 	if (scan_take(s, ':'))
 		return scan_extras(s, order);
 	return scan_expect(s, '}') ? hlo_layout(order, NULL) : NULL;
@@ -174,11 +173,9 @@ scan_array(Scanner *s)
 	}
 	if (!scan_dimensions(s, &dims))
 		return NULL;
-	if (hlo_types[type].kind == HLO_CLASS_OTHER && dims.rank) {
-		scan_report(s, start, "%s has no dimensions; write %s[]", hlo_types[type].name,
-		            hlo_types[type].name);
-		return NULL;
-	}
+	if (hlo_types[type].kind == HLO_CLASS_OTHER && dims.rank)
+		return scan_fail_null(s, start, "%s has no dimensions; write %s[]", hlo_types[type].name,
+		                      hlo_types[type].name);
 
 	/* Until 2020, `sparse{N}` stood where the layout does. */
 	HloText ignored;
@@ -187,11 +184,9 @@ scan_array(Scanner *s)
 	const HloLayout *layout = NULL;
 	if (at_layout(s) && !(layout = scan_layout(s)))
 		return NULL;
-	if (layout && (layout->rank != dims.rank || hlo_types[type].kind == HLO_CLASS_OTHER)) {
-		scan_report(s, start, "the layout %s does not fit a shape of %zu dimensions", layout->text,
-		            dims.rank);
-		return NULL;
-	}
+	if (layout && (layout->rank != dims.rank || hlo_types[type].kind == HLO_CLASS_OTHER))
+		return scan_fail_null(s, start, "the layout %s does not fit a shape of %zu dimensions",
+		                      layout->text, dims.rank);
 	const HloShape *shape =
 	    hlo_shape_array_full(type, (HloInts){ dims.sizes, dims.rank }, dims.dynamic, layout);
 	if (!shape)
@@ -227,6 +222,18 @@ take_known_array(Scanner *s)
 	return NULL;
 }
 
+bool
+scan_shape_list(Scanner *s, char open, char close, GPtrArray *shapes)
+{
+	bool ok = scan_expect(s, open);
+	while (ok && scan_list_goes_on(s, close, shapes->len == 0, &ok)) {
+		const HloShape *shape = scan_shape(s);
+		g_ptr_array_add(shapes, (void *)shape);
+		ok = shape != NULL;
+	}
+	return ok;
+}
+
 static const HloShape *
 scan_compound(Scanner *s)
 {
@@ -235,13 +242,8 @@ scan_compound(Scanner *s)
 	if (!scan_descend(s))
 		return NULL;
 	g_autoptr(GPtrArray) elements = g_ptr_array_new();
-	bool ok = scan_expect(s, '(');
-	while (ok && scan_list_goes_on(s, ')', elements->len == 0, &ok)) {
-		const HloShape *element = scan_shape(s);
-		g_ptr_array_add(elements, (void *)element);
-		ok = element != NULL;
-	}
-	scan_ascend(s);
+	bool ok = scan_shape_list(s, '(', ')', elements);
+	s->depth--;
 	if (!ok)
 		return NULL;
 	const HloShape *const *shapes = (const void *)elements->pdata;

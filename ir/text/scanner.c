@@ -12,12 +12,6 @@ is_name_char(char c)
 	return allowed[(unsigned char)c];
 }
 
-static inline bool
-starts_name(char c)
-{
-	return (unsigned char)((c | 0x20) - 'a') < 26 || c == '_';
-}
-
 Scanner
 scanner_new(HloText text, const char *path, GError **error)
 {
@@ -25,7 +19,7 @@ scanner_new(HloText text, const char *path, GError **error)
 		          .begin = text.at,
 		          .end = text.at + text.n,
 		          .path = path,
-		          .first_line = 1,
+
 		          .error = error };
 }
 
@@ -117,7 +111,7 @@ static inline HloText
 take_name_here(Scanner *s)
 {
 	const char *start = s->at, *at = start;
-	if (starts_name(*at))
+	if (g_ascii_isalpha(*at) || *at == '_')
 		while (is_name_char(*at))
 			at++;
 	s->at = at;
@@ -165,7 +159,7 @@ scan_int(Scanner *s, int64_t *value)
 }
 
 bool
-scan_bool(Scanner *s, bool *value)
+scan_bool(Scanner *s, int64_t *value)
 {
 	*value = scan_take_word(s, "true");
 	return *value || scan_take_word(s, "false") || scan_expected(s, "true or false");
@@ -251,13 +245,6 @@ scan_string(Scanner *s, HloText *string)
 	*string = (HloText){ hlo_intern_string((HloText){ bytes->str, bytes->len }), bytes->len };
 	s->at = end;
 	return true;
-}
-
-void
-scan_report_unended_list(Scanner *s, char close)
-{
-	g_autofree char *wanted = g_strdup_printf("',' or '%c'", close);
-	scan_report_expected(s, wanted);
 }
 
 bool
@@ -383,12 +370,6 @@ scan_descend(Scanner *s)
 	return true;
 }
 
-void
-scan_ascend(Scanner *s)
-{
-	s->depth--;
-}
-
 /* The line around `where`, cut to fit a terminal, and a caret under it. */
 static void
 append_excerpt(GString *out, const char *line, const char *where)
@@ -412,7 +393,7 @@ scan_report(Scanner *s, const char *where, const char *format, ...)
 	if (where >= s->end)
 		for (where = s->end; where > s->begin && g_ascii_isspace(where[-1]);)
 			where--;
-	size_t number = s->first_line;
+	size_t number = 1;
 	const char *line = s->begin;
 	for (const char *newline; (newline = memchr(line, '\n', (size_t)(where - line))); number++)
 		line = newline + 1;

@@ -12,7 +12,6 @@ typedef struct {
 	const char *at;
 	const char *begin, *end; /* a NUL stands at `end` or, when scanning part of a text, beyond it */
 	const char *path;        /* NULL for a typed value: its errors have no file and line */
-	uint32_t first_line;
 	unsigned depth;
 	GError **error;
 } Scanner;
@@ -21,8 +20,7 @@ Scanner scanner_new(HloText text, const char *path, GError **error);
 
 const char *scan_past_blanks(const char *at) G_GNUC_PURE;
 
-/* Where the first token at or after `at` starts. Common paths look ahead with this: a copy of a Scanner waits
- * for every earlier store. */
+/* Where the first token at or after `at` starts. Inline, since one space is the usual case. */
 static inline const char *
 scan_next_token(const char *at)
 {
@@ -62,7 +60,7 @@ HloText scan_take_any_word(Scanner *s);
 /* The functions below fail unless it is next. */
 bool scan_expect(Scanner *s, char c);
 bool scan_int(Scanner *s, int64_t *value);
-bool scan_bool(Scanner *s, bool *value);
+bool scan_bool(Scanner *s, int64_t *value);
 bool scan_double(Scanner *s, double *value);
 /* With an optional `%`, which is left out. `what` is for the error: "an operand". */
 bool scan_name(Scanner *s, const char *what, HloText *name);
@@ -80,17 +78,16 @@ bool scan_json(Scanner *s, HloText *raw);
 /* Past the end of the line, if only blanks and comments follow a token there; otherwise `token_end`. */
 const char *scan_rest_of_line(const char *token_end);
 
-/* Around each level of a recursive reader; fails past HLO_MAX_NESTING. */
+/* Raises `depth` for a level of a recursive reader, which lowers it again. Fails past HLO_MAX_NESTING. */
 bool scan_descend(Scanner *s);
-void scan_ascend(Scanner *s);
 
-/* Both report a fault and give false. The second says "expected WHAT, found ..." at the next token. */
+/* These report a fault; the macros are false or NULL. The second says "expected WHAT, found ..." at the next
+ * token. */
 void scan_report(Scanner *s, const char *where, const char *format, ...) G_GNUC_PRINTF(3, 4);
 void scan_report_expected(Scanner *s, const char *what);
 #define scan_fail(...) (scan_report(__VA_ARGS__), false)
+#define scan_fail_null(...) (scan_report(__VA_ARGS__), NULL)
 #define scan_expected(s, what) (scan_report_expected(s, what), false)
-
-void scan_report_unended_list(Scanner *s, char close);
 
 /* Drives a list with commas: `while (ok && scan_list_goes_on(s, '}', n == 0, &ok))`. False once it has taken
  * `close`, or with `*ok` false at a fault. */
@@ -101,7 +98,9 @@ scan_list_goes_on(Scanner *s, char close, bool first, bool *ok)
 		return false;
 	if (first || scan_take(s, ','))
 		return true;
-	scan_report_unended_list(s, close);
+	char wanted[] = "',' or '?'";
+	*strchr(wanted, '?') = close;
+	scan_report_expected(s, wanted);
 	return *ok = false;
 }
 
@@ -111,6 +110,7 @@ void scan_respace(GString *out, HloText text);
 /* scan_shape.c */
 bool scan_at_shape(Scanner *s);
 const HloShape *scan_shape(Scanner *s);
+bool scan_shape_list(Scanner *s, char open, char close, GPtrArray *shapes);
 /* Gives NULL in `*shape` if none is next. */
 bool scan_shape_if_any(Scanner *s, const HloShape **shape);
 const HloLayout *scan_layout(Scanner *s);

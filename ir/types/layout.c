@@ -23,19 +23,24 @@ append_number_part(GString *out, char letter, int64_t value, bool present)
 		g_string_append_printf(out, "%c(%" PRId64 ")", letter, value);
 }
 
+void
+hlo_tile_append(GString *out, HloInts tile, const char *separator)
+{
+	for (size_t i = 0; i < tile.n; i++) {
+		g_string_append(out, i ? separator : "");
+		if (tile.at[i] == HLO_TILE_FOLD)
+			g_string_append_c(out, '*');
+		else
+			hlo_int_append(out, tile.at[i]);
+	}
+}
+
 static void
 append_extras(GString *out, const HloLayoutExtras *extras)
 {
 	for (size_t t = 0; t < extras->n_tiles; t++) {
 		g_string_append(out, t ? "(" : "T(");
-		for (size_t i = 0; i < extras->tiles[t].n; i++) {
-			if (i)
-				g_string_append_c(out, ',');
-			if (extras->tiles[t].at[i] == HLO_TILE_FOLD)
-				g_string_append_c(out, '*');
-			else
-				hlo_int_append(out, extras->tiles[t].at[i]);
-		}
+		hlo_tile_append(out, extras->tiles[t], ",");
 		g_string_append_c(out, ')');
 	}
 	append_number_part(out, 'L', extras->tail_padding, extras->tail_padding > 1);
@@ -108,13 +113,6 @@ hlo_layout_row_major(size_t rank)
 }
 
 static int64_t
-times(int64_t a, int64_t b)
-{
-	int64_t product;
-	return __builtin_mul_overflow(a, b, &product) ? INT64_MAX : product;
-}
-
-static int64_t
 divide_up(int64_t a, int64_t b)
 {
 	return a / b + (a % b != 0);
@@ -132,7 +130,7 @@ apply_tile(GArray *sizes, HloInts tile)
 	int64_t folded = 1;
 	for (size_t i = 0; i < tile.n; i++) {
 		int64_t *size = &g_array_index(sizes, int64_t, first + i);
-		folded = times(folded, *size);
+		folded = saturating_product(folded, *size);
 		if (tile.at[i] <= 0 && i + 1 < tile.n) {
 			*size = 1;
 			continue;
@@ -155,8 +153,8 @@ padded_count(const HloShape *array)
 		apply_tile(sizes, layout->extras.tiles[t]);
 	int64_t count = 1, multiple = MAX(layout->extras.tail_padding, 1);
 	for (size_t i = 0; i < sizes->len; i++)
-		count = times(count, g_array_index(sizes, int64_t, i));
-	return times(divide_up(count, multiple), multiple);
+		count = saturating_product(count, g_array_index(sizes, int64_t, i));
+	return saturating_product(divide_up(count, multiple), multiple);
 }
 
 int64_t
@@ -165,14 +163,13 @@ hlo_shape_padded_bytes(const HloShape *shape)
 	if (!hlo_shape_is_array(shape)) {
 		int64_t total = 0;
 		for (size_t i = 0; i < shape->n_elements; i++)
-			if (__builtin_add_overflow(total, hlo_shape_padded_bytes(shape->elements[i]), &total))
-				return INT64_MAX;
+			total = saturating_sum(total, hlo_shape_padded_bytes(shape->elements[i]));
 		return total;
 	}
 	if (shape->layout == shape->layout->bare || shape->count <= 0)
 		return shape->bytes;
 	int64_t bits = shape->layout->extras.element_bits;
 	if (bits > 0)
-		return divide_up(times(padded_count(shape), bits), 8);
-	return times(padded_count(shape), hlo_types[shape->type].bytes);
+		return divide_up(saturating_product(padded_count(shape), bits), 8);
+	return saturating_product(padded_count(shape), hlo_types[shape->type].bytes);
 }

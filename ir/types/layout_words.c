@@ -24,28 +24,14 @@ append_order(GString *out, const HloLayout *layout)
 	}
 }
 
-static void
-append_tiles(GString *out, const HloLayoutExtras *extras)
-{
-	for (size_t t = 0; t < extras->n_tiles; t++) {
-		g_string_append(out, t ? ", then of " : "; tiles of ");
-		for (size_t i = 0; i < extras->tiles[t].n; i++) {
-			if (i)
-				g_string_append_c(out, 'x');
-			if (extras->tiles[t].at[i] == HLO_TILE_FOLD)
-				g_string_append_c(out, '*');
-			else
-				hlo_int_append(out, extras->tiles[t].at[i]);
-		}
-	}
-}
-
 void
 hlo_layout_append_words(GString *out, const HloLayout *layout)
 {
 	const HloLayoutExtras *extras = &layout->extras;
 	append_order(out, layout);
-	append_tiles(out, extras);
+	for (size_t t = 0; t < extras->n_tiles; t++)
+		hlo_tile_append(g_string_append(out, t ? ", then of " : "; tiles of "), extras->tiles[t],
+		                "x");
 	if (extras->tail_padding > 1)
 		g_string_append_printf(out, "; padded to a multiple of %" PRId64 " elements",
 		                       extras->tail_padding);

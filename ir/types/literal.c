@@ -39,22 +39,6 @@ hlo_literal_filled(HloArena *arena, const HloShape *array, double value)
 	return literal;
 }
 
-HloLiteral *
-hlo_literal_copy(HloArena *arena, const HloLiteral *literal)
-{
-	HloLiteral *copy = hlo_arena_copy(arena, literal, sizeof *literal);
-	if (literal->text.n)
-		copy->text.at = hlo_arena_string(arena, literal->text);
-	if (literal->data)
-		copy->data = hlo_arena_copy(arena, literal->data, data_bytes(literal->shape));
-	if (literal->elements) {
-		copy->elements = hlo_arena_new(arena, HloLiteral *, literal->shape->n_elements);
-		for (size_t i = 0; i < literal->shape->n_elements; i++)
-			copy->elements[i] = hlo_literal_copy(arena, literal->elements[i]);
-	}
-	return copy;
-}
-
 HloText
 hlo_literal_bare_number(const HloLiteral *literal)
 {

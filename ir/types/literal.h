@@ -18,7 +18,6 @@ struct HloLiteral {
 HloLiteral *hlo_literal_new(HloArena *arena, const HloShape *shape);
 /* Every element is `value`, converted to the array's type. */
 HloLiteral *hlo_literal_filled(HloArena *arena, const HloShape *array, double value);
-HloLiteral *hlo_literal_copy(HloArena *arena, const HloLiteral *literal);
 
 /* The one number that stands for a whole array in `f32[9] constant(0)`; empty for any other literal. */
 HloText hlo_literal_bare_number(const HloLiteral *literal);

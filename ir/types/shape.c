@@ -74,8 +74,7 @@ hlo_shape_array_full(HloType type, HloInts dims, uint64_t dynamic, const HloLayo
 	shape->dims = hlo_intern_ints(dims).at;
 	shape->dynamic = dynamic;
 	shape->count = count;
-	if (__builtin_mul_overflow(MAX(count, 0), hlo_types[type].bytes, &shape->bytes))
-		shape->bytes = INT64_MAX;
+	shape->bytes = saturating_product(MAX(count, 0), hlo_types[type].bytes);
 	shape->has_layout = layout != NULL;
 	shape->layout = layout ? layout : hlo_layout_row_major(dims.n);
 	if (layout)
@@ -141,8 +140,7 @@ compound(HloType type, const HloShape *const *elements, size_t count)
 		made.n_leaves += elements[i]->n_leaves;
 		made.n_parts += elements[i]->n_parts + 1;
 		made.depth = MAX(made.depth, elements[i]->depth);
-		if (__builtin_add_overflow(made.bytes, elements[i]->bytes, &made.bytes))
-			made.bytes = INT64_MAX;
+		made.bytes = saturating_sum(made.bytes, elements[i]->bytes);
 	}
 	if (++made.depth > HLO_MAX_NESTING || made.n_parts > HLO_MAX_LEAVES)
 		return NULL;
@@ -229,17 +227,6 @@ hlo_shape_at(const HloShape *shape, HloInts index, size_t *first_leaf)
 	if (first_leaf)
 		*first_leaf = leaf;
 	return shape;
-}
-
-const HloShape *
-hlo_shape_with_leaves(const HloShape *shape, const HloShape *const *leaves)
-{
-	if (!hlo_shape_is_tuple(shape))
-		return leaves[0];
-	g_autofree const HloShape **elements = g_new(const HloShape *, shape->n_elements + 1);
-	for (size_t i = 0; i < shape->n_elements; i++)
-		elements[i] = hlo_shape_with_leaves(shape->elements[i], leaves + shape->first_leaf[i]);
-	return hlo_shape_tuple(elements, shape->n_elements);
 }
 
 void

@@ -31,6 +31,7 @@ struct HloLayout {
 const HloLayout *hlo_layout(HloInts order, const HloLayoutExtras *extras);
 const HloLayout *hlo_layout_row_major(size_t rank);
 bool hlo_is_permutation(HloInts ints);
+void hlo_tile_append(GString *out, HloInts tile, const char *separator);
 
 enum { HLO_UNBOUNDED = -1 }; /* the size of a `?` dimension */
 
@@ -83,8 +84,6 @@ const HloShape *hlo_shape_leaf(const HloShape *shape, size_t leaf);
 size_t hlo_shape_leaf_index(const HloShape *shape, size_t leaf, int64_t index[HLO_MAX_NESTING]);
 /* The part at a shape index, or NULL. `first_leaf`, if not NULL, gets the number of its first leaf. */
 const HloShape *hlo_shape_at(const HloShape *shape, HloInts index, size_t *first_leaf);
-/* The same tuple structure around `shape->n_leaves` other leaves. */
-const HloShape *hlo_shape_with_leaves(const HloShape *shape, const HloShape *const *leaves);
 
 /* Bytes in memory, with tile padding, tail padding and packed elements. Saturates. */
 int64_t hlo_shape_padded_bytes(const HloShape *shape);

@@ -32,8 +32,10 @@ matching_elements(const HloShape *a, const HloShape *b, HloMatch match)
 }
 
 bool
-hlo_shapes_match_by_parts(const HloShape *a, const HloShape *b, HloMatch match)
+hlo_shapes_match(const HloShape *a, const HloShape *b, HloMatch match)
 {
+	if (hlo_shape_compatible(a, b))
+		return true;
 	if (hlo_shape_is_array(a) && hlo_shape_is_array(b))
 		return arrays_match(a, b, match);
 	return same_container(a, b) && matching_elements(a, b, match) == a->n_elements;

@@ -24,13 +24,7 @@ hlo_types_match(HloType a, HloType b, HloMatch match)
 	return match == HLO_MATCH_MIXED_PRECISION && hlo_type_is_float(a) && hlo_type_is_float(b);
 }
 
-bool hlo_shapes_match_by_parts(const HloShape *a, const HloShape *b, HloMatch match);
-
-static inline bool
-hlo_shapes_match(const HloShape *a, const HloShape *b, HloMatch match)
-{
-	return a->plain == b->plain || hlo_shapes_match_by_parts(a, b, match);
-}
+bool hlo_shapes_match(const HloShape *a, const HloShape *b, HloMatch match);
 
 /* "expected f32[2], found f32[3]"; for tuples of one length, the first element that differs and its index.
  * The shapes must not match. The caller frees it. */

@@ -2,61 +2,8 @@
 
 #include "ir/verify/infer/rules.h"
 
-static const HloShape *
-infer_as_written(const HloInstr *instr, G_GNUC_UNUSED GError **error)
-{
-	return instr->shape;
-}
-
-static const HloShape *
-infer_as_operand(const HloInstr *instr, G_GNUC_UNUSED GError **error)
-{
-	return operand_shape(instr, 0);
-}
-
-static const HloShape *
-infer_token(G_GNUC_UNUSED const HloInstr *instr, G_GNUC_UNUSED GError **error)
-{
-	return hlo_shape_scalar(HLO_TOKEN_TYPE);
-}
-
-static const HloShape *
-infer_device_id(G_GNUC_UNUSED const HloInstr *instr, G_GNUC_UNUSED GError **error)
-{
-	return hlo_shape_scalar(HLO_U32_TYPE);
-}
-
-static const HloShape *
-infer_rng_state(G_GNUC_UNUSED const HloInstr *instr, G_GNUC_UNUSED GError **error)
-{
-	return hlo_shape_array(HLO_U64_TYPE, (HloInts){ (const int64_t[]){ 2 }, 1 });
-}
-
-static const HloShape *
-infer_tuple(const HloInstr *instr, GError **error)
-{
-	return result_operand_tuple(instr, instr->n_operands, error);
-}
-
-/* Elementwise opcodes without a row are plain unary or binary ones. */
+/* The rest are short enough to stand in hlo_infer_shape. */
 static InferRule *const rules[HLO_OPCODE_COUNT] = {
-	[HLO_UNKNOWN] = infer_as_written,
-	[HLO_PARAMETER] = infer_as_written,
-	[HLO_CONSTANT] = infer_as_written,
-	[HLO_CUSTOM_CALL] = infer_as_written,
-	[HLO_BITCAST] = infer_as_written,
-	[HLO_COPY] = infer_as_operand,
-	[HLO_OPT_BARRIER] = infer_as_operand,
-	[HLO_DOMAIN] = infer_as_operand,
-	[HLO_ADD_DEPENDENCY] = infer_as_operand,
-	[HLO_ALL_REDUCE_DONE] = infer_as_operand,
-	[HLO_AFTER_ALL] = infer_token,
-	[HLO_SEND_DONE] = infer_token,
-	[HLO_REPLICA_ID] = infer_device_id,
-	[HLO_PARTITION_ID] = infer_device_id,
-	[HLO_RNG_GET_AND_UPDATE_STATE] = infer_rng_state,
-	[HLO_TUPLE] = infer_tuple,
-
 	[HLO_COMPARE] = infer_compare,
 	[HLO_COMPLEX] = infer_complex,
 	[HLO_SELECT] = infer_select,
@@ -110,14 +57,6 @@ static InferRule *const rules[HLO_OPCODE_COUNT] = {
 	[HLO_WHILE] = infer_while,
 	[HLO_CONDITIONAL] = infer_conditional,
 
-	[HLO_INFEED] = infer_infeed,
-	[HLO_OUTFEED] = infer_outfeed,
-	[HLO_SEND] = infer_send,
-	[HLO_RECV] = infer_recv,
-	[HLO_RECV_DONE] = infer_recv_done,
-	[HLO_COPY_START] = infer_copy_start,
-	[HLO_COPY_DONE] = infer_copy_done,
-
 	[HLO_ALL_REDUCE] = infer_all_reduce,
 	[HLO_ALL_REDUCE_START] = infer_all_reduce,
 	[HLO_ALL_GATHER] = infer_reshard,
@@ -141,6 +80,51 @@ hlo_infer_shape(const HloInstr *instr, GError **error)
 {
 	if (rules[instr->op])
 		return rules[instr->op](instr, error);
-	g_assert(hlo_op_is(instr->op, HLO_OP_ELEMENTWISE));
-	return instr->n_operands == 1 ? infer_unary(instr, error) : infer_binary(instr, error);
+	if (hlo_op_is(instr->op, HLO_OP_ELEMENTWISE) && instr->op != HLO_COPY)
+		return instr->n_operands == 1 ? infer_unary(instr, error) : infer_binary(instr, error);
+
+	const HloShape *token = hlo_shape_scalar(HLO_TOKEN_TYPE), *u32 = hlo_shape_scalar(HLO_U32_TYPE);
+	switch (instr->op) {
+	case HLO_UNKNOWN:
+	case HLO_PARAMETER:
+	case HLO_CONSTANT:
+	case HLO_CUSTOM_CALL:
+	case HLO_BITCAST: return instr->shape;
+	case HLO_COPY:
+	case HLO_OPT_BARRIER:
+	case HLO_DOMAIN:
+	case HLO_ADD_DEPENDENCY:
+	case HLO_ALL_REDUCE_DONE: return operand_shape(instr, 0);
+	case HLO_AFTER_ALL:
+	case HLO_SEND_DONE: return token;
+	case HLO_REPLICA_ID:
+	case HLO_PARTITION_ID: return u32;
+	case HLO_RNG_GET_AND_UPDATE_STATE:
+		return hlo_shape_array(HLO_U64_TYPE, (HloInts){ (const int64_t[]){ 2 }, 1 });
+	case HLO_TUPLE: return result_operand_tuple(instr, instr->n_operands, error);
+	/* The u32 is a context for the second half. */
+	case HLO_SEND: return RESULT_TUPLE(error, operand_shape(instr, 0), u32, token);
+	case HLO_RECV:
+		return expect_tuple_result(instr, 1, error)
+		           ? RESULT_TUPLE(error, instr->shape->elements[0], u32, token)
+		           : NULL;
+	case HLO_RECV_DONE:
+		return expect_tuple(instr, 0, 1, error)
+		           ? RESULT_TUPLE(error, operand_shape(instr, 0)->elements[0], token)
+		           : NULL;
+	case HLO_COPY_START:
+		return RESULT_TUPLE(error, operand_shape(instr, 0), operand_shape(instr, 0), u32);
+	case HLO_COPY_DONE:
+		return expect_tuple(instr, 0, 2, error) ? operand_shape(instr, 0)->elements[0] : NULL;
+	case HLO_INFEED:
+		return expect_tuple_result(instr, 1, error)
+		           ? RESULT_TUPLE(error, instr->shape->elements[0], token)
+		           : NULL;
+	case HLO_OUTFEED: {
+		const HloAttr *fed = hlo_instr_attr(instr, HLO_ATTR_OUTFEED_SHAPE);
+		return !fed || expect_operand(instr, 0, fed->shape, HLO_MATCH_EXACT_TYPES, error) ? token
+		                                                                                  : NULL;
+	}
+	default: g_assert_not_reached();
+	}
 }

@@ -4,8 +4,6 @@
 #include "ir/graph/flaw.h"
 #include "ir/verify/checks/checks.h"
 
-enum { INSTRS_BETWEEN_POLLS = 1024 };
-
 static void
 fault_clear(void *fault)
 {
@@ -97,8 +95,7 @@ verify_instr(Verifier *verifier, const HloInstr *instr)
 static void
 verify_header(Verifier *verifier)
 {
-	HeaderCheck *checks[] = { check_device_counts, check_entry_signature, check_entry_aliases,
-		                  check_donors };
+	HeaderCheck *checks[] = { check_entry_signature, check_entry_aliases, check_donors };
 	for (size_t i = 0; i < G_N_ELEMENTS(checks); i++) {
 		GError *error = NULL;
 		if (!checks[i](verifier, &error))
@@ -116,13 +113,15 @@ hlo_verify(const HloModule *module, HloVerifyScope scope, GError **error)
 {
 	g_auto(Verifier) verifier = verifier_new(module);
 	bool scheduled = hlo_module_is_scheduled(module);
-	size_t done = 0;
-	if (scope == HLO_VERIFY_LAYOUTS)
-		verifier.fused = find_fused_computations(module);
+	if (scope == HLO_VERIFY_LAYOUTS) {
+		verifier.fused = g_new0(bool, hlo_module_computation_ids(module));
+		HLO_EACH_OF (fusion, module, HLO_FUSION)
+			verifier.fused[fusion->called[0]->id] = true;
+	}
 	verify_header(&verifier);
 	HLO_EACH_COMPUTATION (computation, module) {
 		HLO_EACH_INSTR (instr, computation) {
-			if (++done % INSTRS_BETWEEN_POLLS == 0 && hlo_interrupted(error))
+			if (hlo_interrupted(error))
 				return NULL;
 			verify_instr(&verifier, instr);
 			if (scheduled)
@@ -153,10 +152,7 @@ first_error(const GArray *faults)
 char *
 hlo_fault_place(const HloModule *module, const HloFault *fault)
 {
-	uint32_t line, column;
-	if (fault->instr && hlo_instr_place(fault->instr, &line, &column))
-		return g_strdup_printf("%s:%u:%u", module->path, line, column);
-	return g_strdup(module->path);
+	return hlo_place_text(module, fault->instr);
 }
 
 char *

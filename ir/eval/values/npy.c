@@ -227,18 +227,14 @@ hlo_npy_parse(const char *name, GBytes *bytes, const HloShape *wanted, bool *unt
 		hlo_set_error(error, "%s is not a .npy file of one array; write it with numpy.save", name);
 	if (!offset || !check_header(name, &header, wanted, &type, error))
 		return NULL;
-	if ((file.n - offset) / (size_t)hlo_types[type].bytes < (size_t)wanted->count) {
-		hlo_set_error(error, "%s is cut off; write it again", name);
-		return NULL;
-	}
+	if ((file.n - offset) / (size_t)hlo_types[type].bytes < (size_t)wanted->count)
+		return hlo_fail_null(error, "%s is cut off; write it again", name);
 	*untyped = strcmp(header.dtype.at + 1, "V1") == 0;
 	g_autoptr(HloValue) stored =
 	    stored_array(file.at + offset, &header, hlo_shape_array(type, header.dims));
-	if (!settle_narrow(stored)) {
-		hlo_set_error(error, "%s holds bytes that are not %s; convert it with astype", name,
-		              hlo_types[type].name);
-		return NULL;
-	}
+	if (!settle_narrow(stored))
+		return hlo_fail_null(error, "%s holds bytes that are not %s; convert it with astype", name,
+		                     hlo_types[type].name);
 	g_autoptr(HloValue) converted = value_converted(stored, wanted->type);
 	return check_range(name, stored, converted, error) ? g_steal_pointer(&converted) : NULL;
 }

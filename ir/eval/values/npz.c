@@ -15,9 +15,8 @@ static void *
 fail_reading(const HloNpz *npz, GError **error)
 {
 	const char *cause = archive_error_string(npz->archive);
-	hlo_set_error(error, "cannot read %s: %s; write it with numpy.savez", npz->path,
-	              cause ? cause : "it is damaged");
-	return NULL;
+	return hlo_fail_null(error, "cannot read %s: %s; write it with numpy.savez", npz->path,
+	                     cause ? cause : "it is damaged");
 }
 
 HloNpz *

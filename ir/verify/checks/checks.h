@@ -11,7 +11,8 @@ typedef struct {
 	GHashTable *sound_groups, *sound_shardings; /* sets, so that each long list of devices is read once */
 	GHashTable *channels;                       /* an id's attribute to the first instruction on it */
 	const HloInstr *first_all_reduce;
-	bool *fused; /* by computation; NULL unless layouts are checked */
+	bool *fused; /* by computation: a fusion's body, where layouts mean nothing; NULL unless they are
+	                checked */
 } Verifier;
 
 void verifier_warn(Verifier *verifier, const HloInstr *instr, const char *format, ...) G_GNUC_PRINTF(3, 4);
@@ -44,12 +45,10 @@ InstrCheck check_schedule;
 
 /* layouts.c */
 InstrCheck check_layouts;
-/* By id: it is a fusion's body, where layouts mean nothing. The caller frees it. */
-bool *find_fused_computations(const HloModule *module);
 
 /* header.c */
 typedef bool HeaderCheck(Verifier *verifier, GError **error);
-HeaderCheck check_device_counts, check_entry_signature, check_entry_aliases, check_donors;
+HeaderCheck check_entry_signature, check_entry_aliases, check_donors;
 
 /* The part of `shape` at an index that an alias gives. */
 const HloShape *aliased_part(const HloShape *shape, HloInts index, HloAttrKey key, GError **error);

@@ -38,15 +38,6 @@ check_partition(Verifier *verifier, const HloInstr *instr, const HloGroups *grou
 	return true;
 }
 
-static bool
-has_equal_sizes(const HloGroups *groups)
-{
-	for (size_t group = 1; groups->starts && group < groups->n_groups; group++)
-		if (hlo_groups_size(groups, group) != hlo_groups_size(groups, 0))
-			return false;
-	return true;
-}
-
 /* How many pieces the shapes say that the data is made of, or 0 if they do not say. */
 static int64_t
 piece_count(const HloInstr *instr)
@@ -90,7 +81,7 @@ check_replica_groups(Verifier *verifier, const HloInstr *instr, GError **error)
 	const HloGroups *groups = hlo_collective_groups(instr);
 	HloGroupMode mode = hlo_collective_mode(instr);
 	int64_t n_ids = known_id_count(verifier->module, mode), size = n_ids;
-	if (groups && groups->n_groups) {
+	if (groups) {
 		bool reduces = instr->op == HLO_ALL_REDUCE || instr->op == HLO_ALL_REDUCE_START;
 		if (!check_partition(verifier, instr, groups, error))
 			return false;
@@ -98,7 +89,7 @@ check_replica_groups(Verifier *verifier, const HloInstr *instr, GError **error)
 			return reject_attr(instr, key, error,
 			                   "the %" PRId64 " ids that the header gives in mode %s", n_ids,
 			                   hlo_group_mode_name(mode));
-		if (!reduces && !has_equal_sizes(groups))
+		if (!reduces && groups->starts)
 			return reject_attr(instr, key, error, "groups of one size");
 		size = (int64_t)hlo_groups_size(groups, 0);
 	} else if (mode == HLO_FLATTENED_ID) {
@@ -159,7 +150,7 @@ check_pairs(const Verifier *verifier, const HloInstr *instr, GError **error)
 {
 	const HloGroups *pairs = hlo_collective_groups(instr);
 	int64_t n_ids = known_id_count(verifier->module, hlo_collective_mode(instr));
-	return !pairs || pairs->n_groups == 0 ||
+	return !pairs ||
 	       (check_side(instr, pairs, 0, n_ids, error) && check_side(instr, pairs, 1, n_ids, error));
 }
 

@@ -2,20 +2,6 @@
 #include "ir/verify/checks/checks.h"
 
 bool
-check_device_counts(Verifier *verifier, GError **error)
-{
-	const HloModule *module = verifier->module;
-	static const HloAttrKey keys[] = { HLO_ATTR_REPLICA_COUNT, HLO_ATTR_NUM_PARTITIONS };
-	for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
-		const HloAttr *count = hlo_attrs_find(module->attrs, keys[i]);
-		if (count && count->integer < 1)
-			return hlo_fail(error, "%s: expected at least 1, found %" PRId64,
-			                hlo_attr_name(count), count->integer);
-	}
-	return true;
-}
-
-bool
 check_entry_signature(Verifier *verifier, GError **error)
 {
 	const HloModule *module = verifier->module;

@@ -1,5 +1,6 @@
 /* What holds once layouts are assigned. Only orders count, not tiles or memory spaces. */
 #include "ir/graph/layout_rules.h"
+#include "ir/types/layout_words.h"
 #include "ir/verify/checks/checks.h"
 #include "ir/verify/infer.h"
 
@@ -33,13 +34,8 @@ expect_layout(const HloInstr *value, const HloShape *expected, const char *why, 
 	Clash clash;
 	if (!find_clash(expected, value->shape, &clash))
 		return true;
-	int64_t index[HLO_MAX_NESTING];
-	g_autoptr(GString) where = g_string_new(NULL);
-	if (hlo_shape_is_tuple(value->shape)) {
-		size_t length = hlo_shape_leaf_index(value->shape, clash.leaf, index);
-		hlo_ints_append(g_string_append(where, " at index {"), (HloInts){ index, length }, ",");
-		g_string_append_c(where, '}');
-	}
+	g_autoptr(GString) where = g_string_new(hlo_shape_is_tuple(value->shape) ? " at index " : "");
+	hlo_leaf_index_append(where, value->shape, clash.leaf);
 	return hlo_fail(error, "layout of %%%s%s: expected %s, %s, found %s", value->name, where->str,
 	                clash.expected->text, why, clash.found->text);
 }
@@ -142,12 +138,6 @@ check_opcode(const HloInstr *instr, GError **error)
 
 /* A header's shape without a layout leaves the choice open. */
 static bool
-is_fully_set(const HloShape *shape)
-{
-	return shape == shape->filled;
-}
-
-static bool
 check_entry_layout(const HloInstr *instr, GError **error)
 {
 	const HloModule *module = instr->computation->module;
@@ -159,10 +149,10 @@ check_entry_layout(const HloInstr *instr, GError **error)
 	if (instr->op == HLO_PARAMETER &&
 	    (size_t)instr->parameter_number < signature.parameters->n_elements) {
 		const HloShape *declared = signature.parameters->elements[instr->parameter_number];
-		if (is_fully_set(declared) && !expect_layout(instr, declared, why, error))
+		if (declared == declared->filled && !expect_layout(instr, declared, why, error))
 			return false;
 	}
-	return !hlo_instr_is_root(instr) || !is_fully_set(signature.result) ||
+	return !hlo_instr_is_root(instr) || signature.result != signature.result->filled ||
 	       expect_layout(instr, signature.result, why, error);
 }
 
@@ -185,15 +175,4 @@ check_layouts(Verifier *verifier, const HloInstr *instr, GError **error)
 		return true;
 	return check_opcode(instr, error) && check_entry_layout(instr, error) &&
 	       (!hlo_instr_is_channel_end(instr) || check_channel(verifier, instr, error));
-}
-
-bool *
-find_fused_computations(const HloModule *module)
-{
-	bool *fused = g_new0(bool, hlo_module_computation_ids(module));
-	HLO_EACH_COMPUTATION (computation, module)
-		HLO_EACH_INSTR (instr, computation)
-			if (instr->op == HLO_FUSION)
-				fused[instr->called[0]->id] = true;
-	return fused;
 }

@@ -34,11 +34,9 @@ static bool
 check_leaves(Verifier *verifier, const HloInstr *instr, const HloSharding *sharding, GError **error)
 {
 	const HloShape *shape = instr->shape;
-	if (!hlo_shape_is_tuple(shape))
-		return sharding->kind == HLO_SHARDING_TUPLE
-		           ? reject_attr(instr, HLO_ATTR_SHARDING, error, "one sharding for %s",
-		                         hlo_shape_brief(shape))
-		           : check_leaf(verifier, instr, sharding, shape, error);
+	if (!hlo_shape_is_tuple(shape) && sharding->kind == HLO_SHARDING_TUPLE)
+		return reject_attr(instr, HLO_ATTR_SHARDING, error, "one sharding for %s",
+		                   hlo_shape_brief(shape));
 	for (size_t leaf = 0; leaf < shape->n_leaves; leaf++)
 		if (!check_leaf(verifier, instr, hlo_sharding_leaf(sharding, shape, leaf),
 		                hlo_shape_leaf(shape, leaf), error))

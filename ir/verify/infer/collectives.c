@@ -43,11 +43,9 @@ resharded_operand(const HloInstr *instr, size_t operand, int64_t count, GError *
 	int64_t size = input->dims[dimension];
 	if (instr->op != HLO_REDUCE_SCATTER)
 		return result_resized(input, dimension, (WideSize)size * count, error);
-	if (size > 0 && size % count != 0) {
-		reject_operand(instr, operand, error, "a multiple of %" PRId64 " in dimension %zu", count,
-		               dimension);
-		return NULL;
-	}
+	if (size > 0 && size % count != 0)
+		return reject_operand(instr, operand, error, "a multiple of %" PRId64 " in dimension %zu",
+		                      count, dimension);
 	return result_resized(input, dimension, size / count, error);
 }
 

@@ -9,11 +9,9 @@ infer_get_tuple_element(const HloInstr *instr, GError **error)
 	if (!expect_tuple(instr, 0, 1, error))
 		return NULL;
 	size_t index = (size_t)hlo_instr_int(instr, HLO_ATTR_INDEX, 0);
-	if (index >= tuple->n_elements) {
-		reject_attr(instr, HLO_ATTR_INDEX, error, "0 to %zu, for %s", tuple->n_elements - 1,
-		            hlo_shape_brief(tuple));
-		return NULL;
-	}
+	if (index >= tuple->n_elements)
+		return reject_attr(instr, HLO_ATTR_INDEX, error, "0 to %zu, for %s", tuple->n_elements - 1,
+		                   hlo_shape_brief(tuple));
 	return tuple->elements[index];
 }
 

@@ -1,5 +1,4 @@
 #include "ir/verify/infer/rules.h"
-#include "ir/verify/infer/window.h"
 
 static bool
 expect_labels(const HloInstr *instr, const HloDimLabels *labels, GError **error)

@@ -11,7 +11,7 @@ infer_unary(const HloInstr *instr, GError **error)
 		return hlo_shape_with_type(input, HLO_PRED_TYPE);
 	bool takes_a_part = instr->op == HLO_ABS || instr->op == HLO_REAL || instr->op == HLO_IMAG;
 	if (takes_a_part && hlo_type_is_complex(input->type))
-		return hlo_shape_with_type(input, result_real_type(input->type));
+		return hlo_shape_with_type(input, hlo_component_type(input->type));
 	return input;
 }
 
@@ -76,10 +76,8 @@ infer_complex(const HloInstr *instr, GError **error)
 	const HloShape *part = infer_binary(instr, error);
 	if (!part)
 		return NULL;
-	if (part->type != HLO_F32_TYPE && part->type != HLO_F64_TYPE) {
-		reject_operand(instr, 0, error, "an array of f32 or f64");
-		return NULL;
-	}
+	if (part->type != HLO_F32_TYPE && part->type != HLO_F64_TYPE)
+		return reject_operand(instr, 0, error, "an array of f32 or f64");
 	return hlo_shape_with_type(part, result_complex_type(part->type));
 }
 
@@ -141,11 +139,9 @@ infer_bitcast_convert(const HloInstr *instr, GError **error)
 	int from = hlo_types[input->type].bits, to = hlo_types[type].bits;
 	if (from == to)
 		return same_sizes;
-	if (MAX(from, to) % MIN(from, to) != 0) {
-		reject_result(instr, error, "a type whose width divides %d bits or is a multiple of it",
-		              from);
-		return NULL;
-	}
+	if (MAX(from, to) % MIN(from, to) != 0)
+		return reject_result(instr, error,
+		                     "a type whose width divides %d bits or is a multiple of it", from);
 	Sizes sizes = { 0 };
 	if (from > to) {
 		sizes_copy_except(&sizes, input, 0);
@@ -168,10 +164,8 @@ infer_stochastic_convert(const HloInstr *instr, GError **error)
 	    !expect_operand(instr, 1, input, HLO_MATCH_ANY_TYPES, error))
 		return NULL;
 	int bits = hlo_types[input->type].bits;
-	if (hlo_types[operand_shape(instr, 1)->type].bits != bits) {
-		reject_operand(instr, 1, error, "%d random bits for each element", bits);
-		return NULL;
-	}
+	if (hlo_types[operand_shape(instr, 1)->type].bits != bits)
+		return reject_operand(instr, 1, error, "%d random bits for each element", bits);
 	return infer_convert(instr, error);
 }
 

@@ -25,29 +25,29 @@ is_array_of(const HloShape *shape, HloTypeSet types)
 	return (types >> hlo_types[shape->type].kind & 1) != 0;
 }
 
-bool
+void *
 reject_operand(const HloInstr *instr, size_t operand, GError **error, const char *format, ...)
 {
 	va_list args;
 	va_start(args, format);
 	g_autofree char *expected = g_strdup_vprintf(format, args);
 	va_end(args);
-	return hlo_fail(error, "operand %zu (%%%s): expected %s, found %s", operand,
-	                instr->operands[operand]->name, expected,
-	                hlo_shape_brief(operand_shape(instr, operand)));
+	return hlo_fail_null(error, "operand %zu (%%%s): expected %s, found %s", operand,
+	                     instr->operands[operand]->name, expected,
+	                     hlo_shape_brief(operand_shape(instr, operand)));
 }
 
-bool
+void *
 reject_result(const HloInstr *instr, GError **error, const char *format, ...)
 {
 	va_list args;
 	va_start(args, format);
 	g_autofree char *expected = g_strdup_vprintf(format, args);
 	va_end(args);
-	return hlo_fail(error, "result: expected %s, found %s", expected, hlo_shape_brief(instr->shape));
+	return hlo_fail_null(error, "result: expected %s, found %s", expected, hlo_shape_brief(instr->shape));
 }
 
-bool
+void *
 reject_attr(const HloInstr *instr, HloAttrKey key, GError **error, const char *format, ...)
 {
 	va_list args;
@@ -60,7 +60,8 @@ reject_attr(const HloInstr *instr, HloAttrKey key, GError **error, const char *f
 		hlo_attr_append_value(found, attr);
 	if (found->len > MOST_VALUE_BYTES_SHOWN)
 		g_string_append(g_string_truncate(found, MOST_VALUE_BYTES_SHOWN), "...");
-	return hlo_fail(error, "%s: expected %s, found %s", hlo_attr_info[key].name, expected, found->str);
+	return hlo_fail_null(error, "%s: expected %s, found %s", hlo_attr_info[key].name, expected,
+	                     found->str);
 }
 
 bool

@@ -33,12 +33,13 @@ operand_shape(const HloInstr *instr, size_t operand)
 	return instr->operands[operand]->shape;
 }
 
-/* These always fail. The format says what was expected of an operand's shape, or of the written result. */
-bool reject_operand(const HloInstr *instr, size_t operand, GError **error, const char *format, ...)
+/* These set the error and give NULL, which serves as false too. The format says what was expected of an
+ * operand's shape, or of the written result. */
+void *reject_operand(const HloInstr *instr, size_t operand, GError **error, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
-bool reject_result(const HloInstr *instr, GError **error, const char *format, ...) G_GNUC_PRINTF(3, 4);
+void *reject_result(const HloInstr *instr, GError **error, const char *format, ...) G_GNUC_PRINTF(3, 4);
 /* The same of an attribute's value, which may be absent. */
-bool reject_attr(const HloInstr *instr, HloAttrKey key, GError **error, const char *format, ...)
+void *reject_attr(const HloInstr *instr, HloAttrKey key, GError **error, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
 
 bool expect_operand_count(const HloInstr *instr, size_t count, GError **error);

@@ -106,11 +106,9 @@ infer_gather(const HloInstr *instr, GError **error)
 		return NULL;
 	HloInts slice = hlo_instr_ints(instr, HLO_ATTR_SLICE_SIZES);
 	for (size_t d = 0; d < slice.n; d++) {
-		if (dim_set_has(indexing.dropped, d) && slice.at[d] > 1) {
-			reject_attr(instr, HLO_ATTR_SLICE_SIZES, error,
-			            "at most 1 for dimension %zu, which is collapsed or batching", d);
-			return NULL;
-		}
+		if (dim_set_has(indexing.dropped, d) && slice.at[d] > 1)
+			return reject_attr(instr, HLO_ATTR_SLICE_SIZES, error,
+			                   "at most 1 for dimension %zu, which is collapsed or batching", d);
 	}
 	Sizes sizes = { 0 };
 	for (size_t d = 0; d < indexing.rank; d++) {
@@ -148,12 +146,10 @@ const HloShape *
 infer_scatter(const HloInstr *instr, GError **error)
 {
 	size_t count = instr->n_operands / 2, updates = count + 1;
-	if (instr->n_operands % 2 == 0) {
-		hlo_set_error(error,
-		              "operands: expected arrays, their indices and an update for each, found %u",
-		              instr->n_operands);
-		return NULL;
-	}
+	if (instr->n_operands % 2 == 0)
+		return hlo_fail_null(
+		    error, "operands: expected arrays, their indices and an update for each, found %u",
+		    instr->n_operands);
 	Indexing indexing;
 	if (!read_indexing(&indexing, instr, error) || !expect_updates(instr, updates, &indexing, error) ||
 	    !expect_same_sizes(instr, 0, count, error) || !expect_same_sizes(instr, updates, count, error) ||

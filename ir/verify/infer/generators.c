@@ -18,10 +18,8 @@ infer_rng(const HloInstr *instr, GError **error)
 	    !expect_array_result(instr, normal ? TYPES_FLOAT : TYPES_ANY, error))
 		return NULL;
 	HloType type = instr->shape->type;
-	if (hlo_type_is_complex(type)) {
-		reject_result(instr, error, "an array that is not complex");
-		return NULL;
-	}
+	if (hlo_type_is_complex(type))
+		return reject_result(instr, error, "an array that is not complex");
 	bool valid = expect_scalar(instr, 0, type, error) &&
 	             expect_operand(instr, 1, operand_shape(instr, 0), HLO_MATCH_EXACT_TYPES, error);
 	return valid ? instr->shape : NULL;
@@ -33,10 +31,7 @@ infer_rng_bit_generator(const HloInstr *instr, GError **error)
 {
 	if (!hlo_shape_is_tuple(instr->shape))
 		return instr->shape;
-	if (instr->shape->n_elements != 2) {
-		reject_result(instr, error, "a pair of the next state and the random bits");
-		return NULL;
-	}
-	const HloShape *pair[] = { operand_shape(instr, 0), instr->shape->elements[1] };
-	return result_tuple(pair, 2, error);
+	if (instr->shape->n_elements != 2)
+		return reject_result(instr, error, "a pair of the next state and the random bits");
+	return RESULT_TUPLE(error, operand_shape(instr, 0), instr->shape->elements[1]);
 }

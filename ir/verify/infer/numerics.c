@@ -37,10 +37,8 @@ infer_fft(const HloInstr *instr, GError **error)
 {
 	const HloShape *input = operand_shape(instr, 0);
 	int64_t kind = hlo_instr_int(instr, HLO_ATTR_FFT_TYPE, HLO_FFT_FFT);
-	if (kind == HLO_FFT_RFFT && input->type != HLO_F32_TYPE && input->type != HLO_F64_TYPE) {
-		reject_operand(instr, 0, error, "an array of f32 or f64");
-		return NULL;
-	}
+	if (kind == HLO_FFT_RFFT && input->type != HLO_F32_TYPE && input->type != HLO_F64_TYPE)
+		return reject_operand(instr, 0, error, "an array of f32 or f64");
 	if ((kind != HLO_FFT_RFFT && !expect_array(instr, 0, TYPES_COMPLEX, error)) ||
 	    !expect_fft_length(instr, kind, error))
 		return NULL;
@@ -54,7 +52,7 @@ infer_fft(const HloInstr *instr, GError **error)
 	if (!resized)
 		return NULL;
 	HloType type =
-	    kind == HLO_FFT_RFFT ? result_complex_type(input->type) : result_real_type(input->type);
+	    kind == HLO_FFT_RFFT ? result_complex_type(input->type) : hlo_component_type(input->type);
 	return hlo_shape_with_layout(hlo_shape_with_type(resized, type), input->layout);
 }
 
@@ -104,6 +102,5 @@ infer_batch_norm(const HloInstr *instr, GError **error)
 		if (!expect_operand(instr, i, is_gradient ? input : vector, HLO_MATCH_MIXED_PRECISION, error))
 			return NULL;
 	}
-	const HloShape *triple[] = { input, vector, vector };
-	return instr->op == HLO_BATCH_NORM_INFERENCE ? input : result_tuple(triple, 3, error);
+	return instr->op == HLO_BATCH_NORM_INFERENCE ? input : RESULT_TUPLE(error, input, vector, vector);
 }

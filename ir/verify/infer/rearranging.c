@@ -1,4 +1,5 @@
 /* Operations that move whole arrays into another shape. */
+#include "ir/graph/layout_rules.h"
 #include "ir/verify/infer/rules.h"
 
 const HloShape *
@@ -7,12 +8,10 @@ infer_reshape(const HloInstr *instr, GError **error)
 	if (!expect_array(instr, 0, TYPES_ANY, error) || !expect_array_result(instr, TYPES_ANY, error))
 		return NULL;
 	const HloShape *input = operand_shape(instr, 0);
-	if (!hlo_sizes_match(input->count, instr->shape->count)) {
-		hlo_set_error(
+	if (!hlo_sizes_match(input->count, instr->shape->count))
+		return hlo_fail_null(
 		    error, "result: expected the %" PRId64 " elements of %s, found %" PRId64 " in %s",
 		    input->count, hlo_shape_brief(input), instr->shape->count, hlo_shape_brief(instr->shape));
-		return NULL;
-	}
 	return hlo_shape_with_type(instr->shape, input->type);
 }
 
@@ -39,25 +38,13 @@ infer_broadcast(const HloInstr *instr, GError **error)
 		return NULL;
 	HloInts places = hlo_instr_ints(instr, HLO_ATTR_DIMENSIONS);
 	for (size_t d = 0; d < input->rank; d++) {
-		if (!hlo_sizes_match(input->dims[d], result->dims[places.at[d]])) {
-			reject_result(instr, error,
-			              "size %" PRId64 " in dimension %" PRId64
-			              ", which is dimension %zu of %s",
-			              input->dims[d], places.at[d], d, hlo_shape_brief(input));
-			return NULL;
-		}
+		if (!hlo_sizes_match(input->dims[d], result->dims[places.at[d]]))
+			return reject_result(instr, error,
+			                     "size %" PRId64 " in dimension %" PRId64
+			                     ", which is dimension %zu of %s",
+			                     input->dims[d], places.at[d], d, hlo_shape_brief(input));
 	}
 	return hlo_shape_with_type(result, input->type);
-}
-
-/* The layout in which the transposed array has the same bytes as its operand. */
-static const HloLayout *
-transposed_layout(const HloLayout *layout, HloInts permutation)
-{
-	int64_t order[HLO_MAX_RANK];
-	for (size_t i = 0; i < layout->rank; i++)
-		order[i] = hlo_ints_find(permutation, layout->order[i]);
-	return hlo_layout((HloInts){ order, layout->rank }, &layout->extras);
 }
 
 const HloShape *
@@ -76,7 +63,9 @@ infer_transpose(const HloInstr *instr, GError **error)
 	const HloShape *result = result_array(input->type, &sizes, error);
 	if (instr->shape)
 		return result;
-	return hlo_shape_with_layout(result, transposed_layout(input->layout, permutation));
+	/* The layout in which the transposed array has the same bytes as its operand. */
+	HloInts order = hlo_layout_order(hlo_layout_after_transpose(instr, input->layout));
+	return hlo_shape_with_layout(result, hlo_layout(order, &input->layout->extras));
 }
 
 const HloShape *

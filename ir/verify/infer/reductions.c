@@ -1,6 +1,5 @@
 /* Operations that apply a computation to the elements of arrays. */
 #include "ir/verify/infer/rules.h"
-#include "ir/verify/infer/window.h"
 
 static bool
 expect_element_parameter(const HloComputation *callee, size_t number, const HloShape *array, GError **error)
@@ -161,11 +160,9 @@ infer_map(const HloInstr *instr, GError **error)
 	for (size_t i = 0; i < instr->n_operands; i++)
 		if (!expect_element_parameter(callee, i, operand_shape(instr, i), error))
 			return NULL;
-	if (!hlo_shape_is_scalar(callee->root->shape)) {
-		hlo_set_error(error, "root of %%%s: expected a scalar, found %s", callee->name,
-		              hlo_shape_brief(callee->root->shape));
-		return NULL;
-	}
+	if (!hlo_shape_is_scalar(callee->root->shape))
+		return hlo_fail_null(error, "root of %%%s: expected a scalar, found %s", callee->name,
+		                     hlo_shape_brief(callee->root->shape));
 	return hlo_shape_with_type(operand_shape(instr, 0)->plain, callee->root->shape->type);
 }
 
@@ -184,20 +181,15 @@ const HloShape *
 infer_topk(const HloInstr *instr, GError **error)
 {
 	const HloShape *input = operand_shape(instr, 0);
-	if (input->rank == 0) {
-		reject_operand(instr, 0, error, "an array of rank 1 or more");
-		return NULL;
-	}
+	if (input->rank == 0)
+		return reject_operand(instr, 0, error, "an array of rank 1 or more");
 	size_t last = input->rank - 1;
 	int64_t k = hlo_instr_int(instr, HLO_ATTR_K, 0);
-	if (k < 0 || !size_fits(k, input->dims[last])) {
-		reject_attr(instr, HLO_ATTR_K, error, "from 0 to the last size of %s",
-		            hlo_shape_brief(input));
-		return NULL;
-	}
+	if (k < 0 || !size_fits(k, input->dims[last]))
+		return reject_attr(instr, HLO_ATTR_K, error, "from 0 to the last size of %s",
+		                   hlo_shape_brief(input));
 	const HloShape *values = result_resized(input, last, k, error);
-	const HloShape *pair[] = { values, values ? hlo_shape_with_type(values, HLO_S32_TYPE) : NULL };
-	return result_tuple(pair, 2, error);
+	return RESULT_TUPLE(error, values, values ? hlo_shape_with_type(values, HLO_S32_TYPE) : NULL);
 }
 
 /* The callee takes one slice of each input, across the scanned dimension, and then the carries. */
@@ -233,11 +225,10 @@ stacked_output(const HloInstr *instr, size_t n, size_t scanned, GError **error)
 {
 	const HloComputation *callee = instr->called[0];
 	const HloShape *slice = nth_result(callee->root->shape, n);
-	if (!hlo_shape_is_array(slice) || slice->rank < scanned) {
-		hlo_set_error(error, "result %zu of %%%s: expected an array of rank %zu or more, found %s", n,
-		              callee->name, scanned, hlo_shape_brief(slice));
-		return NULL;
-	}
+	if (!hlo_shape_is_array(slice) || slice->rank < scanned)
+		return hlo_fail_null(error,
+		                     "result %zu of %%%s: expected an array of rank %zu or more, found %s", n,
+		                     callee->name, scanned, hlo_shape_brief(slice));
 	Sizes sizes = { 0 };
 	for (size_t d = 0; d <= slice->rank; d++)
 		sizes_copy(&sizes, d == scanned ? operand_shape(instr, 0) : slice, d > scanned ? d - 1 : d);
@@ -250,12 +241,10 @@ infer_scan(const HloInstr *instr, GError **error)
 	const HloComputation *callee = instr->called[0];
 	size_t n_carries = (size_t)hlo_instr_int(instr, HLO_ATTR_NUM_CARRIES, 0);
 	size_t n_results = count_results(callee->root->shape), scanned = 0;
-	if (n_carries >= instr->n_operands || n_carries > n_results) {
-		reject_attr(instr, HLO_ATTR_NUM_CARRIES, error,
-		            "fewer than the %u operands, and at most the %zu results of %%%s",
-		            instr->n_operands, n_results, callee->name);
-		return NULL;
-	}
+	if (n_carries >= instr->n_operands || n_carries > n_results)
+		return reject_attr(instr, HLO_ATTR_NUM_CARRIES, error,
+		                   "fewer than the %u operands, and at most the %zu results of %%%s",
+		                   instr->n_operands, n_results, callee->name);
 	size_t n_inputs = instr->n_operands - n_carries, n_outputs = n_results - n_carries;
 	if (!expect_scan_parameters(instr, n_inputs, &scanned, error))
 		return NULL;
@@ -269,5 +258,5 @@ infer_scan(const HloInstr *instr, GError **error)
 			return NULL;
 	}
 	bool written_as_tuple = instr->shape && hlo_shape_is_tuple(instr->shape);
-	return (written_as_tuple ? result_tuple : result_one_or_tuple)(results, n_results, error);
+	return written_as_tuple || n_results != 1 ? result_tuple(results, n_results, error) : results[0];
 }

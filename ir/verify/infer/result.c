@@ -74,12 +74,6 @@ result_tuple(const HloShape *const *elements, size_t count, GError **error)
 }
 
 const HloShape *
-result_one_or_tuple(const HloShape *const *elements, size_t count, GError **error)
-{
-	return count == 1 ? elements[0] : result_tuple(elements, count, error);
-}
-
-const HloShape *
 result_operand_tuple(const HloInstr *instr, size_t count, GError **error)
 {
 

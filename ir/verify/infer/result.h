@@ -2,6 +2,7 @@
 #ifndef HLOSH_IR_VERIFY_INFER_RESULT_H
 #define HLOSH_IR_VERIFY_INFER_RESULT_H
 
+#include "ir/types/element.h"
 #include "ir/verify/infer/expect.h"
 
 /* Holds a product of two attribute values, so that arithmetic on sizes cannot overflow. */
@@ -29,8 +30,9 @@ const HloShape *result_resized(const HloShape *array, size_t dimension, WideSize
 
 /* These fail past the limits on tuples, and pass on the failure of an element that is NULL. */
 const HloShape *result_tuple(const HloShape *const *elements, size_t count, GError **error);
-/* The same, but one element stands for itself. */
-const HloShape *result_one_or_tuple(const HloShape *const *elements, size_t count, GError **error);
+#define RESULT_TUPLE(error, ...)                                                                             \
+	result_tuple((const HloShape *[]){ __VA_ARGS__ },                                                    \
+	             G_N_ELEMENTS(((const HloShape *[]){ __VA_ARGS__ })), error)
 /* The shapes of the first `count` operands. */
 const HloShape *result_operand_tuple(const HloInstr *instr, size_t count, GError **error);
 const HloShape *result_operands(const HloInstr *instr, size_t count, GError **error);
@@ -41,13 +43,6 @@ const HloShape *result_in_flight(const HloInstr *instr, const HloShape *operands
 /* The type that holds more: complex over real, then by range, precision, width and sign. */
 HloType result_wider_type(HloType a, HloType b);
 
-/* Between c64 and f32, or c128 and f64. */
-static inline HloType
-result_real_type(HloType complex_type)
-{
-	return complex_type == HLO_C64_TYPE ? HLO_F32_TYPE : HLO_F64_TYPE;
-}
-
 static inline HloType
 result_complex_type(HloType real_type)
 {
@@ -56,5 +51,14 @@ result_complex_type(HloType real_type)
 
 /* The written element type, for opcodes that may choose it, or else `natural`. */
 HloType result_chosen_type(const HloInstr *instr, HloType natural);
+
+/* window.c */
+
+/* The instruction's window, if it has `rank` dimensions, each with a positive size, stride and dilations. */
+bool expect_window(const HloInstr *instr, size_t rank, HloWindow *window, GError **error);
+
+/* Appends the number of places that one dimension of a window takes along a dimension of `array`. */
+void sizes_add_window_places(Sizes *sizes, const HloWindowDim *window, const HloShape *array,
+                             size_t dimension);
 
 #endif

@@ -39,10 +39,6 @@ InferRule infer_fft, infer_cholesky, infer_triangular_solve, infer_batch_norm;
 /* control.c */
 InferRule infer_get_tuple_element, infer_call, infer_while, infer_conditional;
 
-/* transfers.c */
-InferRule infer_infeed, infer_outfeed, infer_send, infer_recv, infer_recv_done, infer_copy_start,
-    infer_copy_done;
-
 /* collectives.c */
 InferRule infer_all_reduce, infer_reshard, infer_all_gather_start, infer_all_to_all, infer_ragged_all_to_all,
     infer_collective_broadcast, infer_collective_permute, infer_collective_permute_start,

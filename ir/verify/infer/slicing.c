@@ -72,10 +72,9 @@ infer_dynamic_update_slice(const HloInstr *instr, GError **error)
 	    !expect_elements(instr, 1, input->type, error) || !expect_start_indices(instr, 2, error))
 		return NULL;
 	for (size_t d = 0; d < input->rank; d++) {
-		if (!size_fits(update->dims[d], input->dims[d])) {
-			reject_operand(instr, 1, error, "an update that fits in %s", hlo_shape_brief(input));
-			return NULL;
-		}
+		if (!size_fits(update->dims[d], input->dims[d]))
+			return reject_operand(instr, 1, error, "an update that fits in %s",
+			                      hlo_shape_brief(input));
 	}
 	return input;
 }

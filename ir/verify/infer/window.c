@@ -1,4 +1,5 @@
-#include "ir/verify/infer/window.h"
+/* Sliding windows. */
+#include "ir/verify/infer/result.h"
 
 bool
 expect_window(const HloInstr *instr, size_t rank, HloWindow *window, GError **error)

@@ -94,7 +94,7 @@ TEST(literal, prints_in_modern_spelling)
 		const HloLiteral *literal = read_literal(&arena, cases[i][0], cases[i][1], &error);
 		g_assert_no_error(error);
 		g_autoptr(GString) text = g_string_new(NULL);
-		hlo_literal_append(text, hlo_literal_copy(&arena, literal));
+		hlo_literal_append(text, literal);
 		g_assert_cmpstr(text->str, ==, cases[i][2]);
 	}
 }
