@@ -48,8 +48,6 @@ libhlosh_a_SOURCES += \
 	ir/eval/kernels/movement.c \
 	ir/eval/kernels/reduction.c \
 	ir/eval/kernels/scalar.c \
-	ir/eval/kernels/single.c \
-	ir/eval/kernels/single.h \
 	ir/eval/kernels/sort.c \
 	ir/eval/kernels/window.c \
 	ir/eval/machine/collective.c \

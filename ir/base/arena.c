@@ -3,19 +3,26 @@
 
 enum { SMALLEST_CHUNK = 4 << 10, LAST_SMALL_CHUNK = 256 << 10 };
 
+/* A large chunk starts on a huge page. calloc does not touch what is skipped for that. */
+static void
+add_chunk(HloArena *arena, size_t least)
+{
+	bool huge = arena->bytes > LAST_SMALL_CHUNK;
+	size_t usual = huge ? HUGE_PAGE : MAX(arena->bytes, SMALLEST_CHUNK), bytes = MAX(least, usual);
+	char *chunk = g_malloc0(bytes + (huge ? HUGE_PAGE : 0));
+	arena->chunks = g_slist_prepend(arena->chunks, chunk);
+	arena->next = chunk + (huge ? -(uintptr_t)chunk % HUGE_PAGE : 0);
+	arena->end = arena->next + bytes;
+	arena->bytes += bytes;
+	hlo_prefer_huge_pages(arena->next, bytes);
+}
+
 void *
 hlo_arena_alloc(HloArena *arena, size_t size)
 {
 	size = (size + 7) & ~(size_t)7;
-	if (!arena->next || size > (size_t)(arena->end - arena->next)) {
-		size_t usual =
-		    arena->bytes > LAST_SMALL_CHUNK ? HUGE_PAGE : MAX(arena->bytes, SMALLEST_CHUNK);
-		size_t bytes = MAX(size, usual);
-		arena->next = hlo_malloc0_huge(bytes);
-		arena->end = arena->next + bytes;
-		arena->chunks = g_slist_prepend(arena->chunks, arena->next);
-		arena->bytes += bytes;
-	}
+	if (!arena->next || size > (size_t)(arena->end - arena->next))
+		add_chunk(arena, size);
 	arena->next += size;
 	return arena->next - size;
 }

@@ -1,3 +1,5 @@
+/* The table is open addressing with linear probing. A GHashTable needs a key object for each lookup and an
+ * allocation for each entry, and the reader makes several lookups for every instruction. */
 #include "ir/base/intern.h"
 #include "ir/base/huge_pages.h"
 
@@ -24,19 +26,49 @@ hlo_intern_ints(HloInts ints)
 	return (HloInts){ copy, ints.n };
 }
 
-/* Takes whole words. The last one overlaps its neighbour, which spares a loop over single bytes. */
+static inline uint64_t
+load(const unsigned char *bytes, size_t size)
+{
+	uint64_t word = 0;
+	memcpy(&word, bytes, size);
+	return word;
+}
+
+/* Takes whole words; the last one overlaps its neighbour rather than loop over single bytes. */
+static inline uint64_t
+hash_bytes(const void *bytes, size_t size)
+{
+	const unsigned char *at = bytes;
+	uint64_t hash = size * 0xff51afd7ed558ccdU, last = 0;
+	if (size >= 8) {
+		for (size_t i = 0; i + 8 < size; i += 8)
+			hash = hlo_hash_mix(hash, load(at + i, 8));
+		last = load(at + size - 8, 8);
+	} else if (size >= 4) {
+		last = load(at, 4) << 32 | load(at + size - 4, 4);
+	} else if (size) {
+		last = (uint64_t)at[0] << 16 | (uint64_t)at[size / 2] << 8 | at[size - 1];
+	}
+	return hlo_hash_mix(hlo_hash_mix(hash, last), 0);
+}
+
 uint64_t
 hlo_hash_bytes(const void *bytes, size_t size)
 {
-	const unsigned char *at = bytes;
-	uint64_t hash = size * 0xff51afd7ed558ccdU, word = 0;
-	for (size_t i = 0; size < sizeof word && i < size; i++)
-		word = word << 8 | at[i];
-	for (size_t i = 0; size >= sizeof word && i < size; i += sizeof word) {
-		hash = hlo_hash_mix(hash, word);
-		memcpy(&word, at + MIN(i, size - sizeof word), sizeof word);
-	}
-	return hlo_hash_mix(hlo_hash_mix(hash, word), 0);
+	return hash_bytes(bytes, size);
+}
+
+/* Most keys are names, shorter than a call of memcmp is worth. */
+static inline bool
+same_bytes(const unsigned char *a, const unsigned char *b, size_t size)
+{
+	if (size > 24 || size < 4)
+		return size == 0 || memcmp(a, b, size) == 0;
+	if (size < 8)
+		return load(a, 4) == load(b, 4) && load(a + size - 4, 4) == load(b + size - 4, 4);
+	size_t middle = (size - 8) / 2, last = size - 8;
+	return ((load(a, 8) ^ load(b, 8)) | (load(a + middle, 8) ^ load(b + middle, 8)) |
+	        (load(a + last, 8) ^ load(b + last, 8))) == 0;
 }
 
 /* The slot that holds `key`, or the free one where it belongs. */
@@ -45,8 +77,8 @@ probe(const HloTable *table, HloText key, uint32_t hash)
 {
 	for (size_t i = hash;; i++) {
 		HloSlot *slot = &table->slots[i & table->mask];
-		if (!slot->key ||
-		    (slot->hash == hash && hlo_text_equal((HloText){ slot->key, slot->length }, key)))
+		if (!slot->key || (slot->hash == hash && slot->length == key.n &&
+		                   same_bytes((const void *)slot->key, (const void *)key.at, key.n)))
 			return slot;
 	}
 }
@@ -54,7 +86,7 @@ probe(const HloTable *table, HloText key, uint32_t hash)
 void *
 hlo_table_find(const HloTable *table, HloText key)
 {
-	return table->slots ? probe(table, key, (uint32_t)hlo_hash_bytes(key.at, key.n))->value : NULL;
+	return table->slots ? probe(table, key, (uint32_t)hash_bytes(key.at, key.n))->value : NULL;
 }
 
 static inline bool
@@ -84,7 +116,7 @@ hlo_table_claim(HloTable *table, HloArena *arena, HloText key)
 {
 	if (!table->slots || !holds(table->mask + 1, table->used + 1))
 		hlo_table_reserve(table, table->used + 1);
-	uint32_t hash = (uint32_t)hlo_hash_bytes(key.at, key.n);
+	uint32_t hash = (uint32_t)hash_bytes(key.at, key.n);
 	HloSlot *slot = probe(table, key, hash);
 	if (!slot->key) {
 		*slot = (HloSlot){ hlo_arena_string(arena, key), (uint32_t)key.n, hash, NULL };

@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-/* Start with `{ .typed = word }`, then offer each candidate. */
+/* Start with `{ .typed = word }`, then pass each candidate to suggestion_consider. */
 typedef struct {
 	const char *typed;
 	const char *best; /* NULL while nothing is near */

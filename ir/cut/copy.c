@@ -4,13 +4,13 @@
 #include "ir/graph/query.h"
 #include "ir/text/print.h"
 
-Copy
+ModuleCopy
 copy_new(const HloModule *original)
 {
 	HloModule *module = graph_new_module();
 	module->name = original->name;
 	module->source = g_bytes_new_static("", 0);
-	return (Copy){
+	return (ModuleCopy){
 		.module = module,
 		.instrs = g_new0(HloInstr *, hlo_module_instr_ids(original)),
 		.computations = g_new0(HloComputation *, hlo_module_computation_ids(original)),
@@ -18,7 +18,7 @@ copy_new(const HloModule *original)
 }
 
 void
-copy_clear(Copy *copy)
+copy_clear(ModuleCopy *copy)
 {
 	hlo_module_unref(copy->module);
 	g_free(copy->instrs);
@@ -26,7 +26,7 @@ copy_clear(Copy *copy)
 }
 
 HloComputation *
-copy_computation(Copy *copy, const HloComputation *original, const char *name)
+copy_computation(ModuleCopy *copy, const HloComputation *original, const char *name)
 {
 	HloComputation *computation = graph_new_computation(copy->module);
 	if (name)
@@ -61,7 +61,7 @@ copy_add(HloComputation *computation, HloOpcode op, const HloShape *shape, HloIn
 }
 
 static void
-copy_control(Copy *copy, const HloControl *original, HloInstr *instr)
+copy_control(ModuleCopy *copy, const HloControl *original, HloInstr *instr)
 {
 	HloControl *control = graph_control(instr);
 	control->predecessors = hlo_arena_new(&copy->module->arena, HloInstr *, original->n_predecessors);
@@ -78,7 +78,7 @@ unless_spelling(const HloAttr *attr)
 }
 
 HloInstr *
-copy_over(Copy *copy, const HloInstr *original, const char *name)
+copy_over(ModuleCopy *copy, const HloInstr *original, const char *name)
 {
 	HloInstr *instr = append_instr(copy->computations[original->computation->id], original->op,
 	                               original->shape, original->n_operands);
@@ -104,7 +104,7 @@ copy_over(Copy *copy, const HloInstr *original, const char *name)
 }
 
 HloAttrs
-copy_attrs(Copy *copy, HloAttrs attrs, const HloAttr *(*filter)(const HloAttr *))
+copy_attrs(ModuleCopy *copy, HloAttrs attrs, const HloAttr *(*filter)(const HloAttr *))
 {
 	const HloAttr **kept = hlo_arena_new(&copy->module->arena, const HloAttr *, attrs.n);
 	size_t count = 0;
@@ -117,13 +117,13 @@ copy_attrs(Copy *copy, HloAttrs attrs, const HloAttr *(*filter)(const HloAttr *)
 }
 
 void
-copy_set_attr(Copy *copy, HloAttrs *attrs, const HloAttr *attr)
+copy_set_attr(ModuleCopy *copy, HloAttrs *attrs, const HloAttr *attr)
 {
 	*attrs = graph_attrs_with(copy->module, *attrs, attr->key, attr);
 }
 
 GBytes *
-copy_text(Copy *copy)
+copy_text(ModuleCopy *copy)
 {
 	HLO_EACH_COMPUTATION (computation, copy->module) {
 		if (!computation->name)

@@ -9,30 +9,30 @@ typedef struct {
 	HloModule *module;
 	HloInstr **instrs;             /* by the original's id: what its users read, or NULL */
 	HloComputation **computations; /* likewise */
-} Copy;
+} ModuleCopy;
 
-Copy copy_new(const HloModule *original);
-void copy_clear(Copy *copy);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Copy, copy_clear)
+ModuleCopy copy_new(const HloModule *original);
+void copy_clear(ModuleCopy *copy);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ModuleCopy, copy_clear)
 
 /* An empty one, at the end. A NULL name is chosen by copy_text. */
-HloComputation *copy_computation(Copy *copy, const HloComputation *original, const char *name);
+HloComputation *copy_computation(ModuleCopy *copy, const HloComputation *original, const char *name);
 
 /* A new instruction without attributes, at the end. A parameter takes the next number. */
 HloInstr *copy_add(HloComputation *computation, HloOpcode op, const HloShape *shape,
                    HloInstr *const *operands, size_t n_operands);
 
 /* Its operands and callees must have copies. Control predecessors without one are dropped. */
-HloInstr *copy_over(Copy *copy, const HloInstr *original, const char *name);
+HloInstr *copy_over(ModuleCopy *copy, const HloInstr *original, const char *name);
 
 /* Passes each attribute through `filter`, which gives it, another, or NULL to drop it. */
-HloAttrs copy_attrs(Copy *copy, HloAttrs attrs, const HloAttr *(*filter)(const HloAttr *));
+HloAttrs copy_attrs(ModuleCopy *copy, HloAttrs attrs, const HloAttr *(*filter)(const HloAttr *));
 
 /* Replaces or adds one attribute. */
-void copy_set_attr(Copy *copy, HloAttrs *attrs, const HloAttr *attr);
+void copy_set_attr(ModuleCopy *copy, HloAttrs *attrs, const HloAttr *attr);
 
 /* Names what has no name, and prints the module. */
-GBytes *copy_text(Copy *copy);
+GBytes *copy_text(ModuleCopy *copy);
 
 /* strip_config.c */
 

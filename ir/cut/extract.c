@@ -15,7 +15,7 @@ hlo_extracted_value(const HloInstr *instr)
 
 /* Constants cost nothing and say more than a parameter would, and a start cannot be parted from its done. */
 static bool
-comes_along(const HloInstr *instr)
+is_always_kept(const HloInstr *instr)
 {
 	return instr->op == HLO_CONSTANT || instr->op == HLO_IOTA || hlo_instr_is_first_half(instr);
 }
@@ -29,7 +29,7 @@ cut_beyond(HloCutPlan *plan, int64_t height)
 		distances[instr->id] = instr == plan->root ? 0 : UNREACHED;
 	HLO_EACH_INSTR_REVERSED (instr, plan->entry) {
 		int64_t distance = distances[instr->id];
-		plan->cut[instr->id] = distance == UNREACHED || (distance > height && !comes_along(instr));
+		plan->cut[instr->id] = distance == UNREACHED || (distance > height && !is_always_kept(instr));
 		for (size_t i = 0; !plan->cut[instr->id] && i < instr->n_operands; i++) {
 			int64_t *known = &distances[instr->operands[i]->id];
 			if (*known == UNREACHED || *known > distance + 1)

@@ -1,3 +1,7 @@
+/* Cutting never edits the original. A plan says which instructions go. One sweep from users to operands
+ * marks what is still needed, and a second copies that into a new module, with a parameter or zeros for
+ * each value that was cut. The copy is printed and read again, so the result is a module like any other.
+ * :extract and :reduce differ only in their plans. */
 #include "ir/cut/rebuild.h"
 
 #include "ir/cut/copy.h"
@@ -7,12 +11,12 @@
 
 typedef struct {
 	const HloCutPlan *plan;
-	Copy copy;
+	ModuleCopy copy;
 	bool *read;         /* by instruction: something that stays reads it */
 	bool *called;       /* by computation: it stays */
 	GPtrArray *results; /* of the entry */
 	GPtrArray *sources; /* what each of the entry's parameters stands for */
-} Rebuilder;
+} ModuleRebuilder;
 
 HloCutPlan
 hlo_cut_plan_new(const HloModule *module)
@@ -51,9 +55,9 @@ is_dropped(const HloCutPlan *plan, const HloInstr *instr)
 	return plan->cut[instr->id] || plan->stand_in[instr->id];
 }
 
-/* It is copied as it is. Its users have been looked at. */
+/* Whether it is copied unchanged. Its users must have been marked. */
 static bool
-stays(const Rebuilder *r, const HloInstr *instr)
+stays(const ModuleRebuilder *r, const HloInstr *instr)
 {
 	bool in_entry = instr->computation == r->plan->entry;
 	if (instr->op == HLO_PARAMETER && !in_entry)
@@ -72,7 +76,7 @@ lists_results(const HloCutPlan *plan, const HloInstr *instr)
 }
 
 static void
-mark_inputs(Rebuilder *r, const HloInstr *instr)
+mark_inputs(ModuleRebuilder *r, const HloInstr *instr)
 {
 	for (size_t i = 0; i < instr->n_operands; i++)
 		if (!lists_results(r->plan, instr) || !r->plan->cut[instr->operands[i]->id])
@@ -82,7 +86,7 @@ mark_inputs(Rebuilder *r, const HloInstr *instr)
 }
 
 static void
-mark_computation(Rebuilder *r, const HloComputation *computation)
+mark_computation(ModuleRebuilder *r, const HloComputation *computation)
 {
 	const HloCutPlan *plan = r->plan;
 	const HloInstr *root = computation == plan->entry ? plan->root : computation->root;
@@ -96,7 +100,7 @@ mark_computation(Rebuilder *r, const HloComputation *computation)
 }
 
 static void
-mark_module(Rebuilder *r)
+mark_module(ModuleRebuilder *r)
 {
 	const HloCutPlan *plan = r->plan;
 	for (const HloComputation *computation = plan->module->last; computation;
@@ -123,7 +127,7 @@ add_tuple(HloComputation *computation, const GPtrArray *elements)
 }
 
 static HloInstr *
-add_zeros(Copy *copy, HloComputation *computation, const HloShape *shape)
+add_zeros(ModuleCopy *copy, HloComputation *computation, const HloShape *shape)
 {
 	if (hlo_shape_is_tuple(shape)) {
 		g_autoptr(GPtrArray) elements = g_ptr_array_new();
@@ -149,7 +153,7 @@ if_about_the_value(const HloAttr *attr)
 }
 
 static void
-add_parameter(Rebuilder *r, const HloInstr *source)
+add_parameter(ModuleRebuilder *r, const HloInstr *source)
 {
 	HloInstr *parameter =
 	    copy_add(r->copy.computations[source->computation->id], HLO_PARAMETER, source->shape, NULL, 0);
@@ -162,9 +166,9 @@ add_parameter(Rebuilder *r, const HloInstr *source)
 }
 
 static void
-replace_dropped(Rebuilder *r, const HloInstr *instr)
+replace_dropped(ModuleRebuilder *r, const HloInstr *instr)
 {
-	Copy *copy = &r->copy;
+	ModuleCopy *copy = &r->copy;
 	if (r->plan->stand_in[instr->id])
 		copy->instrs[instr->id] = copy->instrs[r->plan->stand_in[instr->id]->id];
 	else if (instr->computation == r->plan->entry && instr->shape->type != HLO_TOKEN_TYPE)
@@ -177,7 +181,7 @@ replace_dropped(Rebuilder *r, const HloInstr *instr)
 /* Computations */
 
 static void
-rebuild_callee(Rebuilder *r, const HloComputation *original)
+rebuild_callee(ModuleRebuilder *r, const HloComputation *original)
 {
 	HloComputation *computation = copy_computation(&r->copy, original, original->name);
 	HLO_EACH_INSTR (instr, original) {
@@ -191,7 +195,7 @@ rebuild_callee(Rebuilder *r, const HloComputation *original)
 
 /* The old root where it still gives all results, or else a new one. */
 static HloInstr *
-entry_root(Rebuilder *r, HloComputation *entry)
+entry_root(ModuleRebuilder *r, HloComputation *entry)
 {
 	const HloInstr *old = r->plan->root;
 	if (!lists_results(r->plan, old)) {
@@ -215,7 +219,7 @@ entry_root(Rebuilder *r, HloComputation *entry)
 }
 
 static void
-rebuild_entry(Rebuilder *r)
+rebuild_entry(ModuleRebuilder *r)
 {
 	const HloComputation *original = r->plan->entry;
 	HloComputation *entry = r->copy.module->entry = copy_computation(&r->copy, original, original->name);
@@ -259,7 +263,7 @@ laid_out_as(const HloShape *shape, const HloShape *declared)
 
 /* What is left of the old entry's parameters and result keeps the layouts that the header gave it. */
 static HloSignature
-entry_layout(const Rebuilder *r)
+entry_layout(const ModuleRebuilder *r)
 {
 	const HloModule *original = r->plan->module;
 	HloSignature old = hlo_module_entry_layout(original);
@@ -278,14 +282,14 @@ entry_layout(const Rebuilder *r)
 }
 
 static void
-state_count(Copy *copy, HloAttrKey key, const HloDeviceCount *count)
+state_count(ModuleCopy *copy, HloAttrKey key, const HloDeviceCount *count)
 {
 	if (count->n > 1 && count->origin != HLO_COUNT_LARGEST_ID)
 		copy_set_attr(copy, &copy->module->attrs, hlo_attr_of_int(key, count->n));
 }
 
 static void
-rebuild_header(Rebuilder *r)
+rebuild_header(ModuleRebuilder *r)
 {
 	const HloModule *original = r->plan->module;
 	HloModule *module = r->copy.module;
@@ -312,7 +316,7 @@ hlo_rebuild(const HloCutPlan *plan, const char *name, GError **error)
 	g_autofree bool *read = g_new0(bool, hlo_module_instr_ids(plan->module));
 	g_autofree bool *called = g_new0(bool, hlo_module_computation_ids(plan->module));
 	g_autoptr(GPtrArray) results = g_ptr_array_new(), sources = g_ptr_array_new();
-	Rebuilder r = { plan, copy_new(plan->module), read, called, results, sources };
+	ModuleRebuilder r = { plan, copy_new(plan->module), read, called, results, sources };
 	mark_module(&r);
 	HLO_EACH_COMPUTATION (computation, plan->module) {
 		if (computation == plan->entry)

@@ -37,7 +37,7 @@ stripped(const HloAttr *attr)
 GBytes *
 hlo_module_stripped_text(const HloModule *module)
 {
-	g_auto(Copy) copy = copy_new(module);
+	g_auto(ModuleCopy) copy = copy_new(module);
 	copy.module->name = "module";
 	copy.module->attrs = copy_attrs(&copy, module->attrs, stripped);
 	HLO_EACH_COMPUTATION (original, module) {

@@ -80,25 +80,26 @@ typedef struct {
 	const HloDevices *devices;
 	const char *noun;
 	int64_t n_ids, id_stride, n_copies, copy_stride, width;
-} Numbering;
+} DeviceNumbering;
 
-static Numbering
+static DeviceNumbering
 numbering_of(const HloInstr *instr, const HloDevices *devices)
 {
 	int64_t replicas = devices->replicas.n, partitions = devices->partitions.n;
 	switch (hlo_collective_mode(instr)) {
 	case HLO_CROSS_REPLICA:
-		return (Numbering){ instr, devices, "replica", replicas, partitions, partitions, 1, 1 };
+		return (DeviceNumbering){ instr, devices, "replica", replicas, partitions, partitions, 1, 1 };
 	case HLO_CROSS_PARTITION:
-		return (Numbering){ instr, devices, "partition", partitions, 1, replicas, partitions, 1 };
+		return (
+		    DeviceNumbering){ instr, devices, "partition", partitions, 1, replicas, partitions, 1 };
 	case HLO_CROSS_REPLICA_AND_PARTITION:
-		return (Numbering){ instr, devices, "replica", replicas, partitions, 1, 0, partitions };
-	default: return (Numbering){ instr, devices, "device", replicas * partitions, 1, 1, 0, 1 };
+		return (DeviceNumbering){ instr, devices, "replica", replicas, partitions, 1, 0, partitions };
+	default: return (DeviceNumbering){ instr, devices, "device", replicas * partitions, 1, 1, 0, 1 };
 	}
 }
 
 static int32_t
-first_device(const Numbering *numbering, int64_t id, int64_t copy)
+first_device(const DeviceNumbering *numbering, int64_t id, int64_t copy)
 {
 	return (int32_t)(id * numbering->id_stride + copy * numbering->copy_stride);
 }
@@ -116,14 +117,14 @@ refuse(const HloInstr *instr, GError **error, const char *format, ...)
 }
 
 static bool
-refuse_repeat(const Numbering *numbering, int64_t id, const char *role, GError **error)
+refuse_repeat(const DeviceNumbering *numbering, int64_t id, const char *role, GError **error)
 {
 	return refuse(numbering->instr, error, "has %s %" PRId64 " twice %s; list it once", numbering->noun,
 	              id, role);
 }
 
 static bool
-refuse_count(const Numbering *numbering, const char *verb, int64_t id, GError **error)
+refuse_count(const DeviceNumbering *numbering, const char *verb, int64_t id, GError **error)
 {
 	HloGroupMode mode = hlo_collective_mode(numbering->instr);
 	g_autoptr(GString) fault = g_string_new(NULL);
@@ -138,7 +139,7 @@ refuse_count(const Numbering *numbering, const char *verb, int64_t id, GError **
 }
 
 static bool
-check_id(const Numbering *numbering, int64_t id, GError **error)
+check_id(const DeviceNumbering *numbering, int64_t id, GError **error)
 {
 	return (id >= 0 && id < numbering->n_ids) || refuse_count(numbering, "names", id, error);
 }
@@ -160,7 +161,7 @@ is_in_place(const HloInstr *instr)
 }
 
 static bool
-fill_sources(HloDeviceSets *sets, const Numbering *numbering, const HloGroups *pairs, GError **error)
+fill_sources(HloDeviceSets *sets, const DeviceNumbering *numbering, const HloGroups *pairs, GError **error)
 {
 	sets->source = new_device_map(sets->n_devices);
 	g_autofree bool *sends = g_new0(bool, numbering->n_ids);
@@ -187,8 +188,8 @@ fill_sources(HloDeviceSets *sets, const Numbering *numbering, const HloGroups *p
 
 /* NULL `groups` are one group of all ids. */
 static bool
-add_set(HloDeviceSets *sets, const Numbering *numbering, const HloGroups *groups, size_t group, int64_t copy,
-        GError **error)
+add_set(HloDeviceSets *sets, const DeviceNumbering *numbering, const HloGroups *groups, size_t group,
+        int64_t copy, GError **error)
 {
 	size_t n_ids = groups ? hlo_groups_size(groups, group) : (size_t)numbering->n_ids;
 	if (n_ids == 0)
@@ -213,7 +214,7 @@ add_set(HloDeviceSets *sets, const Numbering *numbering, const HloGroups *groups
 }
 
 static bool
-fill_sets(HloDeviceSets *sets, const Numbering *numbering, const HloGroups *groups, GError **error)
+fill_sets(HloDeviceSets *sets, const DeviceNumbering *numbering, const HloGroups *groups, GError **error)
 {
 	const HloInstr *instr = numbering->instr;
 	bool global_ids = hlo_instr_flag(instr, HLO_ATTR_USE_GLOBAL_DEVICE_IDS);
@@ -244,7 +245,7 @@ hlo_collective_sets(const HloInstr *instr, const HloDevices *devices, GError **e
 {
 	g_autoptr(HloDeviceSets) sets = g_new0(HloDeviceSets, 1);
 	sets->n_devices = hlo_devices_total(devices);
-	Numbering numbering = numbering_of(instr, devices);
+	DeviceNumbering numbering = numbering_of(instr, devices);
 	const HloGroups *groups = hlo_collective_groups(instr);
 	bool filled = hlo_collective_is_permute(instr) ? fill_sources(sets, &numbering, groups, error)
 	                                               : fill_sets(sets, &numbering, groups, error);
@@ -269,9 +270,7 @@ enum { MOST_CACHED_DEVICES = 1 << 25 };
 
 struct HloSetsCache {
 	HloDevices devices;
-	HloTable by_groups;
-	HloArena keys;
-	GPtrArray *all;
+	GHashTable *by_groups;
 };
 
 HloSetsCache *
@@ -279,7 +278,8 @@ hlo_sets_cache_new(const HloDevices *devices)
 {
 	HloSetsCache *cache = g_new0(HloSetsCache, 1);
 	cache->devices = *devices;
-	cache->all = g_ptr_array_new_with_free_func((GDestroyNotify)hlo_device_sets_free);
+	cache->by_groups = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref,
+	                                         (GDestroyNotify)hlo_device_sets_free);
 	return cache;
 }
 
@@ -288,9 +288,7 @@ hlo_sets_cache_free(HloSetsCache *cache)
 {
 	if (!cache)
 		return;
-	hlo_table_clear(&cache->by_groups);
-	hlo_arena_clear(&cache->keys);
-	g_ptr_array_unref(cache->all);
+	g_hash_table_unref(cache->by_groups);
 	g_free(cache);
 }
 
@@ -304,17 +302,14 @@ hlo_sets_cache_get(HloSetsCache *cache, const HloInstr *instr, GError **error)
 		            hlo_collective_is_permute(instr),
 		            is_in_place(instr),
 		            instr->op == HLO_COLLECTIVE_BROADCAST };
-	HloSlot *slot =
-	    hlo_table_claim(&cache->by_groups, &cache->keys, (HloText){ (char *)key, sizeof key });
-	if (slot->value)
-		return slot->value;
-	if (cache->all->len * hlo_devices_total(&cache->devices) >= MOST_CACHED_DEVICES) {
+	g_autoptr(GBytes) bytes = g_bytes_new(key, sizeof key);
+	HloDeviceSets *sets = g_hash_table_lookup(cache->by_groups, bytes);
+	if (sets)
+		return sets;
+	if (g_hash_table_size(cache->by_groups) * hlo_devices_total(&cache->devices) >= MOST_CACHED_DEVICES)
 		refuse(instr, error,
 		       "is past the limit of distinct groups for so many devices; try fewer devices");
-		return NULL;
-	}
-	slot->value = hlo_collective_sets(instr, &cache->devices, error);
-	if (slot->value)
-		g_ptr_array_add(cache->all, slot->value);
-	return slot->value;
+	else if ((sets = hlo_collective_sets(instr, &cache->devices, error)))
+		g_hash_table_insert(cache->by_groups, g_steal_pointer(&bytes), sets);
+	return sets;
 }

@@ -43,7 +43,7 @@ bounds_are_open(Bounds bounds)
 	return isinf(bounds.most);
 }
 
-/* Nothing is nothing however often it runs, and what never runs adds nothing. */
+/* Adds `part` so many times. Zero times infinity counts as zero. */
 static inline void
 bounds_add(Bounds *sum, Bounds part, Bounds times)
 {

@@ -5,10 +5,10 @@ typedef struct {
 	uint32_t n_callers;
 	unsigned context;
 	bool fusion_body;
-} Node;
+} CallGraphNode;
 
 struct CallGraph {
-	Node *nodes; /* by computation id */
+	CallGraphNode *nodes; /* by computation id */
 	uint32_t n_nodes;
 	CallSite *sites;
 };
@@ -31,7 +31,7 @@ find_callers(CallGraph *graph, const HloModule *module)
 		unused += computation->n_callers;
 		HLO_EACH_INSTR (instr, computation) {
 			for (uint32_t i = 0; i < instr->n_called; i++) {
-				Node *callee = &graph->nodes[instr->called[i]->id];
+				CallGraphNode *callee = &graph->nodes[instr->called[i]->id];
 				callee->callers[callee->n_callers++] = (CallSite){ instr, i };
 				callee->fusion_body |= instr->op == HLO_FUSION;
 			}
@@ -44,7 +44,7 @@ find_contexts(CallGraph *graph, const HloModule *module)
 {
 	graph->nodes[module->entry->id].context = CALLED_AS_CONTROL_FLOW;
 	for (const HloComputation *computation = module->last; computation; computation = computation->prev) {
-		Node *node = &graph->nodes[computation->id];
+		CallGraphNode *node = &graph->nodes[computation->id];
 		for (size_t i = 0; i < node->n_callers; i++) {
 			const HloInstr *caller = node->callers[i].instr;
 			unsigned outer = graph->nodes[caller->computation->id].context;
@@ -59,7 +59,7 @@ call_graph_new(const HloModule *module)
 {
 	CallGraph *graph = g_new0(CallGraph, 1);
 	graph->n_nodes = hlo_module_computation_ids(module);
-	graph->nodes = g_new0(Node, graph->n_nodes);
+	graph->nodes = g_new0(CallGraphNode, graph->n_nodes);
 	find_callers(graph, module);
 	find_contexts(graph, module);
 	return graph;
@@ -75,7 +75,7 @@ call_graph_free(CallGraph *graph)
 	g_free(graph);
 }
 
-static const Node *
+static const CallGraphNode *
 node_of(const CallGraph *graph, const HloComputation *computation)
 {
 	g_assert(computation->id < graph->n_nodes);
@@ -85,7 +85,7 @@ node_of(const CallGraph *graph, const HloComputation *computation)
 CallSites
 call_graph_callers(const CallGraph *graph, const HloComputation *computation)
 {
-	const Node *node = node_of(graph, computation);
+	const CallGraphNode *node = node_of(graph, computation);
 	return (CallSites){ node->callers, node->n_callers };
 }
 

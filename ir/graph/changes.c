@@ -8,7 +8,7 @@ typedef struct {
 	GArray *changes;
 	GHashTable
 	    *positions; /* instruction, or NULL for the header, to its position in `changes` plus one */
-} Gathered;
+} ChangeCollector;
 
 static void
 clear_change(void *data)
@@ -19,43 +19,43 @@ clear_change(void *data)
 }
 
 static HloChange *
-change_of(const Gathered *gathered, const HloInstr *instr)
+change_of(const ChangeCollector *collector, const HloInstr *instr)
 {
-	size_t position = GPOINTER_TO_SIZE(g_hash_table_lookup(gathered->positions, instr));
-	return position ? &g_array_index(gathered->changes, HloChange, position - 1) : NULL;
+	size_t position = GPOINTER_TO_SIZE(g_hash_table_lookup(collector->positions, instr));
+	return position ? &g_array_index(collector->changes, HloChange, position - 1) : NULL;
 }
 
 static HloChange *
-note(Gathered *gathered, HloInstr *instr, size_t edit)
+note(ChangeCollector *collector, HloInstr *instr, size_t edit)
 {
-	if (!change_of(gathered, instr)) {
-		g_array_append_vals(gathered->changes, &(HloChange){ .instr = instr }, 1);
-		g_hash_table_insert(gathered->positions, instr, GSIZE_TO_POINTER(gathered->changes->len));
+	if (!change_of(collector, instr)) {
+		g_array_append_vals(collector->changes, &(HloChange){ .instr = instr }, 1);
+		g_hash_table_insert(collector->positions, instr, GSIZE_TO_POINTER(collector->changes->len));
 	}
-	HloChange *change = change_of(gathered, instr);
+	HloChange *change = change_of(collector, instr);
 	change->last_edit = edit;
 	return change;
 }
 
 static void
-gather(Gathered *gathered, const Edit *edit, size_t position)
+gather(ChangeCollector *collector, const JournalEdit *edit, size_t position)
 {
 	switch (edit->kind) {
 	case EDIT_PLACE:
 	case EDIT_COMPUTATION_PLACE: break;
-	case EDIT_HEADER: note(gathered, NULL, position); break;
-	case EDIT_SUCCESSION: note(gathered, edit->instr, position)->successor = edit->related; break;
+	case EDIT_HEADER: note(collector, NULL, position); break;
+	case EDIT_SUCCESSION: note(collector, edit->instr, position)->successor = edit->related; break;
 	case EDIT_COMPUTATION_PRESENCE:
 		HLO_EACH_INSTR (instr, edit->computation)
-			note(gathered, instr, position);
+			note(collector, instr, position);
 		break;
 	case EDIT_ROOT:
 		if (edit->related)
-			note(gathered, edit->related, position);
-		note(gathered, edit->instr, position);
+			note(collector, edit->related, position);
+		note(collector, edit->instr, position);
 		break;
 	default: {
-		HloChange *change = note(gathered, edit->instr, position);
+		HloChange *change = note(collector, edit->instr, position);
 		if (edit->related)
 			change->origin = edit->related;
 	}
@@ -75,12 +75,13 @@ text_now(const HloModule *module, const HloInstr *instr)
 	return g_string_free(text, FALSE);
 }
 
-/* Follows origins back to one that stood at the start. Each earlier change was followed already. */
+/* Follows origins back to one that existed before the edits. Those of earlier changes are resolved already.
+ */
 static const HloInstr *
-standing_origin(const Gathered *gathered, const HloInstr *origin)
+live_origin(const ChangeCollector *collector, const HloInstr *origin)
 {
 	while (origin && !hlo_instr_is_live(origin)) {
-		const HloChange *change = change_of(gathered, origin);
+		const HloChange *change = change_of(collector, origin);
 		origin = change ? change->origin : NULL;
 	}
 	return origin;
@@ -88,10 +89,10 @@ standing_origin(const Gathered *gathered, const HloInstr *origin)
 
 /* Two instructions may succeed each other in turn, so the walk is bounded. */
 static const HloInstr *
-standing_successor(const Gathered *gathered, const HloInstr *successor)
+live_successor(const ChangeCollector *collector, const HloInstr *successor)
 {
-	for (size_t hops = gathered->changes->len; successor && !hlo_instr_is_live(successor); hops--) {
-		const HloChange *change = change_of(gathered, successor);
+	for (size_t hops = collector->changes->len; successor && !hlo_instr_is_live(successor); hops--) {
+		const HloChange *change = change_of(collector, successor);
 		successor = change && hops ? change->successor : NULL;
 	}
 	return successor;
@@ -120,22 +121,22 @@ hlo_journal_changes(HloModule *module, size_t from, size_t to)
 {
 	size_t mark = hlo_journal_mark(module);
 	g_autoptr(GHashTable) positions = g_hash_table_new(NULL, NULL);
-	Gathered gathered = { g_array_new(FALSE, FALSE, sizeof(HloChange)), positions };
-	GArray *changes = gathered.changes;
+	ChangeCollector collector = { g_array_new(FALSE, FALSE, sizeof(HloChange)), positions };
+	GArray *changes = collector.changes;
 
 	hlo_journal_seek(module, to);
 	for (size_t position = from; position < to; position++)
-		gather(&gathered, journal_edit(module, position), position);
+		gather(&collector, journal_edit(module, position), position);
 	for (guint i = changes->len; i-- > 0;) {
 		HloChange *change = &g_array_index(changes, HloChange, i);
 		change->after = text_now(module, change->instr);
-		change->successor = standing_successor(&gathered, change->successor);
+		change->successor = live_successor(&collector, change->successor);
 	}
 	hlo_journal_seek(module, from);
 	for (guint i = 0; i < changes->len; i++) {
 		HloChange *change = &g_array_index(changes, HloChange, i);
 		change->before = text_now(module, change->instr);
-		change->origin = change->before ? NULL : standing_origin(&gathered, change->origin);
+		change->origin = change->before ? NULL : live_origin(&collector, change->origin);
 	}
 	hlo_journal_seek(module, mark);
 
@@ -149,7 +150,7 @@ hlo_journal_edits_any(const HloModule *module, size_t from, size_t to,
                       bool (*test)(const HloInstr *instr, const void *data), const void *data)
 {
 	for (size_t position = from; position < to; position++) {
-		const Edit *edit = journal_edit(module, position);
+		const JournalEdit *edit = journal_edit(module, position);
 		if (edit->kind < EDIT_SUCCESSION && edit->kind != EDIT_PLACE && test(edit->instr, data))
 			return true;
 		if (edit->kind != EDIT_COMPUTATION_PRESENCE)
@@ -164,10 +165,10 @@ hlo_journal_edits_any(const HloModule *module, size_t from, size_t to,
 typedef struct {
 	GPtrArray *instrs, *computations; /* the instructions include removed ones */
 	bool *instr_seen, *computation_seen;
-} Touched;
+} TouchedSet;
 
 static void
-touch_computation(Touched *touched, HloComputation *computation)
+touch_computation(TouchedSet *touched, HloComputation *computation)
 {
 	if (!computation->removed && !touched->computation_seen[computation->id])
 		g_ptr_array_add(touched->computations, computation);
@@ -175,7 +176,7 @@ touch_computation(Touched *touched, HloComputation *computation)
 }
 
 static void
-touch_instr(Touched *touched, HloInstr *instr)
+touch_instr(TouchedSet *touched, HloInstr *instr)
 {
 	if (!touched->instr_seen[instr->id])
 		g_ptr_array_add(touched->instrs, instr);
@@ -183,7 +184,7 @@ touch_instr(Touched *touched, HloInstr *instr)
 }
 
 static void
-touch_first_halves(Touched *touched, HloInstr *const *values, size_t count)
+touch_first_halves(TouchedSet *touched, HloInstr *const *values, size_t count)
 {
 	for (size_t i = 0; i < count; i++)
 		if (values[i] && hlo_instr_is_first_half(values[i]))
@@ -191,7 +192,7 @@ touch_first_halves(Touched *touched, HloInstr *const *values, size_t count)
 }
 
 static void
-touch_edit(Touched *touched, const Edit *edit)
+touch_edit(TouchedSet *touched, const JournalEdit *edit)
 {
 	HloInstr *instr = edit->instr;
 	touch_instr(touched, instr);
@@ -214,9 +215,9 @@ hlo_journal_touched(const HloModule *module, size_t from, GPtrArray *instrs, GPt
 	g_autofree bool *instr_seen = g_new0(bool, hlo_module_instr_ids(module));
 	g_autofree bool *computation_seen = g_new0(bool, hlo_module_computation_ids(module));
 	g_autoptr(GPtrArray) reached = g_ptr_array_new();
-	Touched touched = { reached, computations, instr_seen, computation_seen };
+	TouchedSet touched = { reached, computations, instr_seen, computation_seen };
 	for (size_t position = from; position < hlo_journal_mark(module); position++) {
-		const Edit *edit = journal_edit(module, position);
+		const JournalEdit *edit = journal_edit(module, position);
 		if (edit->kind == EDIT_HEADER)
 			touch_computation(&touched, module->entry);
 		else if (edit->kind == EDIT_COMPUTATION_PRESENCE)

@@ -9,8 +9,8 @@ typedef enum { HLO_ADDED, HLO_REMOVED, HLO_CHANGED } HloChangeKind;
 typedef struct {
 	HloChangeKind kind;
 	HloInstr *instr;           /* NULL for the module's header */
-	const HloInstr *origin;    /* added: what it was made from, if that stood at the start */
-	const HloInstr *successor; /* what took over its users, if that stands at the end */
+	const HloInstr *origin;    /* added: what it was made from, if that existed before the edits */
+	const HloInstr *successor; /* what took over its users, if that exists after the edits */
 	size_t last_edit;          /* the journal position of the last edit that concerned it */
 	char *before, *after;      /* its text on one line; NULL where it did not exist */
 } HloChange;
@@ -24,7 +24,7 @@ bool hlo_journal_edits_any(const HloModule *module, size_t from, size_t to,
                            bool (*test)(const HloInstr *instr, const void *data), const void *data);
 
 /* The live instructions and computations that the edits since `from` touched, each once: those edited or
- * added, the users of a reshaped one, first halves whose users changed, and computations whose root or
+ * added, the users of a reshaped one, asynchronous starts whose users changed, and computations whose root or
  * parameters changed. */
 void hlo_journal_touched(const HloModule *module, size_t from, GPtrArray *instrs, GPtrArray *computations);
 

@@ -10,7 +10,7 @@ module_of(const HloInstr *instr)
 }
 
 static void
-record(HloInstr *instr, Edit edit)
+record(HloInstr *instr, JournalEdit edit)
 {
 	g_assert(hlo_instr_is_live(instr));
 	edit.instr = instr;
@@ -43,7 +43,7 @@ place_before(HloInstr *value, HloInstr *user)
 	}
 	g_ptr_array_sort(late, hlo_instr_compare_order);
 	for (size_t at = 0; at < late->len; at++)
-		record(g_ptr_array_index(late, at), (Edit){ .kind = EDIT_PLACE, .value.instr = user });
+		record(g_ptr_array_index(late, at), (JournalEdit){ .kind = EDIT_PLACE, .value.instr = user });
 }
 
 static void
@@ -55,9 +55,9 @@ place_callee_before(HloComputation *callee, HloComputation *caller)
 	HLO_EACH_INSTR (instr, callee)
 		for (size_t i = 0; i < instr->n_called; i++)
 			place_callee_before(instr->called[i], caller);
-	journal_add(
-	    callee->module,
-	    (Edit){ .kind = EDIT_COMPUTATION_PLACE, .computation = callee, .value.computation = caller });
+	journal_add(callee->module, (JournalEdit){ .kind = EDIT_COMPUTATION_PLACE,
+	                                           .computation = callee,
+	                                           .value.computation = caller });
 }
 
 HloNewInstr
@@ -106,10 +106,10 @@ hlo_add(HloComputation *computation, HloInstr *before, const HloNewInstr *what)
 		instr->literal = what->literal;
 	else
 		instr->parameter_number = what->parameter_number;
-	journal_add(module, (Edit){ .kind = EDIT_PRESENCE,
-	                            .instr = instr,
-	                            .related = (HloInstr *)what->origin,
-	                            .value.instr = before });
+	journal_add(module, (JournalEdit){ .kind = EDIT_PRESENCE,
+	                                   .instr = instr,
+	                                   .related = (HloInstr *)what->origin,
+	                                   .value.instr = before });
 	return instr;
 }
 
@@ -133,7 +133,7 @@ hlo_remove(HloInstr *instr)
 	g_assert(instr->n_uses == 0 && !hlo_instr_is_root(instr));
 	while (instr->control && instr->control->n_successors)
 		bypass_control(instr, instr->control->successors[instr->control->n_successors - 1]);
-	record(instr, (Edit){ .kind = EDIT_PRESENCE });
+	record(instr, (JournalEdit){ .kind = EDIT_PRESENCE });
 }
 
 void
@@ -143,7 +143,7 @@ hlo_set_operand(HloInstr *user, size_t index, HloInstr *value)
 	if (user->operands[index] == value)
 		return;
 	place_before(value, user);
-	record(user, (Edit){ .kind = EDIT_OPERAND, .number = (uint32_t)index, .value.instr = value });
+	record(user, (JournalEdit){ .kind = EDIT_OPERAND, .number = (uint32_t)index, .value.instr = value });
 }
 
 void
@@ -151,9 +151,9 @@ hlo_set_operands(HloInstr *user, HloInstr *const *operands, size_t count)
 {
 	for (size_t i = 0; i < count; i++)
 		place_before(operands[i], user);
-	record(user, (Edit){ .kind = EDIT_OPERANDS,
-	                     .number = (uint32_t)count,
-	                     .value.instrs = graph_new_operands(module_of(user), operands, count) });
+	record(user, (JournalEdit){ .kind = EDIT_OPERANDS,
+	                            .number = (uint32_t)count,
+	                            .value.instrs = graph_new_operands(module_of(user), operands, count) });
 }
 
 void
@@ -161,7 +161,7 @@ hlo_set_shape(HloInstr *instr, const HloShape *shape)
 {
 	g_assert(shape);
 	if (shape != instr->shape)
-		record(instr, (Edit){ .kind = EDIT_SHAPE, .number = true, .value.shape = shape });
+		record(instr, (JournalEdit){ .kind = EDIT_SHAPE, .number = true, .value.shape = shape });
 }
 
 void
@@ -171,7 +171,8 @@ hlo_set_called(HloInstr *instr, size_t index, HloComputation *callee)
 	if (instr->called[index] == callee)
 		return;
 	place_callee_before(callee, instr->computation);
-	record(instr, (Edit){ .kind = EDIT_CALLEE, .number = (uint32_t)index, .value.computation = callee });
+	record(instr,
+	       (JournalEdit){ .kind = EDIT_CALLEE, .number = (uint32_t)index, .value.computation = callee });
 }
 
 void
@@ -179,7 +180,7 @@ hlo_set_parameter_number(HloInstr *parameter, int64_t number)
 {
 	g_assert(parameter->op == HLO_PARAMETER && number >= 0);
 	if (number != parameter->parameter_number)
-		record(parameter, (Edit){ .kind = EDIT_PARAMETER_NUMBER, .value.number = number });
+		record(parameter, (JournalEdit){ .kind = EDIT_PARAMETER_NUMBER, .value.number = number });
 }
 
 void
@@ -190,7 +191,7 @@ hlo_set_control_predecessors(HloInstr *instr, HloInstr *const *predecessors, siz
 	HloInstr **copy = hlo_arena_copy(&module_of(instr)->arena, predecessors, count * sizeof(HloInstr *));
 	for (size_t i = 0; i < count; i++)
 		place_before(copy[i], instr);
-	record(instr, (Edit){ .kind = EDIT_CONTROL, .number = (uint32_t)count, .value.instrs = copy });
+	record(instr, (JournalEdit){ .kind = EDIT_CONTROL, .number = (uint32_t)count, .value.instrs = copy });
 }
 
 void
@@ -210,7 +211,7 @@ hlo_set_root(HloComputation *computation, HloInstr *root)
 {
 	g_assert(root->computation == computation);
 	if (root != computation->root)
-		record(root, (Edit){ .kind = EDIT_ROOT, .related = computation->root });
+		record(root, (JournalEdit){ .kind = EDIT_ROOT, .related = computation->root });
 }
 
 void
@@ -219,7 +220,8 @@ hlo_set_attr(HloInstr *instr, HloAttrKey key, const HloAttr *attr)
 	if (attr == hlo_instr_attr(instr, key))
 		return;
 	HloAttrs attrs = graph_attrs_with(module_of(instr), instr->attrs, key, attr);
-	record(instr, (Edit){ .kind = EDIT_ATTRS, .number = (uint32_t)attrs.n, .value.attrs = attrs.at });
+	record(instr,
+	       (JournalEdit){ .kind = EDIT_ATTRS, .number = (uint32_t)attrs.n, .value.attrs = attrs.at });
 }
 
 void
@@ -228,8 +230,8 @@ hlo_set_header_attr(HloModule *module, HloAttrKey key, const HloAttr *attr)
 	if (attr == hlo_attrs_find(module->attrs, key))
 		return;
 	HloAttrs attrs = graph_attrs_with(module, module->attrs, key, attr);
-	journal_add(module,
-	            (Edit){ .kind = EDIT_HEADER, .number = (uint32_t)attrs.n, .value.attrs = attrs.at });
+	journal_add(module, (JournalEdit){
+	                        .kind = EDIT_HEADER, .number = (uint32_t)attrs.n, .value.attrs = attrs.at });
 }
 
 void
@@ -251,7 +253,7 @@ hlo_replace_uses(HloInstr *old, HloInstr *with)
 			hlo_set_operand(old->uses[i].user, old->uses[i].index, with);
 	if (hlo_instr_is_root(old))
 		hlo_set_root(old->computation, with);
-	record(old, (Edit){ .kind = EDIT_SUCCESSION, .related = with });
+	record(old, (JournalEdit){ .kind = EDIT_SUCCESSION, .related = with });
 }
 
 static HloComputation *
@@ -260,9 +262,9 @@ add_computation(const HloComputation *like, HloComputation *before, const char *
 	HloComputation *computation = graph_new_computation(like->module);
 	graph_name_computation_freshly(computation, name);
 	computation->thread = like->thread;
-	journal_add(like->module, (Edit){ .kind = EDIT_COMPUTATION_PRESENCE,
-	                                  .computation = computation,
-	                                  .value.computation = before });
+	journal_add(like->module, (JournalEdit){ .kind = EDIT_COMPUTATION_PRESENCE,
+	                                         .computation = computation,
+	                                         .value.computation = before });
 	return computation;
 }
 
@@ -301,5 +303,5 @@ hlo_remove_computation(HloComputation *computation)
 	g_assert(!computation->removed && computation->n_callers == 0 &&
 	         computation != computation->module->entry);
 	journal_add(computation->module,
-	            (Edit){ .kind = EDIT_COMPUTATION_PRESENCE, .computation = computation });
+	            (JournalEdit){ .kind = EDIT_COMPUTATION_PRESENCE, .computation = computation });
 }

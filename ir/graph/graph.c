@@ -318,7 +318,7 @@ graph_connect_parameter(HloInstr *instr, bool on)
 		computation->parameters = grown(computation->module, computation->parameters, capacity,
 		                                computation->parameters_capacity, sizeof(HloInstr *));
 	}
-	/* Within a step, a newcomer may already have taken the number. */
+	/* In the middle of a rewrite, a new parameter may already have taken the number. */
 	if (on)
 		computation->parameters[number] = instr;
 	else if (computation->parameters[number] == instr)

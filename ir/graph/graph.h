@@ -61,11 +61,11 @@ typedef enum {
 	EDIT_COMPUTATION_PRESENCE,
 	EDIT_COMPUTATION_PLACE,
 	EDIT_HEADER,
-} EditKind;
+} JournalEditKind;
 
 /* An edit holds the value that the module does not. Doing and undoing are then the same: a swap. */
 typedef struct {
-	EditKind kind;
+	JournalEditKind kind;
 	uint32_t number; /* an index, or the length of the array in `value` */
 	union {
 		HloInstr *instr;
@@ -80,15 +80,15 @@ typedef struct {
 		const HloAttr *const *attrs;
 		int64_t number;
 	} value;
-} Edit;
+} JournalEdit;
 
 /* Drops what could be redone, then applies and records the edit. */
-void journal_add(HloModule *module, Edit edit);
+void journal_add(HloModule *module, JournalEdit edit);
 
-static inline const Edit *
+static inline const JournalEdit *
 journal_edit(const HloModule *module, size_t position)
 {
-	return &g_array_index(module->journal, Edit, position);
+	return &g_array_index(module->journal, JournalEdit, position);
 }
 
 #endif

@@ -1,4 +1,7 @@
-/* The journal's records. */
+/* The journal: the list of all edits since the module was read, and a mark that says how many are in
+ * force. An edit holds the value that the module does not. Doing and undoing are then the same: a swap.
+ * Nothing is freed on undo, so pointers stay valid while the mark moves. Steps, diffs, history rows and
+ * lineage all read this one list. */
 
 #include "ir/graph/graph.h"
 
@@ -10,7 +13,7 @@
 	} while (0)
 
 static void
-swap_presence(Edit *edit)
+swap_presence(JournalEdit *edit)
 {
 	HloInstr *instr = edit->instr;
 	bool on = instr->removed;
@@ -27,7 +30,7 @@ swap_presence(Edit *edit)
 }
 
 static void
-swap_place(Edit *edit)
+swap_place(JournalEdit *edit)
 {
 	HloInstr *follower = edit->instr->next;
 	graph_unlink_instr(edit->instr);
@@ -36,7 +39,7 @@ swap_place(Edit *edit)
 }
 
 static void
-swap_computation_presence(Edit *edit)
+swap_computation_presence(JournalEdit *edit)
 {
 	HloComputation *computation = edit->computation;
 	bool on = computation->removed;
@@ -51,7 +54,7 @@ swap_computation_presence(Edit *edit)
 }
 
 static void
-swap_computation_place(Edit *edit)
+swap_computation_place(JournalEdit *edit)
 {
 	HloComputation *follower = edit->computation->next;
 	graph_unlink_computation(edit->computation);
@@ -60,7 +63,7 @@ swap_computation_place(Edit *edit)
 }
 
 static void
-swap_attrs(Edit *edit, HloAttrs *attrs)
+swap_attrs(JournalEdit *edit, HloAttrs *attrs)
 {
 	HloAttrs other = { edit->value.attrs, edit->number };
 	edit->value.attrs = attrs->at;
@@ -70,7 +73,7 @@ swap_attrs(Edit *edit, HloAttrs *attrs)
 
 /* The edits that change an instruction's own text. */
 static void
-swap_field(Edit *edit)
+swap_field(JournalEdit *edit)
 {
 	HloInstr *instr = edit->instr;
 	switch (edit->kind) {
@@ -112,7 +115,7 @@ swap_field(Edit *edit)
 
 /* The counts of edits in force tell the printer which text has gone stale. */
 static void
-swap(HloModule *module, Edit *edit, bool forward)
+swap(HloModule *module, JournalEdit *edit, bool forward)
 {
 	uint32_t change = forward ? 1 : (uint32_t)-1;
 	switch (edit->kind) {
@@ -132,7 +135,7 @@ swap(HloModule *module, Edit *edit, bool forward)
 }
 
 void
-journal_add(HloModule *module, Edit edit)
+journal_add(HloModule *module, JournalEdit edit)
 {
 	swap(module, &edit, true);
 	if (module->journal->len > module->n_applied)
@@ -152,9 +155,9 @@ hlo_journal_seek(HloModule *module, size_t mark)
 {
 	g_assert(mark <= module->journal->len);
 	while (module->n_applied > mark)
-		swap(module, &g_array_index(module->journal, Edit, --module->n_applied), false);
+		swap(module, &g_array_index(module->journal, JournalEdit, --module->n_applied), false);
 	while (module->n_applied < mark)
-		swap(module, &g_array_index(module->journal, Edit, module->n_applied++), true);
+		swap(module, &g_array_index(module->journal, JournalEdit, module->n_applied++), true);
 }
 
 void
@@ -165,7 +168,7 @@ hlo_journal_reset(HloModule *module)
 	hlo_journal_seek(module, 0);
 	g_array_set_size(module->journal, 0);
 
-	/* Fresh names are never shared, so each slot held only the one. */
+	/* Frees the names of what the edits added. Each was unique in the module. */
 	for (uint32_t id = module->n_read_instrs; id < hlo_module_instr_ids(module); id++) {
 		HloText name = hlo_text(hlo_module_instr(module, id)->name);
 		hlo_table_claim(&module->instr_names, &module->arena, name)->value = NULL;

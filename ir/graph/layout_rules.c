@@ -62,10 +62,10 @@ typedef struct {
 	int64_t numbers[HLO_MAX_RANK], sizes[HLO_MAX_RANK];
 	size_t n;
 	size_t run_start[HLO_MAX_RANK + 1]; /* run r is the entries from run_start[r] to run_start[r + 1] */
-} Side;
+} ReshapeSide;
 
 static void
-read_side(const HloShape *shape, Side *side)
+read_side(const HloShape *shape, ReshapeSide *side)
 {
 	side->n = side->run_start[0] = 0;
 	for (size_t d = 0; d < shape->rank; d++) {
@@ -78,7 +78,7 @@ read_side(const HloShape *shape, Side *side)
 
 /* Wraps on overflow, which only the sizes of an empty array can cause. */
 static uint64_t
-product_from(const Side *side, size_t start)
+product_from(const ReshapeSide *side, size_t start)
 {
 	uint64_t product = 1;
 	for (size_t i = start; i < side->n; i++)
@@ -86,9 +86,9 @@ product_from(const Side *side, size_t start)
 	return product;
 }
 
-/* Products say nothing once one is 0, so only equal leading sizes are paired. */
+/* The same for an empty array, whose products are all 0: only equal leading sizes are paired. */
 static size_t
-cut_empty_runs(Side *a, Side *b)
+cut_empty_runs(ReshapeSide *a, ReshapeSide *b)
 {
 	size_t n = 0;
 	while (n < a->n && n < b->n && a->sizes[n] == b->sizes[n])
@@ -106,7 +106,7 @@ cut_empty_runs(Side *a, Side *b)
 
 /* Cuts both sides into the shortest runs with equal products, and gives their number. */
 static size_t
-cut_runs(Side *a, Side *b)
+cut_runs(ReshapeSide *a, ReshapeSide *b)
 {
 	size_t n = 0;
 	for (size_t i = 0, j = 0; i < a->n;) {
@@ -126,7 +126,7 @@ cut_runs(Side *a, Side *b)
 const HloLayout *
 hlo_layout_aligned(const HloShape *from, const HloLayout *layout, const HloShape *to)
 {
-	Side source, target;
+	ReshapeSide source, target;
 	read_side(from, &source);
 	read_side(to, &target);
 	if (from->count != to->count || from->count == HLO_UNBOUNDED || (source.n == 1 && target.n == 1))

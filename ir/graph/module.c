@@ -8,7 +8,7 @@ graph_new_module(void)
 	HloModule *module = g_new0(HloModule, 1);
 	module->references = 1;
 	module->computations = g_ptr_array_new();
-	module->journal = g_array_new(FALSE, FALSE, sizeof(Edit));
+	module->journal = g_array_new(FALSE, FALSE, sizeof(JournalEdit));
 	return module;
 }
 
@@ -84,16 +84,17 @@ hlo_instr_next_named(const HloInstr *instr)
 	return first_live(instr->same_name);
 }
 
-/* Walks the namesakes and the computation side by side: either may be huge, but seldom both. */
+/* Walks the instructions of that name and those of the computation in step: either list may be huge, but
+ * seldom both. */
 HloInstr *
 hlo_computation_find(const HloComputation *computation, const char *name)
 {
-	HloInstr *namesake = hlo_module_first_named(computation->module, name);
+	HloInstr *candidate = hlo_module_first_named(computation->module, name);
 	HloInstr *member = computation->first;
-	for (; namesake && member; namesake = hlo_instr_next_named(namesake), member = member->next) {
-		if (namesake->computation == computation)
-			return namesake;
-		if (member->name == namesake->name)
+	for (; candidate && member; candidate = hlo_instr_next_named(candidate), member = member->next) {
+		if (candidate->computation == computation)
+			return candidate;
+		if (member->name == candidate->name)
 			return member;
 	}
 	return NULL;

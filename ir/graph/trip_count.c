@@ -7,15 +7,15 @@
 #include "ir/types/element.h"
 
 /* Holds any s64 or u64, and the difference of two. */
-typedef __int128 Wide;
+typedef __int128 WideInt;
 
 enum { WHOLE_STATE = -1, NOT_STATE = -2, MOST_HOPS = 8 };
 
 /* One scalar of a loop's state: `start` on entry, and after each trip either `after` or `step` more. */
 typedef struct {
-	Wide start, step, after;
+	WideInt start, step, after;
 	bool is_reset;
-} Counter;
+} InductionVariable;
 
 static const HloInstr *
 tuple_operand(const HloInstr *tuple, int64_t index)
@@ -67,13 +67,13 @@ is_countable(const HloShape *shape)
 }
 
 static bool
-read_constant(const HloInstr *instr, Wide *value)
+read_constant(const HloInstr *instr, WideInt *value)
 {
 	instr = instr ? past_copies(instr) : NULL;
 	if (!instr || instr->op != HLO_CONSTANT || instr->literal->elided || !is_countable(instr->shape))
 		return false;
 	int64_t bits = hlo_element_int(instr->shape->type, instr->literal->data, 0);
-	*value = instr->shape->type == HLO_U64_TYPE ? (Wide)(uint64_t)bits : bits;
+	*value = instr->shape->type == HLO_U64_TYPE ? (WideInt)(uint64_t)bits : bits;
 	return true;
 }
 
@@ -97,7 +97,7 @@ argument_of(const HloInstr *instr, size_t position)
 }
 
 static bool
-read_step(const HloInstr *next, int64_t index, Wide *step)
+read_step(const HloInstr *next, int64_t index, WideInt *step)
 {
 	HloOpcode op = operation_of(next)->op;
 	size_t n_sides = op == HLO_ADD ? 2 : op == HLO_SUBTRACT;
@@ -114,18 +114,18 @@ read_step(const HloInstr *next, int64_t index, Wide *step)
 
 /* What a value of the condition is at the first test. */
 static bool
-read_start(const HloInstr *loop, const HloInstr *value, Counter *counter)
+read_start(const HloInstr *loop, const HloInstr *value, InductionVariable *counter)
 {
-	*counter = (Counter){ 0 };
+	*counter = (InductionVariable){ 0 };
 	if (!value || read_constant(value, &counter->start))
 		return value;
 	int64_t index = state_index(value);
 	return index != NOT_STATE && read_constant(element_of(loop->operands[0], index), &counter->start);
 }
 
-/* How a value that read_start took changes from one test to the next. */
+/* How a value of the condition changes in each iteration. */
 static bool
-read_change(const HloInstr *loop, const HloInstr *value, Counter *counter)
+read_change(const HloInstr *loop, const HloInstr *value, InductionVariable *counter)
 {
 	int64_t index = state_index(value);
 	if (index == NOT_STATE)
@@ -136,16 +136,16 @@ read_change(const HloInstr *loop, const HloInstr *value, Counter *counter)
 	       (counter->is_reset || state_index(next) == index || read_step(next, index, &counter->step));
 }
 
-static Wide
-value_after(const Counter *counter, Wide trips)
+static WideInt
+value_after(const InductionVariable *counter, WideInt trips)
 {
 	return counter->is_reset ? counter->after : counter->start + trips * counter->step;
 }
 
 static bool
-fits(HloType type, Wide value)
+fits(HloType type, WideInt value)
 {
-	Wide span = (Wide)1 << hlo_types[type].bits;
+	WideInt span = (WideInt)1 << hlo_types[type].bits;
 	if (type == HLO_PRED_TYPE)
 		return value == 0 || value == 1;
 	if (hlo_types[type].kind == HLO_CLASS_SIGNED)
@@ -153,18 +153,19 @@ fits(HloType type, Wide value)
 	return value >= 0 && value < span;
 }
 
-/* The first test holds. The sides move steadily, so the first that fails is where they meet or cross. */
+/* The condition holds at the start. Both sides change linearly, so it first fails where they meet or cross.
+ */
 static int64_t
-count_trips(HloDirection direction, HloType type, const Counter *a, const Counter *b)
+count_trips(HloDirection direction, HloType type, const InductionVariable *a, const InductionVariable *b)
 {
-	Wide closing = a->step - b->step, meeting = closing ? (b->start - a->start) / closing : 0;
+	WideInt closing = a->step - b->step, meeting = closing ? (b->start - a->start) / closing : 0;
 	bool one_moves = !a->is_reset && !b->is_reset && (a->step == 0 || b->step == 0);
-	const Wide candidates[] = { 1, meeting, meeting + 1 };
+	const WideInt candidates[] = { 1, meeting, meeting + 1 };
 	for (size_t i = 0; i < (one_moves ? G_N_ELEMENTS(candidates) : 1); i++) {
-		Wide trips = candidates[i];
+		WideInt trips = candidates[i];
 		if (trips < 1 || trips > INT64_MAX)
 			continue;
-		Wide left = value_after(a, trips), right = value_after(b, trips);
+		WideInt left = value_after(a, trips), right = value_after(b, trips);
 		if (!HLO_COMPARES(direction, left, right))
 			return fits(type, left) && fits(type, right) ? (int64_t)trips : TRIPS_UNKNOWN;
 	}
@@ -179,7 +180,7 @@ loop_proved_trip_count(const HloInstr *loop)
 	const HloInstr *test = past_copies(loop->called[HLO_WHILE_CONDITION]->root);
 	const HloInstr *compare = operation_of(test), *left = test, *right = NULL;
 	HloDirection direction = HLO_NE; /* a flag is compared with false */
-	Counter a, b = { 0 };
+	InductionVariable a, b = { 0 };
 	if (compare->op == HLO_COMPARE) {
 		direction = (HloDirection)hlo_instr_int(compare, HLO_ATTR_DIRECTION, HLO_EQ);
 		left = argument_of(test, 0);

@@ -1,4 +1,4 @@
-/* How often loops go round and computations run, where that is a constant. */
+/* How often loops iterate and computations run, where that is a constant. */
 #ifndef HLOSH_IR_GRAPH_TRIP_COUNT_H
 #define HLOSH_IR_GRAPH_TRIP_COUNT_H
 

@@ -44,7 +44,7 @@ needs_percent(const char *name)
 }
 
 static void
-append_name(const Format *format, const char *name)
+append_name(const PrintOptions *format, const char *name)
 {
 	if (format->style.percent || needs_percent(name))
 		g_string_append_c(format->out, '%');
@@ -53,7 +53,7 @@ append_name(const Format *format, const char *name)
 
 /* Today's XLA refuses two kinds of instruction name, even with `%`. */
 static void
-append_instr_name(const Format *format, const HloInstr *instr)
+append_instr_name(const PrintOptions *format, const HloInstr *instr)
 {
 	const char *name = instr->name;
 	bool internal = name[0] == '_' && name[1] == '_' && !g_str_has_prefix(name, "__xla_");
@@ -72,7 +72,7 @@ append_instr_name(const Format *format, const HloInstr *instr)
 }
 
 bool
-format_hides_instr(const Format *format, const HloInstr *instr)
+format_hides_instr(const PrintOptions *format, const HloInstr *instr)
 {
 	return (instr->written & HLO_WRITTEN_AS_ACCESS) && format->accesses && instr->n_edits == 0 &&
 	       instr->n_uses && !hlo_instr_is_root(instr) && !hlo_instr_has_control_edges(instr);
@@ -85,7 +85,7 @@ fits_sugar(const HloComputation *computation)
 }
 
 bool
-format_hides_computation(const Format *format, const HloComputation *computation)
+format_hides_computation(const PrintOptions *format, const HloComputation *computation)
 {
 	return computation->async_sugar && !format->plain_async && fits_sugar(computation);
 }
@@ -100,7 +100,7 @@ format_needs_plain_async(const HloModule *module)
 }
 
 static void
-append_reference(const Format *format, const HloInstr *instr)
+append_reference(const PrintOptions *format, const HloInstr *instr)
 {
 	if (!format_hides_instr(format, instr)) {
 		append_instr_name(format, instr);
@@ -111,7 +111,7 @@ append_reference(const Format *format, const HloInstr *instr)
 }
 
 static void
-append_constant(const Format *format, const HloLiteral *literal)
+append_constant(const PrintOptions *format, const HloLiteral *literal)
 {
 	if (format->brief && (literal->shape->count > LONGEST_BRIEF_CONSTANT ||
 	                      literal->shape->n_leaves > LONGEST_BRIEF_CONSTANT))
@@ -123,7 +123,7 @@ append_constant(const Format *format, const HloLiteral *literal)
 }
 
 static void
-append_operands(const Format *format, const HloInstr *instr)
+append_operands(const PrintOptions *format, const HloInstr *instr)
 {
 	GString *out = g_string_append_c(format->out, '(');
 	if (instr->op == HLO_PARAMETER)
@@ -142,7 +142,7 @@ append_operands(const Format *format, const HloInstr *instr)
 }
 
 static void
-append_key(const Format *format, const char *key)
+append_key(const PrintOptions *format, const char *key)
 {
 	g_string_append_len(format->out, ", ", 2);
 	g_string_append_c(g_string_append(format->out, key), '=');
@@ -156,7 +156,7 @@ is_unset_api_version(const HloAttr *attr)
 }
 
 static void
-append_attr(const Format *format, const HloAttr *attr)
+append_attr(const PrintOptions *format, const HloAttr *attr)
 {
 	if (!attr || (format->for_xla && is_unset_api_version(attr)) ||
 	    (format->brief && (hlo_attr_only_annotates(attr->key) || attr->key == HLO_ATTR_BACKEND_CONFIG)))
@@ -169,7 +169,7 @@ append_attr(const Format *format, const HloAttr *attr)
 }
 
 static void
-append_unknown_attrs(const Format *format, HloAttrs attrs)
+append_unknown_attrs(const PrintOptions *format, HloAttrs attrs)
 {
 	for (size_t i = 0; i < attrs.n; i++)
 		if (attrs.at[i]->key == HLO_ATTR_UNKNOWN)
@@ -188,7 +188,7 @@ names_callees_by(const HloInstr *instr, HloAttrKey key)
 }
 
 static void
-append_callees(const Format *format, const HloInstr *instr, HloAttrKey key)
+append_callees(const PrintOptions *format, const HloInstr *instr, HloAttrKey key)
 {
 	if (!names_callees_by(instr, key) ||
 	    (instr->n_called && format_hides_computation(format, instr->called[0])))
@@ -207,7 +207,7 @@ append_callees(const Format *format, const HloInstr *instr, HloAttrKey key)
 }
 
 static void
-append_own_attrs(const Format *format, const HloInstr *instr)
+append_own_attrs(const PrintOptions *format, const HloInstr *instr)
 {
 	for (const HloOpAttr *own = hlo_ops[instr->op].attrs; own->key; own++) {
 		HloValueKind kind = hlo_attr_info[own->key].kind;
@@ -219,7 +219,7 @@ append_own_attrs(const Format *format, const HloInstr *instr)
 }
 
 static void
-append_control(const Format *format, const HloInstr *instr)
+append_control(const PrintOptions *format, const HloInstr *instr)
 {
 	if (hlo_instr_n_inputs(instr) == instr->n_operands)
 		return;
@@ -234,14 +234,14 @@ append_control(const Format *format, const HloInstr *instr)
 
 /* The instruction that an `OP-start` stands around, or NULL. */
 static const HloInstr *
-wrapped_by_sugar(const Format *format, const HloInstr *instr)
+wrapped_by_sugar(const PrintOptions *format, const HloInstr *instr)
 {
 	bool sugared = instr->op == HLO_ASYNC_START && format_hides_computation(format, instr->called[0]);
 	return sugared ? instr->called[0]->root : NULL;
 }
 
 static void
-append_opcode(const Format *format, const HloInstr *instr, const HloInstr *wrapped)
+append_opcode(const PrintOptions *format, const HloInstr *instr, const HloInstr *wrapped)
 {
 	const HloAttr *spelling = hlo_instr_attr(instr, HLO_ATTR_OPCODE_SPELLING);
 	if (wrapped)
@@ -253,7 +253,7 @@ append_opcode(const Format *format, const HloInstr *instr, const HloInstr *wrapp
 }
 
 void
-format_instr(const Format *format, const HloInstr *instr)
+format_instr(const PrintOptions *format, const HloInstr *instr)
 {
 	GString *out = format->out;
 	const HloInstr *wrapped = wrapped_by_sugar(format, instr);
@@ -278,7 +278,7 @@ format_instr(const Format *format, const HloInstr *instr)
 }
 
 void
-format_heading(const Format *format, const HloComputation *computation)
+format_heading(const PrintOptions *format, const HloComputation *computation)
 {
 	GString *out = format->out;
 	if (computation == computation->module->entry)
@@ -286,7 +286,7 @@ format_heading(const Format *format, const HloComputation *computation)
 	append_name(format, computation->name);
 	if (!format->style.signatures)
 		return;
-	Format labels = *format;
+	PrintOptions labels = *format;
 	labels.style.percent = false;
 	g_string_append(out, " (");
 	for (size_t i = 0; i < computation->n_parameters; i++) {
@@ -303,7 +303,7 @@ format_heading(const Format *format, const HloComputation *computation)
 }
 
 void
-format_closing(const Format *format, const HloComputation *computation)
+format_closing(const PrintOptions *format, const HloComputation *computation)
 {
 	g_string_append_c(format->out, '}');
 	if (computation->thread) {
@@ -313,9 +313,9 @@ format_closing(const Format *format, const HloComputation *computation)
 }
 
 void
-format_header(const Format *format, const HloModule *module)
+format_header(const PrintOptions *format, const HloModule *module)
 {
-	Format bare = *format;
+	PrintOptions bare = *format;
 	bare.style.percent = false;
 	g_string_append(format->out, "HloModule ");
 	append_name(&bare, module->name);
@@ -330,7 +330,7 @@ format_header(const Format *format, const HloModule *module)
 void
 hlo_instr_append(GString *out, const HloInstr *instr, HloPrintDetail detail)
 {
-	Format format = { .out = out, .style = modern_style, .brief = detail == HLO_PRINT_BRIEF };
+	PrintOptions format = { .out = out, .style = modern_style, .brief = detail == HLO_PRINT_BRIEF };
 	format.style.index_comments = !format.brief;
 	format_instr(&format, instr);
 }
@@ -338,11 +338,11 @@ hlo_instr_append(GString *out, const HloInstr *instr, HloPrintDetail detail)
 void
 hlo_computation_append_heading(GString *out, const HloComputation *computation)
 {
-	format_heading(&(Format){ .out = out, .style = modern_style, .brief = true }, computation);
+	format_heading(&(PrintOptions){ .out = out, .style = modern_style, .brief = true }, computation);
 }
 
 void
 hlo_module_append_header(GString *out, const HloModule *module)
 {
-	format_header(&(Format){ .out = out, .style = modern_style }, module);
+	format_header(&(PrintOptions){ .out = out, .style = modern_style }, module);
 }

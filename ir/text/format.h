@@ -12,18 +12,18 @@ typedef struct {
 	bool for_xla;     /* what XLA prints but does not read is left out */
 	bool plain_async; /* no `OP-start` sugar */
 	bool accesses;    /* `t#0` stands for a get-tuple-element that was written so */
-} Format;
+} PrintOptions;
 
 extern const HloStyle modern_style;
 
-void format_instr(const Format *format, const HloInstr *instr);
-void format_heading(const Format *format, const HloComputation *computation);
-void format_closing(const Format *format, const HloComputation *computation);
-void format_header(const Format *format, const HloModule *module);
+void format_instr(const PrintOptions *format, const HloInstr *instr);
+void format_heading(const PrintOptions *format, const HloComputation *computation);
+void format_closing(const PrintOptions *format, const HloComputation *computation);
+void format_header(const PrintOptions *format, const HloModule *module);
 
 /* Whether it gets no line or body of its own, since sugar stands for it. */
-bool format_hides_instr(const Format *format, const HloInstr *instr);
-bool format_hides_computation(const Format *format, const HloComputation *computation);
+bool format_hides_instr(const PrintOptions *format, const HloInstr *instr);
+bool format_hides_computation(const PrintOptions *format, const HloComputation *computation);
 
 /* Whether an edit has made some `OP-start` more than its sugar can say. */
 bool format_needs_plain_async(const HloModule *module);

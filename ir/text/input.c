@@ -20,11 +20,11 @@ hlo_bytes_of(HloText text)
 typedef struct {
 	char *bytes;
 	size_t size, capacity;
-} Buffer;
+} InputBuffer;
 
 /* The text may be larger than memory, which must not end the shell. */
 static bool
-grow(Buffer *buffer, size_t capacity, const char *path, GError **error)
+grow(InputBuffer *buffer, size_t capacity, const char *path, GError **error)
 {
 	capacity = CLAMP(capacity, SMALLEST_BUFFER, (size_t)HLO_MAX_TEXT_BYTES + 1);
 	char *bytes =
@@ -45,7 +45,7 @@ too_large(const char *path, GError **error)
 }
 
 static bool
-make_room(Buffer *buffer, const char *path, GError **error)
+make_room(InputBuffer *buffer, const char *path, GError **error)
 {
 	if (buffer->size > HLO_MAX_TEXT_BYTES)
 		return too_large(path, error);
@@ -60,7 +60,7 @@ starts_gzip(const void *bytes, size_t size)
 }
 
 static bool
-read_all(int fd, Buffer *buffer, const char *path, GError **error)
+read_all(int fd, InputBuffer *buffer, const char *path, GError **error)
 {
 	while (make_room(buffer, path, error)) {
 		char *part = buffer->bytes + buffer->size;
@@ -90,7 +90,7 @@ is_padding(const Bytef *bytes, size_t size)
 
 /* gzread would be shorter, but it drops what follows the last member and does not say so. */
 static bool
-inflate_members(z_stream *stream, Buffer *text, const char *path, GError **error)
+inflate_members(z_stream *stream, InputBuffer *text, const char *path, GError **error)
 {
 	while (make_room(text, path, error)) {
 		char *part = text->bytes + text->size;
@@ -119,12 +119,12 @@ inflate_members(z_stream *stream, Buffer *text, const char *path, GError **error
 
 /* Replaces the buffer's bytes with what they unpack to. */
 static bool
-unpack(Buffer *buffer, const char *path, GError **error)
+unpack(InputBuffer *buffer, const char *path, GError **error)
 {
 	enum { GZIP_WRAPPER = 16 };
 	g_autofree char *packed = buffer->bytes;
 	z_stream stream = { .next_in = (Bytef *)packed, .avail_in = (uInt)buffer->size };
-	*buffer = (Buffer){ 0 };
+	*buffer = (InputBuffer){ 0 };
 	if (inflateInit2(&stream, MAX_WBITS + GZIP_WRAPPER) != Z_OK)
 		return hlo_fail(error, "%s: not enough memory to unpack it", path);
 	bool ok = inflate_members(&stream, buffer, path, error);
@@ -142,7 +142,7 @@ hlo_read_bytes(const char *path, GError **error)
 	struct stat status;
 	size_t expected = fstat(fd, &status) == 0 ? (size_t)status.st_size : 0;
 	const char *name = is_stdin ? "standard input" : path;
-	Buffer buffer = { 0 };
+	InputBuffer buffer = { 0 };
 	bool ok = expected > HLO_MAX_TEXT_BYTES
 	              ? too_large(name, error)
 	              : grow(&buffer, expected + 1, name, error) && read_all(fd, &buffer, name, error);

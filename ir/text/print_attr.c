@@ -205,12 +205,12 @@ append_metadata(GString *out, HloText text)
 		if (out->len > start + 1)
 			g_string_append_c(out, ' ');
 		g_string_append_len(out, key.at, (gssize)key.n);
-		scan_respace(g_string_append_c(out, '='), value);
+		scan_normalize_spacing(g_string_append_c(out, '='), value);
 	}
 	if (scan_take(&s, '}'))
 		g_string_append_c(out, '}');
 	else
-		scan_respace(g_string_truncate(out, start), text);
+		scan_normalize_spacing(g_string_truncate(out, start), text);
 }
 
 /* To XLA these are opaque bytes, blanks included. Only a CRLF's CR is not theirs. */
@@ -235,19 +235,19 @@ append_recovery_table(GString *out, HloText text)
 	scan_take(&s, '{');
 	g_string_append_c(out, '{');
 	while (scan_group(&s, &part)) {
-		scan_respace(g_string_append(out, "\n  "), part);
+		scan_normalize_spacing(g_string_append(out, "\n  "), part);
 		if (scan_take(&s, ':') && scan_group(&s, &part))
-			scan_respace(g_string_append(out, " : "), part);
+			scan_normalize_spacing(g_string_append(out, " : "), part);
 		if (scan_take(&s, ',') && scan_string(&s, &part)) {
 			g_autoptr(GString) module = g_string_new(NULL);
-			scan_respace(module, part);
+			scan_normalize_spacing(module, part);
 			hlo_string_append(g_string_append(out, ", "), (HloText){ module->str, module->len });
 		}
 	}
 	if (scan_take(&s, '}'))
 		g_string_append(out, "\n}");
 	else
-		scan_respace(g_string_truncate(out, start), text);
+		scan_normalize_spacing(g_string_truncate(out, start), text);
 }
 
 static void
@@ -260,7 +260,7 @@ append_undecoded(GString *out, const HloAttr *attr)
 	else if (attr->key == HLO_ATTR_BACKEND_CONFIG || attr->key == HLO_ATTR_UNKNOWN)
 		append_verbatim(out, attr->text);
 	else
-		scan_respace(out, attr->text);
+		scan_normalize_spacing(out, attr->text);
 }
 
 void

@@ -1,18 +1,21 @@
-/* Writes a module from its source, formatting only the elements whose text an edit made stale. */
+/* The printer for saving. It walks the module in list order and copies each element's bytes from the
+ * source, comments and spacing included. Only an element whose text is stale, because it was edited or
+ * repeats something that was, is formatted anew, in the style of the source. So an untouched file is saved
+ * byte for byte, and a changed one differs only where it changed. */
 #include "ir/graph/query.h"
 #include "ir/text/format.h"
 
 typedef struct {
-	Format format;
+	PrintOptions format;
 	const char *source;
 	const char *newline;
 	uint32_t copied_to; /* the source offset that the output has just reached */
-} Printer;
+} SourcePrinter;
 
 static const uint32_t ELSEWHERE = UINT32_MAX;
 
 static void
-start_line(Printer *p)
+start_line(SourcePrinter *p)
 {
 	GString *out = p->format.out;
 	if (out->len && out->str[out->len - 1] != '\n')
@@ -21,15 +24,15 @@ start_line(Printer *p)
 }
 
 static void
-copy(Printer *p, uint32_t from, uint32_t to)
+copy(SourcePrinter *p, uint32_t from, uint32_t to)
 {
 	g_string_append_len(p->format.out, p->source + from, to - from);
 	p->copied_to = to;
 }
 
-/* Text that shared a line with another neighbour must not run into its new one. */
+/* Starts a new line unless the piece follows what it followed in the source. */
 static void
-copy_piece(Printer *p, uint32_t from, uint32_t to)
+copy_piece(SourcePrinter *p, uint32_t from, uint32_t to)
 {
 	if (p->copied_to != from)
 		start_line(p);
@@ -38,7 +41,7 @@ copy_piece(Printer *p, uint32_t from, uint32_t to)
 
 /* Around an element that is formatted anew: its old surroundings, or a line of its own. */
 static void
-begin_element(Printer *p, HloSpan span, HloText indent)
+begin_element(SourcePrinter *p, HloSpan span, HloText indent)
 {
 	if (span.end) {
 		copy_piece(p, span.lead, span.start);
@@ -49,7 +52,7 @@ begin_element(Printer *p, HloSpan span, HloText indent)
 }
 
 static void
-end_element(Printer *p, HloSpan span)
+end_element(SourcePrinter *p, HloSpan span)
 {
 	if (span.end)
 		copy(p, span.end, span.stop);
@@ -58,7 +61,7 @@ end_element(Printer *p, HloSpan span)
 }
 
 static bool
-mention_is_stale(const Printer *p, const HloInstr *user, const HloInstr *operand)
+operand_is_stale(const SourcePrinter *p, const HloInstr *user, const HloInstr *operand)
 {
 	bool may_differ = operand->shape_edited || (operand->written & HLO_WRITTEN_WITH_SUGAR);
 	if (may_differ && (user->written & HLO_WRITTEN_OPERAND_SHAPES))
@@ -70,7 +73,7 @@ mention_is_stale(const Printer *p, const HloInstr *user, const HloInstr *operand
 }
 
 static bool
-instr_is_stale(const Printer *p, const HloInstr *instr)
+instr_is_stale(const SourcePrinter *p, const HloInstr *instr)
 {
 	if (instr->n_edits || !instr->span.end || (instr->written & HLO_WRITTEN_WITH_SUGAR))
 		return true;
@@ -81,7 +84,7 @@ instr_is_stale(const Printer *p, const HloInstr *instr)
 	if (p->format.plain_async && instr->op >= HLO_ASYNC_START && instr->op <= HLO_ASYNC_DONE)
 		return true;
 	for (size_t i = 0; i < instr->n_operands; i++)
-		if (mention_is_stale(p, instr, instr->operands[i]))
+		if (operand_is_stale(p, instr, instr->operands[i]))
 			return true;
 	return false;
 }
@@ -99,7 +102,7 @@ signature_is_stale(const HloComputation *computation)
 }
 
 static void
-print_opening(Printer *p, const HloComputation *computation)
+print_opening(SourcePrinter *p, const HloComputation *computation)
 {
 	HloSpan span = computation->opening;
 	bool entry_in_doubt = computation == computation->module->entry && computation->next &&
@@ -108,7 +111,7 @@ print_opening(Printer *p, const HloComputation *computation)
 		copy_piece(p, span.lead, span.stop);
 		return;
 	}
-	Format format = p->format;
+	PrintOptions format = p->format;
 	if (span.end)
 		format.style.signatures = computation->has_signature;
 	begin_element(p, span, hlo_text(p->newline));
@@ -118,7 +121,7 @@ print_opening(Printer *p, const HloComputation *computation)
 }
 
 static void
-print_computation(Printer *p, const HloComputation *computation)
+print_computation(SourcePrinter *p, const HloComputation *computation)
 {
 	print_opening(p, computation);
 	HLO_EACH_INSTR (instr, computation) {
@@ -143,7 +146,7 @@ print_computation(Printer *p, const HloComputation *computation)
 
 /* XLA takes a text without a header for a module only if no signature follows its first name. */
 static bool
-needs_header(const Printer *p, const HloModule *module)
+needs_header(const SourcePrinter *p, const HloModule *module)
 {
 	const HloComputation *first = module->first;
 	while (format_hides_computation(&p->format, first))
@@ -154,7 +157,7 @@ needs_header(const Printer *p, const HloModule *module)
 }
 
 static void
-print_header(Printer *p, const HloModule *module)
+print_header(SourcePrinter *p, const HloModule *module)
 {
 	HloSpan span = module->header;
 	bool written = span.end > span.start;
@@ -178,13 +181,13 @@ hlo_module_text(const HloModule *module)
 		return hlo_module_modern_text(module);
 
 	size_t size;
-	Printer p = { .source = g_bytes_get_data(module->source, &size),
-		      .newline = module->style.crlf ? "\r\n" : "\n" };
-	p.format = (Format){ .out = g_string_sized_new(size + size / 8),
-		             .style = module->style,
-		             .as_written = true,
-		             .plain_async = format_needs_plain_async(module),
-		             .accesses = true };
+	SourcePrinter p = { .source = g_bytes_get_data(module->source, &size),
+		            .newline = module->style.crlf ? "\r\n" : "\n" };
+	p.format = (PrintOptions){ .out = g_string_sized_new(size + size / 8),
+		                   .style = module->style,
+		                   .as_written = true,
+		                   .plain_async = format_needs_plain_async(module),
+		                   .accesses = true };
 	print_header(&p, module);
 	if (module->tables.present)
 		copy(&p, module->tables_span.lead, module->tables_span.stop);

@@ -9,7 +9,7 @@ typedef struct {
 	const HloLiteral *array;
 	size_t next;      /* element */
 	Scanner spelling; /* over the literal's text, if it has one */
-} ArrayPrinter;
+} LiteralPrinter;
 
 static void
 append_spelled_number(GString *out, Scanner *s)
@@ -25,7 +25,7 @@ append_spelled_number(GString *out, Scanner *s)
 }
 
 static void
-append_element(ArrayPrinter *p)
+append_element(LiteralPrinter *p)
 {
 	const HloShape *shape = p->array->shape;
 	size_t i = p->next++;
@@ -46,7 +46,7 @@ append_element(ArrayPrinter *p)
 
 /* `position` is that of these braces in the dimension before. */
 static void
-append_dimension(ArrayPrinter *p, size_t dimension, int64_t position)
+append_dimension(LiteralPrinter *p, size_t dimension, int64_t position)
 {
 	const HloShape *shape = p->array->shape;
 	if (dimension == shape->rank) {
@@ -98,7 +98,7 @@ append_literal(GString *out, const HloLiteral *literal, bool shaped)
 		g_string_append_c(out, ' ');
 	}
 	if (literal->elided && literal->text.n && literal->text.at[0] != '{') {
-		scan_respace(out, literal->text); /* one bare number for a whole array */
+		scan_normalize_spacing(out, literal->text); /* one bare number for a whole array */
 	} else if (literal->elided) {
 		g_string_append(out, "{...}");
 	} else if (!hlo_shape_is_array(shape)) {
@@ -106,7 +106,7 @@ append_literal(GString *out, const HloLiteral *literal, bool shaped)
 	} else if (has_endless_empty_rows(literal)) {
 		g_string_append(out, "{}");
 	} else {
-		ArrayPrinter printer = { .out = out, .array = literal };
+		LiteralPrinter printer = { .out = out, .array = literal };
 		if (literal->text.n)
 			printer.spelling = scanner_new(literal->text, NULL, NULL);
 		append_dimension(&printer, 0, 0);

@@ -38,10 +38,10 @@ GBytes *
 hlo_module_modern_text(const HloModule *module)
 {
 	GString *out = g_string_sized_new(g_bytes_get_size(module->source));
-	Format format = { .out = out,
-		          .style = modern_style,
-		          .for_xla = true,
-		          .plain_async = format_needs_plain_async(module) };
+	PrintOptions format = { .out = out,
+		                .style = modern_style,
+		                .for_xla = true,
+		                .plain_async = format_needs_plain_async(module) };
 	format_header(&format, module);
 	g_string_append_c(out, '\n');
 	if (module->tables.present)

@@ -1,10 +1,16 @@
-/* Reads modules: the header, and where one ends and the next begins. */
+/* The reader: recursive descent straight over the bytes, with no tokens in between. Every element records
+ * its span in the source, which lets the printer copy what no edit has touched. Nearly all shapes and
+ * attribute values have been seen before, so they are looked up by their text and not parsed again. Names
+ * that are defined later, sugar and old spellings are resolved as each computation ends; afterwards a
+ * module holds only today's instructions, each after its operands.
+ *
+ * This file reads the header, and finds where one module ends and the next begins. */
 #include "ir/text/read.h"
 
 #include "ir/text/reader.h"
 
 static void
-reader_clear(Reader *r)
+reader_clear(ModuleReader *r)
 {
 	hlo_module_unref(r->module);
 	g_array_unref(r->inputs);
@@ -16,17 +22,17 @@ reader_clear(Reader *r)
 	g_ptr_array_unref(r->operands);
 	g_ptr_array_unref(r->attrs);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reader, reader_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ModuleReader, reader_clear)
 
-static Reader
+static ModuleReader
 reader_new(Scanner s, GBytes *scanned)
 {
-	Reader r = {
+	ModuleReader r = {
 		.s = s,
 		.module = graph_new_module(),
 		.base = s.at,
-		.inputs = g_array_new(FALSE, FALSE, sizeof(Mention)),
-		.callees = g_array_new(FALSE, FALSE, sizeof(Mention)),
+		.inputs = g_array_new(FALSE, FALSE, sizeof(NameReference)),
+		.callees = g_array_new(FALSE, FALSE, sizeof(NameReference)),
 		.unnamed = g_ptr_array_new(),
 		.callers = g_ptr_array_new(),
 		.unnamed_computations = g_ptr_array_new(),
@@ -40,14 +46,14 @@ reader_new(Scanner s, GBytes *scanned)
 }
 
 static bool
-at_word(const Reader *r, const char *word)
+at_word(const ModuleReader *r, const char *word)
 {
 	Scanner ahead = r->s;
 	return scan_take_word(&ahead, word);
 }
 
 static bool
-read_header(Reader *r)
+read_header(ModuleReader *r)
 {
 	HloModule *module = r->module;
 	const char *start = scan_next_token(r->s.at);
@@ -70,7 +76,7 @@ read_header(Reader *r)
 }
 
 static bool
-read_tables_if_present(Reader *r)
+read_tables_if_present(ModuleReader *r)
 {
 	if (!at_word(r, "FileNames"))
 		return true;
@@ -86,7 +92,7 @@ read_tables_if_present(Reader *r)
 /* Where the module ends, if it does before the next token: at the end of the text, after a `// -----` line,
  * or before the line of another header. */
 static const char *
-module_end(const Reader *r)
+module_end(const ModuleReader *r)
 {
 	const char *token = scan_next_token(r->s.at), *line = r->s.at;
 	if (!*token)
@@ -101,7 +107,7 @@ module_end(const Reader *r)
 }
 
 static bool
-read_computations(Reader *r)
+read_computations(ModuleReader *r)
 {
 	HloModule *module = r->module;
 	if (!module->name && !module->tables.present && !reader_at_computation(r)) {
@@ -141,7 +147,7 @@ detect_style(HloModule *module)
 static HloModule *
 read_one(Scanner *s, GBytes *text, GBytes *scanned, size_t expected_names)
 {
-	g_auto(Reader) r = reader_new(*s, scanned);
+	g_auto(ModuleReader) r = reader_new(*s, scanned);
 	HloModule *module = r.module;
 	hlo_table_reserve(&module->instr_names, expected_names);
 	if (!read_header(&r) || !read_tables_if_present(&r) || !read_computations(&r) || !link_module(&r))

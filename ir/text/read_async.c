@@ -22,45 +22,45 @@ opcode_before(HloText name, const char *suffix)
 }
 
 void
-async_read_opcode(Reader *r, Draft *draft)
+async_read_opcode(ModuleReader *r, PendingInstr *pending)
 {
-	HloInstr *instr = draft->instr;
-	HloOpcode started = opcode_before(draft->opcode, "-start");
+	HloInstr *instr = pending->instr;
+	HloOpcode started = opcode_before(pending->opcode, "-start");
 	if (started) {
 		HloComputation *body = graph_new_computation(r->module);
 		body->async_sugar = true;
 		body->name = "async_wrapped";
 		g_ptr_array_add(r->unnamed_computations, body);
-		body->root = draft->wrapped = graph_new_instr(body, started);
+		body->root = pending->wrapped = graph_new_instr(body, started);
 		instr->op = HLO_ASYNC_START;
 		reader_set_callee(r, instr, 0, body);
 		r->scope->has_async_sugar = true;
 		return;
 	}
-	HloOpcode updated = opcode_before(draft->opcode, "-update");
-	draft->continued = updated ? updated : opcode_before(draft->opcode, "-done");
-	if (draft->continued) {
+	HloOpcode updated = opcode_before(pending->opcode, "-update");
+	pending->continued = updated ? updated : opcode_before(pending->opcode, "-done");
+	if (pending->continued) {
 		instr->op = updated ? HLO_ASYNC_UPDATE : HLO_ASYNC_DONE;
 		g_ptr_array_add(r->attrs, (void *)hlo_attr_intern((HloAttr){ .key = HLO_ATTR_OPCODE_SPELLING,
-		                                                             .bytes = draft->opcode }));
+		                                                             .bytes = pending->opcode }));
 	}
 }
 
 void
-async_split_attrs(Reader *r, Draft *draft)
+async_split_attrs(ModuleReader *r, PendingInstr *pending)
 {
 	g_autoptr(GPtrArray) own = g_ptr_array_new();
-	for (const HloOpAttr *key = hlo_ops[draft->wrapped->op].attrs; key->key; key++) {
-		const HloAttr *attr = draft_attr(r, draft, key->key);
+	for (const HloOpAttr *key = hlo_ops[pending->wrapped->op].attrs; key->key; key++) {
+		const HloAttr *attr = pending_attr(r, pending, key->key);
 		if (!attr)
 			continue;
 		g_ptr_array_add(own, (void *)attr);
-		guint position = (guint)draft->first_attr;
+		guint position = (guint)pending->first_attr;
 		while (r->attrs->pdata[position] != attr)
 			position++;
 		g_ptr_array_remove_index(r->attrs, position);
 	}
-	reader_set_attrs(r, draft->wrapped, (const void *)own->pdata, own->len);
+	reader_set_attrs(r, pending->wrapped, (const void *)own->pdata, own->len);
 }
 
 static bool
@@ -99,7 +99,7 @@ wrapped_signature(const HloInstr *start)
 }
 
 static bool
-finish_body(Reader *r, const HloInstr *start)
+finish_body(ModuleReader *r, const HloInstr *start)
 {
 	const char *where = reader_place(r, start);
 	if (!is_async_state(start->shape))
@@ -132,7 +132,7 @@ finish_body(Reader *r, const HloInstr *start)
 }
 
 bool
-async_finish_bodies(Reader *r)
+async_finish_bodies(ModuleReader *r)
 {
 	HLO_EACH_INSTR (instr, r->scope->computation)
 		if (instr->op == HLO_ASYNC_START && instr->called[0]->async_sugar && !finish_body(r, instr))
@@ -141,7 +141,7 @@ async_finish_bodies(Reader *r)
 }
 
 void
-async_settle_threads(HloModule *module)
+async_assign_threads(HloModule *module)
 {
 	HLO_EACH_COMPUTATION (body, module) {
 		for (size_t i = 0; body->async_sugar && i < body->root->n_called; i++) {

@@ -27,24 +27,24 @@ own_key(HloOpcode op, HloText name)
 }
 
 static HloAttrKey
-instr_key(const Draft *draft, HloText name)
+instr_key(const PendingInstr *pending, HloText name)
 {
-	HloAttrKey key = draft->wrapped ? own_key(draft->wrapped->op, name) : HLO_ATTR_NONE;
-	key = key ? key : own_key(draft->instr->op, name);
+	HloAttrKey key = pending->wrapped ? own_key(pending->wrapped->op, name) : HLO_ATTR_NONE;
+	key = key ? key : own_key(pending->instr->op, name);
 	return key ? key : key_between(HLO_FIRST_COMMON_ATTR, HLO_LAST_COMMON_ATTR, name);
 }
 
 const HloAttr *
-draft_attr(const Reader *r, const Draft *draft, HloAttrKey key)
+pending_attr(const ModuleReader *r, const PendingInstr *pending, HloAttrKey key)
 {
-	for (size_t i = draft->first_attr; i < r->attrs->len; i++)
+	for (size_t i = pending->first_attr; i < r->attrs->len; i++)
 		if (((const HloAttr *)r->attrs->pdata[i])->key == key)
 			return r->attrs->pdata[i];
 	return NULL;
 }
 
 void
-reader_set_callee(Reader *r, HloInstr *instr, size_t position, HloComputation *callee)
+reader_set_callee(ModuleReader *r, HloInstr *instr, size_t position, HloComputation *callee)
 {
 	/* Room comes in powers of two, from two. */
 	size_t count = instr->n_called;
@@ -63,15 +63,15 @@ reader_set_callee(Reader *r, HloInstr *instr, size_t position, HloComputation *c
 static HloComputation defined_later = { .removed = true };
 
 static bool
-read_callee(Reader *r, Draft *draft, size_t position)
+read_callee(ModuleReader *r, PendingInstr *pending, size_t position)
 {
-	HloInstr *caller = draft->wrapped ? draft->wrapped : draft->instr;
+	HloInstr *caller = pending->wrapped ? pending->wrapped : pending->instr;
 	if (position < caller->n_called && caller->called[position])
 		return scan_fail(&r->s, r->s.at, "this instruction has named that computation already");
 	HloComputation *callee;
 	HloText name;
 	if (scan_peek(&r->s) == '{') {
-		draft->instr->written |= HLO_WRITTEN_WITH_SUGAR;
+		pending->instr->written |= HLO_WRITTEN_WITH_SUGAR;
 		if (!(callee = read_inline_computation(r)))
 			return false;
 	} else {
@@ -80,8 +80,8 @@ read_callee(Reader *r, Draft *draft, size_t position)
 		callee = hlo_table_find(&r->module->computation_names, name);
 		if (!callee || callee->removed) {
 			callee = &defined_later;
-			g_array_append_vals(r->callees, &(Mention){ caller, (uint32_t)position, name, NULL },
-			                    1);
+			g_array_append_vals(r->callees,
+			                    &(NameReference){ caller, (uint32_t)position, name, NULL }, 1);
 		}
 	}
 	reader_set_callee(r, caller, position, callee);
@@ -89,29 +89,29 @@ read_callee(Reader *r, Draft *draft, size_t position)
 }
 
 static bool
-read_callees(Reader *r, Draft *draft)
+read_callees(ModuleReader *r, PendingInstr *pending)
 {
 	bool ok = scan_expect(&r->s, '{');
 	for (size_t count = 0; ok && scan_list_goes_on(&r->s, '}', count == 0, &ok); count++)
-		ok = read_callee(r, draft, count);
+		ok = read_callee(r, pending, count);
 	return ok;
 }
 
 static bool
-read_control(Reader *r, HloInstr *instr)
+read_control(ModuleReader *r, HloInstr *instr)
 {
 	bool ok = scan_expect(&r->s, '{');
 	for (size_t count = 0; ok && scan_list_goes_on(&r->s, '}', count == 0, &ok); count++) {
 		HloText name;
 		ok = scan_name(&r->s, "an instruction's name", &name);
-		g_array_append_vals(r->inputs, &(Mention){ instr, AS_CONTROL, name, NULL }, 1);
+		g_array_append_vals(r->inputs, &(NameReference){ instr, AS_CONTROL, name, NULL }, 1);
 		graph_control(instr)->n_predecessors++;
 	}
 	return ok;
 }
 
 static bool
-read_unknown(Reader *r, HloText name)
+read_unknown(ModuleReader *r, HloText name)
 {
 	HloAttr *attr = hlo_arena_new(&r->module->arena, HloAttr, 1);
 	attr->key = HLO_ATTR_UNKNOWN;
@@ -121,9 +121,9 @@ read_unknown(Reader *r, HloText name)
 }
 
 static bool
-read_value(Reader *r, const Draft *draft, HloAttrKey key, HloText name)
+read_value(ModuleReader *r, const PendingInstr *pending, HloAttrKey key, HloText name)
 {
-	if (draft_attr(r, draft, key))
+	if (pending_attr(r, pending, key))
 		return scan_fail(&r->s, name.at, "%s is given twice; keep one", hlo_attr_info[key].name);
 	const HloAttr *attr = scan_attr(&r->s, &r->module->arena, key);
 	g_ptr_array_add(r->attrs, (void *)attr);
@@ -131,26 +131,26 @@ read_value(Reader *r, const Draft *draft, HloAttrKey key, HloText name)
 }
 
 static bool
-read_attr(Reader *r, Draft *draft, HloText name)
+read_attr(ModuleReader *r, PendingInstr *pending, HloText name)
 {
-	HloAttrKey key = instr_key(draft, name);
+	HloAttrKey key = instr_key(pending, name);
 	if (!key) {
 		bool taken = false;
-		bool ok = legacy_read_attr(r, draft, name, &taken);
+		bool ok = legacy_read_attr(r, pending, name, &taken);
 		if (taken)
 			return ok;
-		key = instr_key(draft, legacy_key(name));
+		key = instr_key(pending, legacy_key(name));
 		if (!key) {
-			if (!draft_attr(r, draft, HLO_ATTR_UNKNOWN))
-				g_ptr_array_add(r->opaque, draft->instr);
+			if (!pending_attr(r, pending, HLO_ATTR_UNKNOWN))
+				g_ptr_array_add(r->opaque, pending->instr);
 			return read_unknown(r, name);
 		}
 	}
 	switch (hlo_attr_info[key].kind) {
-	case HLO_VALUE_COMPUTATION: return read_callee(r, draft, hlo_attr_callee_position(key));
-	case HLO_VALUE_COMPUTATIONS: return read_callees(r, draft);
-	case HLO_VALUE_INSTRUCTIONS: return read_control(r, draft->instr);
-	default: return read_value(r, draft, key, name);
+	case HLO_VALUE_COMPUTATION: return read_callee(r, pending, hlo_attr_callee_position(key));
+	case HLO_VALUE_COMPUTATIONS: return read_callees(r, pending);
+	case HLO_VALUE_INSTRUCTIONS: return read_control(r, pending->instr);
+	default: return read_value(r, pending, key, name);
 	}
 }
 
@@ -169,18 +169,18 @@ take_key(Scanner *s, HloText *name, bool *ok)
 }
 
 bool
-read_attrs(Reader *r, Draft *draft)
+read_attrs(ModuleReader *r, PendingInstr *pending)
 {
 	bool ok = true;
 	for (HloText name; ok && take_key(&r->s, &name, &ok);)
-		ok = read_attr(r, draft, name);
+		ok = read_attr(r, pending, name);
 	return ok;
 }
 
 static bool
-check_device_count(Reader *r, const Draft *header, HloAttrKey key)
+check_device_count(ModuleReader *r, const PendingInstr *header, HloAttrKey key)
 {
-	const HloAttr *count = draft_attr(r, header, key);
+	const HloAttr *count = pending_attr(r, header, key);
 	if (!count || (count->integer >= 1 && count->integer <= HLO_MAX_DEVICES))
 		return true;
 	return scan_fail(&r->s, r->s.at - count->text.n, "%s must be from 1 to %d, which is hlosh's limit",
@@ -188,9 +188,9 @@ check_device_count(Reader *r, const Draft *header, HloAttrKey key)
 }
 
 bool
-read_header_attrs(Reader *r)
+read_header_attrs(ModuleReader *r)
 {
-	const Draft header = { 0 };
+	const PendingInstr header = { 0 };
 	bool ok = true;
 	for (HloText name; ok && take_key(&r->s, &name, &ok);) {
 		HloAttrKey key = is_named(HLO_ATTR_FRONTEND_ATTRIBUTES, name)
@@ -218,7 +218,7 @@ is_given(const HloInstr *instr, HloAttrKey key)
 }
 
 bool
-reader_check_attrs(Reader *r, const HloInstr *instr, const char *where)
+reader_check_attrs(ModuleReader *r, const HloInstr *instr, const char *where)
 {
 	const HloOpInfo *info = &hlo_ops[instr->op];
 	for (const HloOpAttr *own = info->attrs; own->key; own++)

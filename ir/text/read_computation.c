@@ -3,9 +3,9 @@
 
 /* The cursor is just past the element, and moves on past the rest of its line. */
 HloSpan
-reader_span(Reader *r, const char *lead, const char *start)
+reader_span(ModuleReader *r, const char *lead, const char *start)
 {
-	if (r->inventing)
+	if (r->synthesizing)
 		return (HloSpan){ 0 };
 	const char *end = r->s.at;
 	r->s.at = *end == '\n' ? end + 1 : scan_rest_of_line(end);
@@ -14,7 +14,7 @@ reader_span(Reader *r, const char *lead, const char *start)
 }
 
 bool
-reader_at_computation(const Reader *r)
+reader_at_computation(const ModuleReader *r)
 {
 	Scanner ahead = r->s;
 	HloText text;
@@ -29,12 +29,12 @@ reader_at_computation(const Reader *r)
 
 /* `opening` is NULL where no braces stand around the instructions. */
 static bool
-read_instrs(Reader *r, HloComputation *computation, const char *opening)
+read_instrs(ModuleReader *r, HloComputation *computation, const char *opening)
 {
-	Scope scope = { .computation = computation,
-		        .first_id = hlo_module_instr_ids(r->module),
-		        .first_mention = r->inputs->len };
-	Scope *outer = r->scope;
+	ReaderScope scope = { .computation = computation,
+		              .first_id = hlo_module_instr_ids(r->module),
+		              .first_reference = r->inputs->len };
+	ReaderScope *outer = r->scope;
 	r->scope = &scope;
 	bool ok = true;
 	while (ok) {
@@ -56,7 +56,7 @@ read_instrs(Reader *r, HloComputation *computation, const char *opening)
 }
 
 static bool
-read_closing(Reader *r, HloComputation *computation)
+read_closing(ModuleReader *r, HloComputation *computation)
 {
 	Scanner *s = &r->s;
 	const char *lead = s->at;
@@ -76,7 +76,7 @@ read_closing(Reader *r, HloComputation *computation)
 }
 
 static bool
-read_name(Reader *r, HloComputation *computation)
+read_name(ModuleReader *r, HloComputation *computation)
 {
 	Scanner *s = &r->s;
 	const char *start = s->at;
@@ -110,7 +110,7 @@ read_signature(Scanner *s, const HloShape **result)
 }
 
 HloComputation *
-read_computation(Reader *r, const char *lead)
+read_computation(ModuleReader *r, const char *lead)
 {
 	Scanner *s = &r->s;
 	HloComputation *computation = graph_new_computation(r->module);
@@ -135,12 +135,12 @@ read_computation(Reader *r, const char *lead)
 }
 
 HloComputation *
-read_inline_computation(Reader *r)
+read_inline_computation(ModuleReader *r)
 {
 	if (!scan_descend(&r->s))
 		return NULL;
-	bool was_inventing = r->inventing;
-	r->inventing = true;
+	bool was_synthesizing = r->synthesizing;
+	r->synthesizing = true;
 	HloComputation *computation = NULL;
 	if (scan_take(&r->s, '{')) {
 		computation = graph_new_computation(r->module);
@@ -152,13 +152,13 @@ read_inline_computation(Reader *r)
 	} else {
 		computation = read_computation(r, r->s.at);
 	}
-	r->inventing = was_inventing;
+	r->synthesizing = was_synthesizing;
 	r->s.depth--;
 	return computation;
 }
 
 HloComputation *
-read_lone_instrs(Reader *r)
+read_lone_instrs(ModuleReader *r)
 {
 	HloComputation *computation = graph_new_computation(r->module);
 	graph_name_computation(computation, hlo_text("main"));

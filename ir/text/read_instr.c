@@ -3,26 +3,26 @@
 #include "ir/types/shape_match.h"
 #include "ir/verify/infer.h"
 
-static HloInstr *read_expression(Reader *r, HloInstr *instr, bool nested);
+static HloInstr *read_expression(ModuleReader *r, HloInstr *instr, bool nested);
 
-/* Namesakes run from the latest back, so those of earlier computations end the search. */
+/* Instructions of one name are chained newest first, so one of an earlier computation ends the search. */
 static inline HloInstr *
-first_in_scope(const Reader *r, HloInstr *namesake)
+first_in_scope(const ModuleReader *r, HloInstr *candidate)
 {
-	for (; namesake && namesake->id >= r->scope->first_id; namesake = namesake->same_name)
-		if (namesake->computation == r->scope->computation)
-			return namesake;
+	for (; candidate && candidate->id >= r->scope->first_id; candidate = candidate->same_name)
+		if (candidate->computation == r->scope->computation)
+			return candidate;
 	return NULL;
 }
 
 HloInstr *
-reader_find(const Reader *r, HloText name)
+reader_find(const ModuleReader *r, HloText name)
 {
 	return first_in_scope(r, hlo_table_find(&r->module->instr_names, name));
 }
 
 void
-reader_set_attrs(Reader *r, HloInstr *instr, const void *attrs, size_t count)
+reader_set_attrs(ModuleReader *r, HloInstr *instr, const void *attrs, size_t count)
 {
 	if (count)
 		instr->attrs =
@@ -30,14 +30,14 @@ reader_set_attrs(Reader *r, HloInstr *instr, const void *attrs, size_t count)
 }
 
 void
-reader_name_later(Reader *r, HloInstr *instr, const char *stem)
+reader_name_later(ModuleReader *r, HloInstr *instr, const char *stem)
 {
 	instr->name = stem;
 	g_ptr_array_add(r->unnamed, instr);
 }
 
 HloInstr *
-reader_invent(Reader *r, HloOpcode op, const HloShape *shape, HloInstr *operand, const char *stem)
+reader_synthesize(ModuleReader *r, HloOpcode op, const HloShape *shape, HloInstr *operand, const char *stem)
 {
 	HloInstr *instr = graph_new_instr(r->scope->computation, op);
 	instr->shape = shape;
@@ -57,17 +57,17 @@ reader_shapes_agree(const HloShape *written, const HloInstr *instr)
 }
 
 bool
-reader_check_operand_shape(Reader *r, const Mention *mention, const HloInstr *operand)
+reader_check_operand_shape(ModuleReader *r, const NameReference *reference, const HloInstr *operand)
 {
-	mention->instr->written |= HLO_WRITTEN_OPERAND_SHAPES;
-	return reader_shapes_agree(mention->shape, operand) ||
-	       scan_fail(&r->s, mention->name.at, "%%%s is %s, not %s; correct the shape or leave it out",
-	                 operand->name, hlo_shape_text(operand->shape), hlo_shape_text(mention->shape));
+	reference->instr->written |= HLO_WRITTEN_OPERAND_SHAPES;
+	return reader_shapes_agree(reference->shape, operand) ||
+	       scan_fail(&r->s, reference->name.at, "%%%s is %s, not %s; correct the shape or leave it out",
+	                 operand->name, hlo_shape_text(operand->shape), hlo_shape_text(reference->shape));
 }
 
 /* `t#1`, after the `#`. */
 static HloInstr *
-read_access(Reader *r, HloInstr *tuple)
+read_access(ModuleReader *r, HloInstr *tuple)
 {
 	const char *where = r->s.at - 1;
 	int64_t index;
@@ -76,7 +76,7 @@ read_access(Reader *r, HloInstr *tuple)
 	if (!hlo_shape_is_tuple(tuple->shape) || (uint64_t)index >= tuple->shape->n_elements)
 		return scan_fail_null(&r->s, where, "%%%s is %s, which has no element %" PRId64, tuple->name,
 		                      hlo_shape_text(tuple->shape), index);
-	Scope *scope = r->scope;
+	ReaderScope *scope = r->scope;
 	if (!scope->accesses)
 		scope->accesses = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
 	int64_t key = (int64_t)tuple->id * HLO_MAX_LEAVES + index;
@@ -84,7 +84,8 @@ read_access(Reader *r, HloInstr *tuple)
 	if (!element) {
 		const char *stem = hlo_arena_printf(&r->module->arena, "%s_%" PRId64, tuple->name, index);
 		const HloAttr *attr = hlo_attr_of_int(HLO_ATTR_INDEX, index);
-		element = reader_invent(r, HLO_GET_TUPLE_ELEMENT, tuple->shape->elements[index], tuple, stem);
+		element =
+		    reader_synthesize(r, HLO_GET_TUPLE_ELEMENT, tuple->shape->elements[index], tuple, stem);
 		reader_set_attrs(r, element, (const void *)&attr, 1);
 		element->written = HLO_WRITTEN_AS_ACCESS;
 		g_hash_table_insert(scope->accesses, g_memdup2(&key, sizeof key), element);
@@ -95,7 +96,7 @@ read_access(Reader *r, HloInstr *tuple)
 
 /* In a lone instruction, each unknown operand becomes the next parameter. */
 static HloInstr *
-parameter_for(Reader *r, HloText name, const HloShape *shape)
+parameter_for(ModuleReader *r, HloText name, const HloShape *shape)
 {
 	if (!shape)
 		return scan_fail_null(
@@ -111,7 +112,7 @@ parameter_for(Reader *r, HloText name, const HloShape *shape)
 }
 
 static HloInstr *
-read_nested(Reader *r, HloInstr *user, const HloShape *shape)
+read_nested(ModuleReader *r, HloInstr *user, const HloShape *shape)
 {
 	if (!scan_descend(&r->s))
 		return NULL;
@@ -129,7 +130,7 @@ read_nested(Reader *r, HloInstr *user, const HloShape *shape)
 
 /* A name that is not defined yet leaves a NULL, which link_computation fills. */
 static bool
-read_operand(Reader *r, HloInstr *user, uint32_t position, HloInstr **operand)
+read_operand(ModuleReader *r, HloInstr *user, uint32_t position, HloInstr **operand)
 {
 	Scanner *s = &r->s;
 	const HloShape *shape = NULL;
@@ -150,23 +151,23 @@ read_operand(Reader *r, HloInstr *user, uint32_t position, HloInstr **operand)
 	*operand = reader_find(r, name);
 	if (!*operand && r->module->lone && r->scope->computation == r->module->entry)
 		return (*operand = parameter_for(r, name, shape)) != NULL;
-	Mention mention = { user, position, name, shape };
+	NameReference reference = { user, position, name, shape };
 	if (!*operand) {
-		g_array_append_val(r->inputs, mention);
+		g_array_append_val(r->inputs, reference);
 		return *s->at != '#' ||
 		       scan_fail(s, name.at, "%%%.*s is not defined before this line", HLO_TEXT_ARGS(name));
 	}
 	while (scan_take(s, '#'))
 		if (!(*operand = read_access(r, *operand)))
 			return false;
-	return !shape || reader_check_operand_shape(r, &mention, *operand);
+	return !shape || reader_check_operand_shape(r, &reference, *operand);
 }
 
 static bool
-read_operands(Reader *r, Draft *draft)
+read_operands(ModuleReader *r, PendingInstr *pending)
 {
 	Scanner *s = &r->s;
-	HloInstr *instr = draft->instr;
+	HloInstr *instr = pending->instr;
 	if (!scan_take(s, '('))
 		return scan_expected(s, "'(' after the opcode");
 	if (instr->op == HLO_PARAMETER) {
@@ -187,24 +188,24 @@ read_operands(Reader *r, Draft *draft)
 }
 
 static bool
-read_opcode(Reader *r, Draft *draft)
+read_opcode(ModuleReader *r, PendingInstr *pending)
 {
-	HloInstr *instr = draft->instr;
-	draft->opcode = scan_take_any_word(&r->s);
-	if (draft->opcode.n == 0)
+	HloInstr *instr = pending->instr;
+	pending->opcode = scan_take_any_word(&r->s);
+	if (pending->opcode.n == 0)
 		return scan_expected(&r->s, instr->shape ? "an opcode" : "a shape or an opcode");
-	instr->op = hlo_opcode_from_name(draft->opcode);
+	instr->op = hlo_opcode_from_name(pending->opcode);
 	if (instr->op == HLO_UNKNOWN)
-		async_read_opcode(r, draft);
-	if ((instr->op == HLO_UNKNOWN || *r->s.at == ':') && !legacy_read_opcode(r, draft))
+		async_read_opcode(r, pending);
+	if ((instr->op == HLO_UNKNOWN || *r->s.at == ':') && !legacy_read_opcode(r, pending))
 		return false;
 	if (instr->op == HLO_UNKNOWN)
 		g_ptr_array_add(r->attrs, (void *)hlo_attr_intern((HloAttr){ .key = HLO_ATTR_OPCODE_SPELLING,
-		                                                             .bytes = draft->opcode }));
+		                                                             .bytes = pending->opcode }));
 	if (!instr->shape && hlo_op_is(instr->op, HLO_OP_NEEDS_SHAPE))
-		return scan_fail(&r->s, draft->opcode.at,
+		return scan_fail(&r->s, pending->opcode.at,
 		                 "expected the result's shape, such as f32[2,3], before '%.*s'",
-		                 HLO_TEXT_ARGS(draft->opcode));
+		                 HLO_TEXT_ARGS(pending->opcode));
 	return true;
 }
 
@@ -235,15 +236,15 @@ shapeless_broadcast(const HloInstr *instr, GError **error)
 }
 
 static bool
-infer_shape(Reader *r, const Draft *draft)
+infer_shape(ModuleReader *r, const PendingInstr *pending)
 {
-	HloInstr *instr = draft->instr;
+	HloInstr *instr = pending->instr;
 	bool known = operands_known(instr);
 	for (size_t i = 0; i < instr->n_called; i++)
 		known = known && instr->called[i] && !instr->called[i]->removed;
 	if (!known)
 		return scan_fail(
-		    &r->s, draft->opcode.at,
+		    &r->s, pending->opcode.at,
 		    "this names something that is not defined before it, so its shape must be written");
 	g_autoptr(GError) why = NULL;
 	instr->shape =
@@ -251,7 +252,7 @@ infer_shape(Reader *r, const Draft *draft)
 	/* The shape would change with the operands', so its text is stale when theirs is. */
 	instr->written |= HLO_WRITTEN_OPERAND_SHAPES;
 	return instr->shape ||
-	       scan_fail(&r->s, draft->opcode.at, "cannot work out this shape: %s", why->message);
+	       scan_fail(&r->s, pending->opcode.at, "cannot work out this shape: %s", why->message);
 }
 
 static const HloShape *
@@ -260,7 +261,7 @@ first_element(const HloShape *shape)
 	return shape && hlo_shape_is_tuple(shape) && shape->n_elements ? shape->elements[0] : NULL;
 }
 
-/* For the opcodes that pass tokens, XLA goes by a shape of its own, whatever the text says. */
+/* For the opcodes that pass tokens, XLA infers the shape and ignores the written one. NULL for others. */
 static const HloShape *
 token_opcode_shape(const HloInstr *instr)
 {
@@ -292,7 +293,7 @@ fix_token_shape(HloInstr *instr)
 }
 
 bool
-reader_check_operand_count(Reader *r, const HloInstr *instr, const char *where)
+reader_check_operand_count(ModuleReader *r, const HloInstr *instr, const char *where)
 {
 	const HloOpInfo *info = &hlo_ops[instr->op];
 	if (instr->n_operands >= info->min_operands && instr->n_operands <= info->max_operands)
@@ -303,38 +304,40 @@ reader_check_operand_count(Reader *r, const HloInstr *instr, const char *where)
 }
 
 void
-draft_settle(Reader *r, Draft *draft)
+pending_commit(ModuleReader *r, PendingInstr *pending)
 {
-	HloInstr *instr = draft->instr;
-	instr->n_operands = r->operands->len - (uint32_t)draft->first_operand;
+	HloInstr *instr = pending->instr;
+	instr->n_operands = r->operands->len - (uint32_t)pending->first_operand;
 	if (instr->n_operands)
 		instr->operands = graph_new_operands(
-		    r->module, (HloInstr **)r->operands->pdata + draft->first_operand, instr->n_operands);
-	if (r->attrs->len > draft->first_attr)
-		reader_set_attrs(r, instr, r->attrs->pdata + draft->first_attr,
-		                 r->attrs->len - draft->first_attr);
-	r->operands->len = (guint)draft->first_operand;
-	r->attrs->len = (guint)draft->first_attr;
+		    r->module, (HloInstr **)r->operands->pdata + pending->first_operand, instr->n_operands);
+	if (r->attrs->len > pending->first_attr)
+		reader_set_attrs(r, instr, r->attrs->pdata + pending->first_attr,
+		                 r->attrs->len - pending->first_attr);
+	r->operands->len = (guint)pending->first_operand;
+	r->attrs->len = (guint)pending->first_attr;
 }
 
 /* All from the opcode on. Gives the instruction that the name stands for. */
 static HloInstr *
-read_expression(Reader *r, HloInstr *instr, bool nested)
+read_expression(ModuleReader *r, HloInstr *instr, bool nested)
 {
-	Draft draft = { .instr = instr, .first_operand = r->operands->len, .first_attr = r->attrs->len };
-	if (!read_opcode(r, &draft) || !read_operands(r, &draft) || !(nested || read_attrs(r, &draft)))
+	PendingInstr pending = { .instr = instr,
+		                 .first_operand = r->operands->len,
+		                 .first_attr = r->attrs->len };
+	if (!read_opcode(r, &pending) || !read_operands(r, &pending) || !(nested || read_attrs(r, &pending)))
 		return NULL;
-	if (draft.wrapped)
-		async_split_attrs(r, &draft);
-	if (!legacy_complete(r, &draft))
+	if (pending.wrapped)
+		async_split_attrs(r, &pending);
+	if (!legacy_complete(r, &pending))
 		return NULL;
-	draft_settle(r, &draft);
-	if (!reader_check_operand_count(r, instr, draft.opcode.at) ||
-	    !reader_check_attrs(r, instr, draft.opcode.at))
+	pending_commit(r, &pending);
+	if (!reader_check_operand_count(r, instr, pending.opcode.at) ||
+	    !reader_check_attrs(r, instr, pending.opcode.at))
 		return NULL;
 
 	fix_token_shape(instr);
-	if (!instr->shape && !infer_shape(r, &draft))
+	if (!instr->shape && !infer_shape(r, &pending))
 		return NULL;
 	graph_insert_instr(instr, NULL);
 	return instr;
@@ -342,7 +345,7 @@ read_expression(Reader *r, HloInstr *instr, bool nested)
 
 /* Outside a computation, `name =` may be left out. */
 static bool
-read_name(Reader *r, HloText *name)
+read_name(ModuleReader *r, HloText *name)
 {
 	Scanner *s = &r->s;
 	if (!r->seen_instr)
@@ -363,7 +366,7 @@ read_name(Reader *r, HloText *name)
 }
 
 static bool
-bind_name(Reader *r, HloInstr *instr, HloText name)
+bind_name(ModuleReader *r, HloInstr *instr, HloText name)
 {
 	if (name.n == 0) {
 		reader_name_later(r, instr, hlo_instr_opcode_name(instr));
@@ -376,7 +379,7 @@ bind_name(Reader *r, HloInstr *instr, HloText name)
 }
 
 bool
-read_instr(Reader *r, const char *start)
+read_instr(ModuleReader *r, const char *start)
 {
 	Scanner *s = &r->s;
 	HloComputation *computation = r->scope->computation;

@@ -3,19 +3,19 @@
 #include "ir/text/reader.h"
 
 static void
-add_attr(Reader *r, const HloAttr *attr)
+add_attr(ModuleReader *r, const HloAttr *attr)
 {
 	g_ptr_array_add(r->attrs, (void *)attr);
 }
 
 static bool
-was_written(const Draft *draft, const char *opcode)
+was_written(const PendingInstr *pending, const char *opcode)
 {
-	return hlo_text_is(draft->opcode, opcode);
+	return hlo_text_is(pending->opcode, opcode);
 }
 
 bool
-legacy_read_opcode(Reader *r, Draft *draft)
+legacy_read_opcode(ModuleReader *r, PendingInstr *pending)
 {
 	static const struct {
 		const char *old;
@@ -30,18 +30,18 @@ legacy_read_opcode(Reader *r, Draft *draft)
 		[HLO_LT] = "less-than",    [HLO_LE] = "less-than-or-equal-to",
 		[HLO_GT] = "greater-than", [HLO_GE] = "greater-than-or-equal-to",
 	};
-	if (draft->instr->op == HLO_FUSION && scan_take(&r->s, ':')) {
+	if (pending->instr->op == HLO_FUSION && scan_take(&r->s, ':')) {
 		const HloAttr *kind = scan_attr(&r->s, NULL, HLO_ATTR_KIND);
 		add_attr(r, kind);
-		draft->body_follows = true;
+		pending->body_follows = true;
 		return kind != NULL;
 	}
 	for (size_t i = 0; i < G_N_ELEMENTS(renamed); i++)
-		if (was_written(draft, renamed[i].old))
-			draft->instr->op = renamed[i].op;
+		if (was_written(pending, renamed[i].old))
+			pending->instr->op = renamed[i].op;
 	for (HloDirection direction = HLO_EQ; direction <= HLO_GE; direction++) {
-		if (was_written(draft, comparisons[direction])) {
-			draft->instr->op = HLO_COMPARE;
+		if (was_written(pending, comparisons[direction])) {
+			pending->instr->op = HLO_COMPARE;
 			add_attr(r, hlo_attr_of_int(HLO_ATTR_DIRECTION, direction));
 		}
 	}
@@ -70,7 +70,7 @@ legacy_key(HloText key)
 }
 
 static bool
-is_dropped(const Draft *draft, HloText key)
+is_dropped(const PendingInstr *pending, HloText key)
 {
 	static const char *const dropped[] = { "barrier", "async_group_id", "outer_dimension_partitions",
 		                               "operation_queue_id", "wait_on_operation_queues" };
@@ -78,7 +78,7 @@ is_dropped(const Draft *draft, HloText key)
 		if (hlo_text_is(key, dropped[i]))
 			return true;
 	/* Until 2024, an `OP-done` repeated OP's attributes. */
-	for (const HloOpAttr *own = hlo_ops[draft->continued].attrs; own->key; own++)
+	for (const HloOpAttr *own = hlo_ops[pending->continued].attrs; own->key; own++)
 		if (hlo_text_is(key, hlo_attr_info[own->key].name))
 			return true;
 	return false;
@@ -86,7 +86,7 @@ is_dropped(const Draft *draft, HloText key)
 
 /* Entry k is the group of replica k. */
 static bool
-read_group_ids(Reader *r)
+read_group_ids(ModuleReader *r)
 {
 	const char *where = r->s.at;
 	HloInts ids;
@@ -118,7 +118,7 @@ read_group_ids(Reader *r)
 
 /* Until 2023 a comparator said which end a topk takes. */
 static bool
-read_topk_comparator(Reader *r)
+read_topk_comparator(ModuleReader *r)
 {
 	HloText name;
 	if (!scan_name(&r->s, "a computation's name", &name))
@@ -134,20 +134,20 @@ read_topk_comparator(Reader *r)
 }
 
 bool
-legacy_read_attr(Reader *r, Draft *draft, HloText key, bool *taken)
+legacy_read_attr(ModuleReader *r, PendingInstr *pending, HloText key, bool *taken)
 {
-	HloOpcode op = draft->instr->op;
+	HloOpcode op = pending->instr->op;
 	HloText ignored;
 	int64_t flag = false;
 	bool ok;
 	*taken = true;
-	if (op != HLO_UNKNOWN && is_dropped(draft, key))
+	if (op != HLO_UNKNOWN && is_dropped(pending, key))
 		return scan_raw(&r->s, &ignored);
 	if (hlo_op_is(op, HLO_OP_COLLECTIVE) && hlo_text_is(key, "replica_group_ids"))
 		return read_group_ids(r);
 	if (op == HLO_TOPK && hlo_text_is(key, "to_apply")) {
 		/* Its text names a computation that is no longer called, and that a pass may remove. */
-		draft->instr->written |= HLO_WRITTEN_WITH_SUGAR;
+		pending->instr->written |= HLO_WRITTEN_WITH_SUGAR;
 		return read_topk_comparator(r);
 	}
 	if (op == HLO_SCATTER && hlo_text_is(key, "use_atomic")) {
@@ -166,29 +166,29 @@ legacy_read_attr(Reader *r, Draft *draft, HloText key, bool *taken)
 }
 
 static size_t
-operand_count(const Reader *r, const Draft *draft)
+operand_count(const ModuleReader *r, const PendingInstr *pending)
 {
-	return r->operands->len - draft->first_operand;
+	return r->operands->len - pending->first_operand;
 }
 
 static HloInstr **
-operands_of(const Reader *r, const Draft *draft)
+operands_of(const ModuleReader *r, const PendingInstr *pending)
 {
-	return (HloInstr **)r->operands->pdata + draft->first_operand;
+	return (HloInstr **)r->operands->pdata + pending->first_operand;
 }
 
 static bool
-has_known_operands(const Reader *r, const Draft *draft)
+has_known_operands(const ModuleReader *r, const PendingInstr *pending)
 {
-	for (size_t i = 0; i < operand_count(r, draft); i++)
-		if (!operands_of(r, draft)[i])
+	for (size_t i = 0; i < operand_count(r, pending); i++)
+		if (!operands_of(r, pending)[i])
 			return false;
-	return operand_count(r, draft) > 0;
+	return operand_count(r, pending) > 0;
 }
 
-/* Makes a callee from the text of its instructions. Its names give way to those of the file. */
+/* Makes a callee from the text of its instructions. It is renamed if the file uses its names. */
 static bool
-invent_callee(Reader *r, Draft *draft, size_t position, const char *body)
+synthesize_callee(ModuleReader *r, PendingInstr *pending, size_t position, const char *body)
 {
 	Scanner source = r->s;
 	r->s = scanner_new(hlo_text(body), NULL, NULL);
@@ -199,10 +199,10 @@ invent_callee(Reader *r, Draft *draft, size_t position, const char *body)
 	r->seen_operand = seen_operand;
 	r->s = source;
 	if (!callee)
-		return scan_fail(&r->s, draft->opcode.at, "these operands do not fit this old form of %s",
-		                 hlo_ops[draft->instr->op].name);
-	reader_set_callee(r, draft->instr, position, callee);
-	draft->instr->written |= HLO_WRITTEN_WITH_SUGAR;
+		return scan_fail(&r->s, pending->opcode.at, "these operands do not fit this old form of %s",
+		                 hlo_ops[pending->instr->op].name);
+	reader_set_callee(r, pending->instr, position, callee);
+	pending->instr->written |= HLO_WRITTEN_WITH_SUGAR;
 	return true;
 }
 
@@ -213,42 +213,42 @@ element_type_name(const HloInstr *instr)
 }
 
 static bool
-invent_sum(Reader *r, Draft *draft)
+synthesize_sum(ModuleReader *r, PendingInstr *pending)
 {
-	const char *type = element_type_name(operands_of(r, draft)[0]);
+	const char *type = element_type_name(operands_of(r, pending)[0]);
 	g_autofree char *body = g_strdup_printf(
 	    "{ x = %s[] parameter(0) y = %s[] parameter(1) sum = %s[] add(x, y) }", type, type, type);
-	return invent_callee(r, draft, 0, body);
+	return synthesize_callee(r, pending, 0, body);
 }
 
 static bool
-invent_comparator(Reader *r, Draft *draft)
+synthesize_comparator(ModuleReader *r, PendingInstr *pending)
 {
-	int64_t last = (int64_t)operands_of(r, draft)[0]->shape->rank - 1;
-	if (!draft_attr(r, draft, HLO_ATTR_DIMENSIONS))
+	int64_t last = (int64_t)operands_of(r, pending)[0]->shape->rank - 1;
+	if (!pending_attr(r, pending, HLO_ATTR_DIMENSIONS))
 		add_attr(r, hlo_attr_of_ints(HLO_ATTR_DIMENSIONS, (HloInts){ &last, 1 }));
 	g_autoptr(GString) body = g_string_new("{");
-	for (size_t i = 0; i < 2 * operand_count(r, draft); i++)
+	for (size_t i = 0; i < 2 * operand_count(r, pending); i++)
 		g_string_append_printf(body, " p%zu = %s[] parameter(%zu)", i,
-		                       element_type_name(operands_of(r, draft)[i / 2]), i);
-	return invent_callee(r, draft, 0,
-	                     g_string_append(body, " less = pred[] compare(p0, p1), direction=LT }")->str);
+		                       element_type_name(operands_of(r, pending)[i / 2]), i);
+	return synthesize_callee(
+	    r, pending, 0, g_string_append(body, " less = pred[] compare(p0, p1), direction=LT }")->str);
 }
 
 static bool
-invent_branches(Reader *r, Draft *draft)
+synthesize_branches(ModuleReader *r, PendingInstr *pending)
 {
-	g_autofree char *body =
-	    g_strdup_printf("{ chosen = %s parameter(0) }", hlo_shape_text(operands_of(r, draft)[1]->shape));
-	return invent_callee(r, draft, 0, body) && invent_callee(r, draft, 1, body);
+	g_autofree char *body = g_strdup_printf("{ chosen = %s parameter(0) }",
+	                                        hlo_shape_text(operands_of(r, pending)[1]->shape));
+	return synthesize_callee(r, pending, 0, body) && synthesize_callee(r, pending, 1, body);
 }
 
 /* Dimensions of size 1 grow: so drop those, then broadcast the rest. */
 static void
-squeeze_operand(Reader *r, Draft *draft)
+squeeze_operand(ModuleReader *r, PendingInstr *pending)
 {
-	HloInstr *operand = operands_of(r, draft)[0];
-	const HloShape *result = draft->instr->shape;
+	HloInstr *operand = operands_of(r, pending)[0];
+	const HloShape *result = pending->instr->shape;
 	int64_t sizes[HLO_MAX_RANK], kept[HLO_MAX_RANK];
 	size_t count = 0;
 	if (!result || !hlo_shape_is_array(operand->shape) || operand->shape->rank != result->rank ||
@@ -260,36 +260,37 @@ squeeze_operand(Reader *r, Draft *draft)
 		count += sizes[count] == result->dims[d];
 	}
 	const HloShape *squeezed = hlo_shape_array(operand->shape->type, (HloInts){ sizes, count });
-	operands_of(r, draft)[0] = reader_invent(r, HLO_RESHAPE, squeezed, operand, "reshape");
+	operands_of(r, pending)[0] = reader_synthesize(r, HLO_RESHAPE, squeezed, operand, "reshape");
 	add_attr(r, hlo_attr_of_ints(HLO_ATTR_DIMENSIONS, (HloInts){ kept, count }));
-	draft->instr->written |= HLO_WRITTEN_WITH_SUGAR;
+	pending->instr->written |= HLO_WRITTEN_WITH_SUGAR;
 }
 
 /* Its address tells these tokens from those of the file. */
-static const char INVENTED_TOKEN[] = "after-all";
+static const char SYNTHESIZED_TOKEN[] = "after-all";
 
 static void
-add_token(Reader *r, Draft *draft)
+add_token(ModuleReader *r, PendingInstr *pending)
 {
-	g_ptr_array_add(r->operands, reader_invent(r, HLO_AFTER_ALL, hlo_shape_scalar(HLO_TOKEN_TYPE), NULL,
-	                                           INVENTED_TOKEN));
-	draft->instr->written |= HLO_WRITTEN_WITH_SUGAR;
+	g_ptr_array_add(r->operands, reader_synthesize(r, HLO_AFTER_ALL, hlo_shape_scalar(HLO_TOKEN_TYPE),
+	                                               NULL, SYNTHESIZED_TOKEN));
+	pending->instr->written |= HLO_WRITTEN_WITH_SUGAR;
 }
 
-/* The result was the data alone. So the instruction moves into a new one, and its name takes element 0. */
+/* The result was the data alone. So the operation becomes a new instruction, and the named one a
+ * get-tuple-element of it. */
 static bool
-unwrap_result(Reader *r, Draft *draft)
+unwrap_result(ModuleReader *r, PendingInstr *pending)
 {
-	HloInstr *named = draft->instr;
+	HloInstr *named = pending->instr;
 	const HloShape *pair =
 	    hlo_shape_tuple((const HloShape *[]){ named->shape, hlo_shape_scalar(HLO_TOKEN_TYPE) }, 2);
 	if (!pair)
-		return scan_fail(&r->s, draft->opcode.at, "this shape is past hlosh's limits for a tuple");
-	draft->instr = reader_invent(r, named->op, pair, NULL, hlo_ops[named->op].name);
-	draft_settle(r, draft);
-	g_ptr_array_add(r->operands, draft->instr);
+		return scan_fail(&r->s, pending->opcode.at, "this shape is past hlosh's limits for a tuple");
+	pending->instr = reader_synthesize(r, named->op, pair, NULL, hlo_ops[named->op].name);
+	pending_commit(r, pending);
+	g_ptr_array_add(r->operands, pending->instr);
 	add_attr(r, hlo_attr_of_int(HLO_ATTR_INDEX, 0));
-	draft->instr = named;
+	pending->instr = named;
 	named->op = HLO_GET_TUPLE_ELEMENT;
 	named->written |= HLO_WRITTEN_WITH_SUGAR;
 	return true;
@@ -297,56 +298,58 @@ unwrap_result(Reader *r, Draft *draft)
 
 /* Before mid 2018 there were no tokens. */
 static bool
-complete_transfer(Reader *r, Draft *draft)
+complete_transfer(ModuleReader *r, PendingInstr *pending)
 {
-	HloOpcode op = draft->instr->op;
-	size_t count = operand_count(r, draft);
+	HloOpcode op = pending->instr->op;
+	size_t count = operand_count(r, pending);
 	if (op == HLO_RECV_DONE) {
-		const HloInstr *start = count == 1 ? operands_of(r, draft)[0] : NULL;
+		const HloInstr *start = count == 1 ? operands_of(r, pending)[0] : NULL;
 		const HloInstr *token = start && start->op == HLO_RECV ? start->operands[0] : NULL;
-		return !(token && token->name == INVENTED_TOKEN) || unwrap_result(r, draft);
+		return !(token && token->name == SYNTHESIZED_TOKEN) || unwrap_result(r, pending);
 	}
 	if (count + 1 != hlo_ops[op].min_operands)
 		return true;
-	add_token(r, draft);
-	return op != HLO_INFEED || unwrap_result(r, draft);
+	add_token(r, pending);
+	return op != HLO_INFEED || unwrap_result(r, pending);
 }
 
 /* In 2017 a fusion's body stood below it. */
 static bool
-read_following_body(Reader *r, Draft *draft)
+read_following_body(ModuleReader *r, PendingInstr *pending)
 {
 	HloComputation *body = read_inline_computation(r);
-	if (body && draft->instr->n_called == 0)
-		reader_set_callee(r, draft->instr, 0, body);
-	draft->instr->written |= HLO_WRITTEN_WITH_SUGAR;
+	if (body && pending->instr->n_called == 0)
+		reader_set_callee(r, pending->instr, 0, body);
+	pending->instr->written |= HLO_WRITTEN_WITH_SUGAR;
 	return body != NULL;
 }
 
 bool
-legacy_complete(Reader *r, Draft *draft)
+legacy_complete(ModuleReader *r, PendingInstr *pending)
 {
-	bool lacks_callee = draft->instr->n_called == 0;
-	switch (draft->instr->op) {
+	bool lacks_callee = pending->instr->n_called == 0;
+	switch (pending->instr->op) {
 	case HLO_INFEED:
 	case HLO_OUTFEED:
 	case HLO_SEND:
 	case HLO_RECV:
-	case HLO_RECV_DONE: return complete_transfer(r, draft);
+	case HLO_RECV_DONE: return complete_transfer(r, pending);
 	case HLO_FUSION:
-		return !(draft->body_follows && reader_at_computation(r)) || read_following_body(r, draft);
+		return !(pending->body_follows && reader_at_computation(r)) ||
+		       read_following_body(r, pending);
 	case HLO_ALL_REDUCE:
-		return !(lacks_callee && was_written(draft, "cross-replica-sum") &&
-		         has_known_operands(r, draft)) ||
-		       invent_sum(r, draft);
-	case HLO_SORT: return !(lacks_callee && has_known_operands(r, draft)) || invent_comparator(r, draft);
+		return !(lacks_callee && was_written(pending, "cross-replica-sum") &&
+		         has_known_operands(r, pending)) ||
+		       synthesize_sum(r, pending);
+	case HLO_SORT:
+		return !(lacks_callee && has_known_operands(r, pending)) || synthesize_comparator(r, pending);
 	case HLO_CONDITIONAL:
-		return !(was_written(draft, "tuple-select") && operand_count(r, draft) == 3 &&
-		         has_known_operands(r, draft)) ||
-		       invent_branches(r, draft);
+		return !(was_written(pending, "tuple-select") && operand_count(r, pending) == 3 &&
+		         has_known_operands(r, pending)) ||
+		       synthesize_branches(r, pending);
 	case HLO_BROADCAST:
-		if (draft->opcode.n > strlen("broadcast") && has_known_operands(r, draft))
-			squeeze_operand(r, draft);
+		if (pending->opcode.n > strlen("broadcast") && has_known_operands(r, pending))
+			squeeze_operand(r, pending);
 		return true;
 	default: return true;
 	}

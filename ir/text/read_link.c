@@ -3,7 +3,7 @@
 #include "ir/text/reader.h"
 
 const char *
-reader_place(const Reader *r, const HloInstr *instr)
+reader_place(const ModuleReader *r, const HloInstr *instr)
 {
 	while (instr && !instr->span.end)
 		instr = instr->next;
@@ -11,7 +11,7 @@ reader_place(const Reader *r, const HloInstr *instr)
 }
 
 static bool
-undefined_instr(Reader *r, HloText name)
+undefined_instr(ModuleReader *r, HloText name)
 {
 	g_autofree char *typed = g_strndup(name.at, name.n);
 	Suggestion suggestion = { .typed = typed };
@@ -21,15 +21,15 @@ undefined_instr(Reader *r, HloText name)
 	return scan_fail(&r->s, name.at, "%%%s is not defined in this computation; %s", typed, advice);
 }
 
-/* The count of control predecessors was that of their mentions, and now counts those found. */
+/* On entry, n_predecessors counts the names that were written; afterwards, those that were found. */
 static bool
-resolve_inputs(Reader *r, bool *in_order)
+resolve_inputs(ModuleReader *r, bool *in_order)
 {
-	for (size_t i = r->scope->first_mention; i < r->inputs->len; i++) {
-		const Mention *mention = &g_array_index(r->inputs, Mention, i);
-		HloInstr *user = mention->instr, *input = reader_find(r, mention->name);
+	for (size_t i = r->scope->first_reference; i < r->inputs->len; i++) {
+		const NameReference *reference = &g_array_index(r->inputs, NameReference, i);
+		HloInstr *user = reference->instr, *input = reader_find(r, reference->name);
 		HloControl *control = user->control;
-		bool is_control = mention->position == AS_CONTROL;
+		bool is_control = reference->position == AS_CONTROL;
 		if (is_control && !control->predecessors) {
 			control->predecessors =
 			    hlo_arena_new(&r->module->arena, HloInstr *, control->n_predecessors);
@@ -39,13 +39,13 @@ resolve_inputs(Reader *r, bool *in_order)
 		if (!input && is_control && r->seen_access)
 			continue;
 		if (!input)
-			return undefined_instr(r, mention->name);
-		if (mention->shape && !reader_check_operand_shape(r, mention, input))
+			return undefined_instr(r, reference->name);
+		if (reference->shape && !reader_check_operand_shape(r, reference, input))
 			return false;
 		if (is_control)
 			control->predecessors[control->n_predecessors++] = input;
 		else
-			user->operands[mention->position] = input;
+			user->operands[reference->position] = input;
 		*in_order &= input->position < user->position;
 	}
 	return true;
@@ -95,7 +95,7 @@ sort_nodes(GPtrArray *nodes, NeedsOf *needs_of)
 }
 
 static bool
-sort_instrs(Reader *r, HloComputation *computation)
+sort_instrs(ModuleReader *r, HloComputation *computation)
 {
 	g_autoptr(GPtrArray) order = g_ptr_array_new();
 	HLO_EACH_INSTR (instr, computation)
@@ -112,7 +112,7 @@ sort_instrs(Reader *r, HloComputation *computation)
 }
 
 static bool
-sort_computations(Reader *r)
+sort_computations(ModuleReader *r)
 {
 	g_autoptr(GPtrArray) order = g_ptr_array_new();
 	HLO_EACH_COMPUTATION (computation, r->module)
@@ -130,7 +130,7 @@ sort_computations(Reader *r)
 }
 
 static bool
-number_parameter(Reader *r, HloInstr *parameter)
+number_parameter(ModuleReader *r, HloInstr *parameter)
 {
 	const HloComputation *computation = parameter->computation;
 	uint64_t number = (uint64_t)parameter->parameter_number;
@@ -148,7 +148,7 @@ number_parameter(Reader *r, HloInstr *parameter)
 }
 
 bool
-link_computation(Reader *r)
+link_computation(ModuleReader *r)
 {
 	HloComputation *computation = r->scope->computation;
 	if (!computation->root)
@@ -156,8 +156,8 @@ link_computation(Reader *r)
 	bool in_order = true;
 	if (!resolve_inputs(r, &in_order) || (!in_order && !sort_instrs(r, computation)))
 		return false;
-	if (r->inputs->len > r->scope->first_mention)
-		g_array_set_size(r->inputs, (guint)r->scope->first_mention);
+	if (r->inputs->len > r->scope->first_reference)
+		g_array_set_size(r->inputs, (guint)r->scope->first_reference);
 
 	HLO_EACH_INSTR (instr, computation) {
 		if (instr->op == HLO_PARAMETER && !number_parameter(r, instr))
@@ -172,27 +172,28 @@ link_computation(Reader *r)
 }
 
 static bool
-resolve_callees(Reader *r)
+resolve_callees(ModuleReader *r)
 {
 	for (size_t i = 0; i < r->callees->len; i++) {
-		const Mention *mention = &g_array_index(r->callees, Mention, i);
-		HloComputation *callee = hlo_table_find(&r->module->computation_names, mention->name);
-		mention->instr->called[mention->position] = callee;
+		const NameReference *reference = &g_array_index(r->callees, NameReference, i);
+		HloComputation *callee = hlo_table_find(&r->module->computation_names, reference->name);
+		reference->instr->called[reference->position] = callee;
 		if (callee)
 			continue;
-		g_autofree char *typed = g_strndup(mention->name.at, mention->name.n);
+		g_autofree char *typed = g_strndup(reference->name.at, reference->name.n);
 		Suggestion suggestion = { .typed = typed };
 		HLO_EACH_COMPUTATION (computation, r->module)
 			suggestion_consider(&suggestion, computation->name);
 		g_autofree char *advice =
 		    suggestion_text(&suggestion, "%", "include its text, or correct the name");
-		return scan_fail(&r->s, mention->name.at, "no computation is named %%%s; %s", typed, advice);
+		return scan_fail(&r->s, reference->name.at, "no computation is named %%%s; %s", typed,
+		                 advice);
 	}
 	return r->callees->len == 0 || sort_computations(r);
 }
 
 static bool
-count_calls(Reader *r)
+count_calls(ModuleReader *r)
 {
 	if (r->callees->len || r->unnamed_computations->len)
 		g_ptr_array_sort(r->callers, hlo_instr_compare_order);
@@ -234,14 +235,14 @@ pin_mentioned(const HloInstr *instr, HloText value)
 }
 
 bool
-link_module(Reader *r)
+link_module(ModuleReader *r)
 {
 	HloModule *module = r->module;
 	if (!module->entry)
 		module->entry = module->last;
 	if (!resolve_callees(r) || !count_calls(r))
 		return false;
-	async_settle_threads(module);
+	async_assign_threads(module);
 	for (size_t i = 0; i < r->unnamed->len; i++) {
 		HloInstr *instr = g_ptr_array_index(r->unnamed, i);
 		graph_name_instr_freshly(instr, instr->name);

@@ -12,34 +12,35 @@ typedef struct {
 	uint32_t position; /* among its inputs, or its callees */
 	HloText name;
 	const HloShape *shape; /* written before an operand, or NULL */
-} Mention;
+} NameReference;
 
 static const uint32_t AS_CONTROL = UINT32_MAX; /* the position of a control predecessor */
 
 /* The computation being read. Inline computations nest. */
 typedef struct {
 	HloComputation *computation;
-	uint32_t first_id;    /* of its instructions */
-	size_t first_mention; /* in Reader.inputs */
+	uint32_t first_id;      /* of its instructions */
+	size_t first_reference; /* in ModuleReader.inputs */
 	size_t n_parameters;
 	GHashTable *accesses; /* the get-tuple-elements that `t#0` has made */
 	bool has_async_sugar;
-} Scope;
+} ReaderScope;
 
 typedef struct {
 	Scanner s;
 	HloModule *module;
 	const char *base; /* where the module's source starts */
-	Scope *scope;
-	bool inventing; /* what is read now stands in no source, or in another element's text */
-	bool seen_instr, seen_operand; /* the first of each shows the style */
+	ReaderScope *scope;
+	bool synthesizing; /* what is being read gets no span: it is generated, or part of another element's
+	                      text */
+	bool seen_instr, seen_operand; /* the first of each sets the module's HloStyle */
 	bool seen_access;
 
-	GArray *inputs, *callees;                  /* of Mention */
+	GArray *inputs, *callees;                  /* of NameReference */
 	GPtrArray *unnamed, *unnamed_computations; /* they get fresh names once all written ones are known */
 	GPtrArray *callers, *opaque;
 	GPtrArray *operands, *attrs; /* stacks, shared by nested instructions */
-} Reader;
+} ModuleReader;
 
 /* An instruction while it is read. Its operands and attributes are the tops of the reader's stacks. */
 typedef struct {
@@ -49,56 +50,57 @@ typedef struct {
 	HloText opcode;
 	bool body_follows; /* an old fusion */
 	size_t first_operand, first_attr;
-} Draft;
+} PendingInstr;
 
 /* read_computation.c */
-HloComputation *read_computation(Reader *r, const char *lead);
+HloComputation *read_computation(ModuleReader *r, const char *lead);
 /* A body in braces, where a name could stand. */
-HloComputation *read_inline_computation(Reader *r);
+HloComputation *read_inline_computation(ModuleReader *r);
 /* Instructions without a computation around them. */
-HloComputation *read_lone_instrs(Reader *r);
-HloSpan reader_span(Reader *r, const char *lead, const char *start);
-bool reader_at_computation(const Reader *r);
+HloComputation *read_lone_instrs(ModuleReader *r);
+HloSpan reader_span(ModuleReader *r, const char *lead, const char *start);
+bool reader_at_computation(const ModuleReader *r);
 
 /* read_instr.c */
 /* `start` is its first token, past the blanks at the cursor. */
-bool read_instr(Reader *r, const char *start);
-HloInstr *reader_find(const Reader *r, HloText name);
+bool read_instr(ModuleReader *r, const char *start);
+HloInstr *reader_find(const ModuleReader *r, HloText name);
 /* Adds an instruction that has no text, to be named after `stem`. */
-HloInstr *reader_invent(Reader *r, HloOpcode op, const HloShape *shape, HloInstr *operand, const char *stem);
-void reader_name_later(Reader *r, HloInstr *instr, const char *stem);
-/* Moves the draft's operands and attributes from the stacks to its instruction. */
-void draft_settle(Reader *r, Draft *draft);
+HloInstr *reader_synthesize(ModuleReader *r, HloOpcode op, const HloShape *shape, HloInstr *operand,
+                            const char *stem);
+void reader_name_later(ModuleReader *r, HloInstr *instr, const char *stem);
+/* Moves the pending operands and attributes from the stacks to its instruction. */
+void pending_commit(ModuleReader *r, PendingInstr *pending);
 bool reader_shapes_agree(const HloShape *written, const HloInstr *instr);
-bool reader_check_operand_shape(Reader *r, const Mention *mention, const HloInstr *operand);
-bool reader_check_operand_count(Reader *r, const HloInstr *instr, const char *where);
-void reader_set_attrs(Reader *r, HloInstr *instr, const void *attrs, size_t count);
+bool reader_check_operand_shape(ModuleReader *r, const NameReference *reference, const HloInstr *operand);
+bool reader_check_operand_count(ModuleReader *r, const HloInstr *instr, const char *where);
+void reader_set_attrs(ModuleReader *r, HloInstr *instr, const void *attrs, size_t count);
 
 /* read_attrs.c */
-bool read_attrs(Reader *r, Draft *draft);
-bool read_header_attrs(Reader *r);
-const HloAttr *draft_attr(const Reader *r, const Draft *draft, HloAttrKey key);
-void reader_set_callee(Reader *r, HloInstr *instr, size_t position, HloComputation *callee);
-bool reader_check_attrs(Reader *r, const HloInstr *instr, const char *where);
+bool read_attrs(ModuleReader *r, PendingInstr *pending);
+bool read_header_attrs(ModuleReader *r);
+const HloAttr *pending_attr(const ModuleReader *r, const PendingInstr *pending, HloAttrKey key);
+void reader_set_callee(ModuleReader *r, HloInstr *instr, size_t position, HloComputation *callee);
+bool reader_check_attrs(ModuleReader *r, const HloInstr *instr, const char *where);
 
 /* read_async.c */
-void async_read_opcode(Reader *r, Draft *draft);
-void async_split_attrs(Reader *r, Draft *draft);
-bool async_finish_bodies(Reader *r);
+void async_read_opcode(ModuleReader *r, PendingInstr *pending);
+void async_split_attrs(ModuleReader *r, PendingInstr *pending);
+bool async_finish_bodies(ModuleReader *r);
 /* What an `OP-start` calls runs on its thread, whichever one the text names. */
-void async_settle_threads(HloModule *module);
+void async_assign_threads(HloModule *module);
 
 /* read_legacy.c: old spellings. Each does nothing to a modern instruction. */
-bool legacy_read_opcode(Reader *r, Draft *draft);
+bool legacy_read_opcode(ModuleReader *r, PendingInstr *pending);
 HloText legacy_key(HloText key);
-bool legacy_read_attr(Reader *r, Draft *draft, HloText key, bool *taken);
-bool legacy_complete(Reader *r, Draft *draft);
+bool legacy_read_attr(ModuleReader *r, PendingInstr *pending, HloText key, bool *taken);
+bool legacy_complete(ModuleReader *r, PendingInstr *pending);
 
 /* read_link.c */
-bool link_computation(Reader *r);
-bool link_module(Reader *r);
+bool link_computation(ModuleReader *r);
+bool link_module(ModuleReader *r);
 /* Where errors about an instruction point. */
-const char *reader_place(const Reader *r, const HloInstr *instr);
+const char *reader_place(const ModuleReader *r, const HloInstr *instr);
 
 /* read_tables.c */
 bool read_tables(Scanner *s, HloArena *arena, HloLocationTables *tables);

@@ -336,7 +336,8 @@ scan_kept(Scanner *s, HloArena *arena, HloAttrKey key)
 	return ok ? attr : NULL;
 }
 
-/* Most values have been seen before, so their extent is enough. A shape's is unclear: a layout may follow. */
+/* Most values have been seen before, and are looked up by their text. Not so a shape, whose end only parsing
+ * finds. */
 static const HloAttr *
 take_known(Scanner *s, HloAttrKey key)
 {

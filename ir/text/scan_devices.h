@@ -25,7 +25,7 @@ typedef struct {
 	MeshPart axes[HLO_MAX_RANK];
 	size_t n_axes, n_devices;
 	const HloDeviceList *device_ids; /* NULL: 0, 1, 2... */
-} Mesh;
+} ScannedMesh;
 
 /* Axes and sub-axes in a chosen order, without those of size 1. */
 typedef struct {
@@ -35,15 +35,17 @@ typedef struct {
 } MeshAxes;
 
 /* What follows the word `mesh`: "['x'=2,'y'=4]" and any device ids. */
-bool scan_mesh(Scanner *s, GString *text, Mesh *mesh);
+bool scan_mesh(Scanner *s, GString *text, ScannedMesh *mesh);
 
 /* "{'x', 'y':(1)2}", added to `axes`. */
-bool scan_mesh_axes(Scanner *s, GString *text, const Mesh *mesh, const char *separator, MeshAxes *axes);
+bool scan_mesh_axes(Scanner *s, GString *text, const ScannedMesh *mesh, const char *separator,
+                    MeshAxes *axes);
 
 /* False if together they are more than any mesh has. */
 bool mesh_axes_extend(MeshAxes *axes, const MeshAxes *more);
 
 /* The mesh's devices with `axes` the slowest to vary, or the fastest. Fails if the axes overlap. */
-bool mesh_devices(Scanner *s, const Mesh *mesh, const MeshAxes *axes, bool fastest, HloDeviceList *list);
+bool mesh_devices(Scanner *s, const ScannedMesh *mesh, const MeshAxes *axes, bool fastest,
+                  HloDeviceList *list);
 
 #endif

@@ -163,7 +163,7 @@ scan_iota_groups(Scanner *s, GString *text, HloGroups *groups)
 static bool
 scan_mesh_groups(Scanner *s, GString *text, HloGroups *groups)
 {
-	Mesh mesh;
+	ScannedMesh mesh;
 	MeshAxes axes = { .size = 1 };
 	if (!scan_mesh(s, text, &mesh))
 		return false;

@@ -14,17 +14,17 @@ typedef struct {
 	GString *data; /* grows with the text, so that a huge shape alone allocates nothing */
 	bool elided;
 	bool respell; /* today's XLA would not read the text */
-} ArrayReader;
+} LiteralReader;
 
 static bool
-fail_range(ArrayReader *r, const char *start)
+fail_range(LiteralReader *r, const char *start)
 {
 	return scan_fail(r->s, start, "%.*s is out of range for %s; use a wider type",
 	                 (int)(r->s->at - start), start, hlo_types[r->shape->type].name);
 }
 
 static bool
-scan_integer(ArrayReader *r, void *element)
+scan_integer(LiteralReader *r, void *element)
 {
 	Scanner *s = r->s;
 	HloType type = r->shape->type;
@@ -67,7 +67,7 @@ scan_nan_payload(Scanner *s, HloType type, uint64_t *bits)
 }
 
 static bool
-scan_float(ArrayReader *r, void *element, size_t component)
+scan_float(LiteralReader *r, void *element, size_t component)
 {
 	Scanner *s = r->s;
 	HloType type = hlo_component_type(r->shape->type);
@@ -94,7 +94,7 @@ scan_float(ArrayReader *r, void *element, size_t component)
 }
 
 static bool
-scan_element(ArrayReader *r, void *element)
+scan_element(LiteralReader *r, void *element)
 {
 	Scanner *s = r->s;
 	if (hlo_type_is_float(r->shape->type))
@@ -106,7 +106,7 @@ scan_element(ArrayReader *r, void *element)
 }
 
 static bool
-scan_next_element(ArrayReader *r)
+scan_next_element(LiteralReader *r)
 {
 	char element[16];
 	const char *previous_end = r->s->at;
@@ -120,7 +120,7 @@ scan_next_element(ArrayReader *r)
 
 /* Until 2018 a row of pred was printed with no separators: {1001}. */
 static bool
-take_packed_row(ArrayReader *r, int64_t size)
+take_packed_row(LiteralReader *r, int64_t size)
 {
 	Scanner *s = r->s;
 	if (r->shape->type != HLO_PRED_TYPE || size < 2 || !scan_peek(s))
@@ -135,7 +135,7 @@ take_packed_row(ArrayReader *r, int64_t size)
 }
 
 static bool
-scan_dimension(ArrayReader *r, size_t dimension)
+scan_dimension(LiteralReader *r, size_t dimension)
 {
 	Scanner *s = r->s;
 	if (dimension == r->shape->rank)
@@ -183,7 +183,7 @@ at_sparse_entries(Scanner s)
 }
 
 static bool
-scan_sparse_position(ArrayReader *r, size_t *position)
+scan_sparse_position(LiteralReader *r, size_t *position)
 {
 	Scanner *s = r->s;
 	bool listed = scan_peek(s) == '[';
@@ -203,7 +203,7 @@ scan_sparse_position(ArrayReader *r, size_t *position)
 }
 
 static bool
-scan_sparse_entries(ArrayReader *r)
+scan_sparse_entries(LiteralReader *r)
 {
 	Scanner *s = r->s;
 	if (r->shape->count > MOST_SPARSE_ELEMENTS)
@@ -231,7 +231,7 @@ scan_array(Scanner *s, HloArena *arena, HloLiteral *literal)
 {
 	const HloShape *shape = literal->shape;
 	const char *start = s->at;
-	ArrayReader reader = { .s = s, .shape = shape };
+	LiteralReader reader = { .s = s, .shape = shape };
 	if (shape->count == HLO_UNBOUNDED)
 		return scan_fail(s, start, "a constant of %s has no fixed size; give each dimension one",
 		                 hlo_shape_text(shape));

@@ -13,7 +13,7 @@ append_axis_name(GString *text, HloText name)
 }
 
 static const MeshPart *
-find_axis(const Mesh *mesh, HloText name)
+find_axis(const ScannedMesh *mesh, HloText name)
 {
 	for (size_t i = 0; i < mesh->n_axes; i++)
 		if (hlo_text_equal(mesh->names[i], name))
@@ -22,7 +22,7 @@ find_axis(const Mesh *mesh, HloText name)
 }
 
 static bool
-scan_axis_definition(Scanner *s, GString *text, Mesh *mesh)
+scan_axis_definition(Scanner *s, GString *text, ScannedMesh *mesh)
 {
 	scan_peek(s);
 	const char *start = s->at;
@@ -47,7 +47,7 @@ scan_axis_definition(Scanner *s, GString *text, Mesh *mesh)
 }
 
 static bool
-scan_device_ids(Scanner *s, GString *text, Mesh *mesh)
+scan_device_ids(Scanner *s, GString *text, ScannedMesh *mesh)
 {
 	Scanner ahead = *s;
 	if (!scan_take(&ahead, ',') || !scan_take_key(&ahead, "device_ids"))
@@ -67,9 +67,9 @@ scan_device_ids(Scanner *s, GString *text, Mesh *mesh)
 }
 
 bool
-scan_mesh(Scanner *s, GString *text, Mesh *mesh)
+scan_mesh(Scanner *s, GString *text, ScannedMesh *mesh)
 {
-	*mesh = (Mesh){ .start = s->at, .n_devices = 1 };
+	*mesh = (ScannedMesh){ .start = s->at, .n_devices = 1 };
 	if (!scan_expect(s, '['))
 		return false;
 	g_string_append(text, "mesh[");
@@ -88,7 +88,7 @@ scan_mesh(Scanner *s, GString *text, Mesh *mesh)
 
 /* 'x', its position as in '0', or the sub-axis 'x':(BEFORE)SIZE. */
 static bool
-scan_axis(Scanner *s, GString *text, const Mesh *mesh, MeshPart *part)
+scan_axis(Scanner *s, GString *text, const ScannedMesh *mesh, MeshPart *part)
 {
 	scan_peek(s);
 	const char *start = s->at;
@@ -141,13 +141,13 @@ mesh_axes_extend(MeshAxes *axes, const MeshAxes *more)
 }
 
 static bool
-fail_overlap(Scanner *s, const Mesh *mesh)
+fail_overlap(Scanner *s, const ScannedMesh *mesh)
 {
 	return scan_fail(s, mesh->start, "the axes chosen from this mesh overlap; use each part of it once");
 }
 
 bool
-scan_mesh_axes(Scanner *s, GString *text, const Mesh *mesh, const char *separator, MeshAxes *axes)
+scan_mesh_axes(Scanner *s, GString *text, const ScannedMesh *mesh, const char *separator, MeshAxes *axes)
 {
 	if (!scan_expect(s, '{'))
 		return false;
@@ -181,7 +181,7 @@ next_part(const MeshAxes *axes, int64_t before)
 }
 
 bool
-mesh_devices(Scanner *s, const Mesh *mesh, const MeshAxes *axes, bool fastest, HloDeviceList *list)
+mesh_devices(Scanner *s, const ScannedMesh *mesh, const MeshAxes *axes, bool fastest, HloDeviceList *list)
 {
 	/* The chosen parts and the gaps between them are the axes of an iota. */
 	int64_t reshape[HLO_MAX_RANK], chosen[HLO_MAX_RANK], gaps[HLO_MAX_RANK];

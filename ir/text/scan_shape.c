@@ -68,7 +68,7 @@ scan_text_part(Scanner *s, const char *prefix, GString *part)
 		HloText group;
 		if (!scan_group(s, &group))
 			return false;
-		scan_respace(part, group);
+		scan_normalize_spacing(part, group);
 	} while (scan_peek(s) == '(');
 	g_string_replace(part, " ", "", 0);
 	return true;
@@ -138,10 +138,10 @@ typedef struct {
 	int64_t sizes[HLO_MAX_RANK];
 	size_t rank;
 	uint64_t dynamic;
-} Dimensions;
+} ScannedDims;
 
 static bool
-scan_dimensions(Scanner *s, Dimensions *dims)
+scan_dimensions(Scanner *s, ScannedDims *dims)
 {
 	bool ok = scan_expect(s, '[');
 	while (ok && scan_list_goes_on(s, ']', dims->rank == 0, &ok)) {
@@ -165,7 +165,7 @@ scan_array(Scanner *s)
 {
 	const char *start = s->at;
 	HloType type;
-	Dimensions dims = { .rank = 0 };
+	ScannedDims dims = { .rank = 0 };
 	if (!hlo_type_from_name(scan_take_any_word(s), &type)) {
 		s->at = start;
 		scan_report_expected(s, "a shape, such as f32[2,3]");

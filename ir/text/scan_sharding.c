@@ -44,7 +44,7 @@ scan_metadata(ShardingReader *r)
 	if (!scan_group(r->s, &group))
 		return false;
 	g_string_assign(r->metadata, "metadata=");
-	scan_respace(r->metadata, group);
+	scan_normalize_spacing(r->metadata, group);
 	if (!strstr(r->metadata->str, "op_type=\"sdy::reduction_op\""))
 		return true;
 	if (strstr(r->metadata->str, "op_name=\"MAX\""))
@@ -160,9 +160,9 @@ scan_tiled_form(ShardingReader *r)
 	return true;
 }
 
-/* The axes that a named sharding gives to each purpose. */
+/* The axes of a named sharding, by what they do. */
 typedef struct {
-	Mesh mesh;
+	ScannedMesh mesh;
 	MeshAxes split, manual, unreduced, replicated;
 	int64_t tiles[HLO_MAX_RANK + 3];
 	size_t rank;
@@ -221,7 +221,7 @@ scan_named_part(ShardingReader *r, NamedAxes *named)
 	return scan_mesh_axes(s, r->text, &named->mesh, ", ", axes);
 }
 
-/* The tiles that the axes mean. What no purpose names holds copies. */
+/* Turns named axes into tiles. Axes that are not named anywhere are replicated. */
 static bool
 tile_mesh(ShardingReader *r, NamedAxes *named)
 {

@@ -343,7 +343,7 @@ scan_raw(Scanner *s, HloText *raw)
 }
 
 void
-scan_respace(GString *out, HloText text)
+scan_normalize_spacing(GString *out, HloText text)
 {
 	Scanner s = scanner_new(text, NULL, NULL);
 	while (s.at < s.end) {

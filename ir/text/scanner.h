@@ -105,7 +105,7 @@ scan_list_goes_on(Scanner *s, char close, bool first, bool *ok)
 }
 
 /* Appends the tokens of `text` with comments dropped and each run of blanks made one space. */
-void scan_respace(GString *out, HloText text);
+void scan_normalize_spacing(GString *out, HloText text);
 
 /* scan_shape.c */
 bool scan_at_shape(Scanner *s);

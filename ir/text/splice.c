@@ -87,7 +87,8 @@ follows_its_inputs(const HloInstr *instr)
 	return true;
 }
 
-/* The reader has sorted the lists. Any edit makes the printer follow them, so this one changes nothing. */
+/* The reader has sorted the lists. The printer follows them only after an edit, so this makes one that
+ * changes nothing. */
 static HloModule *
 in_list_order(HloModule *module, GError **error)
 {

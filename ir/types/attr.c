@@ -39,7 +39,7 @@ hlo_attr_equal(const HloAttr *a, const HloAttr *b)
 }
 
 static HloAliases
-lasting_aliases(HloAliases aliases)
+interned_aliases(HloAliases aliases)
 {
 	HloAlias *copy = hlo_arena_copy(hlo_interned_arena(), aliases.at, aliases.n * sizeof *copy);
 	for (size_t i = 0; i < aliases.n; i++) {
@@ -50,7 +50,7 @@ lasting_aliases(HloAliases aliases)
 }
 
 static HloDictionary
-lasting_dictionary(HloDictionary dictionary)
+interned_dictionary(HloDictionary dictionary)
 {
 	HloEntry *copy = hlo_arena_copy(hlo_interned_arena(), dictionary.at, dictionary.n * sizeof *copy);
 	for (size_t i = 0; i < dictionary.n; i++) {
@@ -61,7 +61,7 @@ lasting_dictionary(HloDictionary dictionary)
 }
 
 static const HloDimLabels *
-lasting_labels(const HloDimLabels *labels)
+interned_labels(const HloDimLabels *labels)
 {
 	HloDimLabels *copy = hlo_arena_copy(hlo_interned_arena(), labels, sizeof *copy);
 	copy->input.spatial = hlo_intern_ints(copy->input.spatial);
@@ -71,7 +71,7 @@ lasting_labels(const HloDimLabels *labels)
 }
 
 static void
-make_lasting(HloAttr *attr)
+intern_parts(HloAttr *attr)
 {
 	switch (hlo_attr_info[attr->key].kind) {
 	case HLO_VALUE_WORD:
@@ -85,10 +85,10 @@ make_lasting(HloAttr *attr)
 		attr->window.dims = hlo_arena_copy(hlo_interned_arena(), attr->window.dims,
 		                                   attr->window.rank * sizeof(HloWindowDim));
 		break;
-	case HLO_VALUE_DIM_LABELS: attr->labels = lasting_labels(attr->labels); break;
+	case HLO_VALUE_DIM_LABELS: attr->labels = interned_labels(attr->labels); break;
 	case HLO_VALUE_ALIASES:
-	case HLO_VALUE_DONORS: attr->aliases = lasting_aliases(attr->aliases); break;
-	case HLO_VALUE_DICTIONARY: attr->dictionary = lasting_dictionary(attr->dictionary); break;
+	case HLO_VALUE_DONORS: attr->aliases = interned_aliases(attr->aliases); break;
+	case HLO_VALUE_DICTIONARY: attr->dictionary = interned_dictionary(attr->dictionary); break;
 	default: break;
 	}
 }
@@ -136,7 +136,7 @@ hlo_attr_intern(HloAttr value)
 	HloAttr *attr = add_spelling(&value, text);
 	attr->canonical = attr;
 	attr->is_default = info->absent && hlo_text_is(text, info->absent);
-	make_lasting(attr);
+	intern_parts(attr);
 	return attr;
 }
 

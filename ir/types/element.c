@@ -8,10 +8,10 @@ typedef enum {
 	SPECIALS_ALL_ONES,      /* no infinity; NaN has every exponent and mantissa bit set */
 	SPECIALS_NEGATIVE_ZERO, /* no infinity; NaN takes the place of -0 */
 	SPECIALS_NONE,
-} Specials;
+} FloatSpecials;
 
 typedef struct {
-	Specials specials;
+	FloatSpecials specials;
 	int mantissa_bits, bias;
 	uint64_t sign;    /* that bit; 0 for f8e8m0fnu, which has neither sign nor zero */
 	uint64_t largest; /* the finite magnitude */
@@ -75,13 +75,13 @@ encode_nan(FloatFormat format, uint64_t sign)
 	}
 }
 
-/* May be past the largest. */
+/* The bits of the nearest magnitude, which may be past the largest finite one. */
 static uint64_t
 round_magnitude(FloatFormat format, double magnitude)
 {
 	int least_field = format.sign ? 1 : 0;
 	int field = magnitude == 0 ? least_field : MAX(ilogb(magnitude) + format.bias, least_field);
-	/* The leading one is among the units, so a carry moves into the exponent by itself. */
+	/* `units` includes the implicit leading one, so rounding up carries into the exponent by itself. */
 	int64_t units = llrint(ldexp(magnitude, format.mantissa_bits + format.bias - field));
 	int64_t bits = (field - 1) * (INT64_C(1) << format.mantissa_bits) + units;
 	return (uint64_t)MAX(bits, 0);
@@ -107,22 +107,17 @@ encode_narrow(FloatFormat format, double value)
 }
 
 typedef union {
-	float value;
-	uint32_t bits;
-} Single;
-
-typedef union {
 	double value;
 	uint64_t bits;
-} Double;
+} DoubleBits;
 
 double
 hlo_float_from_bits(HloType type, uint64_t bits)
 {
 	switch (type) {
-	case HLO_F64_TYPE: return (Double){ .bits = bits }.value;
-	case HLO_F32_TYPE: return (Single){ .bits = (uint32_t)bits }.value;
-	case HLO_BF16_TYPE: return (Single){ .bits = (uint32_t)bits << 16 }.value;
+	case HLO_F64_TYPE: return (DoubleBits){ .bits = bits }.value;
+	case HLO_F32_TYPE: return (FloatBits){ .bits = (uint32_t)bits }.value;
+	case HLO_BF16_TYPE: return (FloatBits){ .bits = (uint32_t)bits << 16 }.value;
 	default: return decode_narrow(float_format(type), bits & ((1U << hlo_types[type].bits) - 1));
 	}
 }
@@ -131,8 +126,8 @@ uint64_t
 hlo_float_to_bits(HloType type, double value)
 {
 	switch (type) {
-	case HLO_F64_TYPE: return (Double){ .value = value }.bits;
-	case HLO_F32_TYPE: return (Single){ .value = (float)value }.bits;
+	case HLO_F64_TYPE: return (DoubleBits){ .value = value }.bits;
+	case HLO_F32_TYPE: return (FloatBits){ .value = (float)value }.bits;
 	default: return encode_narrow(float_format(type), value);
 	}
 }

@@ -5,6 +5,11 @@
 
 #include "ir/types/type.h"
 
+typedef union {
+	float value;
+	uint32_t bits;
+} FloatBits;
+
 /* Between the bit pattern of any float type and a double. Rounds to nearest even; overflow and NaN come out
  * as XLA's convert gives them. */
 double hlo_float_from_bits(HloType type, uint64_t bits);

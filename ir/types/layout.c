@@ -59,7 +59,7 @@ intern_if_set(const char *text)
 }
 
 static HloLayoutExtras
-lasting_extras(HloLayoutExtras extras)
+interned_extras(HloLayoutExtras extras)
 {
 	HloInts *tiles = hlo_arena_new(hlo_interned_arena(), HloInts, extras.n_tiles);
 	for (size_t t = 0; t < extras.n_tiles; t++)
@@ -92,7 +92,7 @@ hlo_layout(HloInts order, const HloLayoutExtras *extras)
 		.rank = order.n, .order = hlo_intern_ints(order).at, .bare = layout, .text = slot->key
 	};
 	if (extras && !bare) {
-		layout->extras = lasting_extras(*extras);
+		layout->extras = interned_extras(*extras);
 		layout->bare = hlo_layout(order, NULL);
 	}
 	return layout;

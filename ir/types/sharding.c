@@ -35,15 +35,15 @@ hlo_sharding_of_entries(const HloSharding *const *entries, size_t count)
 	                                          .text = text->str });
 }
 
-/* What one device of a tiled sharding holds. Devices that hold copies have one `part`. */
+/* What one device of a tiled sharding holds. Replicas of a shard have the same `part`. */
 typedef struct {
 	int64_t part, device;
-} Holding;
+} DeviceShard;
 
 static int
-compare_holdings(const void *left, const void *right)
+compare_shards(const void *left, const void *right)
 {
-	const Holding *a = left, *b = right;
+	const DeviceShard *a = left, *b = right;
 	if (a->part != b->part)
 		return a->part < b->part ? -1 : 1;
 	return (a->device > b->device) - (a->device < b->device);
@@ -85,14 +85,15 @@ part_at(const HloSharding *tiled, int64_t position)
 	return (position * n_manual + manual) * n_unreduced + unreduced;
 }
 
-static Holding *
-sorted_holdings(const HloSharding *tiled)
+static DeviceShard *
+sorted_shards(const HloSharding *tiled)
 {
-	Holding *holdings = g_new(Holding, tiled->devices.count);
+	DeviceShard *shards = g_new(DeviceShard, tiled->devices.count);
 	for (size_t i = 0; i < tiled->devices.count; i++)
-		holdings[i] = (Holding){ part_at(tiled, (int64_t)i), hlo_device_list_at(&tiled->devices, i) };
-	qsort(holdings, tiled->devices.count, sizeof *holdings, compare_holdings);
-	return holdings;
+		shards[i] =
+		    (DeviceShard){ part_at(tiled, (int64_t)i), hlo_device_list_at(&tiled->devices, i) };
+	qsort(shards, tiled->devices.count, sizeof *shards, compare_shards);
+	return shards;
 }
 
 static bool
@@ -102,8 +103,8 @@ tiled_equal(const HloSharding *a, const HloSharding *b)
 	    subgroup_size(a, HLO_SHARDING_MANUAL) != subgroup_size(b, HLO_SHARDING_MANUAL) ||
 	    subgroup_size(a, HLO_SHARDING_UNREDUCED) != subgroup_size(b, HLO_SHARDING_UNREDUCED))
 		return false;
-	g_autofree Holding *left = sorted_holdings(a);
-	g_autofree Holding *right = sorted_holdings(b);
+	g_autofree DeviceShard *left = sorted_shards(a);
+	g_autofree DeviceShard *right = sorted_shards(b);
 	return memcmp(left, right, a->devices.count * sizeof *left) == 0;
 }
 
@@ -157,7 +158,7 @@ entries_before(const HloShape *tuple, size_t element)
 
 /* Entries and leaves differ only by empty tuples. */
 static bool
-has_an_entry_a_leaf(const HloSharding *sharding, const HloShape *shape)
+has_one_entry_per_leaf(const HloSharding *sharding, const HloShape *shape)
 {
 	return sharding->n_leaves == shape->n_leaves;
 }
@@ -168,7 +169,7 @@ hlo_sharding_leaf(const HloSharding *sharding, const HloShape *shape, size_t lea
 	if (!sharding || sharding->kind != HLO_SHARDING_TUPLE)
 		return sharding;
 	size_t entry = leaf;
-	if (!has_an_entry_a_leaf(sharding, shape) && leaf < shape->n_leaves) {
+	if (!has_one_entry_per_leaf(sharding, shape) && leaf < shape->n_leaves) {
 		int64_t index[HLO_MAX_NESTING];
 		size_t depth = hlo_shape_leaf_index(shape, leaf, index);
 		entry = 0;
@@ -188,8 +189,8 @@ hlo_sharding_element(const HloSharding *sharding, const HloShape *tuple, size_t 
 	if (!hlo_shape_is_tuple(tuple) || element >= tuple->n_elements)
 		return NULL;
 	const HloShape *part = tuple->elements[element];
-	size_t first = has_an_entry_a_leaf(sharding, tuple) ? tuple->first_leaf[element]
-	                                                    : entries_before(tuple, element);
+	size_t first = has_one_entry_per_leaf(sharding, tuple) ? tuple->first_leaf[element]
+	                                                       : entries_before(tuple, element);
 	size_t count = count_entries(part);
 	if (first + count > sharding->n_leaves)
 		return NULL;

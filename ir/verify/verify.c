@@ -1,3 +1,7 @@
+/* The verifier looks at each instruction once, and at its operands and callees only by their shapes. The
+ * main check infers the shape that the instruction should have and compares it with the written one
+ * (infer/); the others cover what shapes do not say (checks/). A fault does not stop the sweep, so one run
+ * lists them all. After a pass, only what its edits touched is checked again. */
 #include "ir/verify/verify.h"
 
 #include "ir/graph/changes.h"
@@ -18,8 +22,8 @@ verifier_new(const HloModule *module)
 	return (Verifier){
 		.module = module,
 		.faults = faults,
-		.sound_groups = g_hash_table_new(NULL, NULL),
-		.sound_shardings = g_hash_table_new(NULL, NULL),
+		.checked_groups = g_hash_table_new(NULL, NULL),
+		.checked_shardings = g_hash_table_new(NULL, NULL),
 		.channels = g_hash_table_new(NULL, NULL),
 	};
 }
@@ -28,8 +32,8 @@ static void
 verifier_clear(Verifier *verifier)
 {
 	g_array_unref(verifier->faults);
-	g_hash_table_unref(verifier->sound_groups);
-	g_hash_table_unref(verifier->sound_shardings);
+	g_hash_table_unref(verifier->checked_groups);
+	g_hash_table_unref(verifier->checked_shardings);
 	g_hash_table_unref(verifier->channels);
 	g_free(verifier->fused);
 }

@@ -30,7 +30,7 @@ not_checked(GError **error, const char *why)
 
 /* A pass may remove the last collective that showed the count, so both run on the larger. */
 static bool
-settle_devices(const HloModule *before, const HloModule *after, HloEvalOptions *options, GError **error)
+choose_device_counts(const HloModule *before, const HloModule *after, HloEvalOptions *options, GError **error)
 {
 	HloDevices first, second;
 	for (int round = 0; round < 2; round++) {
@@ -72,7 +72,7 @@ find_unknown_count(const HloModule *const modules[2], const HloEvalOptions *opti
 }
 
 static const HloInstr *
-namesake(const HloInstr *instr, void *before)
+match_by_name(const HloInstr *instr, void *before)
 {
 	const HloComputation *computation = hlo_module_find_computation(before, instr->computation->name);
 	return computation ? hlo_computation_find(computation, instr->name) : NULL;
@@ -88,14 +88,14 @@ hlo_check_modules(const HloModule *before, const HloModule *after, const HloEval
 		return not_checked(
 		    error, "their parameters differ in number or shape, as they do across partitioning");
 	data = match ? data : (void *)before;
-	match = match ? match : namesake;
+	match = match ? match : match_by_name;
 
 	HloEvalOptions run = options ? *options : (HloEvalOptions){ 0 };
 	const HloModule *modules[] = { before, after };
 	const HloInstr *by_replicas = find_unknown_count(modules, &run, HLO_REPLICAS);
 	const HloInstr *by_partitions = find_unknown_count(modules, &run, HLO_PARTITIONS);
 	g_autoptr(GError) cause = NULL;
-	if (!settle_devices(before, after, &run, &cause))
+	if (!choose_device_counts(before, after, &run, &cause))
 		return not_checked(error, cause->message);
 	HloCheck check = check_by_trials(before, after, &run, match, data, error);
 	if (check.verdict != HLO_SAME || (!by_replicas && !by_partitions))

@@ -1,4 +1,7 @@
-/* Runs the trials, and decides how many of them and how many jittered runs are worth the wait. */
+/* A check runs both modules on one set of arguments after another; each set is a trial. Where results
+ * differ, the first module runs again with its rounding perturbed (jitter), which measures how much of the
+ * difference rounding can explain. Coverage records what the trials reached, so that "same" is never said
+ * of a branch that did not run. This file decides how many trials and jittered runs are worth the wait. */
 #include "ir/eval/check/checker.h"
 
 #include "ir/eval/machine/plan.h"
@@ -19,8 +22,8 @@ typedef struct {
 	HloEvalOptions options;
 	HloCounterpartOf match;
 	void *data;
-	Counterpart *counterparts;
-	Coverage *coverage;
+	InstrCounterpart *counterparts;
+	CheckCoverage *coverage;
 	size_t sample_size, n_failed;
 	int64_t spent, usual_work;
 	HloCheck check;
@@ -29,10 +32,10 @@ typedef struct {
 	const HloInstr *left_out;
 	GString *gap; /* describes it */
 	GError **error;
-} Checker;
+} ModuleChecker;
 
 static void
-checker_clear(Checker *checker)
+checker_clear(ModuleChecker *checker)
 {
 	g_free(checker->counterparts);
 	coverage_free(checker->coverage);
@@ -41,20 +44,21 @@ checker_clear(Checker *checker)
 	g_string_free(checker->gap, TRUE);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Checker, checker_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ModuleChecker, checker_clear)
 
-static Recording *
-run(Checker *checker, const HloModule *module, HloEvalOptions options, int64_t usual_work, GError **error)
+static RunRecording *
+run(ModuleChecker *checker, const HloModule *module, HloEvalOptions options, int64_t usual_work,
+    GError **error)
 {
 	if (usual_work)
 		options.budget.work = MIN(options.budget.work, 4 * usual_work + WORK_OF_A_LONGER_RUN);
-	Recording *recording = recording_new(module, options, checker->sample_size, error);
+	RunRecording *recording = recording_new(module, options, checker->sample_size, error);
 	checker->spent += recording ? recording->evaluation->work : usual_work + WORK_OF_A_LONGER_RUN;
 	return recording;
 }
 
 static void
-add_doubt(Checker *checker, const HloInstr *part, const char *why)
+leave_undecided(ModuleChecker *checker, const HloInstr *part, const char *why)
 {
 	if (checker->doubt)
 		return;
@@ -64,7 +68,7 @@ add_doubt(Checker *checker, const HloInstr *part, const char *why)
 
 /* False if it was Ctrl-C, which ends the check. */
 static bool
-may_go_on(Checker *checker, const GError *cause)
+unless_interrupted(ModuleChecker *checker, const GError *cause)
 {
 	if (cause->code == HLO_ERROR_INTERRUPTED)
 		g_propagate_error(checker->error, g_error_copy(cause));
@@ -72,15 +76,15 @@ may_go_on(Checker *checker, const GError *cause)
 }
 
 static bool
-differ(Checker *checker, const Trial *trial, const char *how)
+differ(ModuleChecker *checker, const Trial *trial, const char *how)
 {
 	checker->check.verdict = HLO_DIFFERENT;
 	return hlo_fail(checker->error, "%s\n  on %s", how, trial_describe(trial));
 }
 
-/* Spreads only grow, so it stops as soon as all values are close. */
+/* More jittered runs can only widen the tolerance, so this stops as soon as all values are close. */
 static bool
-measure_rounding(Checker *checker, HloEvalOptions options, RunComparison *comparison, size_t *n_runs)
+measure_rounding(ModuleChecker *checker, HloEvalOptions options, RunComparison *comparison, size_t *n_runs)
 {
 	int64_t work = comparison->before->evaluation->work;
 	int64_t most = CLAMP(WORK_FOR_JITTER / MAX(work, 1), LEAST_JITTERED_RUNS, MOST_JITTERED_RUNS);
@@ -89,8 +93,8 @@ measure_rounding(Checker *checker, HloEvalOptions options, RunComparison *compar
 		    ARRAYS_CLOSE)
 			break;
 		g_autoptr(GError) cause = NULL;
-		g_autoptr(Recording) jittered = run(checker, checker->before, options, work, &cause);
-		if (!jittered && !may_go_on(checker, cause))
+		g_autoptr(RunRecording) jittered = run(checker, checker->before, options, work, &cause);
+		if (!jittered && !unless_interrupted(checker, cause))
 			return false;
 		if (jittered)
 			run_comparison_add_jittered(comparison, jittered);
@@ -100,7 +104,7 @@ measure_rounding(Checker *checker, HloEvalOptions options, RunComparison *compar
 }
 
 static bool
-report_difference(Checker *checker, const Trial *trial, const RunComparison *comparison,
+report_difference(ModuleChecker *checker, const Trial *trial, const RunComparison *comparison,
                   const HloInstr *culprit, GString *how)
 {
 	checker->check.culprit = culprit;
@@ -112,8 +116,8 @@ report_difference(Checker *checker, const Trial *trial, const RunComparison *com
 }
 
 static bool
-compare_runs(Checker *checker, const Trial *trial, HloEvalOptions options, const Recording *expected,
-             const Recording *actual)
+compare_runs(ModuleChecker *checker, const Trial *trial, HloEvalOptions options, const RunRecording *expected,
+             const RunRecording *actual)
 {
 	g_autofree char *form = runs_differ_in_form(expected, actual);
 	if (form)
@@ -137,15 +141,16 @@ compare_runs(Checker *checker, const Trial *trial, HloEvalOptions options, const
 		                         edit ? edit : run_comparison_culprit(&comparison, how), how);
 	if (closeness == ARRAYS_DIFFER) {
 		run_comparison_append_output(how, &comparison);
-		add_doubt(checker, NULL,
-		          g_string_append(
-		              how, ", but a loop stops or not by rounding alone, so no tolerance is known")
-		              ->str);
+		leave_undecided(
+		    checker, NULL,
+		    g_string_append(how,
+		                    ", but a loop stops or not by rounding alone, so no tolerance is known")
+		        ->str);
 		return true;
 	}
 	const HloInstr *hidden = run_comparison_hidden(&comparison, how);
 	if (hidden)
-		add_doubt(checker, hidden, how->str);
+		leave_undecided(checker, hidden, how->str);
 	coverage_add(checker->coverage, expected, actual, comparison.outputs);
 	checker->check.rounded |= closeness != ARRAYS_EQUAL;
 	checker->check.n_trials++;
@@ -154,7 +159,7 @@ compare_runs(Checker *checker, const Trial *trial, HloEvalOptions options, const
 
 /* False once the check is over. */
 static bool
-run_trial(Checker *checker, const Trial *trial)
+run_trial(ModuleChecker *checker, const Trial *trial)
 {
 	HloEvalOptions options = checker->options;
 	if (trial->kind != TRIAL_GIVEN) {
@@ -163,17 +168,18 @@ run_trial(Checker *checker, const Trial *trial)
 		options.argument_data = trial;
 	}
 	g_autoptr(GError) cause = NULL;
-	g_autoptr(Recording) expected = run(checker, checker->before, options, checker->usual_work, &cause);
+	g_autoptr(RunRecording) expected =
+	    run(checker, checker->before, options, checker->usual_work, &cause);
 	/* The first module need not end on all arguments. */
 	if (!expected) {
 		checker->n_failed += checker->check.n_trials == 0;
 		g_clear_error(&checker->failure);
 		checker->failure = g_error_copy(cause);
-		return may_go_on(checker, cause);
+		return unless_interrupted(checker, cause);
 	}
 	if (checker->check.n_trials == 0)
 		checker->usual_work = MAX(checker->usual_work, expected->evaluation->work);
-	g_autoptr(Recording) actual = run(checker, checker->after, options, 0, &cause);
+	g_autoptr(RunRecording) actual = run(checker, checker->after, options, 0, &cause);
 	if (actual)
 		return compare_runs(checker, trial, options, expected, actual);
 	/* A deadlock or a bad group, where there was a result, is a difference. */
@@ -182,12 +188,12 @@ run_trial(Checker *checker, const Trial *trial)
 		return differ(checker, trial, how);
 	}
 	checker->n_failed = MOST_FAILED_RUNS;
-	add_doubt(checker, NULL, cause->message);
-	return may_go_on(checker, cause);
+	leave_undecided(checker, NULL, cause->message);
+	return unless_interrupted(checker, cause);
 }
 
 static bool
-wants_more(const Checker *checker)
+wants_more(const ModuleChecker *checker)
 {
 	/* Without a loop, a run that failed would fail in the same place again. */
 	bool loops = checker->usual_work && hlo_module_next_of(checker->before, HLO_WHILE, NULL);
@@ -201,7 +207,7 @@ wants_more(const Checker *checker)
 /* `usual_work` is what a run is expected to take, or 0 to give it the whole budget. False once the check is
  * over. */
 static bool
-run_trials(Checker *checker, Trial trial, int64_t usual_work)
+run_trials(ModuleChecker *checker, Trial trial, int64_t usual_work)
 {
 	checker->usual_work = usual_work;
 	checker->n_failed = 0;
@@ -216,7 +222,7 @@ run_trials(Checker *checker, Trial trial, int64_t usual_work)
 static int64_t
 estimated_work(const HloModule *module, const HloEvalOptions *options)
 {
-	Plan *plan = plan_new(options);
+	EvalPlan *plan = plan_new(options);
 	double work = plan_computation(plan, module->entry)->cost.work *
 	              (double)(options->replicas * options->partitions);
 	plan_free(plan);
@@ -229,16 +235,16 @@ check_by_trials(const HloModule *before, const HloModule *after, const HloEvalOp
 {
 	size_t n_values = (size_t)MAX(before->n_instrs, after->n_instrs) *
 	                  (size_t)(options->replicas * options->partitions);
-	g_auto(Checker) checker = { .before = before,
-		                    .after = after,
-		                    .options = *options,
-		                    .match = match,
-		                    .data = data,
-		                    .coverage = coverage_new(before, after),
-		                    .sample_size = CLAMP(ELEMENTS_SAMPLED / n_values, 64, 1 << 16),
-		                    .check.verdict = HLO_NOT_CHECKED,
-		                    .gap = g_string_new(NULL),
-		                    .error = error };
+	g_auto(ModuleChecker) checker = { .before = before,
+		                          .after = after,
+		                          .options = *options,
+		                          .match = match,
+		                          .data = data,
+		                          .coverage = coverage_new(before, after),
+		                          .sample_size = CLAMP(ELEMENTS_SAMPLED / n_values, 64, 1 << 16),
+		                          .check.verdict = HLO_NOT_CHECKED,
+		                          .gap = g_string_new(NULL),
+		                          .error = error };
 	if (!checker.options.budget.work)
 		checker.options.budget.work = HLO_DEFAULT_EVAL_WORK;
 	g_autoptr(GPtrArray) roles = argument_roles_new(before, after);
@@ -255,9 +261,9 @@ check_by_trials(const HloModule *before, const HloModule *after, const HloEvalOp
 		return checker.check;
 	}
 	if (checker.left_out)
-		add_doubt(&checker, checker.left_out, checker.gap->str);
+		leave_undecided(&checker, checker.left_out, checker.gap->str);
 	if (!checker.check.n_trials && checker.failure)
-		add_doubt(&checker, NULL, checker.failure->message);
+		leave_undecided(&checker, NULL, checker.failure->message);
 	if (checker.doubt)
 		g_propagate_error(error, g_steal_pointer(&checker.doubt));
 	else

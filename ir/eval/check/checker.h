@@ -67,13 +67,13 @@ typedef struct {
 	const HloShape *shape; /* of the whole array */
 	uint64_t hash;         /* likewise */
 	size_t time;           /* how many instructions the device had run */
-} Sample;
+} ValueSample;
 
 /* What one instruction gave on one device: the first few times, and then ever more rarely. */
 typedef struct {
 	size_t n_runs;
 	GArray *samples;
-} Series;
+} SampleSeries;
 
 /* One array that a run gives: a leaf of the result, or of what goes to the host. */
 typedef struct {
@@ -90,18 +90,19 @@ typedef struct {
 	GHashTable *series; /* private from here on */
 	size_t n_devices, sample_size, *times;
 	int64_t room;
-} Recording;
+} RunRecording;
 
 /* Samples hold at most `sample_size` elements. Fails as hlo_evaluate does. */
-Recording *recording_new(const HloModule *module, HloEvalOptions options, size_t sample_size, GError **error);
-void recording_free(Recording *recording);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Recording, recording_free)
+RunRecording *recording_new(const HloModule *module, HloEvalOptions options, size_t sample_size,
+                            GError **error);
+void recording_free(RunRecording *recording);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RunRecording, recording_free)
 
 /* NULL if it did not run there, or gives no array. */
-const Series *recording_series(const Recording *recording, const HloInstr *instr, size_t device);
+const SampleSeries *recording_series(const RunRecording *recording, const HloInstr *instr, size_t device);
 
 /* Where an element of a sample stands in the whole array. */
-size_t sample_position(const Sample *sample, size_t element);
+size_t sample_position(const ValueSample *sample, size_t element);
 
 /* counterparts.c */
 
@@ -111,10 +112,10 @@ typedef struct {
 	bool edited;         /* it is new, or has another operation, other operands or another reducer */
 	bool unchanged;      /* neither it nor anything that it calls is edited */
 	bool in_step;        /* its nth run stands for the nth run of `was` */
-} Counterpart;
+} InstrCounterpart;
 
 /* By the id of an instruction of `after`. The caller frees it. */
-Counterpart *counterparts_new(const HloModule *after, HloCounterpartOf match, void *data);
+InstrCounterpart *counterparts_new(const HloModule *after, HloCounterpartOf match, void *data);
 
 /* compare.c */
 
@@ -153,23 +154,23 @@ void array_pair_append(GString *out, const ArrayPair *pair, const HloShape *shap
 
 typedef struct {
 	const HloModule *module; /* the second */
-	const Counterpart *counterparts;
-	const Recording *before, *after;
+	const InstrCounterpart *counterparts;
+	const RunRecording *before, *after;
 	ArrayPair *outputs; /* one for each of `before->outputs` */
 	GArray *inner;      /* private */
 } RunComparison;
 
 /* NULL if the two runs gave outputs of the same number and shapes; otherwise how they did not. */
-char *runs_differ_in_form(const Recording *before, const Recording *after);
+char *runs_differ_in_form(const RunRecording *before, const RunRecording *after);
 
 /* For two runs that do not. */
-RunComparison run_comparison_new(const HloModule *after_module, const Counterpart *counterparts,
-                                 const Recording *before, const Recording *after, bool extreme);
+RunComparison run_comparison_new(const HloModule *after_module, const InstrCounterpart *counterparts,
+                                 const RunRecording *before, const RunRecording *after, bool extreme);
 void run_comparison_clear(RunComparison *comparison);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RunComparison, run_comparison_clear)
 
 /* Takes in a jittered run of the first module. */
-void run_comparison_add_jittered(RunComparison *comparison, const Recording *jittered);
+void run_comparison_add_jittered(RunComparison *comparison, const RunRecording *jittered);
 
 /* The worst closeness of any output, and of any inner value. */
 Closeness run_comparison_of_outputs(const RunComparison *comparison);
@@ -193,17 +194,17 @@ const HloInstr *run_comparison_hidden(const RunComparison *comparison, GString *
 
 /* coverage.c */
 
-typedef struct Coverage Coverage;
+typedef struct CheckCoverage CheckCoverage;
 
-Coverage *coverage_new(const HloModule *before, const HloModule *after);
-void coverage_free(Coverage *coverage);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Coverage, coverage_free)
+CheckCoverage *coverage_new(const HloModule *before, const HloModule *after);
+void coverage_free(CheckCoverage *coverage);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(CheckCoverage, coverage_free)
 
 /* Adds a trial in which they agreed. `pairs` has one entry for each output. */
-void coverage_add(Coverage *coverage, const Recording *before, const Recording *after,
+void coverage_add(CheckCoverage *coverage, const RunRecording *before, const RunRecording *after,
                   const ArrayPair *pairs);
 
 /* Describes a part that some arguments could exercise and none has, and gives its instruction; or NULL. */
-const HloInstr *coverage_find_gap(const Coverage *coverage, GString *description);
+const HloInstr *coverage_find_gap(const CheckCoverage *coverage, GString *description);
 
 #endif

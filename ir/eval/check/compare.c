@@ -47,7 +47,7 @@ is_within(const ArrayPair *pair, size_t i, double gap, double factor)
 	double allowed = pair->spread ? factor * pair->spread[i] : 0;
 	if (!isfinite(expected))
 		return pair->extreme || isinf(allowed);
-	/* The last rounding can undo all jitter. */
+	/* The final rounding can hide all jitter, so one unit in the last place is always allowed. */
 	if (hlo_type_is_float(type) && hlo_types[type].bits >= 16)
 		allowed += ldexp(fabs(expected), -hlo_types[type].mantissa_bits) +
 		           hlo_float_from_bits(type, 1) + (pair->extreme ? UNDERFLOW_ALLOWANCE : 0);
@@ -72,7 +72,7 @@ judge(ArrayPair *pair)
 		first = closeness > pair->closeness ? i : first;
 		pair->closeness = MAX(pair->closeness, closeness);
 	}
-	/* Chance does not strike one element in four. */
+	/* If a quarter of the unequal elements are far apart, that is not chance. */
 	if (n_far >= 8 && 4 * n_far >= n_unequal)
 		pair->closeness = ARRAYS_DIFFER;
 	pair->element = hlo_type_is_complex(pair->expected->shape->type) ? first / 2 : first;

@@ -7,21 +7,22 @@
 typedef struct {
 	const HloInstr *instr;
 	size_t device, run;
-	const Sample *sample;
+	const ValueSample *sample;
 	bool same_count; /* the two ran equally often */
 	ArrayPair pair;
 } InnerPair;
 
 static const RunOutput *
-output_at(const Recording *recording, size_t i)
+output_at(const RunRecording *recording, size_t i)
 {
 	return &g_array_index(recording->outputs, RunOutput, i);
 }
 
-static const Sample *
-sample_at(const Series *series, size_t run)
+static const ValueSample *
+sample_at(const SampleSeries *series, size_t run)
 {
-	return series && run < series->samples->len ? &g_array_index(series->samples, Sample, run) : NULL;
+	return series && run < series->samples->len ? &g_array_index(series->samples, ValueSample, run)
+	                                            : NULL;
 }
 
 static InnerPair *
@@ -31,14 +32,14 @@ inner_at(const RunComparison *comparison, size_t i)
 }
 
 static void
-append_device(GString *out, const Recording *recording, size_t device)
+append_device(GString *out, const RunRecording *recording, size_t device)
 {
 	g_autofree char *where = hlo_device_phrase(&recording->evaluation->devices, device);
 	g_string_append(out, where);
 }
 
 char *
-runs_differ_in_form(const Recording *before, const Recording *after)
+runs_differ_in_form(const RunRecording *before, const RunRecording *after)
 {
 	for (size_t device = 0; device < before->n_devices; device++) {
 		const GPtrArray *sent = before->evaluation->outputs->pdata[device],
@@ -65,11 +66,11 @@ runs_differ_in_form(const Recording *before, const Recording *after)
 static void
 pair_series(RunComparison *comparison, const HloInstr *instr, size_t device, bool extreme)
 {
-	const Series *was =
+	const SampleSeries *was =
 	    recording_series(comparison->before, comparison->counterparts[instr->id].was, device);
-	const Series *is = recording_series(comparison->after, instr, device);
+	const SampleSeries *is = recording_series(comparison->after, instr, device);
 	for (size_t run = 0; sample_at(was, run) && sample_at(is, run); run++) {
-		const Sample *expected = sample_at(was, run), *actual = sample_at(is, run);
+		const ValueSample *expected = sample_at(was, run), *actual = sample_at(is, run);
 		if (expected->shape != actual->shape || expected->hash == actual->hash)
 			continue;
 		InnerPair inner = { instr,
@@ -83,8 +84,8 @@ pair_series(RunComparison *comparison, const HloInstr *instr, size_t device, boo
 }
 
 RunComparison
-run_comparison_new(const HloModule *after_module, const Counterpart *counterparts, const Recording *before,
-                   const Recording *after, bool extreme)
+run_comparison_new(const HloModule *after_module, const InstrCounterpart *counterparts,
+                   const RunRecording *before, const RunRecording *after, bool extreme)
 {
 	RunComparison comparison = { after_module,
 		                     counterparts,
@@ -115,7 +116,7 @@ run_comparison_clear(RunComparison *comparison)
 }
 
 void
-run_comparison_add_jittered(RunComparison *comparison, const Recording *jittered)
+run_comparison_add_jittered(RunComparison *comparison, const RunRecording *jittered)
 {
 	for (guint i = 0;
 	     jittered->outputs->len == comparison->before->outputs->len && i < jittered->outputs->len; i++)
@@ -123,7 +124,8 @@ run_comparison_add_jittered(RunComparison *comparison, const Recording *jittered
 	for (guint i = 0; i < comparison->inner->len; i++) {
 		InnerPair *inner = inner_at(comparison, i);
 		const HloInstr *was = comparison->counterparts[inner->instr->id].was;
-		const Sample *sample = sample_at(recording_series(jittered, was, inner->device), inner->run);
+		const ValueSample *sample =
+		    sample_at(recording_series(jittered, was, inner->device), inner->run);
 		if (sample)
 			array_pair_add_jittered(&inner->pair, sample->elements);
 	}
@@ -175,7 +177,7 @@ static bool
 truly_differs(const RunComparison *comparison, const InnerPair *inner)
 {
 	const HloInstr *instr = inner->instr;
-	const Counterpart *counterpart = &comparison->counterparts[instr->id];
+	const InstrCounterpart *counterpart = &comparison->counterparts[instr->id];
 	bool other_meaning = instr->op == HLO_CONSTANT
 	                         ? counterpart->was->op == HLO_CONSTANT
 	                         : counterpart->same_operands && hlo_instr_is_elementwise(instr) &&

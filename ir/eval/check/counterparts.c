@@ -5,10 +5,11 @@
 #include "ir/graph/query.h"
 
 static void
-compare_instr(Counterpart *all, const bool *unchanged_callees, const HloInstr *instr, const HloInstr *was)
+compare_instr(InstrCounterpart *all, const bool *unchanged_callees, const HloInstr *instr,
+              const HloInstr *was)
 {
-	Counterpart *it = &all[instr->id];
-	*it = (Counterpart){ .was = was, .edited = true };
+	InstrCounterpart *it = &all[instr->id];
+	*it = (InstrCounterpart){ .was = was, .edited = true };
 	if (!was)
 		return;
 	it->same_operands = was->n_operands == instr->n_operands;
@@ -29,7 +30,7 @@ compare_instr(Counterpart *all, const bool *unchanged_callees, const HloInstr *i
 
 /* A computation with several callers runs in step only if they come in the order that they had. */
 static void
-mark_in_step(Counterpart *all, const HloModule *after)
+mark_in_step(InstrCounterpart *all, const HloModule *after)
 {
 	g_autofree bool *out_of_step = g_new0(bool, hlo_module_computation_ids(after));
 	g_autofree const HloInstr **last_caller = g_new0(const HloInstr *, hlo_module_computation_ids(after));
@@ -50,10 +51,10 @@ mark_in_step(Counterpart *all, const HloModule *after)
 	}
 }
 
-Counterpart *
+InstrCounterpart *
 counterparts_new(const HloModule *after, HloCounterpartOf match, void *data)
 {
-	Counterpart *all = g_new0(Counterpart, hlo_module_instr_ids(after));
+	InstrCounterpart *all = g_new0(InstrCounterpart, hlo_module_instr_ids(after));
 	g_autofree bool *unchanged = g_new0(bool, hlo_module_computation_ids(after));
 	HLO_EACH_COMPUTATION (computation, after) {
 		unchanged[computation->id] = true;

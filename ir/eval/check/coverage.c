@@ -3,7 +3,6 @@
 
 #include "ir/eval/values/summary.h"
 #include "ir/graph/leaf.h"
-#include "ir/types/element.h"
 
 typedef struct {
 	const HloModule *module;
@@ -19,7 +18,7 @@ typedef struct {
 	bool compared[]; /* for each number */
 } OutputCoverage;
 
-struct Coverage {
+struct CheckCoverage {
 	ModuleCoverage modules[2];
 	GPtrArray *outputs;
 	GHashTable *by_key;
@@ -38,18 +37,18 @@ module_coverage(const HloModule *module)
 	return (ModuleCoverage){ module, call_graph_new(module), g_new0(bool, hlo_module_instr_ids(module)) };
 }
 
-Coverage *
+CheckCoverage *
 coverage_new(const HloModule *before, const HloModule *after)
 {
-	Coverage *coverage = g_new(Coverage, 1);
-	*coverage = (Coverage){ { module_coverage(before), module_coverage(after) },
-		                g_ptr_array_new_with_free_func(output_free),
-		                g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL) };
+	CheckCoverage *coverage = g_new(CheckCoverage, 1);
+	*coverage = (CheckCoverage){ { module_coverage(before), module_coverage(after) },
+		                     g_ptr_array_new_with_free_func(output_free),
+		                     g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL) };
 	return coverage;
 }
 
 void
-coverage_free(Coverage *coverage)
+coverage_free(CheckCoverage *coverage)
 {
 	for (size_t side = 0; side < 2; side++) {
 		call_graph_free(coverage->modules[side].calls);
@@ -61,7 +60,7 @@ coverage_free(Coverage *coverage)
 }
 
 static OutputCoverage *
-output_coverage(Coverage *coverage, const RunOutput *output)
+output_coverage(CheckCoverage *coverage, const RunOutput *output)
 {
 	size_t count = hlo_value_n_numbers(output->array);
 	g_autofree char *key = g_strdup_printf("%s %zu %zu", output->name, output->device, count);
@@ -78,7 +77,8 @@ output_coverage(Coverage *coverage, const RunOutput *output)
 }
 
 void
-coverage_add(Coverage *coverage, const Recording *before, const Recording *after, const ArrayPair *pairs)
+coverage_add(CheckCoverage *coverage, const RunRecording *before, const RunRecording *after,
+             const ArrayPair *pairs)
 {
 	for (size_t side = 0; side < 2; side++) {
 		ModuleCoverage *covered = &coverage->modules[side];
@@ -87,8 +87,8 @@ coverage_add(Coverage *coverage, const Recording *before, const Recording *after
 	}
 	for (guint i = 0; i < before->outputs->len; i++) {
 		const RunOutput *output = &g_array_index(before->outputs, RunOutput, i);
-		/* The sizes and the number of these follow the arguments, so extreme ones may be met only
-		 * once. */
+		/* What goes to the host may change size with the arguments, so an extreme trial could add an
+		 * output that no other covers. */
 		if (output->array->shape->count == 0 || (output->leaf < 0 && pairs[i].extreme))
 			continue;
 		OutputCoverage *known = output_coverage(coverage, output);
@@ -97,7 +97,7 @@ coverage_add(Coverage *coverage, const Recording *before, const Recording *after
 	}
 }
 
-/* What no argument bears on is the same in every run, so one run has shown all that it does. */
+/* What depends on no argument is the same in every run, so one run has shown all that it does. */
 static bool
 depends_on_arguments(HloLeafWalk *walk)
 {
@@ -138,7 +138,7 @@ find_unreached(const ModuleCoverage *covered, const char *which, GString *descri
 }
 
 static bool
-result_is_fixed(const Coverage *coverage, const OutputCoverage *output)
+result_is_fixed(const CheckCoverage *coverage, const OutputCoverage *output)
 {
 	for (size_t side = 0; side < 2; side++) {
 		g_autoptr(HloLeafWalk) walk = hlo_leaf_walk_new(coverage->modules[side].calls, true);
@@ -153,7 +153,7 @@ result_is_fixed(const Coverage *coverage, const OutputCoverage *output)
 }
 
 const HloInstr *
-coverage_find_gap(const Coverage *coverage, GString *description)
+coverage_find_gap(const CheckCoverage *coverage, GString *description)
 {
 	for (size_t side = 2; side-- > 0;) {
 		const HloInstr *caller =

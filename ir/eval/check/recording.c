@@ -6,18 +6,18 @@
 enum { FIRST_RUNS_SAMPLED = 8, BYTES_FOR_SAMPLES = 256 << 20, BYTES_OF_A_SAMPLE = 256 };
 
 size_t
-sample_position(const Sample *sample, size_t element)
+sample_position(const ValueSample *sample, size_t element)
 {
 	/* The offset varies, or a stride that equals a row's length would see one column alone. */
 	size_t stride = (size_t)(sample->shape->count / sample->elements->shape->count);
 	return element * stride + hlo_random_branch(0, element) % stride;
 }
 
-static Sample
+static ValueSample
 sample_of(HloValue *array, size_t most, size_t time)
 {
 	const HloShape *shape = array->shape;
-	Sample sample = { NULL, shape, hlo_hash_bytes(array->data, (size_t)shape->bytes), time };
+	ValueSample sample = { NULL, shape, hlo_hash_bytes(array->data, (size_t)shape->bytes), time };
 	int64_t count = (int64_t)most;
 	/* A copy, since to hold the array itself would keep the next instruction from updating it in place.
 	 */
@@ -36,21 +36,21 @@ sample_of(HloValue *array, size_t most, size_t time)
 static void
 series_free(void *data)
 {
-	Series *series = data;
+	SampleSeries *series = data;
 	for (guint i = 0; i < series->samples->len; i++)
-		hlo_value_unref(g_array_index(series->samples, Sample, i).elements);
+		hlo_value_unref(g_array_index(series->samples, ValueSample, i).elements);
 	g_array_unref(series->samples);
 	g_free(series);
 }
 
 static void *
-series_key(const Recording *recording, const HloInstr *instr, size_t device)
+series_key(const RunRecording *recording, const HloInstr *instr, size_t device)
 {
 	return GSIZE_TO_POINTER(instr->id * recording->n_devices + device);
 }
 
-const Series *
-recording_series(const Recording *recording, const HloInstr *instr, size_t device)
+const SampleSeries *
+recording_series(const RunRecording *recording, const HloInstr *instr, size_t device)
 {
 	return g_hash_table_lookup(recording->series, series_key(recording, instr, device));
 }
@@ -58,21 +58,21 @@ recording_series(const Recording *recording, const HloInstr *instr, size_t devic
 static bool
 record(const HloEvalEvent *event, void *data)
 {
-	Recording *recording = data;
+	RunRecording *recording = data;
 	size_t time = recording->times[event->device]++;
 	recording->ran[event->instr->id] = true;
 	if (event->value->shape->count == 0)
 		return true;
-	Series *series = (Series *)recording_series(recording, event->instr, event->device);
+	SampleSeries *series = (SampleSeries *)recording_series(recording, event->instr, event->device);
 	if (!series && recording->room > 0) {
-		series = g_new(Series, 1);
-		*series = (Series){ 0, g_array_new(FALSE, FALSE, sizeof(Sample)) };
+		series = g_new(SampleSeries, 1);
+		*series = (SampleSeries){ 0, g_array_new(FALSE, FALSE, sizeof(ValueSample)) };
 		g_hash_table_insert(recording->series, series_key(recording, event->instr, event->device),
 		                    series);
 	}
 	size_t run = series ? series->n_runs++ : 0;
 	if (recording->room > 0 && series && (run < FIRST_RUNS_SAMPLED || (run & (run - 1)) == 0)) {
-		Sample sample = sample_of(event->value, recording->sample_size, time);
+		ValueSample sample = sample_of(event->value, recording->sample_size, time);
 		g_array_append_val(series->samples, sample);
 		recording->room -= BYTES_OF_A_SAMPLE + sample.elements->shape->bytes;
 	}
@@ -97,7 +97,7 @@ add_outputs(GArray *outputs, RunOutput output, ptrdiff_t *next_leaf)
 }
 
 static void
-list_outputs(Recording *recording)
+list_outputs(RunRecording *recording)
 {
 	for (size_t device = 0; device < recording->n_devices; device++) {
 		ptrdiff_t leaf = 0;
@@ -114,20 +114,20 @@ list_outputs(Recording *recording)
 	}
 }
 
-Recording *
+RunRecording *
 recording_new(const HloModule *module, HloEvalOptions options, size_t sample_size, GError **error)
 {
 	HloDevices devices;
 	if (!hlo_module_devices(module, options.replicas, options.partitions, &devices, error))
 		return NULL;
-	g_autoptr(Recording) recording = g_new(Recording, 1);
-	*recording = (Recording){ .outputs = g_array_new(FALSE, FALSE, sizeof(RunOutput)),
-		                  .ran = g_new0(bool, hlo_module_instr_ids(module)),
-		                  .series = g_hash_table_new_full(NULL, NULL, NULL, series_free),
-		                  .n_devices = hlo_devices_total(&devices),
-		                  .sample_size = sample_size,
-		                  .times = g_new0(size_t, hlo_devices_total(&devices)),
-		                  .room = BYTES_FOR_SAMPLES };
+	g_autoptr(RunRecording) recording = g_new(RunRecording, 1);
+	*recording = (RunRecording){ .outputs = g_array_new(FALSE, FALSE, sizeof(RunOutput)),
+		                     .ran = g_new0(bool, hlo_module_instr_ids(module)),
+		                     .series = g_hash_table_new_full(NULL, NULL, NULL, series_free),
+		                     .n_devices = hlo_devices_total(&devices),
+		                     .sample_size = sample_size,
+		                     .times = g_new0(size_t, hlo_devices_total(&devices)),
+		                     .room = BYTES_FOR_SAMPLES };
 	options.observe = record;
 	options.ignores_operands = true;
 	options.data = recording;
@@ -138,7 +138,7 @@ recording_new(const HloModule *module, HloEvalOptions options, size_t sample_siz
 }
 
 void
-recording_free(Recording *recording)
+recording_free(RunRecording *recording)
 {
 	for (guint i = 0; i < recording->outputs->len; i++)
 		g_free(g_array_index(recording->outputs, RunOutput, i).name);

@@ -62,7 +62,7 @@ typedef struct {
 	const ArgumentRole *role;
 	const HloShape *shape;
 	uint64_t stream;
-} Source;
+} ArgumentSource;
 
 /* From 0 to 1, with all the bits of a double, so that any loss of precision shows. */
 static double
@@ -73,7 +73,7 @@ fraction(uint64_t bits)
 
 /* Symmetric with a heavy diagonal, and so positive definite and well conditioned. */
 static double
-matrix_entry(const Source *source, int64_t position)
+matrix_entry(const ArgumentSource *source, int64_t position)
 {
 	int64_t size = source->shape->dims[source->shape->rank - 1];
 	int64_t row = position / size % size, column = position % size;
@@ -84,7 +84,7 @@ matrix_entry(const Source *source, int64_t position)
 
 /* False where this element is to have a usual value. */
 static bool
-near_threshold(const Source *source, uint64_t bits, double *value)
+near_threshold(const ArgumentSource *source, uint64_t bits, double *value)
 {
 	size_t choices = source->role->n_thresholds * VALUES_AT_A_THRESHOLD, choice = source->trial->round;
 	if (source->trial->kind != TRIAL_THRESHOLDS || choices == 0)
@@ -100,7 +100,7 @@ near_threshold(const Source *source, uint64_t bits, double *value)
 }
 
 static double
-make_real(const Source *source, int64_t position, uint64_t bits)
+make_real(const ArgumentSource *source, int64_t position, uint64_t bits)
 {
 	const ArgumentRole *role = source->role;
 	TrialKind kind = source->trial->kind;
@@ -125,7 +125,7 @@ make_real(const Source *source, int64_t position, uint64_t bits)
 }
 
 static int64_t
-make_integer(const Source *source, uint64_t bits)
+make_integer(const ArgumentSource *source, uint64_t bits)
 {
 	TrialKind kind = source->trial->kind;
 	double value;
@@ -145,7 +145,7 @@ make_integer(const Source *source, uint64_t bits)
 }
 
 static void
-fill(HloValue *array, const Source *source)
+fill(HloValue *array, const ArgumentSource *source)
 {
 	HloType type = array->shape->type;
 	for (int64_t i = 0; i < array->shape->count; i++) {
@@ -174,8 +174,8 @@ trial_argument(size_t number, const HloDevices *devices, size_t device, const vo
 	HloValue *value = hlo_value_zeros(parameter->shape);
 	for (size_t leaf = 0; leaf < parameter->shape->n_leaves; leaf++) {
 		HloValue *array = hlo_value_leaf(value, leaf);
-		fill(array,
-		     &(Source){ trial, (const ArgumentRole *)trial->roles->pdata[number] + leaf, array->shape,
+		fill(array, &(ArgumentSource){
+		                trial, (const ArgumentRole *)trial->roles->pdata[number] + leaf, array->shape,
 		                hlo_random_stream(parameter, leaf, devices, device, seed) });
 	}
 	return value;

@@ -5,28 +5,28 @@
 
 /* One feature's elements. */
 typedef struct {
-	const Operation *op;
+	const KernelCall *op;
 	int64_t number, n_features;
 	int64_t count, run; /* of its elements; they lie in runs */
 	double epsilon;
-} Feature;
+} BatchNormFeature;
 
-static Feature
-first_feature(const Operation *op)
+static BatchNormFeature
+first_feature(const KernelCall *op)
 {
 	const HloShape *shape = op->operands[0]->shape;
 	int64_t dimension = hlo_instr_int(op->instr, HLO_ATTR_FEATURE_INDEX, 0),
 	        n_features = shape->dims[dimension];
-	return (Feature){ op,
-		          0,
-		          n_features,
-		          n_features ? shape->count / n_features : 0,
-		          strided_of(op->operands[0]).strides[dimension],
-		          (float)hlo_instr_attr(op->instr, HLO_ATTR_EPSILON)->real };
+	return (BatchNormFeature){ op,
+		                   0,
+		                   n_features,
+		                   n_features ? shape->count / n_features : 0,
+		                   strided_of(op->operands[0]).strides[dimension],
+		                   (float)hlo_instr_attr(op->instr, HLO_ATTR_EPSILON)->real };
 }
 
 static int64_t
-position(const Feature *f, int64_t i)
+position(const BatchNormFeature *f, int64_t i)
 {
 	return (i / f->run * f->n_features + f->number) * f->run + i % f->run;
 }
@@ -45,19 +45,19 @@ set(HloValue *array, int64_t at, double value)
 
 /* Of an operand with a value for each feature, and of one with the input's shape. */
 static double
-parameter(const Feature *f, size_t operand)
+parameter(const BatchNormFeature *f, size_t operand)
 {
 	return get(f->op->operands[operand], f->number);
 }
 
 static double
-element(const Feature *f, size_t operand, int64_t i)
+element(const BatchNormFeature *f, size_t operand, int64_t i)
 {
 	return get(f->op->operands[operand], position(f, i));
 }
 
 static void
-normalize(const Feature *f, double mean, double variance, HloValue *result)
+normalize(const BatchNormFeature *f, double mean, double variance, HloValue *result)
 {
 	double factor = parameter(f, 1) / sqrt(variance + f->epsilon);
 	for (int64_t i = 0; i < f->count; i++)
@@ -66,20 +66,20 @@ normalize(const Feature *f, double mean, double variance, HloValue *result)
 
 /* Operands: input, scale, offset, mean, variance. */
 HloValue *
-kernel_batch_norm_inference(const Operation *op, G_GNUC_UNUSED GError **error)
+kernel_batch_norm_inference(const KernelCall *op, G_GNUC_UNUSED GError **error)
 {
 	HloValue *result = hlo_value_new(op->shape);
-	for (Feature f = first_feature(op); f.number < f.n_features; f.number++)
+	for (BatchNormFeature f = first_feature(op); f.number < f.n_features; f.number++)
 		normalize(&f, parameter(&f, 3), parameter(&f, 4), result);
 	return result;
 }
 
 /* Operands: input, scale, offset. Results: output, mean, variance. */
 HloValue *
-kernel_batch_norm_training(const Operation *op, G_GNUC_UNUSED GError **error)
+kernel_batch_norm_training(const KernelCall *op, G_GNUC_UNUSED GError **error)
 {
 	HloValue *result = hlo_value_zeros(op->shape);
-	for (Feature f = first_feature(op); f.number < f.n_features; f.number++) {
+	for (BatchNormFeature f = first_feature(op); f.number < f.n_features; f.number++) {
 		double sum = 0, squares = 0;
 		for (int64_t i = 0; i < f.count; i++)
 			sum += element(&f, 0, i);
@@ -97,10 +97,10 @@ kernel_batch_norm_training(const Operation *op, G_GNUC_UNUSED GError **error)
 /* Operands: input, scale, mean, variance, the output's gradient. Results: those of input, scale and offset.
  */
 HloValue *
-kernel_batch_norm_grad(const Operation *op, G_GNUC_UNUSED GError **error)
+kernel_batch_norm_grad(const KernelCall *op, G_GNUC_UNUSED GError **error)
 {
 	HloValue *result = hlo_value_zeros(op->shape);
-	for (Feature f = first_feature(op); f.number < f.n_features; f.number++) {
+	for (BatchNormFeature f = first_feature(op); f.number < f.n_features; f.number++) {
 		double mean = parameter(&f, 2), deviation = sqrt(parameter(&f, 3) + f.epsilon);
 		double of_scale = 0, of_offset = 0;
 		for (int64_t i = 0; i < f.count; i++) {

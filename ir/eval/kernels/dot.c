@@ -7,17 +7,17 @@ enum { ROWS_AT_ONCE = 32 };
 typedef struct {
 	HloValue *array;
 	int64_t batch, rows, length;
-} Factor;
+} DotOperand;
 
 static void
-factor_clear(Factor *factor)
+factor_clear(DotOperand *factor)
 {
 	hlo_value_unref(factor->array);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Factor, factor_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(DotOperand, factor_clear)
 
-static Factor
+static DotOperand
 factor_of(HloValue *operand, HloInts batch, HloInts contracting)
 {
 	const HloShape *shape = operand->shape;
@@ -25,12 +25,12 @@ factor_of(HloValue *operand, HloInts batch, HloInts contracting)
 	dims_extend(&order, batch);
 	dims_extend(&order, dims_ints(&rows));
 	dims_extend(&order, contracting);
-	return (Factor){ value_transposed(operand, dims_ints(&order)), dims_product(shape, batch),
-		         dims_product(shape, dims_ints(&rows)), dims_product(shape, contracting) };
+	return (DotOperand){ value_transposed(operand, dims_ints(&order)), dims_product(shape, batch),
+		             dims_product(shape, dims_ints(&rows)), dims_product(shape, contracting) };
 }
 
 static void
-load_rows(Lane *lanes, const Factor *factor, int64_t first, int64_t count, HloType type)
+load_rows(Lane *lanes, const DotOperand *factor, int64_t first, int64_t count, HloType type)
 {
 	lanes_load(lanes, factor->array, first * factor->length, count * factor->length);
 	lanes_convert(lanes, count * factor->length, factor->array->shape->type, type);
@@ -40,10 +40,10 @@ load_rows(Lane *lanes, const Factor *factor, int64_t first, int64_t count, HloTy
 static bool
 multiply(const HloInstr *instr, HloValue *lhs, HloValue *rhs, HloValue *result, int64_t at, GError **error)
 {
-	g_auto(Factor) left = factor_of(lhs, hlo_instr_ints(instr, HLO_ATTR_LHS_BATCH_DIMS),
-	                                hlo_instr_ints(instr, HLO_ATTR_LHS_CONTRACTING_DIMS));
-	g_auto(Factor) right = factor_of(rhs, hlo_instr_ints(instr, HLO_ATTR_RHS_BATCH_DIMS),
-	                                 hlo_instr_ints(instr, HLO_ATTR_RHS_CONTRACTING_DIMS));
+	g_auto(DotOperand) left = factor_of(lhs, hlo_instr_ints(instr, HLO_ATTR_LHS_BATCH_DIMS),
+	                                    hlo_instr_ints(instr, HLO_ATTR_LHS_CONTRACTING_DIMS));
+	g_auto(DotOperand) right = factor_of(rhs, hlo_instr_ints(instr, HLO_ATTR_RHS_BATCH_DIMS),
+	                                     hlo_instr_ints(instr, HLO_ATTR_RHS_CONTRACTING_DIMS));
 	HloType type = result->shape->type;
 	g_autofree Lane *row = g_new(Lane, (size_t)((1 + MIN(right.rows, ROWS_AT_ONCE)) * left.length + 1));
 	Lane *block = row + left.length;
@@ -66,14 +66,14 @@ multiply(const HloInstr *instr, HloValue *lhs, HloValue *rhs, HloValue *result, 
 }
 
 static HloValue *
-product(const Operation *op, HloValue *lhs, HloValue *rhs, GError **error)
+product(const KernelCall *op, HloValue *lhs, HloValue *rhs, GError **error)
 {
 	g_autoptr(HloValue) result = hlo_value_new(op->shape);
 	return multiply(op->instr, lhs, rhs, result, 0, error) ? g_steal_pointer(&result) : NULL;
 }
 
 HloValue *
-kernel_dot(const Operation *op, GError **error)
+kernel_dot(const KernelCall *op, GError **error)
 {
 	if (op->instr->n_operands > 2)
 		return kernel_decline(op->instr, error, "it is sparse");
@@ -100,7 +100,7 @@ scaled(const HloValue *operand, const HloValue *scales)
 }
 
 HloValue *
-kernel_scaled_dot(const Operation *op, GError **error)
+kernel_scaled_dot(const KernelCall *op, GError **error)
 {
 	for (size_t i = 0; i < 4; i++)
 		if (hlo_type_is_complex(op->operands[i]->shape->type) || op->operands[i]->shape->count == 0)
@@ -113,11 +113,11 @@ kernel_scaled_dot(const Operation *op, GError **error)
 /* The positions of the ragged dimension that one group has. */
 typedef struct {
 	int64_t number, start, size;
-} Group;
+} RaggedGroup;
 
 /* Each group has a product of its own, over its part of the contracted dimension. */
 static bool
-multiply_ragged_sum(const Operation *op, size_t ragged, Group group, HloValue *result, GError **error)
+multiply_ragged_sum(const KernelCall *op, size_t ragged, RaggedGroup group, HloValue *result, GError **error)
 {
 	int64_t place =
 	    hlo_ints_find(hlo_instr_ints(op->instr, HLO_ATTR_LHS_CONTRACTING_DIMS), (int64_t)ragged);
@@ -130,7 +130,7 @@ multiply_ragged_sum(const Operation *op, size_t ragged, Group group, HloValue *r
 
 /* Each group of rows meets its own slice of the right operand. */
 static bool
-multiply_ragged_rows(const Operation *op, size_t ragged, Group group, HloValue *result, GError **error)
+multiply_ragged_rows(const KernelCall *op, size_t ragged, RaggedGroup group, HloValue *result, GError **error)
 {
 	HloInts batch = hlo_instr_ints(op->instr, HLO_ATTR_LHS_BATCH_DIMS);
 	Dims rows = dims_other(op->operands[0]->shape->rank, batch,
@@ -149,7 +149,7 @@ multiply_ragged_rows(const Operation *op, size_t ragged, Group group, HloValue *
 }
 
 HloValue *
-kernel_ragged_dot(const Operation *op, GError **error)
+kernel_ragged_dot(const KernelCall *op, GError **error)
 {
 	int64_t ragged = hlo_instr_ints(op->instr, HLO_ATTR_LHS_RAGGED_DIMS).at[0];
 	if (hlo_ints_find(hlo_instr_ints(op->instr, HLO_ATTR_LHS_BATCH_DIMS), ragged) >= 0)
@@ -160,7 +160,7 @@ kernel_ragged_dot(const Operation *op, GError **error)
 
 	bool contracts = hlo_ints_find(hlo_instr_ints(op->instr, HLO_ATTR_LHS_CONTRACTING_DIMS), ragged) >= 0;
 	g_autoptr(HloValue) result = hlo_value_zeros(op->shape);
-	for (Group group = { 0 }; group.number < sizes->shape->count; group.number++) {
+	for (RaggedGroup group = { 0 }; group.number < sizes->shape->count; group.number++) {
 		group.start += group.size;
 		group.size = CLAMP(value_index(sizes, group.number), 0,
 		                   op->operands[0]->shape->dims[ragged] - group.start);

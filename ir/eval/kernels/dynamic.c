@@ -21,7 +21,7 @@ instr_scratch_copy(HloArena *arena, const HloInstr *instr)
 
 /* What the verifier would infer, were the operands' present sizes written. */
 static const HloShape *
-infer_from_values(const Operation *op)
+infer_from_values(const KernelCall *op)
 {
 	g_auto(HloArena) arena = { 0 };
 	HloInstr *instr = instr_scratch_copy(&arena, op->instr);
@@ -31,7 +31,7 @@ infer_from_values(const Operation *op)
 }
 
 static const HloShape *
-resized(const Operation *op)
+resized(const KernelCall *op)
 {
 	const HloShape *declared = op->instr->shape, *operand = op->operands[0]->shape;
 	Dims sizes = dims_of_shape(declared);
@@ -58,7 +58,7 @@ resized(const Operation *op)
 }
 
 static const HloShape *
-present_shape(const Operation *op)
+present_shape(const KernelCall *op)
 {
 	switch (op->instr->op) {
 	case HLO_GET_DIMENSION_SIZE:
@@ -75,7 +75,7 @@ present_shape(const Operation *op)
 }
 
 bool
-kernel_resolve_shape(Operation *op, GError **error)
+kernel_resolve_shape(KernelCall *op, GError **error)
 {
 	bool shrunk = false;
 	for (size_t i = 0; i < op->instr->n_operands; i++)
@@ -88,7 +88,7 @@ kernel_resolve_shape(Operation *op, GError **error)
 
 /* Elements that it uncovers are undefined, and zero here. */
 HloValue *
-kernel_set_dimension_size(const Operation *op, GError **error)
+kernel_set_dimension_size(const KernelCall *op, GError **error)
 {
 	HloValue *operand = op->operands[0];
 	size_t dimension = instr_dimension(op->instr);
@@ -105,7 +105,7 @@ kernel_set_dimension_size(const Operation *op, GError **error)
 }
 
 HloValue *
-kernel_dynamic_reshape(const Operation *op, GError **error)
+kernel_dynamic_reshape(const KernelCall *op, GError **error)
 {
 	Dims sizes = { .n = op->shape->rank };
 	for (size_t d = 0; d < sizes.n; d++)

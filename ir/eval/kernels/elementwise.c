@@ -1,11 +1,10 @@
 /* Kernels that make each element on its own. */
 #include "ir/eval/kernels/kernel.h"
-#include "ir/eval/kernels/single.h"
 
-enum { MOST_OPERANDS = 3, ELEMENTS_BETWEEN_POLLS = LANES_AT_ONCE << 10 };
+enum { MOST_OPERANDS = 3 };
 
 HloValue *
-kernel_elementwise(const Operation *op, GError **error)
+kernel_elementwise(const KernelCall *op, GError **error)
 {
 	const HloInstr *instr = op->instr;
 	/* Taking the operand whole keeps its bits, and serves for tuples. */
@@ -19,10 +18,8 @@ kernel_elementwise(const Operation *op, GError **error)
 	g_autoptr(HloValue) result = hlo_value_new(op->shape);
 	int64_t total = op->shape->count;
 	Lane in[MOST_OPERANDS][LANES_AT_ONCE], out[LANES_AT_ONCE];
-	int64_t done =
-	    instr->n_operands == 2 ? singles_compute(instr->op, op->operands[0], op->operands[1], result) : 0;
-	for (int64_t first = done; first < total; first += LANES_AT_ONCE) {
-		if (first % ELEMENTS_BETWEEN_POLLS == 0 && hlo_interrupted(error))
+	for (int64_t first = 0; first < total; first += LANES_AT_ONCE) {
+		if (hlo_interrupted(error))
 			return NULL;
 		int64_t count = MIN(LANES_AT_ONCE, total - first);
 		for (size_t k = 0; k < instr->n_operands; k++) {
@@ -39,7 +36,7 @@ kernel_elementwise(const Operation *op, GError **error)
 }
 
 HloValue *
-kernel_iota(const Operation *op, G_GNUC_UNUSED GError **error)
+kernel_iota(const KernelCall *op, G_GNUC_UNUSED GError **error)
 {
 	int64_t dimension = hlo_instr_int(op->instr, HLO_ATTR_IOTA_DIMENSION, 0);
 	int64_t size = op->shape->rank ? op->shape->dims[dimension] : 1;
@@ -66,7 +63,7 @@ packed_bit(const HloValue *array, int64_t position)
 }
 
 HloValue *
-kernel_bitcast_convert(const Operation *op, G_GNUC_UNUSED GError **error)
+kernel_bitcast_convert(const KernelCall *op, G_GNUC_UNUSED GError **error)
 {
 	HloValue *operand = op->operands[0];
 	HloType type = op->shape->type;

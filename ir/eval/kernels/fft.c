@@ -6,7 +6,7 @@
 typedef struct {
 	double complex *roots; /* of unity, for the whole length */
 	double complex *scratch;
-} Transform;
+} FftTables;
 
 static int64_t
 least_factor(int64_t n)
@@ -19,7 +19,7 @@ least_factor(int64_t n)
 
 /* Cooley and Tukey's, for any length: `n` inputs that lie `stride` apart. */
 static void
-transform(const Transform *t, double complex *out, const double complex *in, int64_t n, int64_t stride)
+transform(const FftTables *t, double complex *out, const double complex *in, int64_t n, int64_t stride)
 {
 	if (n == 1) {
 		*out = *in;
@@ -47,7 +47,7 @@ transform_rows(const HloValue *rows, int64_t length, int64_t kept, bool inverse)
 	HloValue *result = hlo_value_new(hlo_shape_array(HLO_C128_TYPE, dims_ints(&sizes)));
 
 	g_autofree double complex *memory = g_new(double complex, 4 * (size_t)length);
-	Transform t = { memory, memory + length };
+	FftTables t = { memory, memory + length };
 	double complex *in = memory + 2 * length, *out = memory + 3 * length;
 	for (int64_t k = 0; k < length; k++)
 		t.roots[k] = cexp(CMPLX(0, (inverse ? 2 : -2) * G_PI * (double)k / (double)length));
@@ -64,7 +64,7 @@ transform_rows(const HloValue *rows, int64_t length, int64_t kept, bool inverse)
 }
 
 HloValue *
-kernel_fft(const Operation *op, GError **error)
+kernel_fft(const KernelCall *op, GError **error)
 {
 	int64_t type = hlo_instr_int(op->instr, HLO_ATTR_FFT_TYPE, HLO_FFT_FFT);
 	bool inverse = type == HLO_FFT_IFFT || type == HLO_FFT_IRFFT;

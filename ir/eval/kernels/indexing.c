@@ -3,7 +3,7 @@
 
 /* The start indices from operand `first` on, moved so that a box of `sizes` fits. */
 static Dims
-clamped_starts(const Operation *op, size_t first, const int64_t *sizes)
+clamped_starts(const KernelCall *op, size_t first, const int64_t *sizes)
 {
 	const HloShape *shape = op->operands[0]->shape;
 	Dims starts = { .n = shape->rank };
@@ -17,7 +17,7 @@ clamped_starts(const Operation *op, size_t first, const int64_t *sizes)
 }
 
 HloValue *
-kernel_dynamic_slice(const Operation *op, G_GNUC_UNUSED GError **error)
+kernel_dynamic_slice(const KernelCall *op, G_GNUC_UNUSED GError **error)
 {
 	Dims starts = clamped_starts(op, 1, op->shape->dims);
 	Strided from = strided_of(op->operands[0]);
@@ -28,7 +28,7 @@ kernel_dynamic_slice(const Operation *op, G_GNUC_UNUSED GError **error)
 
 /* An operand's data to write on, in the result's type. */
 static HloValue *
-writable(const Operation *op, size_t i)
+writable(const KernelCall *op, size_t i)
 {
 	HloValue *operand = op->operands[i];
 	HloType type = shape_result(op->shape, i)->type;
@@ -38,7 +38,7 @@ writable(const Operation *op, size_t i)
 }
 
 HloValue *
-kernel_dynamic_update_slice(const Operation *op, G_GNUC_UNUSED GError **error)
+kernel_dynamic_update_slice(const KernelCall *op, G_GNUC_UNUSED GError **error)
 {
 	HloValue *result = writable(op, 0);
 	value_place(result, op->operands[1], clamped_starts(op, 2, op->operands[1]->shape->dims).at);
@@ -60,14 +60,14 @@ typedef struct {
 	/* By dimension of the operand. */
 	Dims sizes;
 	Strided in_operand, in_other;
-} Windows;
+} IndexedWindows;
 
 static void
-windows_start(Windows *w, const HloInstr *instr, const HloValue *operand, const HloValue *indices,
+windows_start(IndexedWindows *w, const HloInstr *instr, const HloValue *operand, const HloValue *indices,
               const HloValue *other)
 {
 	HloIndexingKeys keys = *hlo_indexing_keys(instr);
-	*w = (Windows){
+	*w = (IndexedWindows){
 		.operand = operand->shape,
 		.indices = indices,
 		.index_map = hlo_instr_ints(instr, keys.index_map),
@@ -104,7 +104,7 @@ windows_start(Windows *w, const HloInstr *instr, const HloValue *operand, const 
 
 /* Points both views at the present window. False if it had to be moved to fit the operand. */
 static bool
-windows_locate(Windows *w)
+windows_locate(IndexedWindows *w)
 {
 	int64_t vector = 0;
 	w->in_operand.offset = w->in_other.offset = 0;
@@ -127,13 +127,13 @@ windows_locate(Windows *w)
 }
 
 HloValue *
-kernel_gather(const Operation *op, GError **error)
+kernel_gather(const KernelCall *op, GError **error)
 {
 	const HloValue *operand = op->operands[0];
 	if (operand->shape->count == 0)
 		return kernel_decline(op->instr, error, "it gathers from an empty array");
 	HloValue *result = hlo_value_new(hlo_shape_with_type(op->shape, operand->shape->type));
-	Windows windows;
+	IndexedWindows windows;
 	windows_start(&windows, op->instr, operand, op->operands[1], result);
 	do {
 		windows_locate(&windows);
@@ -143,8 +143,8 @@ kernel_gather(const Operation *op, GError **error)
 }
 
 static bool
-scatter_window(const Windows *w, ScalarFunction *combine, HloValue *const *results, HloValue *const *updates,
-               GError **error)
+scatter_window(const IndexedWindows *w, ScalarFunction *combine, HloValue *const *results,
+               HloValue *const *updates, GError **error)
 {
 	size_t count = combine->n_results;
 	int64_t index[HLO_MAX_RANK];
@@ -165,7 +165,7 @@ scatter_window(const Windows *w, ScalarFunction *combine, HloValue *const *resul
 }
 
 HloValue *
-kernel_scatter(const Operation *op, GError **error)
+kernel_scatter(const KernelCall *op, GError **error)
 {
 	size_t count = op->instr->n_operands / 2;
 	HloValue *const *updates = op->operands + count + 1;
@@ -177,7 +177,7 @@ kernel_scatter(const Operation *op, GError **error)
 		return value_packed(op->shape, results);
 
 	g_autoptr(ScalarFunction) combine = scalar_function_new(op->machine, op->instr->called[0]);
-	Windows windows;
+	IndexedWindows windows;
 	windows_start(&windows, op->instr, results[0], op->operands[count], updates[0]);
 	do {
 		/* Unlike a gather, it skips a window that does not fit. */

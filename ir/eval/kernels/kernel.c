@@ -70,13 +70,13 @@ value_of_int(const HloShape *scalar, int64_t number)
 }
 
 static HloValue *
-first_operand(const Operation *op, G_GNUC_UNUSED GError **error)
+first_operand(const KernelCall *op, G_GNUC_UNUSED GError **error)
 {
 	return hlo_value_ref(op->operands[0]);
 }
 
 static HloValue *
-custom_call(const Operation *op, GError **error)
+custom_call(const KernelCall *op, GError **error)
 {
 	/* These only tell the compiler something about their operand. */
 	static const char *const annotations[] = {
@@ -98,7 +98,7 @@ custom_call(const Operation *op, GError **error)
 
 /* The opcodes that have no row below. */
 static HloValue *
-other_kernel(const Operation *op, GError **error)
+other_kernel(const KernelCall *op, GError **error)
 {
 	switch (op->instr->op) {
 	case HLO_AFTER_ALL: return hlo_value_new(hlo_shape_scalar(HLO_TOKEN_TYPE));
@@ -174,7 +174,7 @@ static Kernel *const kernels[HLO_OPCODE_COUNT] = {
 };
 
 HloValue *
-kernel_run(Operation *op, GError **error)
+kernel_run(KernelCall *op, GError **error)
 {
 	const HloInstr *instr = op->instr;
 	Kernel *kernel = kernels[instr->op] ? kernels[instr->op] : other_kernel;
@@ -185,6 +185,6 @@ kernel_run(Operation *op, GError **error)
 	/* The other sizes of an empty array may be too large to loop over. */
 	if (hlo_shape_is_array(op->shape) && op->shape->count == 0)
 		return hlo_value_new(op->shape);
-	return subnormals_matter(instr) ? kernel_minding_subnormals(kernel, op, error)
+	return subnormals_matter(instr) ? kernel_run_checking_subnormals(kernel, op, error)
 	                                : value_conformed(kernel(op, error), instr->shape);
 }

@@ -6,24 +6,24 @@
 #include "ir/eval/values/strided.h"
 #include "ir/graph/query.h"
 
-typedef struct Machine Machine;
+typedef struct EvalMachine EvalMachine;
 
 typedef struct {
-	Machine *machine;
+	EvalMachine *machine;
 	const HloInstr *instr;
 	const HloShape *shape; /* the instruction's, with the sizes that dynamic dimensions have now */
 	HloValue *const *operands;
 	bool may_overwrite; /* an operand that nothing else holds */
-} Operation;
+} KernelCall;
 
 /* A kernel may leave its result in an operand's float type: the machine converts it. */
-typedef HloValue *Kernel(const Operation *op, GError **error);
+typedef HloValue *Kernel(const KernelCall *op, GError **error);
 
 /* Fails for what is unknown, or has no size. */
 bool kernel_accepts(const HloInstr *instr, GError **error);
 
 /* Picks the kernel, and gives the result in the instruction's types. */
-HloValue *kernel_run(Operation *op, GError **error);
+HloValue *kernel_run(KernelCall *op, GError **error);
 
 /* Sets a HLO_ERROR_UNDECIDED that names the instruction, and gives NULL. */
 HloValue *kernel_decline(const HloInstr *instr, GError **error, const char *why, ...) G_GNUC_PRINTF(3, 4);
@@ -32,7 +32,7 @@ HloValue *kernel_decline(const HloInstr *instr, GError **error, const char *why,
 #define kernel_refuse(...) (kernel_decline(__VA_ARGS__), false)
 
 /* Sets `op->shape` from the operands' present sizes. */
-bool kernel_resolve_shape(Operation *op, GError **error);
+bool kernel_resolve_shape(KernelCall *op, GError **error);
 
 /* Takes over `value`, and gives it with the element types of `shape`, which mixed precision lets differ. */
 HloValue *value_conformed(HloValue *value, const HloShape *shape);
@@ -75,7 +75,7 @@ value_index(const HloValue *array, int64_t i)
 }
 
 /* Runs a computation to its end from inside a kernel. */
-HloValue *machine_call(Machine *machine, const HloComputation *callee, HloValue *const *arguments,
+HloValue *machine_call(EvalMachine *machine, const HloComputation *callee, HloValue *const *arguments,
                        GError **error);
 
 Kernel kernel_elementwise, kernel_iota, kernel_bitcast, kernel_bitcast_convert;
@@ -93,15 +93,14 @@ Kernel kernel_batch_norm_inference, kernel_batch_norm_training, kernel_batch_nor
 typedef struct {
 	Lane *arguments, *results; /* one for each parameter, and for each leaf of the root */
 
-	Machine *machine;
+	EvalMachine *machine;
 	const HloComputation *computation;
 	GArray *steps; /* NULL unless all that it does is elementwise: the machine then runs it */
 	size_t *result_lanes;
 	size_t n_results;
-	unsigned calls;
 } ScalarFunction;
 
-ScalarFunction *scalar_function_new(Machine *machine, const HloComputation *computation);
+ScalarFunction *scalar_function_new(EvalMachine *machine, const HloComputation *computation);
 void scalar_function_free(ScalarFunction *function);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScalarFunction, scalar_function_free)
 

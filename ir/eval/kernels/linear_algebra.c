@@ -1,4 +1,4 @@
-/* Cholesky and triangular solve, on batches of matrices. Real ones are worked as complex. */
+/* Cholesky and triangular solve, on batches of matrices. Real ones are computed as complex. */
 #include <math.h>
 
 #include "ir/eval/kernels/kernel.h"
@@ -7,13 +7,14 @@
 typedef struct {
 	Lane *lanes;
 	int64_t row_stride, column_stride;
-} Matrix;
+} LaneMatrix;
 
-static Matrix
+static LaneMatrix
 matrix_of(Lane *lanes, const HloShape *shape, int64_t batch, bool transposed)
 {
 	int64_t rows = shape->dims[shape->rank - 2], columns = shape->dims[shape->rank - 1];
-	return (Matrix){ lanes + batch * rows * columns, transposed ? 1 : columns, transposed ? columns : 1 };
+	return (LaneMatrix){ lanes + batch * rows * columns, transposed ? 1 : columns,
+		             transposed ? columns : 1 };
 }
 
 static int64_t
@@ -23,7 +24,7 @@ matrix_count(const HloShape *shape)
 }
 
 static double complex *
-entry(Matrix m, int64_t row, int64_t column)
+entry(LaneMatrix m, int64_t row, int64_t column)
 {
 	return &m.lanes[row * m.row_stride + column * m.column_stride].pair;
 }
@@ -45,7 +46,7 @@ value_of_pairs(const Lane *lanes, const HloShape *shape)
 
 /* False if the matrix is not positive definite. */
 static bool
-factor_column(Matrix m, int64_t size, int64_t column)
+factor_column(LaneMatrix m, int64_t size, int64_t column)
 {
 	for (int64_t row = column; row < size; row++) {
 		double complex rest = *entry(m, row, column);
@@ -60,12 +61,12 @@ factor_column(Matrix m, int64_t size, int64_t column)
 }
 
 HloValue *
-kernel_cholesky(const Operation *op, GError **error)
+kernel_cholesky(const KernelCall *op, GError **error)
 {
 	g_autofree Lane *lanes = lanes_of(op->operands[0], HLO_C128_TYPE);
 	int64_t size = op->shape->dims[op->shape->rank - 1];
 	for (int64_t batch = 0; batch < matrix_count(op->shape); batch++) {
-		Matrix m = matrix_of(lanes, op->shape, batch, !hlo_instr_flag(op->instr, HLO_ATTR_LOWER));
+		LaneMatrix m = matrix_of(lanes, op->shape, batch, !hlo_instr_flag(op->instr, HLO_ATTR_LOWER));
 		bool definite = true;
 		for (int64_t column = 0; definite && column < size; column++) {
 			if (hlo_interrupted(error))
@@ -80,21 +81,21 @@ kernel_cholesky(const Operation *op, GError **error)
 
 /* a x = b, where x takes the place of b. */
 typedef struct {
-	Matrix a, b;
+	LaneMatrix a, b;
 	int64_t size;
 	bool lower, conjugate, unit_diagonal;
 	HloType type;
-} System;
+} TriangularSystem;
 
 static double complex
-coefficient(const System *system, int64_t row, int64_t column)
+coefficient(const TriangularSystem *system, int64_t row, int64_t column)
 {
 	double complex value = *entry(system->a, row, column);
 	return system->conjugate ? conj(value) : value;
 }
 
 static void
-substitute(const System *system, int64_t column)
+substitute(const TriangularSystem *system, int64_t column)
 {
 	for (int64_t step = 0; step < system->size; step++) {
 		int64_t row = system->lower ? step : system->size - 1 - step;
@@ -111,7 +112,7 @@ substitute(const System *system, int64_t column)
 }
 
 HloValue *
-kernel_triangular_solve(const Operation *op, GError **error)
+kernel_triangular_solve(const KernelCall *op, GError **error)
 {
 	const HloShape *a_shape = op->operands[0]->shape, *shape = op->shape;
 	g_autofree Lane *a = lanes_of(op->operands[0], HLO_C128_TYPE);
@@ -121,7 +122,7 @@ kernel_triangular_solve(const Operation *op, GError **error)
 	bool from_right = !hlo_instr_flag(op->instr, HLO_ATTR_LEFT_SIDE);
 	bool transposed = (mode != HLO_SOLVE_NO_TRANSPOSE) != from_right;
 	for (int64_t batch = 0; batch < matrix_count(shape); batch++) {
-		System system = {
+		TriangularSystem system = {
 			.a = matrix_of(a, a_shape, batch, transposed),
 			.b = matrix_of(b, shape, batch, from_right),
 			.size = a_shape->dims[a_shape->rank - 1],

@@ -2,7 +2,7 @@
 #include "ir/eval/kernels/kernel.h"
 
 HloValue *
-kernel_broadcast(const Operation *op, G_GNUC_UNUSED GError **error)
+kernel_broadcast(const KernelCall *op, G_GNUC_UNUSED GError **error)
 {
 	HloInts dimensions = hlo_instr_ints(op->instr, HLO_ATTR_DIMENSIONS);
 	const HloValue *operand = op->operands[0];
@@ -13,7 +13,7 @@ kernel_broadcast(const Operation *op, G_GNUC_UNUSED GError **error)
 }
 
 HloValue *
-kernel_reverse(const Operation *op, G_GNUC_UNUSED GError **error)
+kernel_reverse(const KernelCall *op, G_GNUC_UNUSED GError **error)
 {
 	HloInts dimensions = hlo_instr_ints(op->instr, HLO_ATTR_DIMENSIONS);
 	Strided from = strided_of(op->operands[0]);
@@ -26,7 +26,7 @@ kernel_reverse(const Operation *op, G_GNUC_UNUSED GError **error)
 }
 
 HloValue *
-kernel_slice(const Operation *op, G_GNUC_UNUSED GError **error)
+kernel_slice(const KernelCall *op, G_GNUC_UNUSED GError **error)
 {
 	const int64_t *ranges = hlo_instr_ints(op->instr, HLO_ATTR_SLICE).at;
 	Strided from = strided_of(op->operands[0]);
@@ -46,7 +46,7 @@ positions_cut(int64_t padding, int64_t step)
 }
 
 HloValue *
-kernel_pad(const Operation *op, G_GNUC_UNUSED GError **error)
+kernel_pad(const KernelCall *op, G_GNUC_UNUSED GError **error)
 {
 	g_autoptr(HloValue) operand = value_converted(op->operands[0], op->shape->type);
 	g_autoptr(HloValue) fill = value_converted(op->operands[1], op->shape->type);
@@ -105,7 +105,7 @@ tiles_cancel(const HloShape *a, const HloShape *b)
 
 /* The only instruction whose value depends on layouts. */
 HloValue *
-kernel_bitcast(const Operation *op, GError **error)
+kernel_bitcast(const KernelCall *op, GError **error)
 {
 	const HloShape *from = op->instr->operands[0]->shape, *to = op->instr->shape;
 	if (!hlo_shape_is_array(from) || !hlo_shape_is_array(to) || to->bytes > from->bytes)

@@ -3,7 +3,7 @@
 #include "ir/eval/kernels/kernel.h"
 
 HloValue *
-kernel_map(const Operation *op, GError **error)
+kernel_map(const KernelCall *op, GError **error)
 {
 	g_autoptr(ScalarFunction) function = scalar_function_new(op->machine, op->instr->called[0]);
 	g_autoptr(HloValue) result = hlo_value_new(op->shape);
@@ -46,7 +46,7 @@ fold_row(ScalarFunction *reducer, HloValue *const *rows, int64_t first, int64_t 
 }
 
 HloValue *
-kernel_reduce(const Operation *op, GError **error)
+kernel_reduce(const KernelCall *op, GError **error)
 {
 	size_t count = op->instr->n_operands / 2;
 	const HloShape *input = op->operands[0]->shape;
@@ -88,7 +88,7 @@ slice_view(const HloValue *array, size_t dimension, int64_t position)
 
 /* `state` holds the operands for the callee, and `results` the outputs so far. */
 static bool
-scan_position(const Operation *op, int64_t position, GPtrArray *state, GPtrArray *results, GError **error)
+scan_position(const KernelCall *op, int64_t position, GPtrArray *state, GPtrArray *results, GError **error)
 {
 	const HloComputation *callee = op->instr->called[0];
 	size_t dimension = instr_dimension(op->instr);
@@ -116,7 +116,7 @@ scan_position(const Operation *op, int64_t position, GPtrArray *state, GPtrArray
 }
 
 HloValue *
-kernel_scan(const Operation *op, GError **error)
+kernel_scan(const KernelCall *op, GError **error)
 {
 	size_t n_carries = (size_t)hlo_instr_int(op->instr, HLO_ATTR_NUM_CARRIES, 0);
 	size_t n_results = hlo_shape_is_tuple(op->shape) ? op->shape->n_elements : 1;

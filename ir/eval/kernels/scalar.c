@@ -1,8 +1,6 @@
 /* A computation on scalars, such as a reducer or a comparator, made ready to be called for every element. */
 #include "ir/eval/kernels/kernel.h"
 
-enum { CALLS_BETWEEN_POLLS = 1 << 12 };
-
 /* The lanes start with the arguments, and go on with one for each other instruction. */
 typedef struct {
 	LaneOp op;
@@ -58,7 +56,7 @@ compile(ScalarFunction *function)
 }
 
 ScalarFunction *
-scalar_function_new(Machine *machine, const HloComputation *computation)
+scalar_function_new(EvalMachine *machine, const HloComputation *computation)
 {
 	size_t n_results = computation->root->shape->n_leaves;
 	ScalarFunction *function = g_new(ScalarFunction, 1);
@@ -115,7 +113,7 @@ scalar_function_call(ScalarFunction *function, GError **error)
 	}
 	for (size_t i = 0; i < function->n_results; i++)
 		function->results[i] = function->arguments[function->result_lanes[i]];
-	return ++function->calls % CALLS_BETWEEN_POLLS != 0 || !hlo_interrupted(error);
+	return !hlo_interrupted(error);
 }
 
 bool

@@ -10,10 +10,10 @@ typedef struct {
 	HloType type; /* top-k */
 	bool largest;
 	GError *error;
-} Row;
+} SortRow;
 
 static bool
-comes_before(Row *row, int64_t a, int64_t b)
+comes_before(SortRow *row, int64_t a, int64_t b)
 {
 	for (size_t i = 0; i < row->n_arrays; i++) {
 		row->comparator->arguments[2 * i] = row->lanes[(int64_t)i * row->length + a];
@@ -32,7 +32,7 @@ compare_by_comparator(const void *left, const void *right, void *row)
 }
 
 static int64_t
-rank_of(const Row *row, int64_t position)
+rank_of(const SortRow *row, int64_t position)
 {
 	Lane lane = row->lanes[position];
 	if (hlo_type_is_float(row->type))
@@ -43,14 +43,14 @@ rank_of(const Row *row, int64_t position)
 static int
 compare_by_value(const void *left, const void *right, void *data)
 {
-	const Row *row = data;
+	const SortRow *row = data;
 	int64_t a = rank_of(row, *(const int64_t *)left), b = rank_of(row, *(const int64_t *)right);
 	return row->largest ? (a < b) - (a > b) : (a > b) - (a < b);
 }
 
 /* The positions of the row's elements, in sorted order. */
 static GArray *
-sorted_positions(Row *row, GCompareDataFunc compare)
+sorted_positions(SortRow *row, GCompareDataFunc compare)
 {
 	GArray *positions = g_array_sized_new(false, false, sizeof(int64_t), (guint)row->length);
 	for (int64_t i = 0; i < row->length; i++)
@@ -71,7 +71,7 @@ copy_in_order(HloValue *to, int64_t to_first, const HloValue *from, int64_t from
 }
 
 HloValue *
-kernel_sort(const Operation *op, GError **error)
+kernel_sort(const KernelCall *op, GError **error)
 {
 	const HloShape *shape = op->operands[0]->shape;
 	if (shape->count == 0)
@@ -88,7 +88,7 @@ kernel_sort(const Operation *op, GError **error)
 	int64_t length = shape->dims[instr_dimension(op->instr)];
 	g_autofree Lane *lanes = g_new(Lane, count * (size_t)length);
 	g_autoptr(ScalarFunction) comparator = scalar_function_new(op->machine, op->instr->called[0]);
-	Row row = { .lanes = lanes, .n_arrays = count, .length = length, .comparator = comparator };
+	SortRow row = { .lanes = lanes, .n_arrays = count, .length = length, .comparator = comparator };
 	for (int64_t first = 0; first < shape->count; first += length) {
 		for (size_t i = 0; i < count; i++)
 			lanes_load(lanes + (int64_t)i * length, inputs->pdata[i], first, length);
@@ -109,7 +109,7 @@ kernel_sort(const Operation *op, GError **error)
 
 /* Nothing has verified the custom call of that name. */
 static bool
-has_topk_shapes(const Operation *op)
+has_topk_shapes(const KernelCall *op)
 {
 	if (op->instr->n_operands != 1 || op->shape->n_elements != 2)
 		return false;
@@ -124,7 +124,7 @@ has_topk_shapes(const Operation *op)
 }
 
 HloValue *
-kernel_topk(const Operation *op, GError **error)
+kernel_topk(const KernelCall *op, GError **error)
 {
 	if (!has_topk_shapes(op))
 		return kernel_decline(op->instr, error, "its shapes are not those of a top-k");
@@ -134,10 +134,10 @@ kernel_topk(const Operation *op, GError **error)
 	int64_t length = input->shape->dims[input->shape->rank - 1],
 	        k = values->shape->dims[input->shape->rank - 1];
 	g_autofree Lane *lanes = g_new(Lane, values->shape->count ? (size_t)length : 0);
-	Row row = { .lanes = lanes,
-		    .length = length,
-		    .type = input->shape->type,
-		    .largest = hlo_instr_int(op->instr, HLO_ATTR_LARGEST, true) };
+	SortRow row = { .lanes = lanes,
+		        .length = length,
+		        .type = input->shape->type,
+		        .largest = hlo_instr_int(op->instr, HLO_ATTR_LARGEST, true) };
 	for (int64_t r = 0; r * k < values->shape->count; r++) {
 		if (hlo_interrupted(error))
 			return NULL;

@@ -6,70 +6,71 @@ typedef struct {
 	HloWindow window;
 	Dims input_sizes, places;
 	int64_t place[HLO_MAX_RANK];
-	GArray *taps; /* of Tap; padding and the holes of a dilation have none */
-} Slider;
+	GArray *taps; /* of WindowTap; padding and the holes of a dilation have none */
+} WindowIterator;
 
+/* An input element, and the element of the window that lies over it. */
 typedef struct {
 	int64_t input, window; /* row-major positions */
-} Tap;
+} WindowTap;
 
 static void
-slider_clear(Slider *slider)
+window_iterator_clear(WindowIterator *iterator)
 {
-	g_array_unref(slider->taps);
+	g_array_unref(iterator->taps);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Slider, slider_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WindowIterator, window_iterator_clear)
 
-static Slider
-slider_new(const HloInstr *instr, HloInts input_sizes, HloInts places)
+static WindowIterator
+window_iterator_new(const HloInstr *instr, HloInts input_sizes, HloInts places)
 {
 	const HloAttr *attr = hlo_instr_attr(instr, HLO_ATTR_WINDOW);
-	Slider slider = { .window = attr ? attr->window : (HloWindow){ 0 },
-		          .taps = g_array_new(false, false, sizeof(Tap)) };
-	dims_extend(&slider.input_sizes, input_sizes);
-	dims_extend(&slider.places, places);
-	return slider;
+	WindowIterator iterator = { .window = attr ? attr->window : (HloWindow){ 0 },
+		                    .taps = g_array_new(false, false, sizeof(WindowTap)) };
+	dims_extend(&iterator.input_sizes, input_sizes);
+	dims_extend(&iterator.places, places);
+	return iterator;
 }
 
 static void
-find_taps(Slider *slider, size_t d, Tap tap)
+find_taps(WindowIterator *iterator, size_t d, WindowTap tap)
 {
-	if (d == slider->window.rank) {
-		g_array_append_val(slider->taps, tap);
+	if (d == iterator->window.rank) {
+		g_array_append_val(iterator->taps, tap);
 		return;
 	}
-	const HloWindowDim *w = &slider->window.dims[d];
-	int64_t size = slider->input_sizes.at[d];
+	const HloWindowDim *w = &iterator->window.dims[d];
+	int64_t size = iterator->input_sizes.at[d];
 	for (int64_t k = 0; k < w->size; k++) {
-		int64_t dilated = slider->place[d] * w->stride + k * w->rhs_dilate - w->pad_low;
+		int64_t dilated = iterator->place[d] * w->stride + k * w->rhs_dilate - w->pad_low;
 		if (dilated < 0 || dilated % w->lhs_dilate != 0 || dilated / w->lhs_dilate >= size)
 			continue;
 		int64_t in_window = w->rhs_reversal ? w->size - 1 - k : k;
-		find_taps(
-		    slider, d + 1,
-		    (Tap){ tap.input * size + dilated / w->lhs_dilate, tap.window * w->size + in_window });
+		find_taps(iterator, d + 1,
+		          (WindowTap){ tap.input * size + dilated / w->lhs_dilate,
+		                       tap.window * w->size + in_window });
 	}
 }
 
 /* The taps of the present place. It then moves on to the next. */
-static const Tap *
-slider_take(Slider *slider, size_t *count)
+static const WindowTap *
+window_iterator_next(WindowIterator *iterator, size_t *count)
 {
-	g_array_set_size(slider->taps, 0);
-	find_taps(slider, 0, (Tap){ 0, 0 });
-	index_next(slider->place, dims_ints(&slider->places));
-	*count = slider->taps->len;
-	return (const Tap *)slider->taps->data;
+	g_array_set_size(iterator->taps, 0);
+	find_taps(iterator, 0, (WindowTap){ 0, 0 });
+	index_next(iterator->place, dims_ints(&iterator->places));
+	*count = iterator->taps->len;
+	return (const WindowTap *)iterator->taps->data;
 }
 
 HloValue *
-kernel_reduce_window(const Operation *op, GError **error)
+kernel_reduce_window(const KernelCall *op, GError **error)
 {
 	size_t count = op->instr->n_operands / 2, n_taps;
 	const HloShape *shape = shape_result(op->shape, 0);
-	g_auto(Slider) slider =
-	    slider_new(op->instr, hlo_shape_dims(op->operands[0]->shape), hlo_shape_dims(shape));
+	g_auto(WindowIterator) iterator =
+	    window_iterator_new(op->instr, hlo_shape_dims(op->operands[0]->shape), hlo_shape_dims(shape));
 	g_autoptr(ScalarFunction) reducer = scalar_function_new(op->machine, op->instr->called[0]);
 	g_autoptr(HloValue) result = hlo_value_zeros(op->shape);
 	for (int64_t place = 0; place < shape->count; place++) {
@@ -77,7 +78,7 @@ kernel_reduce_window(const Operation *op, GError **error)
 			return NULL;
 		for (size_t i = 0; i < count; i++)
 			lanes_load(&reducer->arguments[i], op->operands[count + i], 0, 1);
-		const Tap *taps = slider_take(&slider, &n_taps);
+		const WindowTap *taps = window_iterator_next(&iterator, &n_taps);
 		for (size_t t = 0; t < n_taps; t++) {
 			for (size_t i = 0; i < count; i++)
 				lanes_load(&reducer->arguments[count + i], op->operands[i], taps[t].input, 1);
@@ -100,11 +101,11 @@ call_on_elements(ScalarFunction *function, const HloValue *a, int64_t in_a, cons
 }
 
 HloValue *
-kernel_select_and_scatter(const Operation *op, GError **error)
+kernel_select_and_scatter(const KernelCall *op, GError **error)
 {
 	const HloValue *input = op->operands[0], *source = op->operands[1];
-	g_auto(Slider) slider =
-	    slider_new(op->instr, hlo_shape_dims(input->shape), hlo_shape_dims(source->shape));
+	g_auto(WindowIterator) iterator =
+	    window_iterator_new(op->instr, hlo_shape_dims(input->shape), hlo_shape_dims(source->shape));
 	g_autoptr(ScalarFunction) keeps =
 	    scalar_function_new(op->machine, op->instr->called[HLO_SELECT_FUNCTION]);
 	g_autoptr(ScalarFunction) scatter =
@@ -114,7 +115,7 @@ kernel_select_and_scatter(const Operation *op, GError **error)
 	    strided_gather(&(Strided){ .array = initial }, hlo_shape_dims(op->shape));
 	for (int64_t place = 0; place < source->shape->count; place++) {
 		size_t n_taps;
-		const Tap *taps = slider_take(&slider, &n_taps);
+		const WindowTap *taps = window_iterator_next(&iterator, &n_taps);
 		if (n_taps == 0)
 			continue;
 		int64_t selected = taps[0].input;
@@ -180,7 +181,7 @@ typedef struct {
 } Convolution;
 
 static void
-convolve_place(const Convolution *c, int64_t place, const Tap *taps, size_t n_taps)
+convolve_place(const Convolution *c, int64_t place, const WindowTap *taps, size_t n_taps)
 {
 	for (int64_t batch = 0; batch < c->output.batch; batch++) {
 		for (int64_t feature = 0; feature < c->output.features; feature++) {
@@ -201,7 +202,7 @@ convolve_place(const Convolution *c, int64_t place, const Tap *taps, size_t n_ta
 }
 
 HloValue *
-kernel_convolution(const Operation *op, GError **error)
+kernel_convolution(const KernelCall *op, GError **error)
 {
 	const HloDimLabels *labels = hlo_instr_attr(op->instr, HLO_ATTR_DIM_LABELS)->labels;
 	if (op->instr->n_operands > 2 || labels->input.spatial.n + 2 != op->shape->rank)
@@ -218,11 +219,12 @@ kernel_convolution(const Operation *op, GError **error)
 	    hlo_value_new(hlo_shape_array(op->shape->type, dims_ints(&c.output.sizes)));
 	c.result = result;
 
-	g_auto(Slider) slider = slider_new(op->instr, spatial_sizes(&c.input), spatial_sizes(&c.output));
+	g_auto(WindowIterator) iterator =
+	    window_iterator_new(op->instr, spatial_sizes(&c.input), spatial_sizes(&c.output));
 	int64_t place = 0;
 	for (; place < c.output.space && !hlo_interrupted(error); place++) {
 		size_t n_taps;
-		const Tap *taps = slider_take(&slider, &n_taps);
+		const WindowTap *taps = window_iterator_next(&iterator, &n_taps);
 		convolve_place(&c, place, taps, n_taps);
 	}
 	g_free(c.input.lanes);

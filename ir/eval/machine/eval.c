@@ -4,23 +4,23 @@
 enum { MOST_DEVICES_LISTED = 8 };
 
 static void
-machine_clear(Machine *machine)
+machine_clear(EvalMachine *machine)
 {
 	for (size_t i = 0; i < machine->n_devices; i++)
 		device_clear(&machine->devices[i]);
 	g_free(machine->devices);
 	g_clear_pointer(&machine->sets, hlo_sets_cache_free);
-	g_clear_pointer(&machine->links, g_hash_table_unref);
+	g_clear_pointer(&machine->queues, g_hash_table_unref);
 	plan_free(machine->plan);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Machine, machine_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(EvalMachine, machine_clear)
 
-static Machine
+static EvalMachine
 machine_new(const HloEvalOptions *options)
 {
 	HloEvalBudget budget = options->budget;
-	return (Machine){
+	return (EvalMachine){
 		.options = options,
 		.budget = { budget.bytes ? budget.bytes : HLO_DEFAULT_EVAL_BYTES,
 		            budget.work ? budget.work : HLO_DEFAULT_EVAL_WORK,
@@ -30,7 +30,7 @@ machine_new(const HloEvalOptions *options)
 }
 
 static bool
-check_budget(Machine *machine, PlanCost cost, size_t n_devices, GError **error)
+check_budget(EvalMachine *machine, EvalCost cost, size_t n_devices, GError **error)
 {
 	double bytes = cost.bytes * (double)n_devices, work = cost.work * (double)n_devices;
 	machine->expected_work = work;
@@ -62,16 +62,16 @@ hlo_device_append(GString *out, const HloDevices *devices, size_t device)
 }
 
 static bool
-fail_deadlock(const Machine *machine, GError **error)
+fail_deadlock(const EvalMachine *machine, GError **error)
 {
 	g_autoptr(GString) text = g_string_new("deadlock: no device can go on");
 	for (size_t i = 0, run; i < machine->n_devices; i += run) {
-		const Frame *frame = machine->devices[i].top;
+		const EvalFrame *frame = machine->devices[i].top;
 		const HloInstr *instr = frame ? frame_instr(frame) : NULL;
 		/* Among many devices, neighbours in one place share a line. */
 		for (run = 1; machine->n_devices > MOST_DEVICES_LISTED && i + run < machine->n_devices;
 		     run++) {
-			const Frame *next = machine->devices[i + run].top;
+			const EvalFrame *next = machine->devices[i + run].top;
 			if ((next ? frame_instr(next) : NULL) != instr)
 				break;
 		}
@@ -89,10 +89,10 @@ fail_deadlock(const Machine *machine, GError **error)
 }
 
 static bool
-check_delivered(const Machine *machine, GError **error)
+check_delivered(const EvalMachine *machine, GError **error)
 {
 	size_t source, target;
-	const HloInstr *instr = transfers_undelivered(machine->links, &source, &target);
+	const HloInstr *instr = transfers_undelivered(machine->queues, &source, &target);
 	if (!instr)
 		return true;
 	g_autoptr(GString) text = g_string_new("deadlock: ");
@@ -103,14 +103,14 @@ check_delivered(const Machine *machine, GError **error)
 }
 
 static bool
-run_devices(Machine *machine, GError **error)
+run_devices(EvalMachine *machine, GError **error)
 {
 	for (;;) {
 		uint64_t advances = machine->advances;
 		bool all_answered = true;
 		for (size_t i = 0; i < machine->n_devices; i++) {
-			Device *device = &machine->devices[i];
-			StepOutcome outcome = device_run(machine, device, error);
+			EvalDevice *device = &machine->devices[i];
+			EvalOutcome outcome = device_run(machine, device, error);
 			if (outcome == STEP_FAILED || outcome == STEP_STOPPED)
 				return outcome == STEP_STOPPED;
 			all_answered &= !device->top || device->result;
@@ -125,7 +125,7 @@ run_devices(Machine *machine, GError **error)
 HloEvaluation *
 hlo_evaluate(const HloModule *module, const HloEvalOptions *options, GError **error)
 {
-	g_auto(Machine) machine = machine_new(options);
+	g_auto(EvalMachine) machine = machine_new(options);
 	if (!hlo_module_devices(module, options->replicas, options->partitions, &machine.counts, error))
 		return NULL;
 	size_t n_devices = hlo_devices_total(&machine.counts);
@@ -133,11 +133,11 @@ hlo_evaluate(const HloModule *module, const HloEvalOptions *options, GError **er
 		return NULL;
 
 	machine.sets = hlo_sets_cache_new(&machine.counts);
-	machine.links = transfers_new();
-	machine.devices = g_new(Device, n_devices);
+	machine.queues = transfers_new();
+	machine.devices = g_new(EvalDevice, n_devices);
 	for (; machine.n_devices < n_devices; machine.n_devices++) {
-		Device *device = &machine.devices[machine.n_devices];
-		*device = (Device){ .number = machine.n_devices, .outputs = hlo_value_list_new() };
+		EvalDevice *device = &machine.devices[machine.n_devices];
+		*device = (EvalDevice){ .number = machine.n_devices, .outputs = hlo_value_list_new() };
 		device_enter(device, plan_computation(machine.plan, module->entry), NULL);
 	}
 	if (!run_devices(&machine, error))
@@ -162,13 +162,13 @@ hlo_evaluation_free(HloEvaluation *evaluation)
 	g_free(evaluation);
 }
 
-/* In a frame of one step, whose operands are already in hand. */
+/* In a frame of one step, whose operands are given. */
 static HloValue *
-run_alone(Machine *machine, const HloInstr *instr, const HloLiteral *const *operands, GError **error)
+run_alone(EvalMachine *machine, const HloInstr *instr, const HloLiteral *const *operands, GError **error)
 {
-	PlanStep step = { .instr = instr, .last_use = 1 };
+	EvalStep step = { .instr = instr, .last_use = 1 };
 	ComputationPlan plan = { .steps = &step, .n_steps = 1 };
-	Device device = { .embedded = true };
+	EvalDevice device = { .embedded = true };
 	device_enter(&device, &plan, hlo_value_list_new());
 	device.top->begun = true;
 	for (size_t i = 0; i < instr->n_operands; i++)
@@ -196,7 +196,7 @@ hlo_evaluate_instr(const HloInstr *instr, const HloLiteral *const *operands, Hlo
                    HloArena *arena, GError **error)
 {
 	HloEvalOptions options = { .budget = budget };
-	g_auto(Machine) machine = machine_new(&options);
+	g_auto(EvalMachine) machine = machine_new(&options);
 	if (!is_foldable(instr, operands, error) ||
 	    !check_budget(&machine, plan_instr_cost(machine.plan, instr), 1, error))
 		return NULL;

@@ -26,7 +26,8 @@ typedef struct {
 	HloValue *const *operands;
 	uint64_t context_hash; /* stands for the calls and iterations that led here: equal on devices that are
 	                          in step */
-	const struct Frame *frame; /* see machine.h; its callers tell the calls and iterations themselves */
+	const struct EvalFrame
+	    *frame; /* see machine.h; its callers tell the calls and iterations themselves */
 } HloEvalEvent;
 
 typedef HloValue *HloArgumentMaker(size_t number, const HloDevices *devices, size_t device, const void *data);

@@ -10,24 +10,25 @@
 typedef struct {
 	const HloInstr *instr;
 	uint64_t event;
-	uint64_t site; /* stands for the instruction, its callers and its cause's site, but no iteration */
-	Mark cause;    /* the infinity that this NaN was made from, or 0 */
-	Mark earlier;  /* the same in an earlier iteration, which that loop carried too, or 0 */
-} Origin;
+	uint64_t
+	    site; /* a hash of the instruction, its callers and its cause's site; equal across iterations */
+	NanMark cause;   /* the infinity that this NaN was made from, or 0 */
+	NanMark earlier; /* the mark of the same site from an earlier iteration of the loop, or 0 */
+} MarkOrigin;
 
 typedef struct {
 	HloEvalBudget budget;
 	uint64_t n_events;
 	GArray *origins;     /* by the number of their mark */
-	GHashTable *made;    /* the marks made for the array in hand, by their kind and cause */
+	GHashTable *made;    /* the marks made for the current array, by their kind and cause */
 	GHashTable *carried; /* for a run of a loop and a site, the first mark that the loop carried */
-	Mark greatest_made;
-} Tracer;
+	NanMark greatest_made;
+} NanTracer;
 
-static Origin *
-origin_of(const Tracer *tracer, Mark mark)
+static MarkOrigin *
+origin_of(const NanTracer *tracer, NanMark mark)
 {
-	return &g_array_index(tracer->origins, Origin, mark_number(mark));
+	return &g_array_index(tracer->origins, MarkOrigin, mark_number(mark));
 }
 
 static bool
@@ -42,11 +43,11 @@ is_given(const HloInstr *instr)
 	return instr->op == HLO_CONSTANT || is_argument(instr);
 }
 
-static Mark
-make_mark(Tracer *tracer, const HloEvalEvent *event, bool is_nan, Mark cause)
+static NanMark
+make_mark(NanTracer *tracer, const HloEvalEvent *event, bool is_nan, NanMark cause)
 {
 	void *key = GINT_TO_POINTER(2 * cause + is_nan);
-	Mark mark = GPOINTER_TO_INT(g_hash_table_lookup(tracer->made, key));
+	NanMark mark = GPOINTER_TO_INT(g_hash_table_lookup(tracer->made, key));
 	if (mark || tracer->origins->len == MOST_MARKS)
 		return mark;
 	const HloInstr *instr = event->instr;
@@ -55,9 +56,9 @@ make_mark(Tracer *tracer, const HloEvalEvent *event, bool is_nan, Mark cause)
 		    mark_new(instr->op == HLO_CONSTANT ? MARK_CONSTANT_NAN : MARK_NAN, tracer->origins->len);
 	else
 		mark = mark_new(is_given(instr) ? MARK_GIVEN_INFINITY : MARK_INFINITY, tracer->origins->len);
-	Origin origin = { instr, tracer->n_events, cause ? origin_of(tracer, cause)->site : is_nan, cause,
-		          0 };
-	for (const Frame *frame = event->frame; frame; frame = frame->caller)
+	MarkOrigin origin = { instr, tracer->n_events, cause ? origin_of(tracer, cause)->site : is_nan, cause,
+		              0 };
+	for (const EvalFrame *frame = event->frame; frame; frame = frame->caller)
 		origin.site = hlo_hash_mix(origin.site + 1, frame_instr(frame)->id);
 	g_array_append_val(tracer->origins, origin);
 	g_hash_table_insert(tracer->made, key, GINT_TO_POINTER(mark));
@@ -66,8 +67,8 @@ make_mark(Tracer *tracer, const HloEvalEvent *event, bool is_nan, Mark cause)
 	return mark;
 }
 
-static Mark
-mark_element(Tracer *tracer, const HloEvalEvent *event, bool is_nan, Mark inherited)
+static NanMark
+mark_element(NanTracer *tracer, const HloEvalEvent *event, bool is_nan, NanMark inherited)
 {
 	/* JAX reports a bad index or a failed factorization by selecting a constant NaN. */
 	bool reports = event->instr->op == HLO_SELECT && mark_kind(inherited) == MARK_CONSTANT_NAN;
@@ -77,7 +78,7 @@ mark_element(Tracer *tracer, const HloEvalEvent *event, bool is_nan, Mark inheri
 }
 
 static void
-mark_leaf(Tracer *tracer, const HloEvalEvent *event, size_t leaf)
+mark_leaf(NanTracer *tracer, const HloEvalEvent *event, size_t leaf)
 {
 	HloValue *array = hlo_value_leaf(event->value, leaf), *marks = NULL;
 	/* Given arguments may hold the marks of another run. */
@@ -105,20 +106,20 @@ mark_leaf(Tracer *tracer, const HloEvalEvent *event, size_t leaf)
 /* A loop may make its NaN anew in each iteration, so that the result holds only the last. The trouble starts
  * with the first one that the loop carried on. */
 static void
-note_carried(Tracer *tracer, const HloEvalEvent *event, const HloValue *state)
+note_carried(NanTracer *tracer, const HloEvalEvent *event, const HloValue *state)
 {
-	const Frame *loop = event->frame->caller;
+	const EvalFrame *loop = event->frame->caller;
 	uint64_t run =
 	    hlo_hash_mix(hlo_hash_mix(loop->context_hash + 1, frame_instr(loop)->id), event->device);
-	Mark previous = 0;
+	NanMark previous = 0;
 	for (int64_t i = 0; state->marks && i < state->shape->count; i++) {
-		Mark mark = marks_data(state->marks)[i];
+		NanMark mark = marks_data(state->marks)[i];
 		if (!mark || mark == previous)
 			continue;
 		previous = mark;
-		Origin *origin = origin_of(tracer, mark);
+		MarkOrigin *origin = origin_of(tracer, mark);
 		uint64_t key = hlo_hash_mix(run, origin->site);
-		Mark first = GPOINTER_TO_INT(g_hash_table_lookup(tracer->carried, &key));
+		NanMark first = GPOINTER_TO_INT(g_hash_table_lookup(tracer->carried, &key));
 		if (!first)
 			g_hash_table_insert(tracer->carried, g_memdup2(&key, sizeof key),
 			                    GINT_TO_POINTER(mark));
@@ -130,8 +131,8 @@ note_carried(Tracer *tracer, const HloEvalEvent *event, const HloValue *state)
 static bool
 mark_event(const HloEvalEvent *event, void *data)
 {
-	Tracer *tracer = data;
-	const Frame *caller = event->frame->caller;
+	NanTracer *tracer = data;
+	const EvalFrame *caller = event->frame->caller;
 	bool ends_iteration =
 	    caller && frame_instr(caller)->op == HLO_WHILE && hlo_instr_is_root(event->instr);
 	for (size_t leaf = 0; leaf < event->value->shape->n_leaves; leaf++) {
@@ -143,8 +144,8 @@ mark_event(const HloEvalEvent *event, void *data)
 	return tracer->origins->len < MOST_MARKS;
 }
 
-static Mark
-greatest_mark(const GPtrArray *values, Mark greatest)
+static NanMark
+greatest_mark(const GPtrArray *values, NanMark greatest)
 {
 	for (guint k = 0; k < values->len; k++) {
 		HloValue *value = values->pdata[k];
@@ -158,8 +159,8 @@ greatest_mark(const GPtrArray *values, Mark greatest)
 }
 
 /* The first run. Gives the mark to explain, or 0. */
-static Mark
-find_mark(Tracer *tracer, const HloModule *module, HloEvalOptions options, HloNanTrail *trail)
+static NanMark
+find_mark(NanTracer *tracer, const HloModule *module, HloEvalOptions options, HloNanTrail *trail)
 {
 	options.observe = mark_event;
 	options.data = tracer;
@@ -170,7 +171,7 @@ find_mark(Tracer *tracer, const HloModule *module, HloEvalOptions options, HloNa
 	if (trail->stopped)
 		return tracer->greatest_made;
 	trail->subnormal = evaluation->subnormal;
-	Mark mark = greatest_mark(evaluation->results, 0);
+	NanMark mark = greatest_mark(evaluation->results, 0);
 	for (guint device = 0; device < evaluation->outputs->len; device++)
 		mark = greatest_mark(evaluation->outputs->pdata[device], mark);
 	while (mark && origin_of(tracer, mark)->earlier)
@@ -180,15 +181,15 @@ find_mark(Tracer *tracer, const HloModule *module, HloEvalOptions options, HloNa
 }
 
 typedef struct {
-	const Tracer *tracer;
-	Mark nan, infinity;
+	const NanTracer *tracer;
+	NanMark nan, infinity;
 	uint64_t n_events;
 	HloNanTrail *trail;
-} Replay;
+} NanReplay;
 
 /* False if the mark's event is still to come. */
 static bool
-keep_origin(const Replay *replay, Mark mark, const HloEvalEvent *event, HloNanOrigin *origin)
+keep_origin(const NanReplay *replay, NanMark mark, const HloEvalEvent *event, HloNanOrigin *origin)
 {
 	if (!mark || origin_of(replay->tracer, mark)->event != replay->n_events)
 		return !mark || origin->instr;
@@ -203,7 +204,7 @@ keep_origin(const Replay *replay, Mark mark, const HloEvalEvent *event, HloNanOr
 	};
 	for (size_t i = 0; i < event->instr->n_operands; i++)
 		g_ptr_array_add(origin->operands, hlo_value_ref(event->operands[i]));
-	for (const Frame *frame = event->frame->caller; frame; frame = frame->caller) {
+	for (const EvalFrame *frame = event->frame->caller; frame; frame = frame->caller) {
 		HloCaller caller = { frame_instr(frame), frame->iterations + frame->testing };
 		g_array_prepend_val(origin->callers, caller);
 	}
@@ -213,7 +214,7 @@ keep_origin(const Replay *replay, Mark mark, const HloEvalEvent *event, HloNanOr
 static bool
 replay_event(const HloEvalEvent *event, void *data)
 {
-	Replay *replay = data;
+	NanReplay *replay = data;
 	bool has_nan = keep_origin(replay, replay->nan, event, &replay->trail->nan);
 	bool has_infinity = keep_origin(replay, replay->infinity, event, &replay->trail->infinity);
 	replay->n_events++;
@@ -222,12 +223,12 @@ replay_event(const HloEvalEvent *event, void *data)
 
 /* The second run. */
 static bool
-explain_mark(const Tracer *tracer, Mark mark, const HloModule *module, HloEvalOptions options,
+explain_mark(const NanTracer *tracer, NanMark mark, const HloModule *module, HloEvalOptions options,
              HloNanTrail *trail, GError **error)
 {
-	Replay replay = { tracer, 0, mark, 0, trail };
+	NanReplay replay = { tracer, 0, mark, 0, trail };
 	if (mark_is_nan(mark))
-		replay = (Replay){ tracer, mark, origin_of(tracer, mark)->cause, 0, trail };
+		replay = (NanReplay){ tracer, mark, origin_of(tracer, mark)->cause, 0, trail };
 	options.observe = replay_event;
 	options.data = &replay;
 	g_autoptr(HloEvaluation) evaluation = hlo_evaluate(module, &options, error);
@@ -237,12 +238,14 @@ explain_mark(const Tracer *tracer, Mark mark, const HloModule *module, HloEvalOp
 HloNanTrail *
 hlo_trace_nan(const HloModule *module, const HloEvalOptions *options, GError **error)
 {
-	g_autoptr(GArray) origins = g_array_new(false, false, sizeof(Origin));
+	g_autoptr(GArray) origins = g_array_new(false, false, sizeof(MarkOrigin));
 	g_autoptr(GHashTable) made = g_hash_table_new(NULL, NULL);
 	g_autoptr(GHashTable) carried = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
-	Tracer tracer = { .budget = options->budget, .origins = origins, .made = made, .carried = carried };
+	NanTracer tracer = {
+		.budget = options->budget, .origins = origins, .made = made, .carried = carried
+	};
 	g_autoptr(HloNanTrail) trail = g_new0(HloNanTrail, 1);
-	Mark mark = find_mark(&tracer, module, *options, trail);
+	NanMark mark = find_mark(&tracer, module, *options, trail);
 	if (trail->stopped && (!mark || trail->stopped->code == HLO_ERROR_INTERRUPTED)) {
 		g_propagate_error(error, g_steal_pointer(&trail->stopped));
 		return NULL;

@@ -1,4 +1,10 @@
-/* Running one device: frames, control flow, and the step from one instruction to the next. */
+/* The machine runs a module on all its devices in one thread. Each device has its own stack of frames, one
+ * for each computation that it is in. It runs until an instruction must wait for another device, and then
+ * the next device takes its turn; if none can go on, that is a deadlock. Calls and loops push frames and
+ * do not recurse, so a device can wait anywhere. Values are counted and dropped at their last use, which
+ * lets a kernel overwrite an operand that nothing else holds.
+ *
+ * This file runs one device: frames, control flow, and the step from one instruction to the next. */
 #include "ir/eval/machine/machine.h"
 
 #include "ir/eval/values/random.h"
@@ -7,9 +13,10 @@
 enum { MOST_EMBEDDED_DEPTH = 64 };
 
 void
-device_enter(Device *device, const ComputationPlan *plan, GPtrArray *arguments)
+device_enter(EvalDevice *device, const ComputationPlan *plan, GPtrArray *arguments)
 {
-	Frame *caller = device->top, *frame = g_malloc0(sizeof *frame + plan->n_steps * sizeof(HloValue *));
+	EvalFrame *caller = device->top,
+	          *frame = g_malloc0(sizeof *frame + plan->n_steps * sizeof(HloValue *));
 	frame->caller = caller;
 	frame->plan = plan;
 	frame->arguments = arguments;
@@ -22,9 +29,9 @@ device_enter(Device *device, const ComputationPlan *plan, GPtrArray *arguments)
 }
 
 static void
-pop_frame(Device *device)
+pop_frame(EvalDevice *device)
 {
-	Frame *frame = device->top;
+	EvalFrame *frame = device->top;
 	device->top = frame->caller;
 	for (size_t i = 0; i < frame->plan->n_steps; i++)
 		hlo_value_unref(frame->values[i]);
@@ -35,7 +42,7 @@ pop_frame(Device *device)
 }
 
 void
-device_clear(Device *device)
+device_clear(EvalDevice *device)
 {
 	while (device->top)
 		pop_frame(device);
@@ -52,17 +59,17 @@ list_of(HloValue *const *values, size_t count)
 	return list;
 }
 
-static StepOutcome
-answer(Frame *frame, HloValue *value)
+static EvalOutcome
+answer(EvalFrame *frame, HloValue *value)
 {
 	frame->answer = value;
 	return value ? STEP_DONE : STEP_FAILED;
 }
 
-static StepOutcome
-step_while(Machine *machine, Device *device, GError **error)
+static EvalOutcome
+step_while(EvalMachine *machine, EvalDevice *device, GError **error)
 {
-	Frame *frame = device->top;
+	EvalFrame *frame = device->top;
 	const HloInstr *loop = frame_instr(frame);
 	HloValue **state = frame_operands(frame);
 	g_autoptr(HloValue) returned = g_steal_pointer(&frame->answer);
@@ -89,10 +96,10 @@ step_while(Machine *machine, Device *device, GError **error)
 	return STEP_PENDING;
 }
 
-static StepOutcome
-step_conditional(Machine *machine, Device *device)
+static EvalOutcome
+step_conditional(EvalMachine *machine, EvalDevice *device)
 {
-	Frame *frame = device->top;
+	EvalFrame *frame = device->top;
 	if (frame->answer)
 		return STEP_DONE;
 	const HloInstr *instr = frame_instr(frame);
@@ -108,7 +115,7 @@ step_conditional(Machine *machine, Device *device)
 }
 
 HloValue *
-frame_packed_operands(const Frame *frame, const HloShape *shape)
+frame_packed_operands(const EvalFrame *frame, const HloShape *shape)
 {
 	HloValue **operands = frame_operands(frame);
 	bool lone = frame->operands->len == 1 && operands[0]->shape->depth == shape->depth;
@@ -116,7 +123,7 @@ frame_packed_operands(const Frame *frame, const HloShape *shape)
 }
 
 HloValue *
-frame_in_flight(const Frame *frame, HloValue *result)
+frame_in_flight(const EvalFrame *frame, HloValue *result)
 {
 	const HloShape *shape = frame_instr(frame)->shape;
 	HloValue *value = hlo_value_new(shape);
@@ -128,15 +135,15 @@ frame_in_flight(const Frame *frame, HloValue *result)
 }
 
 static bool
-keeps_operands(const Machine *machine)
+keeps_operands(const EvalMachine *machine)
 {
 	return machine->options->observe && !machine->options->ignores_operands;
 }
 
-static StepOutcome
-step_call(Machine *machine, Device *device, GError **error)
+static EvalOutcome
+step_call(EvalMachine *machine, EvalDevice *device, GError **error)
 {
-	Frame *frame = device->top;
+	EvalFrame *frame = device->top;
 	const HloInstr *instr = frame_instr(frame);
 	const HloComputation *callee = instr->called[0];
 	bool async = instr->op == HLO_ASYNC_START;
@@ -153,7 +160,7 @@ step_call(Machine *machine, Device *device, GError **error)
 }
 
 static HloValue *
-take_argument(Machine *machine, const Device *device, const HloInstr *parameter)
+take_argument(EvalMachine *machine, const EvalDevice *device, const HloInstr *parameter)
 {
 	const HloEvalOptions *options = machine->options;
 	size_t number = (size_t)parameter->parameter_number;
@@ -168,7 +175,7 @@ take_argument(Machine *machine, const Device *device, const HloInstr *parameter)
 }
 
 static HloValue *
-constant_value(PlanStep *step, GError **error)
+constant_value(EvalStep *step, GError **error)
 {
 	/* XLA gives a bare number to the first element alone. Only for zero is that what its writer meant. */
 	HloText number = hlo_literal_bare_number(step->instr->literal);
@@ -186,7 +193,7 @@ constant_value(PlanStep *step, GError **error)
 }
 
 static HloValue *
-device_id(const Machine *machine, const Device *device, const HloInstr *instr, GError **error)
+device_id(const EvalMachine *machine, const EvalDevice *device, const HloInstr *instr, GError **error)
 {
 	if (!machine->devices)
 		return kernel_decline(instr, error, "it depends on the device");
@@ -202,8 +209,8 @@ is_transfer(const HloInstr *instr)
 	       instr->op == HLO_RECV_DONE || instr->op == HLO_OUTFEED;
 }
 
-static StepOutcome
-step_communication(Machine *machine, Device *device, GError **error)
+static EvalOutcome
+step_communication(EvalMachine *machine, EvalDevice *device, GError **error)
 {
 	const HloInstr *instr = frame_instr(device->top);
 	if (device->embedded)
@@ -214,10 +221,10 @@ step_communication(Machine *machine, Device *device, GError **error)
 	                                        : step_collective(machine, device, error);
 }
 
-static StepOutcome
-try_step(Machine *machine, Device *device, GError **error)
+static EvalOutcome
+try_step(EvalMachine *machine, EvalDevice *device, GError **error)
 {
-	Frame *frame = device->top;
+	EvalFrame *frame = device->top;
 	const HloInstr *instr = frame_instr(frame);
 	switch (instr->op) {
 	case HLO_PARAMETER: return answer(frame, take_argument(machine, device, instr));
@@ -233,15 +240,15 @@ try_step(Machine *machine, Device *device, GError **error)
 	}
 	if (is_transfer(instr) || hlo_op_is(instr->op, HLO_OP_COLLECTIVE))
 		return step_communication(machine, device, error);
-	Operation op = { machine, instr, NULL, frame_operands(frame), !keeps_operands(machine) };
+	KernelCall op = { machine, instr, NULL, frame_operands(frame), !keeps_operands(machine) };
 	return answer(frame, kernel_run(&op, error));
 }
 
 /* Moves the values that die here out of the frame, so that a kernel can see that nothing else holds them. */
 static void
-gather_operands(Frame *frame)
+gather_operands(EvalFrame *frame)
 {
-	const PlanStep *steps = frame->plan->steps, *step = &steps[frame->at];
+	const EvalStep *steps = frame->plan->steps, *step = &steps[frame->at];
 	for (size_t i = 0; i < step->instr->n_operands; i++)
 		g_ptr_array_add(frame->operands, hlo_value_ref(frame->values[step->operands[i]]));
 	for (size_t i = 0; i < step->instr->n_operands; i++)
@@ -250,9 +257,9 @@ gather_operands(Frame *frame)
 }
 
 static bool
-begin_step(Machine *machine, Frame *frame, GError **error)
+begin_step(EvalMachine *machine, EvalFrame *frame, GError **error)
 {
-	const PlanStep *step = &frame->plan->steps[frame->at];
+	const EvalStep *step = &frame->plan->steps[frame->at];
 	if (hlo_interrupted(error) || !kernel_accepts(step->instr, error))
 		return false;
 	machine->work += step->work;
@@ -276,10 +283,10 @@ begin_step(Machine *machine, Frame *frame, GError **error)
 
 /* False if the observer has seen enough. */
 static bool
-finish_step(Machine *machine, Device *device)
+finish_step(EvalMachine *machine, EvalDevice *device)
 {
-	Frame *frame = device->top;
-	const PlanStep *step = &frame->plan->steps[frame->at];
+	EvalFrame *frame = device->top;
+	const EvalStep *step = &frame->plan->steps[frame->at];
 	const HloEvalOptions *options = machine->options;
 	HloValue *value = value_conformed(g_steal_pointer(&frame->answer), step->instr->shape);
 	if (options->jitter)
@@ -302,9 +309,9 @@ finish_step(Machine *machine, Device *device)
 }
 
 static void
-leave_frame(const Machine *machine, Device *device)
+leave_frame(const EvalMachine *machine, EvalDevice *device)
 {
-	Frame *frame = device->top;
+	EvalFrame *frame = device->top;
 	if (frame->caller)
 		frame->caller->answer = g_steal_pointer(&frame->values[frame->plan->root]);
 	else if (device->embedded || !machine->options->target)
@@ -312,18 +319,18 @@ leave_frame(const Machine *machine, Device *device)
 	pop_frame(device);
 }
 
-StepOutcome
-device_run(Machine *machine, Device *device, GError **error)
+EvalOutcome
+device_run(EvalMachine *machine, EvalDevice *device, GError **error)
 {
 	machine->running = device;
-	for (Frame *frame; (frame = device->top);) {
+	for (EvalFrame *frame; (frame = device->top);) {
 		if (frame->at == frame->plan->n_steps) {
 			leave_frame(machine, device);
 			continue;
 		}
 		if (!frame->begun && !begin_step(machine, frame, error))
 			return STEP_FAILED;
-		StepOutcome outcome = try_step(machine, device, error);
+		EvalOutcome outcome = try_step(machine, device, error);
 		if (outcome == STEP_PENDING && device->top != frame)
 			continue;
 		if (outcome != STEP_DONE)
@@ -339,13 +346,13 @@ device_run(Machine *machine, Device *device, GError **error)
 }
 
 HloValue *
-machine_call(Machine *machine, const HloComputation *callee, HloValue *const *arguments, GError **error)
+machine_call(EvalMachine *machine, const HloComputation *callee, HloValue *const *arguments, GError **error)
 {
 	if (machine->embedded_depth == MOST_EMBEDDED_DEPTH)
 		return kernel_decline(callee->root, error, "reducers and the like nest more than %d deep",
 		                      MOST_EMBEDDED_DEPTH);
-	Device *outer = machine->running;
-	Device device = { .number = outer ? outer->number : 0, .embedded = true };
+	EvalDevice *outer = machine->running;
+	EvalDevice device = { .number = outer ? outer->number : 0, .embedded = true };
 	device_enter(&device, plan_computation(machine->plan, callee),
 	             list_of(arguments, callee->n_parameters));
 	machine->embedded_depth++;

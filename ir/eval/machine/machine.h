@@ -8,14 +8,14 @@
 #include "ir/eval/values/value.h"
 #include "ir/graph/module.h"
 
-typedef struct Frame Frame;
-struct Frame {
-	Frame *caller;
+typedef struct EvalFrame EvalFrame;
+struct EvalFrame {
+	EvalFrame *caller;
 	const ComputationPlan *plan;
 	GPtrArray *arguments; /* NULL for the entry */
 	uint64_t context_hash;
 
-	/* The step in hand. */
+	/* The current step. */
 	uint32_t at;
 	bool begun;
 	GPtrArray *operands;
@@ -30,64 +30,65 @@ struct Frame {
 
 typedef struct {
 	size_t number;
-	Frame *top; /* NULL once it has finished */
+	EvalFrame *top; /* NULL once it has finished */
 	HloValue *result;
 	GPtrArray *outputs;
 	bool embedded; /* it runs a callee for a kernel, and so cannot wait */
-} Device;
+} EvalDevice;
 
-struct Machine {
+struct EvalMachine {
 	const HloEvalOptions *options;
 	HloEvalBudget budget;
-	Plan *plan;
+	EvalPlan *plan;
 	HloDevices counts;
-	Device *devices; /* NULL when one instruction runs on no device in particular */
+	EvalDevice *devices; /* NULL when one instruction runs on no device in particular */
 	size_t n_devices;
-	Device *running;
+	EvalDevice *running;
 	HloSetsCache *sets;
-	GHashTable *links; /* see transfer.c */
+	GHashTable *queues; /* see transfer.c */
 	double work, expected_work;
 	const HloInstr *subnormal;
 	unsigned embedded_depth;
-	uint64_t advances; /* counts whatever may let a waiting device go on */
+	uint64_t
+	    advances; /* steps begun or finished; if a round of all devices adds none, they are deadlocked */
 };
 
-typedef enum { STEP_DONE, STEP_PENDING, STEP_STOPPED, STEP_FAILED } StepOutcome;
+typedef enum { STEP_DONE, STEP_PENDING, STEP_STOPPED, STEP_FAILED } EvalOutcome;
 #define step_decline(...) (kernel_decline(__VA_ARGS__), STEP_FAILED)
 
 static inline const HloInstr *
-frame_instr(const Frame *frame)
+frame_instr(const EvalFrame *frame)
 {
 	return frame->plan->steps[frame->at].instr;
 }
 
 static inline HloValue **
-frame_operands(const Frame *frame)
+frame_operands(const EvalFrame *frame)
 {
 	return (HloValue **)frame->operands->pdata;
 }
 
 /* Takes over `arguments`. */
-void device_enter(Device *device, const ComputationPlan *plan, GPtrArray *arguments);
-void device_clear(Device *device);
+void device_enter(EvalDevice *device, const ComputationPlan *plan, GPtrArray *arguments);
+void device_clear(EvalDevice *device);
 
 /* Until it has finished (STEP_DONE), must wait (STEP_PENDING), is stopped by the observer, or fails. */
-StepOutcome device_run(Machine *machine, Device *device, GError **error);
+EvalOutcome device_run(EvalMachine *machine, EvalDevice *device, GError **error);
 
-/* Each is tried on the step in hand until it is no longer pending, and leaves the value in `answer`. */
-StepOutcome step_collective(Machine *machine, Device *device, GError **error);
-StepOutcome step_permute(Machine *machine, Device *device, GError **error);
-StepOutcome step_transfer(Machine *machine, Device *device, GError **error);
+/* Each is tried on the current step until it is no longer pending, and leaves the value in `answer`. */
+EvalOutcome step_collective(EvalMachine *machine, EvalDevice *device, GError **error);
+EvalOutcome step_permute(EvalMachine *machine, EvalDevice *device, GError **error);
+EvalOutcome step_transfer(EvalMachine *machine, EvalDevice *device, GError **error);
 
 /* The lone operand, or a tuple of the operands, as `shape` has it. */
-HloValue *frame_packed_operands(const Frame *frame, const HloShape *shape);
+HloValue *frame_packed_operands(const EvalFrame *frame, const HloShape *shape);
 
 /* Takes over `result`. The value of the first half of an asynchronous pair: (operands, result, zeros...). */
-HloValue *frame_in_flight(const Frame *frame, HloValue *result);
+HloValue *frame_in_flight(const EvalFrame *frame, HloValue *result);
 
 GHashTable *transfers_new(void);
 /* An instruction whose data no device took, or NULL. */
-const HloInstr *transfers_undelivered(GHashTable *links, size_t *source, size_t *target);
+const HloInstr *transfers_undelivered(GHashTable *queues, size_t *source, size_t *target);
 
 /* jitter.c */
 
@@ -104,6 +105,6 @@ bool subnormals_matter(const HloInstr *instr);
 
 /* Runs the kernel of such an instruction. Flushes if the options say so, and else tells the machine of the
  * first subnormal number. */
-HloValue *kernel_minding_subnormals(Kernel *kernel, const Operation *op, GError **error);
+HloValue *kernel_run_checking_subnormals(Kernel *kernel, const KernelCall *op, GError **error);
 
 #endif

@@ -82,7 +82,7 @@ marks_by_position(const HloEvalEvent *event)
 		const HloValue *operand = event->operands[k];
 		for (int64_t i = 0; operand->marks && i < result->shape->count; i++) {
 			int64_t at = operand->shape->rank ? i : 0;
-			Mark mark = marks_data(operand->marks)[at];
+			NanMark mark = marks_data(operand->marks)[at];
 			bool loses =
 			    chooses &&
 			    islessgreater(hlo_element_double(operand->shape->type, operand->data, (size_t)at),
@@ -95,10 +95,10 @@ marks_by_position(const HloEvalEvent *event)
 }
 
 /* The greatest mark of an array that is below `limit`, or 0. */
-static Mark
-greatest_below(const HloValue *array, Mark limit)
+static NanMark
+greatest_below(const HloValue *array, NanMark limit)
 {
-	Mark greatest = 0;
+	NanMark greatest = 0;
 	for (int64_t i = 0; array->marks && i < array->shape->count; i++)
 		if (marks_data(array->marks)[i] < limit)
 			greatest = MAX(greatest, marks_data(array->marks)[i]);
@@ -106,12 +106,12 @@ greatest_below(const HloValue *array, Mark limit)
 }
 
 /* The greatest mark below `limit` that may have gone into a leaf, or 0. */
-static Mark
-next_mark(const HloEvalEvent *event, size_t leaf, Mark limit)
+static NanMark
+next_mark(const HloEvalEvent *event, size_t leaf, NanMark limit)
 {
-	Mark next = 0;
+	NanMark next = 0;
 	for (size_t k = 0; k < event->instr->n_operands; k++) {
-		Mark greatest =
+		NanMark greatest =
 		    event->instr->op != HLO_SORT || k == leaf ? greatest_below(event->operands[k], limit) : 0;
 		next = MAX(next, greatest);
 	}
@@ -120,7 +120,7 @@ next_mark(const HloEvalEvent *event, size_t leaf, Mark limit)
 
 /* Runs the instruction with 1 for every element whose mark is below `least`. */
 static HloValue *
-run_keeping(const HloEvalEvent *event, Mark least, HloEvalBudget budget)
+run_keeping(const HloEvalEvent *event, NanMark least, HloEvalBudget budget)
 {
 	g_autoptr(GPtrArray) operands = hlo_value_list_new();
 	for (size_t k = 0; k < event->instr->n_operands; k++) {
@@ -135,8 +135,8 @@ run_keeping(const HloEvalEvent *event, Mark least, HloEvalBudget budget)
 }
 
 /* For instructions that mix elements, such as a dot. The operands' NaNs and infinities are taken out, and put
- * back one mark at a time. An element goes to the mark that first spoils it, or to none if it is spoilt from
- * the start. */
+ * back one mark at a time. An element gets the first mark that makes it NaN or infinite, or none
+ * if it is so without any. */
 static HloValue *
 marks_by_trial(const HloEvalEvent *event, size_t leaf, HloEvalBudget budget)
 {
@@ -154,7 +154,7 @@ marks_by_trial(const HloEvalEvent *event, size_t leaf, HloEvalBudget budget)
 		    class == FP_NORMAL || (clean && element_class(hlo_value_leaf(clean, leaf), i) == class);
 		n_open += !settled[i];
 	}
-	for (Mark mark = next_mark(event, leaf, INT32_MAX), next; mark && n_open; mark = next) {
+	for (NanMark mark = next_mark(event, leaf, INT32_MAX), next; mark && n_open; mark = next) {
 		next = next_mark(event, leaf, mark);
 		g_autoptr(HloValue) trial = clean && next ? run_keeping(event, mark, budget) : NULL;
 		for (int64_t i = 0; i < result->shape->count; i++) {
@@ -171,7 +171,7 @@ marks_by_trial(const HloEvalEvent *event, size_t leaf, HloEvalBudget budget)
 
 /* Its arrays are other instructions' own, perhaps converted, or they were marked by a collective. */
 static bool
-hands_on(const HloInstr *instr)
+forwards_operands(const HloInstr *instr)
 {
 	for (size_t i = 0; i < instr->n_operands; i++)
 		if (!hlo_shape_is_array(instr->operands[i]->shape))
@@ -187,7 +187,7 @@ marks_inherited(const HloEvalEvent *event, size_t leaf, HloEvalBudget budget)
 	bool any = false;
 	for (size_t i = 0; i < instr->n_operands; i++)
 		any |= event->operands[i]->marks != NULL;
-	if (!any || hands_on(instr))
+	if (!any || forwards_operands(instr))
 		return marks_of(hlo_value_leaf(event->value, leaf));
 	HloValue *moved = only_moves_elements(instr) ? marks_by_moving(event, budget) : NULL;
 	if (moved)

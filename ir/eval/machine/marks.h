@@ -7,39 +7,39 @@
 
 #include "ir/eval/machine/eval.h"
 
-typedef int32_t Mark;
+typedef int32_t NanMark;
 
 /* The top bits of a mark. What is written in the module is there on purpose, and so counts for less. */
-typedef enum { MARK_GIVEN_INFINITY = 1, MARK_INFINITY, MARK_CONSTANT_NAN, MARK_NAN } MarkKind;
+typedef enum { MARK_GIVEN_INFINITY = 1, MARK_INFINITY, MARK_CONSTANT_NAN, MARK_NAN } NanMarkKind;
 
 enum { MARK_NUMBER_BITS = 24, MOST_MARKS = 1 << MARK_NUMBER_BITS };
 
 /* Within a kind, an earlier number gives a greater mark. */
-static inline Mark
-mark_new(MarkKind kind, uint32_t number)
+static inline NanMark
+mark_new(NanMarkKind kind, uint32_t number)
 {
-	return (Mark)(kind << MARK_NUMBER_BITS | (MOST_MARKS - 1 - number));
+	return (NanMark)(kind << MARK_NUMBER_BITS | (MOST_MARKS - 1 - number));
 }
 
-static inline MarkKind
-mark_kind(Mark mark)
+static inline NanMarkKind
+mark_kind(NanMark mark)
 {
-	return (MarkKind)(mark >> MARK_NUMBER_BITS);
+	return (NanMarkKind)(mark >> MARK_NUMBER_BITS);
 }
 
 static inline uint32_t
-mark_number(Mark mark)
+mark_number(NanMark mark)
 {
 	return (uint32_t)(MOST_MARKS - 1 - mark % MOST_MARKS);
 }
 
 static inline bool
-mark_is_nan(Mark mark)
+mark_is_nan(NanMark mark)
 {
 	return mark_kind(mark) >= MARK_CONSTANT_NAN;
 }
 
-static inline Mark *
+static inline NanMark *
 marks_data(const HloValue *marks)
 {
 	return marks->data;

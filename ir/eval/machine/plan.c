@@ -8,7 +8,7 @@
 /* What running any instruction costs, in operations on one element. */
 enum { INSTR_OVERHEAD = 64 };
 
-struct Plan {
+struct EvalPlan {
 	const HloEvalOptions *options;
 	GHashTable *computations;
 	HloArena arena;
@@ -22,17 +22,17 @@ release_constants(void *data)
 		hlo_value_unref(plan->steps[i].constant);
 }
 
-Plan *
+EvalPlan *
 plan_new(const HloEvalOptions *options)
 {
-	Plan *plan = g_new0(Plan, 1);
+	EvalPlan *plan = g_new0(EvalPlan, 1);
 	plan->options = options;
 	plan->computations = g_hash_table_new_full(NULL, NULL, NULL, release_constants);
 	return plan;
 }
 
 void
-plan_free(Plan *plan)
+plan_free(EvalPlan *plan)
 {
 	g_hash_table_unref(plan->computations);
 	hlo_arena_clear(&plan->arena);
@@ -151,7 +151,7 @@ scratch_bytes(const HloInstr *instr)
 }
 
 static double
-own_work(Plan *plan, const HloInstr *instr)
+own_work(EvalPlan *plan, const HloInstr *instr)
 {
 	double each = 1;
 	for (size_t i = 0; !instr_enters_callee(instr) && i < instr->n_called; i++) {
@@ -163,10 +163,10 @@ own_work(Plan *plan, const HloInstr *instr)
 }
 
 /* What it needs while it runs, beyond its operands. */
-static PlanCost
-running_cost(Plan *plan, const HloInstr *instr)
+static EvalCost
+running_cost(EvalPlan *plan, const HloInstr *instr)
 {
-	PlanCost cost = { own_work(plan, instr),
+	EvalCost cost = { own_work(plan, instr),
 		          shares_data(instr) ? 0 : (double)instr->shape->bytes + scratch_bytes(instr) };
 	/* A run stops at the first value of its target, so a loop around that is not run to its end. */
 	bool counted =
@@ -174,27 +174,27 @@ running_cost(Plan *plan, const HloInstr *instr)
 	    !(plan->options->target && plan_computation(plan, instr->called[HLO_WHILE_BODY])->matters);
 	double trips = counted ? (double)MAX(loop_trip_count(instr), 1) : 1;
 	for (size_t i = 0; i < instr->n_called; i++) {
-		PlanCost callee = plan_computation(plan, instr->called[i])->cost;
+		EvalCost callee = plan_computation(plan, instr->called[i])->cost;
 		cost.work += instr_enters_callee(instr) ? callee.work * trips : 0;
 		cost.bytes = MAX(cost.bytes, callee.bytes);
 	}
 	return cost;
 }
 
-PlanCost
-plan_instr_cost(Plan *plan, const HloInstr *instr)
+EvalCost
+plan_instr_cost(EvalPlan *plan, const HloInstr *instr)
 {
-	PlanCost cost = running_cost(plan, instr);
+	EvalCost cost = running_cost(plan, instr);
 	for (size_t i = 0; i < instr->n_operands; i++)
 		cost.bytes += (double)instr->operands[i]->shape->bytes;
 	return cost;
 }
 
 static bool
-matters(Plan *plan, const HloInstr *instr)
+matters(EvalPlan *plan, const HloInstr *instr)
 {
 	const HloEvalOptions *options = plan->options;
-	/* Short of a target, only a send can be waited for. */
+	/* A run to a target skips side effects, except a send, which another device may wait for. */
 	if (options->target ? instr == options->target || instr->op == HLO_SEND
 	                    : hlo_instr_has_own_side_effect(instr))
 		return true;
@@ -206,7 +206,7 @@ matters(Plan *plan, const HloInstr *instr)
 
 /* Gives the instructions to run as the keys of a table. */
 static GHashTable *
-choose_instrs(Plan *plan, const HloComputation *computation, ComputationPlan *result)
+choose_instrs(EvalPlan *plan, const HloComputation *computation, ComputationPlan *result)
 {
 	GHashTable *chosen = g_hash_table_new(NULL, NULL);
 	if (!plan->options->target || computation != computation->module->entry)
@@ -223,10 +223,10 @@ choose_instrs(Plan *plan, const HloComputation *computation, ComputationPlan *re
 }
 
 static void
-lay_out_steps(Plan *plan, const HloComputation *computation, ComputationPlan *result)
+lay_out_steps(EvalPlan *plan, const HloComputation *computation, ComputationPlan *result)
 {
 	g_autoptr(GHashTable) positions = choose_instrs(plan, computation, result);
-	result->steps = hlo_arena_new(&plan->arena, PlanStep, g_hash_table_size(positions));
+	result->steps = hlo_arena_new(&plan->arena, EvalStep, g_hash_table_size(positions));
 	result->root = UINT32_MAX;
 	HLO_EACH_INSTR (instr, computation) {
 		if (!g_hash_table_contains(positions, instr))
@@ -239,7 +239,7 @@ lay_out_steps(Plan *plan, const HloComputation *computation, ComputationPlan *re
 			result->steps[operands[i]].last_use = position;
 		}
 		result->steps[position] =
-		    (PlanStep){ instr, operands, position, own_work(plan, instr), NULL };
+		    (EvalStep){ instr, operands, position, own_work(plan, instr), NULL };
 		if (instr == computation->root)
 			result->root = position;
 	}
@@ -247,24 +247,24 @@ lay_out_steps(Plan *plan, const HloComputation *computation, ComputationPlan *re
 		result->steps[result->root].last_use = result->n_steps;
 }
 
-static PlanCost
-estimate(Plan *plan, const ComputationPlan *computation)
+static EvalCost
+estimate(EvalPlan *plan, const ComputationPlan *computation)
 {
 	/* Data lives for as long as anything that shares it. */
 	g_autofree uint32_t *end = g_new0(uint32_t, computation->n_steps + 1);
 	g_autofree double *freed = g_new0(double, computation->n_steps + 1);
 	for (uint32_t at = computation->n_steps; at-- > 0;) {
-		const PlanStep *step = &computation->steps[at];
+		const EvalStep *step = &computation->steps[at];
 		end[at] = MAX(end[at], step->last_use);
 		for (size_t i = 0; shares_data(step->instr) && i < step->instr->n_operands; i++)
 			end[step->operands[i]] = MAX(end[step->operands[i]], end[at]);
 	}
 
-	PlanCost total = { 0 };
+	EvalCost total = { 0 };
 	double alive = 0;
 	for (uint32_t at = 0; at < computation->n_steps; at++) {
 		const HloInstr *instr = computation->steps[at].instr;
-		PlanCost cost = running_cost(plan, instr);
+		EvalCost cost = running_cost(plan, instr);
 		bool is_argument =
 		    instr->op == HLO_PARAMETER && instr->computation == instr->computation->module->entry;
 		double bytes = shares_data(instr) && !is_argument ? 0 : (double)instr->shape->bytes;
@@ -277,7 +277,7 @@ estimate(Plan *plan, const ComputationPlan *computation)
 }
 
 const ComputationPlan *
-plan_computation(Plan *plan, const HloComputation *computation)
+plan_computation(EvalPlan *plan, const HloComputation *computation)
 {
 	ComputationPlan *result = g_hash_table_lookup(plan->computations, computation);
 	if (result)

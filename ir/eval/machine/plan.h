@@ -4,12 +4,12 @@
 
 #include "ir/eval/machine/eval.h"
 
-typedef struct Plan Plan;
+typedef struct EvalPlan EvalPlan;
 
 /* Doubles, since a hostile shape overflows any integer. */
 typedef struct {
 	double work, bytes;
-} PlanCost;
+} EvalCost;
 
 typedef struct {
 	const HloInstr *instr;
@@ -17,24 +17,24 @@ typedef struct {
 	uint32_t last_use;        /* likewise; its own if nothing reads it, and past the end for the root */
 	double work;              /* without what it runs by control flow */
 	HloValue *constant;       /* kept once it is made */
-} PlanStep;
+} EvalStep;
 
 typedef struct {
-	PlanStep *steps;
+	EvalStep *steps;
 	uint32_t n_steps, root;
-	PlanCost cost; /* for one device, with a loop's body once if its trip count is unknown */
+	EvalCost cost; /* for one device, with a loop's body once if its trip count is unknown */
 	bool matters;  /* it has a side effect or holds the target, so it runs though nothing reads its result
 	                */
 } ComputationPlan;
 
-Plan *plan_new(const HloEvalOptions *options);
-void plan_free(Plan *plan);
+EvalPlan *plan_new(const HloEvalOptions *options);
+void plan_free(EvalPlan *plan);
 
 /* Made when first asked for. */
-const ComputationPlan *plan_computation(Plan *plan, const HloComputation *computation);
+const ComputationPlan *plan_computation(EvalPlan *plan, const HloComputation *computation);
 
 /* Of one instruction and all that it calls, with its operands and result. */
-PlanCost plan_instr_cost(Plan *plan, const HloInstr *instr);
+EvalCost plan_instr_cost(EvalPlan *plan, const HloInstr *instr);
 
 /* Its callees run on whole values, in a frame of their own. */
 bool instr_enters_callee(const HloInstr *instr);

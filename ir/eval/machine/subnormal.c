@@ -102,13 +102,13 @@ flushed(HloValue *value)
 
 /* The result of arithmetic has been looked at already. */
 static bool
-brings_subnormal(const Operation *op, size_t operand)
+brings_subnormal(const KernelCall *op, size_t operand)
 {
 	return !subnormals_matter(op->instr->operands[operand]) && holds_subnormal(op->operands[operand]);
 }
 
 static HloValue *
-run_flushing(Kernel *kernel, Operation op, GError **error)
+run_flushing(Kernel *kernel, KernelCall op, GError **error)
 {
 	g_autoptr(GPtrArray) operands = hlo_value_list_new();
 	for (size_t i = 0; i < op.instr->n_operands; i++)
@@ -120,9 +120,9 @@ run_flushing(Kernel *kernel, Operation op, GError **error)
 }
 
 HloValue *
-kernel_minding_subnormals(Kernel *kernel, const Operation *op, GError **error)
+kernel_run_checking_subnormals(Kernel *kernel, const KernelCall *op, GError **error)
 {
-	Machine *machine = op->machine;
+	EvalMachine *machine = op->machine;
 	if (machine->options->flush_subnormals)
 		return run_flushing(kernel, *op, error);
 	for (size_t i = 0; !machine->subnormal && i < op->instr->n_operands; i++)

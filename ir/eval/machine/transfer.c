@@ -5,91 +5,80 @@
 
 typedef struct {
 	int64_t source, target, channel, is_permute;
-} LinkKey;
+} TransferKey;
 
 /* What is under way between two devices on one channel, oldest first. */
 typedef struct {
-	LinkKey key;
+	TransferKey key;
 	GQueue values;
 	const HloInstr *sender;
 	int64_t open_receives; /* begun, and not yet used by a send-done */
-} Link;
-
-static guint
-hash_key(const void *key)
-{
-	return (guint)hlo_hash_bytes(key, sizeof(LinkKey));
-}
-
-static gboolean
-equal_keys(const void *a, const void *b)
-{
-	return memcmp(a, b, sizeof(LinkKey)) == 0;
-}
+} TransferQueue;
 
 static void
-link_free(void *data)
+queue_free(void *data)
 {
-	Link *link = data;
-	g_queue_clear_full(&link->values, (GDestroyNotify)hlo_value_unref);
-	g_free(link);
+	TransferQueue *queue = data;
+	g_queue_clear_full(&queue->values, (GDestroyNotify)hlo_value_unref);
+	g_free(queue);
 }
 
 GHashTable *
 transfers_new(void)
 {
-	return g_hash_table_new_full(hash_key, equal_keys, link_free, NULL);
+	return g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, queue_free);
 }
 
 const HloInstr *
-transfers_undelivered(GHashTable *links, size_t *source, size_t *target)
+transfers_undelivered(GHashTable *queues, size_t *source, size_t *target)
 {
 	GHashTableIter all;
-	g_hash_table_iter_init(&all, links);
-	for (void *key; g_hash_table_iter_next(&all, &key, NULL);) {
-		const Link *link = key;
-		if (link->values.length > 0) {
-			*source = (size_t)link->key.source;
-			*target = (size_t)link->key.target;
-			return link->sender;
+	g_hash_table_iter_init(&all, queues);
+	for (void *value; g_hash_table_iter_next(&all, NULL, &value);) {
+		const TransferQueue *queue = value;
+		if (queue->values.length > 0) {
+			*source = (size_t)queue->key.source;
+			*target = (size_t)queue->key.target;
+			return queue->sender;
 		}
 	}
 	return NULL;
 }
 
-static Link *
-link_of(Machine *machine, const HloInstr *instr, int64_t source, int64_t target)
+static TransferQueue *
+queue_between(EvalMachine *machine, const HloInstr *instr, int64_t source, int64_t target)
 {
-	LinkKey key = { source, target, hlo_instr_int(instr, HLO_ATTR_CHANNEL_ID, -1),
-		        hlo_op_is(instr->op, HLO_OP_COLLECTIVE) };
-	Link *link = g_hash_table_lookup(machine->links, &key);
-	if (!link) {
-		link = g_memdup2(&(Link){ .key = key }, sizeof *link);
-		g_hash_table_add(machine->links, link);
+	TransferKey key = { source, target, hlo_instr_int(instr, HLO_ATTR_CHANNEL_ID, -1),
+		            hlo_op_is(instr->op, HLO_OP_COLLECTIVE) };
+	g_autoptr(GBytes) bytes = g_bytes_new(&key, sizeof key);
+	TransferQueue *queue = g_hash_table_lookup(machine->queues, bytes);
+	if (!queue) {
+		queue = g_memdup2(&(TransferQueue){ .key = key }, sizeof *queue);
+		g_hash_table_insert(machine->queues, g_steal_pointer(&bytes), queue);
 	}
-	return link;
+	return queue;
 }
 
 static void
-post(Machine *machine, const HloInstr *instr, int64_t source, int64_t target, HloValue *value)
+post(EvalMachine *machine, const HloInstr *instr, int64_t source, int64_t target, HloValue *value)
 {
-	Link *link = link_of(machine, instr, source, target);
-	link->sender = instr;
-	g_queue_push_tail(&link->values, hlo_value_ref(value));
+	TransferQueue *queue = queue_between(machine, instr, source, target);
+	queue->sender = instr;
+	g_queue_push_tail(&queue->values, hlo_value_ref(value));
 }
 
 /* A device without a source gets zeros. */
-static StepOutcome
-receive(Machine *machine, const Device *device, int64_t source, const HloShape *shape, HloValue **value,
-        GError **error)
+static EvalOutcome
+receive(EvalMachine *machine, const EvalDevice *device, int64_t source, const HloShape *shape,
+        HloValue **value, GError **error)
 {
 	const HloInstr *instr = frame_instr(device->top);
 	if (source == HLO_NO_DEVICE) {
 		*value = hlo_value_zeros(shape);
 		return STEP_DONE;
 	}
-	Link *link = link_of(machine, instr, source, (int64_t)device->number);
-	const HloValue *next = g_queue_peek_head(&link->values);
+	TransferQueue *queue = queue_between(machine, instr, source, (int64_t)device->number);
+	const HloValue *next = g_queue_peek_head(&queue->values);
 	if (!next)
 		return STEP_PENDING;
 	if (next->shape != shape->plain && !shape->dynamic) {
@@ -99,14 +88,14 @@ receive(Machine *machine, const Device *device, int64_t source, const HloShape *
 		    instr->name, hlo_shape_text(shape->plain), hlo_shape_text(next->shape));
 		return STEP_FAILED;
 	}
-	*value = g_queue_pop_head(&link->values);
+	*value = g_queue_pop_head(&queue->values);
 	return STEP_DONE;
 }
 
-StepOutcome
-step_permute(Machine *machine, Device *device, GError **error)
+EvalOutcome
+step_permute(EvalMachine *machine, EvalDevice *device, GError **error)
 {
-	Frame *frame = device->top;
+	EvalFrame *frame = device->top;
 	const HloInstr *instr = frame_instr(frame);
 	if (hlo_instr_attr(instr, HLO_ATTR_SLICE_SIZE_LISTS))
 		return step_decline(instr, error, "hlosh has no permute of slices in place");
@@ -123,7 +112,7 @@ step_permute(Machine *machine, Device *device, GError **error)
 		frame->posted = true;
 	}
 	HloValue *value;
-	StepOutcome outcome = receive(machine, device, sets->source[device->number], shape, &value, error);
+	EvalOutcome outcome = receive(machine, device, sets->source[device->number], shape, &value, error);
 	if (outcome == STEP_DONE)
 		frame->answer = starts ? frame_in_flight(frame, value) : value;
 	return outcome;
@@ -131,7 +120,7 @@ step_permute(Machine *machine, Device *device, GError **error)
 
 /* The device that a send goes to or a recv comes from, or HLO_NO_DEVICE. */
 static bool
-find_peer(const Machine *machine, const Device *device, int64_t *peer, GError **error)
+find_peer(const EvalMachine *machine, const EvalDevice *device, int64_t *peer, GError **error)
 {
 	const HloInstr *instr = frame_instr(device->top);
 	const char *text = hlo_instr_frontend_attribute(instr, "_xla_send_recv_source_target_pairs");
@@ -165,10 +154,10 @@ find_peer(const Machine *machine, const Device *device, int64_t *peer, GError **
 
 /* The context tells the second half who the peer is, since it may lie in another iteration of a loop.
  * Zero stands for none. */
-static StepOutcome
-begin_transfer(Machine *machine, Device *device, GError **error)
+static EvalOutcome
+begin_transfer(EvalMachine *machine, EvalDevice *device, GError **error)
 {
-	Frame *frame = device->top;
+	EvalFrame *frame = device->top;
 	const HloInstr *instr = frame_instr(frame);
 	bool to_host = instr->op == HLO_OUTFEED || hlo_instr_flag(instr, HLO_ATTR_IS_HOST_TRANSFER);
 	int64_t peer = HLO_NO_DEVICE, own = (int64_t)device->number;
@@ -191,14 +180,14 @@ begin_transfer(Machine *machine, Device *device, GError **error)
 	if (instr->op == HLO_SEND)
 		post(machine, instr, own, peer, frame_operands(frame)[0]);
 	else
-		link_of(machine, instr, peer, own)->open_receives++;
+		queue_between(machine, instr, peer, own)->open_receives++;
 	return STEP_DONE;
 }
 
-StepOutcome
-step_transfer(Machine *machine, Device *device, GError **error)
+EvalOutcome
+step_transfer(EvalMachine *machine, EvalDevice *device, GError **error)
 {
-	Frame *frame = device->top;
+	EvalFrame *frame = device->top;
 	const HloInstr *instr = frame_instr(frame);
 	if (instr->op != HLO_SEND_DONE && instr->op != HLO_RECV_DONE)
 		return begin_transfer(machine, device, error);
@@ -210,17 +199,17 @@ step_transfer(Machine *machine, Device *device, GError **error)
 	int64_t peer = value_index(begun->elements[1], 0) - 1;
 	if (instr->op == HLO_RECV_DONE) {
 		g_autoptr(HloValue) data = NULL;
-		StepOutcome outcome = receive(machine, device, peer, instr->shape->elements[0], &data, error);
+		EvalOutcome outcome = receive(machine, device, peer, instr->shape->elements[0], &data, error);
 		if (outcome == STEP_DONE)
 			frame->answer =
 			    value_packed(instr->shape, (HloValue *[]){ data, begun->elements[2] });
 		return outcome;
 	}
 	if (peer != HLO_NO_DEVICE) {
-		Link *link = link_of(machine, instr, (int64_t)device->number, peer);
-		if (link->open_receives == 0)
+		TransferQueue *queue = queue_between(machine, instr, (int64_t)device->number, peer);
+		if (queue->open_receives == 0)
 			return STEP_PENDING;
-		link->open_receives--;
+		queue->open_receives--;
 	}
 	frame->answer = hlo_value_zeros(instr->shape);
 	return STEP_DONE;

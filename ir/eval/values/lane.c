@@ -2,7 +2,20 @@
 
 #include <math.h>
 
-#include "ir/eval/kernels/single.h"
+/* bf16 is common enough for a quick way to and from its bits. */
+static inline uint16_t
+bf16_bits(float value)
+{
+	uint32_t bits = (FloatBits){ .value = value }.bits;
+	bool is_nan = (int32_t)(bits & 0x7fffffff) > 0x7f800000;
+	return (uint16_t)((is_nan ? bits | 0x400000 : bits + 0x7fff + (bits >> 16 & 1)) >> 16);
+}
+
+static inline float
+bf16_value(uint16_t bits)
+{
+	return (FloatBits){ .bits = (uint32_t)bits << 16 }.value;
+}
 
 static Lane
 load_any(HloType type, const void *data, size_t i)
@@ -187,8 +200,7 @@ value_converted(HloValue *array, HloType type)
 	HloValue *result = hlo_value_new(hlo_shape_with_type(array->shape, type));
 	result->marks = array->marks ? hlo_value_ref(array->marks) : NULL;
 	Lane lanes[LANES_AT_ONCE];
-	for (int64_t first = singles_compute(HLO_CONVERT, array, NULL, result); first < array->shape->count;
-	     first += LANES_AT_ONCE) {
+	for (int64_t first = 0; first < array->shape->count; first += LANES_AT_ONCE) {
 		int64_t count = MIN(LANES_AT_ONCE, array->shape->count - first);
 		lanes_load(lanes, array, first, count);
 		lanes_convert(lanes, count, array->shape->type, type);

@@ -4,6 +4,7 @@
 
 #include "ir/base/intern.h"
 #include "ir/eval/values/lane.h"
+#include "ir/eval/values/strided.h"
 #include "ir/eval/values/summary.h"
 #include "ir/text/scanner.h"
 
@@ -26,7 +27,7 @@ typedef struct {
 	HloText dtype;
 	bool column_major;
 	HloInts dims;
-} Header;
+} NpyHeader;
 
 static bool
 scan_sizes(Scanner *s, HloInts *dims)
@@ -44,7 +45,7 @@ scan_sizes(Scanner *s, HloInts *dims)
 
 /* A Python dictionary of three keys. */
 static bool
-scan_header(const char *text, Header *header)
+scan_header(const char *text, NpyHeader *header)
 {
 	Scanner s = scanner_new(hlo_text(text), NULL, NULL);
 	bool ok = scan_expect(&s, '{');
@@ -64,7 +65,7 @@ scan_header(const char *text, Header *header)
 
 /* Gives the offset of the data, or 0. */
 static size_t
-read_header(HloText file, Header *header)
+read_header(HloText file, NpyHeader *header)
 {
 	const unsigned char *bytes = (const unsigned char *)file.at;
 	if (file.n < MAGIC_BYTES + 6 || memcmp(bytes, MAGIC, MAGIC_BYTES) != 0)
@@ -123,7 +124,7 @@ may_be_bits(HloType from, HloType to)
 }
 
 static bool
-check_header(const char *name, const Header *header, const HloShape *wanted, HloType *type, GError **error)
+check_header(const char *name, const NpyHeader *header, const HloShape *wanted, HloType *type, GError **error)
 {
 	g_autoptr(GString) sizes = g_string_new(NULL);
 	hlo_ints_append(sizes, header->dims, ",");
@@ -139,30 +140,22 @@ check_header(const char *name, const Header *header, const HloShape *wanted, Hlo
 	                name, header->dtype.at, hlo_types[wanted->type].name);
 }
 
-static size_t
-column_major_position(const HloShape *shape, size_t position)
-{
-	size_t moved = 0;
-	for (size_t d = shape->rank; d-- > 0; position /= (size_t)shape->dims[d])
-		moved = moved * (size_t)shape->dims[d] + position % (size_t)shape->dims[d];
-	return moved;
-}
-
 /* The file's elements, in row-major order and this machine's byte order. */
 static HloValue *
-stored_array(const char *data, const Header *header, const HloShape *shape)
+stored_array(const char *data, const NpyHeader *header, const HloShape *shape)
 {
-	HloValue *array = hlo_value_new(shape);
-	size_t width = (size_t)hlo_types[shape->type].bytes;
+	/* Column-major data is the row-major data of the transpose. */
+	Dims order = { .n = shape->rank }, sizes = order;
+	for (size_t d = 0; d < order.n; d++) {
+		order.at[d] = (int64_t)(header->column_major ? order.n - 1 - d : d);
+		sizes.at[d] = shape->dims[order.at[d]];
+	}
+	g_autoptr(HloValue) array = hlo_value_new(hlo_shape_array(shape->type, dims_ints(&sizes)));
 	bool swapped = header->dtype.at[0] == (BYTE_ORDER_MARK == '<' ? '>' : '<');
 	size_t mirror = swapped ? (size_t)hlo_types[hlo_component_type(shape->type)].bytes - 1 : 0;
-	char *out = array->data;
-	for (size_t i = 0; i < (size_t)shape->count; i++) {
-		const char *in = data + (header->column_major ? column_major_position(shape, i) : i) * width;
-		for (size_t byte = 0; byte < width; byte++)
-			*out++ = in[byte ^ mirror];
-	}
-	return array;
+	for (size_t byte = 0; byte < (size_t)shape->bytes; byte++)
+		((char *)array->data)[byte] = data[byte ^ mirror];
+	return value_transposed(array, dims_ints(&order));
 }
 
 /* Extends the sign of narrow integers. False if a byte has bits that its narrow type has not. */
@@ -220,7 +213,7 @@ HloValue *
 hlo_npy_parse(const char *name, GBytes *bytes, const HloShape *wanted, bool *untyped, GError **error)
 {
 	HloText file = { g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes) };
-	Header header = { 0 };
+	NpyHeader header = { 0 };
 	HloType type = wanted->type;
 	size_t offset = read_header(file, &header);
 	if (!offset)

@@ -19,20 +19,20 @@ strided_of(const HloValue *array)
 /* One loop of a copy; the steps are in bytes. */
 typedef struct {
 	int64_t size, to_step, from_step;
-} Loop;
+} CopyLoop;
 
 /* Inlined with a constant width, so that each memcpy is one move. */
 static inline void
-copy_elements(char *to, const char *from, Loop loop, size_t width)
+copy_elements(char *to, const char *from, CopyLoop loop, size_t width)
 {
 	for (int64_t i = 0; i < loop.size; i++)
 		memcpy(to + i * loop.to_step, from + i * loop.from_step, width);
 }
 
 static void
-run_loops(char *to, const char *from, const Loop *loops, size_t depth, int width)
+run_loops(char *to, const char *from, const CopyLoop *loops, size_t depth, int width)
 {
-	Loop loop = loops[0];
+	CopyLoop loop = loops[0];
 	if (depth > 1)
 		for (int64_t i = 0; i < loop.size; i++)
 			run_loops(to + i * loop.to_step, from + i * loop.from_step, loops + 1, depth - 1,
@@ -53,14 +53,14 @@ strided_copy(const Strided *to, const Strided *from, HloInts sizes)
 	if (hlo_ints_find(sizes, 0) >= 0)
 		return;
 	int width = hlo_types[to->array->shape->type].bytes;
-	Loop loops[HLO_MAX_RANK + 1];
-	loops[0] = (Loop){ 1, 0, 0 };
+	CopyLoop loops[HLO_MAX_RANK + 1];
+	loops[0] = (CopyLoop){ 1, 0, 0 };
 	size_t depth = 1;
 	for (size_t d = 0; d < sizes.n; d++) {
 		if (sizes.at[d] == 1)
 			continue;
-		Loop loop = { sizes.at[d], to->strides[d] * width, from->strides[d] * width };
-		Loop outer = loops[depth - 1];
+		CopyLoop loop = { sizes.at[d], to->strides[d] * width, from->strides[d] * width };
+		CopyLoop outer = loops[depth - 1];
 		if (outer.to_step == loop.to_step * loop.size &&
 		    outer.from_step == loop.from_step * loop.size)
 			loop.size *= loops[--depth].size;

@@ -9,10 +9,10 @@ enum { SHOWN_WHOLE = 24, SHOWN_AT_EACH_END = 3 };
 /* Wide, so that large doubles do not overflow them. */
 typedef struct {
 	long double numbers, sizes;
-} Sums;
+} SummarySums;
 
 static void
-tally(HloSummary *summary, Sums *sums, const HloValue *value)
+tally(HloSummary *summary, SummarySums *sums, const HloValue *value)
 {
 	if (hlo_shape_is_tuple(value->shape))
 		for (size_t i = 0; i < value->shape->n_elements; i++)
@@ -38,7 +38,7 @@ HloSummary
 hlo_value_summary(const HloValue *value)
 {
 	HloSummary summary = { 0 };
-	Sums sums = { 0 };
+	SummarySums sums = { 0 };
 	tally(&summary, &sums, value);
 	summary.mean = (double)(sums.numbers / MAX(summary.n_finite, 1));
 	summary.mean_size = (double)(sums.sizes / MAX(summary.n_finite, 1));

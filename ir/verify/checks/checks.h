@@ -8,8 +8,9 @@
 typedef struct {
 	const HloModule *module;
 	GArray *faults;
-	GHashTable *sound_groups, *sound_shardings; /* sets, so that each long list of devices is read once */
-	GHashTable *channels;                       /* an id's attribute to the first instruction on it */
+	GHashTable *checked_groups,
+	    *checked_shardings; /* sets, so that each long list of devices is read once */
+	GHashTable *channels;   /* an id's attribute to the first instruction on it */
 	const HloInstr *first_all_reduce;
 	bool *fused; /* by computation: a fusion's body, where layouts mean nothing; NULL unless they are
 	                checked */
@@ -17,7 +18,7 @@ typedef struct {
 
 void verifier_warn(Verifier *verifier, const HloInstr *instr, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
-/* The first instruction that was asked about with the channel_id of `instr`, which has one. */
+/* The first instruction passed here that has the same channel_id. `instr` must have one. */
 const HloInstr *verifier_first_on_channel(Verifier *verifier, const HloInstr *instr);
 
 typedef bool InstrCheck(Verifier *verifier, const HloInstr *instr, GError **error);

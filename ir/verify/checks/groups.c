@@ -1,9 +1,9 @@
-/* The devices that a collective names. A count that the header leaves open is never held against it. */
+/* The devices that a collective names. A count that the header leaves open causes no error. */
 #include "ir/devices/collective.h"
 #include "ir/verify/checks/checks.h"
 
 /* How many ids there are in this mode, or 0 if the header does not say. A count of 1 is XLA's default, which
- * dumps leave standing for a count that is chosen later. */
+ * dumps also show when the count is chosen later. */
 static int64_t
 known_id_count(const HloModule *module, HloGroupMode mode)
 {
@@ -21,7 +21,7 @@ check_partition(Verifier *verifier, const HloInstr *instr, const HloGroups *grou
 {
 	const HloAttrKey key = HLO_ATTR_REPLICA_GROUPS;
 	const HloDeviceList *members = &groups->members;
-	if ((!members->ids && !members->through) || g_hash_table_contains(verifier->sound_groups, groups))
+	if ((!members->ids && !members->through) || g_hash_table_contains(verifier->checked_groups, groups))
 		return true;
 	for (size_t group = 0; group < groups->n_groups; group++)
 		if (hlo_groups_size(groups, group) == 0)
@@ -34,7 +34,7 @@ check_partition(Verifier *verifier, const HloInstr *instr, const HloGroups *grou
 			                   members->count - 1);
 		named[id] = true;
 	}
-	g_hash_table_add(verifier->sound_groups, (void *)groups);
+	g_hash_table_add(verifier->checked_groups, (void *)groups);
 	return true;
 }
 

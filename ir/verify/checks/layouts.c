@@ -8,11 +8,11 @@
 typedef struct {
 	size_t leaf;
 	const HloLayout *expected, *found;
-} Clash;
+} LayoutMismatch;
 
 /* Shapes of different structure are another check's to report. */
 static bool
-find_clash(const HloShape *expected, const HloShape *found, Clash *clash)
+find_mismatch(const HloShape *expected, const HloShape *found, LayoutMismatch *mismatch)
 {
 	if (expected->filled == found->filled || expected->n_leaves != found->n_leaves)
 		return false;
@@ -20,7 +20,7 @@ find_clash(const HloShape *expected, const HloShape *found, Clash *clash)
 		const HloLayout *a = hlo_shape_leaf(expected, leaf)->layout,
 		                *b = hlo_shape_leaf(found, leaf)->layout;
 		if (a && b && a->rank == b->rank && a->bare != b->bare) {
-			*clash = (Clash){ leaf, a->bare, b->bare };
+			*mismatch = (LayoutMismatch){ leaf, a->bare, b->bare };
 			return true;
 		}
 	}
@@ -31,13 +31,13 @@ find_clash(const HloShape *expected, const HloShape *found, Clash *clash)
 static bool
 expect_layout(const HloInstr *value, const HloShape *expected, const char *why, GError **error)
 {
-	Clash clash;
-	if (!find_clash(expected, value->shape, &clash))
+	LayoutMismatch mismatch;
+	if (!find_mismatch(expected, value->shape, &mismatch))
 		return true;
 	g_autoptr(GString) where = g_string_new(hlo_shape_is_tuple(value->shape) ? " at index " : "");
-	hlo_leaf_index_append(where, value->shape, clash.leaf);
+	hlo_leaf_index_append(where, value->shape, mismatch.leaf);
 	return hlo_fail(error, "layout of %%%s%s: expected %s, %s, found %s", value->name, where->str,
-	                clash.expected->text, why, clash.found->text);
+	                mismatch.expected->text, why, mismatch.found->text);
 }
 
 static bool
@@ -160,12 +160,12 @@ static bool
 check_channel(Verifier *verifier, const HloInstr *instr, GError **error)
 {
 	const HloInstr *first = verifier_first_on_channel(verifier, instr);
-	Clash clash;
+	LayoutMismatch mismatch;
 	return !hlo_instr_is_channel_end(first) ||
-	       !find_clash(hlo_channel_payload(first), hlo_channel_payload(instr), &clash) ||
+	       !find_mismatch(hlo_channel_payload(first), hlo_channel_payload(instr), &mismatch) ||
 	       hlo_fail(error, "layout on channel %" PRId64 ": expected %s, like %%%s, found %s",
-	                hlo_instr_int(instr, HLO_ATTR_CHANNEL_ID, 0), clash.expected->text, first->name,
-	                clash.found->text);
+	                hlo_instr_int(instr, HLO_ATTR_CHANNEL_ID, 0), mismatch.expected->text, first->name,
+	                mismatch.found->text);
 }
 
 bool

@@ -45,13 +45,13 @@ other_half(HloOpcode op, bool second)
 
 /* A pipelined loop hands an operation in flight from one iteration to the next. */
 static bool
-carries_on(const HloInstr *user)
+passes_to_next_iteration(const HloInstr *user)
 {
 	return user->op == HLO_TUPLE || user->op == HLO_OPT_BARRIER || user->op == HLO_WHILE;
 }
 
 static bool
-was_carried(const HloInstr *value)
+comes_from_earlier_iteration(const HloInstr *value)
 {
 	if (value->op == HLO_PARAMETER)
 		return value->computation != value->computation->module->entry;
@@ -68,7 +68,7 @@ check_finished(const HloInstr *start, GError **error)
 	if (start->n_uses != 1)
 		return hlo_fail(error, "users: expected one %s, found %u", done, start->n_uses);
 	const HloInstr *user = start->uses[0].user;
-	return belong_together(start, user) || carries_on(user) ||
+	return belong_together(start, user) || passes_to_next_iteration(user) ||
 	       hlo_fail(error, "users: expected one %s, found the %s %%%s", done, hlo_instr_opcode_name(user),
 	                user->name);
 }
@@ -85,7 +85,7 @@ check_started(const HloInstr *done, GError **error)
 {
 	const HloInstr *start = done->operands[0];
 	if (!belong_together(start, done))
-		return was_carried(start) ||
+		return comes_from_earlier_iteration(start) ||
 		       hlo_fail(error, "operand 0 (%%%s): expected %s, found %s", start->name,
 		                other_half(done->op, false), hlo_instr_opcode_name(start));
 	if (start->n_called && done->n_called && start->called[0] != done->called[0])

@@ -4,14 +4,14 @@
 static bool
 check_devices(Verifier *verifier, const HloInstr *instr, const HloSharding *sharding, GError **error)
 {
-	if (!sharding->devices.ids || g_hash_table_contains(verifier->sound_shardings, sharding))
+	if (!sharding->devices.ids || g_hash_table_contains(verifier->checked_shardings, sharding))
 		return true;
 	g_autoptr(GHashTable) seen = g_hash_table_new(g_int64_hash, g_int64_equal);
 	for (size_t i = 0; i < sharding->devices.count; i++)
 		if (!g_hash_table_add(seen, (void *)&sharding->devices.ids[i]))
 			return reject_attr(instr, HLO_ATTR_SHARDING, error,
 			                   "device %" PRId64 " to hold one tile", sharding->devices.ids[i]);
-	g_hash_table_add(verifier->sound_shardings, (void *)sharding);
+	g_hash_table_add(verifier->checked_shardings, (void *)sharding);
 	return true;
 }
 

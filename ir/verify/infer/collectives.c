@@ -1,5 +1,5 @@
 /* The shapes of collectives. How many devices take part is read off the written result here; the verifier
- * holds that against the groups. */
+ * compares that with the groups. */
 #include "ir/verify/infer/rules.h"
 
 static bool

@@ -53,7 +53,7 @@ expect_kernel_window(const HloInstr *instr, const HloDimRoles *roles, HloWindow 
 }
 
 static void
-add_output_size(Sizes *sizes, const HloInstr *instr, const HloDimLabels *labels, HloWindow window,
+add_output_size(InferredDims *sizes, const HloInstr *instr, const HloDimLabels *labels, HloWindow window,
                 int64_t dimension)
 {
 	const HloShape *input = operand_shape(instr, 0);
@@ -82,7 +82,7 @@ infer_convolution(const HloInstr *instr, GError **error)
 	    !expect_groups(instr, labels, error) ||
 	    !expect_kernel_window(instr, &labels->kernel, &window, error))
 		return NULL;
-	Sizes sizes = { 0 };
+	InferredDims sizes = { 0 };
 	for (size_t d = 0; d < labels->output.rank; d++)
 		add_output_size(&sizes, instr, labels, window, (int64_t)d);
 	HloType natural = result_wider_type(operand_shape(instr, 0)->type, operand_shape(instr, 1)->type);

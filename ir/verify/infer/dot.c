@@ -4,10 +4,10 @@
 /* The dimensions of an operand that the result does not take from it one by one. */
 typedef struct {
 	DimSet lhs, rhs;
-} Consumed;
+} DotDims;
 
 static bool
-expect_paired(const HloInstr *instr, HloAttrKey lhs_key, HloAttrKey rhs_key, Consumed *consumed,
+expect_paired(const HloInstr *instr, HloAttrKey lhs_key, HloAttrKey rhs_key, DotDims *consumed,
               GError **error)
 {
 	const HloShape *lhs = operand_shape(instr, 0), *rhs = operand_shape(instr, 1);
@@ -27,7 +27,7 @@ expect_paired(const HloInstr *instr, HloAttrKey lhs_key, HloAttrKey rhs_key, Con
 }
 
 static bool
-expect_contraction(const HloInstr *instr, Consumed *consumed, GError **error)
+expect_contraction(const HloInstr *instr, DotDims *consumed, GError **error)
 {
 	return expect_arrays(instr, TYPES_ANY, error) &&
 	       expect_paired(instr, HLO_ATTR_LHS_BATCH_DIMS, HLO_ATTR_RHS_BATCH_DIMS, consumed, error) &&
@@ -37,7 +37,7 @@ expect_contraction(const HloInstr *instr, Consumed *consumed, GError **error)
 
 /* `sizes` holds what comes before the batch dimensions. */
 static const HloShape *
-contracted(const HloInstr *instr, Sizes *sizes, Consumed consumed, GError **error)
+contracted(const HloInstr *instr, InferredDims *sizes, DotDims consumed, GError **error)
 {
 	const HloShape *lhs = operand_shape(instr, 0), *rhs = operand_shape(instr, 1);
 	HloInts batch = hlo_instr_ints(instr, HLO_ATTR_LHS_BATCH_DIMS);
@@ -52,8 +52,8 @@ contracted(const HloInstr *instr, Sizes *sizes, Consumed consumed, GError **erro
 static const HloShape *
 plain_dot(const HloInstr *instr, GError **error)
 {
-	Consumed consumed = { 0 };
-	Sizes sizes = { 0 };
+	DotDims consumed = { 0 };
+	InferredDims sizes = { 0 };
 	return expect_contraction(instr, &consumed, error) ? contracted(instr, &sizes, consumed, error)
 	                                                   : NULL;
 }
@@ -100,7 +100,7 @@ expect_group_sizes(const HloInstr *instr, GError **error)
 
 /* Groups of rows each meet their own slice of the right operand, along its group dimension. */
 static bool
-expect_slice_for_each_group(const HloInstr *instr, int64_t n_groups, Consumed *consumed, GError **error)
+expect_slice_for_each_group(const HloInstr *instr, int64_t n_groups, DotDims *consumed, GError **error)
 {
 	const HloShape *rhs = operand_shape(instr, 1);
 	size_t dimension;
@@ -114,7 +114,7 @@ const HloShape *
 infer_ragged_dot(const HloInstr *instr, GError **error)
 {
 	const HloShape *groups = operand_shape(instr, 2);
-	Consumed consumed = { 0 };
+	DotDims consumed = { 0 };
 	size_t ragged;
 	if (!expect_contraction(instr, &consumed, error) || !expect_group_sizes(instr, error) ||
 	    !expect_dimension(instr, HLO_ATTR_LHS_RAGGED_DIMS, operand_shape(instr, 0)->rank, &ragged, error))
@@ -123,7 +123,7 @@ infer_ragged_dot(const HloInstr *instr, GError **error)
 	    dim_set_has(consumed.lhs, ragged)
 	        ? expect_length(instr, HLO_ATTR_RHS_GROUP_DIMS, 0, error)
 	        : expect_slice_for_each_group(instr, groups->dims[groups->rank - 1], &consumed, error);
-	Sizes sizes = { 0 };
+	InferredDims sizes = { 0 };
 	if (hlo_ints_find(hlo_instr_ints(instr, HLO_ATTR_LHS_CONTRACTING_DIMS), (int64_t)ragged) >= 0)
 		sizes_copy(&sizes, groups, groups->rank - 1);
 	return valid ? contracted(instr, &sizes, consumed, error) : NULL;

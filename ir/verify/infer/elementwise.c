@@ -33,7 +33,7 @@ stretched(const HloShape *a, const HloShape *b)
 		return (a->rank ? a : b)->plain;
 	if (a->rank != b->rank)
 		return NULL;
-	Sizes sizes = { 0 };
+	InferredDims sizes = { 0 };
 	for (size_t d = 0; d < a->rank; d++) {
 		if (a->dims[d] != 1 && b->dims[d] != 1 && !hlo_sizes_match(a->dims[d], b->dims[d]))
 			return NULL;
@@ -142,7 +142,7 @@ infer_bitcast_convert(const HloInstr *instr, GError **error)
 	if (MAX(from, to) % MIN(from, to) != 0)
 		return reject_result(instr, error,
 		                     "a type whose width divides %d bits or is a multiple of it", from);
-	Sizes sizes = { 0 };
+	InferredDims sizes = { 0 };
 	if (from > to) {
 		sizes_copy_except(&sizes, input, 0);
 		sizes_add(&sizes, from / to);

@@ -11,7 +11,7 @@ typedef struct {
 	size_t rank;
 	DimSet window;
 	size_t source[HLO_MAX_RANK];
-} Indexing;
+} GatherScatterDims;
 
 static bool
 expect_rising(const HloInstr *instr, HloAttrKey key, GError **error)
@@ -24,7 +24,8 @@ expect_rising(const HloInstr *instr, HloAttrKey key, GError **error)
 }
 
 static bool
-read_index_vector(Indexing *indexing, const HloInstr *instr, const HloIndexingKeys *keys, GError **error)
+read_index_vector(GatherScatterDims *indexing, const HloInstr *instr, const HloIndexingKeys *keys,
+                  GError **error)
 {
 	const HloShape *indices = indexing->indices;
 	if (!expect_dimension(instr, HLO_ATTR_INDEX_VECTOR_DIM, indices->rank + 1, &indexing->vector_dim,
@@ -35,7 +36,7 @@ read_index_vector(Indexing *indexing, const HloInstr *instr, const HloIndexingKe
 }
 
 static bool
-read_batching(Indexing *indexing, const HloInstr *instr, const HloIndexingKeys *keys, GError **error)
+read_batching(GatherScatterDims *indexing, const HloInstr *instr, const HloIndexingKeys *keys, GError **error)
 {
 	HloInts of_array = hlo_instr_ints(instr, keys->array_batching);
 	DimSet used =
@@ -51,7 +52,7 @@ read_batching(Indexing *indexing, const HloInstr *instr, const HloIndexingKeys *
 }
 
 static bool
-read_window(Indexing *indexing, const HloInstr *instr, const HloIndexingKeys *keys, GError **error)
+read_window(GatherScatterDims *indexing, const HloInstr *instr, const HloIndexingKeys *keys, GError **error)
 {
 	if (!expect_dimensions(instr, keys->collapsed, indexing->array->rank, &indexing->dropped, error) ||
 	    !expect_rising(instr, keys->collapsed, error))
@@ -68,7 +69,7 @@ read_window(Indexing *indexing, const HloInstr *instr, const HloIndexingKeys *ke
 }
 
 static void
-find_sources(Indexing *indexing)
+find_sources(GatherScatterDims *indexing)
 {
 	size_t in_array = 0, in_indices = 0;
 	for (size_t d = 0; d < indexing->rank; d++) {
@@ -84,11 +85,12 @@ find_sources(Indexing *indexing)
 }
 
 static bool
-read_indexing(Indexing *indexing, const HloInstr *instr, GError **error)
+read_indexing(GatherScatterDims *indexing, const HloInstr *instr, GError **error)
 {
 	const HloIndexingKeys *keys = hlo_indexing_keys(instr);
 	size_t indices = instr->n_operands / 2;
-	*indexing = (Indexing){ .array = operand_shape(instr, 0), .indices = operand_shape(instr, indices) };
+	*indexing =
+	    (GatherScatterDims){ .array = operand_shape(instr, 0), .indices = operand_shape(instr, indices) };
 	if (!expect_arrays(instr, TYPES_ANY, error) || !expect_array(instr, indices, TYPES_INTEGER, error) ||
 	    !read_index_vector(indexing, instr, keys, error) ||
 	    !read_batching(indexing, instr, keys, error) || !read_window(indexing, instr, keys, error))
@@ -100,7 +102,7 @@ read_indexing(Indexing *indexing, const HloInstr *instr, GError **error)
 const HloShape *
 infer_gather(const HloInstr *instr, GError **error)
 {
-	Indexing indexing;
+	GatherScatterDims indexing;
 	if (!read_indexing(&indexing, instr, error) ||
 	    !expect_sizes_within(instr, HLO_ATTR_SLICE_SIZES, indexing.array, error))
 		return NULL;
@@ -110,7 +112,7 @@ infer_gather(const HloInstr *instr, GError **error)
 			return reject_attr(instr, HLO_ATTR_SLICE_SIZES, error,
 			                   "at most 1 for dimension %zu, which is collapsed or batching", d);
 	}
-	Sizes sizes = { 0 };
+	InferredDims sizes = { 0 };
 	for (size_t d = 0; d < indexing.rank; d++) {
 		size_t source = indexing.source[d];
 		if (!dim_set_has(indexing.window, d))
@@ -124,7 +126,7 @@ infer_gather(const HloInstr *instr, GError **error)
 }
 
 static bool
-expect_updates(const HloInstr *instr, size_t operand, const Indexing *indexing, GError **error)
+expect_updates(const HloInstr *instr, size_t operand, const GatherScatterDims *indexing, GError **error)
 {
 	const HloShape *updates = operand_shape(instr, operand);
 	if (!expect_rank(instr, operand, indexing->rank, error))
@@ -150,7 +152,7 @@ infer_scatter(const HloInstr *instr, GError **error)
 		return hlo_fail_null(
 		    error, "operands: expected arrays, their indices and an update for each, found %u",
 		    instr->n_operands);
-	Indexing indexing;
+	GatherScatterDims indexing;
 	if (!read_indexing(&indexing, instr, error) || !expect_updates(instr, updates, &indexing, error) ||
 	    !expect_same_sizes(instr, 0, count, error) || !expect_same_sizes(instr, updates, count, error) ||
 	    !expect_reducer(instr, instr->called[0], updates, 0, count, error))

@@ -78,7 +78,7 @@ infer_triangular_solve(const HloInstr *instr, GError **error)
 	if (!expect_square_matrices(instr, error) || !expect_rank(instr, 1, a->rank, error))
 		return NULL;
 	size_t free_dimension = a->rank - (hlo_instr_flag(instr, HLO_ATTR_LEFT_SIDE) ? 1 : 2);
-	Sizes sizes = { 0 };
+	InferredDims sizes = { 0 };
 	for (size_t d = 0; d < a->rank; d++)
 		sizes_copy(&sizes, d == free_dimension ? b : a, d);
 	const HloShape *expected = result_array(a->type, &sizes, error);
@@ -94,7 +94,7 @@ infer_batch_norm(const HloInstr *instr, GError **error)
 	if (!expect_array(instr, 0, TYPES_FLOAT, error) ||
 	    !expect_dimension(instr, HLO_ATTR_FEATURE_INDEX, input->rank, &feature, error))
 		return NULL;
-	Sizes sizes = { 0 };
+	InferredDims sizes = { 0 };
 	sizes_copy(&sizes, input, feature);
 	const HloShape *vector = result_array(input->type, &sizes, error);
 	for (size_t i = 1; i < instr->n_operands; i++) {

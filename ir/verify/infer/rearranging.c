@@ -57,7 +57,7 @@ infer_transpose(const HloInstr *instr, GError **error)
 	    !expect_dimensions(instr, HLO_ATTR_DIMENSIONS, input->rank, &moved, error))
 		return NULL;
 	HloInts permutation = hlo_instr_ints(instr, HLO_ATTR_DIMENSIONS);
-	Sizes sizes = { 0 };
+	InferredDims sizes = { 0 };
 	for (size_t d = 0; d < permutation.n; d++)
 		sizes_copy(&sizes, input, (size_t)permutation.at[d]);
 	const HloShape *result = result_array(input->type, &sizes, error);
@@ -113,14 +113,14 @@ infer_concatenate(const HloInstr *instr, GError **error)
 		total += piece->dims[joined];
 		dynamic |= piece->dynamic;
 	}
-	Sizes sizes = { .dynamic = dynamic };
+	InferredDims sizes = { .dynamic = dynamic };
 	for (size_t d = 0; d < first->rank; d++)
 		sizes_derive(&sizes, d == joined ? total : least_known->dims[d], least_known, d);
 	return result_array(type, &sizes, error);
 }
 
 static bool
-add_padded_size(Sizes *sizes, const HloInstr *instr, size_t dimension, GError **error)
+add_padded_size(InferredDims *sizes, const HloInstr *instr, size_t dimension, GError **error)
 {
 	const HloShape *input = operand_shape(instr, 0);
 	const int64_t *padding = hlo_instr_ints(instr, HLO_ATTR_PADDING).at + 3 * dimension;
@@ -143,7 +143,7 @@ infer_pad(const HloInstr *instr, GError **error)
 	if (!expect_array(instr, 0, TYPES_ANY, error) || !expect_scalar(instr, 1, input->type, error) ||
 	    !expect_triples(instr, HLO_ATTR_PADDING, input, error))
 		return NULL;
-	Sizes sizes = { 0 };
+	InferredDims sizes = { 0 };
 	for (size_t d = 0; d < input->rank; d++)
 		if (!add_padded_size(&sizes, instr, d, error))
 			return NULL;

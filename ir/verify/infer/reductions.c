@@ -85,7 +85,7 @@ expect_reduction(const HloInstr *instr, GError **error)
 
 /* An array of the given sizes for each scalar that the reducer gives. */
 static const HloShape *
-reduced_arrays(const HloInstr *instr, const Sizes *sizes, GError **error)
+reduced_arrays(const HloInstr *instr, const InferredDims *sizes, GError **error)
 {
 	const HloShape *scalars = instr->called[0]->root->shape;
 	if (!hlo_shape_is_tuple(scalars))
@@ -107,13 +107,13 @@ infer_reduce(const HloInstr *instr, GError **error)
 	if (!expect_reduction(instr, error) ||
 	    !expect_dimensions(instr, HLO_ATTR_DIMENSIONS, input->rank, &reduced, error))
 		return NULL;
-	Sizes sizes = { 0 };
+	InferredDims sizes = { 0 };
 	sizes_copy_except(&sizes, input, reduced);
 	return reduced_arrays(instr, &sizes, error);
 }
 
 static bool
-add_window_places(Sizes *sizes, const HloInstr *instr, GError **error)
+add_window_places(InferredDims *sizes, const HloInstr *instr, GError **error)
 {
 	const HloShape *input = operand_shape(instr, 0);
 	HloWindow window;
@@ -127,7 +127,7 @@ add_window_places(Sizes *sizes, const HloInstr *instr, GError **error)
 const HloShape *
 infer_reduce_window(const HloInstr *instr, GError **error)
 {
-	Sizes sizes = { 0 };
+	InferredDims sizes = { 0 };
 	if (!expect_reduction(instr, error) || !add_window_places(&sizes, instr, error))
 		return NULL;
 	/* Unlike a reduce, it takes its type from the initial value. */
@@ -140,7 +140,7 @@ const HloShape *
 infer_select_and_scatter(const HloInstr *instr, GError **error)
 {
 	const HloShape *input = operand_shape(instr, 0);
-	Sizes sizes = { 0 };
+	InferredDims sizes = { 0 };
 	if (!expect_arrays(instr, TYPES_ANY, error) || !expect_scalar(instr, 2, input->type, error) ||
 	    !expect_comparator(instr, instr->called[HLO_SELECT_FUNCTION], 1, error) ||
 	    !expect_reducer(instr, instr->called[HLO_SCATTER_FUNCTION], 1, 2, 1, error) ||
@@ -209,7 +209,7 @@ expect_scan_parameters(const HloInstr *instr, size_t n_inputs, size_t *scanned, 
 			if (!hlo_sizes_match(taken->dims[*scanned], steps))
 				return reject_operand(instr, i, error, "size %" PRId64 " in dimension %zu",
 				                      steps, *scanned);
-			Sizes sizes = { 0 };
+			InferredDims sizes = { 0 };
 			sizes_copy_except(&sizes, taken, dim_bit((int64_t)*scanned));
 			taken = result_array(taken->type, &sizes, error);
 		}
@@ -229,7 +229,7 @@ stacked_output(const HloInstr *instr, size_t n, size_t scanned, GError **error)
 		return hlo_fail_null(error,
 		                     "result %zu of %%%s: expected an array of rank %zu or more, found %s", n,
 		                     callee->name, scanned, hlo_shape_brief(slice));
-	Sizes sizes = { 0 };
+	InferredDims sizes = { 0 };
 	for (size_t d = 0; d <= slice->rank; d++)
 		sizes_copy(&sizes, d == scanned ? operand_shape(instr, 0) : slice, d > scanned ? d - 1 : d);
 	return result_array(slice->type, &sizes, error);

@@ -1,7 +1,7 @@
 #include "ir/verify/infer/result.h"
 
 static void
-append_size(Sizes *sizes, WideSize size, bool dynamic)
+append_size(InferredDims *sizes, WideSize size, bool dynamic)
 {
 	if (sizes->rank == HLO_MAX_RANK || size > HLO_MAX_ELEMENTS) {
 		sizes->too_large = true;
@@ -12,26 +12,26 @@ append_size(Sizes *sizes, WideSize size, bool dynamic)
 }
 
 void
-sizes_add(Sizes *sizes, WideSize size)
+sizes_add(InferredDims *sizes, WideSize size)
 {
 	append_size(sizes, size, false);
 }
 
 void
-sizes_derive(Sizes *sizes, WideSize size, const HloShape *array, size_t dimension)
+sizes_derive(InferredDims *sizes, WideSize size, const HloShape *array, size_t dimension)
 {
 	bool unbounded = array->dims[dimension] == HLO_UNBOUNDED;
 	append_size(sizes, unbounded ? HLO_UNBOUNDED : size, dim_set_has(array->dynamic, dimension));
 }
 
 void
-sizes_copy(Sizes *sizes, const HloShape *array, size_t dimension)
+sizes_copy(InferredDims *sizes, const HloShape *array, size_t dimension)
 {
 	sizes_derive(sizes, array->dims[dimension], array, dimension);
 }
 
 void
-sizes_copy_except(Sizes *sizes, const HloShape *array, DimSet left_out)
+sizes_copy_except(InferredDims *sizes, const HloShape *array, DimSet left_out)
 {
 	for (size_t d = 0; d < array->rank; d++)
 		if (!dim_set_has(left_out, d))
@@ -39,7 +39,7 @@ sizes_copy_except(Sizes *sizes, const HloShape *array, DimSet left_out)
 }
 
 const HloShape *
-result_array(HloType type, const Sizes *sizes, GError **error)
+result_array(HloType type, const InferredDims *sizes, GError **error)
 {
 	HloInts dims = { sizes->at, sizes->rank };
 	const HloShape *array =
@@ -53,7 +53,7 @@ result_array(HloType type, const Sizes *sizes, GError **error)
 const HloShape *
 result_resized(const HloShape *array, size_t dimension, WideSize size, GError **error)
 {
-	Sizes sizes = { 0 };
+	InferredDims sizes = { 0 };
 	for (size_t d = 0; d < array->rank; d++)
 		sizes_derive(&sizes, d == dimension ? size : array->dims[d], array, d);
 	return result_array(array->type, &sizes, error);

@@ -14,17 +14,17 @@ typedef struct {
 	size_t rank;
 	DimSet dynamic;
 	bool too_large;
-} Sizes;
+} InferredDims;
 
 /* Appends a fixed size, which is not negative. */
-void sizes_add(Sizes *sizes, WideSize size);
+void sizes_add(InferredDims *sizes, WideSize size);
 /* Appends a size that was worked out from a dimension of `array`, and is dynamic or unbounded if that is. */
-void sizes_derive(Sizes *sizes, WideSize size, const HloShape *array, size_t dimension);
-void sizes_copy(Sizes *sizes, const HloShape *array, size_t dimension);
-void sizes_copy_except(Sizes *sizes, const HloShape *array, DimSet left_out);
+void sizes_derive(InferredDims *sizes, WideSize size, const HloShape *array, size_t dimension);
+void sizes_copy(InferredDims *sizes, const HloShape *array, size_t dimension);
+void sizes_copy_except(InferredDims *sizes, const HloShape *array, DimSet left_out);
 
 /* An array without a layout.  Fails past the limits on rank and elements. */
-const HloShape *result_array(HloType type, const Sizes *sizes, GError **error);
+const HloShape *result_array(HloType type, const InferredDims *sizes, GError **error);
 /* `array` with another size in one dimension. */
 const HloShape *result_resized(const HloShape *array, size_t dimension, WideSize size, GError **error);
 
@@ -58,7 +58,7 @@ HloType result_chosen_type(const HloInstr *instr, HloType natural);
 bool expect_window(const HloInstr *instr, size_t rank, HloWindow *window, GError **error);
 
 /* Appends the number of places that one dimension of a window takes along a dimension of `array`. */
-void sizes_add_window_places(Sizes *sizes, const HloWindowDim *window, const HloShape *array,
+void sizes_add_window_places(InferredDims *sizes, const HloWindowDim *window, const HloShape *array,
                              size_t dimension);
 
 #endif

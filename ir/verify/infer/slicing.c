@@ -2,7 +2,7 @@
 #include "ir/verify/infer/rules.h"
 
 static bool
-add_sliced_size(Sizes *sizes, const HloInstr *instr, size_t dimension, GError **error)
+add_sliced_size(InferredDims *sizes, const HloInstr *instr, size_t dimension, GError **error)
 {
 	const HloShape *input = operand_shape(instr, 0);
 	const int64_t *range = hlo_instr_ints(instr, HLO_ATTR_SLICE).at + 3 * dimension;
@@ -24,7 +24,7 @@ infer_slice(const HloInstr *instr, GError **error)
 	const HloShape *input = operand_shape(instr, 0);
 	if (!expect_array(instr, 0, TYPES_ANY, error) || !expect_triples(instr, HLO_ATTR_SLICE, input, error))
 		return NULL;
-	Sizes sizes = { 0 };
+	InferredDims sizes = { 0 };
 	for (size_t d = 0; d < input->rank; d++)
 		if (!add_sliced_size(&sizes, instr, d, error))
 			return NULL;
@@ -58,7 +58,7 @@ infer_dynamic_slice(const HloInstr *instr, GError **error)
 	    !expect_sizes_within(instr, HLO_ATTR_DYNAMIC_SLICE_SIZES, input, error))
 		return NULL;
 	HloInts block = hlo_instr_ints(instr, HLO_ATTR_DYNAMIC_SLICE_SIZES);
-	Sizes sizes = { 0 };
+	InferredDims sizes = { 0 };
 	for (size_t d = 0; d < block.n; d++)
 		sizes_add(&sizes, block.at[d]);
 	return result_array(input->type, &sizes, error);

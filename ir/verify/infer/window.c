@@ -24,7 +24,8 @@ dilated(WideSize size, WideSize dilation)
 }
 
 void
-sizes_add_window_places(Sizes *sizes, const HloWindowDim *window, const HloShape *array, size_t dimension)
+sizes_add_window_places(InferredDims *sizes, const HloWindowDim *window, const HloShape *array,
+                        size_t dimension)
 {
 	WideSize room =
 	    dilated(array->dims[dimension], window->lhs_dilate) + window->pad_low + window->pad_high;

@@ -108,7 +108,7 @@ TEST(first_nan, names_iterations)
 	             "r = tuple(next, select(on, y, x)) }\n"
 	             "ENTRY main { " FROM_ZERO "loop = while(start), condition=more, body=step }",
 	             "y in loop 6");
-	/* 14 - 3 * outer - inner first falls below zero at 3 and 6, counting from 0. */
+	/* 14 - 3 * outer - inner first drops below zero at 3 and 6, counting from 0. */
 	assert_trail(
 	    EIGHT_TIMES
 	    "step { " COUNTER NEXT
