@@ -153,24 +153,6 @@ struct HloModule {
 	uint32_t trailer;
 };
 
-static inline void
-hlo_fetch_early(const HloInstr *instr)
-{
-	__builtin_prefetch(instr);
-}
-
-static inline HloInstr *
-hlo_walk_on(const HloInstr *instr)
-{
-	return instr->next;
-}
-
-static inline HloInstr *
-hlo_walk_back(const HloInstr *instr)
-{
-	return instr->prev;
-}
-
 /* Loops. The body may not remove the element that it is given. */
 #define HLO_EACH_COMPUTATION(c, module) for (HloComputation * (c) = (module)->first; (c); (c) = (c)->next)
 #define HLO_EACH_INSTR(i, computation) for (HloInstr * (i) = (computation)->first; (i); (i) = (i)->next)

@@ -148,7 +148,14 @@ compare_runs(ModuleChecker *checker, const Trial *trial, HloEvalOptions options,
 		        ->str);
 		return true;
 	}
-	const HloInstr *hidden = run_comparison_hidden(&comparison, how);
+	if (run_comparison_append_swamped(how, &comparison))
+		leave_undecided(
+		    checker, NULL,
+		    g_string_append(
+		        how,
+		        "; the first module's rounding can explain that, but it is too much to call the same")
+		        ->str);
+	const HloInstr *hidden = run_comparison_hidden(&comparison, g_string_truncate(how, 0));
 	if (hidden)
 		leave_undecided(checker, hidden, how->str);
 	coverage_add(checker->coverage, expected, actual, comparison.outputs);

@@ -144,6 +144,10 @@ void array_pair_clear(ArrayPair *pair);
 /* Takes in what a jittered run gave in place of `expected`, and judges the pair anew. */
 void array_pair_add_jittered(ArrayPair *pair, const HloValue *jittered);
 
+/* Rounding swamps a quarter of the elements or more, on usual arguments. `element` becomes the first of them.
+ */
+bool array_pair_is_swamped(ArrayPair *pair);
+
 /* Marks each number whose agreement means something: it is finite, and rounding does not swamp it. */
 void array_pair_mark_compared(const ArrayPair *pair, bool *compared);
 
@@ -178,6 +182,9 @@ Closeness run_comparison_of_inner(const RunComparison *comparison);
 
 /* Appends "result[1] is 3, where it was 2" for the output that agrees least. */
 void run_comparison_append_output(GString *out, const RunComparison *comparison);
+
+/* The same for an output that rounding swamps, if there is one. */
+bool run_comparison_append_swamped(GString *out, const RunComparison *comparison);
 
 /* These three give an instruction of the second module, or NULL, and append how its value differs. */
 

@@ -107,23 +107,41 @@ array_pair_add_jittered(ArrayPair *pair, const HloValue *jittered)
 	judge(pair);
 }
 
-void
-array_pair_mark_compared(const ArrayPair *pair, bool *compared)
+/* The two differ by so much of their size that to call it rounding says nothing. */
+static bool
+is_swamped(const ArrayPair *pair, size_t i, double mean_size)
 {
 	/* A result that is zero but for rounding is all noise, and still agrees. */
 	static const double negligible = 1e-3;
 	HloType type = number_type(pair);
+	double size = fmax(fabs(hlo_element_double(type, pair->expected->data, i)), mean_size);
+	double gap = pair->closeness ? distance(type, pair->expected, pair->actual, i) : 0;
+	return isinf(gap) || gap > (hlo_type_is_float(type) ? fmax(size / 8, negligible) : 0);
+}
+
+bool
+array_pair_is_swamped(ArrayPair *pair)
+{
+	if (pair->closeness == ARRAYS_EQUAL || pair->extreme)
+		return false;
+	size_t count = hlo_value_n_numbers(pair->expected), n_swamped = 0;
+	double mean_size = hlo_value_summary(pair->expected).mean_size;
+	for (size_t i = 0; i < count; i++)
+		if (is_swamped(pair, i, mean_size) && n_swamped++ == 0)
+			pair->element = hlo_type_is_complex(pair->expected->shape->type) ? i / 2 : i;
+	return 4 * n_swamped >= count;
+}
+
+void
+array_pair_mark_compared(const ArrayPair *pair, bool *compared)
+{
 	HloSummary summary = hlo_value_summary(pair->expected);
 	for (size_t i = 0, count = hlo_value_n_numbers(pair->expected); i < count; i++) {
-		double expected = hlo_element_double(type, pair->expected->data, i);
-		double gap = pair->closeness ? distance(type, pair->expected, pair->actual, i) : 0;
+		double expected = hlo_element_double(number_type(pair), pair->expected->data, i);
 		/* Beside finite numbers, an infinity is a mask rather than an overflow. */
 		bool telling =
 		    isfinite(expected) || (isinf(expected) && summary.n_finite > 0 && !pair->extreme);
-		double size = hlo_type_is_float(type)
-		                  ? fmax(fmax(fabs(expected), summary.mean_size) / 4, negligible)
-		                  : 0;
-		compared[i] |= telling && (gap == 0 || (isfinite(gap) && gap <= size));
+		compared[i] |= telling && !is_swamped(pair, i, summary.mean_size);
 	}
 }
 

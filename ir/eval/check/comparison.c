@@ -149,6 +149,15 @@ run_comparison_of_inner(const RunComparison *comparison)
 	return worst;
 }
 
+static void
+append_output(GString *out, const RunComparison *comparison, size_t i)
+{
+	const RunOutput *output = output_at(comparison->after, i);
+	array_pair_append(g_string_append(out, output->name), &comparison->outputs[i], output->array->shape,
+	                  comparison->outputs[i].element);
+	append_device(out, comparison->after, output->device);
+}
+
 void
 run_comparison_append_output(GString *out, const RunComparison *comparison)
 {
@@ -156,10 +165,19 @@ run_comparison_append_output(GString *out, const RunComparison *comparison)
 	for (Closeness worst = run_comparison_of_outputs(comparison);
 	     comparison->outputs[i].closeness != worst;)
 		i++;
-	const RunOutput *output = output_at(comparison->after, i);
-	array_pair_append(g_string_append(out, output->name), &comparison->outputs[i], output->array->shape,
-	                  comparison->outputs[i].element);
-	append_device(out, comparison->after, output->device);
+	append_output(out, comparison, i);
+}
+
+bool
+run_comparison_append_swamped(GString *out, const RunComparison *comparison)
+{
+	for (guint i = 0; i < comparison->before->outputs->len; i++) {
+		if (array_pair_is_swamped(&comparison->outputs[i])) {
+			append_output(out, comparison, i);
+			return true;
+		}
+	}
+	return false;
 }
 
 static const HloInstr *

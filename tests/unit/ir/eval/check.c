@@ -68,6 +68,13 @@ TEST(check, allows_what_rounding_explains)
 	               XYZ("f32") "a = copy(x) b = copy(y) r = multiply(a, b) }", HLO_SAME, "");
 }
 
+TEST(check, rounding_that_was_meant_is_not_the_same)
+{
+	assert_verdict(XYZ("f32") "k = f32[] constant(12582912) c = f32[4096] broadcast(k), dimensions={} r "
+	                          "= subtract(add(x, c), c) }",
+	               XYZ("f32") "s = copy(x) }", HLO_NOT_CHECKED, "too much to call the same");
+}
+
 /* The names share nothing, so only the results can show it. */
 TEST(check, tolerance_follows_each_value)
 {

@@ -165,7 +165,7 @@ nested_loops(int depth)
 	return g_string_free(text, FALSE);
 }
 
-TEST(replication, nested_loops_cost_one_fall_a_value)
+TEST(replication, nested_loops_cost_one_change_a_value)
 {
 	g_autofree char *text = nested_loops(200);
 	g_autoptr(HloModule) module = test_module(text);
