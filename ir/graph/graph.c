@@ -15,7 +15,7 @@ HloInstr *
 graph_new_instr(HloComputation *computation, HloOpcode op)
 {
 	HloModule *module = computation->module;
-	HloInstr *instr = hlo_arena_new(&module->arena, HloInstr, 1);
+	HloInstr *instr = hlo_arena_new(&module->instr_arena, HloInstr, 1);
 	instr->computation = computation;
 	instr->op = op;
 	instr->removed = true;

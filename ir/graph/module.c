@@ -33,6 +33,7 @@ hlo_module_unref(HloModule *module)
 	hlo_table_clear(&module->instr_names);
 	hlo_table_clear(&module->computation_names);
 	hlo_table_clear(&module->name_counters);
+	hlo_arena_clear(&module->instr_arena);
 	hlo_arena_clear(&module->arena);
 	g_free(module);
 }

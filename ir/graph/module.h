@@ -46,26 +46,28 @@ typedef enum {
 	HLO_WRITTEN_WITH_SUGAR = 1 << 3, /* its text also stands for other instructions or computations */
 } HloWritten;
 
+/* What walks read most comes first. */
 struct HloInstr {
 	HloInstr *prev, *next;
 	uint64_t position; /* rises along the list, with gaps */
 	HloOpcode op;
 	uint32_t id; /* dense: index arrays of hlo_module_instr_ids() entries with it */
+	uint32_t n_operands, n_uses;
 	const HloShape *shape;
 	HloInstr **operands;
+	HloUse *uses; /* one for each operand position that reads it; in list order until the first edit */
 	HloAttrs attrs;
 	HloComputation *computation;
-	const char *name; /* unique in the computation; without `%` */
-	HloUse *uses; /* one for each operand position that reads it; in list order until the first edit */
-	HloComputation **called;
 	HloControl *control; /* may be NULL */
+	uint32_t n_called;
+	bool removed; /* not in its computation's list; still readable */
+	bool pinned;  /* an unknown attribute names it, so it must stay */
+	HloComputation **called;
+	const char *name; /* unique in the computation; without `%` */
 	union {
 		int64_t parameter_number;
 		const HloLiteral *literal;
 	};
-	uint32_t n_operands, n_uses, n_called;
-	bool removed; /* not in its computation's list; still readable */
-	bool pinned;  /* an unknown attribute names it, so it must stay */
 
 	/* For ir/ alone. */
 	bool shape_edited;
@@ -136,9 +138,10 @@ struct HloModule {
 	HloArena arena;
 
 	/* For ir/ alone. */
-	GBytes *scanned;   /* the source with log prefixes blanked */
-	HloInstr **instrs; /* by id */
-	uint8_t *opcodes;  /* likewise */
+	GBytes *scanned;      /* the source with log prefixes blanked */
+	HloArena instr_arena; /* so that they lie side by side */
+	HloInstr **instrs;    /* by id */
+	uint8_t *opcodes;     /* likewise */
 	uint32_t n_instr_ids, instr_ids_capacity;
 	GPtrArray *computations; /* by id */
 	HloTable instr_names, computation_names, name_counters;
@@ -153,9 +156,21 @@ struct HloModule {
 	uint32_t trailer;
 };
 
+/* Walks over a large module mostly wait for memory. Instructions lie in the order in which they were read, so
+ * this fetches one that the walk is likely to reach soon. */
+static inline HloInstr *
+hlo_instr_next(const HloInstr *instr)
+{
+	uintptr_t ahead = (uintptr_t)instr + 12 * sizeof *instr;
+	__builtin_prefetch((const void *)ahead);        /* NOLINT(performance-no-int-to-ptr) */
+	__builtin_prefetch((const void *)(ahead + 64)); /* NOLINT(performance-no-int-to-ptr) */
+	return instr->next;
+}
+
 /* Loops. The body may not remove the element that it is given. */
 #define HLO_EACH_COMPUTATION(c, module) for (HloComputation * (c) = (module)->first; (c); (c) = (c)->next)
-#define HLO_EACH_INSTR(i, computation) for (HloInstr * (i) = (computation)->first; (i); (i) = (i)->next)
+#define HLO_EACH_INSTR(i, computation)                                                                       \
+	for (HloInstr * (i) = (computation)->first; (i); (i) = hlo_instr_next(i))
 #define HLO_EACH_INSTR_REVERSED(i, computation)                                                              \
 	for (HloInstr * (i) = (computation)->last; (i); (i) = (i)->prev)
 

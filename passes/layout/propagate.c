@@ -3,7 +3,7 @@
 #include "passes/layout/solver.h"
 
 enum { OPTIONAL, MANDATORY };
-enum { PREFETCH_STAGES = 4, ENTRIES_A_STAGE = 4 };
+enum { PREFETCH_STAGES = 5, ENTRIES_A_STAGE = 4 };
 
 /* What a constraint hands on: the same layout, at the round's priority. */
 static LayoutRequest
@@ -269,14 +269,20 @@ prefetch_entries(const LayoutSolver *s, const WorkEntry *next, ptrdiff_t step)
 {
 	__builtin_prefetch(next[PREFETCH_STAGES * step].constraint);
 	__builtin_prefetch(next[PREFETCH_STAGES * step].place.instr);
-	__builtin_prefetch(next[3 * step].place.instr->operands);
-	__builtin_prefetch(&s->operands[next[3 * step].place.instr->id]);
-	__builtin_prefetch(value_of(&next[2 * step]));
-	const HloInstr *value = value_of(&next[step]);
+	__builtin_prefetch(next[4 * step].place.instr->operands);
+	__builtin_prefetch(&s->operands[next[4 * step].place.instr->id]);
+	__builtin_prefetch(value_of(&next[3 * step]));
+	const HloInstr *value = value_of(&next[2 * step]);
 	__builtin_prefetch(value->operands);
 	__builtin_prefetch(value->uses);
 	__builtin_prefetch(&s->operands[value->id]);
+	__builtin_prefetch(&s->buffers->instrs[value->id]);
+	value = value_of(&next[step]);
 	__builtin_prefetch(s->buffers->instrs[value->id].leaves);
+	for (size_t i = 0; i < MIN(value->n_operands, 2); i++)
+		__builtin_prefetch(value->operands[i]);
+	for (size_t i = 0; i < MIN(value->n_uses, 2); i++)
+		__builtin_prefetch(value->uses[i].user);
 }
 
 static bool
