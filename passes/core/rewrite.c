@@ -62,7 +62,7 @@ rewrite_because(Rewrite *rw, StepNumber cause)
 	rw->next.cause = cause;
 }
 
-static StepNumber
+static inline StepNumber
 add_step(Trace *trace, TraceStep step)
 {
 	if (trace->n_steps == trace->capacity) {

@@ -100,7 +100,9 @@ buffers_add_computation(Buffers *buffers, const HloComputation *computation, Hlo
 bool
 buffers_user_aliases(const Buffers *buffers, const HloInstr *user, size_t position)
 {
-	if (!buffers->instrs[user->id].aliases)
+	/* The opcode is at hand and rules most users out; the flag is not. */
+	bool computes = hlo_op_is(user->op, HLO_OP_ELEMENTWISE) && user->op != HLO_COPY;
+	if (computes || !buffers->instrs[user->id].aliases)
 		return false;
 	const LogicalBuffer *given =
 	    user->op == HLO_FUSION ? buffer_behind(buffers, user->operands[position], 0) : NULL;

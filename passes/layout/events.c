@@ -2,7 +2,7 @@
 #include "passes/layout/describe.h"
 #include "passes/layout/solver.h"
 
-static StepNumber
+static inline StepNumber
 add_event(LayoutSolver *s, HloInstr *subject, StepNumber cause, LayoutEvent event)
 {
 	LayoutEvent *kept = hlo_arena_new(&rewrite_trace(s->rw)->arena, LayoutEvent, 1);
@@ -11,7 +11,7 @@ add_event(LayoutSolver *s, HloInstr *subject, StepNumber cause, LayoutEvent even
 	return rewrite_event(s->rw, layout_rules[event.rule].name, subject, cause, (uintptr_t)kept);
 }
 
-StepNumber
+inline StepNumber
 solver_event(LayoutSolver *s, HloInstr *subject, StepNumber cause, LayoutEvent event)
 {
 	if (s->spread.layout) {

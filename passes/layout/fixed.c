@@ -171,7 +171,7 @@ void
 add_custom_call_constraints(LayoutSolver *s)
 {
 	for (size_t i = 0; s->scope->has_constrained_calls && i < s->scope->orders.n; i++) {
-		HloInstr *call = s->scope->orders.post[i];
+		HloInstr *call = orders_at(&s->scope->orders, s->scope->orders.post, i);
 		if (!is_constrained_call(call))
 			continue;
 		const HloAttr *listed = hlo_instr_attr(call, HLO_ATTR_OPERAND_LAYOUT_CONSTRAINTS);

@@ -18,12 +18,14 @@ request_from(const Constraint *constraint, LayoutRule rule, bool mandatory)
 static LayoutRequest
 ranked_request_from(const LayoutSolver *s, const Constraint *constraint, LayoutRule rule, bool mandatory)
 {
-	LayoutRequest request = request_from(constraint, rule, mandatory);
-	request.below_round = (int8_t)(s->round - constraint->priority);
-	return request;
+	return (LayoutRequest){ .layout = constraint->layout,
+		                .rule = rule,
+		                .cause = constraint->step,
+		                .below_round = (int8_t)(s->round - constraint->priority),
+		                .mandatory = mandatory };
 }
 
-static void
+static inline void
 ask(LayoutSolver *s, const HloInstr *value, size_t leaf, LayoutRequest request)
 {
 	LogicalBuffer *buffer = buffer_behind(s->buffers, value, leaf);
@@ -269,9 +271,11 @@ prefetch_entries(const LayoutSolver *s, const WorkEntry *next, ptrdiff_t step)
 {
 	__builtin_prefetch(next[PREFETCH_STAGES * step].constraint);
 	__builtin_prefetch(next[PREFETCH_STAGES * step].place.instr);
+	__builtin_prefetch(&next[PREFETCH_STAGES * step].place.instr->attrs);
 	__builtin_prefetch(next[4 * step].place.instr->operands);
 	__builtin_prefetch(&s->operands[next[4 * step].place.instr->id]);
 	__builtin_prefetch(value_of(&next[3 * step]));
+	__builtin_prefetch(&value_of(&next[3 * step])->attrs);
 	const HloInstr *value = value_of(&next[2 * step]);
 	__builtin_prefetch(value->operands);
 	__builtin_prefetch(value->uses);
@@ -294,10 +298,9 @@ take_next(LayoutSolver *s, WorkEntry *next)
 	}
 	if (s->queued->len == 0 && s->eager->len > PREFETCH_STAGES * ENTRIES_A_STAGE)
 		prefetch_entries(s, &g_array_index(s->eager, WorkEntry, s->eager->len - 1), -ENTRIES_A_STAGE);
-	g_array_set_size(s->queued, 0);
+	s->queued->len = 0;
 	if (s->eager->len) {
-		*next = g_array_index(s->eager, WorkEntry, s->eager->len - 1);
-		g_array_set_size(s->eager, s->eager->len - 1);
+		*next = g_array_index(s->eager, WorkEntry, --s->eager->len);
 		return true;
 	}
 	if (s->n_lazy_taken == s->lazy->len)
