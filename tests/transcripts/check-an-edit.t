@@ -6,7 +6,7 @@ hlosh> :run cse
 cse: 1 instruction removed, 48 left (revision 2)
 cost: flops -512, bytes accessed -6 KiB (-0.6%)
 hlosh> :check
-same: revision 1 (input) and revision 2 (cse) agree exactly on 18 sets of random arguments
+same: revision 1 (input) and revision 2 (cse) agree exactly on 19 sets of random arguments
 hlosh> :edit %miss = f32[16,32]{1,0} subtract(%y, %guess)
 edited (revision 3)
 hlosh> :check

@@ -54,7 +54,7 @@ undid 3 (edit); now at revision 1 (input)
 hlosh> :edit %unread = f32[4] abs(a)
 edited (revision 4)
 hlosh> :check
-same: revision 1 (input) and revision 4 (edit) agree exactly on 12 sets of random arguments
+same: revision 1 (input) and revision 4 (edit) agree exactly on 13 sets of random arguments
 hlosh> :edit %part = f32[2] slice(pairs), slice={[2:4]}
 edited (revision 5)
 hlosh> :check 1

@@ -11,7 +11,7 @@ hlosh> :step while-loop-concat-code-motion 4
 while-loop-concat-code-motion: at step 4 of 10
 hlosh> :continue
 while-loop-concat-code-motion: each iteration of %loop runs 4 instructions fewer and writes 192 bytes less (revision 2)
-same: revision 1 (input) and revision 2 (while-loop-concat-code-motion) agree exactly on 12 sets of random arguments
+same: revision 1 (input) and revision 2 (while-loop-concat-code-motion) agree exactly on 13 sets of random arguments
 cost: bytes accessed -768 bytes (-28.8%)
 hlosh> :list body
 %body (state: (s32[], f32[8,3])) -> (s32[], f32[8,3]) {
@@ -28,31 +28,31 @@ hlosh> :load tests/data/concat/norm.hlo
 norm: 4 computations, 34 instructions
 hlosh> :run while-loop-concat-code-motion
 while-loop-concat-code-motion: each iteration of %loop runs 10 instructions fewer and writes 64 bytes less (revision 2)
-same: revision 1 (input) and revision 2 (while-loop-concat-code-motion) agree exactly on 12 sets of random arguments
+same: revision 1 (input) and revision 2 (while-loop-concat-code-motion) agree exactly on 13 sets of random arguments
 cost: bytes accessed -524 bytes (-33.1%)
 hlosh> :load tests/data/concat/outside_user.hlo
 outside_user: 3 computations, 25 instructions
 hlosh> :run while-loop-concat-code-motion
 while-loop-concat-code-motion: each iteration of %loop runs 3 instructions fewer and writes 144 bytes less (revision 2)
-same: revision 1 (input) and revision 2 (while-loop-concat-code-motion) agree exactly on 12 sets of random arguments
+same: revision 1 (input) and revision 2 (while-loop-concat-code-motion) agree exactly on 13 sets of random arguments
 cost: bytes accessed -480 bytes (-15.5%)
 hlosh> :load tests/data/concat/shared_root_value.hlo
 shared_root_value: 3 computations, 23 instructions
 hlosh> :run while-loop-concat-code-motion
 while-loop-concat-code-motion: each iteration of %loop runs 1 instruction more and writes 0 bytes less (revision 2)
-same: revision 1 (input) and revision 2 (while-loop-concat-code-motion) agree exactly on 12 sets of random arguments
+same: revision 1 (input) and revision 2 (while-loop-concat-code-motion) agree exactly on 13 sets of random arguments
 cost: bytes accessed +528 bytes (+23.7%)
 hlosh> :load tests/data/concat/shared_operand_dim1.hlo
 shared_operand_dim1: 3 computations, 23 instructions
 hlosh> :run while-loop-concat-code-motion
 while-loop-concat-code-motion: each iteration of %loop runs 2 instructions fewer and writes 96 bytes less (revision 2)
-same: revision 1 (input) and revision 2 (while-loop-concat-code-motion) agree exactly on 12 sets of random arguments
+same: revision 1 (input) and revision 2 (while-loop-concat-code-motion) agree exactly on 13 sets of random arguments
 cost: bytes accessed +240 bytes (+8.5%)
 hlosh> :load tests/data/concat/shared_body.hlo
 shared_body: 3 computations, 25 instructions
 hlosh> :run while-loop-concat-code-motion
 while-loop-concat-code-motion: each iteration of %first runs 4 instructions fewer and writes 192 bytes less; each iteration of %second runs 4 instructions fewer and writes 192 bytes less (revision 2)
-same: revision 1 (input) and revision 2 (while-loop-concat-code-motion) agree exactly on 12 sets of random arguments
+same: revision 1 (input) and revision 2 (while-loop-concat-code-motion) agree exactly on 13 sets of random arguments
 cost: bytes accessed -1.5 KiB (-28.8%)
 hlosh> :load tests/data/concat/unequal_pieces.hlo
 unequal_pieces: 3 computations, 22 instructions
@@ -61,7 +61,7 @@ while-loop-concat-code-motion passes over %loop:
   loop  %loop: its body has no concatenate of 3 or more operands
 hlosh> :run while-loop-concat-code-motion
 while-loop-concat-code-motion: each iteration of %loop runs 4 instructions fewer and writes 80 bytes less (revision 2)
-same: revision 1 (input) and revision 2 (while-loop-concat-code-motion) agree exactly on 12 sets of random arguments
+same: revision 1 (input) and revision 2 (while-loop-concat-code-motion) agree exactly on 13 sets of random arguments
 cost: bytes accessed -320 bytes (-27.8%)
 hlosh> :load examples/swapped_state.hlo
 swapped: 3 computations, 22 instructions

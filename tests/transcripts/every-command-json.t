@@ -82,7 +82,7 @@ hlosh> :run dce,cse,all-reduce-simplifier
 hlosh> :diff
 {"command":"diff","ok":true,"before":"revision 5 (cse)","after":"revision 6 (all-reduce-simplifier)","added":[{"computation":"main","instruction":"constant","opcode":"constant"},{"computation":"main","instruction":"broadcast","opcode":"broadcast"},{"computation":"main","instruction":"multiply","opcode":"multiply"}],"removed":[{"computation":"main","instruction":"summed","opcode":"all-reduce"}],"changed":[{"computation":"main","instruction":"averaged","opcode":"multiply","how":["operand"],"was":{"computation":"main","instruction":"averaged","opcode":"multiply"}}],"header_changed":false,"rescheduled":[],"reordered":false,"cost":{"before":{"flops":1173009,"partial":[],"exact":true,"bounds":{},"transcendentals":0,"bytes_accessed":1011941,"bytes_sent":110598,"peak_bytes":47112},"after":{"flops":1173009,"partial":[],"exact":true,"bounds":{},"transcendentals":0,"bytes_accessed":1028329,"bytes_sent":98310,"peak_bytes":47112}},"ms":0,"work_ms":0}
 hlosh> :check
-{"command":"check","ok":true,"trials":12,"unchecked":null,"verdict":"same","culprit":null,"ms":0,"work_ms":0}
+{"command":"check","ok":true,"trials":13,"unchecked":null,"verdict":"same","culprit":null,"ms":0,"work_ms":0}
 hlosh> :check replication
 {"command":"check","ok":true,"compared":498,"verdict":"same","culprit":null,"ms":0,"work_ms":0}
 hlosh> :eval %local_loss

@@ -305,7 +305,7 @@ changed in main
     + %averaged = f32[64,32]{1,0} multiply(%multiply, %quarters)
 cost: bytes accessed +16.0 KiB (+1.6%), bytes sent -12 KiB (-11.1%)
 hlosh> :check
-same: revision 5 (cse) and revision 6 (all-reduce-simplifier) agree exactly on 12 sets of random arguments
+same: revision 5 (cse) and revision 6 (all-reduce-simplifier) agree exactly on 13 sets of random arguments
 hlosh> :check replication
 same: every claim held on 4 devices with different data, in 498 comparisons
 hlosh> :eval %local_loss

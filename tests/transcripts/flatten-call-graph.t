@@ -46,7 +46,7 @@ instructions  callers  computation
            2        1  %twice.clone
            5        0  %main (the entry)
 hlosh> :check
-same: revision 1 (input) and revision 2 (flatten-call-graph) agree exactly on 12 sets of random arguments
+same: revision 1 (input) and revision 2 (flatten-call-graph) agree exactly on 13 sets of random arguments
 hlosh> :run flatten-call-graph
 flatten-call-graph: nothing changed (revision 3)
 

@@ -123,7 +123,7 @@ cpu-layout-assignment: 5 layouts changed, 1 copy added (revision 5)
 cost: bytes accessed -4.5 KiB (-41.0%)
 against the last run: copies 2 -> 1, moving 2.6 KiB -> 256 bytes
 hlosh> :check
-same: revision 1 (input) and revision 5 (cpu-layout-assignment) agree exactly on 12 sets of random arguments
+same: revision 1 (input) and revision 5 (cpu-layout-assignment) agree exactly on 13 sets of random arguments
 hlosh> :undo
 undid 5 (cpu-layout-assignment); now at revision 1 (input)
 hlosh> :unpin %wt

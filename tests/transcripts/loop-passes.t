@@ -32,4 +32,4 @@ simplify-while-loops would change nothing; it passes over:
   unused-element  %loop: element 0 is not read after the loop, but the condition reads it
   unused-element  %loop: element 2 is not read after the loop, but element 1 depends on it
 hlosh> :check 1
-same: revision 1 (input) and revision 5 (simplify-while-loops) agree exactly on 12 sets of random arguments
+same: revision 1 (input) and revision 5 (simplify-while-loops) agree exactly on 13 sets of random arguments

@@ -20,7 +20,8 @@ typedef struct {
 	bool positive;     /* a root or a logarithm is taken of it, or it divides */
 	bool factored;     /* a matrix that is factored, or solved for */
 
-	/* The constants near a comparison that it takes part in. Values beside them reach rare branches. */
+	/* The constants near a comparison that it takes part in. Values beside them reach rare branches.
+	 * An infinity stands for all values that are not finite. */
 	double thresholds[MOST_THRESHOLDS];
 	size_t n_thresholds;
 } ArgumentRole;
@@ -36,6 +37,7 @@ typedef enum {
 	TRIAL_PLAIN,      /* those of :eval */
 	TRIAL_BELOW_ONE,  /* positive, for the domains of logarithms and inverse functions */
 	TRIAL_ABOVE_ONE,  /* likewise */
+	TRIAL_TIED,       /* a few multiples of a half, so that comparisons and roundings meet ties */
 	TRIAL_THRESHOLDS, /* at and beside the constants that they are compared with */
 	TRIAL_SCALED,     /* each with a size and a sign of its own, so that small terms show */
 } TrialKind;

@@ -237,13 +237,14 @@ run_comparison_only_edit(const RunComparison *comparison, GString *how)
 	return NULL;
 }
 
-/* Two operands that differ may make up for each other, as two signs do in a product. */
+/* Two operands that differ may make up for each other, as two signs do in a product. The sign of a
+ * zero counts as one of the two. */
 static bool
-hides(const RunComparison *comparison, const bool *differs, const HloInstr *user)
+hides(const RunComparison *comparison, const bool *differs, const bool *other_zero, const HloInstr *user)
 {
 	size_t n_differing = 0;
 	for (size_t i = 0; i < user->n_operands; i++)
-		n_differing += differs[user->operands[i]->id];
+		n_differing += differs[user->operands[i]->id] || other_zero[user->operands[i]->id];
 	return n_differing == 1 && !differs[user->id] && comparison->counterparts[user->id].unchanged &&
 	       hlo_shape_is_array(user->shape) && comparison->after->ran[user->id];
 }
@@ -252,9 +253,13 @@ const HloInstr *
 run_comparison_hidden(const RunComparison *comparison, GString *how)
 {
 	g_autofree bool *differs = g_new0(bool, hlo_module_instr_ids(comparison->module));
+	g_autofree bool *other_zero = g_new0(bool, hlo_module_instr_ids(comparison->module));
 	const InnerPair *first = NULL;
 	for (guint i = 0; i < comparison->inner->len; i++) {
 		const InnerPair *inner = inner_at(comparison, i);
+		other_zero[inner->instr->id] |=
+		    inner->pair.closeness == ARRAYS_EQUAL &&
+		    !hlo_value_identical(inner->pair.expected, inner->pair.actual);
 		if (!inner->same_count || !truly_differs(comparison, inner))
 			continue;
 		differs[inner->instr->id] = true;
@@ -263,7 +268,7 @@ run_comparison_hidden(const RunComparison *comparison, GString *how)
 	for (guint i = 0; first && i < comparison->inner->len; i++) {
 		const HloInstr *instr = inner_at(comparison, i)->instr;
 		for (size_t use = 0; differs[instr->id] && use < instr->n_uses; use++) {
-			if (!hides(comparison, differs, instr->uses[use].user))
+			if (!hides(comparison, differs, other_zero, instr->uses[use].user))
 				continue;
 			describe(comparison, first, how);
 			g_string_append_printf(how, ", but the difference never got past %%%s; try --args",

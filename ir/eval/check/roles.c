@@ -79,8 +79,16 @@ add_threshold(ArgumentRole *role, double threshold)
 	for (size_t i = 0; i < role->n_thresholds; i++)
 		if (role->thresholds[i] == threshold)
 			return;
-	if (role->n_thresholds < MOST_THRESHOLDS && fabs(threshold) <= LARGEST_THRESHOLD)
+	if (role->n_thresholds < MOST_THRESHOLDS)
 		role->thresholds[role->n_thresholds++] = threshold;
+}
+
+static void
+add_constant(ArgumentRole *role, const HloInstr *constant)
+{
+	double value = hlo_element_double(constant->shape->type, constant->literal->data, 0);
+	if (fabs(value) <= LARGEST_THRESHOLD)
+		add_threshold(role, value);
 }
 
 static void
@@ -103,11 +111,14 @@ find_thresholds(const RoleFinder *finder, const HloInstr *instr)
 			g_ptr_array_add(arguments, role_of(finder, at));
 		else if (source->op == HLO_CONSTANT && source->shape->count > 0 && !source->literal->elided &&
 		         source->literal->data && !hlo_type_is_complex(source->shape->type))
-			add_threshold(&near,
-			              hlo_element_double(source->shape->type, source->literal->data, 0));
+			add_constant(&near, source);
 		else if (only_moves(source) || hlo_instr_is_elementwise(source) || source->op == HLO_REDUCE)
 			hlo_leaf_walk_add_operands(walk, source);
 	}
+	/* Only a NaN differs from itself. Without such a test, a module promises nothing for these values. */
+	if (instr->op == HLO_IS_FINITE ||
+	    (instr->op == HLO_COMPARE && instr->operands[0] == instr->operands[1]))
+		add_threshold(&near, INFINITY);
 	for (guint i = 0; i < arguments->len; i++)
 		for (size_t k = 0; k < near.n_thresholds; k++)
 			add_threshold(arguments->pdata[i], near.thresholds[k]);
@@ -169,6 +180,7 @@ find_roles(RoleFinder *finder, const HloInstr *instr)
 	case HLO_CLAMP:
 	case HLO_COMPARE:
 	case HLO_CONDITIONAL:
+	case HLO_IS_FINITE:
 	case HLO_MAXIMUM:
 	case HLO_MINIMUM: find_thresholds(finder, instr); break;
 	default: break;

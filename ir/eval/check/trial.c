@@ -38,7 +38,7 @@ trial_advance(Trial *trial)
 bool
 trial_is_extreme(const Trial *trial)
 {
-	return trial->kind >= TRIAL_THRESHOLDS;
+	return trial->kind >= TRIAL_TIED;
 }
 
 const char *
@@ -50,6 +50,7 @@ trial_describe(const Trial *trial)
 		[TRIAL_PLAIN] = "the random arguments of :eval",
 		[TRIAL_BELOW_ONE] = "random arguments between 0 and 1",
 		[TRIAL_ABOVE_ONE] = "random arguments above 1",
+		[TRIAL_TIED] = "random arguments of which many are equal",
 		[TRIAL_THRESHOLDS] = "arguments near the constants that they are compared with",
 		[TRIAL_SCALED] = "random arguments of very different sizes",
 	};
@@ -92,6 +93,11 @@ near_threshold(const ArgumentSource *source, uint64_t bits, double *value)
 	if (choice >= choices && (choice = (bits >> 20) % (choices + choices / 2)) >= choices)
 		return false;
 	double threshold = source->role->thresholds[choice / VALUES_AT_A_THRESHOLD];
+	if (isinf(threshold)) {
+		static const double not_finite[VALUES_AT_A_THRESHOLD] = { INFINITY, NAN, -INFINITY };
+		*value = not_finite[choice % VALUES_AT_A_THRESHOLD];
+		return is_inexact(source->shape->type);
+	}
 	double step = hlo_type_is_integer(source->shape->type) || threshold == 0
 	                  ? 1
 	                  : fabs(threshold) * (0.25 + fraction(bits) / 2);
@@ -114,6 +120,10 @@ make_real(const ArgumentSource *source, int64_t position, uint64_t bits)
 		return (0.05 + 0.9 * fraction(bits)) * weight * weight;
 	if (kind == TRIAL_ABOVE_ONE)
 		return (1.05 + 2 * fraction(bits)) * weight * weight;
+	if (kind == TRIAL_TIED) {
+		double halves = role->positive ? 1 + (double)(bits % 5) : (double)(bits % 7) - 3;
+		return ldexp(halves / 2, ilogb(weight));
+	}
 	value = (role->positive ? 0.5 + fraction(bits) : 3 * fraction(bits) - 1.5) * weight;
 	if (kind != TRIAL_SCALED)
 		return value;
@@ -133,7 +143,8 @@ make_integer(const ArgumentSource *source, uint64_t bits)
 		return (int64_t)value;
 	if (kind == TRIAL_SCALED && source->trial->round % 2 == 0) {
 		/* Every number of digits is as likely as any other. */
-		int64_t size = (int64_t)(bits >> 32 >> bits % 32) >> 1;
+		int width = hlo_types[source->shape->type].bits > 32 ? 64 : 32;
+		int64_t size = (int64_t)(bits >> (64 - width) >> bits % (uint64_t)width >> 1);
 		return source->trial->round % 4 ? -size : size;
 	}
 	if (source->role->n_indices)

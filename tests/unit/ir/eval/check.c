@@ -85,6 +85,30 @@ TEST(check, tolerance_follows_each_value)
 	    HLO_DIFFERENT, "result#1[");
 }
 
+TEST(check, tries_ties)
+{
+	assert_verdict(XYZ("f32") "r = compare(x, y), direction=GT }",
+	               XYZ("f32") "r = compare(x, y), direction=GE }", HLO_DIFFERENT, "%r is the first");
+	assert_verdict(XYZ("f32") "r = round-nearest-afz(x) }", XYZ("f32") "r = round-nearest-even(x) }",
+	               HLO_DIFFERENT, "%r is the first");
+}
+
+TEST(check, tries_what_is_not_finite_where_a_module_tests_for_it)
+{
+	assert_verdict(XYZ("f32") "p = is-finite(x) r = select(p, x, y) }",
+	               XYZ("f32") "p = is-finite(x) r = select(p, x, z) }", HLO_DIFFERENT, "result[");
+	assert_verdict(XYZ("f32") "p = compare(x, x), direction=NE r = select(p, y, x) }",
+	               XYZ("f32") "p = compare(x, x), direction=NE r = select(p, z, x) }", HLO_DIFFERENT,
+	               "result[");
+}
+
+TEST(check, tries_integers_of_every_width)
+{
+	assert_verdict(XYZ("s64") "r = copy(x) }",
+	               XYZ("s64") "n = s32[4096] convert(x) s = s64[4096] convert(n) }", HLO_DIFFERENT,
+	               "result[");
+}
+
 #define UPDATE(rate)                                                                                         \
 	XYZ("f32")                                                                                           \
 	"k = f32[] constant(" rate ") b = f32[4096] broadcast(k), dimensions={} "                            \
@@ -93,7 +117,7 @@ TEST(check, tolerance_follows_each_value)
 TEST(check, sees_an_update_that_vanishes_in_a_sum)
 {
 	assert_verdict(UPDATE("1e-8"), UPDATE("-1e-8"), HLO_DIFFERENT, "%k is the first");
-	assert_verdict(UPDATE("1e-30"), UPDATE("-1e-30"), HLO_NOT_CHECKED, "never got past %r");
+	assert_verdict(UPDATE("1e-30"), UPDATE("-1e-30"), HLO_DIFFERENT, "%k is the first");
 }
 
 #define GUARDED(last)                                                                                        \
