@@ -5,6 +5,7 @@
 #include "ir/eval/check/checker.h"
 
 #include "ir/eval/machine/plan.h"
+#include "ir/eval/values/lane.h"
 
 /* Work is in the units of HloEvalBudget; a second is about 10^9 of them. */
 enum {
@@ -82,12 +83,23 @@ differ(ModuleChecker *checker, const Trial *trial, const char *how)
 	return hlo_fail(checker->error, "%s\n  on %s", how, trial_describe(trial));
 }
 
+static bool
+has_floats(const HloModule *module)
+{
+	HLO_EACH_COMPUTATION (computation, module)
+		HLO_EACH_INSTR (instr, computation)
+			if (hlo_shape_is_array(instr->shape) && is_inexact(instr->shape->type))
+				return true;
+	return false;
+}
+
 /* More jittered runs can only widen the tolerance, so this stops as soon as all values are close. */
 static bool
 measure_rounding(ModuleChecker *checker, HloEvalOptions options, RunComparison *comparison, size_t *n_runs)
 {
 	int64_t work = comparison->before->evaluation->work;
 	int64_t most = CLAMP(WORK_FOR_JITTER / MAX(work, 1), LEAST_JITTERED_RUNS, MOST_JITTERED_RUNS);
+	most = has_floats(checker->before) ? most : 1;
 	for (options.jitter = 1; options.jitter <= (uint64_t)most; options.jitter++) {
 		if (MAX(run_comparison_of_outputs(comparison), run_comparison_of_inner(comparison)) <=
 		    ARRAYS_CLOSE)

@@ -59,8 +59,8 @@ bool trial_is_extreme(const Trial *trial);
 /* As in "on arguments between 0 and 1". */
 const char *trial_describe(const Trial *trial);
 
-/* A HloArgumentMaker for any kind but TRIAL_GIVEN. */
-HloValue *trial_argument(size_t number, const HloDevices *devices, size_t device, const void *trial);
+/* A HloArgumentMaker for any kind but TRIAL_GIVEN. `data` is the Trial. */
+HloValue *trial_argument(size_t number, const HloDevices *devices, size_t device, const void *data);
 
 /* recording.c */
 

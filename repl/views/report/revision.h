@@ -11,8 +11,8 @@ typedef struct {
 	GHashTable *numbers;             /* their places there, counted from 1 */
 } RevisionReport;
 
-/* Its place in `instrs`, which it joins if it is new. */
-size_t report_number(const HloInstr *instr, void *report);
+/* Its place in `instrs`, which it joins if it is new. `data` is the RevisionReport. */
+size_t report_number(const HloInstr *instr, void *data);
 
 /* The sheets on copies, collectives, cost and memory. */
 json_t *report_sheets(RevisionReport *report);

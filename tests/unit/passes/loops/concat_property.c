@@ -3,7 +3,7 @@
 #include "tests/support/meaning.h"
 #include "tests/support/pass_test.h"
 
-enum { MOST_PIECES = 4, N_LOOPS = 150 };
+enum { MOST_PIECES = 4, N_LOOPS = 30 };
 
 typedef struct {
 	Built at[MOST_PIECES];
@@ -167,8 +167,8 @@ write_loop(Builder *b)
 
 TEST(concat_property, fires_on_most_and_keeps_the_meaning)
 {
-	int n_moved = 0;
-	for (guint32 seed = 0; seed < N_LOOPS; seed++) {
+	guint32 n_moved = 0, n_loops = (g_test_slow() ? 25 : 1) * N_LOOPS;
+	for (guint32 seed = 0; seed < n_loops; seed++) {
 		g_auto(Builder) b = builder_new(seed);
 		write_loop(&b);
 		g_autoptr(Trace) trace = test_run_pass("while-loop-concat-code-motion", b.text->str);
@@ -178,5 +178,5 @@ TEST(concat_property, fires_on_most_and_keeps_the_meaning)
 			joins |= instr->op == HLO_CONCATENATE;
 		n_moved += !joins;
 	}
-	g_assert_cmpint(n_moved, >, N_LOOPS * 3 / 4);
+	g_assert_cmpuint(n_moved, >, n_loops * 3 / 4);
 }
