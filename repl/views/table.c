@@ -154,7 +154,7 @@ table_rows_shown(const Table *table, UsualLength usual)
 	return (size_t)MIN(table->most < 0 ? usual.rows : table->most, table->rows->len);
 }
 
-void
+static void
 out_rows_left(Output *out, size_t n_left, UsualLength usual)
 {
 	if (n_left && out_sheet(out))

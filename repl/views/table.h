@@ -16,9 +16,8 @@ typedef struct {
 /* `key` is its field in JSON, and may be NULL. A table without rows prints nothing. */
 void out_table(Output *out, const char *key, const Table *table, UsualLength usual);
 
-/* For views that lay the rows out themselves: how many to show, and the line that counts the others. */
+/* For views that lay the rows out themselves: how many to show. */
 size_t table_rows_shown(const Table *table, UsualLength usual);
-void out_rows_left(Output *out, size_t n_left, UsualLength usual);
 
 /* A figure as that type of column spells it, with its bounds. */
 Words words_cell(ColumnType type, Cell cell);
