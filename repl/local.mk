@@ -136,7 +136,6 @@ libhlosh_a_SOURCES += \
 	repl/model/workspace/workspace.c \
 	repl/model/workspace/workspace.h \
 	repl/shell/call.c \
-	repl/shell/call.h \
 	repl/shell/command.c \
 	repl/shell/command.h \
 	repl/shell/command_line.c \
@@ -164,7 +163,7 @@ libhlosh_a_SOURCES += \
 	repl/shell/prompt.c \
 	repl/shell/script.c \
 	repl/shell/script.h \
-	repl/shell/settings.def \
+	repl/shell/settings.c \
 	repl/shell/shell.c \
 	repl/shell/shell.h \
 	repl/terminal/escape.c \

@@ -63,7 +63,7 @@ run_on(Shell *shell, const char *command, const char *argument, bool shown, GErr
 {
 	g_autofree char *quoted = g_shell_quote(argument);
 	g_autofree char *line = g_strjoin(" ", command, quoted, NULL);
-	return shown ? dispatch_line(shell, line, error) : dispatch_quietly(shell, line, error);
+	return shown ? dispatch_line(shell, line, error) : dispatch_quietly(shell, line, false, error);
 }
 
 static bool
@@ -140,7 +140,7 @@ run_shell(Shell *shell, const CommandLine *arguments)
 	}
 	g_clear_error(&error);
 	g_auto(Script) script = { .shell = shell, .carries_on = true };
-	if (!script_read_input(&script, &error))
+	if (!script_run_stream(&script, stdin, &error))
 		terminal_error(error->message);
 	return ok && !error && script.n_failures == 0;
 }

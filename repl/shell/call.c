@@ -1,6 +1,6 @@
-#include "repl/shell/call.h"
-
+/* Turning the words of a line into a command's arguments and options. */
 #include "ir/base/suggest.h"
+#include "repl/shell/command.h"
 
 char **
 choices_split(const char *value)
@@ -26,13 +26,8 @@ choices_check(const char *value, const char *text, const char *what, GError **er
 bool
 parse_int(const char *text, const char *what, int64_t least, int64_t most, int64_t *value, GError **error)
 {
-	gint64 number = 0;
-	if (g_ascii_string_to_signed(text, 10, least, most, &number, NULL)) {
-		*value = number;
+	if (g_ascii_string_to_signed(text, 10, least, most, value, NULL))
 		return true;
-	}
-	if (most == INT64_MAX && least == INT64_MIN)
-		return hlo_fail(error, "%s must be a whole number, not '%s'", what, text);
 	if (most == INT64_MAX)
 		return hlo_fail(error, "%s must be a whole number from %" PRId64 " up, not '%s'", what, least,
 		                text);
@@ -132,9 +127,14 @@ take_words(Call *call, const TypedLine *line, GError **error)
 }
 
 bool
-call_parse(Call *call, const TypedLine *line, GError **error)
+call_parse(Call *call, TypedLine *line, GError **error)
 {
-	const Command *command = call->command;
+	const Command *command = command_find(line_word_text(line, 0), line_word_text(line, 1), error);
+	if (!command)
+		return false;
+	call->command = command;
+	call->redirect =
+	    line_take_redirect(line, command_name_words(command), command->traits & TAKES_RAW_TEXT);
 	call->args = g_new0(char *, line->words->len + 1);
 	call->options = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 	if (command->traits & TAKES_RAW_TEXT) {
@@ -149,11 +149,14 @@ call_parse(Call *call, const TypedLine *line, GError **error)
 			                line_word_text(line, i));
 	if (!take_words(call, line, error))
 		return false;
-	if (call->n_args < command->min_args)
-		return hlo_fail(error, ":%s lacks an argument; usage: %s", command->name, command->usage);
-	if (call->n_args > command->max_args)
-		return hlo_fail(error, ":%s did not expect '%.60s'; usage: %s", command->name,
-		                call->args[command->max_args], command->usage);
+	for (size_t i = call->n_args; i < G_N_ELEMENTS(command->args); i++)
+		if (command->args[i] && !(command->args[i] & ARG_OPTIONAL))
+			return hlo_fail(error, ":%s lacks an argument; usage: %s", command->name,
+			                command->usage);
+	for (size_t i = 0; i < call->n_args; i++)
+		if (!command_arg(command, i))
+			return hlo_fail(error, ":%s did not expect '%.60s'; usage: %s", command->name,
+			                call->args[i], command->usage);
 	return true;
 }
 
@@ -162,6 +165,7 @@ call_clear(Call *call)
 {
 	g_strfreev(call->args);
 	g_free((char *)call->rest);
+	g_free(call->redirect);
 	g_clear_pointer(&call->options, g_hash_table_unref);
 }
 

@@ -3,15 +3,21 @@
 
 #include "ir/base/suggest.h"
 
-#define COMMAND(name) extern const Command command_##name;
+#define COMMAND(topic, name) extern const Command command_##name;
 #include "repl/shell/commands.def"
 #undef COMMAND
 
 static const Command *const commands[] = {
-#define COMMAND(name) &command_##name,
+#define COMMAND(topic, name) &command_##name,
 #include "repl/shell/commands.def"
 #undef COMMAND
 	NULL,
+};
+
+static const char *const topics[] = {
+#define COMMAND(topic, name) #topic,
+#include "repl/shell/commands.def"
+#undef COMMAND
 };
 
 static const struct {
@@ -25,13 +31,21 @@ command_all(void)
 }
 
 const char *
-topic_name(Topic topic)
+command_topic(const Command *command)
 {
-	static const char *const names[N_TOPICS] = {
-		"modules", "looking", "passes",   "layout",  "replication",
-		"running", "history", "pictures", "cutting", "shell",
-	};
-	return names[topic];
+	size_t i = 0;
+	while (commands[i] != command)
+		i++;
+	return topics[i];
+}
+
+unsigned
+command_arg(const Command *command, size_t position)
+{
+	for (size_t i = 0; i < G_N_ELEMENTS(command->args); i++)
+		if (i == position || (command->args[i] & ARG_REPEATED))
+			return command->args[i];
+	return 0;
 }
 
 size_t

@@ -4,24 +4,27 @@
 
 #include "repl/model/resolve.h"
 #include "repl/model/table.h"
+#include "repl/shell/line.h"
 #include "repl/shell/shell.h"
 #include "repl/views/output.h"
 
 typedef struct Command Command;
 
-/* What Tab completes a word to. These combine. */
+/* What an argument may be, which Tab completes it to, and how often it stands. These combine. */
 typedef enum {
-	COMPLETE_NOTHING = 0,
-	COMPLETE_PATH = 1 << 0,
-	COMPLETE_INSTR = 1 << 1,
-	COMPLETE_COMPUTATION = 1 << 2,
-	COMPLETE_PASS = 1 << 3,
-	COMPLETE_REVISION = 1 << 4,
-	COMPLETE_MODULE = 1 << 5,
-	COMPLETE_SETTING = 1 << 6,
-	COMPLETE_COMMAND = 1 << 7,
-	COMPLETE_FILTER = 1 << 8,
-} Completion;
+	ARG_WORD = 1 << 0, /* nothing that Tab knows */
+	ARG_PATH = 1 << 1,
+	ARG_INSTR = 1 << 2,
+	ARG_COMPUTATION = 1 << 3,
+	ARG_PASS = 1 << 4,
+	ARG_REVISION = 1 << 5,
+	ARG_MODULE = 1 << 6,
+	ARG_SETTING = 1 << 7,
+	ARG_COMMAND = 1 << 8,
+	ARG_FILTER = 1 << 9,
+	ARG_OPTIONAL = 1 << 10,
+	ARG_REPEATED = 1 << 11,
+} ArgKind;
 
 typedef struct {
 	const char *name; /* as typed: "--radius", "-o" */
@@ -30,17 +33,22 @@ typedef struct {
 	const char *help;
 } CommandOption;
 
+#define OPTIONS(...) ((const CommandOption[]){ __VA_ARGS__, { 0 } })
+
 /* One use of a command. */
 typedef struct {
 	Shell *shell;
+	Workspace *workspace; /* the shell's */
 	const Command *command;
 	char **args; /* the words that are not options; ends at NULL */
 	size_t n_args;
 	const char *rest; /* all that was typed after the command's name, less any `> FILE` */
+	char *redirect;   /* that FILE, or NULL */
 	GHashTable *options;
 	Output *out;
 	RevisionView *view; /* of the state shown, and its module, if the command needs one */
 	HloModule *module;
+	HloInstr *instr; /* for TAKES_INSTR; NULL without arguments */
 } Call;
 
 typedef enum {
@@ -49,45 +57,28 @@ typedef enum {
 	TAKES_RAW_TEXT = 1 << 2,     /* reads `rest` alone: the line is not split into words */
 	TAKES_COMMAND = 1 << 3,      /* its options end at the first other word, where `rest` then starts */
 	TAKES_PROSE = 1 << 4,        /* has no options, and a quote without a partner is just a character */
+	TAKES_INSTR = 1 << 5,        /* its first argument names an instruction of the module */
 } CommandTrait;
-
-/* The order of `:help`. */
-typedef enum {
-	TOPIC_MODULES,
-	TOPIC_LOOKING,
-	TOPIC_PASSES,
-	TOPIC_LAYOUT,
-	TOPIC_REPLICATION,
-	TOPIC_RUNNING,
-	TOPIC_HISTORY,
-	TOPIC_PICTURES,
-	TOPIC_CUTTING,
-	TOPIC_SHELL,
-} Topic;
-
-enum { N_TOPICS = TOPIC_SHELL + 1 };
-
-const char *topic_name(Topic topic);
-
-enum { ANY_ARGS = 1 << 20 };
 
 struct Command {
 	/* May be two words, "why layout"; the longest match wins, and JSON gives the first. */
 	const char *name;
-	Topic topic;
 	const char *usage, *summary, *help;
-	const char *example; /* lines that can be typed */
-	size_t min_args, max_args;
+	const char *example;          /* lines that can be typed */
+	unsigned args[3];             /* an ArgKind for each */
 	const CommandOption *options; /* ends at a NULL name; may be NULL */
 	unsigned traits;
-	unsigned complete[2]; /* Completion for the first argument, and for the others */
 
 	/* On failure nothing has changed. What it printed, and its fields, are still shown. */
-	bool (*run)(Shell *shell, const Call *call, GError **error);
+	bool (*run)(const Call *call, GError **error);
 };
 
-/* All commands; ends at NULL. */
+/* All commands, topic by topic; ends at NULL. */
 const Command *const *command_all(void);
+const char *command_topic(const Command *command);
+
+/* The ArgKind of the argument at that position, or 0 if it takes none there. */
+unsigned command_arg(const Command *command, size_t position);
 
 /* The command that a line's first words name, with or without the colon. `second` may be NULL.
  * The error suggests what was meant. */
@@ -112,6 +103,11 @@ char **choices_split(const char *value);
 
 /* Passes any text if `value` is no list of choices. `what` names it in the error. */
 bool choices_check(const char *value, const char *text, const char *what, GError **error);
+
+/* Reads a line that has words, and takes any `> FILE` off it. Clear the call afterwards, also on failure. */
+bool call_parse(Call *call, TypedLine *line, GError **error);
+void call_clear(Call *call);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Call, call_clear)
 
 /* The value of an option, by its typed name; "true" for a flag; NULL if it was not given. */
 const char *call_option(const Call *call, const char *name);

@@ -76,11 +76,9 @@ command_line_parse(char **argv, GError **error)
 
 	g_auto(GStrv) words = g_strdupv(argv);
 	g_autoptr(GError) cause = NULL;
-	if (!g_option_context_parse_strv(context, &words, &cause)) {
-		hlo_set_error(error, "%c%s; try hlosh --help", g_ascii_tolower(cause->message[0]),
-		              cause->message + 1);
-		return NULL;
-	}
+	if (!g_option_context_parse_strv(context, &words, &cause))
+		return hlo_fail_null(error, "%c%s; try hlosh --help", g_ascii_tolower(cause->message[0]),
+		                     cause->message + 1);
 	static char *none[] = { NULL };
 	given.inputs = given.inputs ? given.inputs : none;
 	given.commands = given.commands ? given.commands : none;

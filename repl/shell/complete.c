@@ -2,7 +2,6 @@
 
 #include "repl/model/filter.h"
 #include "repl/shell/command.h"
-#include "repl/shell/line.h"
 
 typedef struct {
 	Workspace *workspace;
@@ -103,23 +102,23 @@ add_kinds(Completer *completer, unsigned kinds)
 {
 	bool percent = completer->word[0] == '%';
 	/* Thousands of instructions would bury the other kinds, so beside those they wait for a `%`. */
-	if (kinds == COMPLETE_INSTR || ((kinds & COMPLETE_INSTR) && strchr(completer->word, '%')))
+	if (kinds == ARG_INSTR || ((kinds & ARG_INSTR) && strchr(completer->word, '%')))
 		add_instrs(completer);
-	if (kinds & COMPLETE_COMPUTATION)
+	if (kinds & ARG_COMPUTATION)
 		add_computations(completer, percent ? "%" : "");
-	if (kinds & COMPLETE_PASS)
+	if (kinds & ARG_PASS)
 		for (const Pass *const *pass = pass_all(); *pass; pass++)
 			add_match(completer, "", (*pass)->name);
-	if (kinds & COMPLETE_REVISION)
+	if (kinds & ARG_REVISION)
 		add_all(completer, workspace_revision_names(completer->workspace));
-	if (kinds & COMPLETE_MODULE)
+	if (kinds & ARG_MODULE)
 		add_all(completer, workspace_module_names(completer->workspace));
-	if (kinds & COMPLETE_SETTING)
-		for (const Setting *const *setting = setting_all(); *setting; setting++)
-			add_match(completer, "", (*setting)->name);
-	if (kinds & COMPLETE_COMMAND)
+	if (kinds & ARG_SETTING)
+		for (const Setting *setting = setting_all(); setting->name; setting++)
+			add_match(completer, "", setting->name);
+	if (kinds & ARG_COMMAND)
 		add_commands(completer);
-	if (kinds & COMPLETE_FILTER)
+	if (kinds & ARG_FILTER)
 		add_filters(completer);
 }
 
@@ -130,24 +129,22 @@ complete_value(Completer *completer, const char *value)
 	if (strcmp(value, "%x") == 0)
 		add_instrs(completer);
 	if (strcmp(value, "REV") == 0)
-		add_kinds(completer, COMPLETE_REVISION);
+		add_kinds(completer, ARG_REVISION);
 	return g_str_has_prefix(value, "FILE");
 }
 
 static bool
 complete_argument(Completer *completer, const Command *command, const char *first_arg, size_t n_args)
 {
-	if (n_args >= command->max_args)
-		return false;
-	if (n_args == 1 && (command->complete[0] & COMPLETE_SETTING)) {
+	if (n_args == 1 && (command->args[0] & ARG_SETTING)) {
 		const Setting *setting = setting_find(first_arg, NULL);
 		add_choices(completer, setting ? setting->choices : NULL);
 	}
-	if (n_args == 1 && (command->complete[0] & COMPLETE_COMMAND))
+	if (n_args == 1 && (command->args[0] & ARG_COMMAND))
 		add_second_words(completer, first_arg);
-	unsigned kinds = command->complete[n_args > 0];
+	unsigned kinds = command_arg(command, n_args) & ~(ARG_OPTIONAL | ARG_REPEATED);
 	add_kinds(completer, kinds);
-	return kinds & COMPLETE_PATH;
+	return kinds & ARG_PATH;
 }
 
 /* Completes after the line's words, of which the one at `first` names a command. If that command runs
@@ -200,7 +197,7 @@ complete_word(Shell *shell, const char *before, const char *word, GPtrArray *mat
 	g_auto(TypedLine) line = line_split(whole_words);
 	size_t n_words = line.words->len;
 	if (n_words == 0) {
-		add_kinds(&completer, strchr(word, '%') ? COMPLETE_INSTR : COMPLETE_COMMAND);
+		add_kinds(&completer, strchr(word, '%') ? ARG_INSTR : ARG_COMMAND);
 		return false;
 	}
 	if (strcmp(line_word_text(&line, n_words - 1), ">") == 0)

@@ -9,8 +9,8 @@
 /* A blank line or a comment does nothing. */
 bool dispatch_line(Shell *shell, const char *text, GError **error);
 
-/* Drops its text, but not its notes. */
-bool dispatch_quietly(Shell *shell, const char *text, GError **error);
+/* Drops its text, and if `silent` its notes too. */
+bool dispatch_quietly(Shell *shell, const char *text, bool silent, GError **error);
 
 /* Runs a command that was not typed, with `rest` as its raw text. */
 bool dispatch_raw(Shell *shell, const Command *command, const char *rest, GError **error);

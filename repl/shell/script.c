@@ -105,8 +105,8 @@ read_line(FILE *file, GString *line, GError **error)
 	return !ferror(file) || hlo_fail(error, "cannot read it: %s", g_strerror(errno));
 }
 
-static bool
-run_stream(Script *script, FILE *file, GError **error)
+bool
+script_run_stream(Script *script, FILE *file, GError **error)
 {
 	g_autoptr(GString) line = g_string_new(NULL);
 	while (!feof(file) && !script->shell->quitting) {
@@ -119,12 +119,6 @@ run_stream(Script *script, FILE *file, GError **error)
 			return false;
 	}
 	return script_flush(script, error);
-}
-
-bool
-script_read_input(Script *script, GError **error)
-{
-	return run_stream(script, stdin, error);
 }
 
 bool
@@ -144,7 +138,7 @@ script_run_file(Shell *shell, const char *path, GError **error)
 
 	g_auto(Script) script = { .shell = shell, .path = path };
 	g_ptr_array_add(shell->scripts, g_strdup(real ? real : path));
-	bool ok = run_stream(&script, file, error);
+	bool ok = script_run_stream(&script, file, error);
 	g_ptr_array_remove_index(shell->scripts, shell->scripts->len - 1);
 	fclose(file);
 	return ok;

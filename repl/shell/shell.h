@@ -14,20 +14,25 @@ typedef struct {
 	bool fresh;           /* none of its passes has started, so a paused one is not its own */
 } PassQueue;
 
+/* Where the answers of commands go. A command may change it for those that it runs. */
+typedef struct {
+	bool json;
+	GString *capture; /* takes their text in place of standard output; may be NULL */
+	bool dropped;     /* nobody will read their text */
+	bool silent;      /* nor their notes */
+} Route;
+
 typedef struct Shell Shell;
 struct Shell {
 	Workspace *workspace;
 	const Shell *outer; /* the one whose command runs this one, or NULL */
-	bool json;
-	bool interactive; /* a person is typing at a terminal */
+	bool interactive;   /* a person is typing at a terminal */
 	bool quitting;
 	bool input_is_commands; /* so standard input cannot also hold a module */
 	GPtrArray *scripts;     /* the real paths of those that are running, outermost first */
 
-	unsigned depth;   /* of commands that run other commands */
-	GString *capture; /* where their text goes in place of standard output, or NULL */
-	GString *bin;     /* the `capture` that nobody will read, or NULL */
-	bool silent;      /* their notes are dropped */
+	unsigned depth; /* of commands that run other commands */
+	Route route;
 
 	PassQueue queue;
 	EditDraft *draft;   /* of :edit, or NULL */
@@ -41,10 +46,7 @@ Shell *shell_new_within(const Shell *outer, Workspace *workspace);
 void shell_free(Shell *shell);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Shell, shell_free)
 
-/* Runs one command line and drops what it prints: for commands that use another as a test. */
-bool shell_try(Shell *shell, const char *line, GError **error);
-
-/* A key of `:set`. repl/shell/settings.def lists them. */
+/* A key of `:set`. repl/shell/settings.c lists them. */
 typedef struct {
 	const char *name;
 	const char *initial; /* NULL: unset */
@@ -54,8 +56,8 @@ typedef struct {
 	int64_t least, most;
 } Setting;
 
-/* All settings, by name; ends at NULL. */
-const Setting *const *setting_all(void);
+/* All settings, by name; ends at a NULL name. */
+const Setting *setting_all(void);
 
 /* The error suggests a name. */
 const Setting *setting_find(const char *name, GError **error);

@@ -1,5 +1,4 @@
 /* Lines are told from pasted HLO, split, parsed and completed. No command runs: they write files. */
-#include "repl/shell/call.h"
 #include "repl/shell/complete.h"
 #include "repl/shell/dispatch.h"
 #include "repl/shell/paste.h"
@@ -12,12 +11,7 @@ parse(const char *text)
 	if (line.words->len == 0)
 		return;
 	g_autoptr(GError) error = NULL;
-	g_auto(Call) call = { .command =
-		                  command_find(line_word_text(&line, 0), line_word_text(&line, 1), &error) };
-	if (!call.command)
-		return;
-	g_free(line_take_redirect(&line, command_name_words(call.command),
-	                          call.command->traits & TAKES_RAW_TEXT));
+	g_auto(Call) call = { 0 };
 	call_parse(&call, &line, &error);
 }
 

@@ -55,7 +55,7 @@ report(Output *out, const char *name, const HloModule *module)
 }
 
 static bool
-run_extract(Shell *shell, const Call *call, GError **error)
+run_extract(const Call *call, GError **error)
 {
 	HloInstr *instr = NULL;
 	HloComputation *computation = NULL;
@@ -65,7 +65,7 @@ run_extract(Shell *shell, const Call *call, GError **error)
 	gint64 start = g_get_monotonic_time();
 	g_autoptr(HloModule) module = extract(call, instr, computation, error);
 	out_add_work(call->out, g_get_monotonic_time() - start);
-	Workspace *workspace = shell->workspace;
+	Workspace *workspace = call->workspace;
 	if (!module ||
 	    !workspace_add_for(workspace, module, workspace_backend(workspace, call->view->revision),
 	                       call_option(call, "--as"), NULL, error))
@@ -83,23 +83,16 @@ run_extract(Shell *shell, const Call *call, GError **error)
 
 const Command command_extract = {
 	.name = "extract",
-	.topic = TOPIC_CUTTING,
 	.usage = ":extract %x|COMPUTATION [--height N] [--body] [--as NAME]",
 	.summary = "Make a new module that computes one value",
 	.help =
 	    "The new module becomes current, and :use goes back. It has the computations, shardings and\n"
 	    "device counts that it needs. What lies beyond --height becomes parameters of the same names.",
 	.example = ":extract %loss --height 2\n:extract %loop --body",
-	.min_args = 1,
-	.max_args = 1,
-	.options =
-	    (const CommandOption[]){
-	        { "--height", "N", "keep operands only this far from %x; 0 keeps %x alone" },
-	        { "--body", NULL, "take the body of the while, call or fusion %x" },
-	        { "--as", "NAME", "the name that :use and revisions know it by" },
-	        { NULL, NULL, NULL },
-	    },
+	.args = { ARG_INSTR | ARG_COMPUTATION },
+	.options = OPTIONS({ "--height", "N", "keep operands only this far from %x; 0 keeps %x alone" },
+	                   { "--body", NULL, "take the body of the while, call or fusion %x" },
+	                   { "--as", "NAME", "the name that :use and revisions know it by" }),
 	.traits = NEEDS_MODULE,
-	.complete = { COMPLETE_INSTR | COMPLETE_COMPUTATION },
 	.run = run_extract,
 };

@@ -70,9 +70,8 @@ establish_failure(UserTest *test, const HloModule *module, GError **error)
 }
 
 static bool
-keep_result(Shell *shell, const Call *call, const Reduction *reduction, GError **error)
+keep_result(const Call *call, const Reduction *reduction, GError **error)
 {
-	Workspace *workspace = shell->workspace;
 	g_autofree char *script =
 	    g_strconcat(":reduce ", call_option(call, "--exec") ? "--exec " : "", call->rest, NULL);
 	Words before = words_count(call->module->n_instrs, "instruction");
@@ -85,9 +84,9 @@ keep_result(Shell *shell, const Call *call, const Reduction *reduction, GError *
 		         tests.text);
 		return true;
 	}
-	if (!workspace_commit(workspace, reduction->best->source, "reduce", script, error))
+	if (!workspace_commit(call->workspace, reduction->best->source, "reduce", script, error))
 		return false;
-	int64_t revision = workspace_current(workspace).number;
+	int64_t revision = workspace_current(call->workspace).number;
 	out_text(call->out, "reduced %s to %s in %s (revision %" PRId64 ")\n", before.text,
 	         words_number(reduction->best->n_instrs).text, tests.text, revision);
 	out_field(call->out, "revision", json_integer(revision));
@@ -95,7 +94,7 @@ keep_result(Shell *shell, const Call *call, const Reduction *reduction, GError *
 }
 
 static bool
-run_reduce(Shell *shell, const Call *call, GError **error)
+run_reduce(const Call *call, GError **error)
 {
 	g_auto(TestFailure) first = { 0 };
 	UserTest test = { call, DEFAULT_SECONDS, &first };
@@ -104,8 +103,8 @@ run_reduce(Shell *shell, const Call *call, GError **error)
 	if (!call_option_int(call, "--timeout", 1, MOST_SECONDS, &test.seconds, error) ||
 	    !hlo_require_valid(call->module, "reduce", error))
 		return false;
-	Workspace *workspace = shell->workspace;
-	g_autoptr(HloModule) module = workspace_read(workspace, workspace_current(workspace), error);
+	g_autoptr(HloModule) module =
+	    workspace_read(call->workspace, workspace_current(call->workspace), error);
 	if (!module || !establish_failure(&test, module, error))
 		return false;
 	out_text(call->out, "keeping this failure: %s\n", first.how);
@@ -117,7 +116,7 @@ run_reduce(Shell *shell, const Call *call, GError **error)
 	module = reduction.best;
 	out_field(call->out, "finished", json_boolean(finished));
 	hlo_set_interrupted(false);
-	if ((finished || reduction.n_kept > 0) && !keep_result(shell, call, &reduction, error))
+	if ((finished || reduction.n_kept > 0) && !keep_result(call, &reduction, error))
 		return false;
 	if (!finished)
 		g_set_error(error, stop->domain, stop->code, "%s; %s", stop->message,
@@ -128,7 +127,6 @@ run_reduce(Shell *shell, const Call *call, GError **error)
 
 const Command command_reduce = {
 	.name = "reduce",
-	.topic = TOPIC_CUTTING,
 	.usage = ":reduce [--match TEXT] COMMAND | [--timeout SECONDS] --exec PROGRAM [ARGUMENT]...",
 	.summary = "Shrink the module while a test keeps failing",
 	.help =
@@ -136,16 +134,11 @@ const Command command_reduce = {
 	    "with the same error, numbers and names aside, or for a program the same exit status or signal.\n"
 	    "The program gets the module's path last, or in place of {}. Ctrl-C keeps the best so far.",
 	.example = ":reduce :assert count op=dot == 0\n:reduce --exec ./crashes.sh",
-	.min_args = 1,
-	.max_args = ANY_ARGS,
+	.args = { ARG_COMMAND, ARG_PATH | ARG_INSTR | ARG_OPTIONAL | ARG_REPEATED },
 	.options =
-	    (const CommandOption[]){
-	        { "--exec", NULL, "the test is a program and its arguments" },
-	        { "--timeout", "SECONDS", "how long the program may run each time (default 60)" },
-	        { "--match", "TEXT", "the error, or the program's output, must also hold this text" },
-	        { NULL, NULL, NULL },
-	    },
+	    OPTIONS({ "--exec", NULL, "the test is a program and its arguments" },
+	            { "--timeout", "SECONDS", "how long the program may run each time (default 60)" },
+	            { "--match", "TEXT", "the error, or the program's output, must also hold this text" }),
 	.traits = NEEDS_MODULE | TAKES_COMMAND,
-	.complete = { COMPLETE_COMMAND, COMPLETE_PATH | COMPLETE_INSTR },
 	.run = run_reduce,
 };

@@ -4,6 +4,7 @@
 
 #include "ir/base/child.h"
 #include "ir/text/read.h"
+#include "repl/shell/dispatch.h"
 #include "repl/shell/files/disk.h"
 
 #define NAME_OR_COUNT "%[\\w.-]+|\\d[\\d,.]*(?: \\w+)?" /* a count with its noun, singular or plural */
@@ -20,7 +21,7 @@ test_failure_clear(TestFailure *failure)
 static bool
 run_command(const Call *call, GBytes *text, TestFailure *failure, GError **error)
 {
-	Workspace *original = call->shell->workspace;
+	Workspace *original = call->workspace;
 	const char *name = workspace_module_name(original, workspace_current(original).module);
 	g_autoptr(HloModule) module = hlo_read_module(text, name, error);
 	Workspace *workspace = module ? workspace_open(NULL, error) : NULL;
@@ -29,7 +30,7 @@ run_command(const Call *call, GBytes *text, TestFailure *failure, GError **error
 	if (!inner || !workspace_add_for(workspace, module, backend, name, NULL, error))
 		return false;
 	g_autoptr(GError) cause = NULL;
-	if (!shell_try(inner, call->rest, &cause)) {
+	if (!dispatch_quietly(inner, call->rest, true, &cause)) {
 		g_autoptr(GRegex) varying = g_regex_new(NAME_OR_COUNT, G_REGEX_RAW, 0, NULL);
 		failure->how = g_strndup(cause->message, strcspn(cause->message, "\n"));
 		failure->kind = g_regex_replace_literal(varying, failure->how, -1, 0, "_", 0, NULL);

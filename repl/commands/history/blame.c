@@ -14,7 +14,7 @@ run_blame_all(const Call *call, GError **error)
 }
 
 static bool
-run_blame(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
+run_blame(const Call *call, GError **error)
 {
 	if (call_option(call, "--all"))
 		return run_blame_all(call, error);
@@ -28,22 +28,17 @@ run_blame(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
 	return true;
 }
 
-static const CommandOption blame_options[] = {
-	{ "--all", NULL, "count the instructions that satisfy the filters by the pass that created them" },
-	{ 0 },
-};
-
 const Command command_blame = {
 	.name = "blame",
-	.topic = TOPIC_HISTORY,
 	.usage = ":blame %x | --all [FILTER]...",
 	.summary = "Say which pass created an instruction, and which changed it",
 	.help = "Follows it back through renaming, cloning, fusing and inlining, to its line of source.\n"
 	        "A step that rests on structure rather than on a name is marked as inferred.",
 	.example = ":blame %copy.5\n:blame --all op=copy",
-	.max_args = ANY_ARGS,
-	.options = blame_options,
+	.args = { ARG_INSTR | ARG_FILTER | ARG_OPTIONAL, ARG_FILTER | ARG_OPTIONAL | ARG_REPEATED },
+	.options =
+	    OPTIONS({ "--all", NULL,
+	              "count the instructions that satisfy the filters by the pass that created them" }),
 	.traits = NEEDS_MODULE,
-	.complete = { COMPLETE_INSTR | COMPLETE_FILTER, COMPLETE_FILTER },
 	.run = run_blame,
 };

@@ -3,7 +3,7 @@
 #include "repl/views/answers/history.h"
 
 static bool
-run_diff(Shell *shell, const Call *call, GError **error)
+run_diff(const Call *call, GError **error)
 {
 	size_t n_revisions = 0;
 	while (n_revisions < MIN(call->n_args, 2) && !filter_is_term(call->args[n_revisions]))
@@ -14,28 +14,21 @@ run_diff(Shell *shell, const Call *call, GError **error)
 		                call->args[2], call->args[2]);
 	g_autoptr(Filter) filter = n_terms ? filter_parse(call->args + n_revisions, n_terms, error) : NULL;
 	g_auto(ModulePair) pair = { 0 };
-	if ((n_terms && !filter) || !workspace_pair(shell->workspace, call->args, n_revisions, &pair, error))
+	if ((n_terms && !filter) || !workspace_pair(call->workspace, call->args, n_revisions, &pair, error))
 		return false;
 	if (call_option(call, "--text")) {
 		g_autoptr(GBytes) text = ask_text_diff(&pair, filter);
 		out_document(call->out, "text", text);
 		return true;
 	}
-	g_auto(DiffAnswer) answer = ask_diff(shell->workspace, &pair, filter);
+	g_auto(DiffAnswer) answer = ask_diff(call->workspace, &pair, filter);
 	out_add_work(call->out, answer.work);
 	out_diff(call->out, &answer, call_option(call, "--all"));
 	return true;
 }
 
-static const CommandOption diff_options[] = {
-	{ "--text", NULL, "compare the lines, as a unified diff" },
-	{ "--all", NULL, "list every instruction, not the first 20 of each kind" },
-	{ 0 },
-};
-
 const Command command_diff = {
 	.name = "diff",
-	.topic = TOPIC_HISTORY,
 	.usage = ":diff [REV [REV]] [FILTER]... [--text] [--all]",
 	.summary = "Show what was added, removed and changed",
 	.help =
@@ -44,8 +37,8 @@ const Command command_diff = {
 	    "Names are no difference, nor is order, unless both are scheduled. The filters are those of "
 	    ":find.",
 	.example = ":run dce\n:diff\n:diff 1 op=reduce",
-	.max_args = ANY_ARGS,
-	.options = diff_options,
-	.complete = { COMPLETE_REVISION | COMPLETE_FILTER, COMPLETE_REVISION | COMPLETE_FILTER },
+	.args = { ARG_REVISION | ARG_FILTER | ARG_OPTIONAL | ARG_REPEATED },
+	.options = OPTIONS({ "--text", NULL, "compare the lines, as a unified diff" },
+	                   { "--all", NULL, "list every instruction, not the first 20 of each kind" }),
 	.run = run_diff,
 };

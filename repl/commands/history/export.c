@@ -85,9 +85,9 @@ append_revisions(GString *script, Workspace *ws, Revision *current, int64_t *n_r
 }
 
 static bool
-run_export(Shell *shell, const Call *call, GError **error)
+run_export(const Call *call, GError **error)
 {
-	Workspace *ws = shell->workspace;
+	Workspace *ws = call->workspace;
 	/* After this, a pass that is still half played is known to repeat. */
 	if (workspace_is_stepping(ws) && !workspace_module(ws, error))
 		return false;
@@ -119,22 +119,19 @@ run_export(Shell *shell, const Call *call, GError **error)
 
 const Command command_export = {
 	.name = "export",
-	.topic = TOPIC_HISTORY,
 	.usage = ":export FILE.hlorc [--force]",
 	.summary = "Write a script that rebuilds the current revision",
 	.help =
 	    "The script holds the module's text and the passes since, so it needs no other file. It ends by\n"
 	    "checking that it reached the same bytes. With - it goes to standard output.",
 	.example = ":run dce\n:export again.hlorc",
-	.min_args = 1,
-	.max_args = 1,
-	.options = (const CommandOption[]){ OPTION_FORCE, { 0 } },
-	.complete = { COMPLETE_PATH },
+	.args = { ARG_PATH },
+	.options = OPTIONS(OPTION_FORCE),
 	.run = run_export,
 };
 
 static bool
-run_restore_module(Shell *shell, const Call *call, GError **error)
+run_restore_module(const Call *call, GError **error)
 {
 	gsize size;
 	guchar *decoded = g_base64_decode(call->args[1], &size);
@@ -144,7 +141,7 @@ run_restore_module(Shell *shell, const Call *call, GError **error)
 	if (!text)
 		return hlo_fail(error, "%s; :export the script again", cause->message);
 
-	Workspace *ws = shell->workspace;
+	Workspace *ws = call->workspace;
 	g_autofree char *name = history_choose_name(workspace_history(ws), NULL, call->args[0], error);
 	g_autoptr(HloModule) module = hlo_read_module(text, name, error);
 	const char *backend = call_option(call, "--backend");
@@ -157,21 +154,17 @@ run_restore_module(Shell *shell, const Call *call, GError **error)
 
 const Command command_restore_module = {
 	.name = "restore module",
-	.topic = TOPIC_HISTORY,
 	.usage = ":restore module NAME DATA [--backend cpu|gpu|tpu]",
 	.summary = "Load the module that an exported script holds",
 	.help = "DATA is HLO text, compressed with zstd and encoded as base64. :export writes this line.",
 	.example = ":export again.hlorc\n:replay again.hlorc",
-	.min_args = 2,
-	.max_args = 2,
-	.options =
-	    (const CommandOption[]){ { "--backend", "cpu|gpu|tpu", "the device that it was compiled for" },
-	                             { 0 } },
+	.args = { ARG_WORD, ARG_WORD },
+	.options = OPTIONS({ "--backend", "cpu|gpu|tpu", "the device that it was compiled for" }),
 	.run = run_restore_module,
 };
 
 static bool
-run_restore_pass(Shell *shell, const Call *call, GError **error)
+run_restore_pass(const Call *call, GError **error)
 {
 	const Pass *pass = pass_find(call->args[0], error);
 	int64_t cursor;
@@ -181,7 +174,7 @@ run_restore_pass(Shell *shell, const Call *call, GError **error)
 	if (!json_is_object(inputs))
 		return hlo_fail(error, "the inputs are not a JSON object; :export the script again");
 
-	Workspace *ws = shell->workspace;
+	Workspace *ws = call->workspace;
 	const Trace *trace = workspace_run(ws, pass, inputs, NULL, NULL, error);
 	if (!trace)
 		return false;
@@ -195,22 +188,19 @@ run_restore_pass(Shell *shell, const Call *call, GError **error)
 
 const Command command_restore_pass = {
 	.name = "restore pass",
-	.topic = TOPIC_HISTORY,
 	.usage = ":restore pass PASS STEPS [INPUTS]",
 	.summary = "Run a pass as an exported script recorded it",
 	.help = "Runs PASS up to that step, with the options, settings and pins in the JSON object INPUTS "
 	        "and no others.",
 	.example = ":restore pass dce 1",
-	.min_args = 2,
-	.max_args = 3,
-	.complete = { COMPLETE_PASS },
+	.args = { ARG_PASS, ARG_WORD, ARG_WORD | ARG_OPTIONAL },
 	.run = run_restore_pass,
 };
 
 static bool
-run_assert_checksum(Shell *shell, const Call *call, GError **error)
+run_assert_checksum(const Call *call, GError **error)
 {
-	g_autoptr(GBytes) text = workspace_text(shell->workspace, error);
+	g_autoptr(GBytes) text = workspace_text(call->workspace, error);
 	if (!text)
 		return false;
 	g_autofree char *checksum = g_strdup_printf("%08" PRIx64, history_checksum(text));
@@ -223,12 +213,10 @@ run_assert_checksum(Shell *shell, const Call *call, GError **error)
 
 const Command command_assert_checksum = {
 	.name = "assert checksum",
-	.topic = TOPIC_SHELL,
 	.usage = ":assert checksum CRC",
 	.summary = "Fail unless the module's text has this CRC-32",
 	.help = "CRC is eight hexadecimal digits, over what :save would write. Exported scripts end with it.",
 	.example = ":export again.hlorc\n:replay again.hlorc",
-	.min_args = 1,
-	.max_args = 1,
+	.args = { ARG_WORD },
 	.run = run_assert_checksum,
 };

@@ -3,9 +3,9 @@
 #include "repl/views/answers/history.h"
 
 static bool
-run_log(Shell *shell, const Call *call, GError **error)
+run_log(const Call *call, GError **error)
 {
-	Revision *current = workspace_here(shell->workspace, error);
+	Revision *current = workspace_here(call->workspace, error);
 	if (!current)
 		return false;
 	LogAnswer answer = ask_log(current, call_option(call, "--all"));
@@ -14,20 +14,14 @@ run_log(Shell *shell, const Call *call, GError **error)
 	return true;
 }
 
-static const CommandOption log_options[] = {
-	{ "--all", NULL, "list every branch, and what was undone" },
-	{ 0 },
-};
-
 const Command command_log = {
 	.name = "log",
-	.topic = TOPIC_HISTORY,
 	.usage = ":log [--all]",
 	.summary = "List the revisions that led here",
 	.help = "Lists each revision with its pass, and its instructions, copies and collectives once that "
 	        "pass is\n"
 	        "finished. A star marks the current one.",
 	.example = ":run dce\n:log",
-	.options = log_options,
+	.options = OPTIONS({ "--all", NULL, "list every branch, and what was undone" }),
 	.run = run_log,
 };

@@ -19,9 +19,9 @@ move_to(Workspace *ws, Output *out, const Revision *target, const Revision *undo
 }
 
 static bool
-run_undo_or_redo(Shell *shell, const Call *call, GError **error)
+run_undo_or_redo(const Call *call, GError **error)
 {
-	const Revision *from = workspace_here(shell->workspace, error), *target = from;
+	const Revision *from = workspace_here(call->workspace, error), *target = from;
 	int64_t count = 1;
 	if (!from || (call->n_args &&
 	              !parse_int(call->args[0], "the number of revisions", 1, INT64_MAX, &count, error)))
@@ -37,36 +37,34 @@ run_undo_or_redo(Shell *shell, const Call *call, GError **error)
 			return hlo_fail(error, "there is nothing to %s; :log --all lists the revisions",
 			                verb);
 	}
-	return move_to(shell->workspace, call->out, target, from->parent == target ? from : NULL, error);
+	return move_to(call->workspace, call->out, target, from->parent == target ? from : NULL, error);
 }
 
 const Command command_undo = {
 	.name = "undo",
-	.topic = TOPIC_HISTORY,
 	.usage = ":undo [N]",
 	.summary = "Go back to the revision before this one",
 	.help = "Goes back N revisions (default 1). Nothing is lost: :redo returns, and new work starts a "
 	        "branch.",
 	.example = ":run dce\n:undo",
-	.max_args = 1,
+	.args = { ARG_WORD | ARG_OPTIONAL },
 	.run = run_undo_or_redo,
 };
 
 const Command command_redo = {
 	.name = "redo",
-	.topic = TOPIC_HISTORY,
 	.usage = ":redo [N]",
 	.summary = "Go forward to the revision that was undone",
 	.help = "Goes forward N revisions (default 1), along the branch that was visited last.",
 	.example = ":run dce\n:undo\n:redo",
-	.max_args = 1,
+	.args = { ARG_WORD | ARG_OPTIONAL },
 	.run = run_undo_or_redo,
 };
 
 static bool
-run_goto(Shell *shell, const Call *call, GError **error)
+run_goto(const Call *call, GError **error)
 {
-	Workspace *ws = shell->workspace;
+	Workspace *ws = call->workspace;
 	RevisionRef ref;
 	return workspace_resolve(ws, call->args[0], &ref, error) &&
 	       move_to(ws, call->out, workspace_revision(ws, ref), NULL, error);
@@ -74,23 +72,20 @@ run_goto(Shell *shell, const Call *call, GError **error)
 
 const Command command_goto = {
 	.name = "goto",
-	.topic = TOPIC_HISTORY,
 	.usage = ":goto REV",
 	.summary = "Go to any revision",
 	.help = "REV is a number, a tag, a pass (its latest run) or @ (the current revision). REV~N is N "
 	        "before it.\n"
 	        "MODULE@REV is one of another loaded module, and MODULE alone its current one.",
 	.example = ":run dce\n:goto 1\n:goto dce",
-	.min_args = 1,
-	.max_args = 1,
-	.complete = { COMPLETE_REVISION },
+	.args = { ARG_REVISION },
 	.run = run_goto,
 };
 
 static bool
-run_tag(Shell *shell, const Call *call, GError **error)
+run_tag(const Call *call, GError **error)
 {
-	Workspace *ws = shell->workspace;
+	Workspace *ws = call->workspace;
 	History *history = workspace_history(ws);
 	const char *name = call->args[0];
 	RevisionRef ref;
@@ -116,14 +111,11 @@ run_tag(Shell *shell, const Call *call, GError **error)
 
 const Command command_tag = {
 	.name = "tag",
-	.topic = TOPIC_HISTORY,
 	.usage = ":tag NAME [REV]",
 	.summary = "Give a revision a name",
 	.help =
 	    "Names the current revision, or REV. Each module has its own tags, and one that exists is moved.",
 	.example = ":tag start\n:run dce\n:diff start",
-	.min_args = 1,
-	.max_args = 2,
-	.complete = { COMPLETE_NOTHING, COMPLETE_REVISION },
+	.args = { ARG_WORD, ARG_REVISION | ARG_OPTIONAL },
 	.run = run_tag,
 };

@@ -48,10 +48,10 @@ statement_of(const char *typed)
 }
 
 static bool
-run_sql(Shell *shell, const Call *call, GError **error)
+run_sql(const Call *call, GError **error)
 {
 	g_autofree char *statement = statement_of(call->rest);
-	json_auto_t *answer = history_query(workspace_history(shell->workspace), statement, error);
+	json_auto_t *answer = history_query(workspace_history(call->workspace), statement, error);
 	if (!answer)
 		return false;
 	json_t *columns = json_object_get(answer, "columns"), *rows = json_object_get(answer, "rows");
@@ -64,7 +64,6 @@ run_sql(Shell *shell, const Call *call, GError **error)
 
 const Command command_sql = {
 	.name = "sql",
-	.topic = TOPIC_HISTORY,
 	.usage = ":sql QUERY",
 	.summary = "Query the history with SQL",
 	.help =
@@ -77,7 +76,6 @@ const Command command_sql = {
 	    "  attachments  module, revision, kind, name, bytes\n"
 	    "PRAGMA table_info(TABLE) lists all the columns of one.",
 	.example = ":run dce\n:sql SELECT rule, count(*) FROM steps GROUP BY rule",
-	.max_args = ANY_ARGS,
 	.traits = TAKES_RAW_TEXT,
 	.run = run_sql,
 };

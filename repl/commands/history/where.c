@@ -3,7 +3,7 @@
 #include "repl/views/answers/history.h"
 
 static bool
-run_where(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
+run_where(const Call *call, GError **error)
 {
 	g_auto(WhereAnswer) answer = { 0 };
 	if (!ask_where(call->view, call->args[0], &answer, error))
@@ -12,24 +12,16 @@ run_where(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
 	return true;
 }
 
-static const CommandOption where_options[] = {
-	{ "--all", NULL, "list every event, not the first 40" },
-	{ 0 },
-};
-
 const Command command_where = {
 	.name = "where",
-	.topic = TOPIC_HISTORY,
 	.usage = ":where %x [--all]",
 	.summary = "Say what became of an instruction",
 	.help =
 	    "Follows it, its clones and what took its place to the last revision that :redo would reach.\n"
 	    "It may also be an instruction of an earlier revision that is gone by now.",
 	.example = ":goto 1\n:where %max.1",
-	.min_args = 1,
-	.max_args = 1,
-	.options = where_options,
+	.args = { ARG_INSTR },
+	.options = OPTIONS({ "--all", NULL, "list every event, not the first 40" }),
 	.traits = NEEDS_MODULE,
-	.complete = { COMPLETE_INSTR },
 	.run = run_where,
 };

@@ -3,7 +3,7 @@
 #include "repl/views/answers/layout.h"
 
 static bool
-run_channels(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
+run_channels(const Call *call, GError **error)
 {
 	g_auto(ChannelsAnswer) answer = { 0 };
 	if (!ask_channels(call->view, &answer, error) || !call_cut_table(call, answer.rows, error))
@@ -14,14 +14,13 @@ run_channels(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
 
 const Command command_channels = {
 	.name = "channels",
-	.topic = TOPIC_LAYOUT,
 	.usage = ":channels [--all]",
 	.summary = "List the channels, their layouts and who decided them",
 	.help =
 	    "All-reduces that share a channel id, and a send and its recv, get one layout. The other loaded\n"
 	    "modules count too, once their layouts are assigned.",
 	.example = ":run layout-assignment\n:channels",
-	.options = (const CommandOption[]){ { "--all", NULL, "list every channel" }, { 0 } },
+	.options = OPTIONS({ "--all", NULL, "list every channel" }),
 	.traits = NEEDS_MODULE,
 	.run = run_channels,
 };

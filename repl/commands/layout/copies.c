@@ -3,7 +3,7 @@
 #include "repl/views/answers/layout.h"
 
 static bool
-run_copies(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
+run_copies(const Call *call, GError **error)
 {
 	g_auto(CopiesAnswer) answer = { 0 };
 	if (!ask_copies(call->view, &answer, error) || !call_cut_table(call, answer.rows, error))
@@ -16,39 +16,36 @@ run_copies(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
 
 const Command command_copies = {
 	.name = "copies",
-	.topic = TOPIC_LAYOUT,
 	.usage = ":copies [--all]",
 	.summary = "Rank the copies by the bytes that they move",
 	.help = "Multiplies each by the trip counts of the loops around it, where those are constant. Then "
 	        "groups\n"
 	        "them by cause, which names the sources of the two layouts, and by source line.",
 	.example = ":run cpu-layout-assignment\n:copies",
-	.options = (const CommandOption[]){ { "--all", NULL, "list every copy and group" }, { 0 } },
+	.options = OPTIONS({ "--all", NULL, "list every copy and group" }),
 	.traits = NEEDS_MODULE,
 	.run = run_copies,
 };
 
 static bool
-run_assert_copies(Shell *shell G_GNUC_UNUSED, const Call *call, GError **error)
+run_assert_copies(const Call *call, GError **error)
 {
 	return comparison_assert(call, copies_totals(call->module).count, "copy", error);
 }
 
 const Command command_assert_copies = {
 	.name = "assert copies",
-	.topic = TOPIC_SHELL,
 	.usage = ":assert copies OP N",
 	.summary = "Fail unless the module has so many copies",
 	.help = "Counts the instructions that :copies lists. OP is ==, !=, <, <=, > or >=.",
 	.example = ":assert copies <= 130",
-	.min_args = 2,
-	.max_args = 2,
+	.args = { ARG_WORD, ARG_WORD },
 	.traits = NEEDS_MODULE,
 	.run = run_assert_copies,
 };
 
 static bool
-run_assert_copy_bytes(Shell *shell G_GNUC_UNUSED, const Call *call, GError **error)
+run_assert_copy_bytes(const Call *call, GError **error)
 {
 	CopyTotals totals = copies_totals(call->module);
 	return comparison_assert_total(call, (double)totals.bytes, totals.bounds, "copied byte",
@@ -57,14 +54,12 @@ run_assert_copy_bytes(Shell *shell G_GNUC_UNUSED, const Call *call, GError **err
 
 const Command command_assert_copy_bytes = {
 	.name = "assert copy-bytes",
-	.topic = TOPIC_SHELL,
 	.usage = ":assert copy-bytes OP N",
 	.summary = "Fail unless the copies move so many bytes",
 	.help = "Takes the total of :copies, so known trip counts multiply. N may have a unit, as in 64KiB.\n"
 	        "It holds only if it does in every run, whatever the unknown trip counts and the branches.",
 	.example = ":assert copy-bytes < 1MiB",
-	.min_args = 2,
-	.max_args = 2,
+	.args = { ARG_WORD, ARG_WORD },
 	.traits = NEEDS_MODULE,
 	.run = run_assert_copy_bytes,
 };

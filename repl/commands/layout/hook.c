@@ -2,7 +2,6 @@
 #include "ir/graph/layout_rules.h"
 #include "ir/text/read.h"
 #include "passes/analysis/copies.h"
-#include "passes/layout/describe.h"
 #include "passes/layout/explain.h"
 #include "passes/layout/inputs.h"
 #include "repl/commands/passes/pass_hook.h"
@@ -21,14 +20,12 @@ add_guide(json_t *inputs, GError **error)
 	return guide != NULL;
 }
 
-static bool
-prepare(Shell *shell, const Pass *pass, json_t *inputs, GError **error)
+bool
+add_layout_inputs(Workspace *ws, json_t *inputs, GError **error)
 {
-	if (pass->describe != layout_describe)
-		return true;
-	const HloModule *module = workspace_module(shell->workspace, error);
+	const HloModule *module = workspace_module(ws, error);
 	return module && add_guide(inputs, error) &&
-	       layout_inputs_add(shell->workspace, module, workspace_pins(shell->workspace), inputs, error);
+	       layout_inputs_add(ws, module, workspace_pins(ws), inputs, error);
 }
 
 static void
@@ -59,9 +56,8 @@ json_of_totals(CopyTotals totals)
 
 /* The totals of the same run without its pins; NULL if that fails. */
 static json_t *
-totals_without_pins(Shell *shell, const Trace *trace)
+totals_without_pins(Workspace *ws, const Trace *trace)
 {
-	Workspace *ws = shell->workspace;
 	g_autoptr(HloModule) start = workspace_read_start(ws, workspace_current(ws), NULL);
 	json_auto_t *inputs = json_copy(trace->inputs);
 	json_object_del(inputs, LAYOUT_PINS);
@@ -83,38 +79,35 @@ print_change(Output *out, const char *against, const json_t *before, CopyTotals 
 /* Compares with the last run from the same state if the pins have changed since, and otherwise with no pins.
  */
 static void
-report_pins(Shell *shell, const Trace *trace, Output *out, json_t *fields)
+report_pins(Workspace *ws, const Trace *trace, Output *out, json_t *fields)
 {
-	const Revision *here = workspace_here(shell->workspace, NULL);
+	const Revision *here = workspace_here(ws, NULL);
 	const char *pins = json_string_value(json_object_get(trace->inputs, LAYOUT_PINS));
 	g_autofree char *start =
 	    g_strdup_printf("%s %" PRId64 " %" PRId64, here->pass, here->parent->number, here->parent_cursor);
 	CopyTotals now = copies_totals(trace->module);
-	json_t *last = json_object_get(workspace_layout_state(shell->workspace), start);
+	json_t *last = json_object_get(workspace_layout_state(ws), start);
 	bool follows_last = last && g_strcmp0(pins, json_string_value(json_object_get(last, "pins"))) != 0;
 	json_t *before = NULL;
 	if (follows_last)
 		before = json_incref(json_object_get(last, "totals"));
 	else if (pins)
-		before = totals_without_pins(shell, trace);
+		before = totals_without_pins(ws, trace);
 	if (before) {
 		print_change(out, follows_last ? "the last run" : "a run without pins", before, now);
 		json_object_set_new(fields, "before", before);
 	}
 	json_object_update_new(fields, json_of_totals(now));
-	json_object_set_new(workspace_layout_state(shell->workspace), start,
+	json_object_set_new(workspace_layout_state(ws), start,
 	                    json_pack("{ss? so}", "pins", pins, "totals", json_of_totals(now)));
 }
 
-static bool
-report(Shell *shell, Trace *trace, Output *out, json_t *fields, GError **error G_GNUC_UNUSED)
+void
+report_layout_run(const Call *call, const Trace *trace, json_t *fields)
 {
 	const LayoutRecord *record = layout_record(trace);
 	if (record && record->guided)
-		report_guide(trace, out, fields);
+		report_guide(trace, call->out, fields);
 	if (record)
-		report_pins(shell, trace, out, fields);
-	return true;
+		report_pins(call->workspace, trace, call->out, fields);
 }
-
-const PassHook hook_layout = { .prepare = prepare, .report = report };

@@ -4,16 +4,14 @@
 #include "repl/shell/command.h"
 
 static bool
-run_layout(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
+run_layout(const Call *call, G_GNUC_UNUSED GError **error)
 {
-	if (call->n_args == 0) {
+	const HloInstr *instr = call->instr;
+	if (!instr) {
 		g_auto(LayoutSummary) summary = ask_layout_summary(call->view);
 		out_layout_summary(call->out, &summary);
 		return true;
 	}
-	const HloInstr *instr = resolve_instr(call->module, call->args[0], error);
-	if (!instr)
-		return false;
 	if (out_is_json(call->out)) {
 		out_field(call->out, "computation", json_of_text(instr->computation->name));
 		out_field(call->out, "instruction", json_of_text(instr->name));
@@ -28,16 +26,14 @@ run_layout(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
 
 const Command command_layout = {
 	.name = "layout",
-	.topic = TOPIC_LAYOUT,
 	.usage = ":layout [%x]",
 	.summary = "Show how a value lies in memory",
 	.help = "Gives the order of each leaf of %x, from the fastest dimension to the slowest, with its\n"
 	        "tiles and memory space. Without %x, sums up the layouts of the module. In the middle of\n"
 	        "layout assignment, shows what is decided so far.",
 	.example = ":layout %dot.7",
-	.max_args = 1,
-	.traits = NEEDS_MODULE,
-	.complete = { COMPLETE_INSTR },
+	.args = { ARG_INSTR | ARG_OPTIONAL },
+	.traits = NEEDS_MODULE | TAKES_INSTR,
 	.run = run_layout,
 };
 
@@ -49,7 +45,7 @@ leaf_has_layout(const HloShape *leaf, const HloLayout *wanted)
 }
 
 static bool
-run_assert_layout(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
+run_assert_layout(const Call *call, GError **error)
 {
 	LeafChoice choice;
 	if (!resolve_leaves(call->module, call->args[0], &choice, error))
@@ -76,16 +72,13 @@ run_assert_layout(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
 
 const Command command_assert_layout = {
 	.name = "assert layout",
-	.topic = TOPIC_SHELL,
 	.usage = ":assert layout %x[{INDEX}] LAYOUT",
 	.summary = "Fail unless a value has a layout",
 	.help =
 	    "LAYOUT is written as in HLO, or is row-major or column-major. Tiles and memory space are\n"
 	    "compared only if it gives any. It must hold for every array of a tuple; %x{1} picks an element.",
 	.example = ":assert layout %dot.7 {1,0}",
-	.min_args = 2,
-	.max_args = 2,
+	.args = { ARG_INSTR, ARG_WORD },
 	.traits = NEEDS_MODULE,
-	.complete = { COMPLETE_INSTR },
 	.run = run_assert_layout,
 };

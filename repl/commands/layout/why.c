@@ -6,7 +6,7 @@
 enum { MOST_LEAVES_EXPLAINED = 8 };
 
 static bool
-run_why_layout(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
+run_why_layout(const Call *call, GError **error)
 {
 	bool whole = call_option(call, "--all") || out_is_json(call->out);
 	LeafChoice leaves;
@@ -27,39 +27,31 @@ run_why_layout(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
 	return true;
 }
 
-static const CommandOption why_options[] = {
-	{ "--all", NULL, "show every fact" },
-	{ 0 },
-};
-
 const Command command_why_layout = {
 	.name = "why layout",
-	.topic = TOPIC_LAYOUT,
 	.usage = ":why layout %x[{INDEX}] [--all]",
 	.summary = "Trace a layout back to its source",
 	.help = "Each line is caused by the next, down to a fixed constraint or a default. It works during a "
 	        "run of\n"
 	        "layout assignment, at any later revision, and on XLA's dumps, whose pass it replays.",
 	.example = ":run cpu-layout-assignment\n:why layout %dot.7",
-	.min_args = 1,
-	.max_args = 1,
-	.options = why_options,
+	.args = { ARG_INSTR },
+	.options = OPTIONS({ "--all", NULL, "show every fact" }),
 	.traits = NEEDS_MODULE,
-	.complete = { COMPLETE_INSTR },
 	.run = run_why_layout,
 };
 
 static bool
-run_why_copy(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
+run_why_copy(const Call *call, GError **error)
 {
 	LayoutOrigin origin;
-	const HloInstr *named = resolve_instr(call->module, call->args[0], error);
-	g_autoptr(Explanation) why = named ? why_copy(call->view, named, true, &origin, error) : NULL;
+	g_autoptr(Explanation) why = why_copy(call->view, call->instr, true, &origin, error);
 	if (!why)
 		return false;
-	if (origin.instr != named) {
-		out_text(call->out, "%%%s is a fusion that holds %%%s\n", named->name, origin.instr->name);
-		out_field(call->out, "fusion", json_of_instr(named));
+	if (origin.instr != call->instr) {
+		out_text(call->out, "%%%s is a fusion that holds %%%s\n", call->instr->name,
+		         origin.instr->name);
+		out_field(call->out, "fusion", json_of_instr(call->instr));
 	}
 	out_layout_origin(call->out, &origin);
 	out_fields(call->out, out_explanation(call->out, why, call_option(call, "--all")));
@@ -68,7 +60,6 @@ run_why_copy(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
 
 const Command command_why_copy = {
 	.name = "why copy",
-	.topic = TOPIC_LAYOUT,
 	.usage = ":why copy %c [--all]",
 	.summary = "Show the two layout constraints that a copy stands between",
 	.help = "Prints why the value has one layout and why its user wants another, and what would remove "
@@ -76,10 +67,8 @@ const Command command_why_copy = {
 	        "Commands are offered only if a trial run lost the copy and gained none. %c may be a fusion "
 	        "that holds one.",
 	.example = ":run cpu-layout-assignment\n:why copy %copy.4",
-	.min_args = 1,
-	.max_args = 1,
-	.options = why_options,
-	.traits = NEEDS_MODULE,
-	.complete = { COMPLETE_INSTR },
+	.args = { ARG_INSTR },
+	.options = OPTIONS({ "--all", NULL, "show every fact" }),
+	.traits = NEEDS_MODULE | TAKES_INSTR,
 	.run = run_why_copy,
 };

@@ -3,7 +3,7 @@
 #include "repl/views/answers/looking.h"
 
 static bool
-run_collectives(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
+run_collectives(const Call *call, GError **error)
 {
 	ReplicationQuestion question;
 	if (!question_from_call(call, &question, error))
@@ -15,17 +15,14 @@ run_collectives(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
 
 const Command command_collectives = {
 	.name = "collectives",
-	.topic = TOPIC_LOOKING,
 	.usage = ":collectives",
 	.summary = "List the collectives, and flag those that are redundant or may hang",
 	.help =
 	    "Gives each one's groups, mode, bytes on a device, runs, source line, and the replication state\n"
 	    "before and after it. Totals are by kind and by the shape of the groups.",
 	.example = ":collectives\n:collectives --summary",
-	.options = (const CommandOption[]){ ACROSS_OPTION,
-	                                    SAME_TRIPS_OPTION,
-	                                    { "--summary", NULL, "only the flags and the totals" },
-	                                    { 0 } },
+	.options =
+	    OPTIONS(ACROSS_OPTION, SAME_TRIPS_OPTION, { "--summary", NULL, "only the flags and the totals" }),
 	.traits = NEEDS_MODULE,
 	.run = run_collectives,
 };

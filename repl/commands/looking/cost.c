@@ -4,7 +4,7 @@
 #include "repl/views/answers/looking.h"
 
 static bool
-run_cost(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
+run_cost(const Call *call, GError **error)
 {
 	HloInstr *instr = NULL;
 	HloComputation *computation = NULL;
@@ -27,16 +27,8 @@ run_cost(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
 	return true;
 }
 
-static const CommandOption cost_options[] = {
-	{ "--by", "instruction|opcode|computation|source|op_name", "what a row stands for" },
-	{ "--sort", "flops|transcendentals|bytes|sent", "what ranks the rows, and what their share is of" },
-	{ "--top", "N", "how many rows to show, instead of 10" },
-	{ 0 },
-};
-
 const Command command_cost = {
 	.name = "cost",
-	.topic = TOPIC_LOOKING,
 	.usage = ":cost [%x | COMPUTATION] [--by GROUP] [--sort MEASURE] [--top N]",
 	.summary = "Count flops, transcendentals, and bytes accessed and sent",
 	.help = "Counts one run on one device: every trip of a loop, and a conditional's costliest branch.\n"
@@ -44,15 +36,18 @@ const Command command_cost = {
 	        "A figure that ends in ? leaves out what cannot be known, such as a custom call.\n"
 	        "A range, as in 0 to 512, depends on which branches run.",
 	.example = ":cost\n:cost --by source --top 5\n:cost %loop",
-	.max_args = 1,
-	.options = cost_options,
+	.args = { ARG_INSTR | ARG_COMPUTATION | ARG_OPTIONAL },
+	.options =
+	    OPTIONS({ "--by", "instruction|opcode|computation|source|op_name", "what a row stands for" },
+	            { "--sort", "flops|transcendentals|bytes|sent",
+	              "what ranks the rows, and what their share is of" },
+	            { "--top", "N", "how many rows to show, instead of 10" }),
 	.traits = NEEDS_MODULE,
-	.complete = { COMPLETE_INSTR | COMPLETE_COMPUTATION },
 	.run = run_cost,
 };
 
 static bool
-run_assert_flops(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
+run_assert_flops(const Call *call, GError **error)
 {
 	Cost cost;
 	if (!view_total_cost(call->view, &cost, error))
@@ -65,46 +60,34 @@ run_assert_flops(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
 	return holds;
 }
 
-static const CommandOption assert_flops_options[] = {
-	{ "--known", NULL, "compare what is counted: one trip of an unknown loop, the costliest branch" },
-	{ 0 },
-};
-
 const Command command_assert_flops = {
 	.name = "assert flops",
-	.topic = TOPIC_SHELL,
 	.usage = ":assert flops OP N [--known]",
 	.summary = "Fail unless the module's flops compare as given",
 	.help = "OP is one of == != < <= > >=. N may be written 2e9 or 2G.\n"
 	        "It holds only if it does in every run, whatever the trip counts, branches and custom calls.",
 	.example = ":assert flops < 2M",
-	.min_args = 2,
-	.max_args = 2,
-	.options = assert_flops_options,
+	.args = { ARG_WORD, ARG_WORD },
+	.options = OPTIONS({ "--known", NULL,
+	                     "compare what is counted: one trip of an unknown loop, the costliest branch" }),
 	.traits = NEEDS_MODULE,
 	.run = run_assert_flops,
 };
 
 static bool
-cost_after(Shell *shell, Trace *trace, StepNumber cursor, Cost *cost)
+cost_after(Workspace *ws, Trace *trace, StepNumber cursor, Cost *cost)
 {
 	trace_seek(trace, cursor);
-	g_autoptr(RevisionView) view =
-	    view_new(shell->workspace, trace->module, workspace_here(shell->workspace, NULL));
+	g_autoptr(RevisionView) view = view_new(ws, trace->module, workspace_here(ws, NULL));
 	return view_total_cost(view, cost, NULL);
 }
 
 /* A pass has done its work even if its cost cannot be had, so this never fails. */
-static bool
-report_pass_cost(Shell *shell, Trace *trace, Output *out, json_t *fields, G_GNUC_UNUSED GError **error)
+void
+report_pass_cost(const Call *call, Trace *trace, json_t *fields)
 {
-	if (out_is_dropped(out) || trace_mark(trace, trace->n_steps) == 0)
-		return true;
 	Cost before, after;
-	bool known = cost_after(shell, trace, 0, &before);
-	if (cost_after(shell, trace, trace->n_steps, &after) && known)
-		json_object_set_new(fields, "cost", cost_report_change(out, before, after));
-	return true;
+	bool known = cost_after(call->workspace, trace, 0, &before);
+	if (cost_after(call->workspace, trace, trace->n_steps, &after) && known)
+		json_object_set_new(fields, "cost", cost_report_change(call->out, before, after));
 }
-
-const PassHook hook_cost = { .report = report_pass_cost };

@@ -12,7 +12,7 @@ find_matches(const Call *call, size_t n_words, GError **error)
 }
 
 static bool
-run_find(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
+run_find(const Call *call, GError **error)
 {
 	g_autoptr(Table) matches = find_matches(call, call->n_args, error);
 	if (!matches || !call_cut_table(call, matches, error))
@@ -26,7 +26,6 @@ run_find(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
 
 const Command command_find_instrs = {
 	.name = "find",
-	.topic = TOPIC_LOOKING,
 	.usage = ":find FILTER... [--sort KEY] [--all]",
 	.summary = "List the instructions that satisfy every filter",
 	.help = "Searches every computation, fusion bodies included. The filters are\n"
@@ -37,19 +36,16 @@ const Command command_find_instrs = {
 	        "shape= takes a shape with or without its layout, or an element type. in=ENTRY is the entry.",
 	.example = ":find op=all-reduce\n:find shape=f32[64,*] source=train.py:15 op!=broadcast\n"
 	           ":find layout!=row-major bytes>1KiB --sort bytes",
-	.min_args = 1,
-	.max_args = ANY_ARGS,
-	.options = (const CommandOption[]){ { "--sort", "bytes|uses|name|op",
-	                                      "order them: the largest or most used first, or by name" },
-	                                    { "--all", NULL, "list every match, not only the first 40" },
-	                                    { 0 } },
+	.args = { ARG_FILTER | ARG_REPEATED },
+	.options = OPTIONS(
+	    { "--sort", "bytes|uses|name|op", "order them: the largest or most used first, or by name" },
+	    { "--all", NULL, "list every match, not only the first 40" }),
 	.traits = NEEDS_MODULE,
-	.complete = { COMPLETE_FILTER, COMPLETE_FILTER },
 	.run = run_find,
 };
 
 static bool
-run_assert_count(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
+run_assert_count(const Call *call, GError **error)
 {
 	g_autoptr(Table) matches = find_matches(call, call->n_args - 2, error);
 	return matches && comparison_assert(call, matches->rows->len, "instruction", error);
@@ -57,15 +53,12 @@ run_assert_count(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
 
 const Command command_assert_count = {
 	.name = "assert count",
-	.topic = TOPIC_SHELL,
 	.usage = ":assert count [FILTER]... OP N",
 	.summary = "Fail unless so many instructions satisfy the filters",
 	.help = "The filters are those of :find; without any, every instruction counts.\n"
 	        "OP is one of == != < <= > >=.",
 	.example = ":assert count op=all-reduce <= 3",
-	.min_args = 2,
-	.max_args = ANY_ARGS,
+	.args = { ARG_FILTER, ARG_FILTER | ARG_REPEATED },
 	.traits = NEEDS_MODULE,
-	.complete = { COMPLETE_FILTER, COMPLETE_FILTER },
 	.run = run_assert_count,
 };

@@ -3,7 +3,7 @@
 #include "repl/views/answers/looking.h"
 
 static bool
-run_list(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
+run_list(const Call *call, GError **error)
 {
 	const HloModule *module = call->module;
 	bool all = call_option(call, "--all"), names = call_option(call, "--computations");
@@ -36,21 +36,16 @@ run_list(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
 
 const Command command_list = {
 	.name = "list",
-	.topic = TOPIC_LOOKING,
 	.usage = ":list [COMPUTATION] [OPTION]...",
 	.summary = "Print the instructions of a computation",
 	.help = "Prints COMPUTATION, or else the entry. Metadata and long constants are left out.",
 	.example = ":list\n:list body --layout --replication",
-	.max_args = 1,
-	.options =
-	    (const CommandOption[]){
-	        { "--layout", NULL, "put each instruction's layout beside it, in words" },
-	        { "--replication", NULL, "put each instruction's replication state beside it" },
-	        { "--full", NULL, "keep metadata, backend configs and whole constants" },
-	        { "--all", NULL, "print every computation" },
-	        { "--computations", NULL, "print only the computations' names and sizes" },
-	        { 0 } },
+	.args = { ARG_COMPUTATION | ARG_OPTIONAL },
+	.options = OPTIONS({ "--layout", NULL, "put each instruction's layout beside it, in words" },
+	                   { "--replication", NULL, "put each instruction's replication state beside it" },
+	                   { "--full", NULL, "keep metadata, backend configs and whole constants" },
+	                   { "--all", NULL, "print every computation" },
+	                   { "--computations", NULL, "print only the computations' names and sizes" }),
 	.traits = NEEDS_MODULE,
-	.complete = { COMPLETE_COMPUTATION },
 	.run = run_list,
 };

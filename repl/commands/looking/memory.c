@@ -16,7 +16,7 @@ write_picture(const Call *call, const MemoryAnswer *answer, const char *path, GE
 }
 
 static bool
-run_memory(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
+run_memory(const Call *call, GError **error)
 {
 	g_auto(MemoryAnswer) answer = { 0 };
 	if (!ask_memory(call->view, &answer, error) || !call_cut_table(call, answer.buffers, error))
@@ -33,29 +33,23 @@ run_memory(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
 	return true;
 }
 
-static const CommandOption memory_options[] = {
-	{ "--top", "N", "how many buffers to show, instead of 10" },
-	{ "-o", "FILE", "also draw the curve, as .svg, .png, .pdf or .dot" },
-	OPTION_FORCE,
-	{ 0 },
-};
-
 const Command command_memory = {
 	.name = "memory",
-	.topic = TOPIC_LOOKING,
 	.usage = ":memory [--top N] [-o FILE]",
 	.summary = "Estimate the peak of memory, and what is alive there",
 	.help = "Follows each buffer from where it is made to where it is last read, in the order of the\n"
 	        "schedule, or else of the text. Before fusion and scheduling the estimate runs high.\n"
 	        "On a dump's last snapshot it shows XLA's own total too.",
 	.example = ":memory\n:memory --top 3 -o memory.svg",
-	.options = memory_options,
+	.options =
+	    OPTIONS({ "--top", "N", "how many buffers to show, instead of 10" },
+	            { "-o", "FILE", "also draw the curve, as .svg, .png, .pdf or .dot" }, OPTION_FORCE),
 	.traits = NEEDS_MODULE,
 	.run = run_memory,
 };
 
 static bool
-run_assert_peak_bytes(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
+run_assert_peak_bytes(const Call *call, GError **error)
 {
 	const Memory *memory = view_memory(call->view, error);
 	return memory && comparison_assert_total(call, (double)memory->peak, memory->bounds, "byte",
@@ -64,13 +58,11 @@ run_assert_peak_bytes(G_GNUC_UNUSED Shell *shell, const Call *call, GError **err
 
 const Command command_assert_peak_bytes = {
 	.name = "assert peak-bytes",
-	.topic = TOPIC_SHELL,
 	.usage = ":assert peak-bytes OP N",
 	.summary = "Fail unless the estimated peak of memory compares as given",
 	.help = "OP is one of == != < <= > >=. N may be written 2e9, 2GB or 1.5GiB.",
 	.example = ":assert peak-bytes <= 64KiB",
-	.min_args = 2,
-	.max_args = 2,
+	.args = { ARG_WORD, ARG_WORD },
 	.traits = NEEDS_MODULE,
 	.run = run_assert_peak_bytes,
 };

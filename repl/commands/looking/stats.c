@@ -3,7 +3,7 @@
 #include "repl/views/answers/looking.h"
 
 static bool
-run_stats(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
+run_stats(const Call *call, GError **error)
 {
 	g_auto(ModuleStats) stats = ask_stats(call->view);
 	if (!call_cut_table(call, stats.opcodes, error))
@@ -14,15 +14,12 @@ run_stats(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
 
 const Command command_stats = {
 	.name = "stats",
-	.topic = TOPIC_LOOKING,
 	.usage = ":stats [--all]",
 	.summary = "Count the module's instructions, computations and opcodes",
 	.help =
 	    "Everything counts, whether or not the entry calls it. Sizes leave out the padding of layouts.",
 	.example = ":stats",
-	.options =
-	    (const CommandOption[]){ { "--all", NULL, "list every opcode, not only the 15 most frequent" },
-	                             { 0 } },
+	.options = OPTIONS({ "--all", NULL, "list every opcode, not only the 15 most frequent" }),
 	.traits = NEEDS_MODULE,
 	.run = run_stats,
 };

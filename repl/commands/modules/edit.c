@@ -47,15 +47,15 @@ require_no_new_error(const HloModule *before, const HloModule *after, size_t *n_
 }
 
 static bool
-apply_edit(Shell *shell, const Call *call, HloPiece piece, const char *typed, GError **error)
+apply_edit(const Call *call, HloPiece piece, const char *typed, GError **error)
 {
 	g_autoptr(HloModule) edited = hlo_splice(piece, hlo_text(typed), "<edited>", error);
 	size_t n_errors = 0;
 	g_autofree char *script = g_strstrip(g_strconcat(":edit ", call->rest, NULL));
 	if (!edited || !require_no_new_error(call->module, edited, &n_errors, error) ||
-	    !workspace_commit(shell->workspace, edited->source, "edit", script, error))
+	    !workspace_commit(call->workspace, edited->source, "edit", script, error))
 		return false;
-	int64_t revision = workspace_current(shell->workspace).number;
+	int64_t revision = workspace_current(call->workspace).number;
 	out_text(call->out, "edited (revision %" PRId64 ")", revision);
 	if (n_errors)
 		out_text(call->out, "; %s left", words_count((int64_t)n_errors, "error").text);
@@ -78,10 +78,10 @@ resolve_piece(const char *word, bool defined, HloPiece *piece, GError **error)
 }
 
 static bool
-run_edit(Shell *shell, const Call *call, GError **error)
+run_edit(const Call *call, GError **error)
 {
-	Workspace *workspace = shell->workspace;
-	g_autoptr(HloModule) module = workspace_read(workspace, workspace_current(workspace), error);
+	g_autoptr(HloModule) module =
+	    workspace_read(call->workspace, workspace_current(call->workspace), error);
 	const char *equals = strchr(call->rest, '=');
 	g_autofree char *word = g_strstrip(g_strndup(call->rest, strcspn(call->rest, "=")));
 	HloPiece piece = { .module = module };
@@ -91,11 +91,11 @@ run_edit(Shell *shell, const Call *call, GError **error)
 		return false;
 	g_autofree char *original = g_strndup(text.at, text.n);
 	g_autofree char *defined = equals ? with_definition(original, equals + 1) : NULL;
-	if (defined || !shell->draft || strcmp(shell->draft->original, original) != 0) {
-		g_clear_pointer(&shell->draft, draft_free);
-		shell->draft = draft_new(original, defined ? defined : original);
+	if (defined || !call->shell->draft || strcmp(call->shell->draft->original, original) != 0) {
+		g_clear_pointer(&call->shell->draft, draft_free);
+		call->shell->draft = draft_new(original, defined ? defined : original);
 	}
-	EditDraft *draft = shell->draft;
+	EditDraft *draft = call->shell->draft;
 	draft->is_whole_module = !*word;
 	if (!defined && !draft_edit(draft, error))
 		return false;
@@ -106,17 +106,17 @@ run_edit(Shell *shell, const Call *call, GError **error)
 	if (is_untouched || !typed[strspn(typed, " \t\r\n")]) {
 		out_text(call->out, "nothing changed\n");
 		out_field(call->out, "changed", json_false());
-	} else if (!apply_edit(shell, call, piece, typed, &cause)) {
+	} else if (!apply_edit(call, piece, typed, &cause)) {
 		out_field(call->out, "text", json_of_text(typed));
 		return hlo_fail(error, "%s\nnothing was changed; :edit%s%s opens what you typed",
 		                cause->message, *word ? " " : "", word);
 	}
 	if (!is_untouched || defined) {
-		g_clear_pointer(&shell->draft, draft_free);
+		g_clear_pointer(&call->shell->draft, draft_free);
 		return true;
 	}
 	/* A script may end before the editor's window has even read the file. */
-	draft->keeps_file = !shell->interactive;
+	draft->keeps_file = !call->shell->interactive;
 	out_note(call->out,
 	         "the editor returned without saving a change to %s\n"
 	         "if it is still open, %s, as in VISUAL='code --wait'",
@@ -128,7 +128,6 @@ run_edit(Shell *shell, const Call *call, GError **error)
 
 const Command command_edit = {
 	.name = "edit",
-	.topic = TOPIC_MODULES,
 	.usage = ":edit [%x | COMPUTATION | %x = DEFINITION]",
 	.summary = "Change an instruction, a computation or the module",
 	.help =
@@ -137,6 +136,5 @@ const Command command_edit = {
 	    "next :edit of the same piece opens what was typed; saving an empty file gives it up.",
 	.example = ":edit %rate = f32[] constant(0.01)\n:edit body",
 	.traits = NEEDS_MODULE | TAKES_RAW_TEXT,
-	.complete = { COMPLETE_INSTR | COMPLETE_COMPUTATION, COMPLETE_INSTR },
 	.run = run_edit,
 };

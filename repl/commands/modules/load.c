@@ -48,7 +48,7 @@ report_loaded(Output *out, const Workspace *ws)
 
 /* `label` is what messages call the text, and `path` its file or NULL. */
 static bool
-load_text(Shell *shell, const Call *call, GBytes *text, const char *label, const char *path, GError **error)
+load_text(const Call *call, GBytes *text, const char *label, const char *path, GError **error)
 {
 	gint64 start = g_get_monotonic_time();
 	g_autoptr(GPtrArray) modules = hlo_read_modules(text, label, error);
@@ -60,7 +60,7 @@ load_text(Shell *shell, const Call *call, GBytes *text, const char *label, const
 		return hlo_fail(error, "%s holds %u modules, and --as names one; pick it with --module NAME",
 		                label, modules->len);
 
-	Workspace *workspace = shell->workspace;
+	Workspace *workspace = call->workspace;
 	json_t *loaded = json_array();
 	out_field(call->out, "modules", loaded);
 	for (guint i = 0; i < modules->len; i++) {
@@ -79,22 +79,20 @@ load_text(Shell *shell, const Call *call, GBytes *text, const char *label, const
 }
 
 static bool
-run_load(Shell *shell, const Call *call, GError **error)
+run_load(const Call *call, GError **error)
 {
 	const char *path = call->args[0];
 	bool from_input = strcmp(path, "-") == 0;
-	if (from_input && shell->input_is_commands)
+	if (from_input && call->shell->input_is_commands)
 		return hlo_fail(error, "standard input holds the commands; put the HLO itself among them");
 	if (!from_input && g_file_test(path, G_FILE_TEST_IS_DIR))
-		return load_dump(shell, call, path, error);
+		return load_dump(call, path, error);
 	g_autoptr(GBytes) text = hlo_read_bytes(path, error);
-	return text &&
-	       load_text(shell, call, text, from_input ? "<stdin>" : path, from_input ? NULL : path, error);
+	return text && load_text(call, text, from_input ? "<stdin>" : path, from_input ? NULL : path, error);
 }
 
 const Command command_load = {
 	.name = "load",
-	.topic = TOPIC_MODULES,
 	.usage = ":load PATH [--as NAME] [--module NAME]",
 	.summary = "Load a module or a dump, and make it current",
 	.help =
@@ -104,23 +102,17 @@ const Command command_load = {
 	    "its latest run; --module NAME~1 picks from the run before.\n"
 	    "HLO that is pasted, or written in a script, is loaded without this command.",
 	.example = ":load train_step.hlo\n:load after.hlo.gz --as after",
-	.min_args = 1,
-	.max_args = 1,
-	.options =
-	    (const CommandOption[]){
-	        { "--as", "NAME", "the name that :use and revisions know it by" },
-	        { "--module", "NAME", "which one to load, of a file or dump with several" },
-	        { NULL, NULL, NULL },
-	    },
-	.complete = { COMPLETE_PATH },
+	.args = { ARG_PATH },
+	.options = OPTIONS({ "--as", "NAME", "the name that :use and revisions know it by" },
+	                   { "--module", "NAME", "which one to load, of a file or dump with several" }),
 	.run = run_load,
 };
 
 static bool
-run_paste(Shell *shell, const Call *call, GError **error)
+run_paste(const Call *call, GError **error)
 {
 	g_autoptr(GBytes) text = hlo_bytes_of(hlo_text(call->rest));
-	return load_text(shell, call, text, "<pasted>", NULL, error);
+	return load_text(call, text, "<pasted>", NULL, error);
 }
 
 const Command pasted_text_loader = { .name = "load", .traits = TAKES_RAW_TEXT, .run = run_paste };

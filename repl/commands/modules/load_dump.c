@@ -67,8 +67,7 @@ choose_module(const GPtrArray *dumps, const char *wanted, const char *folder, GE
 	g_autofree char *names = list_modules(dumps, NULL);
 	g_autofree char *otherwise = g_strconcat("it has ", names, NULL);
 	g_autofree char *advice = suggestion_text(&suggestion, "", otherwise);
-	hlo_set_error(error, "%s has no module '%s'; %s", folder, wanted, advice);
-	return NULL;
+	return hlo_fail_null(error, "%s has no module '%s'; %s", folder, wanted, advice);
 }
 
 /* What the user should know about the files, beyond those that were skipped. */
@@ -117,9 +116,9 @@ add_fields(Output *out, const Revision *last, const GPtrArray *dumps, const Dump
 }
 
 bool
-load_dump(Shell *shell, const Call *call, const char *folder, GError **error)
+load_dump(const Call *call, const char *folder, GError **error)
 {
-	Workspace *ws = shell->workspace;
+	Workspace *ws = call->workspace;
 	g_autoptr(GPtrArray) dumps = dump_scan(folder, error);
 	const DumpModule *dump =
 	    dumps ? choose_module(dumps, call_option(call, "--module"), folder, error) : NULL;

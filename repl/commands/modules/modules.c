@@ -15,9 +15,9 @@ json_of_module(const Workspace *ws, const LoadedModule *module, bool current)
 }
 
 static bool
-run_modules(Shell *shell, const Call *call, G_GNUC_UNUSED GError **error)
+run_modules(const Call *call, G_GNUC_UNUSED GError **error)
 {
-	Workspace *workspace = shell->workspace;
+	Workspace *workspace = call->workspace;
 	const GPtrArray *modules = history_modules(workspace_history(workspace));
 	int width = 0;
 	for (guint i = 0; i < modules->len; i++)
@@ -43,7 +43,6 @@ run_modules(Shell *shell, const Call *call, G_GNUC_UNUSED GError **error)
 
 const Command command_modules = {
 	.name = "modules",
-	.topic = TOPIC_MODULES,
 	.usage = ":modules",
 	.summary = "List the loaded modules",
 	.help = "Shows each module at its current revision. A star marks the current module.",
@@ -52,9 +51,9 @@ const Command command_modules = {
 };
 
 static bool
-run_use(Shell *shell, const Call *call, GError **error)
+run_use(const Call *call, GError **error)
 {
-	Workspace *workspace = shell->workspace;
+	Workspace *workspace = call->workspace;
 	const LoadedModule *module = workspace_find_module(workspace, call->args[0], error);
 	if (!module)
 		return false;
@@ -70,13 +69,10 @@ run_use(Shell *shell, const Call *call, GError **error)
 
 const Command command_use = {
 	.name = "use",
-	.topic = TOPIC_MODULES,
 	.usage = ":use NAME",
 	.summary = "Make another loaded module current",
 	.help = "Goes to the revision at which that module was left.",
 	.example = ":use train_step",
-	.min_args = 1,
-	.max_args = 1,
-	.complete = { COMPLETE_MODULE },
+	.args = { ARG_MODULE },
 	.run = run_use,
 };

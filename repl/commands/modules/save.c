@@ -31,11 +31,11 @@ report_opaque_calls(Output *out, const HloModule *module)
 }
 
 static bool
-run_save(Shell *shell, const Call *call, GError **error)
+run_save(const Call *call, GError **error)
 {
 	const char *path = call->args[0];
 	gint64 start = g_get_monotonic_time();
-	g_autoptr(GBytes) text = text_to_save(shell->workspace, call, error);
+	g_autoptr(GBytes) text = text_to_save(call->workspace, call, error);
 	out_add_work(call->out, g_get_monotonic_time() - start);
 	if (!text)
 		return false;
@@ -43,7 +43,7 @@ run_save(Shell *shell, const Call *call, GError **error)
 	if (!to_output && !(strip ? write_file : write_module_file)(call, path, text, error))
 		return false;
 	if (strip)
-		report_opaque_calls(call->out, workspace_module(shell->workspace, NULL));
+		report_opaque_calls(call->out, workspace_module(call->workspace, NULL));
 	if (to_output) {
 		out_document(call->out, "text", text);
 		return true;
@@ -57,21 +57,15 @@ run_save(Shell *shell, const Call *call, GError **error)
 
 const Command command_save = {
 	.name = "save",
-	.topic = TOPIC_MODULES,
 	.usage = ":save FILE [--modern] [--strip] [--force]",
 	.summary = "Write the module as HLO text",
 	.help = "Writes the state shown, whole or not at all; - is standard output, and .gz compresses.\n"
 	        "What no pass or edit touched keeps the bytes that it was loaded with.",
 	.example = ":save after.hlo\n:save - --modern",
-	.min_args = 1,
-	.max_args = 1,
-	.options =
-	    (const CommandOption[]){
-	        { "--modern", NULL, "format everything anew, as today's XLA reads it" },
-	        { "--strip", NULL, "for sharing: new names, and no metadata, source paths or kernel bodies" },
-	        OPTION_FORCE,
-	        { NULL, NULL, NULL },
-	    },
-	.complete = { COMPLETE_PATH },
+	.args = { ARG_PATH },
+	.options = OPTIONS(
+	    { "--modern", NULL, "format everything anew, as today's XLA reads it" },
+	    { "--strip", NULL, "for sharing: new names, and no metadata, source paths or kernel bodies" },
+	    OPTION_FORCE),
 	.run = run_save,
 };

@@ -2,7 +2,7 @@
 #include "repl/views/answers/passes.h"
 
 static bool
-run_verify(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
+run_verify(const Call *call, GError **error)
 {
 	bool layouts = call_option(call, "--layouts");
 	VerifyAnswer answer;
@@ -21,18 +21,13 @@ run_verify(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
 
 const Command command_verify = {
 	.name = "verify",
-	.topic = TOPIC_MODULES,
 	.usage = ":verify [--layouts]",
 	.summary = "List every fault in the module",
 	.help =
 	    "Checks shapes, attributes, called computations, shardings, groups, asynchronous pairs, aliases\n"
 	    "and the schedule. It fails on errors, which passes refuse too, and not on warnings.",
 	.example = ":verify\n:run layout-assignment\n:verify --layouts",
-	.options =
-	    (const CommandOption[]){
-	        { "--layouts", NULL, "also check what must hold after layout assignment" },
-	        { NULL, NULL, NULL },
-	    },
+	.options = OPTIONS({ "--layouts", NULL, "also check what must hold after layout assignment" }),
 	.traits = NEEDS_MODULE,
 	.run = run_verify,
 };

@@ -30,15 +30,15 @@ print_breakpoint(Output *out, const Breakpoint *breakpoint)
 }
 
 static bool
-set_breakpoint(Shell *shell, const Call *call, GError **error)
+set_breakpoint(const Call *call, GError **error)
 {
-	const Breakpoint *breakpoint = breakpoint_add(shell->workspace, call->args, call->n_args, error);
+	const Breakpoint *breakpoint = breakpoint_add(call->workspace, call->args, call->n_args, error);
 	if (!breakpoint)
 		return false;
 	print_breakpoint(call->out, breakpoint);
 
 	/* A name may be one that a pass has yet to make, so this is no error. */
-	const HloModule *module = breakpoint->filter ? workspace_module(shell->workspace, NULL) : NULL;
+	const HloModule *module = breakpoint->filter ? workspace_module(call->workspace, NULL) : NULL;
 	g_autoptr(GPtrArray) matches = module ? filter_select(breakpoint->filter, module) : NULL;
 	if (matches && matches->len == 0)
 		out_styled(call->out, STYLE_FAINT, "no instruction matches it yet\n");
@@ -46,15 +46,15 @@ set_breakpoint(Shell *shell, const Call *call, GError **error)
 }
 
 static bool
-run_break(Shell *shell, const Call *call, GError **error)
+run_break(const Call *call, GError **error)
 {
-	GPtrArray *list = workspace_breakpoints(shell->workspace);
+	GPtrArray *list = workspace_breakpoints(call->workspace);
 	const char *deleted = call_option(call, "--delete");
 	if (deleted && call->n_args)
 		return hlo_fail(error, "--delete takes one breakpoint's number, or 'all'");
 	if (deleted && !delete_breakpoint(list, deleted, call->out, error))
 		return false;
-	if (call->n_args && !set_breakpoint(shell, call, error))
+	if (call->n_args && !set_breakpoint(call, error))
 		return false;
 
 	bool listing = !deleted && !call->n_args;
@@ -72,22 +72,15 @@ run_break(Shell *shell, const Call *call, GError **error)
 	return true;
 }
 
-static const CommandOption options[] = {
-	{ "--delete", "N", "remove breakpoint N, or all" },
-	{ 0 },
-};
-
 const Command command_break = {
 	.name = "break",
-	.topic = TOPIC_PASSES,
 	.usage = ":break [%x | OPCODE | RULE | FILTER]... [--delete N]",
 	.summary = "Stop passes at the steps that matter",
 	.help = ":run and :continue stop after a step that is about, or edits, an instruction that matches.\n"
 	        "Filters are those of :find; rule=NAME, which may hold *, picks steps by their rule.\n"
 	        "All the words must hold. Alone, lists the breakpoints.",
 	.example = ":break %error\n:break dot in=body\n:break rule=uncalled\n:break --delete 1",
-	.max_args = ANY_ARGS,
-	.options = options,
-	.complete = { COMPLETE_INSTR | COMPLETE_FILTER, COMPLETE_FILTER },
+	.args = { ARG_INSTR | ARG_FILTER | ARG_OPTIONAL, ARG_FILTER | ARG_OPTIONAL | ARG_REPEATED },
+	.options = OPTIONS({ "--delete", "N", "remove breakpoint N, or all" }),
 	.run = run_break,
 };

@@ -1,9 +1,8 @@
 /* One run of a pass in the shell: its inputs, its revision and its report. */
+#include "passes/layout/describe.h"
 #include "repl/commands/passes/pass_hook.h"
 #include "repl/commands/passes/player.h"
 #include "repl/views/answers/passes.h"
-
-static const PassHook *const hooks[] = { &hook_check, &hook_cost, &hook_layout, NULL };
 
 static bool
 any_takes_option(const Pass *const *passes, size_t count, const char *name)
@@ -25,11 +24,10 @@ pass_options_of_call(const Call *call, const Pass *const *passes, size_t count, 
 			const char *value = call_option(call, typed);
 			if (!value)
 				continue;
-			if (!any_takes_option(passes, count, option->name)) {
-				hlo_set_error(error, "%s is an option of %s; name that pass, or leave it out",
-				              typed, (*owner)->name);
-				return NULL;
-			}
+			if (!any_takes_option(passes, count, option->name))
+				return hlo_fail_null(error,
+				                     "%s is an option of %s; name that pass, or leave it out",
+				                     typed, (*owner)->name);
 			json_object_set_new(options, option->name, json_of_text(value));
 		}
 	}
@@ -37,19 +35,17 @@ pass_options_of_call(const Call *call, const Pass *const *passes, size_t count, 
 }
 
 json_t *
-pass_inputs(Shell *shell, const Pass *pass, json_t *options, GError **error)
+pass_inputs(Workspace *ws, const Pass *pass, json_t *options, GError **error)
 {
 	json_auto_t *inputs = json_object();
 	for (const char *const *key = pass->settings; key && *key; key++)
-		if (workspace_setting(shell->workspace, *key))
-			json_object_set_new(inputs, *key,
-			                    json_of_text(workspace_setting(shell->workspace, *key)));
+		if (workspace_setting(ws, *key))
+			json_object_set_new(inputs, *key, json_of_text(workspace_setting(ws, *key)));
 	for (const PassOption *option = pass->options; option && option->name; option++)
 		if (json_object_get(options, option->name))
 			json_object_set(inputs, option->name, json_object_get(options, option->name));
-	for (const PassHook *const *hook = hooks; *hook; hook++)
-		if ((*hook)->prepare && !(*hook)->prepare(shell, pass, inputs, error))
-			return NULL;
+	if (pass->describe == layout_describe && !add_layout_inputs(ws, inputs, error))
+		return NULL;
 	return json_incref(inputs);
 }
 
@@ -69,30 +65,30 @@ command_line(const Pass *pass, json_t *options)
 }
 
 Trace *
-pass_start(Shell *shell, const Pass *pass, json_t *options, Output *out, GError **error)
+pass_start(const Call *call, const Pass *pass, json_t *options, GError **error)
 {
 	g_autofree char *line = command_line(pass, options);
-	json_auto_t *inputs = pass_inputs(shell, pass, options, error);
+	json_auto_t *inputs = pass_inputs(call->workspace, pass, options, error);
 	if (!inputs)
 		return NULL;
 	gint64 work = 0;
-	Trace *trace = workspace_run(shell->workspace, pass, inputs, line, &work, error);
-	out_add_work(out, work);
+	Trace *trace = workspace_run(call->workspace, pass, inputs, line, &work, error);
+	out_add_work(call->out, work);
 	return trace;
 }
 
 bool
-pass_report(Shell *shell, Trace *trace, Output *out, GError **error)
+pass_report(const Call *call, Trace *trace, GError **error)
 {
-	PassRunAnswer run = ask_pass_run(shell->workspace, trace);
-	json_t *fields = out_pass_run(out, &run);
-	for (const PassHook *const *hook = hooks; *hook; hook++) {
-		if (!(*hook)->report)
-			continue;
-		/* An earlier hook may have made the workspace drop the trace. */
-		trace = workspace_trace(shell->workspace, error);
-		if (!trace || !(*hook)->report(shell, trace, out, fields, error))
-			return false;
-	}
+	bool changed = trace_mark(trace, trace->n_steps) > 0;
+	PassRunAnswer run = ask_pass_run(call->workspace, trace);
+	json_t *fields = out_pass_run(call->out, &run);
+	/* The check may make the workspace drop the trace. */
+	if ((changed && !check_after_pass(call, fields, error)) ||
+	    !(trace = workspace_trace(call->workspace, error)))
+		return false;
+	if (changed && !out_is_dropped(call->out))
+		report_pass_cost(call, trace, fields);
+	report_layout_run(call, trace, fields);
 	return true;
 }

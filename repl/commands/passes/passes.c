@@ -38,7 +38,7 @@ print_details(Output *out, const Pass *pass)
 }
 
 static bool
-run_passes(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
+run_passes(const Call *call, GError **error)
 {
 	const Pass *named = call->n_args ? pass_find(call->args[0], error) : NULL;
 	if (call->n_args && !named)
@@ -61,12 +61,10 @@ run_passes(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
 
 const Command command_passes = {
 	.name = "passes",
-	.topic = TOPIC_PASSES,
 	.usage = ":passes [PASS]",
 	.summary = "List the passes, or describe one",
 	.help = "Passes have XLA's names; - and _ are alike. With PASS, also lists its options and rules.",
 	.example = ":passes\n:passes dce",
-	.max_args = 1,
-	.complete = { COMPLETE_PASS },
+	.args = { ARG_PASS | ARG_OPTIONAL },
 	.run = run_passes,
 };

@@ -4,31 +4,23 @@
 #include "repl/model/questions/passes.h"
 
 static bool
-run_run(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
+run_run(const Call *call, GError **error)
 {
 	player_begin(call);
 	g_autofree char *names = g_strjoinv(",", call->args);
 	return player_queue(call, names, error) && player_continue(call, error);
 }
 
-static const CommandOption run_options[] = {
-	{ "--fix", NULL, "repeat the passes until a whole round changes nothing" },
-	{ 0 },
-};
-
 const Command command_run = {
 	.name = "run",
-	.topic = TOPIC_PASSES,
 	.usage = ":run PASS[,PASS]... [OPTION]...",
 	.summary = "Run passes",
 	.help = "Runs the passes in order; each makes a revision, which :undo takes back.\n"
 	        "An option goes to the passes that take it: :passes PASS lists them.",
 	.example = ":run cse,dce\n:run tuple-simplifier,cse,dce --fix",
-	.min_args = 1,
-	.max_args = ANY_ARGS,
-	.options = run_options,
+	.args = { ARG_PASS | ARG_REPEATED },
+	.options = OPTIONS({ "--fix", NULL, "repeat the passes until a whole round changes nothing" }),
 	.traits = NEEDS_MODULE | TAKES_PASS_OPTIONS,
-	.complete = { COMPLETE_PASS, COMPLETE_PASS },
 	.run = run_run,
 };
 
@@ -48,7 +40,7 @@ refuse_pass_options(const Call *call, GError **error)
 }
 
 static bool
-run_step(Shell *shell, const Call *call, GError **error)
+run_step(const Call *call, GError **error)
 {
 	const char *names =
 	    call->n_args == 2 || (call->n_args && g_ascii_isalpha(call->args[0][0])) ? call->args[0] : NULL;
@@ -58,7 +50,7 @@ run_step(Shell *shell, const Call *call, GError **error)
 	player_begin(call);
 	/* Naming the pass that is paused goes on with it, rather than running it again from its middle.
 	 */
-	const Trace *paused = names ? stepped_trace(shell->workspace) : NULL;
+	const Trace *paused = names ? stepped_trace(call->workspace) : NULL;
 	bool starts = names && !(paused && paused->pass == pass_find(names, NULL));
 	if (!(starts ? player_queue(call, names, error) : refuse_pass_options(call, error)) ||
 	    !player_step(call, count, error))
@@ -67,28 +59,21 @@ run_step(Shell *shell, const Call *call, GError **error)
 	return true;
 }
 
-static const CommandOption step_options[] = {
-	{ "--edits", NULL, "count only the steps that change the module" },
-	{ 0 },
-};
-
 const Command command_step = {
 	.name = "step",
-	.topic = TOPIC_PASSES,
 	.usage = ":step [PASS] [N] [OPTION]...",
 	.summary = "Apply the next steps of a pass",
 	.help = "Applies N steps (default 1) and prints the rule, the reason and the changed lines of each.\n"
 	        "The pass then waits: :step goes on, :back returns, :continue finishes and :abort gives up.",
 	.example = ":step dce 3\n:step",
-	.max_args = 2,
-	.options = step_options,
+	.args = { ARG_PASS | ARG_OPTIONAL, ARG_WORD | ARG_OPTIONAL },
+	.options = OPTIONS({ "--edits", NULL, "count only the steps that change the module" }),
 	.traits = NEEDS_MODULE | TAKES_PASS_OPTIONS,
-	.complete = { COMPLETE_PASS },
 	.run = run_step,
 };
 
 static bool
-run_back(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
+run_back(const Call *call, GError **error)
 {
 	player_begin(call);
 	if (call_option(call, "--break")) {
@@ -103,28 +88,22 @@ run_back(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
 	return true;
 }
 
-static const CommandOption back_options[] = {
-	{ "--edits", NULL, "count only the steps that change the module" },
-	{ "--break", NULL, "go to the previous hit of a breakpoint" },
-	{ 0 },
-};
-
 const Command command_back = {
 	.name = "back",
-	.topic = TOPIC_PASSES,
 	.usage = ":back [N] [--edits] [--break]",
 	.summary = "Take back the last steps of a pass",
 	.help =
 	    "Takes back N steps (default 1) of the pass that made this revision, even one that has finished.",
 	.example = ":step dce 3\n:back 2",
-	.max_args = 1,
-	.options = back_options,
+	.args = { ARG_WORD | ARG_OPTIONAL },
+	.options = OPTIONS({ "--edits", NULL, "count only the steps that change the module" },
+	                   { "--break", NULL, "go to the previous hit of a breakpoint" }),
 	.traits = NEEDS_MODULE,
 	.run = run_back,
 };
 
 static bool
-run_continue(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
+run_continue(const Call *call, GError **error)
 {
 	player_begin(call);
 	return player_continue(call, error);
@@ -132,7 +111,6 @@ run_continue(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
 
 const Command command_continue = {
 	.name = "continue",
-	.topic = TOPIC_PASSES,
 	.usage = ":continue",
 	.summary = "Go on to the next breakpoint, or to the end",
 	.help = "Applies the remaining steps, then runs the passes that were named after it.\n"
@@ -143,14 +121,14 @@ const Command command_continue = {
 };
 
 static bool
-run_abort(Shell *shell, const Call *call, GError **error)
+run_abort(const Call *call, GError **error)
 {
-	Workspace *ws = shell->workspace;
-	if (!workspace_is_stepping(ws) && !player_waiting_pass(shell))
+	Workspace *ws = call->workspace;
+	if (!workspace_is_stepping(ws) && !player_waiting_pass(call->shell))
 		return hlo_fail(error, "no pass is under way; :undo takes back one that has finished");
 	if (workspace_is_stepping(ws) && !workspace_abort(ws, error))
 		return false;
-	g_clear_pointer(&shell->queue.pipeline, pipeline_free);
+	g_clear_pointer(&call->shell->queue.pipeline, pipeline_free);
 	int64_t revision = workspace_current(ws).number;
 	out_text(call->out, "aborted; now at revision %" PRId64 "\n", revision);
 	out_field(call->out, "revision", json_integer(revision));
@@ -159,7 +137,6 @@ run_abort(Shell *shell, const Call *call, GError **error)
 
 const Command command_abort = {
 	.name = "abort",
-	.topic = TOPIC_PASSES,
 	.usage = ":abort",
 	.summary = "Give up the pass that is under way",
 	.help = "Returns to the revision before the pass. The paused one stays in :log --all.",

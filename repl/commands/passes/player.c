@@ -44,7 +44,7 @@ player_queue(const Call *call, const char *names, GError **error)
 		return false;
 	drop_pipeline(call->shell);
 	call->shell->queue =
-	    (PassQueue){ g_steal_pointer(&pipeline), workspace_current(call->shell->workspace), true };
+	    (PassQueue){ g_steal_pointer(&pipeline), workspace_current(call->workspace), true };
 	return true;
 }
 
@@ -53,7 +53,7 @@ player_queue(const Call *call, const char *names, GError **error)
 static Trace *
 take_trace(const Call *call, StepNumber *from, GError **error)
 {
-	Workspace *ws = call->shell->workspace;
+	Workspace *ws = call->workspace;
 	Pipeline *pipeline = current_pipeline(call->shell);
 	if (workspace_is_stepping(ws) && !(pipeline && call->shell->queue.fresh)) {
 		Trace *trace = workspace_trace(ws, error);
@@ -61,11 +61,9 @@ take_trace(const Call *call, StepNumber *from, GError **error)
 		return trace;
 	}
 	const Pass *pass = player_waiting_pass(call->shell);
-	if (!pass) {
-		hlo_set_error(error, "no pass is under way; start one, as in :step dce");
-		return NULL;
-	}
-	Trace *trace = pass_start(call->shell, pass, pipeline->options, call->out, error);
+	if (!pass)
+		return hlo_fail_null(error, "no pass is under way; start one, as in :step dce");
+	Trace *trace = pass_start(call, pass, pipeline->options, error);
 	if (!trace) {
 		drop_pipeline(call->shell);
 		return NULL;
@@ -81,7 +79,7 @@ static bool
 move_cursor(const Call *call, const Trace *trace, StepNumber from, StepNumber to, GError **error)
 {
 	bool already_there = to == trace->n_steps && trace->cursor == to;
-	if (!already_there && !workspace_seek(call->shell->workspace, from, to, error))
+	if (!already_there && !workspace_seek(call->workspace, from, to, error))
 		return false;
 	out_field(call->out, "pass", json_string(trace->pass->name));
 	out_field(call->out, "cursor", json_integer(to));
@@ -108,15 +106,14 @@ end_round(const Call *call, Pipeline *pipeline, GError **error)
 		         words_count(pipeline->fingerprints->len, "round").text);
 		return true;
 	}
-	const HloModule *result = workspace_module(call->shell->workspace, error);
+	const HloModule *result = workspace_module(call->workspace, error);
 	return result && pipeline_next_round(pipeline, result, error);
 }
 
 static bool
 finish(const Call *call, Trace *trace, GError **error)
 {
-	if (pass_report(call->shell, trace, call->out, error) &&
-	    end_round(call, current_pipeline(call->shell), error))
+	if (pass_report(call, trace, error) && end_round(call, current_pipeline(call->shell), error))
 		return true;
 	drop_pipeline(call->shell);
 	return false;
@@ -168,7 +165,7 @@ player_step(const Call *call, int64_t count, GError **error)
 bool
 player_back(const Call *call, int64_t count, GError **error)
 {
-	Trace *trace = workspace_trace(call->shell->workspace, error);
+	Trace *trace = workspace_trace(call->workspace, error);
 	if (!trace)
 		return false;
 	if (trace->cursor == 0)
@@ -192,10 +189,10 @@ player_back(const Call *call, int64_t count, GError **error)
 bool
 player_back_to_hit(const Call *call, GError **error)
 {
-	Trace *trace = workspace_trace(call->shell->workspace, error);
+	Trace *trace = workspace_trace(call->workspace, error);
 	if (!trace)
 		return false;
-	BreakpointHit hit = breakpoints_search(call->shell->workspace, trace, trace->cursor, -1);
+	BreakpointHit hit = breakpoints_search(call->workspace, trace, trace->cursor, -1);
 	if (!hit.step)
 		return hlo_fail(error,
 		                "no earlier step of %s hits a breakpoint; :undo goes to the pass before",
@@ -211,7 +208,7 @@ player_continue(const Call *call, GError **error)
 		Trace *trace = take_trace(call, &from, error);
 		if (!trace)
 			return false;
-		BreakpointHit hit = breakpoints_search(call->shell->workspace, trace, from, 1);
+		BreakpointHit hit = breakpoints_search(call->workspace, trace, from, 1);
 		if (hit.step)
 			return stop_at_hit(call, trace, hit, error);
 		if (!move_cursor(call, trace, from, trace->n_steps, error) || !finish(call, trace, error))

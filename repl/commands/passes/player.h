@@ -30,12 +30,12 @@ const Pass *player_waiting_pass(Shell *shell);
 json_t *pass_options_of_call(const Call *call, const Pass *const *passes, size_t count, GError **error);
 
 /* What the pass would be given now: its share of `options`, its settings, and what the hooks add. */
-json_t *pass_inputs(Shell *shell, const Pass *pass, json_t *options, GError **error);
+json_t *pass_inputs(Workspace *ws, const Pass *pass, json_t *options, GError **error);
 
 /* Makes the run the current revision, with its cursor at the end. The trace is borrowed. */
-Trace *pass_start(Shell *shell, const Pass *pass, json_t *options, Output *out, GError **error);
+Trace *pass_start(const Call *call, const Pass *pass, json_t *options, GError **error);
 
 /* Says what the current revision's pass did, and lets the hooks add to that. */
-bool pass_report(Shell *shell, Trace *trace, Output *out, GError **error);
+bool pass_report(const Call *call, Trace *trace, GError **error);
 
 #endif

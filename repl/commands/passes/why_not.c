@@ -4,15 +4,15 @@
 #include "repl/views/answers/passes.h"
 
 static bool
-run_why_not(Shell *shell, const Call *call, GError **error)
+run_why_not(const Call *call, GError **error)
 {
 	const Pass *pass = pass_find(call->args[0], error);
 	if (!pass)
 		return false;
 	json_auto_t *options = pass_options_of_call(call, &pass, 1, error);
-	json_auto_t *inputs = options ? pass_inputs(shell, pass, options, error) : NULL;
-	Workspace *ws = shell->workspace;
-	g_autoptr(HloModule) module = inputs ? workspace_read(ws, workspace_current(ws), error) : NULL;
+	json_auto_t *inputs = options ? pass_inputs(call->workspace, pass, options, error) : NULL;
+	g_autoptr(HloModule) module =
+	    inputs ? workspace_read(call->workspace, workspace_current(call->workspace), error) : NULL;
 	if (!module || !hlo_require_valid(module, "try a pass", error))
 		return false;
 	const HloInstr *instr = call->args[1] ? resolve_instr(module, call->args[1], error) : NULL;
@@ -31,16 +31,13 @@ run_why_not(Shell *shell, const Call *call, GError **error)
 
 const Command command_why_not = {
 	.name = "why not",
-	.topic = TOPIC_PASSES,
 	.usage = ":why not PASS [%x] [OPTION]...",
 	.summary = "Say why a pass leaves something alone",
 	.help =
 	    "Tries the pass on a copy of the module, and lists what it nearly rewrote and what stopped it.\n"
 	    "With %x, answers for that instruction. Changes nothing.",
 	.example = ":why not dce %error\n:why not simplify-while-loops",
-	.min_args = 1,
-	.max_args = 2,
+	.args = { ARG_PASS, ARG_INSTR | ARG_OPTIONAL },
 	.traits = NEEDS_MODULE | TAKES_PASS_OPTIONS,
-	.complete = { COMPLETE_PASS, COMPLETE_INSTR },
 	.run = run_why_not,
 };

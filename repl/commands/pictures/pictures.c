@@ -4,15 +4,7 @@
 #include "repl/shell/files.h"
 #include "viz/render.h"
 
-#define COMPLETE_SUBJECT (COMPLETE_INSTR | COMPLETE_REVISION | COMPLETE_FILTER)
-
-const Setting setting_picture_ms = {
-	.name = "picture-ms",
-	.initial = "20000",
-	.help = "how long Graphviz may take over one picture, in milliseconds",
-	.least = 1,
-	.most = 3600000,
-};
+#define ARG_SUBJECT (ARG_INSTR | ARG_REVISION | ARG_FILTER)
 
 static const CommandOption picture_options[] = {
 	{ "-o", "FILE", "write it there; the ending picks dot, svg, png or pdf" },
@@ -29,7 +21,7 @@ static const CommandOption picture_options[] = {
 };
 
 static bool
-run_dot(Shell *shell, const Call *call, GError **error)
+run_dot(const Call *call, GError **error)
 {
 	const char *path = call_option(call, "-o");
 	PictureFormat format = FORMAT_DOT;
@@ -39,7 +31,7 @@ run_dot(Shell *shell, const Call *call, GError **error)
 	if (!picture)
 		return false;
 	g_autoptr(GBytes) bytes =
-	    render_scene(picture->scene, format, picture_deadline_ms(shell->workspace), error);
+	    render_scene(picture->scene, format, picture_deadline_ms(call->workspace), error);
 	if (!bytes || (path && !write_file(call, path, bytes, error)))
 		return false;
 
@@ -55,7 +47,6 @@ run_dot(Shell *shell, const Call *call, GError **error)
 
 const Command command_dot = {
 	.name = "dot",
-	.topic = TOPIC_PICTURES,
 	.usage = ":dot [%x... | COMPUTATION | FILTER...] [--diff [REV [REV]]] [OPTION]...",
 	.summary = "Draw a neighbourhood, a computation or a change",
 	.help =
@@ -63,18 +54,17 @@ const Command command_dot = {
 	    "In the middle of a pass it draws the step's subject, and what the pass has decided so far.\n"
 	    "Without -o it prints DOT. A large graph is cut, and says what it left out.",
 	.example = ":dot -o entry.svg\n:dot --diff -o change.png",
-	.max_args = ANY_ARGS,
+	.args = { ARG_SUBJECT | ARG_COMPUTATION | ARG_OPTIONAL, ARG_SUBJECT | ARG_OPTIONAL | ARG_REPEATED },
 	.options = picture_options,
 	.traits = NEEDS_MODULE,
-	.complete = { COMPLETE_SUBJECT | COMPLETE_COMPUTATION, COMPLETE_SUBJECT },
 	.run = run_dot,
 };
 
 static bool
-run_view(Shell *shell, const Call *call, GError **error)
+run_view(const Call *call, GError **error)
 {
 	if (call_option(call, "-o"))
-		return run_dot(shell, call, error);
+		return run_dot(call, error);
 	g_autoptr(Picture) picture = picture_of_call(call, call_option(call, "--diff"), error);
 	if (!picture)
 		return false;
@@ -84,24 +74,15 @@ run_view(Shell *shell, const Call *call, GError **error)
 
 const Command command_view = {
 	.name = "view",
-	.topic = TOPIC_PICTURES,
 	.usage = ":view [WHAT :dot TAKES]",
 	.summary = "Show a picture in the terminal or on the desktop",
 	.help = "Draws inline in kitty and iTerm2, or else in the desktop's viewer, or else as text.\n"
 	        ":set viewer picks one of these, and :set view can draw after each step.",
 	.example = ":view\n:view --diff",
-	.max_args = ANY_ARGS,
+	.args = { ARG_SUBJECT | ARG_COMPUTATION | ARG_OPTIONAL, ARG_SUBJECT | ARG_OPTIONAL | ARG_REPEATED },
 	.options = picture_options,
 	.traits = NEEDS_MODULE,
-	.complete = { COMPLETE_SUBJECT | COMPLETE_COMPUTATION, COMPLETE_SUBJECT },
 	.run = run_view,
-};
-
-const Setting setting_view = {
-	.name = "view",
-	.initial = "off",
-	.help = "with auto, show a picture after each :step and :back",
-	.choices = "off|auto",
 };
 
 /* What the last :step did: its change, or if it made none the state around its subject. */
@@ -113,7 +94,7 @@ picture_of_last_step(Shell *shell, GError **error)
 	if (!trace)
 		return NULL;
 	StepNumber from = workspace_is_stepping(ws) ? (StepNumber)workspace_here(ws, NULL)->step_from : 0;
-	Call plain = { shell, .args = (char *[]){ NULL }, .view = workspace_view(ws, NULL),
+	Call plain = { shell, ws, .args = (char *[]){ NULL }, .view = workspace_view(ws, NULL),
 		       .module = trace->module };
 	return picture_of_call(&plain, trace_mark(trace, trace->cursor) > trace_mark(trace, from), error);
 }
@@ -121,8 +102,7 @@ picture_of_last_step(Shell *shell, GError **error)
 void
 view_after_step(const Call *call)
 {
-	if (out_is_json(call->out) ||
-	    !g_str_equal(workspace_setting(call->shell->workspace, setting_view.name), "auto"))
+	if (out_is_json(call->out) || !g_str_equal(workspace_setting(call->workspace, "view"), "auto"))
 		return;
 	g_autoptr(GError) error = NULL;
 	g_autoptr(Picture) picture = picture_of_last_step(call->shell, &error);

@@ -4,14 +4,6 @@
 #include "repl/views/report/revision.h"
 #include "viz/render.h"
 
-const Setting setting_report_kb = {
-	.name = "report-kb",
-	.initial = "10000",
-	.help = "the largest page that :report writes, in thousands of bytes",
-	.least = 100,
-	.most = 500000,
-};
-
 /* Otherwise only the page would tell. */
 static void
 warn_if_nothing_draws(const Workspace *ws, Output *out)
@@ -24,16 +16,16 @@ warn_if_nothing_draws(const Workspace *ws, Output *out)
 }
 
 static bool
-run_report(Shell *shell, const Call *call, GError **error)
+run_report(const Call *call, GError **error)
 {
 	const char *path = call->args[0];
 	if (!g_regex_match_simple("\\.html?$", path, G_REGEX_CASELESS | G_REGEX_RAW, 0))
 		return hlo_fail(error, "a report is an HTML page; end '%s' in .html", path);
 	if (!check_writable(call, path, error))
 		return false;
-	Workspace *ws = shell->workspace;
+	Workspace *ws = call->workspace;
 	warn_if_nothing_draws(ws, call->out);
-	int64_t most_bytes = 1000 * workspace_setting_int(ws, setting_report_kb.name, 0), n_detailed;
+	int64_t most_bytes = 1000 * workspace_setting_int(ws, "report-kb", 0), n_detailed;
 	g_autofree char *note = NULL;
 	g_autoptr(GBytes) page = report_of_history(ws, most_bytes, &n_detailed, &note, error);
 	if (!page || !write_file(call, path, page, error))
@@ -54,7 +46,6 @@ run_report(Shell *shell, const Call *call, GError **error)
 
 const Command command_report = {
 	.name = "report",
-	.topic = TOPIC_PICTURES,
 	.usage = ":report FILE.html [--force]",
 	.summary = "Write the history as one page for a browser",
 	.help =
@@ -62,10 +53,8 @@ const Command command_report = {
 	    "memory. The page needs no network. It holds what fits :set report-kb, from the current\n"
 	    "revision back.",
 	.example = ":run cse,dce\n:report history.html",
-	.min_args = 1,
-	.max_args = 1,
-	.options = (const CommandOption[]){ OPTION_FORCE, { 0 } },
+	.args = { ARG_PATH },
+	.options = OPTIONS(OPTION_FORCE),
 	.traits = NEEDS_MODULE,
-	.complete = { COMPLETE_PATH },
 	.run = run_report,
 };

@@ -167,8 +167,8 @@ draw_state(Picture *picture, const Call *call, GError **error)
 {
 	if (call_option(call, "--merged"))
 		return hlo_fail(error, "--merged joins the two sides of a change; add --diff");
-	const Trace *trace = stepped_trace(call->shell->workspace);
-	g_autofree char *position = workspace_position(call->shell->workspace);
+	const Trace *trace = stepped_trace(call->workspace);
+	g_autofree char *position = workspace_position(call->workspace);
 	scene_add_note(picture->scene, "%s", position);
 	bool drawn =
 	    call_option(call, "--why")
@@ -212,7 +212,7 @@ add_named(GPtrArray *first, const ModulePair *pair, char *const *words, GError *
 static bool
 draw_change(Picture *picture, const Call *call, GError **error)
 {
-	Workspace *ws = call->shell->workspace;
+	Workspace *ws = call->workspace;
 	g_autoptr(GPtrArray) revisions = g_ptr_array_new(), first = g_ptr_array_new();
 	for (size_t i = 0; i < call->n_args; i++)
 		if (names_revision(call->args[i]))

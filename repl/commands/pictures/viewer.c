@@ -6,18 +6,11 @@
 
 #define DESKTOP_OPENER "xdg-open"
 
-const Setting setting_viewer = {
-	.name = "viewer",
-	.initial = "detect",
-	.help = "where :view draws",
-	.choices = "detect|kitty|iterm2|desktop|text",
-};
-
 /* NULL at a terminal where nothing shows pictures. */
 static const char *
 choose_viewer(const Shell *shell, const Output *out)
 {
-	const char *chosen = workspace_setting(shell->workspace, setting_viewer.name);
+	const char *chosen = workspace_setting(shell->workspace, "viewer");
 	if (out_is_json(out) || !out_is_terminal(out))
 		return g_str_equal(chosen, "desktop") ? chosen : "text";
 	if (!g_str_equal(chosen, "detect"))
@@ -32,8 +25,7 @@ static bool
 show_inline(const Call *call, Scene *scene, const char *protocol, GError **error)
 {
 	scene->most_pixels = TERMINAL_MOST_PIXELS;
-	g_autoptr(GBytes) png =
-	    render_scene(scene, FORMAT_PNG, picture_deadline_ms(call->shell->workspace), error);
+	g_autoptr(GBytes) png = render_scene(scene, FORMAT_PNG, picture_deadline_ms(call->workspace), error);
 	scene->most_pixels = 0;
 	g_autoptr(GString) sequence = png ? terminal_image(protocol, png) : NULL;
 	return sequence && out_image(call->out, sequence, error);

@@ -40,21 +40,21 @@ out_assumptions(const Call *call)
 }
 
 static bool
-clear(Shell *shell, const Call *call, GError **error)
+clear(const Call *call, GError **error)
 {
 	if (call->n_args > 1)
 		return hlo_fail(error, "--clear takes no state; use :assume --clear [%%x]");
 	const HloInstr *instr = call->n_args ? resolve_instr(call->module, call->args[0], error) : NULL;
 	if (call->n_args && !instr)
 		return false;
-	int64_t n_cleared = (int64_t)assumptions_clear(shell->workspace, instr);
+	int64_t n_cleared = (int64_t)assumptions_clear(call->workspace, instr);
 	out_field(call->out, "cleared", json_integer(n_cleared));
 	out_text(call->out, "cleared %s\n", words_count(n_cleared, "assumption").text);
 	return true;
 }
 
 static bool
-add(Shell *shell, const Call *call, GError **error)
+add(const Call *call, GError **error)
 {
 	if (call->n_args < 2)
 		return hlo_fail(error,
@@ -72,18 +72,17 @@ add(Shell *shell, const Call *call, GError **error)
 	if (typed.groups &&
 	    !replication_state_of_groups(question.analysis, question.axis, typed.groups, error))
 		return false;
-	assumptions_add(shell->workspace,
-	                &(ReplicationAssumption){ choice.instr, choice.first, choice.count, question.axis,
-	                                          typed.kind, typed.groups });
+	assumptions_add(call->workspace, &(ReplicationAssumption){ choice.instr, choice.first, choice.count,
+	                                                           question.axis, typed.kind, typed.groups });
 	return true;
 }
 
 static bool
-run_assume(Shell *shell, const Call *call, GError **error)
+run_assume(const Call *call, GError **error)
 {
 	if (call_option(call, "--clear"))
-		return clear(shell, call, error);
-	if (call->n_args && !add(shell, call, error))
+		return clear(call, error);
+	if (call->n_args && !add(call, error))
 		return false;
 	out_assumptions(call);
 	return true;
@@ -91,18 +90,14 @@ run_assume(Shell *shell, const Call *call, GError **error)
 
 const Command command_assume = {
 	.name = "assume",
-	.topic = TOPIC_REPLICATION,
 	.usage = ":assume [%x[{INDEX}] STATE]",
 	.summary = "Override a replication state, to ask what if",
 	.help =
 	    "STATE is replicated, unique, or the groups that agree, written as in replica_groups. Answers\n"
 	    "that rest on an assumption say so, and no pass acts on one. Alone, lists the assumptions.",
 	.example = ":assume %inputs replicated\n:assume --clear",
-	.max_args = 2,
-	.options = (const CommandOption[]){ ACROSS_OPTION,
-	                                    { "--clear", NULL, "drop all assumptions, or those about %x" },
-	                                    { 0 } },
+	.args = { ARG_INSTR | ARG_OPTIONAL, ARG_WORD | ARG_OPTIONAL },
+	.options = OPTIONS(ACROSS_OPTION, { "--clear", NULL, "drop all assumptions, or those about %x" }),
 	.traits = NEEDS_MODULE,
-	.complete = { COMPLETE_INSTR },
 	.run = run_assume,
 };

@@ -4,27 +4,8 @@
 
 enum { MOST_LEAVES_EXPLAINED = 4 };
 
-const Setting setting_replicas = {
-	.name = "replicas",
-	.help = "the number of replicas, for a module whose header does not give it",
-	.least = 1,
-	.most = HLO_MAX_DEVICES,
-};
-
-const Setting setting_partitions = {
-	.name = "partitions",
-	.help = "the number of partitions, for a module whose header does not give it",
-	.least = 1,
-	.most = HLO_MAX_DEVICES,
-};
-
-const Setting setting_pure_custom_calls = {
-	.name = "pure-custom-calls",
-	.help = "the custom call targets, between commas, whose results depend on their operands alone",
-};
-
 static bool
-run_replication(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
+run_replication(const Call *call, GError **error)
 {
 	ReplicationQuestion question;
 	if (!question_from_call(call, &question, error))
@@ -35,22 +16,20 @@ run_replication(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
 
 const Command command_replication = {
 	.name = "replication",
-	.topic = TOPIC_REPLICATION,
 	.usage = ":replication [%x[{INDEX}]]",
 	.summary = "Show which devices are certain to hold the same value",
 	.help =
 	    "Each leaf of %x is replicated (all devices agree, on any input), partial (groups of them do)\n"
 	    "or unique (nothing is known). Without %x, sums up the module.",
 	.example = ":replication\n:replication %summed --within {{0,1},{2,3}}",
-	.max_args = 1,
-	.options = (const CommandOption[]){ ACROSS_OPTION, WITHIN_OPTION, SAME_TRIPS_OPTION, { 0 } },
+	.args = { ARG_INSTR | ARG_OPTIONAL },
+	.options = OPTIONS(ACROSS_OPTION, WITHIN_OPTION, SAME_TRIPS_OPTION),
 	.traits = NEEDS_MODULE,
-	.complete = { COMPLETE_INSTR },
 	.run = run_replication,
 };
 
 static bool
-run_why_replication(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
+run_why_replication(const Call *call, GError **error)
 {
 	ReplicationQuestion question;
 	if (!question_from_call(call, &question, error))
@@ -72,25 +51,20 @@ run_why_replication(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error
 
 const Command command_why_replication = {
 	.name = "why replication",
-	.topic = TOPIC_REPLICATION,
 	.usage = ":why replication %x[{INDEX}]",
 	.summary = "Follow a replication state to its source",
 	.help =
 	    "If devices may differ on %x, follows the difference back to where it begins: a parameter, a\n"
 	    "device id, a side effect, an unknown opcode. If they agree, says what makes them.",
 	.example = ":why replication %local_loss",
-	.min_args = 1,
-	.max_args = 1,
-	.options =
-	    (const CommandOption[]){
-	        ACROSS_OPTION, SAME_TRIPS_OPTION, { "--all", NULL, "leave nothing out" }, { 0 } },
+	.args = { ARG_INSTR },
+	.options = OPTIONS(ACROSS_OPTION, SAME_TRIPS_OPTION, { "--all", NULL, "leave nothing out" }),
 	.traits = NEEDS_MODULE,
-	.complete = { COMPLETE_INSTR },
 	.run = run_why_replication,
 };
 
 static bool
-run_assert_replication(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
+run_assert_replication(const Call *call, GError **error)
 {
 	ReplicationQuestion question;
 	TypedState typed;
@@ -117,16 +91,13 @@ run_assert_replication(G_GNUC_UNUSED Shell *shell, const Call *call, GError **er
 
 const Command command_assert_replication = {
 	.name = "assert replication",
-	.topic = TOPIC_SHELL,
 	.usage = ":assert replication %x[{INDEX}] STATE",
 	.summary = "Fail unless a value has a replication state",
 	.help = "STATE is replicated, partial, unique, or exactly the groups that agree, written as in\n"
 	        "replica_groups. It must hold for every leaf of a tuple; %x{1} picks an element.",
 	.example = ":assert replication %summed replicated",
-	.min_args = 2,
-	.max_args = 2,
-	.options = (const CommandOption[]){ ACROSS_OPTION, SAME_TRIPS_OPTION, { 0 } },
+	.args = { ARG_INSTR, ARG_WORD },
+	.options = OPTIONS(ACROSS_OPTION, SAME_TRIPS_OPTION),
 	.traits = NEEDS_MODULE,
-	.complete = { COMPLETE_INSTR },
 	.run = run_assert_replication,
 };

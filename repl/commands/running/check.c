@@ -2,13 +2,6 @@
 #include "repl/commands/passes/pass_hook.h"
 #include "repl/commands/running/setup.h"
 
-const Setting setting_check = {
-	.name = "check",
-	.initial = "off",
-	.help = "Run :check after each pass that changes the module",
-	.choices = "on|off",
-};
-
 /* Any verdict but "same" is a failure, whose message starts with it. */
 static bool
 holds(HloVerdict verdict, GError **error)
@@ -19,28 +12,27 @@ holds(HloVerdict verdict, GError **error)
 }
 
 static bool
-check_pair(Shell *shell, const Call *call, Output *out, json_t *fields, GError **error)
+check_pair(const Call *call, json_t *fields, GError **error)
 {
 	g_auto(ModulePair) pair = { 0 };
-	g_auto(RunSetup) setup = { 0 };
-	if (!workspace_pair(shell->workspace, call ? call->args : NULL, call ? call->n_args : 0, &pair,
-	                    error) ||
-	    !run_setup_read(&setup, shell, call, pair.before, error))
+	g_auto(HloArguments) given = { 0 };
+	HloEvalOptions options;
+	if (!workspace_pair(call->workspace, call->args, call->n_args, &pair, error) ||
+	    !read_run_options(call, pair.before, &given, &options, error))
 		return false;
-	HloCheck check = ask_same(&pair, &setup.options, error);
-	out_check(out, fields, &check, &pair, setup.arguments != NULL);
+	HloCheck check = ask_same(&pair, &options, error);
+	out_check(call->out, fields, &check, &pair, given.values != NULL);
 	return holds(check.verdict, error);
 }
 
 static bool
-run_check(Shell *shell, const Call *call, GError **error)
+run_check(const Call *call, GError **error)
 {
-	return check_pair(shell, call, call->out, out_object(call->out), error);
+	return check_pair(call, out_object(call->out), error);
 }
 
 const Command command_check = {
 	.name = "check",
-	.topic = TOPIC_RUNNING,
 	.usage = ":check [REV [REV]] [--args FILE] [--seed N]",
 	.summary = "Fail unless two revisions compute the same",
 	.help = "Runs both on several sets of arguments, on all devices. The verdict is same, different "
@@ -49,22 +41,22 @@ const Command command_check = {
 	        "success.\n"
 	        "It compares the current revision with REV, or with its parent.",
 	.example = ":run cse\n:check\n:check 1 --seed 3",
-	.max_args = 2,
-	.options = (const CommandOption[]){ OPTION_ARGS, OPTION_SEED, { 0 } },
+	.args = { ARG_REVISION | ARG_OPTIONAL, ARG_REVISION | ARG_OPTIONAL },
+	.options = OPTIONS(OPTION_ARGS, OPTION_SEED),
 	.traits = NEEDS_MODULE,
-	.complete = { COMPLETE_REVISION, COMPLETE_REVISION },
 	.run = run_check,
 };
 
 static bool
-run_check_replication(Shell *shell, const Call *call, GError **error)
+run_check_replication(const Call *call, GError **error)
 {
-	g_auto(RunSetup) setup = { 0 };
+	g_auto(HloArguments) given = { 0 };
+	HloEvalOptions options;
 	const Replication *analysis = view_replication(call->view, NULL, error);
-	if (!analysis || !run_setup_read(&setup, shell, call, call->module, error))
+	if (!analysis || !read_run_options(call, call->module, &given, &options, error))
 		return false;
 	size_t n_compared = 0;
-	HloCheck check = ask_claims_hold(call->view, &setup.options, &n_compared, error);
+	HloCheck check = ask_claims_hold(call->view, &options, &n_compared, error);
 	out_claims_check(call->out, out_object(call->out), &check,
 	                 hlo_devices_total(replication_devices(analysis)), n_compared);
 	return holds(check.verdict, error);
@@ -72,34 +64,30 @@ run_check_replication(Shell *shell, const Call *call, GError **error)
 
 const Command command_check_replication = {
 	.name = "check replication",
-	.topic = TOPIC_RUNNING,
 	.usage = ":check replication [--seed N]",
 	.summary = "Fail unless a run bears out every claim of :replication",
 	.help =
 	    "Runs all devices on different random data, and compares the bits of each value on the devices\n"
 	    "that are said to agree. It tests what :assume says too.",
 	.example = ":check replication",
-	.options = (const CommandOption[]){ OPTION_SEED, { 0 } },
+	.options = OPTIONS(OPTION_SEED),
 	.traits = NEEDS_MODULE,
 	.run = run_check_replication,
 };
 
 /* What cannot be checked is said, but does not stop a pipeline. */
-static bool
-check_after_pass(Shell *shell, Trace *trace, Output *out, json_t *fields, GError **error)
+bool
+check_after_pass(const Call *call, json_t *fields, GError **error)
 {
-	if (strcmp(workspace_setting(shell->workspace, "check"), "on") != 0 ||
-	    trace_mark(trace, trace->n_steps) == 0)
-		return true;
+	Call plain = { call->shell, call->workspace, .out = call->out };
 	g_autoptr(GError) cause = NULL;
-	if (check_pair(shell, NULL, out, fields, &cause))
+	if (strcmp(workspace_setting(call->workspace, "check"), "on") != 0 ||
+	    check_pair(&plain, fields, &cause))
 		return true;
 	if (cause->code == HLO_ERROR_UNDECIDED) {
-		out_styled(out, STYLE_WARNING, "%s\n", cause->message);
+		out_styled(call->out, STYLE_WARNING, "%s\n", cause->message);
 		return true;
 	}
 	g_propagate_error(error, g_steal_pointer(&cause));
 	return false;
 }
-
-const PassHook hook_check = { .report = check_after_pass };

@@ -40,7 +40,7 @@ save(const Call *call, const HloShape *shape, const GPtrArray *results, const ch
 }
 
 static bool
-run_eval(Shell *shell, const Call *call, GError **error)
+run_eval(const Call *call, GError **error)
 {
 	const char *path = call_option(call, "-o");
 	if (path && !g_str_has_suffix(path, ".npy"))
@@ -48,19 +48,20 @@ run_eval(Shell *shell, const Call *call, GError **error)
 		                "-o writes NumPy files, so the name must end in .npy; for text, use > FILE");
 	const HloInstr *instr =
 	    call->n_args ? resolve_instr(call->module, call->args[0], error) : call->module->entry->root;
-	g_auto(RunSetup) setup = { 0 };
+	g_auto(HloArguments) given = { 0 };
+	HloEvalOptions options;
 	HloDevices devices;
 	if (!instr || (path && !check_writable(call, path, error)) ||
 	    !hlo_require_valid(call->module, "evaluate", error) ||
-	    !run_setup_read(&setup, shell, call, call->module, error) ||
+	    !read_run_options(call, call->module, &given, &options, error) ||
 	    !view_devices(call->view, &devices, error))
 		return false;
 	if (lacks_device_count(call->module, &devices))
 		out_note(call->out, "nothing gives the number of devices, so the collectives run on one; "
 		                    ":set replicas or partitions");
-	setup.options.target = call->n_args ? instr : NULL;
+	options.target = call->n_args ? instr : NULL;
 	if (call_option(call, "--first-nan")) {
-		g_autoptr(HloNanTrail) trail = hlo_trace_nan(call->module, &setup.options, error);
+		g_autoptr(HloNanTrail) trail = hlo_trace_nan(call->module, &options, error);
 		if (trail)
 			out_nan_trail(call->out, trail, &devices);
 		return trail != NULL;
@@ -68,7 +69,7 @@ run_eval(Shell *shell, const Call *call, GError **error)
 
 	gint64 start = g_get_monotonic_time();
 	g_auto(ValueAnswer) answer = { 0 };
-	if (!ask_value(call->view, &setup.options, &answer, error))
+	if (!ask_value(call->view, &options, &answer, error))
 		return false;
 	out_add_work(call->out, g_get_monotonic_time() - start);
 	out_evaluation(call->out, &answer);
@@ -77,21 +78,15 @@ run_eval(Shell *shell, const Call *call, GError **error)
 
 const Command command_eval = {
 	.name = "eval",
-	.topic = TOPIC_RUNNING,
 	.usage = ":eval [%x] [--args FILE] [--seed N] [-o FILE.npy] [--first-nan]",
 	.summary = "Run the module on all its devices, and show a value",
 	.help = "Shows the result, or %x. Arguments are small random values unless --args gives them.\n"
 	        "A run that would pass :set eval-memory or eval-work is refused before it starts.",
 	.example = ":eval\n:eval %loss --seed 7\n:eval --first-nan",
-	.max_args = 1,
-	.options = (const CommandOption[]){ OPTION_ARGS,
-	                                    OPTION_SEED,
-	                                    { "-o", "FILE", "Save the value as a NumPy file" },
-	                                    OPTION_FORCE,
-	                                    { "--first-nan", NULL,
-	                                      "Trace a NaN or an infinity in the result to where it starts" },
-	                                    { 0 } },
+	.args = { ARG_INSTR | ARG_OPTIONAL },
+	.options = OPTIONS(
+	    OPTION_ARGS, OPTION_SEED, { "-o", "FILE", "Save the value as a NumPy file" }, OPTION_FORCE,
+	    { "--first-nan", NULL, "Trace a NaN or an infinity in the result to where it starts" }),
 	.traits = NEEDS_MODULE,
-	.complete = { COMPLETE_INSTR },
 	.run = run_eval,
 };

@@ -3,6 +3,7 @@
 #define HLOSH_REPL_COMMANDS_RUNNING_SETUP_H
 
 #include "ir/eval/machine/eval.h"
+#include "ir/eval/values/arguments.h"
 #include "repl/shell/command.h"
 #include "repl/views/answers/running.h"
 
@@ -15,17 +16,9 @@
 		"--seed", "N", "Choose other random arguments"                                               \
 	}
 
-typedef struct {
-	HloEvalOptions options;
-	GPtrArray *arguments;
-} RunSetup;
-
-void run_setup_clear(RunSetup *setup);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RunSetup, run_setup_clear)
-
-/* From the settings and, unless `call` is NULL, its `--args` and `--seed`. Notes on the call's output what a
- * run will pass over or assume. */
-bool run_setup_read(RunSetup *setup, const Shell *shell, const Call *call, const HloModule *module,
-                    GError **error);
+/* From the settings, `--args` and `--seed`. The options borrow from `given`, which the caller clears. If the
+ * call was typed, notes on its output what a run will pass over or assume. */
+bool read_run_options(const Call *call, const HloModule *module, HloArguments *given, HloEvalOptions *options,
+                      GError **error);
 
 #endif

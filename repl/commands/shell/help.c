@@ -23,8 +23,8 @@ static json_t *
 json_of_command(const Command *command)
 {
 	return json_pack("{s:s, s:s, s:s?, s:s?, s:s?, s:s?}", "name", command->name, "topic",
-	                 topic_name(command->topic), "usage", command->usage, "summary", command->summary,
-	                 "help", command->help, "example", command->example);
+	                 command_topic(command), "usage", command->usage, "summary", command->summary, "help",
+	                 command->help, "example", command->example);
 }
 
 static void
@@ -33,15 +33,6 @@ list_command(Output *out, const Command *command, json_t *listed)
 	g_autofree char *name = g_strconcat(":", command->name, NULL);
 	print_row(out, NAME_COLUMN, name, command->summary);
 	json_array_append_new(listed, json_of_command(command));
-}
-
-static void
-list_topic(Output *out, Topic topic, json_t *listed)
-{
-	out_styled(out, STYLE_HEADING, "%s\n", topic_name(topic));
-	for (const Command *const *command = command_all(); *command; command++)
-		if ((*command)->topic == topic)
-			list_command(out, *command, listed);
 }
 
 static void
@@ -100,7 +91,7 @@ list_related(Output *out, const char *word, const Command *explained, json_t *li
 	bool headed = !explained;
 	for (const Command *const *command = command_all(); *command; command++) {
 		bool related =
-		    command_is_in_group(*command, word) || strcmp(topic_name((*command)->topic), word) == 0;
+		    command_is_in_group(*command, word) || strcmp(command_topic(*command), word) == 0;
 		if (!related || *command == explained)
 			continue;
 		if (!headed)
@@ -116,12 +107,12 @@ fail_no_help(const char *word, GError **error)
 	Suggestion suggestion = { .typed = word + (*word == ':') };
 	for (const Command *const *command = command_all(); *command; command++) {
 		suggestion_consider(&suggestion, (*command)->name);
-		suggestion_consider(&suggestion, topic_name((*command)->topic));
+		suggestion_consider(&suggestion, command_topic(*command));
 	}
 	for (const Pass *const *pass = pass_all(); *pass; pass++)
 		suggestion_consider(&suggestion, (*pass)->name);
-	for (const Setting *const *setting = setting_all(); *setting; setting++)
-		suggestion_consider(&suggestion, (*setting)->name);
+	for (const Setting *setting = setting_all(); setting->name; setting++)
+		suggestion_consider(&suggestion, setting->name);
 	g_autofree char *advice = suggestion_text(&suggestion, "", ":help lists the commands");
 	return hlo_fail(error, "no command, topic, pass or setting is named '%s'; %s", word, advice);
 }
@@ -145,7 +136,7 @@ explain_word(Output *out, const char *word, json_t *listed, GError **error)
 }
 
 static bool
-run_help(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
+run_help(const Call *call, GError **error)
 {
 	if (call_option(call, "--markdown")) {
 		g_autoptr(GBytes) page = reference_page();
@@ -162,26 +153,22 @@ run_help(G_GNUC_UNUSED Shell *shell, const Call *call, GError **error)
 			explain_command(call->out, command, listed);
 		return command != NULL;
 	}
-	for (Topic topic = 0; topic <= TOPIC_SHELL; topic++)
-		list_topic(call->out, topic, listed);
+	for (const Command *const *command = command_all(); *command; command++) {
+		if (starts_topic(command))
+			out_styled(call->out, STYLE_HEADING, "%s\n", command_topic(*command));
+		list_command(call->out, *command, listed);
+	}
 	out_text(call->out, "\n%s", HELP_CONVENTIONS);
 	return true;
 }
 
-static const CommandOption help_options[] = {
-	{ "--markdown", NULL, "print the whole reference, as a Markdown page" },
-	{ 0 },
-};
-
 const Command command_help = {
 	.name = "help",
-	.topic = TOPIC_SHELL,
 	.usage = ":help [TOPIC] [--markdown]",
 	.summary = "List the commands, or explain one",
 	.help = "TOPIC is a command, a heading of the list, a pass or a setting.",
 	.example = ":help\n:help step\n:help assert count",
-	.max_args = 2,
-	.options = help_options,
-	.complete = { COMPLETE_COMMAND | COMPLETE_PASS },
+	.args = { ARG_COMMAND | ARG_PASS | ARG_OPTIONAL, ARG_WORD | ARG_OPTIONAL },
+	.options = OPTIONS({ "--markdown", NULL, "print the whole reference, as a Markdown page" }),
 	.run = run_help,
 };

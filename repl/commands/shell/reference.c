@@ -6,6 +6,13 @@
  */
 #define TYPED_WORD "(?<![^\\s(])((?::set |:why |:assert |:|--?|%|\\$)[A-Za-z][\\w-]*+(?: [A-Z]+\\b(?![:~]))?)"
 
+bool
+starts_topic(const Command *const *command)
+{
+	return command == command_all() ||
+	       !g_str_equal(command_topic(command[0]), command_topic(command[-1]));
+}
+
 const char *
 setting_value_hint(const Setting *setting)
 {
@@ -97,14 +104,13 @@ static void
 append_contents(GString *page)
 {
 	g_string_append(page, "| Topic | Commands |\n|---|---|\n");
-	for (Topic topic = 0; topic <= TOPIC_SHELL; topic++) {
-		g_string_append_printf(page, "| %s |", topic_name(topic));
-		for (const Command *const *command = command_all(); *command; command++) {
-			g_autofree char *anchor = g_strdelimit(g_strdup((*command)->name), " ", '-');
-			if ((*command)->topic == topic)
-				g_string_append_printf(page, " [`:%s`](#%s)", (*command)->name, anchor);
-		}
-		g_string_append(page, " |\n");
+	for (const Command *const *command = command_all(); *command; command++) {
+		if (starts_topic(command))
+			g_string_append_printf(page, "| %s |", command_topic(*command));
+		g_autofree char *anchor = g_strdelimit(g_strdup((*command)->name), " ", '-');
+		g_string_append_printf(page, " [`:%s`](#%s)", (*command)->name, anchor);
+		if (!command[1] || starts_topic(command + 1))
+			g_string_append(page, " |\n");
 	}
 }
 
@@ -135,7 +141,7 @@ static void
 append_setting(GString *page, const Setting *setting)
 {
 	g_autoptr(GString) help = g_string_new(setting->help);
-	if (!setting->choices && setting->most > 0)
+	if (setting->most > 0)
 		g_string_append_printf(help, "; from %s %s%s", words_number(setting->least).text,
 		                       setting->most < INT64_MAX ? "to " : "up",
 		                       setting->most < INT64_MAX ? words_number(setting->most).text : "");
@@ -156,17 +162,16 @@ reference_page(void)
 	append_prose(page, HELP_CONVENTIONS "\n");
 	append_contents(page);
 	append_command_line(page);
-	for (Topic topic = 0; topic <= TOPIC_SHELL; topic++) {
-		g_string_append_printf(page, "\n## Topic: %s\n", topic_name(topic));
-		for (const Command *const *command = command_all(); *command; command++)
-			if ((*command)->topic == topic)
-				append_command(page, *command);
+	for (const Command *const *command = command_all(); *command; command++) {
+		if (starts_topic(command))
+			g_string_append_printf(page, "\n## Topic: %s\n", command_topic(*command));
+		append_command(page, *command);
 	}
 	g_string_append(page, "\n## What :run and :step take\n");
 	for (const Pass *const *pass = pass_all(); *pass; pass++)
 		append_pass(page, *pass);
 	g_string_append(page, "\n## What :set takes\n\n| Setting | Meaning | Default |\n|---|---|---|\n");
-	for (const Setting *const *setting = setting_all(); *setting; setting++)
-		append_setting(page, *setting);
+	for (const Setting *setting = setting_all(); setting->name; setting++)
+		append_setting(page, setting);
 	return g_string_free_to_bytes(page);
 }

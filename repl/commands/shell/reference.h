@@ -12,6 +12,9 @@
 
 GBytes *reference_page(void);
 
+/* `command` points into command_all(). */
+bool starts_topic(const Command *const *command);
+
 /* What stands for a setting's value in help: its choices, "N" or "VALUE". */
 const char *setting_value_hint(const Setting *setting);
 

@@ -2,20 +2,6 @@
 
 #define RESET_WORD "default"
 
-const Setting setting_color = {
-	.name = "color",
-	.initial = "on",
-	.help = "colour on a terminal, unless NO_COLOR is set",
-	.choices = "on|off",
-};
-
-const Setting setting_pager = {
-	.name = "pager",
-	.initial = "on",
-	.help = "show long output at the prompt through $PAGER",
-	.choices = "on|off",
-};
-
 static const char *
 shown_value(const Shell *shell, const Setting *setting)
 {
@@ -24,51 +10,48 @@ shown_value(const Shell *shell, const Setting *setting)
 }
 
 static void
-list_settings(const Shell *shell, Output *out, const Setting *const *settings)
+list_settings(const Shell *shell, Output *out, const Setting *settings)
 {
 	int name_width = 0, value_width = 0;
-	for (const Setting *const *setting = settings; *setting; setting++) {
-		name_width = MAX(name_width, (int)strlen((*setting)->name));
-		value_width = MAX(value_width, (int)strlen(shown_value(shell, *setting)));
+	for (const Setting *setting = settings; setting->name; setting++) {
+		name_width = MAX(name_width, (int)strlen(setting->name));
+		value_width = MAX(value_width, (int)strlen(shown_value(shell, setting)));
 	}
 	json_t *values = json_object();
-	for (const Setting *const *setting = settings; *setting; setting++) {
-		const char *name = (*setting)->name;
-		out_text(out, "%-*s  %-*s  ", name_width, name, value_width, shown_value(shell, *setting));
-		out_styled(out, STYLE_FAINT, "%s\n", (*setting)->help);
+	for (const Setting *setting = settings; setting->name; setting++) {
+		const char *name = setting->name;
+		out_text(out, "%-*s  %-*s  ", name_width, name, value_width, shown_value(shell, setting));
+		out_styled(out, STYLE_FAINT, "%s\n", setting->help);
 		json_object_set_new(values, name, json_of_text(workspace_setting(shell->workspace, name)));
 	}
 	out_field(out, "settings", values);
 }
 
 static bool
-run_set(Shell *shell, const Call *call, GError **error)
+run_set(const Call *call, GError **error)
 {
 	const Setting *setting = NULL;
 	if (call->n_args > 0 && !(setting = setting_find(call->args[0], error)))
 		return false;
 	if (call->n_args == 2) {
 		const char *value = call->args[1];
-		if (!shell_set(shell, setting, strcmp(value, RESET_WORD) == 0 ? NULL : value, error))
+		if (!shell_set(call->shell, setting, strcmp(value, RESET_WORD) == 0 ? NULL : value, error))
 			return false;
-		terminal_allow_color(strcmp(workspace_setting(shell->workspace, setting_color.name), "on") ==
-		                     0);
+		terminal_allow_color(strcmp(workspace_setting(call->workspace, "color"), "on") == 0);
 	}
 	if (call->n_args < 2 || out_is_json(call->out))
-		list_settings(shell, call->out,
-		              setting ? (const Setting *[]){ setting, NULL } : setting_all());
+		list_settings(call->shell, call->out,
+		              setting ? (const Setting[]){ *setting, { 0 } } : setting_all());
 	return true;
 }
 
 const Command command_set = {
 	.name = "set",
-	.topic = TOPIC_SHELL,
 	.usage = ":set [KEY [VALUE]]",
 	.summary = "Show or change settings",
 	.help = "Alone, lists every setting. The value '" RESET_WORD "' puts back the initial one.\n"
 	        "Settings last until the shell ends; ~/.hlorc is the place for lasting ones.",
 	.example = ":set\n:set pager off",
-	.max_args = 2,
-	.complete = { COMPLETE_SETTING },
+	.args = { ARG_SETTING | ARG_OPTIONAL, ARG_WORD | ARG_OPTIONAL },
 	.run = run_set,
 };

@@ -103,9 +103,8 @@ disk_write_temporary(GBytes *bytes, GError **error)
 		return g_steal_pointer(&path);
 	if (fd >= 0)
 		unlink(path);
-	hlo_set_error(error, "cannot write %s: %s; set TMPDIR to a folder with room", path,
-	              g_strerror(cause));
-	return NULL;
+	return hlo_fail_null(error, "cannot write %s: %s; set TMPDIR to a folder with room", path,
+	                     g_strerror(cause));
 }
 
 GBytes *

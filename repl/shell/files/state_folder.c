@@ -27,8 +27,7 @@ state_path(const char *name, GError **error)
 	g_autofree char *folder = folder_path();
 	if (g_mkdir_with_parents(folder, S_IRWXU) == 0 && access(folder, W_OK) == 0)
 		return g_build_filename(folder, name, NULL);
-	hlo_set_error(error, "cannot write in %s: %s", folder, g_strerror(errno));
-	return NULL;
+	return hlo_fail_null(error, "cannot write in %s: %s", folder, g_strerror(errno));
 }
 
 char *
@@ -78,17 +77,15 @@ state_history_to_resume(GError **error)
 {
 	g_autofree char *folder = folder_path();
 	g_autofree char *latest = latest_history(folder, false);
-	if (!latest) {
-		hlo_set_error(error, "%s holds no history to resume; name one with --session FILE", folder);
-		return NULL;
-	}
+	if (!latest)
+		return hlo_fail_null(error, "%s holds no history to resume; name one with --session FILE",
+		                     folder);
 	if (!history_file_is_open(latest))
 		return g_steal_pointer(&latest);
 	g_autofree char *other = latest_history(folder, true);
 	g_autofree char *quoted = other ? g_shell_quote(other) : NULL;
-	hlo_set_error(
+	return hlo_fail_null(
 	    error, "the latest history, %s, is in use by another hlosh; quit that one, or open %s%s", latest,
 	    other ? "the latest that is free with --session " : "another with --session FILE",
 	    other ? quoted : "");
-	return NULL;
 }

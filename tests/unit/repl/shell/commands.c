@@ -1,6 +1,5 @@
 /* What `:help`, Tab and the reference take for granted about every record of the command table. */
 #include "repl/commands/shell/reference.h"
-#include "repl/shell/call.h"
 #include "repl/shell/command_line.h"
 #include "tests/support/test.h"
 
@@ -9,13 +8,8 @@ check_example_line(const char *text)
 {
 	g_auto(TypedLine) line = line_split(text);
 	g_autoptr(GError) error = NULL;
-	g_auto(Call) call = { .command =
-		                  command_find(line_word_text(&line, 0), line_word_text(&line, 1), &error) };
-	if (call.command) {
-		g_free(line_take_redirect(&line, command_name_words(call.command),
-		                          call.command->traits & TAKES_RAW_TEXT));
-		call_parse(&call, &line, &error);
-	}
+	g_auto(Call) call = { 0 };
+	call_parse(&call, &line, &error);
 	g_assert_no_error(error);
 }
 
@@ -66,6 +60,6 @@ TEST(commands, the_reference_has_every_option_rule_and_setting)
 	for (const Pass *const *pass = pass_all(); *pass; pass++)
 		for (size_t i = 0; (*pass)->rule_at && (*pass)->rule_at(i); i++)
 			assert_has_row(page, (*pass)->rule_at(i)->name);
-	for (const Setting *const *setting = setting_all(); *setting; setting++)
-		assert_has_row(page, (*setting)->name);
+	for (const Setting *setting = setting_all(); setting->name; setting++)
+		assert_has_row(page, setting->name);
 }

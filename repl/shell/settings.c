@@ -1,0 +1,60 @@
+/* The keys of `:set`. Whoever needs one asks the workspace for it by name. */
+#include "ir/base/limits.h"
+#include "ir/base/suggest.h"
+#include "repl/shell/command.h"
+
+static const Setting settings[] = {
+	{ "check", "off", "Run :check after each pass that changes the module", .choices = "on|off" },
+	{ "color", "on", "colour on a terminal, unless NO_COLOR is set", .choices = "on|off" },
+	{ "eval-iterations", "1000000", "The iterations after which a loop is taken to be endless",
+	  .least = 1, .most = INT64_MAX },
+	{ "eval-memory", "4096", "The MiB that the values of a run may take, on all devices together",
+	  .least = 1, .most = (int64_t)1 << 30 },
+	{ "eval-work", "100000", "The millions of operations that a run may take, on all devices together",
+	  .least = 1, .most = (int64_t)1 << 40 },
+	{ "pager", "on", "show long output at the prompt through $PAGER", .choices = "on|off" },
+	{ "partitions", NULL, "the number of partitions, for a module whose header does not give it",
+	  .least = 1, .most = HLO_MAX_DEVICES },
+	{ "picture-ms", "20000", "how long Graphviz may take over one picture, in milliseconds", .least = 1,
+	  .most = 3600000 },
+	{ "pure-custom-calls",
+	  .help = "the custom call targets, between commas, whose results depend on their operands alone" },
+	{ "replicas", NULL, "the number of replicas, for a module whose header does not give it", .least = 1,
+	  .most = HLO_MAX_DEVICES },
+	{ "report-kb", "10000", "the largest page that :report writes, in thousands of bytes", .least = 100,
+	  .most = 500000 },
+	{ "view", "off", "with auto, show a picture after each :step and :back", .choices = "off|auto" },
+	{ "viewer", "detect", "where :view draws", .choices = "detect|kitty|iterm2|desktop|text" },
+	{ 0 },
+};
+
+const Setting *
+setting_all(void)
+{
+	return settings;
+}
+
+const Setting *
+setting_find(const char *name, GError **error)
+{
+	Suggestion suggestion = { .typed = name };
+	for (const Setting *setting = settings; setting->name; setting++) {
+		if (strcmp(setting->name, name) == 0)
+			return setting;
+		suggestion_consider(&suggestion, setting->name);
+	}
+	g_autofree char *advice = suggestion_text(&suggestion, "", ":set lists them");
+	return hlo_fail_null(error, "no setting named '%s'; %s", name, advice);
+}
+
+bool
+shell_set(Shell *shell, const Setting *setting, const char *value, GError **error)
+{
+	int64_t number;
+	if (value &&
+	    !(setting->most ? parse_int(value, setting->name, setting->least, setting->most, &number, error)
+	                    : choices_check(setting->choices, value, setting->name, error)))
+		return false;
+	workspace_set(shell->workspace, setting->name, value ? value : setting->initial);
+	return true;
+}
