@@ -144,7 +144,6 @@ libhlosh_a_SOURCES += \
 	repl/shell/comparison.c \
 	repl/shell/comparison.h \
 	repl/shell/complete.c \
-	repl/shell/complete.h \
 	repl/shell/dispatch.c \
 	repl/shell/dispatch.h \
 	repl/shell/draft.c \

@@ -26,7 +26,7 @@ choices_check(const char *value, const char *text, const char *what, GError **er
 bool
 parse_int(const char *text, const char *what, int64_t least, int64_t most, int64_t *value, GError **error)
 {
-	if (g_ascii_string_to_signed(text, 10, least, most, value, NULL))
+	if (!text || g_ascii_string_to_signed(text, 10, least, most, value, NULL))
 		return true;
 	if (most == INT64_MAX)
 		return hlo_fail(error, "%s must be a whole number from %" PRId64 " up, not '%s'", what, least,
@@ -45,8 +45,7 @@ bool
 call_option_int(const Call *call, const char *name, int64_t least, int64_t most, int64_t *value,
                 GError **error)
 {
-	const char *text = call_option(call, name);
-	return !text || parse_int(text, name, least, most, value, error);
+	return parse_int(call_option(call, name), name, least, most, value, error);
 }
 
 static bool

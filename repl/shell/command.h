@@ -93,6 +93,9 @@ bool command_word_is_known(const char *word);
 /* Its name is `word` and one more, as "why layout" is for "why". */
 bool command_is_in_group(const Command *command, const char *word);
 
+/* What Tab offers, as a WordCompleter of repl/terminal/line_editor.h does. */
+bool complete_word(Shell *shell, const char *before, const char *word, GPtrArray *matches);
+
 /* Its own, and those of the passes if it takes them. The list ends at a NULL name, and the caller frees it.
  */
 CommandOption *command_options(const Command *command);
@@ -122,7 +125,7 @@ int call_option_choice(const Call *call, const char *name, int unset);
 /* Applies `--top N` or `--all` to a table. */
 bool call_cut_table(const Call *call, Table *table, GError **error);
 
-/* A whole number from `least` to `most`; `what` names it in the error. */
+/* A whole number from `least` to `most`; `what` names it in the error. No `text` leaves `*value` alone. */
 bool parse_int(const char *text, const char *what, int64_t least, int64_t most, int64_t *value,
                GError **error);
 

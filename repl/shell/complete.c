@@ -1,5 +1,4 @@
-#include "repl/shell/complete.h"
-
+/* What Tab completes, worked out from the command table. */
 #include "repl/model/filter.h"
 #include "repl/shell/command.h"
 

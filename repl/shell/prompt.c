@@ -1,5 +1,5 @@
 /* The shell at a terminal. */
-#include "repl/shell/complete.h"
+#include "repl/shell/command.h"
 #include "repl/shell/files/paths.h"
 #include "repl/shell/script.h"
 #include "repl/terminal/line_editor.h"

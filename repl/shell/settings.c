@@ -51,9 +51,9 @@ bool
 shell_set(Shell *shell, const Setting *setting, const char *value, GError **error)
 {
 	int64_t number;
-	if (value &&
-	    !(setting->most ? parse_int(value, setting->name, setting->least, setting->most, &number, error)
-	                    : choices_check(setting->choices, value, setting->name, error)))
+	if ((setting->most &&
+	     !parse_int(value, setting->name, setting->least, setting->most, &number, error)) ||
+	    (value && !choices_check(setting->choices, value, setting->name, error)))
 		return false;
 	workspace_set(shell->workspace, setting->name, value ? value : setting->initial);
 	return true;

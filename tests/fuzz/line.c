@@ -1,5 +1,4 @@
 /* Lines are told from pasted HLO, split, parsed and completed. No command runs: they write files. */
-#include "repl/shell/complete.h"
 #include "repl/shell/dispatch.h"
 #include "repl/shell/paste.h"
 #include "tests/fuzz/fuzz.h"

@@ -23,8 +23,7 @@ run_undo_or_redo(const Call *call, GError **error)
 {
 	const Revision *from = workspace_here(call->workspace, error), *target = from;
 	int64_t count = 1;
-	if (!from || (call->n_args &&
-	              !parse_int(call->args[0], "the number of revisions", 1, INT64_MAX, &count, error)))
+	if (!from || !parse_int(call->args[0], "the number of revisions", 1, INT64_MAX, &count, error))
 		return false;
 	const char *verb = call->command->name;
 	bool undoes = g_str_equal(verb, "undo");

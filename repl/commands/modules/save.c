@@ -5,12 +5,12 @@
 #include "repl/shell/files.h"
 
 static GBytes *
-text_to_save(Workspace *workspace, const Call *call, GError **error)
+text_to_save(const Call *call, GError **error)
 {
 	bool strip = call_option(call, "--strip");
 	if (!strip && !call_option(call, "--modern"))
-		return workspace_text(workspace, error);
-	const HloModule *module = workspace_module(workspace, error);
+		return workspace_text(call->workspace, error);
+	const HloModule *module = workspace_module(call->workspace, error);
 	if (!module)
 		return NULL;
 	return strip ? hlo_module_stripped_text(module) : hlo_module_modern_text(module);
@@ -34,9 +34,8 @@ static bool
 run_save(const Call *call, GError **error)
 {
 	const char *path = call->args[0];
-	gint64 start = g_get_monotonic_time();
-	g_autoptr(GBytes) text = text_to_save(call->workspace, call, error);
-	out_add_work(call->out, g_get_monotonic_time() - start);
+	g_autoptr(GBytes) text = text_to_save(call, error);
+	out_end_work(call->out);
 	if (!text)
 		return false;
 	bool to_output = strcmp(path, "-") == 0, strip = call_option(call, "--strip");

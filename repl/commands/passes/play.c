@@ -3,10 +3,17 @@
 #include "repl/commands/pictures/pictures.h"
 #include "repl/model/questions/passes.h"
 
+/* Gives the call the JSON lists that the player adds to. */
+static void
+start_lists(const Call *call)
+{
+	out_fields(call->out, json_pack("{s:[], s:[]}", "runs", "steps"));
+}
+
 static bool
 run_run(const Call *call, GError **error)
 {
-	player_begin(call);
+	start_lists(call);
 	g_autofree char *names = g_strjoinv(",", call->args);
 	return player_queue(call, names, error) && player_continue(call, error);
 }
@@ -25,13 +32,6 @@ const Command command_run = {
 };
 
 static bool
-parse_count(const char *text, int64_t *count, GError **error)
-{
-	*count = 1;
-	return !text || parse_int(text, "the number of steps", 1, INT64_MAX, count, error);
-}
-
-static bool
 refuse_pass_options(const Call *call, GError **error)
 {
 	json_auto_t *options = pass_options_of_call(call, NULL, 0, NULL);
@@ -44,10 +44,10 @@ run_step(const Call *call, GError **error)
 {
 	const char *names =
 	    call->n_args == 2 || (call->n_args && g_ascii_isalpha(call->args[0][0])) ? call->args[0] : NULL;
-	int64_t count;
-	if (!parse_count(call->args[names ? 1 : 0], &count, error))
+	int64_t count = 1;
+	if (!parse_int(call->args[names ? 1 : 0], "the number of steps", 1, INT64_MAX, &count, error))
 		return false;
-	player_begin(call);
+	start_lists(call);
 	/* Naming the pass that is paused goes on with it, rather than running it again from its middle.
 	 */
 	const Trace *paused = names ? stepped_trace(call->workspace) : NULL;
@@ -75,14 +75,15 @@ const Command command_step = {
 static bool
 run_back(const Call *call, GError **error)
 {
-	player_begin(call);
+	start_lists(call);
 	if (call_option(call, "--break")) {
 		if (call->n_args || call_option(call, "--edits"))
 			return hlo_fail(error, "--break says by itself how far to go; leave the rest out");
 		return player_back_to_hit(call, error);
 	}
-	int64_t count;
-	if (!parse_count(call->args[0], &count, error) || !player_back(call, count, error))
+	int64_t count = 1;
+	if (!parse_int(call->args[0], "the number of steps", 1, INT64_MAX, &count, error) ||
+	    !player_back(call, count, error))
 		return false;
 	view_after_step(call);
 	return true;
@@ -105,7 +106,7 @@ const Command command_back = {
 static bool
 run_continue(const Call *call, GError **error)
 {
-	player_begin(call);
+	start_lists(call);
 	return player_continue(call, error);
 }
 

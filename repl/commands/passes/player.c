@@ -26,12 +26,6 @@ drop_pipeline(Shell *shell)
 	g_clear_pointer(&shell->queue.pipeline, pipeline_free);
 }
 
-void
-player_begin(const Call *call)
-{
-	out_fields(call->out, json_pack("{s:[], s:[]}", "runs", "steps"));
-}
-
 bool
 player_queue(const Call *call, const char *names, GError **error)
 {

@@ -8,9 +8,6 @@
 
 #include "repl/shell/command.h"
 
-/* Gives the call the JSON lists `runs` and `steps`, which the functions below add to. */
-void player_begin(const Call *call);
-
 /* Sets the pipeline "A,B", with the call's options, and leaves the first pass waiting. */
 bool player_queue(const Call *call, const char *names, GError **error);
 

@@ -61,22 +61,14 @@ choose_path(Picture *picture, const GPtrArray *ends, GError **error)
 	return true;
 }
 
-/* With `%`, an instruction of that name comes first. */
-static const HloComputation *
-named_computation(const HloModule *module, const char *word)
-{
-	if (word[0] != '%')
-		return hlo_module_find_computation(module, word);
-	return hlo_module_first_named(module, word + 1) ? NULL
-	                                                : hlo_module_find_computation(module, word + 1);
-}
-
 static bool
 choose_named(Picture *picture, const Call *call, GError **error)
 {
 	bool is_path = call_option(call, "--path") != NULL;
-	const HloComputation *computation =
-	    call->n_args == 1 && !is_path ? named_computation(call->module, call->args[0]) : NULL;
+	HloInstr *named = NULL;
+	HloComputation *computation = NULL;
+	if (call->n_args == 1 && !is_path)
+		resolve_instr_or_computation(call->module, call->args[0], &named, &computation, NULL);
 	if (computation) {
 		picture_choose_computation(picture, computation);
 		return true;

@@ -33,12 +33,12 @@ show_inline(const Call *call, Scene *scene, const char *protocol, GError **error
 
 /* Gives the path, which the caller frees. */
 static char *
-write_svg(const Shell *shell, const Scene *scene, GError **error)
+write_svg(const Workspace *ws, const Scene *scene, GError **error)
 {
 	g_autofree char *folder = xdg_folder(g_get_user_cache_dir(), ".cache");
 	g_autofree char *path = g_build_filename(folder, "view.svg", NULL);
 	g_mkdir_with_parents(folder, 0700);
-	g_autoptr(GBytes) svg = render_scene(scene, FORMAT_SVG, picture_deadline_ms(shell->workspace), error);
+	g_autoptr(GBytes) svg = render_scene(scene, FORMAT_SVG, picture_deadline_ms(ws), error);
 	bool written = svg && g_file_set_contents(path, g_bytes_get_data(svg, NULL),
 	                                          (gssize)g_bytes_get_size(svg), error);
 	return written ? g_steal_pointer(&path) : NULL;
@@ -47,7 +47,7 @@ write_svg(const Shell *shell, const Scene *scene, GError **error)
 static bool
 show_on_desktop(Shell *shell, Output *out, const Scene *scene, bool again, GError **error)
 {
-	g_autofree char *path = write_svg(shell, scene, error);
+	g_autofree char *path = write_svg(shell->workspace, scene, error);
 	if (!path)
 		return false;
 	out_field(out, "path", json_of_text(path));
@@ -80,7 +80,7 @@ viewer_show(const Call *call, Scene *scene, bool again, GError **error)
 
 	/* The user may have seen no image, so leave one in a file. What was shown stands if that fails. */
 	g_autoptr(GError) trouble = NULL;
-	g_autofree char *path = write_svg(call->shell, scene, &trouble);
+	g_autofree char *path = write_svg(call->workspace, scene, &trouble);
 	if (path)
 		out_styled(call->out, STYLE_FAINT, "the picture is in %s\n", path);
 	else

@@ -9,10 +9,6 @@
 	{                                                                                                    \
 		"--across", "replicas|partitions", "the axis; by default partitions if there are several"    \
 	}
-#define WITHIN_OPTION                                                                                        \
-	{                                                                                                    \
-		"--within", "GROUPS", "ask whether none of these groups is split"                            \
-	}
 #define SAME_TRIPS_OPTION                                                                                    \
 	{                                                                                                    \
 		"--same-trips", "%x", "take these loops, between commas, to run equally often everywhere"    \

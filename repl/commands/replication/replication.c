@@ -23,7 +23,9 @@ const Command command_replication = {
 	    "or unique (nothing is known). Without %x, sums up the module.",
 	.example = ":replication\n:replication %summed --within {{0,1},{2,3}}",
 	.args = { ARG_INSTR | ARG_OPTIONAL },
-	.options = OPTIONS(ACROSS_OPTION, WITHIN_OPTION, SAME_TRIPS_OPTION),
+	.options =
+	    OPTIONS(ACROSS_OPTION, { "--within", "GROUPS", "ask whether none of these groups is split" },
+	            SAME_TRIPS_OPTION),
 	.traits = NEEDS_MODULE,
 	.run = run_replication,
 };

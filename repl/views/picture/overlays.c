@@ -1,4 +1,5 @@
 #include "ir/graph/query.h"
+#include "ir/types/layout_words.h"
 #include "repl/model/questions/layout.h"
 #include "repl/model/questions/replication.h"
 #include "repl/model/words.h"
@@ -12,15 +13,6 @@ with_text(OverlayValue value, const char *text)
 	return (OverlayValue){ value.tint, value.category, g_intern_string(text) };
 }
 
-static bool
-is_column_major(const HloLayout *layout)
-{
-	for (size_t i = 0; i < layout->rank; i++)
-		if (layout->order[i] != (int64_t)i)
-			return false;
-	return true;
-}
-
 static OverlayValue
 layout_value(const HloShape *array)
 {
@@ -28,7 +20,7 @@ layout_value(const HloShape *array)
 		return (OverlayValue){ TINT_GREY, "no layout given", NULL };
 	if (array->layout->bare == hlo_layout_row_major(array->rank))
 		return (OverlayValue){ TINT_BLUE, "row-major", NULL };
-	if (is_column_major(array->layout))
+	if (array->layout->bare == hlo_layout_column_major(array->rank))
 		return (OverlayValue){ TINT_GREEN, "column-major", NULL };
 	return (OverlayValue){ TINT_PURPLE, "another order", NULL };
 }

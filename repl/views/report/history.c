@@ -51,8 +51,8 @@ static GPtrArray *
 fill_timeline(json_t *timeline, const Revision *current, int64_t *room)
 {
 	GPtrArray *entries = g_ptr_array_new();
-	for (int64_t i = 0, kept_free = *room / 2; i<current->module->revisions->len && * room> kept_free;
-	     i++) {
+	int64_t kept_free = *room / 2, total = current->module->revisions->len;
+	for (int64_t i = 0; i < total && kept_free < *room; i++) {
 		json_t *entry = timeline_entry(revision_in_turn(current, i));
 		*room -= (int64_t)json_dumpb(entry, NULL, 0, JSON_COMPACT) + 1;
 		json_array_insert_new(timeline, i < current->number ? 0 : (size_t)i, entry);
@@ -92,18 +92,6 @@ add_details(Workspace *ws, const Revision *current, const GPtrArray *entries, in
 	return entries->len;
 }
 
-static char *
-left_out_note(int64_t n_bare, int64_t n_unlisted)
-{
-	GString *note = g_string_new(NULL);
-	g_string_printf(note, "the details of %s are left out", words_count(n_bare, "revision").text);
-	if (n_unlisted)
-		g_string_append_printf(note, ", and %s of those are not listed",
-		                       words_number(n_unlisted).text);
-	g_string_append(note, "; :set report-kb allows a larger page");
-	return g_string_free(note, false);
-}
-
 GBytes *
 report_of_history(Workspace *ws, int64_t most_bytes, int64_t *n_detailed, char **note, GError **error)
 {
@@ -117,7 +105,11 @@ report_of_history(Workspace *ws, int64_t most_bytes, int64_t *n_detailed, char *
 		return NULL;
 	int64_t total = current->module->revisions->len;
 	if (*n_detailed < total) {
-		*note = left_out_note(total - *n_detailed, total - entries->len);
+		g_autofree char *unlisted = g_strdup_printf(", and %s of those are not listed",
+		                                            words_number(total - entries->len).text);
+		*note = g_strdup_printf(
+		    "the details of %s are left out%s; :set report-kb allows a larger page",
+		    words_count(total - *n_detailed, "revision").text, entries->len < total ? unlisted : "");
 		json_array_append_new(json_object_get(report, "notes"), json_string(*note));
 	}
 	return report_page(report);
