@@ -11,11 +11,6 @@ static const struct {
 	{ "HLO_passes_after_scheduling", "scheduler" },
 };
 
-typedef struct {
-	bool every_pass; /* of the pipelines that were dumped */
-	bool every_pipeline;
-} DumpCoverage;
-
 static bool
 starts_pipeline(const DumpFile *file)
 {
@@ -77,15 +72,15 @@ covers_every_pipeline(const GArray *files)
 	return true;
 }
 
-/* NULL if its name does not tell. */
+/* NULL if its name does not tell. `every_pass` is about the pipelines that were dumped. */
 static const char *
-pass_of(const DumpFile *file, const DumpFile *previous, DumpCoverage coverage)
+pass_of(const DumpFile *file, const DumpFile *previous, bool every_pass, bool every_pipeline)
 {
-	bool is_complete = coverage.every_pass && coverage.every_pipeline;
+	bool is_complete = every_pass && every_pipeline;
 	if (is_stage(file))
 		return is_complete || follows(file, previous) ? file->pipeline : NULL;
 	if (!starts_pipeline(file))
-		return coverage.every_pass || follows(file, previous) ? file->after : NULL;
+		return every_pass || follows(file, previous) ? file->after : NULL;
 	for (size_t i = 0; is_complete && i < G_N_ELEMENTS(hidden_passes); i++)
 		if (g_strcmp0(file->pipeline, hidden_passes[i].pipeline) == 0)
 			return hidden_passes[i].pass;
@@ -106,13 +101,11 @@ name_for_several(const DumpFile *file, const DumpFile *previous)
 void
 dump_name_passes(GArray *files)
 {
-	DumpCoverage coverage = { covers_every_pass(files), covers_every_pipeline(files) };
-	const DumpFile *previous = NULL;
+	bool every_pass = covers_every_pass(files), every_pipeline = covers_every_pipeline(files);
 	for (guint i = 0; i < files->len; i++) {
-		DumpFile *file = dump_file(files, i);
-		const char *pass = pass_of(file, previous, coverage);
+		DumpFile *file = dump_file(files, i), *previous = i ? file - 1 : NULL;
+		const char *pass = pass_of(file, previous, every_pass, every_pipeline);
 		file->pass_is_known = pass != NULL;
 		file->pass = pass ? pass : name_for_several(file, previous);
-		previous = file;
 	}
 }

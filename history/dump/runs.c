@@ -137,6 +137,7 @@ add_run(GPtrArray *modules, const DumpModule *mixed, guint first, guint end)
 		return n_unplaced;
 	DumpModule *run = dump_module_new(mixed->id, mixed->name);
 	run->began = mixed->began ? mixed->began : dump_file(mixed->files, first)->written;
+	dump_name_passes(files);
 	g_array_append_vals(run->files, files->data, files->len);
 	for (guint i = 0; i < files->len; i++)
 		run->bytes = MAX(run->bytes, dump_file(files, i)->bytes);

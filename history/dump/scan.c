@@ -146,15 +146,11 @@ dump_scan(const char *folder, GError **error)
 	g_autoptr(GPtrArray) modules = g_ptr_array_new_with_free_func(dump_module_free);
 	for (const GList *item = dumps; item; item = item->next)
 		dump_split_runs(item->data, modules);
-	if (modules->len == 0) {
-		hlo_set_error(error,
-		              "%s holds no dump in HLO text (files named module_*.txt); write one "
-		              "with " DUMP_FLAGS_ADVICE,
-		              folder);
-		return NULL;
-	}
-	for (guint i = 0; i < modules->len; i++)
-		dump_name_passes(((DumpModule *)modules->pdata[i])->files);
+	if (modules->len == 0)
+		return hlo_fail_null(error,
+		                     "%s holds no dump in HLO text (files named module_*.txt); write one "
+		                     "with " DUMP_FLAGS_ADVICE,
+		                     folder);
 	dump_count_runs(modules);
 	g_ptr_array_sort(modules, compare_modules);
 	return g_steal_pointer(&modules);

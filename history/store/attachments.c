@@ -5,8 +5,7 @@ void
 history_attach(History *history, const Revision *revision, const char *kind, const char *name, GBytes *bytes)
 {
 	database_write(history->db, "INSERT OR REPLACE INTO attachments VALUES (?, ?, ?, ?, ifnull(?, x''))",
-	               (DbValue[]){ db_int(revision->module->id), db_int(revision->number), db_text(kind),
-	                            db_text(name), db_blob(bytes) });
+	               (DbValue[]){ DB_KEY(revision), db_text(kind), db_text(name), db_blob(bytes) });
 }
 
 GBytes *
@@ -17,9 +16,7 @@ history_attachment(History *history, const Revision *revision, const char *kind,
 	database_read_bytes(
 	    history->db,
 	    "SELECT bytes FROM attachments WHERE module = ? AND revision = ? AND kind = ? AND name = ?",
-	    (DbValue[]){ db_int(revision->module->id), db_int(revision->number), db_text(kind),
-	                 db_text(name) },
-	    &bytes, error);
+	    (DbValue[]){ DB_KEY(revision), db_text(kind), db_text(name) }, &bytes, error);
 	return bytes;
 }
 

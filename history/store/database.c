@@ -10,12 +10,6 @@
 
 enum { MOST_WAIT_SECONDS = 60, TRIES_A_SECOND = 100 };
 
-static const char *
-title(const Database *db)
-{
-	return db->path ? db->path : "(in memory)";
-}
-
 bool
 database_damaged(const Database *db, const char *cause, GError **error)
 {
@@ -23,7 +17,7 @@ database_damaged(const Database *db, const char *cause, GError **error)
 	    error,
 	    "the history %s is damaged: %s; start another with --session, or try sqlite3's .recover "
 	    "on a copy",
-	    title(db), cause);
+	    db->title, cause);
 }
 
 static bool
@@ -31,7 +25,7 @@ not_a_history(const Database *db, GError **error)
 {
 	return hlo_fail(error,
 	                "%s is not a hlosh history; give --session a history, or the name of a new file",
-	                title(db));
+	                db->title);
 }
 
 static bool
@@ -40,7 +34,7 @@ not_writable(const Database *db, const char *cause, GError **error)
 	return hlo_fail(error,
 	                "cannot write the history %s: %s; give --session a copy or a new file, in a folder "
 	                "that you can write to",
-	                title(db), cause);
+	                db->title, cause);
 }
 
 /* Turns the connection's last failure into an error for the user. */
@@ -52,7 +46,7 @@ fail(const Database *db, GError **error)
 		return hlo_fail(error,
 		                "the history %s was moved or deleted while it was open; put it back, or keep "
 		                "your work with :save or :export",
-		                title(db));
+		                db->title);
 	switch (sqlite3_errcode(db->connection)) {
 	case SQLITE_NOTADB: return not_a_history(db, error);
 	case SQLITE_READONLY:
@@ -61,15 +55,15 @@ fail(const Database *db, GError **error)
 	case SQLITE_BUSY:
 		return !hlo_interrupted(error) &&
 		       hlo_fail(error, "another program keeps the history %s locked; close it and try again",
-		                title(db));
+		                db->title);
 	case SQLITE_FULL:
 	case SQLITE_IOERR:
 		return hlo_fail(
 		    error,
 		    "cannot write the history %s: %s; what it held is safe: free some space and try again",
-		    title(db), cause);
+		    db->title, cause);
 	case SQLITE_NOMEM:
-	case SQLITE_TOOBIG: return hlo_fail(error, "the history %s cannot hold this: %s", title(db), cause);
+	case SQLITE_TOOBIG: return hlo_fail(error, "the history %s cannot hold this: %s", db->title, cause);
 	default: return database_damaged(db, cause, error);
 	}
 }
@@ -200,14 +194,14 @@ database_commit(Database *db, GError **error)
 }
 
 static bool
-lock_file(Database *db, GError **error)
+lock_file(Database *db, const char *path, GError **error)
 {
 	/* Modules can be confidential. */
-	db->lock = open(db->path, O_RDWR | O_CREAT | O_CLOEXEC | O_NONBLOCK, 0600);
+	db->lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NONBLOCK, 0600);
 	int cause = errno;
 	bool only_reads = db->lock < 0;
 	if (only_reads)
-		db->lock = open(db->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+		db->lock = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
 	if (db->lock < 0)
 		return not_writable(db, g_strerror(cause), error);
 	struct stat status;
@@ -219,10 +213,10 @@ lock_file(Database *db, GError **error)
 		return hlo_fail(
 		    error,
 		    "the history %s is open in another hlosh; quit that one, or give --session another file",
-		    db->path);
+		    path);
 	return hlo_fail(error,
 	                "cannot lock the history %s: %s; give --session a file on a disk that has locks",
-	                db->path, g_strerror(errno));
+	                path, g_strerror(errno));
 }
 
 /* With the rollback journal, a commit has to wait for those who read. */
@@ -236,10 +230,10 @@ wait_for_others(G_GNUC_UNUSED void *data, int tries)
 }
 
 static bool
-connect_to(Database *db, GError **error)
+connect_to(Database *db, const char *path, GError **error)
 {
 	/* This is the file that was locked, and cannot be taken for a URI or for ":memory:". */
-	g_autofree char *name = db->path ? realpath(db->path, NULL) : g_strdup(":memory:");
+	g_autofree char *name = path ? realpath(path, NULL) : g_strdup(":memory:");
 	if (!name)
 		return not_writable(db, g_strerror(errno), error);
 	if (sqlite3_open_v2(name, &db->connection, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL) !=
@@ -276,7 +270,7 @@ check_file(Database *db, GError **error)
 		                "the history %s has format %" G_GINT64_FORMAT
 		                ", and this hlosh reads up to %d; "
 		                "open it with a newer hlosh",
-		                db->path, db->format, HISTORY_FORMAT);
+		                db->title, db->format, HISTORY_FORMAT);
 	g_autoptr(GBytes) verdict = NULL;
 	if (!database_read_bytes(db, "PRAGMA quick_check(1)", NULL, &verdict, error))
 		return false;
@@ -307,11 +301,11 @@ database_open(const char *path, GError **error)
 {
 	Database *db = g_new(Database, 1);
 	*db = (Database){
-		.path = g_strdup(path),
+		.title = g_strdup(path ? path : "(in memory)"),
 		.lock = -1,
 		.statements = g_hash_table_new_full(NULL, NULL, NULL, finalize),
 	};
-	bool connected = (!path || lock_file(db, error)) && connect_to(db, error);
+	bool connected = (!path || lock_file(db, path, error)) && connect_to(db, path, error);
 	if (connected && (!path || (check_file(db, error) && use_rollback_journal(db, error))))
 		return db;
 	database_close(db);
@@ -329,6 +323,6 @@ database_close(Database *db)
 	if (db->lock >= 0)
 		close(db->lock);
 	g_clear_error(&db->failure);
-	g_free(db->path);
+	g_free(db->title);
 	g_free(db);
 }

@@ -15,7 +15,7 @@ extern const char *const schema_upgrades[HISTORY_FORMAT];
 
 typedef struct {
 	sqlite3 *connection;
-	char *path;             /* NULL in memory */
+	char *title;            /* what messages call it */
 	int lock;               /* the descriptor that holds history_file_lock, or -1 */
 	int64_t format;         /* of the file, as last committed */
 	GHashTable *statements; /* by the address of their text */
@@ -36,13 +36,6 @@ static inline DbValue
 db_int(int64_t integer)
 {
 	return (DbValue){ .type = SQLITE_INTEGER, .integer = integer };
-}
-
-/* 0 is stored as NULL. */
-static inline DbValue
-db_id(int64_t id)
-{
-	return (DbValue){ .type = id ? SQLITE_INTEGER : SQLITE_NULL, .integer = id };
 }
 
 static inline DbValue

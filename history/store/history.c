@@ -73,7 +73,13 @@ history_find_module(const History *history, const char *name)
 Revision *
 history_current(const History *history)
 {
-	return history->current ? history_revision(history->current, history->current->current) : NULL;
+	const LoadedModule *latest = NULL;
+	for (guint i = 0; i < history->modules->len; i++) {
+		const LoadedModule *module = history->modules->pdata[i];
+		if (!latest || module->used > latest->used)
+			latest = module;
+	}
+	return latest ? history_revision(latest, latest->current) : NULL;
 }
 
 Revision *
@@ -122,10 +128,9 @@ history_check_name(const char *name, GError **error)
 char *
 history_choose_name(const History *history, const char *wanted, const char *own, GError **error)
 {
-	if (wanted && history_find_module(history, wanted)) {
-		hlo_set_error(error, "a module named '%s' is loaded already; choose another name", wanted);
-		return NULL;
-	}
+	if (wanted && history_find_module(history, wanted))
+		return hlo_fail_null(error, "a module named '%s' is loaded already; choose another name",
+		                     wanted);
 	if (wanted)
 		return history_check_name(wanted, error) ? g_strdup(wanted) : NULL;
 

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "history/store/store.h"
+#include "ir/graph/label.h"
 
 enum {
 	MOST_VALUES = 2000000,
@@ -42,13 +43,6 @@ poll_interrupt(G_GNUC_UNUSED void *data)
 }
 
 static json_t *
-json_of_bytes(const char *bytes, gssize size)
-{
-	g_autofree char *valid = g_utf8_make_valid(bytes ? bytes : "", size);
-	return json_string(valid);
-}
-
-static json_t *
 json_of_column(sqlite3_stmt *row, int column)
 {
 	switch (sqlite3_column_type(row, column)) {
@@ -62,7 +56,8 @@ json_of_column(sqlite3_stmt *row, int column)
 	default: break;
 	}
 	const char *text = db_column_text(row, column);
-	return json_of_bytes(text, sqlite3_column_bytes(row, column));
+	g_autofree char *valid = g_utf8_make_valid(text ? text : "", sqlite3_column_bytes(row, column));
+	return json_string(valid);
 }
 
 static bool
@@ -124,7 +119,7 @@ answer(sqlite3 *connection, const char *sql, GError **error)
 		return NULL;
 	json_t *columns = json_array();
 	for (int i = 0; i < sqlite3_column_count(statement); i++)
-		json_array_append_new(columns, json_of_bytes(sqlite3_column_name(statement, i), -1));
+		json_array_append_new(columns, json_of_text(sqlite3_column_name(statement, i)));
 	return json_pack("{so sO}", "columns", columns, "rows", rows);
 }
 

@@ -3,23 +3,14 @@
 #include "history/store/store.h"
 #include "ir/graph/changes.h"
 
+/* The values of a computation's and an instruction's column; NULLs for NULL. */
+#define DB_NAME(instr) db_text(instr_name(instr).computation), db_text(instr_name(instr).instruction)
+
 static const char *const change_names[] = {
 	[HLO_ADDED] = "added",
 	[HLO_REMOVED] = "removed",
 	[HLO_CHANGED] = "changed",
 };
-
-static DbValue
-name_of(const HloInstr *instr)
-{
-	return db_text(instr ? instr->name : NULL);
-}
-
-static DbValue
-computation_of(const HloInstr *instr)
-{
-	return db_text(instr ? instr->computation->name : NULL);
-}
 
 static void
 add_steps(Database *db, const Revision *revision, const Trace *trace)
@@ -31,10 +22,10 @@ add_steps(Database *db, const Revision *revision, const Trace *trace)
 		const TraceStep *step = trace_step(trace, number);
 		trace_append_reason(trace, step, g_string_truncate(reason, 0));
 		database_write(db, "INSERT INTO steps VALUES (?, ?, ?, ?, ?, ?, ?)",
-		               (DbValue[]){ db_int(revision->module->id), db_int(revision->number),
-		                            db_int(number), db_text(step->rule), db_text(reason->str),
+		               (DbValue[]){ DB_KEY(revision), db_int(number), db_text(step->rule),
+		                            db_text(reason->str),
 		                            db_text(step->computation ? step->computation->name : NULL),
-		                            name_of(step->subject) });
+		                            db_text(instr_name(step->subject).instruction) });
 	}
 }
 
@@ -44,13 +35,11 @@ add_changes(Database *db, const Revision *revision, const Trace *trace, const GA
 	for (guint i = 0; i < changes->len; i++) {
 		const HloChange *change = &g_array_index(changes, HloChange, i);
 		database_write(db, "INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-		               (DbValue[]){ db_int(revision->module->id), db_int(revision->number),
+		               (DbValue[]){ DB_KEY(revision),
 		                            db_int(trace_step_of_edit(trace, change->last_edit)),
-		                            db_text(change_names[change->kind]),
-		                            computation_of(change->instr), name_of(change->instr),
+		                            db_text(change_names[change->kind]), DB_NAME(change->instr),
 		                            db_text(change->before), db_text(change->after),
-		                            computation_of(change->origin), name_of(change->origin),
-		                            computation_of(change->successor), name_of(change->successor) });
+		                            DB_NAME(change->origin), DB_NAME(change->successor) });
 	}
 }
 

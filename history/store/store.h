@@ -17,20 +17,21 @@ struct History {
 	char *path;
 	Database *db; /* NULL until a new history is first written */
 	GPtrArray *modules;
-	LoadedModule *current;
 	GStringChunk *strings;
 	GArray *undo_log; /* what this transaction did to the tree in memory */
 	CachedText texts[CACHED_TEXTS];
 };
 
+/* The values of the columns `module` and `revision`. */
+#define DB_KEY(revision) db_int((revision)->module->id), db_int((revision)->number)
+
 /* These append to the tree in memory alone. They copy what they are given. */
 LoadedModule *tree_add_module(History *history, const char *name);
-Tag *tree_add_tag(History *history, LoadedModule *module, const char *name, int64_t revision);
+void tree_add_tag(History *history, LoadedModule *module, const char *name, int64_t revision);
 Revision *tree_add_revision(History *history, const Revision *draft);
 
 /* Fills the empty tree from the tables, and checks that they make a tree. */
 bool tree_read(History *history, GError **error);
-void tree_find_current(History *history);
 
 void revision_insert(Database *db, const Revision *revision);
 

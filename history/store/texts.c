@@ -88,8 +88,8 @@ history_add_text(History *history, GBytes *text, int64_t like)
 	bool unpacked = stays_unpacked(history, snapshot),
 	     whole = unpacked || !base || depth >= LONGEST_CHAIN;
 	g_autoptr(GBytes) data = unpacked ? NULL : pack_text(text, whole ? NULL : base, &db->failure);
-	database_write(db, "INSERT INTO snapshots VALUES (?, ?, ?, ?, ?)",
-	               (DbValue[]){ db_int(snapshot), db_id(whole ? 0 : like), db_int(whole ? 0 : depth),
+	database_write(db, "INSERT INTO snapshots VALUES (?, nullif(?, 0), ?, ?, ?)",
+	               (DbValue[]){ db_int(snapshot), db_int(whole ? 0 : like), db_int(whole ? 0 : depth),
 	                            db_int((int64_t)g_bytes_get_size(text)), db_blob(data) });
 	cache_text(history, snapshot, text);
 	return snapshot;

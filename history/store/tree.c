@@ -62,7 +62,7 @@ with_columns(const char *pattern)
 {
 	g_autoptr(GString) sql = g_string_new(pattern);
 	g_autoptr(GString) names = g_string_new("module, revision, parent, kind");
-	g_autoptr(GString) marks = g_string_new("?, ?, ?, ?");
+	g_autoptr(GString) marks = g_string_new("?, ?, nullif(?, 0), ?");
 	for (size_t i = 0; i < N_PLAIN_COLUMNS; i++) {
 		g_string_append_printf(names, ", %s", plain_columns[i].name);
 		g_string_append(marks, ", ?");
@@ -78,7 +78,7 @@ revision_insert(Database *db, const Revision *revision)
 	DbValue values[N_COLUMNS] = {
 		[COLUMN_MODULE] = db_int(revision->module->id),
 		[COLUMN_REVISION] = db_int(revision->number),
-		[COLUMN_PARENT] = db_id(revision->parent ? revision->parent->number : 0),
+		[COLUMN_PARENT] = db_int(revision->parent ? revision->parent->number : 0),
 		[COLUMN_KIND] = db_text(kind_names[revision->kind]),
 	};
 	for (size_t i = 0; i < N_PLAIN_COLUMNS; i++)
@@ -102,13 +102,12 @@ tree_add_module(History *history, const char *name)
 	return module;
 }
 
-Tag *
+void
 tree_add_tag(History *history, LoadedModule *module, const char *name, int64_t revision)
 {
 	Tag *tag = g_new(Tag, 1);
 	*tag = (Tag){ g_string_chunk_insert_const(history->strings, name), revision };
 	g_ptr_array_add(module->tags, tag);
-	return tag;
 }
 
 Revision *
@@ -143,15 +142,6 @@ take_module(sqlite3_stmt *row, void *history)
 }
 
 static bool
-read_kind(const char *name, RevisionKind *kind)
-{
-	for (*kind = 0; *kind < G_N_ELEMENTS(kind_names); ++*kind)
-		if (g_strcmp0(name, kind_names[*kind]) == 0)
-			return true;
-	return false;
-}
-
-static bool
 is_plausible(const Revision *revision)
 {
 	const InstrCounts *counts = &revision->counts;
@@ -173,7 +163,10 @@ static bool
 take_revision(sqlite3_stmt *row, void *history)
 {
 	Revision draft = { .module = history_module(history, sqlite3_column_int64(row, COLUMN_MODULE)) };
-	if (!draft.module || !read_kind(db_column_text(row, COLUMN_KIND), &draft.kind))
+	while (g_strcmp0(db_column_text(row, COLUMN_KIND), kind_names[draft.kind]) != 0)
+		if (++draft.kind == G_N_ELEMENTS(kind_names))
+			return false;
+	if (!draft.module)
 		return false;
 	draft.parent = history_revision(draft.module, sqlite3_column_int64(row, COLUMN_PARENT));
 	for (int i = 0; i < N_PLAIN_COLUMNS; i++) {
@@ -211,17 +204,6 @@ is_complete(const LoadedModule *module)
 	return history_revision(module, module->current) != NULL;
 }
 
-void
-tree_find_current(History *history)
-{
-	history->current = NULL;
-	for (guint i = 0; i < history->modules->len; i++) {
-		LoadedModule *module = history->modules->pdata[i];
-		if (!history->current || module->used > history->current->used)
-			history->current = module;
-	}
-}
-
 bool
 tree_read(History *history, GError **error)
 {
@@ -235,6 +217,5 @@ tree_read(History *history, GError **error)
 	for (guint i = 0; i < history->modules->len; i++)
 		if (!is_complete(history->modules->pdata[i]))
 			return database_damaged(db, "a revision is missing", error);
-	tree_find_current(history);
 	return true;
 }

@@ -21,26 +21,20 @@ note_growth(History *history, GPtrArray *array)
 	g_array_append_vals(history->undo_log, &(TreeUndo){ .grown = array }, 1);
 }
 
-static bool
-create(History *history, GError **error)
-{
-	history->db = database_open(history->path, error);
-	if (!history->db)
-		return false;
-	if (history->db->format == 0)
-		return true;
-	g_clear_pointer(&history->db, database_close);
-	return hlo_fail(
-	    error, "another hlosh has begun the history %s since this one started; start again to open it",
-	    history->path);
-}
-
 bool
 history_begin(History *history, GError **error)
 {
-	if (!history->db && !create(history, error))
-		return false;
-	if (!database_begin(history->db, error))
+	if (!history->db) {
+		history->db = database_open(history->path, error);
+		if (history->db && history->db->format != 0) {
+			g_clear_pointer(&history->db, database_close);
+			return hlo_fail(error,
+			                "another hlosh has begun the history %s since this one started; "
+			                "start again to open it",
+			                history->path);
+		}
+	}
+	if (!history->db || !database_begin(history->db, error))
 		return false;
 	history->undo_log = g_array_new(FALSE, FALSE, sizeof(TreeUndo));
 	return true;
@@ -58,7 +52,6 @@ history_roll_back(History *history)
 			*undo->field = undo->value;
 	}
 	g_clear_pointer(&history->undo_log, g_array_unref);
-	tree_find_current(history);
 }
 
 bool
@@ -72,25 +65,16 @@ history_commit(History *history, GError **error)
 	return true;
 }
 
-/* Writes the fields that can change after a revision is made. */
-static void
-write_state(History *history, const Revision *revision)
-{
-	database_write(history->db,
-	               "UPDATE revisions SET cursor = ?, step_from = ?, redo = ?, aborted = ? WHERE module = "
-	               "? AND revision = ?",
-	               (DbValue[]){ db_int(revision->cursor), db_int(revision->step_from),
-	                            db_int(revision->redo), db_int(revision->aborted),
-	                            db_int(revision->module->id), db_int(revision->number) });
-}
-
+/* Sets one of the fields that can change after a revision is made, and writes them all. */
 static void
 change_state(History *history, Revision *revision, int64_t *field, int64_t value)
 {
-	if (*field == value)
-		return;
 	set_field(history, field, value);
-	write_state(history, revision);
+	database_write(history->db,
+	               "UPDATE revisions SET cursor = ?, step_from = ?, redo = ?, aborted = ?"
+	               " WHERE module = ? AND revision = ?",
+	               (DbValue[]){ db_int(revision->cursor), db_int(revision->step_from),
+	                            db_int(revision->redo), db_int(revision->aborted), DB_KEY(revision) });
 }
 
 void
@@ -99,13 +83,15 @@ history_visit(History *history, Revision *revision)
 	LoadedModule *module = revision->module;
 	/* The ancestors of the current revision lead to it already. */
 	for (Revision *on = revision; on->parent && on->number != module->current; on = on->parent) {
-		change_state(history, on, &on->aborted, false);
-		change_state(history, on->parent, &on->parent->redo, on->number);
+		if (on->aborted)
+			change_state(history, on, &on->aborted, false);
+		if (on->parent->redo != on->number)
+			change_state(history, on->parent, &on->parent->redo, on->number);
 	}
+	const Revision *left = history_current(history);
+	if (!left || left->module != module)
+		set_field(history, &module->used, left ? left->module->used + 1 : 1);
 	set_field(history, &module->current, revision->number);
-	if (module != history->current)
-		set_field(history, &module->used, history->current ? history->current->used + 1 : 1);
-	history->current = module;
 	database_write(history->db, "UPDATE modules SET current = ?, used = ? WHERE module = ?",
 	               (DbValue[]){ db_int(module->current), db_int(module->used), db_int(module->id) });
 }
@@ -151,8 +137,7 @@ void
 history_set_cursor(History *history, Revision *revision, int64_t from, int64_t cursor)
 {
 	set_field(history, &revision->step_from, from);
-	set_field(history, &revision->cursor, cursor);
-	write_state(history, revision);
+	change_state(history, revision, &revision->cursor, cursor);
 }
 
 static int64_t
