@@ -69,20 +69,19 @@ keep_common_lines(LineRanges ranges, int depth)
 	keep_equal_ends(&ranges);
 	if (!has_both_sides(&ranges) || depth == DEEPEST)
 		return;
-	g_auto(Buckets) buckets = buckets_new();
+	g_auto(Buckets) buckets = { 0 };
 	for (MatchSide side = BEFORE; side <= AFTER; side++)
 		for (TextLine *line = ranges.begin[side]; line < ranges.end[side]; line++)
 			buckets_add(&buckets, side, hlo_hash_bytes(line->text.at, line->text.n), line);
-	TextLine **unique = hlo_arena_new(&buckets.arena, TextLine *, buckets.all->len);
-	uint64_t *places_after = hlo_arena_new(&buckets.arena, uint64_t, buckets.all->len);
+	TextLine **unique = hlo_arena_new(&buckets.arena, TextLine *, buckets.table.used);
+	uint64_t *places_after = hlo_arena_new(&buckets.arena, uint64_t, buckets.table.used);
 	size_t count = 0;
-	for (guint i = 0; i < buckets.all->len; i++) {
-		const Bucket *bucket = buckets.all->pdata[i];
+	for (const Bucket *bucket = buckets.first; bucket; bucket = bucket->next) {
 		if (!bucket_is_pair(bucket))
 			continue;
-		unique[count] = bucket->entries[BEFORE]->item;
+		unique[count] = bucket->items[BEFORE]->data;
 		places_after[count++] =
-		    (uint64_t)((TextLine *)bucket->entries[AFTER]->item - ranges.begin[AFTER]);
+		    (uint64_t)((TextLine *)bucket->items[AFTER]->data - ranges.begin[AFTER]);
 	}
 	g_autofree bool *is_anchor = longest_rising_subsequence(places_after, count);
 	for (size_t i = count; i-- > 0;) {
@@ -105,39 +104,31 @@ typedef struct {
 	char sign;
 	HloText text;
 	guint before, after;
+	bool is_wanted;
 } HunkLine;
 
 static GArray *
-list_rows(const GArray *before, const GArray *after)
+list_rows(const GArray *before, const GArray *after, const WantedLines *wanted)
 {
 	GArray *rows = g_array_new(FALSE, FALSE, sizeof(HunkLine));
+	const TextLine *old = (TextLine *)before->data, *new = (TextLine *)after->data;
 	for (guint i = 0, j = 0; i < before->len || j < after->len;) {
-		HunkLine row = { ' ', { 0 }, i, j };
-		if (i < before->len && !g_array_index(before, TextLine, i).kept)
+		HunkLine row = { .sign = ' ', .before = i, .after = j };
+		if (i < before->len && !old[i].kept) {
 			row.sign = '-';
-		else if (j < after->len && !g_array_index(after, TextLine, j).kept)
+			row.is_wanted =
+			    !wanted || g_hash_table_contains(wanted->before, GUINT_TO_POINTER(i + 1));
+		} else if (j < after->len && !new[j].kept) {
 			row.sign = '+';
-		row.text = row.sign == '+' ? g_array_index(after, TextLine, j).text
-		                           : g_array_index(before, TextLine, i).text;
+			row.is_wanted =
+			    !wanted || g_hash_table_contains(wanted->after, GUINT_TO_POINTER(j + 1));
+		}
+		row.text = row.sign == '+' ? new[j].text : old[i].text;
 		i += row.sign != '+';
 		j += row.sign != '-';
 		g_array_append_val(rows, row);
 	}
 	return rows;
-}
-
-static bool
-is_wanted(const HunkLine *first, const HunkLine *last, const WantedLines *wanted)
-{
-	for (const HunkLine *row = first; wanted && row <= last; row++) {
-		if (row->sign == '-' &&
-		    g_hash_table_contains(wanted->before, GUINT_TO_POINTER(row->before + 1)))
-			return true;
-		if (row->sign == '+' &&
-		    g_hash_table_contains(wanted->after, GUINT_TO_POINTER(row->after + 1)))
-			return true;
-	}
-	return !wanted;
 }
 
 static void
@@ -156,19 +147,20 @@ append_hunk(GString *out, const HunkLine *first, const HunkLine *last)
 }
 
 static void
-append_hunks(GString *out, const HunkLine *rows, size_t count, const WantedLines *wanted)
+append_hunks(GString *out, const HunkLine *rows, size_t count)
 {
 	for (size_t start = 0; start < count; start++) {
 		if (rows[start].sign == ' ')
 			continue;
 		size_t end = start;
-		for (size_t i = start; i < count && i <= end + (size_t)2 * CONTEXT + 1; i++)
-			if (rows[i].sign != ' ')
-				end = i;
-		const HunkLine *first = &rows[start - MIN(start, CONTEXT)],
-		               *last = &rows[MIN(end + CONTEXT, count - 1)];
-		if (is_wanted(first, last, wanted))
-			append_hunk(out, first, last);
+		bool is_wanted = false;
+		for (size_t i = start; i < count && i <= end + (size_t)2 * CONTEXT + 1; i++) {
+			end = rows[i].sign == ' ' ? end : i;
+			is_wanted |= rows[i].is_wanted;
+		}
+		if (is_wanted)
+			append_hunk(out, &rows[start - MIN(start, CONTEXT)],
+			            &rows[MIN(end + CONTEXT, count - 1)]);
 		start = end;
 	}
 }
@@ -180,6 +172,6 @@ text_diff_append(GString *out, GBytes *before, GBytes *after, const WantedLines 
 	g_autoptr(GArray) new_lines = split_lines(after);
 	TextLine *old = (TextLine *)old_lines->data, *new = (TextLine *)new_lines->data;
 	keep_common_lines((LineRanges){ { old, new }, { old + old_lines->len, new + new_lines->len } }, 0);
-	g_autoptr(GArray) rows = list_rows(old_lines, new_lines);
-	append_hunks(out, (HunkLine *)rows->data, rows->len, wanted);
+	g_autoptr(GArray) rows = list_rows(old_lines, new_lines, wanted);
+	append_hunks(out, (HunkLine *)rows->data, rows->len);
 }

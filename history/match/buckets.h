@@ -6,26 +6,19 @@
 
 typedef enum { BEFORE, AFTER } MatchSide;
 
-typedef struct BucketEntry BucketEntry;
-struct BucketEntry {
-	void *item;
-	BucketEntry *next;
+typedef struct Bucket Bucket;
+struct Bucket {
+	GSList *items[2]; /* by MatchSide, with the one added last in front */
+	Bucket *prev, *next;
 };
 
-/* The lists are by MatchSide, with the item added last in front. */
+/* In the order of their first items: never that of the hashes, which vary by run. All zero is empty. */
 typedef struct {
-	BucketEntry *entries[2];
-	uint32_t counts[2];
-} Bucket;
-
-typedef struct {
+	Bucket *first, *last;
 	HloArena arena;
 	HloTable table;
-	GPtrArray *all; /* of Bucket, in the order of their first items: never that of the hashes, which vary
-	                   by run */
 } Buckets;
 
-Buckets buckets_new(void);
 void buckets_clear(Buckets *buckets);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Buckets, buckets_clear)
 
@@ -34,7 +27,8 @@ void buckets_add(Buckets *buckets, MatchSide side, uint64_t hash, void *item);
 static inline bool
 bucket_is_pair(const Bucket *bucket)
 {
-	return bucket->counts[BEFORE] == 1 && bucket->counts[AFTER] == 1;
+	const GSList *before = bucket->items[BEFORE], *after = bucket->items[AFTER];
+	return before && after && !before->next && !after->next;
 }
 
 #endif

@@ -7,9 +7,8 @@
 typedef struct {
 	const Matcher *matcher;
 	Matching *matching;
-	const HloInstr *
-	    *values[2]; /* by MatchSide and id: what computes it, inside or outside any fusions and calls */
-	const HloInstr **reached_by; /* by computation of `after`: its first caller */
+	const HloInstr **values[2];     /* by MatchSide and id: what computes it, across fusions and calls */
+	const HloInstr **reached_by[2]; /* by MatchSide and computation id: its first caller */
 } CertaintyCheck;
 
 /* Each instruction after its operands, and after the instructions of its callees. */
@@ -40,26 +39,28 @@ across_boundary(const Matching *matching, const HloInstr *instr)
 	const HloInstr *caller = sole_wrapper(matching, instr->computation);
 	if (instr->op == HLO_PARAMETER && caller && instr->parameter_number < caller->n_operands)
 		return caller->operands[instr->parameter_number];
-	const HloInstr *inside = instr->op == HLO_GET_TUPLE_ELEMENT ? output_inside(instr)
-	                         : instr_wraps_computation(instr)   ? instr->called[0]->root
-	                                                            : NULL;
+	const HloInstr *inside = value_inside(instr);
 	return inside && sole_wrapper(matching, inside->computation) ? inside : NULL;
 }
 
-static const HloInstr **
-find_values(const Matcher *matcher, const HloModule *module, const GPtrArray *order)
+/* Fills the arrays of one side, and gives its order of running. */
+static GPtrArray *
+find_values(CertaintyCheck *check, MatchSide side, const HloModule *module)
 {
-	const HloInstr **values =
-	    hlo_arena_new(matcher->scratch, const HloInstr *, hlo_module_instr_ids(module));
-	HLO_EACH_COMPUTATION (computation, module)
-		HLO_EACH_INSTR (instr, computation)
-			values[instr->id] = instr;
+	HloArena *scratch = check->matcher->scratch;
+	check->reached_by[side] =
+	    hlo_arena_new(scratch, const HloInstr *, hlo_module_computation_ids(module));
+	GPtrArray *order = order_of_running(module, check->reached_by[side]);
+	const HloInstr **values = hlo_arena_new(scratch, const HloInstr *, hlo_module_instr_ids(module));
+	for (uint32_t id = 0; id < hlo_module_instr_ids(module); id++)
+		values[id] = hlo_module_instr(module, id);
 	for (guint i = 0; i < order->len; i++) {
-		const HloInstr *instr = order->pdata[i], *same = across_boundary(matcher->matching, instr);
+		const HloInstr *instr = order->pdata[i], *same = across_boundary(check->matching, instr);
 		if (same)
 			values[instr->id] = values[same->id];
 	}
-	return values;
+	check->values[side] = values;
+	return order;
 }
 
 /* `after`, or what computes it, if that is paired with `before`, or with what computes it. Otherwise NULL. */
@@ -106,12 +107,9 @@ keeps_name_and_place(const CertaintyCheck *check, const HloInstr *before, const 
 		return false;
 	if (hlo_instr_is_root(before) && hlo_instr_is_root(after))
 		return true;
-	for (size_t i = 0; i < after->n_uses; i++) {
-		const HloInstr *user = check->matching->source[after->uses[i].user->id];
-		size_t index = after->uses[i].index;
-		if (user && index < user->n_operands && user->operands[index] == before)
+	for (size_t i = 0; i < after->n_uses; i++)
+		if (counterpart_reads(check->matching->source, after->uses[i]) == before)
 			return true;
-	}
 	return false;
 }
 
@@ -119,7 +117,7 @@ keeps_name_and_place(const CertaintyCheck *check, const HloInstr *before, const 
 static bool
 get_same_arguments(const CertaintyCheck *check, const HloComputation *before, const HloComputation *after)
 {
-	const HloInstr *caller = check->reached_by[after->id];
+	const HloInstr *caller = check->reached_by[AFTER][after->id];
 	if (!caller)
 		return before == check->matching->before->entry;
 	const HloInstr *other = check->matching->source[caller->id];
@@ -187,18 +185,9 @@ mark_backward(CertaintyCheck *check, const GPtrArray *order)
 void
 match_certainty(Matcher *matcher)
 {
-	Matching *matching = matcher->matching;
-	const HloInstr **reached_before =
-	    hlo_arena_new(matcher->scratch, const HloInstr *, hlo_module_computation_ids(matching->before));
-	const HloInstr **reached_after =
-	    hlo_arena_new(matcher->scratch, const HloInstr *, hlo_module_computation_ids(matching->after));
-	g_autoptr(GPtrArray) earlier = order_of_running(matching->before, reached_before);
-	g_autoptr(GPtrArray) order = order_of_running(matching->after, reached_after);
-	CertaintyCheck check = { matcher,
-		                 matching,
-		                 { find_values(matcher, matching->before, earlier),
-		                   find_values(matcher, matching->after, order) },
-		                 reached_after };
+	CertaintyCheck check = { .matcher = matcher, .matching = matcher->matching };
+	g_ptr_array_unref(find_values(&check, BEFORE, check.matching->before));
+	g_autoptr(GPtrArray) order = find_values(&check, AFTER, check.matching->after);
 	mark_forward(&check, order);
 	mark_backward(&check, order);
 	mark_forward(&check, order);

@@ -22,14 +22,15 @@ pair_computations(Matcher *matcher, HloComputation *before, HloComputation *afte
 	matching->computation_forward[before->id] = after;
 	matching->computation_backward[after->id] = before;
 
-	matcher->most_pairs = MIN(before->n_instrs, after->n_instrs);
+	matcher->at_hand[BEFORE] = before;
+	matcher->at_hand[AFTER] = after;
 	g_ptr_array_set_size(matcher->fresh, 0);
 	g_ptr_array_set_size(matcher->ready, 0);
 	memset(matcher->progress, 0, sizeof matcher->progress);
 
-	matcher->trusts_names = match_by_name(matcher, before, after);
-	match_by_structure(matcher, before, after);
-	match_repair(matcher, before);
+	matcher->trusts_names = match_by_name(matcher);
+	match_by_structure(matcher);
+	match_repair(matcher);
 	HLO_EACH_INSTR (instr, before)
 		if (matching->forward[instr->id])
 			g_ptr_array_add(matcher->paired, instr);
@@ -82,13 +83,6 @@ pair_by_name(Matcher *matcher)
 	}
 }
 
-static HloComputation *
-counterpart(const Matching *matching, MatchSide side, const HloComputation *computation)
-{
-	return (side == BEFORE ? matching->computation_forward
-	                       : matching->computation_backward)[computation->id];
-}
-
 /* Equal computations are told apart by which paired ones they call. */
 static uint64_t
 key_content(const Matcher *matcher, MatchSide side, const HloComputation *computation)
@@ -96,8 +90,8 @@ key_content(const Matcher *matcher, MatchSide side, const HloComputation *comput
 	uint64_t sum = matcher->fingerprints[side].computations[computation->id];
 	HLO_EACH_INSTR (instr, computation) {
 		for (size_t i = 0; i < instr->n_called; i++) {
-			const HloComputation *callee = instr->called[i],
-			                     *other = counterpart(matcher->matching, side, callee);
+			const HloComputation *callee = instr->called[i];
+			const HloComputation *other = matching_other_computation(matcher->matching, callee);
 			sum += other ? hlo_hash_mix(1, (side == BEFORE ? callee : other)->id) : 0;
 		}
 	}
@@ -121,10 +115,10 @@ pair_remaining(ComputationSearch *search, PairingRound round)
 {
 	Matcher *matcher = search->matcher;
 	const Matching *matching = matcher->matching;
-	g_auto(Buckets) buckets = buckets_new();
+	g_auto(Buckets) buckets = { 0 };
 	for (MatchSide side = BEFORE; side <= AFTER; side++) {
 		HLO_EACH_COMPUTATION (computation, side == BEFORE ? matching->before : matching->after) {
-			if (counterpart(matching, side, computation) ||
+			if (matching_other_computation(matching, computation) ||
 			    (computation->n_callers && round != ANY_BY_CONTENT))
 				continue;
 			uint64_t key = round == UNCALLED_BY_SIGNATURE
@@ -133,13 +127,12 @@ pair_remaining(ComputationSearch *search, PairingRound round)
 			buckets_add(&buckets, side, key, computation);
 		}
 	}
-	for (guint i = 0; i < buckets.all->len; i++) {
-		const Bucket *bucket = buckets.all->pdata[i];
+	for (const Bucket *bucket = buckets.first; bucket; bucket = bucket->next) {
 		if (round != UNCALLED_BY_CONTENT && !bucket_is_pair(bucket))
 			continue;
-		const BucketEntry *before = bucket->entries[BEFORE], *after = bucket->entries[AFTER];
+		const GSList *before = bucket->items[BEFORE], *after = bucket->items[AFTER];
 		for (; before && after; before = before->next, after = after->next)
-			pair_computations(matcher, before->item, after->item);
+			pair_computations(matcher, before->data, after->data);
 	}
 	follow_calls(search);
 }

@@ -11,12 +11,6 @@ combine(uint64_t a, uint64_t b)
 }
 
 static uint64_t
-label_of(const HloInstr *instr)
-{
-	return combine(hlo_instr_operation_hash(instr), (uintptr_t)instr->shape->plain);
-}
-
-static uint64_t
 operation_of(const Fingerprints *all, const HloInstr *instr, uint64_t label)
 {
 	uint64_t attrs = 0;
@@ -43,7 +37,8 @@ sweep_forward(Fingerprints *all, const HloComputation *computation)
 {
 	HLO_EACH_INSTR (instr, computation) {
 		Fingerprint *own = &all->instrs[instr->id];
-		own->label = own->near = label_of(instr);
+		own->label = own->near =
+		    combine(hlo_instr_operation_hash(instr), (uintptr_t)instr->shape->plain);
 		own->operation = operation_of(all, instr, own->label);
 		own->exact = combine(own->operation, (uintptr_t)instr->shape->filled);
 		uint64_t inputs = 0;

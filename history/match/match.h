@@ -32,6 +32,23 @@ matching_other(const Matching *matching, const HloInstr *instr)
 	return (is_before ? matching->forward : matching->backward)[instr->id];
 }
 
+/* The same for a computation. */
+static inline HloComputation *
+matching_other_computation(const Matching *matching, const HloComputation *computation)
+{
+	bool is_before = computation->module == matching->before;
+	return (is_before ? matching->computation_forward : matching->computation_backward)[computation->id];
+}
+
+/* What the counterpart of a use's user reads in the same position, or NULL. `counterparts` is one of a
+ * matching's arrays. */
+static inline const HloInstr *
+counterpart_reads(HloInstr *const *counterparts, HloUse use)
+{
+	const HloInstr *user = counterparts[use.user->id];
+	return user && use.index < user->n_operands ? user->operands[use.index] : NULL;
+}
+
 /* An instruction that calls a computation of either module, or NULL. */
 static inline const HloInstr *
 matching_caller(const Matching *matching, const HloComputation *computation)

@@ -29,11 +29,11 @@ typedef struct {
 	uint64_t *anchored[2];     /* scratch for seeds.c, by MatchSide and id */
 
 	/* For the two computations at hand. */
+	const HloComputation *at_hand[2]; /* by MatchSide */
 	bool trusts_names;
 	GPtrArray *fresh;             /* the instructions of `before` that are paired */
 	GPtrArray *ready;             /* those whose operands all are */
 	guint progress[SPREAD_RULES]; /* how far along its list each rule has come */
-	guint most_pairs;
 } Matcher;
 
 static inline MatchSide
@@ -55,6 +55,14 @@ matcher_same_content(const Matcher *matcher, const HloComputation *before, const
 	       matcher->fingerprints[AFTER].computations[after->id];
 }
 
+/* One of the two computations at hand has no unpaired instruction left. */
+static inline bool
+matcher_is_done(const Matcher *matcher)
+{
+	return matcher->fresh->len >=
+	       MIN(matcher->at_hand[BEFORE]->n_instrs, matcher->at_hand[AFTER]->n_instrs);
+}
+
 /* Does nothing if either has a counterpart. */
 void matcher_pair(Matcher *matcher, HloInstr *before, HloInstr *after);
 
@@ -65,11 +73,11 @@ bool matcher_only_opcode_differs(const Matcher *matcher, const HloInstr *before,
 typedef enum { SPREAD_SURELY, SPREAD_LIKELY, SPREAD_LOOSELY } SpreadLevel;
 void matcher_spread(Matcher *matcher, SpreadLevel level);
 
-/* False if the two share no name, or names seem to mean other instructions now. */
-bool match_by_name(Matcher *matcher, const HloComputation *before, const HloComputation *after);
-void match_by_structure(Matcher *matcher, const HloComputation *before, const HloComputation *after);
-
-void match_repair(Matcher *matcher, const HloComputation *before);
+/* For the two computations at hand. The first is false if they share no name, or names seem to mean other
+ * instructions now. */
+bool match_by_name(Matcher *matcher);
+void match_by_structure(Matcher *matcher);
+void match_repair(Matcher *matcher);
 
 void match_computations(Matcher *matcher);
 void match_moves(Matcher *matcher);
@@ -78,7 +86,7 @@ void match_certainty(Matcher *matcher);
 /* The fusion or call that calls it, if nothing else does; otherwise NULL. */
 const HloInstr *sole_wrapper(const Matching *matching, const HloComputation *computation);
 
-/* What a get-tuple-element of a fusion or call reads inside it, or NULL. */
-HloInstr *output_inside(const HloInstr *extraction);
+/* What gives the value of a fusion or call, or of a get-tuple-element of one, inside it; otherwise NULL. */
+HloInstr *value_inside(const HloInstr *instr);
 
 #endif

@@ -44,49 +44,35 @@ enter(MoveSearch *search, InstrInCall caller, HloInstr *inside)
 	return (InstrInCall){ inside, frame };
 }
 
-static bool
-leave_by_parameter(const MoveSearch *search, InstrInCall *place)
-{
-	const HloInstr *parameter = place->instr;
-	const MoveFrame *frame = place->frame;
-	const HloInstr *call =
-	    frame ? frame->call : sole_wrapper(search->matcher->matching, parameter->computation);
-	if (!call || !instr_wraps_computation(call) || parameter->parameter_number >= call->n_operands)
-		return false;
-	*place = (InstrInCall){ call->operands[parameter->parameter_number], frame ? frame->outer : NULL };
-	return true;
-}
-
 HloInstr *
-output_inside(const HloInstr *extraction)
+value_inside(const HloInstr *instr)
 {
-	const HloInstr *call = extraction->operands[0];
-	const HloInstr *root = instr_wraps_computation(call) ? call->called[0]->root : NULL;
-	int64_t index = hlo_instr_int(extraction, HLO_ATTR_INDEX, -1);
-	return root && root->op == HLO_TUPLE && index >= 0 && index < root->n_operands ? root->operands[index]
-	                                                                               : NULL;
-}
-
-static bool
-enter_by_output(MoveSearch *search, InstrInCall *place)
-{
-	HloInstr *inside = output_inside(place->instr);
-	if (inside)
-		*place = enter(search, (InstrInCall){ place->instr->operands[0], place->frame }, inside);
-	return inside != NULL;
+	if (instr_wraps_computation(instr))
+		return instr->called[0]->root;
+	if (instr->op != HLO_GET_TUPLE_ELEMENT || !instr_wraps_computation(instr->operands[0]))
+		return NULL;
+	const HloInstr *root = instr->operands[0]->called[0]->root;
+	int64_t index = hlo_instr_int(instr, HLO_ATTR_INDEX, -1);
+	return root->op == HLO_TUPLE && index >= 0 && index < root->n_operands ? root->operands[index] : NULL;
 }
 
 /* Moves to the instruction that gives the same value inside or outside a fusion or call. */
 static bool
 cross_boundary(MoveSearch *search, InstrInCall *place)
 {
-	if (place->instr->op == HLO_PARAMETER)
-		return leave_by_parameter(search, place);
-	if (place->instr->op == HLO_GET_TUPLE_ELEMENT)
-		return enter_by_output(search, place);
-	if (!instr_wraps_computation(place->instr))
+	HloInstr *instr = place->instr, *inside = value_inside(instr);
+	const MoveFrame *frame = place->frame;
+	if (inside) {
+		HloInstr *entered = instr_wraps_computation(instr) ? instr : instr->operands[0];
+		*place = enter(search, (InstrInCall){ entered, frame }, inside);
+		return true;
+	}
+	const HloInstr *call =
+	    frame ? frame->call : sole_wrapper(search->matcher->matching, instr->computation);
+	if (instr->op != HLO_PARAMETER || !call || !instr_wraps_computation(call) ||
+	    instr->parameter_number >= call->n_operands)
 		return false;
-	*place = enter(search, *place, place->instr->called[0]->root);
+	*place = (InstrInCall){ call->operands[instr->parameter_number], frame ? frame->outer : NULL };
 	return true;
 }
 
@@ -199,23 +185,22 @@ static void
 follow_origins(MoveSearch *search)
 {
 	const Matching *matching = search->matcher->matching;
-	g_auto(Buckets) buckets = buckets_new();
+	g_auto(Buckets) buckets = { 0 };
 	HLO_EACH_COMPUTATION (computation, matching->before)
 		if (!matching->computation_forward[computation->id])
 			HLO_EACH_INSTR (instr, computation)
 				if (hash_of_origin(instr))
 					buckets_add(&buckets, BEFORE, hash_of_origin(instr), instr);
-	if (buckets.all->len == 0)
+	if (!buckets.first)
 		return;
 	HLO_EACH_COMPUTATION (computation, matching->after)
 		HLO_EACH_INSTR (instr, computation)
 			if (hash_of_origin(instr))
 				buckets_add(&buckets, AFTER, hash_of_origin(instr), instr);
-	for (guint i = 0; i < buckets.all->len; i++) {
-		const Bucket *bucket = buckets.all->pdata[i];
+	for (const Bucket *bucket = buckets.first; bucket; bucket = bucket->next) {
 		if (!bucket_is_pair(bucket))
 			continue;
-		HloInstr *before = bucket->entries[BEFORE]->item, *after = bucket->entries[AFTER]->item;
+		HloInstr *before = bucket->items[BEFORE]->data, *after = bucket->items[AFTER]->data;
 		if (!matching->source[after->id] && !matching->forward[before->id]) {
 			matching->source[after->id] = before;
 			g_array_append_vals(search->pending,

@@ -20,11 +20,8 @@ agreement(const Matcher *matcher, const HloInstr *before, const HloInstr *after)
 	int points = fingerprint_of(matcher, before)->exact == fingerprint_of(matcher, after)->exact;
 	for (size_t i = 0; i < MIN(before->n_operands, after->n_operands); i++)
 		points += forward[before->operands[i]->id] == after->operands[i];
-	for (size_t i = 0; i < before->n_uses; i++) {
-		const HloInstr *user = forward[before->uses[i].user->id];
-		size_t index = before->uses[i].index;
-		points += user && index < user->n_operands && user->operands[index] == after;
-	}
+	for (size_t i = 0; i < before->n_uses; i++)
+		points += counterpart_reads(forward, before->uses[i]) == after;
 	return points;
 }
 
@@ -47,9 +44,11 @@ pair_if_better(Matcher *matcher, HloInstr *before, HloInstr *after)
 {
 	Matching *matching = matcher->matching;
 	HloInstr *old_after = matching->forward[before->id], *old_before = matching->backward[after->id];
+	if (old_after == after)
+		return false;
 	bool alike = before->op == after->op ||
 	             (before->op != HLO_PARAMETER && matcher_only_opcode_differs(matcher, before, after));
-	if (old_after == after || !is_small(before) || !is_small(after) || !alike)
+	if (!is_small(before) || !is_small(after) || !alike)
 		return false;
 	if (agreement(matcher, before, after) <=
 	    present_score(matcher, before) + present_score(matcher, after))
@@ -63,23 +62,17 @@ pair_if_better(Matcher *matcher, HloInstr *before, HloInstr *after)
 	return true;
 }
 
-static bool
-repair_edges(Matcher *matcher, const HloComputation *computation)
-{
-	bool repaired = false;
-	HLO_EACH_INSTR_REVERSED (user, computation) {
-		const HloInstr *other = matcher->matching->forward[user->id];
-		for (size_t i = 0; other && i < MIN(user->n_operands, other->n_operands); i++)
-			if (matcher->matching->forward[user->operands[i]->id] != other->operands[i])
-				repaired |= pair_if_better(matcher, user->operands[i], other->operands[i]);
-	}
-	return repaired;
-}
-
 void
-match_repair(Matcher *matcher, const HloComputation *before)
+match_repair(Matcher *matcher)
 {
-	int rounds = 0;
-	while (rounds < ROUNDS && repair_edges(matcher, before))
-		rounds++;
+	HloInstr *const *forward = matcher->matching->forward;
+	bool repaired = true;
+	for (int round = 0; round < ROUNDS && repaired; round++) {
+		repaired = false;
+		HLO_EACH_INSTR_REVERSED (user, matcher->at_hand[BEFORE]) {
+			const HloInstr *other = forward[user->id];
+			for (size_t i = 0; other && i < MIN(user->n_operands, other->n_operands); i++)
+				repaired |= pair_if_better(matcher, user->operands[i], other->operands[i]);
+		}
+	}
 }

@@ -1,39 +1,16 @@
 /* Pairing the instructions of two computations by hashes, the most specific first. */
 #include "history/match/matcher.h"
 
-/* What is still unpaired, by MatchSide and in list order. */
-typedef struct {
-	Matcher *matcher;
-	GPtrArray *instrs[2];
-} UnpairedInstrs;
-
-/* A hash to pair instructions by, or 0 to leave this one out. */
-typedef uint64_t (*InstrKey)(Matcher *matcher, const HloInstr *instr);
-
-static uint64_t
-key_whole(Matcher *matcher, const HloInstr *instr)
-{
-	return hlo_hash_mix(fingerprint_of(matcher, instr)->upstream,
-	                    fingerprint_of(matcher, instr)->downstream);
-}
-
-static uint64_t
-key_upstream(Matcher *matcher, const HloInstr *instr)
-{
-	return fingerprint_of(matcher, instr)->upstream;
-}
-
-static uint64_t
-key_downstream(Matcher *matcher, const HloInstr *instr)
-{
-	return fingerprint_of(matcher, instr)->downstream;
-}
-
-static uint64_t
-key_near(Matcher *matcher, const HloInstr *instr)
-{
-	return fingerprint_of(matcher, instr)->near;
-}
+typedef enum {
+	KEY_WHOLE,
+	KEY_UPSTREAM,
+	KEY_DOWNSTREAM,
+	KEY_NEAR,
+	KEY_LABEL_AND_METADATA,
+	KEY_OPCODE_AND_METADATA,
+	KEY_ANCHORED,
+	KEY_ANCHORED_WHOLE,
+} InstrKey;
 
 static uint64_t
 with_metadata(uint64_t hash, const HloInstr *instr)
@@ -42,21 +19,9 @@ with_metadata(uint64_t hash, const HloInstr *instr)
 	return metadata ? hlo_hash_mix(metadata, hash) : 0;
 }
 
-static uint64_t
-key_label_and_metadata(Matcher *matcher, const HloInstr *instr)
-{
-	return with_metadata(fingerprint_of(matcher, instr)->label, instr);
-}
-
-static uint64_t
-key_opcode_and_metadata(G_GNUC_UNUSED Matcher *matcher, const HloInstr *instr)
-{
-	return with_metadata(instr->op, instr);
-}
-
 /* What it computes from the instructions that are paired already. Must be asked in list order. */
 static uint64_t
-key_anchored(Matcher *matcher, const HloInstr *instr)
+anchored_hash(Matcher *matcher, const HloInstr *instr)
 {
 	MatchSide side = matcher_side(matcher, instr);
 	uint64_t hash = fingerprint_of(matcher, instr)->label;
@@ -69,40 +34,37 @@ key_anchored(Matcher *matcher, const HloInstr *instr)
 	return matcher->anchored[side][instr->id] = hash;
 }
 
-/* Also tells identical instructions apart by who else calls their callees. */
+/* A hash to pair instructions by, or 0 to leave this one out. */
 static uint64_t
-key_anchored_whole(Matcher *matcher, const HloInstr *instr)
+hash_by(InstrKey key, Matcher *matcher, const HloInstr *instr)
 {
-	uint64_t hash = hlo_hash_mix(key_anchored(matcher, instr), key_whole(matcher, instr));
+	const Fingerprint *own = fingerprint_of(matcher, instr);
+	switch (key) {
+	case KEY_WHOLE: return hlo_hash_mix(own->upstream, own->downstream);
+	case KEY_UPSTREAM: return own->upstream;
+	case KEY_DOWNSTREAM: return own->downstream;
+	case KEY_NEAR: return own->near;
+	case KEY_LABEL_AND_METADATA: return with_metadata(own->label, instr);
+	case KEY_OPCODE_AND_METADATA: return with_metadata(instr->op, instr);
+	case KEY_ANCHORED: return anchored_hash(matcher, instr);
+	case KEY_ANCHORED_WHOLE: break;
+	}
+	/* It also tells identical instructions apart by who else calls their callees. */
+	const uint64_t *callers = matcher->fingerprints[matcher_side(matcher, instr)].callers;
+	uint64_t hash = hlo_hash_mix(anchored_hash(matcher, instr), hash_by(KEY_WHOLE, matcher, instr));
 	for (size_t i = 0; i < instr->n_called; i++)
-		hash = hlo_hash_mix(
-		    hash, matcher->fingerprints[matcher_side(matcher, instr)].callers[instr->called[i]->id]);
+		hash = hlo_hash_mix(hash, callers[instr->called[i]->id]);
 	return hash;
 }
 
-/* False if nothing is left to pair. */
-static bool
-drop_paired(UnpairedInstrs *left)
-{
-	for (MatchSide side = BEFORE; side <= AFTER; side++) {
-		GPtrArray *instrs = left->instrs[side];
-		guint kept = 0;
-		for (guint i = 0; i < instrs->len; i++)
-			if (!matching_other(left->matcher->matching, instrs->pdata[i]))
-				instrs->pdata[kept++] = instrs->pdata[i];
-		g_ptr_array_set_size(instrs, (gint)kept);
-	}
-	return left->instrs[BEFORE]->len && left->instrs[AFTER]->len;
-}
-
 static Buckets
-sort_into_buckets(const UnpairedInstrs *left, InstrKey key)
+sort_unpaired(Matcher *matcher, InstrKey key)
 {
-	Buckets buckets = buckets_new();
-	for (MatchSide side = BEFORE; side <= AFTER; side++) {
-		for (guint i = 0; i < left->instrs[side]->len; i++) {
-			HloInstr *instr = left->instrs[side]->pdata[i];
-			uint64_t hash = key(left->matcher, instr);
+	Buckets buckets = { 0 };
+	for (MatchSide side = BEFORE; side <= AFTER && !matcher_is_done(matcher); side++) {
+		HLO_EACH_INSTR (instr, matcher->at_hand[side]) {
+			uint64_t hash =
+			    matching_other(matcher->matching, instr) ? 0 : hash_by(key, matcher, instr);
 			if (hash)
 				buckets_add(&buckets, side, hash, instr);
 		}
@@ -111,24 +73,19 @@ sort_into_buckets(const UnpairedInstrs *left, InstrKey key)
 }
 
 static void
-pair_unique(UnpairedInstrs *left, InstrKey key, SpreadLevel level)
+pair_unique(Matcher *matcher, InstrKey key, SpreadLevel level)
 {
-	if (!drop_paired(left))
-		return;
-	g_auto(Buckets) buckets = sort_into_buckets(left, key);
-	for (guint i = 0; i < buckets.all->len; i++) {
-		const Bucket *bucket = buckets.all->pdata[i];
+	g_auto(Buckets) buckets = sort_unpaired(matcher, key);
+	for (const Bucket *bucket = buckets.first; bucket; bucket = bucket->next)
 		if (bucket_is_pair(bucket))
-			matcher_pair(left->matcher, bucket->entries[BEFORE]->item,
-			             bucket->entries[AFTER]->item);
-	}
-	matcher_spread(left->matcher, level);
+			matcher_pair(matcher, bucket->items[BEFORE]->data, bucket->items[AFTER]->data);
+	matcher_spread(matcher, level);
 }
 
-static const BucketEntry *
-first_unpaired(const Matcher *matcher, const BucketEntry *entry)
+static const GSList *
+first_unpaired(const Matcher *matcher, const GSList *entry)
 {
-	while (entry && matching_other(matcher->matching, entry->item))
+	while (entry && matching_other(matcher->matching, entry->data))
 		entry = entry->next;
 	return entry;
 }
@@ -136,18 +93,14 @@ first_unpaired(const Matcher *matcher, const BucketEntry *entry)
 /* Breaks ties by position. Users go first, and each choice spreads before the next, so that they fit
  * together. */
 static void
-pair_in_order(UnpairedInstrs *left, InstrKey key, SpreadLevel level)
+pair_in_order(Matcher *matcher, InstrKey key, SpreadLevel level)
 {
-	if (!drop_paired(left))
-		return;
-	Matcher *matcher = left->matcher;
-	g_auto(Buckets) buckets = sort_into_buckets(left, key);
-	for (guint i = buckets.all->len; i-- > 0;) {
-		const Bucket *bucket = buckets.all->pdata[i];
-		const BucketEntry *before = bucket->entries[BEFORE], *after = bucket->entries[AFTER];
+	g_auto(Buckets) buckets = sort_unpaired(matcher, key);
+	for (const Bucket *bucket = buckets.last; bucket; bucket = bucket->prev) {
+		const GSList *before = bucket->items[BEFORE], *after = bucket->items[AFTER];
 		while ((before = first_unpaired(matcher, before)) &&
 		       (after = first_unpaired(matcher, after))) {
-			matcher_pair(matcher, before->item, after->item);
+			matcher_pair(matcher, before->data, after->data);
 			matcher_spread(matcher, level);
 		}
 	}
@@ -162,38 +115,26 @@ pair_signatures(Matcher *matcher, const HloComputation *before, const HloComputa
 		matcher_pair(matcher, before->root, after->root);
 }
 
-static GPtrArray *
-list_instrs(const HloComputation *computation)
-{
-	GPtrArray *instrs = g_ptr_array_sized_new(computation->n_instrs);
-	HLO_EACH_INSTR (instr, computation)
-		g_ptr_array_add(instrs, instr);
-	return instrs;
-}
-
 void
-match_by_structure(Matcher *matcher, const HloComputation *before, const HloComputation *after)
+match_by_structure(Matcher *matcher)
 {
-	g_autoptr(GPtrArray) befores = list_instrs(before);
-	g_autoptr(GPtrArray) afters = list_instrs(after);
-	UnpairedInstrs left = { matcher, { befores, afters } };
-
-	if (key_upstream(matcher, before->root) == key_upstream(matcher, after->root))
+	const HloComputation *before = matcher->at_hand[BEFORE], *after = matcher->at_hand[AFTER];
+	if (fingerprint_of(matcher, before->root)->upstream == fingerprint_of(matcher, after->root)->upstream)
 		matcher_pair(matcher, before->root, after->root);
 	matcher_spread(matcher, SPREAD_SURELY);
-	pair_unique(&left, key_whole, SPREAD_SURELY);
-	pair_unique(&left, key_upstream, SPREAD_SURELY);
-	pair_unique(&left, key_downstream, SPREAD_SURELY);
+	pair_unique(matcher, KEY_WHOLE, SPREAD_SURELY);
+	pair_unique(matcher, KEY_UPSTREAM, SPREAD_SURELY);
+	pair_unique(matcher, KEY_DOWNSTREAM, SPREAD_SURELY);
 	if (matcher_same_content(matcher, before, after))
-		pair_in_order(&left, key_anchored_whole, SPREAD_SURELY);
+		pair_in_order(matcher, KEY_ANCHORED_WHOLE, SPREAD_SURELY);
 
-	pair_unique(&left, key_label_and_metadata, SPREAD_SURELY);
-	pair_unique(&left, key_near, SPREAD_LIKELY);
+	pair_unique(matcher, KEY_LABEL_AND_METADATA, SPREAD_SURELY);
+	pair_unique(matcher, KEY_NEAR, SPREAD_LIKELY);
 	pair_signatures(matcher, before, after);
 	matcher_spread(matcher, SPREAD_LIKELY);
-	pair_in_order(&left, key_anchored_whole, SPREAD_LIKELY);
+	pair_in_order(matcher, KEY_ANCHORED_WHOLE, SPREAD_LIKELY);
 
-	pair_unique(&left, key_opcode_and_metadata, SPREAD_LOOSELY);
-	pair_in_order(&left, key_anchored, SPREAD_LOOSELY);
-	pair_in_order(&left, key_opcode_and_metadata, SPREAD_LOOSELY);
+	pair_unique(matcher, KEY_OPCODE_AND_METADATA, SPREAD_LOOSELY);
+	pair_in_order(matcher, KEY_ANCHORED, SPREAD_LOOSELY);
+	pair_in_order(matcher, KEY_OPCODE_AND_METADATA, SPREAD_LOOSELY);
 }

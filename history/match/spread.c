@@ -5,7 +5,14 @@
 /* The users of a value that has more are paired only by their hashes. */
 enum { MOST_USERS_SEARCHED = 64 };
 
-typedef bool (*InstrLikeness)(const Matcher *matcher, const HloInstr *a, const HloInstr *b);
+typedef enum {
+	SAME_UPSTREAM,
+	SAME_NEIGHBOURS,
+	SAME_LABEL,
+	SAME_OPCODE,
+	SAME_SHAPE_AND_OPERANDS,
+	SAME_SHAPE_AND_USE,
+} InstrLikeness;
 
 void
 matcher_pair(Matcher *matcher, HloInstr *before, HloInstr *after)
@@ -21,30 +28,6 @@ matcher_pair(Matcher *matcher, HloInstr *before, HloInstr *after)
 		if (++matcher->paired_operands[user->id] == user->n_operands && !matching->forward[user->id])
 			g_ptr_array_add(matcher->ready, user);
 	}
-}
-
-static bool
-same_upstream(const Matcher *matcher, const HloInstr *a, const HloInstr *b)
-{
-	return fingerprint_of(matcher, a)->upstream == fingerprint_of(matcher, b)->upstream;
-}
-
-static bool
-same_neighbours(const Matcher *matcher, const HloInstr *a, const HloInstr *b)
-{
-	return fingerprint_of(matcher, a)->near == fingerprint_of(matcher, b)->near;
-}
-
-static bool
-same_label(const Matcher *matcher, const HloInstr *a, const HloInstr *b)
-{
-	return fingerprint_of(matcher, a)->label == fingerprint_of(matcher, b)->label;
-}
-
-static bool
-same_opcode(G_GNUC_UNUSED const Matcher *matcher, const HloInstr *a, const HloInstr *b)
-{
-	return a->op == b->op;
 }
 
 /* `other` may be of either module. */
@@ -64,7 +47,7 @@ same_operands(const Matcher *matcher, const HloInstr *before, const HloInstr *ot
 
 /* A fusion or call in an instruction's place holds that instruction, and is not it. */
 static bool
-same_shape(G_GNUC_UNUSED const Matcher *matcher, const HloInstr *a, const HloInstr *b)
+same_shape(const HloInstr *a, const HloInstr *b)
 {
 	return !instr_wraps_computation(a) && !instr_wraps_computation(b) &&
 	       hlo_shape_compatible(a->shape, b->shape);
@@ -72,14 +55,13 @@ same_shape(G_GNUC_UNUSED const Matcher *matcher, const HloInstr *a, const HloIns
 
 /* That two opcodes read one value says nothing, unless their results are also used alike. */
 static bool
-same_shape_and_use(const Matcher *matcher, const HloInstr *a, const HloInstr *b)
+are_used_alike(const Matcher *matcher, const HloInstr *a, const HloInstr *b)
 {
-	if (!same_shape(matcher, a, b))
-		return false;
 	for (size_t i = 0; i < MIN(a->n_uses, MOST_USERS_SEARCHED); i++)
 		for (size_t j = 0; j < MIN(b->n_uses, MOST_USERS_SEARCHED); j++)
 			if (a->uses[i].index == b->uses[j].index &&
-			    same_label(matcher, a->uses[i].user, b->uses[j].user))
+			    fingerprint_of(matcher, a->uses[i].user)->label ==
+			        fingerprint_of(matcher, b->uses[j].user)->label)
 				return true;
 	return !a->n_uses && !b->n_uses && hlo_instr_is_root(a) == hlo_instr_is_root(b);
 }
@@ -87,17 +69,30 @@ same_shape_and_use(const Matcher *matcher, const HloInstr *a, const HloInstr *b)
 bool
 matcher_only_opcode_differs(const Matcher *matcher, const HloInstr *before, const HloInstr *after)
 {
-	return before->n_operands && same_shape(matcher, before, after) &&
-	       same_operands(matcher, before, after);
+	return before->n_operands && same_shape(before, after) && same_operands(matcher, before, after);
+}
+
+static bool
+are_alike(const Matcher *matcher, InstrLikeness likeness, const HloInstr *a, const HloInstr *b)
+{
+	const Fingerprint *x = fingerprint_of(matcher, a), *y = fingerprint_of(matcher, b);
+	switch (likeness) {
+	case SAME_UPSTREAM: return x->upstream == y->upstream;
+	case SAME_NEIGHBOURS: return x->near == y->near;
+	case SAME_LABEL: return x->label == y->label;
+	case SAME_OPCODE: return a->op == b->op;
+	case SAME_SHAPE_AND_OPERANDS: return matcher_only_opcode_differs(matcher, a, b);
+	default: return same_shape(a, b) && are_used_alike(matcher, a, b);
+	}
 }
 
 static void
-pair_operands(Matcher *matcher, HloInstr *user, InstrLikeness alike)
+pair_operands(Matcher *matcher, HloInstr *user, InstrLikeness likeness)
 {
 	const HloInstr *other = matcher->matching->forward[user->id];
 	for (size_t i = 0; i < MIN(user->n_operands, other->n_operands); i++) {
 		HloInstr *before = user->operands[i], *after = other->operands[i];
-		if (!matcher->matching->forward[before->id] && alike(matcher, before, after))
+		if (!matcher->matching->forward[before->id] && are_alike(matcher, likeness, before, after))
 			matcher_pair(matcher, before, after);
 	}
 }
@@ -110,30 +105,31 @@ behind_unpaired(const Matcher *matcher, const HloInstr *instr)
 
 /* Looks past one instruction that was put on an edge, or taken off it. */
 static void
-pair_past_insertions(Matcher *matcher, HloInstr *user, InstrLikeness alike)
+pair_past_insertions(Matcher *matcher, HloInstr *user, InstrLikeness likeness)
 {
 	const HloInstr *other = matcher->matching->forward[user->id];
 	for (size_t i = 0; i < MIN(user->n_operands, other->n_operands); i++) {
 		HloInstr *before = user->operands[i], *after = other->operands[i];
 		HloInstr *past_added = behind_unpaired(matcher, after),
 		         *past_removed = behind_unpaired(matcher, before);
-		if (past_added && !instr_wraps_computation(after) && alike(matcher, before, past_added))
+		if (past_added && !instr_wraps_computation(after) &&
+		    are_alike(matcher, likeness, before, past_added))
 			matcher_pair(matcher, before, past_added);
 		else if (past_removed && !instr_wraps_computation(before) &&
-		         alike(matcher, past_removed, after))
+		         are_alike(matcher, likeness, past_removed, after))
 			matcher_pair(matcher, past_removed, after);
 	}
 }
 
 /* The only unpaired user of `value` that is like `model` and reads the same operands, or NULL. */
 static HloInstr *
-sole_user_like(const Matcher *matcher, const HloInstr *value, const HloInstr *model, InstrLikeness alike)
+sole_user_like(const Matcher *matcher, const HloInstr *value, const HloInstr *model, InstrLikeness likeness)
 {
 	HloInstr *found = NULL;
 	for (size_t i = 0; value->n_uses <= MOST_USERS_SEARCHED && i < value->n_uses; i++) {
 		HloInstr *user = value->uses[i].user;
 		if (user == found || matching_other(matcher->matching, user) ||
-		    !alike(matcher, model, user) || !same_operands(matcher, model, user))
+		    !are_alike(matcher, likeness, model, user) || !same_operands(matcher, model, user))
 			continue;
 		if (found)
 			return NULL;
@@ -143,7 +139,7 @@ sole_user_like(const Matcher *matcher, const HloInstr *value, const HloInstr *mo
 }
 
 static void
-pair_user(Matcher *matcher, HloInstr *before, InstrLikeness alike)
+pair_user(Matcher *matcher, HloInstr *before, InstrLikeness likeness)
 {
 	if (matcher->matching->forward[before->id])
 		return;
@@ -151,41 +147,41 @@ pair_user(Matcher *matcher, HloInstr *before, InstrLikeness alike)
 	for (size_t i = 1; i < before->n_operands; i++)
 		if (before->operands[i]->n_uses < least_used->n_uses)
 			least_used = before->operands[i];
-	HloInstr *after = sole_user_like(matcher, matcher->matching->forward[least_used->id], before, alike);
-	if (after && sole_user_like(matcher, least_used, before, alike))
+	HloInstr *after =
+	    sole_user_like(matcher, matcher->matching->forward[least_used->id], before, likeness);
+	if (after && sole_user_like(matcher, least_used, before, likeness))
 		matcher_pair(matcher, before, after);
 }
 
 static const struct {
 	SpreadLevel level;
-	void (*apply)(Matcher *matcher, HloInstr *before, InstrLikeness alike);
-	InstrLikeness alike;
+	void (*apply)(Matcher *matcher, HloInstr *before, InstrLikeness likeness);
+	InstrLikeness likeness;
 } rules[SPREAD_RULES] = {
-	{ SPREAD_SURELY, pair_operands, same_upstream },
-	{ SPREAD_LIKELY, pair_operands, same_neighbours },
-	{ SPREAD_LIKELY, pair_user, same_label },
-	{ SPREAD_LIKELY, pair_operands, same_label },
-	{ SPREAD_LOOSELY, pair_past_insertions, same_label },
-	{ SPREAD_LOOSELY, pair_operands, same_opcode },
-	{ SPREAD_LOOSELY, pair_operands, matcher_only_opcode_differs },
-	{ SPREAD_LOOSELY, pair_user, same_opcode },
-	{ SPREAD_LOOSELY, pair_past_insertions, same_opcode },
-	{ SPREAD_LOOSELY, pair_user, same_shape_and_use },
+	{ SPREAD_SURELY, pair_operands, SAME_UPSTREAM },
+	{ SPREAD_LIKELY, pair_operands, SAME_NEIGHBOURS },
+	{ SPREAD_LIKELY, pair_user, SAME_LABEL },
+	{ SPREAD_LIKELY, pair_operands, SAME_LABEL },
+	{ SPREAD_LOOSELY, pair_past_insertions, SAME_LABEL },
+	{ SPREAD_LOOSELY, pair_operands, SAME_OPCODE },
+	{ SPREAD_LOOSELY, pair_operands, SAME_SHAPE_AND_OPERANDS },
+	{ SPREAD_LOOSELY, pair_user, SAME_OPCODE },
+	{ SPREAD_LOOSELY, pair_past_insertions, SAME_OPCODE },
+	{ SPREAD_LOOSELY, pair_user, SAME_SHAPE_AND_USE },
 };
 
 void
 matcher_spread(Matcher *matcher, SpreadLevel level)
 {
 	size_t rule = 0;
-	while (matcher->fresh->len < matcher->most_pairs && rule < SPREAD_RULES &&
-	       rules[rule].level <= level) {
+	while (!matcher_is_done(matcher) && rule < SPREAD_RULES && rules[rule].level <= level) {
 		const GPtrArray *list = rules[rule].apply == pair_user ? matcher->ready : matcher->fresh;
 		if (matcher->progress[rule] == list->len) {
 			rule++;
 			continue;
 		}
 		guint pairs = matcher->fresh->len;
-		rules[rule].apply(matcher, list->pdata[matcher->progress[rule]++], rules[rule].alike);
+		rules[rule].apply(matcher, list->pdata[matcher->progress[rule]++], rules[rule].likeness);
 		if (matcher->fresh->len > pairs)
 			rule = 0;
 	}
