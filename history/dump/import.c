@@ -59,8 +59,8 @@ notice_unreadable_file(DumpImport *import, const DumpFile *file, const GError *f
 static void
 doubt_new_copies(Links *links, const HloModule *module)
 {
-	for (guint i = 0; i < links->all->len; i++) {
-		Link *link = &g_array_index(links->all, Link, i);
+	for (guint i = 0; i < links->len; i++) {
+		Link *link = &g_array_index(links, Link, i);
 		HloOpcode op =
 		    link->change == LINK_CREATED ? instr_name_find(module, link->to)->op : HLO_UNKNOWN;
 		link->inferred |= op == HLO_COPY || op == HLO_TUPLE || op == HLO_GET_TUPLE_ELEMENT;
@@ -88,29 +88,6 @@ add_revision(DumpImport *import, Revision draft, HloModule *module)
 	import->gap_pass = NULL;
 }
 
-static const char *
-pass_of(const DumpImport *import, const DumpFile *file)
-{
-	if (!import->last)
-		return "input";
-	return import->gap_pass && !file->pass_is_known ? import->gap_pass : file->pass;
-}
-
-static HloModule *
-read_snapshot(const DumpFile *file, GBytes *text, GError **error)
-{
-	g_autoptr(HloModule) module = hlo_read_module(text, file->path, error);
-	if (!module)
-		return NULL;
-	/* XLA writes the entry last and always marks it. A file cut between two computations reads well
-	 * without. */
-	if (!strstr(g_bytes_get_data(text, NULL), "ENTRY ")) {
-		hlo_set_error(error, "%s: it is cut off before its entry computation", file->path);
-		return NULL;
-	}
-	return g_steal_pointer(&module);
-}
-
 static bool
 take_file(DumpImport *import, const DumpFile *file, GError **error)
 {
@@ -123,15 +100,20 @@ take_file(DumpImport *import, const DumpFile *file, GError **error)
 			history_tag(import->history, import->last, DUMP_LAYOUT_PASS);
 		return true;
 	}
-	HloModule *module = read_snapshot(file, text, error);
+	g_autoptr(HloModule) module = hlo_read_module(text, file->path, error);
 	if (!module)
 		return false;
-	add_revision(
-	    import,
-	    (Revision){ .pass = pass_of(import, file), .path = file->path, .pipeline = file->pipeline },
-	    module);
+	/* XLA writes the entry last and always marks it. A file cut between two computations reads well
+	 * without. */
+	if (!strstr(g_bytes_get_data(text, NULL), "ENTRY "))
+		return hlo_fail(error, "%s: it is cut off before its entry computation", file->path);
+	const char *pass = import->gap_pass && !file->pass_is_known ? import->gap_pass : file->pass;
+	Revision draft = { .pass = import->last ? pass : "input",
+		           .path = file->path,
+		           .pipeline = file->pipeline };
+	add_revision(import, draft, module);
 	hlo_module_unref(import->last_module);
-	import->last_module = module;
+	import->last_module = g_steal_pointer(&module);
 	return true;
 }
 

@@ -51,31 +51,12 @@ link_change_name(LinkChange change)
 	return change_names[change];
 }
 
-Links *
-links_new(void)
-{
-	Links *links = g_new0(Links, 1);
-	links->all = g_array_new(FALSE, FALSE, sizeof(Link));
-	return links;
-}
-
-void
-links_free(Links *links)
-{
-	if (!links)
-		return;
-	g_array_unref(links->all);
-	g_clear_pointer(&links->by_new_name, g_hash_table_unref);
-	g_bytes_unref(links->stored);
-	g_free(links);
-}
-
 void
 history_add_links(History *history, const Revision *revision, int64_t cursor, const Links *links)
 {
 	GString *lines = g_string_new(NULL);
-	for (guint i = 0; i < links->all->len; i++) {
-		const Link *link = &g_array_index(links->all, Link, i);
+	for (guint i = 0; i < links->len; i++) {
+		const Link *link = &g_array_index(links, Link, i);
 		InstrName none = { "", "" }, from = link->from.instruction ? link->from : none,
 		          to = link->to.instruction ? link->to : none;
 		g_string_append_printf(lines, "%s\t%u\t%d\t%d\t%s\t%s\t%s\t%s\n", change_names[link->change],
@@ -85,8 +66,7 @@ history_add_links(History *history, const Revision *revision, int64_t cursor, co
 	g_autoptr(GBytes) text = g_string_free_to_bytes(lines);
 	g_autoptr(GBytes) packed = history->db->failure ? NULL : pack_text(text, NULL, &history->db->failure);
 	database_write(history->db, "INSERT OR REPLACE INTO lineage VALUES (?, ?, ?, ?)",
-	               (DbValue[]){ db_int(revision->module->id), db_int(revision->number), db_int(cursor),
-	                            db_blob(packed) });
+	               (DbValue[]){ DB_KEY(revision), db_int(cursor), db_blob(packed) });
 }
 
 static bool
@@ -94,8 +74,7 @@ read_packed(History *history, const Revision *revision, int64_t cursor, GBytes *
 {
 	return database_read_bytes(
 	    history->db, "SELECT links FROM lineage WHERE module = ? AND revision = ? AND cursor = ?",
-	    (DbValue[]){ db_int(revision->module->id), db_int(revision->number), db_int(cursor) }, packed,
-	    error);
+	    (DbValue[]){ DB_KEY(revision), db_int(cursor) }, packed, error);
 }
 
 bool
@@ -132,36 +111,22 @@ parse_link(char *line, Link *link)
 	       (link->to.instruction || link->change == LINK_REMOVED);
 }
 
-/* Cuts the stored text, which nobody else holds, into names. */
-static bool
-parse_links(Links *links)
-{
-	char *rest = (char *)g_bytes_get_data(links->stored, NULL);
-	while (rest && *rest) {
-		Link link;
-		if (!parse_link(strsep(&rest, "\n"), &link))
-			return false;
-		g_array_append_val(links->all, link);
-	}
-	links->by_new_name = g_hash_table_new(instr_name_hash, instr_name_equal);
-	for (guint i = 0; i < links->all->len; i++) {
-		Link *link = &g_array_index(links->all, Link, i);
-		if (link->change != LINK_REMOVED)
-			g_hash_table_insert(links->by_new_name, &link->to, link);
-	}
-	return true;
-}
-
 Links *
-history_links(History *history, const Revision *revision, int64_t cursor, GError **error)
+history_links(History *history, const Revision *revision, int64_t cursor, HloArena *names, GError **error)
 {
 	g_autoptr(GBytes) packed = NULL;
 	if (!read_packed(history, revision, cursor, &packed, error))
 		return NULL;
+	g_autoptr(GBytes) text = packed ? unpack_text(packed, NULL, NULL) : NULL;
+	char *rest = text ? hlo_arena_string(names, hlo_text(g_bytes_get_data(text, NULL))) : NULL;
 	g_autoptr(Links) links = links_new();
-	links->revision = revision;
-	links->stored = packed ? unpack_text(packed, NULL, NULL) : NULL;
-	if (links->stored && parse_links(links))
+	bool readable = text != NULL;
+	while (readable && rest && *rest) {
+		Link link = { 0 };
+		readable = parse_link(strsep(&rest, "\n"), &link);
+		g_array_append_val(links, link);
+	}
+	if (readable)
 		return g_steal_pointer(&links);
 	database_damaged(history->db, "the lineage of a revision is unreadable", error);
 	return NULL;

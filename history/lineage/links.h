@@ -45,18 +45,11 @@ typedef struct {
 	bool from_stays; /* `from` is still there, and `to` is a copy or an addition */
 } Link;
 
-typedef struct {
-	GArray *all; /* of Link */
+/* Of Link. The names belong to the modules that it was made from, unless it was read from the history. */
+typedef GArray Links;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Links, g_array_unref)
 
-	/* Only in those that were read from the history. In others the names are the modules'. */
-	const Revision *revision;
-	GHashTable *by_new_name; /* from a link's `to`, other than a removal's */
-	GBytes *stored;          /* what the names point into */
-} Links;
-
-Links *links_new(void);
-void links_free(Links *links);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Links, links_free)
+#define links_new() g_array_new(FALSE, FALSE, sizeof(Link))
 
 /* Exactly, from what hlo_journal_changes gave between mark 0 and the module's present mark. */
 Links *links_from_journal(HloModule *module, const GArray *changes);
@@ -67,6 +60,7 @@ Links *links_by_matching(HloModule *before, HloModule *after);
 /* Those of a revision after `cursor` of its steps. Adding needs a transaction. */
 void history_add_links(History *history, const Revision *revision, int64_t cursor, const Links *links);
 bool history_has_links(History *history, const Revision *revision, int64_t cursor);
-Links *history_links(History *history, const Revision *revision, int64_t cursor, GError **error);
+Links *history_links(History *history, const Revision *revision, int64_t cursor, HloArena *names,
+                     GError **error);
 
 #endif

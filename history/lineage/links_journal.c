@@ -117,7 +117,7 @@ links_from_journal(HloModule *module, const GArray *changes)
 			link = link_of_addition(&start, change->instr, change->origin);
 		else
 			link.how = compare_digests(start.digests[i], digest_of(change->instr));
-		g_array_append_val(links->all, link);
+		g_array_append_val(links, link);
 	}
 	for (guint i = 0; i < changes->len; i++) {
 		const HloChange *change = &g_array_index(changes, HloChange, i);
@@ -126,7 +126,7 @@ links_from_journal(HloModule *module, const GArray *changes)
 		Link link = { .change = LINK_REMOVED,
 			      .from = instr_name(change->instr),
 			      .to = instr_name(change->successor) };
-		g_array_append_val(links->all, link);
+		g_array_append_val(links, link);
 	}
 	return links;
 }

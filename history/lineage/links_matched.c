@@ -60,10 +60,7 @@ static bool
 takes_over_a_user(const Matching *matching, const HloInstr *before, const HloInstr *after)
 {
 	for (size_t i = 0; i < before->n_uses; i++) {
-		const HloInstr *user = matching->forward[before->uses[i].user->id];
-		const HloInstr *read = user && before->uses[i].index < user->n_operands
-		                           ? user->operands[before->uses[i].index]
-		                           : NULL;
+		const HloInstr *read = counterpart_reads(matching->forward, before->uses[i]);
 		if (read && (read == after || (read->n_operands == 1 && read->operands[0] == after)))
 			return true;
 	}
@@ -169,7 +166,7 @@ link_present(Links *links, LinkSearch *search, const HloComputation *computation
 	HLO_EACH_INSTR (instr, computation) {
 		Link link = link_to(search, instr);
 		if (link.change != LINK_KEPT || !instr_name_equal(&link.from, &link.to))
-			g_array_append_val(links->all, link);
+			g_array_append_val(links, link);
 	}
 }
 
@@ -186,7 +183,7 @@ link_removed(Links *links, const LinkSearch *search, const HloComputation *compu
 			.to = instr_name(search->successor[instr->id]),
 			.inferred = later && search->rebuilt[later->id],
 		};
-		g_array_append_val(links->all, link);
+		g_array_append_val(links, link);
 	}
 }
 

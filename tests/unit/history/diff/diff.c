@@ -13,8 +13,8 @@ assert_links(const char *before_text, const char *after_text, const char *expect
 	g_autoptr(HloModule) after = test_module(after_text);
 	g_autoptr(Links) links = links_by_matching(before, after);
 	g_autoptr(GString) found = g_string_new(NULL);
-	for (guint i = 0; i < links->all->len; i++) {
-		const Link *link = &g_array_index(links->all, Link, i);
+	for (guint i = 0; i < links->len; i++) {
+		const Link *link = &g_array_index(links, Link, i);
 		const HloInstr *instr = link->change == LINK_REMOVED ? instr_name_find(before, link->from)
 		                                                     : instr_name_find(after, link->to);
 		if (instr->op != HLO_PARAMETER)
