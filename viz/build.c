@@ -15,7 +15,6 @@ typedef struct {
 	Scene *scene;
 	GHashTable *nodes;    /* by instruction, of either side */
 	GHashTable *clusters; /* by computation, of either side */
-	GHashTable *stubs[2]; /* by Direction, then by the node that they hang from */
 
 	/* Of the side being added. */
 	SceneSide side;
@@ -244,14 +243,12 @@ add_stub(SceneBuilder *builder, const HloInstr *instr, Direction direction)
 	if (!hidden)
 		return;
 
-	SceneNode *owner = node_of(builder, instr),
-	          *stub = g_hash_table_lookup(builder->stubs[direction], owner);
-	if (!stub) {
-		stub = scene_add_node(builder->scene, owner->cluster);
-		stub->is_stub = true;
-		g_hash_table_insert(builder->stubs[direction], owner, stub);
-	}
 	bool is_above = direction == TOWARDS_INPUTS;
+	SceneNode *owner = node_of(builder, instr), *stub = owner->stubs[is_above];
+	if (!stub) {
+		stub = owner->stubs[is_above] = scene_add_node(builder->scene, owner->cluster);
+		stub->is_stub = true;
+	}
 	NodeBox *box = &stub->boxes[builder->side];
 	scene_add_line(builder->scene, box, LINE_DETAIL, "%zu %s%s%s", n_hidden,
 	               n_hidden < neighbours->len ? "more " : "", is_above ? "operand" : "user",
@@ -312,14 +309,7 @@ void
 picture_build(Picture *picture)
 {
 	g_autoptr(GHashTable) nodes = g_hash_table_new(NULL, NULL), clusters = g_hash_table_new(NULL, NULL);
-	g_autoptr(GHashTable) above = g_hash_table_new(NULL, NULL), below = g_hash_table_new(NULL, NULL);
-	SceneBuilder builder = {
-		.picture = picture,
-		.scene = picture->scene,
-		.nodes = nodes,
-		.clusters = clusters,
-		.stubs = { [TOWARDS_INPUTS] = above, [TOWARDS_USERS] = below },
-	};
+	SceneBuilder builder = { picture, picture->scene, .nodes = nodes, .clusters = clusters };
 	add_side(&builder, SIDE_AFTER);
 	for (size_t i = 0; i < picture->links->len; i += 2)
 		add_link(&builder, node_of(&builder, picture->links->pdata[i]),

@@ -23,34 +23,26 @@ typedef struct {
 	size_t distance; /* from the nearest change */
 } ChangeVisit;
 
-static bool
-is_before(const Diff *diff, const HloComputation *computation)
-{
-	return computation->module == diff->matching->before;
-}
-
 Change
 change_of(const Diff *diff, const HloInstr *instr)
 {
 	if (!matching_other(diff->matching, instr))
-		return is_before(diff, instr->computation) ? CHANGE_REMOVED : CHANGE_ADDED;
+		return instr->computation->module == diff->matching->before ? CHANGE_REMOVED : CHANGE_ADDED;
 	return diff_how(diff, instr) ? CHANGE_EDITED : CHANGE_NONE;
 }
 
 static Selection *
 selection_of(const ChangeRegion *region, const HloInstr *instr)
 {
-	return is_before(region->diff, instr->computation) ? region->before : region->after;
+	return instr->computation->module == region->before->module ? region->before : region->after;
 }
 
 /* In a body that came or went as a whole, which its caller stands for. */
 static bool
 is_in_unmatched_body(const Diff *diff, const HloInstr *instr)
 {
-	const HloComputation *computation = instr->computation;
-	HloComputation **others = is_before(diff, computation) ? diff->matching->computation_forward
-	                                                       : diff->matching->computation_backward;
-	return !others[computation->id] && computation->n_callers > 0;
+	return !matching_other_computation(diff->matching, instr->computation) &&
+	       instr->computation->n_callers > 0;
 }
 
 static void
@@ -153,25 +145,20 @@ find_seeds(const Diff *diff)
 	return seeds;
 }
 
-static void
-queue_chosen(ChangeRegion *region, const Selection *selection)
-{
-	for (size_t i = 0; i < selection->instrs->len; i++)
-		g_array_append_val(region->queue, ((ChangeVisit){ selection->instrs->pdata[i], 0 }));
-	region->n_nodes += selection->instrs->len;
-}
-
 void
 change_select(const Diff *diff, Selection *before, Selection *after, size_t radius, bool expand)
 {
 	g_autoptr(GPtrArray) seeds = find_seeds(diff);
 	g_autoptr(GHashTable) excluded = g_hash_table_new(NULL, NULL);
 	g_autoptr(GArray) queue = g_array_new(false, false, sizeof(ChangeVisit));
-	ChangeRegion region = { diff,     before, after, radius, queue, excluded, seeds->len > after->limit,
-		                SIZE_MAX, 0 };
-	queue_chosen(&region, before);
-	queue_chosen(&region, after);
-	for (size_t i = 0, n = queue->len; i < n; i++)
+	bool is_sampled = seeds->len > after->limit;
+	ChangeRegion region = { diff, before, after, radius, queue, excluded, is_sampled, SIZE_MAX, 0 };
+	for (size_t i = 0; i < before->instrs->len; i++)
+		g_array_append_val(queue, ((ChangeVisit){ before->instrs->pdata[i], 0 }));
+	for (size_t i = 0; i < after->instrs->len; i++)
+		g_array_append_val(queue, ((ChangeVisit){ after->instrs->pdata[i], 0 }));
+	region.n_nodes = queue->len;
+	for (size_t i = 0; i < region.n_nodes; i++)
 		choose_counterpart(&region, g_array_index(queue, ChangeVisit, i));
 	spread(&region);
 

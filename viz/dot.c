@@ -108,11 +108,10 @@ static json_t *
 box_attributes(const NodeBox *box, bool is_stub)
 {
 	g_autoptr(GString) html = g_string_new(TABLE);
-	for (size_t i = 0; i < box->lines->len; i++) {
-		const SceneLine *line = &g_array_index(box->lines, SceneLine, i);
-		if (i > 0 && line->kind == LINE_NOTE && line[-1].kind != LINE_NOTE)
-			g_string_append(html, "<tr><td height=\"4\"></td></tr>");
+	for (const SceneLine *line = box->lines; line; line = line->next) {
 		append_row(html, line->text, line_fonts[line->kind], is_stub);
+		if (line->next && line->next->kind == LINE_NOTE && line->kind != LINE_NOTE)
+			g_string_append(html, "<tr><td height=\"4\"></td></tr>");
 	}
 	g_string_append(html, "</table>");
 	if (is_stub)

@@ -142,7 +142,7 @@ tooltip_of(Scene *scene, const HloInstr *instr)
 		g_autofree char *file = g_strdelimit(g_strdup(source.file), "\n", ' ');
 		g_string_append_printf(text, "\n%s:%" G_GINT64_FORMAT, file, source.line);
 	}
-	return g_string_chunk_insert(scene->strings, text->str);
+	return scene_text(scene, "%s", text->str);
 }
 
 void

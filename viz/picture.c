@@ -81,9 +81,9 @@ void
 picture_mark(Picture *picture, const HloInstr *instr, const char *note)
 {
 	const char *earlier = g_hash_table_lookup(picture->marks, instr);
-	const char *lines =
+	char *lines =
 	    scene_text(picture->scene, "%s%s%s", earlier ? earlier : "", note ? note : "", note ? "\n" : "");
-	g_hash_table_insert(picture->marks, (void *)instr, (char *)lines);
+	g_hash_table_insert(picture->marks, (void *)instr, lines);
 }
 
 void

@@ -61,12 +61,10 @@ run_draw(const char *option, GBytes *input, int64_t deadline_ms, GError **error)
 	g_autofree char *program = g_canonicalize_filename("../hlosh-draw", self);
 	g_autoptr(GError) cause = NULL;
 	g_autoptr(Child) child = child_start((const char *[]){ program, option, NULL }, CHILD_WORKER, &cause);
-	if (!child) {
-		hlo_set_error(error,
-		              "%s; pictures need hlosh-draw beside hlosh, where make and make install put it",
-		              cause->message);
-		return NULL;
-	}
+	if (!child)
+		return hlo_fail_null(
+		    error, "%s; pictures need hlosh-draw beside hlosh, where make and make install put it",
+		    cause->message);
 	if (!child_wait(child, input, deadline_ms, error) || !check_end(child, deadline_ms, error))
 		return NULL;
 	return g_bytes_new_take(g_memdup2(child->output->str, child->output->len + 1), child->output->len);

@@ -12,29 +12,20 @@ const TintColours tint_colours[TINT_COUNT] = {
 	[TINT_HEAT_4] = { "#f7965a", "#9e4206" }, [TINT_GREY] = { "#eceff3", "#aab3be" },
 };
 
-static void
-append_printable(GString *out, const char *from, const char *to)
-{
-	for (const char *at = from; at < to; at = g_utf8_next_char(at)) {
-		gunichar character = g_utf8_get_char(at);
-		g_string_append_unichar(out,
-		                        g_unichar_isprint(character) ? character : REPLACEMENT_CHARACTER);
-	}
-}
-
 char *
 plain_text(const char *bytes, size_t most)
 {
 	g_autofree char *text = g_utf8_make_valid(bytes, -1);
-	const char *end = text + strlen(text);
+	size_t length = (size_t)g_utf8_strlen(text, -1), tail = most / 3, head = most - tail - 1,
+	       position = 0;
 	GString *out = g_string_new(NULL);
-	if ((size_t)g_utf8_strlen(text, -1) <= most) {
-		append_printable(out, text, end);
-	} else {
-		long tail = (long)most / 3, head = (long)most - tail - 1;
-		append_printable(out, text, g_utf8_offset_to_pointer(text, head));
-		g_string_append(out, "…");
-		append_printable(out, g_utf8_offset_to_pointer(end, -tail), end);
+	for (const char *at = text; *at; at = g_utf8_next_char(at), position++) {
+		gunichar character = g_utf8_get_char(at);
+		if (length <= most || position < head || position >= length - tail)
+			g_string_append_unichar(out, g_unichar_isprint(character) ? character
+			                                                          : REPLACEMENT_CHARACTER);
+		else if (position == head)
+			g_string_append(out, "…");
 	}
 	return g_string_free(out, FALSE);
 }
@@ -48,15 +39,6 @@ scene_node_id(size_t index, SceneSide side)
 	return g_strdup_printf("%s%zu", prefixes[side], index);
 }
 
-static void
-free_node(void *data)
-{
-	SceneNode *node = data;
-	for (SceneSide side = 0; side < SIDE_COUNT; side++)
-		g_clear_pointer(&node->boxes[side].lines, g_array_unref);
-	g_free(node);
-}
-
 Scene *
 scene_new(SceneForm form)
 {
@@ -66,9 +48,8 @@ scene_new(SceneForm form)
 		.notes = g_ptr_array_new(),
 		.legend = g_array_new(false, false, sizeof(LegendEntry)),
 		.clusters = g_ptr_array_new_with_free_func(g_free),
-		.nodes = g_ptr_array_new_with_free_func(free_node),
+		.nodes = g_ptr_array_new_with_free_func(g_free),
 		.edges = g_ptr_array_new_with_free_func(g_free),
-		.strings = g_string_chunk_new(4096),
 	};
 	return scene;
 }
@@ -81,18 +62,8 @@ scene_free(Scene *scene)
 	g_ptr_array_unref(scene->clusters);
 	g_ptr_array_unref(scene->nodes);
 	g_ptr_array_unref(scene->edges);
-	g_string_chunk_free(scene->strings);
+	hlo_arena_clear(&scene->arena);
 	g_free(scene);
-}
-
-const char *
-scene_text(Scene *scene, const char *format, ...)
-{
-	va_list args;
-	va_start(args, format);
-	g_autofree char *text = g_strdup_vprintf(format, args);
-	va_end(args);
-	return g_string_chunk_insert(scene->strings, text);
 }
 
 SceneCluster *
@@ -130,9 +101,11 @@ scene_add_line(Scene *scene, NodeBox *box, LineKind kind, const char *format, ..
 	g_autofree char *text = g_strdup_vprintf(format, args);
 	va_end(args);
 	g_autofree char *shown = plain_text(text, kind == LINE_DETAIL ? DETAIL_CHARACTERS : LINE_CHARACTERS);
-	if (!box->lines)
-		box->lines = g_array_new(false, false, sizeof(SceneLine));
-	g_array_append_val(box->lines, ((SceneLine){ kind, g_string_chunk_insert(scene->strings, shown) }));
+	SceneLine **end = &box->lines;
+	while (*end)
+		end = &(*end)->next;
+	*end = hlo_arena_new(&scene->arena, SceneLine, 1);
+	**end = (SceneLine){ .kind = kind, .text = scene_text(scene, "%s", shown) };
 }
 
 void
@@ -145,6 +118,6 @@ scene_add_legend(Scene *scene, Look look, const char *text)
 			return;
 		place += entry->look.stroke <= look.stroke;
 	}
-	LegendEntry entry = { look, g_string_chunk_insert(scene->strings, text) };
+	LegendEntry entry = { look, scene_text(scene, "%s", text) };
 	g_array_insert_val(scene->legend, place, entry);
 }

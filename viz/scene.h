@@ -45,10 +45,12 @@ typedef enum {
 	LINE_NOTE,   /* a reason */
 } LineKind;
 
-typedef struct {
+typedef struct SceneLine SceneLine;
+struct SceneLine {
 	LineKind kind;
 	const char *text;
-} SceneLine;
+	SceneLine *next;
+};
 
 typedef enum { OUTLINE_THIN, OUTLINE_THICK, OUTLINE_DASHED, OUTLINE_MARKED } NodeOutline;
 
@@ -60,7 +62,7 @@ typedef struct {
 /* A node as one side shows it. */
 typedef struct {
 	const HloInstr *instr; /* NULL for a stub */
-	GArray *lines;         /* of SceneLine; NULL if the side lacks the node */
+	SceneLine *lines;      /* NULL if the side lacks the node */
 	const char *tooltip;
 	Look look;
 } NodeBox;
@@ -73,12 +75,14 @@ struct SceneCluster {
 	bool is_frameless;
 };
 
-typedef struct {
+typedef struct SceneNode SceneNode;
+struct SceneNode {
 	size_t index;
 	const SceneCluster *cluster; /* may be NULL */
 	NodeBox boxes[SIDE_COUNT];
-	bool is_stub; /* the end of edges that are not drawn */
-} SceneNode;
+	bool is_stub;        /* the end of edges that are not drawn */
+	SceneNode *stubs[2]; /* those below and above it, or NULL */
+};
 
 typedef enum {
 	EDGE_DATA,
@@ -113,7 +117,7 @@ typedef struct {
 	GPtrArray *nodes;
 	GPtrArray *edges;
 	int most_pixels; /* a PNG is scaled down until neither side is longer; 0: any size */
-	GStringChunk *strings;
+	HloArena arena;
 } Scene;
 
 Scene *scene_new(SceneForm form);
@@ -121,7 +125,7 @@ void scene_free(Scene *scene);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scene, scene_free)
 
 /* A string that lasts as long as the scene. */
-const char *scene_text(Scene *scene, const char *format, ...) G_GNUC_PRINTF(2, 3);
+#define scene_text(scene, ...) hlo_arena_printf(&(scene)->arena, __VA_ARGS__)
 
 SceneCluster *scene_add_cluster(Scene *scene, const SceneCluster *parent);
 SceneNode *scene_add_node(Scene *scene, const SceneCluster *cluster);
@@ -130,7 +134,7 @@ SceneEdge *scene_add_edge(Scene *scene, SceneNode *from, SceneNode *to, EdgeKind
 /* A long line loses its middle. */
 void scene_add_line(Scene *scene, NodeBox *box, LineKind kind, const char *format, ...) G_GNUC_PRINTF(4, 5);
 
-#define scene_add_note(scene, ...) g_ptr_array_add((scene)->notes, (char *)scene_text(scene, __VA_ARGS__))
+#define scene_add_note(scene, ...) g_ptr_array_add((scene)->notes, scene_text(scene, __VA_ARGS__))
 
 /* Adds EDGE_SPACERs that hang the unconnected parts below one another, in columns. */
 void scene_stack_parts(Scene *scene);

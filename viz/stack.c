@@ -24,14 +24,6 @@ leader_of(StackedNode *nodes, size_t index)
 }
 
 static void
-unite(StackedNode *nodes, size_t a, size_t b)
-{
-	a = leader_of(nodes, a);
-	b = leader_of(nodes, b);
-	nodes[MAX(a, b)].leader = MIN(a, b);
-}
-
-static void
 measure_paths(const Scene *scene, StackedNode *nodes)
 {
 	size_t count = scene->edges->len;
@@ -52,7 +44,8 @@ find_parts(const Scene *scene, StackedNode *nodes)
 {
 	for (size_t i = 0; i < scene->edges->len; i++) {
 		const SceneEdge *edge = scene->edges->pdata[i];
-		unite(nodes, edge->from->index, edge->to->index);
+		size_t a = leader_of(nodes, edge->from->index), b = leader_of(nodes, edge->to->index);
+		nodes[MAX(a, b)].leader = MIN(a, b);
 	}
 	GPtrArray *parts = g_ptr_array_new();
 	for (size_t i = 0; i < scene->nodes->len; i++) {

@@ -120,28 +120,22 @@ add_plain_row(TextGraph *graph, const char *words)
 }
 
 static const char *
-first_line(const SceneNode *node)
-{
-	return g_array_index(scene_later_box(node)->lines, SceneLine, 0).text;
-}
-
-static const char *
 node_words(const TextGraph *graph, const SceneNode *node)
 {
 	g_autoptr(GString) words = g_string_new(NULL);
-	const GArray *lines = scene_later_box(node)->lines;
-	for (size_t i = 0; i < lines->len; i++) {
-		const SceneLine *line = &g_array_index(lines, SceneLine, i);
+	for (const SceneLine *line = scene_later_box(node)->lines; line; line = line->next)
 		if (line->kind != LINE_NAME && line->kind != LINE_NOTE)
 			g_string_append_printf(words, "%s%s", words->len ? "; " : "", line->text);
-	}
 	for (size_t i = 0; i < graph->scene->edges->len; i++) {
 		const SceneEdge *edge = graph->scene->edges->pdata[i];
+		if (edge->from != node && edge->to != node)
+			continue;
+		const char *neighbour =
+		    scene_later_box(edge->to == node ? edge->from : edge->to)->lines->text;
 		if (edge->kind == EDGE_CONTROL && edge->to == node)
-			g_string_append_printf(words, "; after %s", first_line(edge->from));
-		else if (edge->kind == EDGE_STUB && (edge->from == node || edge->to == node))
-			g_string_append_printf(words, " (%s)",
-			                       first_line(edge->from->is_stub ? edge->from : edge->to));
+			g_string_append_printf(words, "; after %s", neighbour);
+		else if (edge->kind == EDGE_STUB)
+			g_string_append_printf(words, " (%s)", neighbour);
 	}
 	return scene_text(graph->scene, "%s", words->str);
 }
@@ -150,11 +144,11 @@ static void
 add_node_rows(TextGraph *graph, const SceneNode *node)
 {
 	const NodeBox *box = scene_later_box(node);
-	TextRow row = { draw_node_lanes(graph, node), first_line(node), node_words(graph, node), box->look };
+	TextRow row = { draw_node_lanes(graph, node), box->lines->text, node_words(graph, node), box->look };
 	g_array_append_val(graph->rows, row);
-	for (size_t i = 0; i < box->lines->len; i++)
-		if (g_array_index(box->lines, SceneLine, i).kind == LINE_NOTE)
-			add_plain_row(graph, g_array_index(box->lines, SceneLine, i).text);
+	for (const SceneLine *line = box->lines; line; line = line->next)
+		if (line->kind == LINE_NOTE)
+			add_plain_row(graph, line->text);
 }
 
 GArray *

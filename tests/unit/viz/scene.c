@@ -67,8 +67,8 @@ find_edge(const Scene *scene, const char *from, const char *to)
 static bool
 box_says(const NodeBox *box, const char *text)
 {
-	for (size_t i = 0; box->lines && i < box->lines->len; i++)
-		if (g_str_equal(g_array_index(box->lines, SceneLine, i).text, text))
+	for (const SceneLine *line = box->lines; line; line = line->next)
+		if (g_str_equal(line->text, text))
 			return true;
 	return false;
 }
