@@ -31,11 +31,6 @@ describe_rule(size_t position)
 	return rule ? &rule->about : NULL;
 }
 
-typedef struct {
-	const AlgsimpRule *rule;
-	const char *held_back;
-} RuleChoice;
-
 static bool
 looks_at(const AlgsimpRule *rule, HloOpcode op)
 {
@@ -67,31 +62,16 @@ named_rules(const Rewrite *rw, const char *option, GError **error)
 }
 
 static const char *
-why_held_back(const Rewrite *rw, const PassRule *rule, const char *const *only, const char *const *skipped)
+why_held_back(const Simplifier *s, const PassRule *rule)
 {
-	bool picked = g_strv_contains(only, rule->name);
-	if (g_strv_contains(skipped, rule->name))
+	bool picked = g_strv_contains((const char *const *)s->only, rule->name);
+	if (g_strv_contains((const char *const *)s->skipped, rule->name))
 		return "--skip names this rule";
-	if (*only && !picked)
+	if (*s->only && !picked)
 		return "--only leaves this rule out";
-	if (rule->inexact && !picked && !rewrite_input(rw, "inexact"))
+	if (rule->inexact && !picked && !rewrite_input(s->rw, "inexact"))
 		return "that can change a floating-point result, so it needs --inexact";
 	return NULL;
-}
-
-/* Rules that are off are listed too, so that `:why not` can name them. */
-static bool
-choose_rules(const Rewrite *rw, GArray *choices, GError **error)
-{
-	g_auto(GStrv) only = named_rules(rw, "only", error);
-	g_auto(GStrv) skipped = only ? named_rules(rw, "skip", error) : NULL;
-	const AlgsimpRule *rule;
-	for (size_t position = 0; skipped && (rule = rule_at(position)); position++) {
-		RuleChoice choice = { rule, why_held_back(rw, &rule->about, (const char *const *)only,
-			                                  (const char *const *)skipped) };
-		g_array_append_val(choices, choice);
-	}
-	return skipped != NULL;
 }
 
 static bool
@@ -105,24 +85,27 @@ is_of_interest(const HloInstr *instr)
 	return true;
 }
 
+/* Rules that are off are tried too, so that `:why not` can name them. */
 static bool
-simplify(Simplifier *s, const GArray *choices, HloInstr *instr)
+simplify(Simplifier *s, HloInstr *instr)
 {
-	for (guint i = 0; i < choices->len; i++) {
-		const RuleChoice *choice = &g_array_index(choices, RuleChoice, i);
-		if (!looks_at(choice->rule, instr->op))
-			continue;
-		s->held_back = why_must_stay(instr) ? why_must_stay(instr) : choice->held_back;
-		rewrite_begin(s->rw, choice->rule->about.name, instr);
-		if (choice->rule->apply(s, instr))
-			return true;
+	for (size_t topic = 0; topic < G_N_ELEMENTS(topics); topic++) {
+		for (const AlgsimpRule *rule = topics[topic]; rule->about.name; rule++) {
+			if (!looks_at(rule, instr->op))
+				continue;
+			s->held_back =
+			    why_must_stay(instr) ? why_must_stay(instr) : why_held_back(s, &rule->about);
+			rewrite_begin(s->rw, rule->about.name, instr);
+			if (rule->apply(s, instr))
+				return true;
+		}
 	}
 	return false;
 }
 
 /* A rule removes only its instruction and earlier ones, and puts what it makes before it. */
 static bool
-simplify_computation(Simplifier *s, const GArray *choices, HloComputation *computation, GError **error)
+simplify_computation(Simplifier *s, HloComputation *computation, GError **error)
 {
 	GArray *declined = rewrite_trace(s->rw)->declined;
 	guint earlier_misses = declined->len;
@@ -133,7 +116,7 @@ simplify_computation(Simplifier *s, const GArray *choices, HloComputation *compu
 			next = instr->next;
 			if (hlo_interrupted(error))
 				return false;
-			changed |= is_of_interest(instr) && simplify(s, choices, instr);
+			changed |= is_of_interest(instr) && simplify(s, instr);
 		}
 	}
 	return true;
@@ -155,14 +138,14 @@ find_wrapped_bodies(const HloModule *module)
 static bool
 run_algsimp(Rewrite *rw, GError **error)
 {
-	g_autoptr(GArray) choices = g_array_new(FALSE, FALSE, sizeof(RuleChoice));
-	if (!choose_rules(rw, choices, error))
+	g_auto(GStrv) only = named_rules(rw, "only", error);
+	g_auto(GStrv) skipped = only ? named_rules(rw, "skip", error) : NULL;
+	if (!skipped)
 		return false;
-	g_autoptr(Effects) effects = effects_new();
 	g_autofree bool *wrapped = find_wrapped_bodies(rewrite_module(rw));
-	Simplifier s = { .rw = rw, .effects = effects };
+	Simplifier s = { .rw = rw, .only = only, .skipped = skipped };
 	HLO_EACH_COMPUTATION (computation, rewrite_module(rw))
-		if (!wrapped[computation->id] && !simplify_computation(&s, choices, computation, error))
+		if (!wrapped[computation->id] && !simplify_computation(&s, computation, error))
 			return false;
 	return true;
 }

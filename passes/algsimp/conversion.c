@@ -20,13 +20,6 @@ same_shape(Simplifier *s, HloInstr *instr)
 }
 
 static bool
-skip_inner(Simplifier *s, HloInstr *instr, const HloInstr *inner, const char *why)
-{
-	return become_new(s, instr, (HloNewInstr){ .op = instr->op, HLO_OPERANDS(inner->operands[0]) },
-	                  "%%%s %s", inner->name, why);
-}
-
-static bool
 copy_chain(Simplifier *s, HloInstr *instr)
 {
 	const HloInstr *inner = operand_of_kind(s, instr, 0, instr->op);

@@ -5,9 +5,7 @@ static bool
 reshape_chain(Simplifier *s, HloInstr *instr)
 {
 	const HloInstr *inner = operand_of_kind(s, instr, 0, HLO_RESHAPE);
-	return inner &&
-	       become_new(s, instr, (HloNewInstr){ .op = HLO_RESHAPE, HLO_OPERANDS(inner->operands[0]) },
-	                  "%%%s keeps the order of the elements too", inner->name);
+	return inner && skip_inner(s, instr, inner, "keeps the order of the elements too");
 }
 
 static bool

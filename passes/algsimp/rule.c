@@ -63,7 +63,7 @@ finish(Simplifier *s, HloInstr *instr, HloInstr *with, const char *why, va_list 
 		return rewrite_decline(s->rw, "%s; but %s", reason, s->held_back);
 	if (!require_replaceable(s->rw, instr, with))
 		return false;
-	replace_and_clean(s->effects, instr, with);
+	replace_and_clean(s->rw, instr, with);
 	return rewrite_done(s->rw, "%s", reason);
 }
 
@@ -89,6 +89,13 @@ become_new(Simplifier *s, HloInstr *instr, HloNewInstr what, const char *why, ..
 	bool done = finish(s, instr, with, why, args);
 	va_end(args);
 	return done;
+}
+
+bool
+skip_inner(Simplifier *s, HloInstr *instr, const HloInstr *inner, const char *why)
+{
+	return become_new(s, instr, (HloNewInstr){ .op = instr->op, HLO_OPERANDS(inner->operands[0]) },
+	                  "%%%s %s", inner->name, why);
 }
 
 HloInstr *

@@ -7,8 +7,8 @@
 
 typedef struct {
 	Rewrite *rw;
-	Effects *effects;
-	const char *held_back; /* why the current rule may not rewrite, even if it matches; or NULL */
+	char **only, **skipped; /* the rules that the options name */
+	const char *held_back;  /* why the current rule may not rewrite, even if it matches; or NULL */
 } Simplifier;
 
 /* A rule sees only instructions that are used and have static shapes. */
@@ -40,6 +40,9 @@ bool is_filled_with(const HloInstr *value, double number);
  * shape, sharding and source line. They decline if it cannot be replaced. */
 bool become(Simplifier *s, HloInstr *instr, HloInstr *with, const char *why, ...) G_GNUC_PRINTF(4, 5);
 bool become_new(Simplifier *s, HloInstr *instr, HloNewInstr what, const char *why, ...) G_GNUC_PRINTF(4, 5);
+
+/* Ends a rule by applying the opcode of `instr`, without attributes, to the operand of `inner`. */
+bool skip_inner(Simplifier *s, HloInstr *instr, const HloInstr *inner, const char *why);
 
 /* Parts for become_new, placed before `instr`. */
 HloInstr *add_part(HloInstr *instr, HloNewInstr what);

@@ -2,6 +2,7 @@
  * instruction is copied straight to where it ends up. */
 #include "passes/calls/inline.h"
 #include "passes/core/pass.h"
+#include "passes/core/replace.h"
 
 /* A few lines of calls that each call twice can ask for any number. */
 enum { MOST_INSTRUCTIONS = 2 * 1000 * 1000 };
@@ -41,8 +42,7 @@ check_final_size(const HloModule *module, GError **error)
 	if (total > MOST_INSTRUCTIONS)
 		return hlo_fail(error,
 		                "inlining would make about %.2g instructions, past the limit of 2 million; "
-		                "mark some calls with "
-		                "frontend_attributes={inlineable=\"false\"}",
+		                "mark some calls with frontend_attributes={inlineable=\"false\"}",
 		                total);
 	return true;
 }
@@ -53,9 +53,7 @@ inline_call(Rewrite *rw, HloInstr *call, bool wrapped)
 	HloComputation *callee = call->called[0];
 	rewrite_begin(rw, "inline", call);
 	const char *why = wrapped ? "it is the whole of an asynchronous operation" : why_kept_as_call(call);
-	if (why)
-		return rewrite_decline(rw, "%s", why);
-	if (!require_inlinable(rw, call, callee))
+	if (!require_no_objection(rw, why) || !require_inlinable(rw, call, callee))
 		return false;
 	inline_computation(call, callee);
 	return rewrite_done(rw, "the instructions of %%%s take its place%s", callee->name,

@@ -2,17 +2,11 @@
 
 #include "passes/core/replace.h"
 
-static bool
-owns_its_body(const HloInstr *instr)
-{
-	return instr->op == HLO_FUSION || instr->op == HLO_ASYNC_START;
-}
-
 /* The later parts of an asynchronous operation may name its body again. */
 static void
 give_own_body(HloInstr *copy)
 {
-	if (owns_its_body(copy))
+	if (copy->op == HLO_FUSION || copy->op == HLO_ASYNC_START)
 		hlo_set_called(copy, 0, clone_with_bodies(copy->called[0]));
 	else if (is_async_part(copy) && !hlo_op_is(copy->op, HLO_OP_STARTS) && copy->n_called &&
 	         copy->operands[0]->n_called)

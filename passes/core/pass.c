@@ -19,19 +19,13 @@ pass_all(void)
 	return passes;
 }
 
-static char *
-with_dashes(const char *name)
-{
-	return g_strdelimit(g_strdup(name), "_", '-');
-}
-
 const Pass *
 pass_find(const char *name, GError **error)
 {
-	g_autofree char *wanted = with_dashes(name);
+	g_autofree char *wanted = g_strdelimit(g_strdup(name), "_", '-');
 	Suggestion suggestion = { .typed = name };
 	for (const Pass *const *pass = passes; *pass; pass++) {
-		g_autofree char *known = with_dashes((*pass)->name);
+		g_autofree char *known = g_strdelimit(g_strdup((*pass)->name), "_", '-');
 		if (strcmp(known, wanted) == 0)
 			return *pass;
 		suggestion_consider(&suggestion, (*pass)->name);

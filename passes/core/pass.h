@@ -25,7 +25,8 @@ struct Pass {
 	const PassOption *options;   /* ends at a NULL name; may be NULL */
 	const char *const *settings; /* the `:set` keys that it reads as inputs; ends at NULL; may be NULL */
 
-	/* One of these two. `rule` is tried on each instruction, in list order, until it changes nothing. */
+	/* One of these two. `rule` is tried once on each instruction, in list order, so operands come first.
+	 */
 	bool (*rule)(Rewrite *rw, HloInstr *instr);
 	bool (*run)(Rewrite *rw, GError **error);
 

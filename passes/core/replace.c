@@ -22,6 +22,12 @@ is_async_part(const HloInstr *instr)
 }
 
 bool
+require_no_objection(Rewrite *rw, const char *objection)
+{
+	return !objection || rewrite_decline(rw, "%s", objection);
+}
+
+bool
 require_no_effect(Rewrite *rw, const HloInstr *instr, const HloInstr *source)
 {
 	if (!source)
@@ -33,6 +39,13 @@ require_no_effect(Rewrite *rw, const HloInstr *instr, const HloInstr *source)
 	if (source == instr)
 		return rewrite_decline(rw, "it %s", effect);
 	return rewrite_decline(rw, "it runs %%%s, which %s", source->name, effect);
+}
+
+bool
+require_pure(Rewrite *rw, const HloInstr *instr)
+{
+	return require_no_objection(rw, why_must_stay(instr)) &&
+	       require_no_effect(rw, instr, effects_of_instr(rewrite_effects(rw), instr));
 }
 
 bool
@@ -54,9 +67,8 @@ shardings_conflict(const HloInstr *a, const HloInstr *b)
 static bool
 require_stand_in(Rewrite *rw, const HloInstr *old, const HloInstr *with, bool any_layout)
 {
-	const char *must_stay = why_must_stay(old);
-	if (must_stay)
-		return rewrite_decline(rw, "%s", must_stay);
+	if (!require_no_objection(rw, why_must_stay(old)))
+		return false;
 	if (!hlo_shape_compatible(old->shape, with->shape))
 		return rewrite_decline(rw, "%%%s has another shape", with->name);
 	if (!any_layout && !hlo_shape_equal_with_layout(old->shape, with->shape))
@@ -82,30 +94,31 @@ require_forwardable(Rewrite *rw, const HloInstr *old, const HloInstr *with)
 }
 
 void
-replace_and_clean(Effects *effects, HloInstr *old, HloInstr *with)
+replace_and_clean(Rewrite *rw, HloInstr *old, HloInstr *with)
 {
 	if (!hlo_instr_sharding(with))
 		hlo_set_attr(with, HLO_ATTR_SHARDING, hlo_instr_attr(old, HLO_ATTR_SHARDING));
 	hlo_replace_uses(old, with);
-	remove_unused(effects, old);
+	remove_unused(rw, old);
 }
 
 static bool
-is_unused(Effects *effects, const HloInstr *instr)
+is_unused(Rewrite *rw, const HloInstr *instr)
 {
 	if (instr->removed || instr->n_uses || hlo_instr_is_root(instr) || instr->op == HLO_PARAMETER)
 		return false;
-	return !why_must_stay(instr) && !is_async_part(instr) && !effects_of_instr(effects, instr);
+	return !why_must_stay(instr) && !is_async_part(instr) &&
+	       !effects_of_instr(rewrite_effects(rw), instr);
 }
 
 void
-remove_unused(Effects *effects, HloInstr *instr)
+remove_unused(Rewrite *rw, HloInstr *instr)
 {
 	g_autoptr(GPtrArray) pending = g_ptr_array_new();
 	g_ptr_array_add(pending, instr);
 	while (pending->len) {
 		HloInstr *next = g_ptr_array_steal_index(pending, pending->len - 1);
-		if (!is_unused(effects, next))
+		if (!is_unused(rw, next))
 			continue;
 		hlo_remove(next);
 		remove_uncalled(next);

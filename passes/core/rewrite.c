@@ -9,6 +9,7 @@
 
 struct Rewrite {
 	Trace *trace;
+	Effects *effects;
 	TraceStep next; /* the rule, subject and cause of the step being made */
 };
 
@@ -22,6 +23,19 @@ Trace *
 rewrite_trace(const Rewrite *rw)
 {
 	return rw->trace;
+}
+
+Effects *
+rewrite_effects(const Rewrite *rw)
+{
+	return rw->effects;
+}
+
+void
+rewrite_forget_effects(Rewrite *rw)
+{
+	g_clear_pointer(&rw->effects, effects_free);
+	rw->effects = effects_new();
 }
 
 const char *
@@ -124,41 +138,19 @@ rewrite_replace(Rewrite *rw, HloInstr *old, HloInstr *with)
 	hlo_remove(old);
 }
 
-/* Lists the instructions first, since a rule may remove, add or move its neighbours. */
+/* A removed instruction still leads on to those that followed it. */
 static bool
-sweep(Rewrite *rw, bool (*rule)(Rewrite *, HloInstr *), GError **error)
+sweep(Rewrite *rw, const Pass *pass, GError **error)
 {
-	const char *usual_rule = rw->next.rule;
-	g_autoptr(GPtrArray) instrs = g_ptr_array_sized_new(rewrite_module(rw)->n_instrs);
-	HLO_EACH_COMPUTATION (computation, rewrite_module(rw))
-		HLO_EACH_INSTR (instr, computation)
-			g_ptr_array_add(instrs, instr);
-	for (size_t i = 0; i < instrs->len; i++) {
-		HloInstr *instr = g_ptr_array_index(instrs, i);
-		if (!hlo_instr_is_live(instr))
-			continue;
-		if (hlo_interrupted(error))
-			return false;
-		rewrite_begin(rw, usual_rule, instr);
-		rule(rw, instr);
+	HLO_EACH_COMPUTATION (computation, rewrite_module(rw)) {
+		for (HloInstr *instr = computation->first; instr; instr = instr->next) {
+			if (hlo_interrupted(error))
+				return false;
+			rewrite_begin(rw, pass->name, instr);
+			if (hlo_instr_is_live(instr))
+				pass->rule(rw, instr);
+		}
 	}
-	rewrite_begin(rw, usual_rule, NULL);
-	return true;
-}
-
-/* Gives `rule` each instruction in list order, again and again until it takes none. */
-static bool
-rewrite_each(Rewrite *rw, bool (*rule)(Rewrite *, HloInstr *), GError **error)
-{
-	guint earlier_misses = rw->trace->declined->len;
-	size_t mark;
-	do {
-		/* Only the last sweep's near misses still hold. */
-		g_array_set_size(rw->trace->declined, earlier_misses);
-		mark = hlo_journal_mark(rewrite_module(rw));
-		if (!sweep(rw, rule, error))
-			return false;
-	} while (hlo_journal_mark(rewrite_module(rw)) != mark);
 	return true;
 }
 
@@ -166,7 +158,8 @@ static bool
 run(Rewrite *rw, const Pass *pass, GError **error)
 {
 	rewrite_begin(rw, pass->name, NULL);
-	if (!(pass->run ? pass->run(rw, error) : rewrite_each(rw, pass->rule, error)))
+	rewrite_forget_effects(rw);
+	if (!(pass->run ? pass->run(rw, error) : sweep(rw, pass, error)))
 		return false;
 	g_assert(hlo_journal_mark(rewrite_module(rw)) == trace_mark(rw->trace, rw->trace->n_steps));
 	return true;
@@ -204,7 +197,9 @@ pass_run(const Pass *pass, HloModule *module, json_t *inputs, GError **error)
 	trace->inputs = inputs ? json_incref(inputs) : json_object();
 	trace->declined = g_array_new(FALSE, FALSE, sizeof(TraceStep));
 	trace->summary = g_string_new(NULL);
-	bool ok = run(&(Rewrite){ .trace = trace }, pass, error);
+	Rewrite rw = { .trace = trace };
+	bool ok = run(&rw, pass, error);
+	effects_free(rw.effects);
 	g_autoptr(GError) fault = NULL;
 	if (ok && (hlo_journal_mark(module) == 0 || hlo_verify_edits(module, 0, &fault)))
 		return g_steal_pointer(&trace);

@@ -5,6 +5,7 @@
 
 #include "ir/graph/edit.h"
 #include "ir/graph/query.h"
+#include "passes/analysis/effects.h"
 #include "passes/core/one_of.h"
 #include "passes/core/trace.h"
 
@@ -12,6 +13,10 @@ typedef struct Rewrite Rewrite;
 
 HloModule *rewrite_module(const Rewrite *rw);
 Trace *rewrite_trace(const Rewrite *rw);
+
+/* Each pass starts with none known. It forgets them to see that an effect which it removed is gone. */
+Effects *rewrite_effects(const Rewrite *rw);
+void rewrite_forget_effects(Rewrite *rw);
 
 /* An option or setting; NULL if it was not given. A flag that was given is "true". */
 const char *rewrite_input(const Rewrite *rw, const char *name);

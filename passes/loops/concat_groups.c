@@ -11,14 +11,13 @@ concat_plan_free(ConcatPlan *plan)
 	g_ptr_array_unref(plan->groups);
 	g_ptr_array_unref(plan->joins);
 	g_hash_table_unref(plan->group_of);
-	hlo_arena_clear(&plan->arena);
 	g_free(plan);
 }
 
-char *
-concat_names(HloInstr *const *pieces, size_t count)
+const char *
+search_names(const ConcatSearch *search, HloInstr *const *pieces, size_t count)
 {
-	GString *text = g_string_new(NULL);
+	g_autoptr(GString) text = g_string_new(NULL);
 	size_t shown = count > NAMES_SHOWN ? NAMES_SHOWN - 1 : count;
 	for (size_t i = 0; i < shown; i++) {
 		const char *separator = i + 1 == count ? " and " : ", ";
@@ -26,7 +25,7 @@ concat_names(HloInstr *const *pieces, size_t count)
 	}
 	if (shown < count)
 		g_string_append_printf(text, " and %zu more", count - shown);
-	return g_string_free(text, FALSE);
+	return hlo_arena_string(&rewrite_trace(search->rw)->arena, hlo_text(text->str));
 }
 
 const HloShape *
@@ -78,15 +77,13 @@ require_same_group(ConcatSearch *search, const ConcatGroup *group, HloInstr *con
 	    group->count == count && memcmp(group->members, pieces, count * sizeof(HloInstr *)) == 0;
 	if (same_members && group->axis.dim == axis.dim)
 		return true;
-	g_autofree char *wanted = concat_names(pieces, count),
-	                *held = concat_names(group->members, group->count);
 	if (same_members)
 		return search_refuse(
 		    search, "%s would be joined along both dimension %" PRId64 " and dimension %" PRId64,
-		    held, group->axis.dim, axis.dim);
+		    group->names, group->axis.dim, axis.dim);
 	return search_refuse(
 	    search, "%s would form a group, but %s already do, and an instruction has one place in one group",
-	    wanted, held);
+	    search_names(search, pieces, count), group->names);
 }
 
 static bool
@@ -108,15 +105,16 @@ require_free(ConcatSearch *search, HloInstr *const *pieces, size_t count)
 }
 
 static void
-tell_group(const ConcatSearch *search, const ConcatGroup *group)
+tell_group(const ConcatSearch *search, ConcatGroup *group)
 {
-	g_autofree char *names = concat_names(group->members, group->count);
 	const char *what =
 	    group->kind == GROUP_STATE ? "loop state" : hlo_instr_opcode_name(group->members[0]);
 	rewrite_begin(search->rw, "group", group->members[0]);
 	rewrite_because(search->rw, search->step);
-	rewrite_done(search->rw, "%s (%s) join along %sdimension %" PRId64, names, what,
+	rewrite_done(search->rw, "%s (%s) join along %sdimension %" PRId64, group->names, what,
 	             group->axis.inserted ? "a new " : "", group->axis.dim);
+	group->step = rewrite_trace(search->rw)->n_steps;
+	concat_mark_formed(rewrite_trace(search->rw), group);
 }
 
 /* The pieces are to be joined: as a new group, a known one, or one value repeated. */
@@ -124,6 +122,7 @@ static bool
 want(ConcatSearch *search, HloInstr *const *pieces, size_t count, JoinAxis axis)
 {
 	ConcatPlan *plan = search->plan;
+	HloArena *arena = &rewrite_trace(search->rw)->arena;
 	if (!search_require_joinable(search, pieces, count, axis))
 		return false;
 	if (count > 1 && concat_all_one_value(pieces, count))
@@ -134,20 +133,18 @@ want(ConcatSearch *search, HloInstr *const *pieces, size_t count, JoinAxis axis)
 			return require_same_group(search, known, pieces, count, axis);
 	}
 
-	ConcatGroup *group = hlo_arena_new(&plan->arena, ConcatGroup, 1);
-	group->members = hlo_arena_copy(&plan->arena, pieces, count * sizeof(HloInstr *));
+	ConcatGroup *group = hlo_arena_new(arena, ConcatGroup, 1);
+	group->members = hlo_arena_copy(arena, pieces, count * sizeof(HloInstr *));
 	group->count = count;
+	group->names = search_names(search, pieces, count);
 	group->axis = axis;
 	if (!require_free(search, pieces, count) || !search_classify(search, group))
 		return false;
 	g_ptr_array_add(plan->groups, group);
 	for (size_t i = 0; i < count; i++)
 		g_hash_table_insert(plan->group_of, pieces[i], group);
-	if (search->rw) {
+	if (search->told)
 		tell_group(search, group);
-		group->step = rewrite_trace(search->rw)->n_steps;
-		concat_mark_formed(rewrite_trace(search->rw), group);
-	}
 	return true;
 }
 
@@ -194,11 +191,10 @@ forget_candidate(ConcatSearch *search, guint n_groups)
 {
 	ConcatPlan *plan = search->plan;
 	while (plan->groups->len > n_groups) {
-		const ConcatGroup *group = g_ptr_array_steal_index(plan->groups, plan->groups->len - 1);
+		ConcatGroup *group = g_ptr_array_steal_index(plan->groups, plan->groups->len - 1);
 		for (size_t i = 0; i < group->count; i++)
 			g_hash_table_remove(plan->group_of, group->members[i]);
-		if (search->rw)
-			concat_mark_dropped(rewrite_trace(search->rw), group);
+		group->dropped = rewrite_trace(search->rw)->n_steps;
 	}
 	for (size_t i = 0; i < search->new_bans->len; i++)
 		g_hash_table_remove(search->banned, search->new_bans->pdata[i]);
@@ -210,7 +206,7 @@ try_candidate(ConcatSearch *search, HloInstr *join)
 	Rewrite *rw = search->rw;
 	guint n_groups = search->plan->groups->len;
 	g_ptr_array_set_size(search->new_bans, 0);
-	if (rw) {
+	if (search->told) {
 		rewrite_begin(rw, "candidate", join);
 		rewrite_done(rw, "it joins %" PRIu32 " pieces on each iteration of %%%s", join->n_operands,
 		             search->plan->loop->name);
@@ -220,14 +216,13 @@ try_candidate(ConcatSearch *search, HloInstr *join)
 		g_ptr_array_add(search->plan->joins, join);
 		return;
 	}
-	if (rw) {
+	if (search->told) {
 		rewrite_begin(rw, "stays", join);
 		rewrite_because(rw, search->step);
 		rewrite_done(rw, "%s", search->failure);
 		rewrite_decline(rw, "%s", search->failure);
 	}
 	forget_candidate(search, n_groups);
-	g_clear_pointer(&search->failure, g_free);
 }
 
 static bool *
@@ -245,7 +240,7 @@ elements_read_by(const HloComputation *condition)
 }
 
 ConcatPlan *
-concat_plan(Rewrite *rw, HloInstr *loop, size_t min_operands)
+concat_plan(Rewrite *rw, HloInstr *loop, size_t min_operands, bool told)
 {
 	ConcatPlan *plan = g_new0(ConcatPlan, 1);
 	plan->loop = loop;
@@ -254,11 +249,10 @@ concat_plan(Rewrite *rw, HloInstr *loop, size_t min_operands)
 	plan->group_of = g_hash_table_new(NULL, NULL);
 
 	g_autoptr(Equivalence) equivalence = equivalence_new();
-	g_autoptr(Effects) effects = effects_new();
 	g_autofree bool *condition_reads = elements_read_by(loop->called[HLO_WHILE_CONDITION]);
 	g_autoptr(GHashTable) banned = g_hash_table_new(NULL, NULL);
 	g_autoptr(GPtrArray) new_bans = g_ptr_array_new();
-	ConcatSearch search = { rw, plan, equivalence, effects, condition_reads, banned, new_bans, 0, NULL };
+	ConcatSearch search = { rw, told, plan, equivalence, condition_reads, banned, new_bans, 0, NULL };
 	HLO_EACH_INSTR (instr, loop->called[HLO_WHILE_BODY])
 		if (instr->op == HLO_CONCATENATE && instr->n_operands >= min_operands)
 			try_candidate(&search, instr);

@@ -23,11 +23,12 @@ typedef enum {
 typedef struct {
 	HloInstr **members;
 	size_t count;
+	const char *names; /* "%a, %b and 3 more" */
 	JoinAxis axis, operand_axis;
 	GroupKind kind;
-	bool spreads_one_value; /* broadcasts that need no joined operand */
-	StepNumber step;
-	HloInstr *joined; /* set by the rewrite */
+	bool spreads_one_value;   /* broadcasts that need no joined operand */
+	StepNumber step, dropped; /* in which it formed, and was given up; or 0 */
+	HloInstr *joined;         /* set by the rewrite */
 } ConcatGroup;
 
 typedef struct {
@@ -35,15 +36,14 @@ typedef struct {
 	GPtrArray *groups; /* of ConcatGroup */
 	GPtrArray *joins;  /* the concatenates that leave */
 	GHashTable *group_of;
-	HloArena arena;
 } ConcatPlan;
 
 void concat_plan_free(ConcatPlan *plan);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ConcatPlan, concat_plan_free)
 
-/* For a loop whose body's root is a tuple, and whose state is read once an element at most. With `rw`, each
- * candidate, group and failure becomes a step; without, the search leaves no trace. */
-ConcatPlan *concat_plan(Rewrite *rw, HloInstr *loop, size_t min_operands);
+/* For a loop whose body's root is a tuple, and whose state is read once an element at most. With `told`, each
+ * candidate, group and failure becomes a step. The groups last as long as the trace. */
+ConcatPlan *concat_plan(Rewrite *rw, HloInstr *loop, size_t min_operands, bool told);
 
 /* The shape of `pieces`, joined. NULL if that is past the limits. */
 const HloShape *concat_joined_shape(HloInstr *const *pieces, size_t count, JoinAxis axis);
@@ -55,19 +55,13 @@ HloInstr **concat_group_inputs(const ConcatGroup *group, size_t index);
 /* A scalar operand of an array operation, such as a clamp's bound. */
 bool concat_stays_scalar(const HloInstr *member, size_t index);
 
-/* "%a, %b and 3 more". The caller frees it. */
-char *concat_names(HloInstr *const *pieces, size_t count);
-
 /* concat_rewrite.c: carries out a plan, in steps that each keep the loop's meaning. The loop must have its
  * body and condition to itself. The pieces' old state elements are left unchanging and unread, for
  * simplify-while-loops to drop. */
 void concat_rewrite(Rewrite *rw, ConcatPlan *plan);
 
 /* concat_marks.c remembers the groups in the trace, so that pictures can show them at any step. */
-
-/* The group formed in the trace's last step; or was given up in it. */
 void concat_mark_formed(Trace *trace, const ConcatGroup *group);
-void concat_mark_dropped(Trace *trace, const ConcatGroup *group);
 
 /* For Pass.mark. */
 bool concat_mark(const Trace *trace, const HloInstr *instr, GString *group, GString *text);

@@ -7,23 +7,18 @@ search_refuse(ConcatSearch *search, const char *why, ...)
 {
 	va_list args;
 	va_start(args, why);
-	search->failure = g_strdup_vprintf(why, args);
+	search->failure = hlo_arena_vprintf(&rewrite_trace(search->rw)->arena, why, args);
 	va_end(args);
 	return false;
-}
-
-static bool
-same_value(const HloInstr *a, const HloInstr *b)
-{
-	return a == b ||
-	       (a->op == HLO_CONSTANT && b->op == HLO_CONSTANT && hlo_literal_equal(a->literal, b->literal));
 }
 
 bool
 concat_all_one_value(HloInstr *const *pieces, size_t count)
 {
 	for (size_t i = 1; i < count; i++)
-		if (!same_value(pieces[0], pieces[i]))
+		if (pieces[i] != pieces[0] &&
+		    (pieces[0]->op != HLO_CONSTANT || pieces[i]->op != HLO_CONSTANT ||
+		     !hlo_literal_equal(pieces[0]->literal, pieces[i]->literal)))
 			return false;
 	return true;
 }
@@ -110,17 +105,16 @@ static bool
 require_tiling(ConcatSearch *search, const ConcatGroup *group)
 {
 	HloInstr *whole = group->members[0]->operands[0];
-	g_autofree char *names = concat_names(group->members, group->count);
 	if (group->axis.inserted)
 		return search_refuse(search,
 		                     "the slices %s would be stacked along a dimension that %%%s lacks",
-		                     names, whole->name);
+		                     group->names, whole->name);
 	int64_t covered = 0;
 	bool tiles = !whole->shape->dynamic;
 	for (size_t i = 0; tiles && i < group->count; i++) {
 		const int64_t *range = hlo_instr_ints(group->members[i], HLO_ATTR_SLICE).at;
 		if (group->members[i]->operands[0] != whole)
-			return search_refuse(search, "%s are slices of different arrays", names);
+			return search_refuse(search, "%s are slices of different arrays", group->names);
 		for (int64_t d = 0; d < (int64_t)whole->shape->rank; d++, range += 3) {
 			bool joined = d == group->axis.dim;
 			tiles = tiles && range[0] == (joined ? covered : 0) && range[2] == 1 &&
@@ -131,7 +125,7 @@ require_tiling(ConcatSearch *search, const ConcatGroup *group)
 	if (!tiles || covered != whole->shape->dims[group->axis.dim])
 		return search_refuse(search,
 		                     "the slices %s do not cover %%%s in order along dimension %" PRId64,
-		                     names, whole->name, group->axis.dim);
+		                     group->names, whole->name, group->axis.dim);
 	return search_ban(search, whole, "sliced into the pieces");
 }
 
@@ -220,9 +214,8 @@ bool
 search_require_one_operand(ConcatSearch *search, const ConcatGroup *group, size_t index, const char *role)
 {
 	g_autofree HloInstr **inputs = concat_group_inputs(group, index);
-	g_autofree char *names = concat_names(inputs, group->count);
 	return concat_all_one_value(inputs, group->count) ||
-	       search_refuse(search, "%s %s differ", role, names);
+	       search_refuse(search, "%s %s differ", role, search_names(search, inputs, group->count));
 }
 
 static bool
@@ -262,9 +255,8 @@ search_classify(ConcatSearch *search, ConcatGroup *group)
 		group->kind = GROUP_RESHAPE;
 		return require_plain_reshapes(search, group);
 	}
-	g_autofree char *names = concat_names(group->members, group->count);
-	if (effects_of_instr(search->effects, first))
-		return search_refuse(search, "%s have side effects", names);
+	if (effects_of_instr(rewrite_effects(search->rw), first))
+		return search_refuse(search, "%s have side effects", group->names);
 	if (first->op == HLO_REDUCE && first->n_operands == 2) {
 		group->kind = GROUP_REDUCE;
 		group->operand_axis = axis_before_reduce(first, group->axis);
@@ -274,5 +266,5 @@ search_classify(ConcatSearch *search, ConcatGroup *group)
 	return works_piecewise(first) ||
 	       search_refuse(search,
 	                     "each piece has a %s of its own (%s), which cannot be done on the joined array",
-	                     hlo_instr_opcode_name(first), names);
+	                     hlo_instr_opcode_name(first), group->names);
 }

@@ -3,8 +3,8 @@
 /* An instruction joins another group only after its last was given up. */
 typedef struct Membership Membership;
 struct Membership {
-	StepNumber from, until; /* `until` is 0 while it lasts */
-	size_t position, count;
+	const ConcatGroup *group;
+	size_t position;
 	const Membership *earlier;
 };
 
@@ -17,28 +17,20 @@ concat_mark_formed(Trace *trace, const ConcatGroup *group)
 	}
 	for (size_t i = 0; i < group->count; i++) {
 		Membership *membership = hlo_arena_new(&trace->arena, Membership, 1);
-		*membership = (Membership){ trace->n_steps, 0, i, group->count,
-			                    g_hash_table_lookup(trace->state, group->members[i]) };
+		*membership = (Membership){ group, i, g_hash_table_lookup(trace->state, group->members[i]) };
 		g_hash_table_insert(trace->state, group->members[i], membership);
 	}
-}
-
-void
-concat_mark_dropped(Trace *trace, const ConcatGroup *group)
-{
-	for (size_t i = 0; i < group->count; i++)
-		((Membership *)g_hash_table_lookup(trace->state, group->members[i]))->until = trace->n_steps;
 }
 
 bool
 concat_mark(const Trace *trace, const HloInstr *instr, GString *group, GString *text)
 {
 	const Membership *membership = trace->state ? g_hash_table_lookup(trace->state, instr) : NULL;
-	while (membership && membership->from > trace->cursor)
+	while (membership && membership->group->step > trace->cursor)
 		membership = membership->earlier;
-	if (!membership || (membership->until && membership->until <= trace->cursor))
+	if (!membership || (membership->group->dropped && membership->group->dropped <= trace->cursor))
 		return false;
-	g_string_append_printf(group, "group of step %u", membership->from);
-	g_string_append_printf(text, "piece %zu of %zu", membership->position + 1, membership->count);
+	g_string_append_printf(group, "group of step %u", membership->group->step);
+	g_string_append_printf(text, "piece %zu of %zu", membership->position + 1, membership->group->count);
 	return true;
 }

@@ -74,9 +74,8 @@ require_plain_loop(Rewrite *rw, HloInstr *loop, size_t min_operands)
 		                       min_operands);
 	if (!hlo_shape_is_tuple(loop->shape) || body->root->op != HLO_TUPLE || body->root->n_uses)
 		return rewrite_decline(rw, "its body does not end in a tuple of its own");
-	const char *fixed = why_state_is_fixed(loop);
-	if (fixed)
-		return rewrite_decline(rw, "%s", fixed);
+	if (!require_no_objection(rw, why_state_is_fixed(loop)))
+		return false;
 	if (loop->shape->n_parts > HLO_MAX_LEAVES / 2)
 		return rewrite_decline(rw, "its state is too large to grow");
 	return require_unpacked(rw, body->parameters[0]);
@@ -88,7 +87,7 @@ own_callees(Rewrite *rw, HloInstr *loop, size_t min_operands)
 {
 	if (loop->called[HLO_WHILE_BODY]->n_callers == 1 && loop->called[HLO_WHILE_CONDITION]->n_callers == 1)
 		return;
-	g_autoptr(ConcatPlan) trial = concat_plan(NULL, loop, min_operands);
+	g_autoptr(ConcatPlan) trial = concat_plan(rw, loop, min_operands, false);
 	if (trial->joins->len && state_own_computations(loop))
 		rewrite_done(rw, "another loop shares its body or condition, so it gets a copy to change");
 }
@@ -101,7 +100,7 @@ move_joins(Rewrite *rw, HloInstr *loop, size_t min_operands)
 		return false;
 	rewrite_begin(rw, "unshare", loop);
 	own_callees(rw, loop, min_operands);
-	g_autoptr(ConcatPlan) plan = concat_plan(rw, loop, min_operands);
+	g_autoptr(ConcatPlan) plan = concat_plan(rw, loop, min_operands, true);
 	if (plan->joins->len == 0) {
 		const GArray *declined = rewrite_trace(rw)->declined;
 		TraceStep miss = g_array_index(declined, TraceStep, declined->len - 1);

@@ -178,7 +178,8 @@ split_after_loop(const ConcatMotion *motion, HloInstr *loop)
 	}
 	for (size_t i = 0; i < accesses->len; i++)
 		if (pieces[element_index(accesses->pdata[i])])
-			replace_access(accesses->pdata[i], pieces[element_index(accesses->pdata[i])]);
+			rewrite_replace(motion->rw, accesses->pdata[i],
+			                pieces[element_index(accesses->pdata[i])]);
 }
 
 static void
@@ -299,10 +300,9 @@ join_group(const ConcatMotion *motion, ConcatGroup *group)
 	if (group->kind != GROUP_STATE)
 		group->joined = join_operation(motion, group);
 	size_t n_sliced = slice_for_outsiders(motion, group);
-	g_autofree char *names = concat_names(group->members, group->count);
 	rewrite_begin(motion->rw, "join-group", group->members[0]);
 	rewrite_because(motion->rw, group->step);
-	rewrite_done(motion->rw, "%%%s holds %s at once%s", group->joined->name, names,
+	rewrite_done(motion->rw, "%%%s holds %s at once%s", group->joined->name, group->names,
 	             n_sliced ? "; their other readers take slices of it" : "");
 }
 
@@ -330,14 +330,13 @@ drop_pieces(const ConcatMotion *motion)
 		for (size_t at = 0; at < group->count; at++)
 			hlo_set_operand(root, element_index(group->members[at]), group->members[at]);
 	}
+	for (size_t i = 0; i < dropped->len; i++)
+		remove_unused(motion->rw, dropped->pdata[i]);
 	for (size_t i = 0; i < motion->plan->groups->len; i++) {
 		const ConcatGroup *group = motion->plan->groups->pdata[i];
 		for (size_t at = 0; at < group->count; at++)
-			g_ptr_array_add(dropped, group->members[at]);
+			remove_unused(motion->rw, group->members[at]);
 	}
-	g_autoptr(Effects) effects = effects_new();
-	for (size_t i = 0; i < dropped->len; i++)
-		remove_unused(effects, dropped->pdata[i]);
 	rewrite_begin(motion->rw, "drop-pieces", motion->plan->loop);
 	rewrite_done(motion->rw, "the joined arrays now do all the work, so nothing needs the pieces");
 }

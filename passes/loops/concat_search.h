@@ -2,25 +2,27 @@
 #ifndef HLOSH_PASSES_LOOPS_CONCAT_SEARCH_H
 #define HLOSH_PASSES_LOOPS_CONCAT_SEARCH_H
 
-#include "passes/analysis/effects.h"
 #include "passes/analysis/equivalence.h"
 #include "passes/loops/concat_groups.h"
 
 typedef struct {
 	Rewrite *rw;
+	bool told;
 	ConcatPlan *plan;
 	Equivalence *equivalence;
-	Effects *effects;
 	bool *condition_reads; /* by state element */
 	GHashTable *banned;    /* shared operands and sliced arrays, which no group may hold */
 
 	/* For the current candidate. */
 	GPtrArray *new_bans;
 	StepNumber step; /* of the group whose operands are looked at */
-	char *failure;
+	const char *failure;
 } ConcatSearch;
 
 bool search_refuse(ConcatSearch *search, const char *why, ...) G_GNUC_PRINTF(2, 3);
+
+/* "%a, %b and 3 more". It lasts as long as the trace. */
+const char *search_names(const ConcatSearch *search, HloInstr *const *pieces, size_t count);
 
 /* One instruction, or equal constants. */
 bool concat_all_one_value(HloInstr *const *pieces, size_t count);

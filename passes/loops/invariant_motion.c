@@ -21,7 +21,6 @@ typedef enum {
 
 typedef struct {
 	Rewrite *rw;
-	Effects *effects;
 	Effects *risks; /* what may not run unless the loop would have run it */
 	HloInstr *loop;
 	bool surely_runs;
@@ -44,35 +43,24 @@ is_cheap_kind(const HloInstr *instr)
 }
 
 static bool
-is_cheap(const Hoisting *motion, const HloInstr *instr)
-{
-	bool part_of_hoisted =
-	    instr->op == HLO_GET_TUPLE_ELEMENT && invariance_of(motion, instr->operands[0]) == HOISTED;
-	return is_cheap_kind(instr) && !part_of_hoisted;
-}
-
-static bool
 needs_guard(const Hoisting *motion, const HloInstr *instr)
 {
 	return !motion->surely_runs && effects_of_instr(motion->risks, instr);
 }
 
 static bool
-require_movable(const Hoisting *motion, HloInstr *instr)
+require_movable(const Hoisting *motion, HloInstr *instr, Invariance invariance)
 {
 	Rewrite *rw = motion->rw;
 	rewrite_begin(rw, "hoist", instr);
-	const char *must_stay = why_must_stay(instr);
-	if (must_stay)
-		return rewrite_decline(rw, "%s", must_stay);
-	if (!require_no_effect(rw, instr, effects_of_instr(motion->effects, instr)))
+	if (!require_pure(rw, instr))
 		return false;
 	if (is_async_part(instr) || instr->shape->type == HLO_TOKEN_TYPE)
 		return rewrite_decline(rw, "it orders other operations");
-	if (needs_guard(motion, instr) && !can_guard(motion->effects, motion->loop, instr))
+	if (needs_guard(motion, instr) && !can_guard(rewrite_effects(rw), motion->loop, instr))
 		return rewrite_decline(rw, "it could wait forever or fail, and %%%s might never have run it",
 		                       motion->loop->name);
-	if (!is_cheap(motion, instr) && !hlo_instr_sharding(instr) && state_is_sharded(motion->loop))
+	if (invariance == HOISTED && !hlo_instr_sharding(instr) && state_is_sharded(motion->loop))
 		return rewrite_decline(rw, "the state of %%%s has a sharding, and it has none",
 		                       motion->loop->name);
 	return true;
@@ -90,9 +78,10 @@ find_invariance(const Hoisting *motion, HloInstr *instr)
 	for (size_t i = 0; i < instr->n_operands; i++)
 		if (invariance_of(motion, instr->operands[i]) == VARIES)
 			return VARIES;
-	if (!require_movable(motion, instr))
-		return VARIES;
-	return is_cheap(motion, instr) ? CHEAP : HOISTED;
+	bool part_of_hoisted =
+	    instr->op == HLO_GET_TUPLE_ELEMENT && invariance_of(motion, instr->operands[0]) == HOISTED;
+	Invariance invariance = is_cheap_kind(instr) && !part_of_hoisted ? CHEAP : HOISTED;
+	return require_movable(motion, instr, invariance) ? invariance : VARIES;
 }
 
 /* The instructions to hoist that something staying in the loop reads, in list order. */
@@ -172,7 +161,7 @@ hoist(const Hoisting *motion, HloInstr *const *values, size_t count)
 	for (size_t i = 0; i < count; i++)
 		hlo_replace_uses(values[i], state_next(loop, first + i));
 	for (size_t i = 0; i < count; i++)
-		remove_unused(motion->effects, values[i]);
+		remove_unused(motion->rw, values[i]);
 	if (count > 1)
 		return rewrite_done(motion->rw,
 		                    "it and %zu more are the same on every trip of %%%s, so they come in as "
@@ -182,62 +171,48 @@ hoist(const Hoisting *motion, HloInstr *const *values, size_t count)
 	                    loop->name, first);
 }
 
-/* Between these calls, shapes are those of one device. */
-static const HloInstr *
-find_manual_region(const HloComputation *body)
-{
-	HLO_EACH_INSTR (instr, body)
-		if (hlo_instr_is_custom_call(instr, "SPMDFullToShardShape") ||
-		    hlo_instr_is_custom_call(instr, "SPMDShardToFullShape"))
-			return instr;
-	return NULL;
-}
-
 static bool
-require_open_loop(Rewrite *rw, HloInstr *loop, int64_t trips)
+require_open_loop(Rewrite *rw, HloInstr *loop)
 {
+	int64_t trips = loop_proved_trip_count(loop);
 	rewrite_begin(rw, "hoist", loop);
 	if (!hlo_shape_is_tuple(loop->shape))
 		return rewrite_decline(rw, "its state is not a tuple");
 	if (trips == 0 || trips == 1)
 		return rewrite_decline(rw, "it runs at most once");
-	const char *why = why_state_is_fixed(loop);
-	if (why)
-		return rewrite_decline(rw, "%s", why);
-	const HloInstr *manual = find_manual_region(loop->called[HLO_WHILE_BODY]);
-	return !manual ||
-	       rewrite_decline(rw, "%%%s switches to or from manual sharding in its body", manual->name);
+	if (!require_no_objection(rw, why_state_is_fixed(loop)))
+		return false;
+	/* Between these calls, shapes are those of one device. */
+	HLO_EACH_INSTR (instr, loop->called[HLO_WHILE_BODY])
+		if (hlo_instr_is_custom_call(instr, "SPMDFullToShardShape") ||
+		    hlo_instr_is_custom_call(instr, "SPMDShardToFullShape"))
+			return rewrite_decline(rw, "%%%s switches to or from manual sharding in its body",
+			                       instr->name);
+	return true;
 }
 
 static void
-hoist_from(Hoisting motion)
+hoist_from(Rewrite *rw, Effects *risks, HloInstr *loop)
 {
-	int64_t trips = loop_proved_trip_count(motion.loop);
-	if (!require_open_loop(motion.rw, motion.loop, trips))
+	if (!hlo_instr_is_live(loop) || !require_open_loop(rw, loop))
 		return;
 	g_autoptr(GHashTable) invariances = g_hash_table_new(NULL, NULL);
 	g_autoptr(GHashTable) copies = g_hash_table_new(NULL, NULL);
-	motion.surely_runs = loop_trip_count(motion.loop) > 0;
-	motion.invariances = invariances;
-	motion.copies = copies;
-
+	Hoisting motion = { rw, risks, loop, loop_trip_count(loop) > 0, invariances, copies };
 	g_autoptr(GPtrArray) values = find_values(&motion);
-	rewrite_begin(motion.rw, "hoist", motion.loop);
 	if (values->len == 0) {
-		rewrite_decline(motion.rw,
-		                "nothing in its body is both the same on every trip and worth moving");
-		return;
+		rewrite_begin(rw, "hoist", loop);
+		rewrite_decline(rw, "nothing in its body is both the same on every trip and worth moving");
+	} else if (state_own_computations(loop)) {
+		rewrite_begin(rw, "own-body", loop);
+		rewrite_done(rw, "it shares its body or condition, so it gets a copy to change");
+		hoist_from(rw, risks, loop);
+	} else {
+		size_t batch = (values->len + MOST_STEPS_A_LOOP - 1) / MOST_STEPS_A_LOOP;
+		for (size_t at = 0; at < values->len; at += batch)
+			if (!hoist(&motion, (HloInstr **)values->pdata + at, MIN(batch, values->len - at)))
+				return;
 	}
-	if (state_own_computations(motion.loop)) {
-		rewrite_begin(motion.rw, "own-body", motion.loop);
-		rewrite_done(motion.rw, "it shares its body or condition, so it gets a copy to change");
-		hoist_from(motion);
-		return;
-	}
-	size_t batch = (values->len + MOST_STEPS_A_LOOP - 1) / MOST_STEPS_A_LOOP;
-	for (size_t at = 0; at < values->len; at += batch)
-		if (!hoist(&motion, (HloInstr **)values->pdata + at, MIN(batch, values->len - at)))
-			return;
 }
 
 static bool
@@ -251,15 +226,12 @@ could_hang_or_fail(const HloInstr *instr)
 static bool
 hoist_invariants(Rewrite *rw, GError **error)
 {
-	g_autoptr(Effects) effects = effects_new();
 	g_autoptr(Effects) risks = effects_new_of(could_hang_or_fail);
 	g_autoptr(GPtrArray) loops = find_loops(rw);
 	for (guint i = 0; i < loops->len; i++) {
 		if (hlo_interrupted(error))
 			return false;
-		if (hlo_instr_is_live(loops->pdata[i]))
-			hoist_from((Hoisting){
-			    .rw = rw, .effects = effects, .risks = risks, .loop = loops->pdata[i] });
+		hoist_from(rw, risks, loops->pdata[i]);
 	}
 	return true;
 }

@@ -22,7 +22,7 @@ finishes_carried_transfer(const HloComputation *body)
 
 /* `access` reads a nested element, whose parts now stand from `first_part` on. */
 static void
-read_parts(HloInstr *access, size_t first_part)
+read_parts(Rewrite *rw, HloInstr *access, size_t first_part)
 {
 	HloInstr *holder = access->operands[0];
 	g_autoptr(GPtrArray) users = hlo_instr_users(access);
@@ -40,13 +40,7 @@ read_parts(HloInstr *access, size_t first_part)
 	g_autofree HloInstr **parts = g_new(HloInstr *, count);
 	for (size_t i = 0; i < count; i++)
 		parts[i] = add_element_access(holder, first_part + i, access);
-	replace_access(access,
-	               hlo_add(holder->computation, access,
-	                       &(HloNewInstr){ .op = HLO_TUPLE,
-	                                       .shape = access->shape,
-	                                       .operands = parts,
-	                                       .n_operands = count,
-	                                       HLO_WITH_ATTRS(hlo_instr_attr(access, HLO_ATTR_SHARDING)) }));
+	rewrite_replace(rw, access, add_tuple_like(access, parts, access));
 }
 
 /* Appends the parts of each nested element. `first_parts` takes where they begin. */
@@ -82,7 +76,7 @@ update_parts(HloInstr *loop, size_t element, size_t first_part)
 }
 
 static void
-move_to_parts(Effects *effects, HloInstr *loop, const HloShape *state, const size_t *first_parts)
+move_to_parts(Rewrite *rw, HloInstr *loop, const HloShape *state, const size_t *first_parts)
 {
 	g_autoptr(GArray) order = g_array_new(FALSE, FALSE, sizeof(size_t));
 	for (size_t i = 0; i < state->n_elements; i++) {
@@ -99,14 +93,14 @@ move_to_parts(Effects *effects, HloInstr *loop, const HloShape *state, const siz
 		for (guint i = 0; i < accesses->len; i++) {
 			size_t element = element_index(accesses->pdata[i]);
 			if (element < state->n_elements && hlo_shape_is_tuple(state->elements[element]))
-				read_parts(accesses->pdata[i], first_parts[element]);
+				read_parts(rw, accesses->pdata[i], first_parts[element]);
 		}
 	}
-	state_keep(effects, loop, (size_t *)(void *)order->data, order->len);
+	state_keep(rw, loop, (size_t *)(void *)order->data, order->len);
 }
 
 bool
-flatten_nested_elements(Rewrite *rw, Effects *effects, HloInstr *loop)
+flatten_nested_elements(Rewrite *rw, HloInstr *loop)
 {
 	const HloShape *state = loop->shape;
 	size_t n_nested = 0;
@@ -128,7 +122,7 @@ flatten_nested_elements(Rewrite *rw, Effects *effects, HloInstr *loop)
 	if (!append_parts(loop, first_parts))
 		return rewrite_decline(
 		    rw, "its state is too large, or has a sharding that a nested element lacks");
-	move_to_parts(effects, loop, state, first_parts);
+	move_to_parts(rw, loop, state, first_parts);
 	return rewrite_done(rw, "the tuples in its state give way to their elements: %zu become %zu",
 	                    state->n_elements, state_size(loop));
 }

@@ -71,7 +71,7 @@ find_models(const HloInstr *loop, size_t *models)
 }
 
 bool
-merge_repeated_elements(Rewrite *rw, Effects *effects, HloInstr *loop)
+merge_repeated_elements(Rewrite *rw, HloInstr *loop)
 {
 	size_t size = state_size(loop);
 	g_autofree size_t *models = g_new(size_t, size);
@@ -91,7 +91,7 @@ merge_repeated_elements(Rewrite *rw, Effects *effects, HloInstr *loop)
 	g_autofree bool *dropped = g_new(bool, size);
 	for (size_t i = 0; i < size; i++)
 		dropped[i] = models[i] != i;
-	g_autofree char *which = drop_elements(effects, loop, dropped);
+	g_autofree char *which = drop_elements(rw, loop, dropped);
 	return rewrite_done(rw, "for %s, an earlier element has the same first value and the same update",
 	                    which);
 }
@@ -110,7 +110,7 @@ is_constant_element(const HloInstr *loop, size_t element)
 }
 
 static void
-read_constants(HloInstr *loop, HloInstr *holder, const bool *constant)
+read_constants(Rewrite *rw, HloInstr *loop, HloInstr *holder, const bool *constant)
 {
 	g_autoptr(GPtrArray) accesses = hlo_instr_users(holder);
 	for (guint i = 0; i < accesses->len; i++) {
@@ -121,12 +121,12 @@ read_constants(HloInstr *loop, HloInstr *holder, const bool *constant)
 		HloNewInstr copy = hlo_instr_like(initial);
 		copy.shape =
 		    hlo_shape_compatible(access->shape, initial->shape) ? access->shape : initial->shape;
-		replace_access(access, hlo_add(holder->computation, access, &copy));
+		rewrite_replace(rw, access, hlo_add(holder->computation, access, &copy));
 	}
 }
 
 bool
-remove_constant_elements(Rewrite *rw, Effects *effects, HloInstr *loop)
+remove_constant_elements(Rewrite *rw, HloInstr *loop)
 {
 	g_autofree bool *constant = g_new(bool, state_size(loop));
 	bool found = false;
@@ -140,7 +140,7 @@ remove_constant_elements(Rewrite *rw, Effects *effects, HloInstr *loop)
 
 	state_unpack(loop);
 	for (int place = 0; place < N_STATE_HOLDERS; place++)
-		read_constants(loop, state_at(loop, place), constant);
-	g_autofree char *which = drop_elements(effects, loop, constant);
+		read_constants(rw, loop, state_at(loop, place), constant);
+	g_autofree char *which = drop_elements(rw, loop, constant);
 	return rewrite_done(rw, "the constant in %s never changes, so its readers take it directly", which);
 }

@@ -5,9 +5,8 @@ enum { MOST_NAMED_ELEMENTS = 8 };
 bool
 require_movable_elements(Rewrite *rw, HloInstr *loop)
 {
-	const char *why = why_state_is_fixed(loop);
-	if (why)
-		return rewrite_decline(rw, "%s", why);
+	if (!require_no_objection(rw, why_state_is_fixed(loop)))
+		return false;
 	const HloAttr *config = hlo_instr_attr(loop, HLO_ATTR_BACKEND_CONFIG);
 	if (config && g_strstr_len(config->text.at, (gssize)config->text.n, "tuple_ind"))
 		return rewrite_decline(rw, "its backend config names elements by their position");
@@ -32,13 +31,13 @@ name_elements(const bool *marked, size_t size, size_t count)
 }
 
 char *
-drop_elements(Effects *effects, HloInstr *loop, const bool *dropped)
+drop_elements(Rewrite *rw, HloInstr *loop, const bool *dropped)
 {
 	size_t size = state_size(loop), n_kept = 0;
 	g_autofree size_t *kept = g_new(size_t, size);
 	for (size_t i = 0; i < size; i++)
 		if (!dropped[i])
 			kept[n_kept++] = i;
-	state_keep(effects, loop, kept, n_kept);
+	state_keep(rw, loop, kept, n_kept);
 	return name_elements(dropped, size, size - n_kept);
 }

@@ -9,12 +9,12 @@
 #include "passes/loops/rules.h"
 
 static bool
-skip_loop(Rewrite *rw, Effects *effects, HloInstr *loop)
+skip_loop(Rewrite *rw, HloInstr *loop)
 {
 	HloInstr *initial = loop->operands[0];
 	rewrite_begin(rw, "never-runs", loop);
-	if (!require_no_effect(rw, loop,
-	                       effects_of_computation(effects, loop->called[HLO_WHILE_CONDITION])) ||
+	if (!require_no_effect(
+	        rw, loop, effects_of_computation(rewrite_effects(rw), loop->called[HLO_WHILE_CONDITION])) ||
 	    !require_forwardable(rw, loop, initial))
 		return false;
 	/* Its body's effects never happen, so they do not keep it. */
@@ -25,11 +25,11 @@ skip_loop(Rewrite *rw, Effects *effects, HloInstr *loop)
 
 /* Effects stay in their loop: it orders them after the whole of its operand. */
 static bool
-unroll_loop(Rewrite *rw, Effects *effects, HloInstr *loop)
+unroll_loop(Rewrite *rw, HloInstr *loop)
 {
 	HloComputation *body = loop->called[HLO_WHILE_BODY];
 	rewrite_begin(rw, "runs-once", loop);
-	if (!require_no_effect(rw, loop, effects_of_instr(effects, loop)) ||
+	if (!require_no_effect(rw, loop, effects_of_instr(rewrite_effects(rw), loop)) ||
 	    !require_inlinable(rw, loop, body))
 		return false;
 	inline_computation(loop, body);
@@ -38,37 +38,29 @@ unroll_loop(Rewrite *rw, Effects *effects, HloInstr *loop)
 }
 
 static bool
-remove_short_loop(Rewrite *rw, Effects *effects, HloInstr *loop)
+simplify_loop(Rewrite *rw, HloInstr *loop)
 {
 	int64_t trips = loop_proved_trip_count(loop);
-	if (trips == 0)
-		return skip_loop(rw, effects, loop);
-	if (trips == 1)
-		return unroll_loop(rw, effects, loop);
+	if ((trips == 0 && skip_loop(rw, loop)) || (trips == 1 && unroll_loop(rw, loop)))
+		return true;
 	rewrite_begin(rw, "runs-once", loop);
 	if (trips == TRIPS_UNKNOWN)
-		return rewrite_decline(rw, "hlosh cannot prove how often it runs");
-	return rewrite_decline(rw, "it runs %" PRId64 " times", trips);
-}
-
-static bool
-simplify_loop(Rewrite *rw, Effects *effects, HloInstr *loop)
-{
-	if (remove_short_loop(rw, effects, loop))
-		return true;
+		rewrite_decline(rw, "hlosh cannot prove how often it runs");
+	else if (trips > 1)
+		rewrite_decline(rw, "it runs %" PRId64 " times", trips);
 	return hlo_shape_is_tuple(loop->shape) &&
-	       (flatten_nested_elements(rw, effects, loop) || merge_repeated_elements(rw, effects, loop) ||
-	        remove_unused_elements(rw, effects, loop) || remove_constant_elements(rw, effects, loop));
+	       (flatten_nested_elements(rw, loop) || merge_repeated_elements(rw, loop) ||
+	        remove_unused_elements(rw, loop) || remove_constant_elements(rw, loop));
 }
 
 static bool
 sweep(Rewrite *rw, bool backwards, GError **error)
 {
-	g_autoptr(Effects) effects = effects_new();
+	rewrite_forget_effects(rw);
 	g_autoptr(GPtrArray) loops = find_loops(rw);
 	for (guint i = 0; i < loops->len; i++) {
 		HloInstr *loop = loops->pdata[backwards ? loops->len - 1 - i : i];
-		while (hlo_instr_is_live(loop) && simplify_loop(rw, effects, loop))
+		while (hlo_instr_is_live(loop) && simplify_loop(rw, loop))
 			continue;
 		if (hlo_interrupted(error))
 			return false;

@@ -11,12 +11,9 @@ find_loops(Rewrite *rw)
 		HLO_EACH_INSTR (instr, computation) {
 			if (instr->op != HLO_WHILE)
 				continue;
-			if (!hlo_instr_flaw(instr)) {
+			rewrite_begin(rw, "loop", instr);
+			if (require_no_objection(rw, hlo_instr_flaw(instr)))
 				g_ptr_array_add(loops, instr);
-			} else {
-				rewrite_begin(rw, "loop", instr);
-				rewrite_decline(rw, "%s", hlo_instr_flaw(instr));
-			}
 		}
 	}
 	return loops;
@@ -146,11 +143,15 @@ add_element_access(HloInstr *tuple, size_t element, HloInstr *before)
 	                                              sharding_attr(sharding)) });
 }
 
-void
-replace_access(HloInstr *access, HloInstr *with)
+HloInstr *
+add_tuple_like(const HloInstr *model, HloInstr *const *elements, HloInstr *before)
 {
-	hlo_replace_uses(access, with);
-	hlo_remove(access);
+	return hlo_add(model->computation, before,
+	               &(HloNewInstr){ .op = HLO_TUPLE,
+	                               .shape = model->shape,
+	                               .operands = elements,
+	                               .n_operands = model->shape->n_elements,
+	                               HLO_WITH_ATTRS(hlo_instr_attr(model, HLO_ATTR_SHARDING)) });
 }
 
 HloInstr *
@@ -163,16 +164,10 @@ tuple_part(HloInstr *tuple, size_t part, HloInstr *before)
 static HloInstr *
 repack(HloInstr *value, HloInstr *before)
 {
-	size_t count = value->shape->n_elements;
-	g_autofree HloInstr **elements = g_new(HloInstr *, count);
-	for (size_t i = 0; i < count; i++)
+	g_autofree HloInstr **elements = g_new(HloInstr *, value->shape->n_elements);
+	for (size_t i = 0; i < value->shape->n_elements; i++)
 		elements[i] = tuple_part(value, i, before);
-	return hlo_add(value->computation, before,
-	               &(HloNewInstr){ .op = HLO_TUPLE,
-	                               .shape = value->shape,
-	                               .operands = elements,
-	                               .n_operands = count,
-	                               HLO_WITH_ATTRS(hlo_instr_attr(value, HLO_ATTR_SHARDING)) });
+	return add_tuple_like(value, elements, before);
 }
 
 static void
@@ -315,7 +310,7 @@ renumber_accesses(HloInstr *holder, const int64_t *new_index, GPtrArray *former)
 }
 
 void
-state_keep(Effects *effects, HloInstr *loop, const size_t *elements, size_t count)
+state_keep(Rewrite *rw, HloInstr *loop, const size_t *elements, size_t count)
 {
 	g_autofree int64_t *new_index = g_new(int64_t, state_size(loop));
 	for (size_t i = 0; i < state_size(loop); i++)
@@ -331,5 +326,5 @@ state_keep(Effects *effects, HloInstr *loop, const size_t *elements, size_t coun
 	for (int place = 0; place < N_STATE_PLACES; place++)
 		set_elements(state_at(loop, place), elements, count, NULL, 0);
 	for (guint i = 0; i < former->len; i++)
-		remove_unused(effects, former->pdata[i]);
+		remove_unused(rw, former->pdata[i]);
 }

@@ -62,7 +62,7 @@ bool state_is_sharded(HloInstr *loop);
 
 /* Keeps these elements, in this order. What reads the others is removed, so it must be dead; so is what only
  * served them. */
-void state_keep(Effects *effects, HloInstr *loop, const size_t *elements, size_t count);
+void state_keep(Rewrite *rw, HloInstr *loop, const size_t *elements, size_t count);
 
 /* A new get-tuple-element, before `before` or at the end, with its part of the tuple's sharding. */
 HloInstr *add_element_access(HloInstr *tuple, size_t element, HloInstr *before);
@@ -70,7 +70,7 @@ HloInstr *add_element_access(HloInstr *tuple, size_t element, HloInstr *before);
 /* The operand of a tuple instruction, or else such a get-tuple-element. */
 HloInstr *tuple_part(HloInstr *tuple, size_t part, HloInstr *before);
 
-/* Points the users of `access` at `with`, and removes it. */
-void replace_access(HloInstr *access, HloInstr *with);
+/* A new tuple instruction of these elements, with the shape and sharding of `model`. */
+HloInstr *add_tuple_like(const HloInstr *model, HloInstr *const *elements, HloInstr *before);
 
 #endif

@@ -1,66 +1,52 @@
 /* State elements that the loop need not carry: nothing that matters depends on them. */
 #include "passes/loops/rules.h"
 
-typedef enum {
-	NEED_NONE,
-	NEED_RESULT,
-	NEED_CONDITION,
-	NEED_EFFECT,
-	NEED_ELEMENT,
-} NeedKind;
-
-/* Why a value is needed. */
-typedef struct {
-	NeedKind kind;
-	const HloInstr *effect;
-	size_t element; /* whose next value depends on it */
-} ElementNeed;
-
-typedef struct {
-	const HloInstr *instr;
-	ElementNeed need;
-} PendingNeed;
-
+/* A need is the reason why a value is needed, as in "the condition reads it". */
 typedef struct {
 	HloInstr *loop;
-	ElementNeed *needs; /* of each element */
-	GHashTable *seen;
-	GArray *pending;
+	const char **needs; /* of each element; NULL if there is none */
+	GHashTable *instr_needs;
+	GPtrArray *pending;
+	HloArena *arena;
 } NeedSearch;
 
+static const char is_result[] = "it is read after the loop";
+
 static void
-need_instr(NeedSearch *search, const HloInstr *instr, ElementNeed need)
+need_instr(NeedSearch *search, HloInstr *instr, const char *need)
 {
-	if (g_hash_table_add(search->seen, (HloInstr *)instr))
-		g_array_append_vals(search->pending, &(PendingNeed){ instr, need }, 1);
+	if (g_hash_table_contains(search->instr_needs, instr))
+		return;
+	g_hash_table_insert(search->instr_needs, instr, (char *)need);
+	g_ptr_array_add(search->pending, instr);
 }
 
 static void
-need_element(NeedSearch *search, size_t element, ElementNeed need)
+need_element(NeedSearch *search, size_t element, const char *need)
 {
-	if (search->needs[element].kind)
+	if (search->needs[element])
 		return;
 	search->needs[element] = need;
-	const HloInstr *next = state_next(search->loop, element),
-	               *root = search->loop->called[HLO_WHILE_BODY]->root;
+	HloInstr *next = state_next(search->loop, element);
 	if (!state_is_unchanging(search->loop, element))
-		need_instr(search, next ? next : root, (ElementNeed){ NEED_ELEMENT, .element = element });
+		need_instr(search, next ? next : state_at(search->loop, NEXT_STATE),
+		           hlo_arena_printf(search->arena, "element %zu depends on it", element));
 }
 
 static void
 spread(NeedSearch *search)
 {
 	while (search->pending->len) {
-		PendingNeed last = g_array_index(search->pending, PendingNeed, search->pending->len - 1);
-		g_array_set_size(search->pending, search->pending->len - 1);
-		if (reads_state(last.instr))
-			need_element(search, element_index(last.instr), last.need);
-		else if (last.instr->op == HLO_PARAMETER)
+		const HloInstr *instr = g_ptr_array_steal_index(search->pending, search->pending->len - 1);
+		const char *need = g_hash_table_lookup(search->instr_needs, instr);
+		if (reads_state(instr))
+			need_element(search, element_index(instr), need);
+		else if (instr->op == HLO_PARAMETER)
 			for (size_t i = 0; i < state_size(search->loop); i++)
-				need_element(search, i, last.need);
+				need_element(search, i, need);
 		else
-			for (size_t i = 0; i < last.instr->n_operands; i++)
-				need_instr(search, last.instr->operands[i], last.need);
+			for (size_t i = 0; i < instr->n_operands; i++)
+				need_instr(search, instr->operands[i], need);
 	}
 }
 
@@ -70,7 +56,9 @@ need_effects(NeedSearch *search, Effects *effects, const HloComputation *computa
 	HLO_EACH_INSTR (instr, computation)
 		if (instr->op != HLO_PARAMETER &&
 		    (why_must_stay(instr) || is_async_part(instr) || effects_of_instr(effects, instr)))
-			need_instr(search, instr, (ElementNeed){ NEED_EFFECT, .effect = instr });
+			need_instr(
+			    search, instr,
+			    hlo_arena_printf(search->arena, "%%%s depends on it and must stay", instr->name));
 	spread(search);
 }
 
@@ -101,38 +89,25 @@ is_known_before(const HloInstr *loop, size_t element)
 	       hlo_shape_compatible(shape, loop->operands[0]->shape->elements[element]);
 }
 
-static void
-find_needs(Effects *effects, HloInstr *loop, const bool *read_after, ElementNeed *needs)
+static const char **
+find_needs(Effects *effects, HloInstr *loop, const bool *read_after, HloArena *arena)
 {
-	g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-	g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(PendingNeed));
-	NeedSearch search = { loop, needs, seen, pending };
-	need_instr(&search, loop->called[HLO_WHILE_CONDITION]->root, (ElementNeed){ .kind = NEED_CONDITION });
+	g_autoptr(GHashTable) instr_needs = g_hash_table_new(NULL, NULL);
+	g_autoptr(GPtrArray) pending = g_ptr_array_new();
+	NeedSearch search = { loop, g_new0(const char *, state_size(loop)), instr_needs, pending, arena };
+	need_instr(&search, loop->called[HLO_WHILE_CONDITION]->root, "the condition reads it");
 	spread(&search);
 	need_effects(&search, effects, loop->called[HLO_WHILE_CONDITION]);
 	need_effects(&search, effects, loop->called[HLO_WHILE_BODY]);
 	for (size_t i = 0; i < state_size(loop); i++)
 		if (read_after[i] && !is_known_before(loop, i))
-			need_element(&search, i, (ElementNeed){ .kind = NEED_RESULT });
+			need_element(&search, i, is_result);
 	spread(&search);
+	return search.needs;
 }
 
 static void
-decline_element(Rewrite *rw, size_t element, bool read_after, ElementNeed need)
-{
-	const char *nearly = read_after ? "never changes" : "is not read after the loop";
-	if (need.kind == NEED_CONDITION)
-		rewrite_decline(rw, "element %zu %s, but the condition reads it", element, nearly);
-	else if (need.kind == NEED_EFFECT)
-		rewrite_decline(rw, "element %zu %s, but %%%s depends on it and must stay", element, nearly,
-		                need.effect->name);
-	else if (need.kind == NEED_ELEMENT)
-		rewrite_decline(rw, "element %zu %s, but element %zu depends on it", element, nearly,
-		                need.element);
-}
-
-static void
-read_initial_values(HloInstr *loop, const bool *dropped)
+read_initial_values(Rewrite *rw, HloInstr *loop, const bool *dropped)
 {
 	g_autoptr(GPtrArray) accesses = hlo_instr_users(loop);
 	for (guint i = 0; i < accesses->len; i++) {
@@ -148,34 +123,36 @@ read_initial_values(HloInstr *loop, const bool *dropped)
 			                    .shape = access->shape,
 			                    HLO_OPERANDS(initial),
 			                    HLO_WITH_ATTRS(hlo_instr_attr(access, HLO_ATTR_SHARDING)) });
-		replace_access(access, initial);
+		rewrite_replace(rw, access, initial);
 	}
 }
 
 bool
-remove_unused_elements(Rewrite *rw, Effects *effects, HloInstr *loop)
+remove_unused_elements(Rewrite *rw, HloInstr *loop)
 {
 	size_t size = state_size(loop), n_dropped = 0;
 	g_autofree bool *read_after = g_new0(bool, size), *dropped = g_new(bool, size);
-	g_autofree ElementNeed *needs = g_new0(ElementNeed, size);
+	g_auto(HloArena) arena = { 0 };
 	find_reads_after(loop, read_after);
-	find_needs(effects, loop, read_after, needs);
+	g_autofree const char **needs = find_needs(rewrite_effects(rw), loop, read_after, &arena);
 	bool any_read = false;
 	for (size_t i = 0; i < size; i++) {
-		dropped[i] = needs[i].kind == NEED_NONE;
+		dropped[i] = !needs[i];
 		n_dropped += dropped[i];
 		any_read |= dropped[i] && read_after[i];
 	}
 	rewrite_begin(rw, "unused-element", loop);
 	for (size_t i = 0; n_dropped == 0 && i < size; i++)
-		if (!read_after[i] || state_is_unchanging(loop, i))
-			decline_element(rw, i, read_after[i], needs[i]);
+		if (needs[i] != is_result && (!read_after[i] || state_is_unchanging(loop, i)))
+			rewrite_decline(rw, "element %zu %s, but %s", i,
+			                read_after[i] ? "never changes" : "is not read after the loop",
+			                needs[i]);
 	if (n_dropped == 0 || !require_movable_elements(rw, loop))
 		return false;
 
 	state_unpack(loop);
-	read_initial_values(loop, dropped);
-	g_autofree char *which = drop_elements(effects, loop, dropped);
+	read_initial_values(rw, loop, dropped);
+	g_autofree char *which = drop_elements(rw, loop, dropped);
 	return rewrite_done(rw, "nothing in the loop needs %s, and %s", which,
 	                    any_read ? "what is read afterwards has its first value still"
 	                             : "nothing after it");

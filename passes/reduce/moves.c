@@ -6,8 +6,7 @@
 static void
 add_site(GArray *sites, HloInstr *instr, size_t index)
 {
-	MoveSite site = { instr, index };
-	g_array_append_val(sites, site);
+	g_array_append_vals(sites, &(MoveSite){ instr, index }, 1);
 }
 
 static bool

@@ -73,14 +73,6 @@ try_candidate(const ReduceSearch *search, HloModule *candidate, GError **error)
 	return true;
 }
 
-static void
-show_progress(const Reduction *reduction)
-{
-	g_autofree char *what =
-	    g_strdup_printf("reducing: %u instructions left; tests so far", reduction->best->n_instrs);
-	hlo_progress(what, reduction->n_tests, 0);
-}
-
 /* From the end, since a kept move leaves the sites before it much as they were. */
 static bool
 sweep(const ReduceSearch *search, const Move *move, size_t chunk, GError **error)
@@ -90,7 +82,9 @@ sweep(const ReduceSearch *search, const Move *move, size_t chunk, GError **error
 	for (size_t end = sites->len; end > 0; end = MIN(end, sites->len)) {
 		size_t count = MIN(chunk, end);
 		end -= count;
-		show_progress(reduction);
+		g_autofree char *what = g_strdup_printf("reducing: %u instructions left; tests so far",
+		                                        reduction->best->n_instrs);
+		hlo_progress(what, reduction->n_tests, 0);
 		g_autoptr(HloModule) candidate =
 		    make_candidate(reduction->best, move, &g_array_index(sites, MoveSite, end), count);
 		if (hlo_interrupted(error) || (candidate && !try_candidate(search, candidate, error)))

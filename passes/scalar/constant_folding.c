@@ -12,12 +12,6 @@ enum { USUAL_MOST_ELEMENTS = 1 << 16, LARGEST_MOST_ELEMENTS = 1 << 24 };
 
 static const HloEvalBudget budget = { .bytes = 1 << 29, .work = 1 << 27, .iterations = 1000 };
 
-typedef struct {
-	Rewrite *rw;
-	Effects *effects;
-	int64_t most_elements;
-} Folding;
-
 /* The constant that it is, or that it broadcasts; or NULL. */
 static const HloInstr *
 constant_behind(const HloInstr *operand)
@@ -27,13 +21,14 @@ constant_behind(const HloInstr *operand)
 	return operand->op == HLO_CONSTANT && !hlo_instr_is_opaque(operand) ? operand : NULL;
 }
 
-static bool
-has_constant_operands(const HloInstr *instr)
+/* The first that has no constant behind it, or NULL. */
+static const HloInstr *
+variable_operand(const HloInstr *instr)
 {
 	for (size_t i = 0; i < instr->n_operands; i++)
 		if (!constant_behind(instr->operands[i]))
-			return false;
-	return instr->n_operands > 0;
+			return instr->operands[i];
+	return NULL;
 }
 
 /* HLO_UNBOUNDED if a constant cannot have this shape. */
@@ -51,9 +46,8 @@ count_elements(const HloShape *shape)
 }
 
 static bool
-require_worth_folding(const Folding *folding, const HloInstr *instr)
+require_worth_folding(Rewrite *rw, const HloInstr *instr, int64_t most_elements)
 {
-	Rewrite *rw = folding->rw;
 	int64_t largest_constant = -1;
 	for (size_t i = 0; i < instr->n_operands; i++) {
 		const HloInstr *constant = constant_behind(instr->operands[i]);
@@ -68,24 +62,11 @@ require_worth_folding(const Folding *folding, const HloInstr *instr)
 	int64_t count = count_elements(instr->shape);
 	if (count == HLO_UNBOUNDED)
 		return rewrite_decline(rw, "a constant cannot hold a token or a dynamic size");
-	if (count > MAX(folding->most_elements, largest_constant))
+	if (count > MAX(most_elements, largest_constant))
 		return rewrite_decline(rw,
 		                       "its value has %" PRId64 " elements, and --max-elements is %" PRId64,
-		                       count, folding->most_elements);
+		                       count, most_elements);
 	return true;
-}
-
-static bool
-require_foldable(const Folding *folding, const HloInstr *instr)
-{
-	const char *must_stay = why_must_stay(instr);
-	if (must_stay)
-		return rewrite_decline(folding->rw, "%s", must_stay);
-	if (is_async_part(instr) || instr->op == HLO_OPT_BARRIER || instr->op == HLO_DOMAIN ||
-	    instr->op == HLO_CUSTOM_CALL)
-		return rewrite_decline(folding->rw, "it means more to the compiler than its value");
-	return require_no_effect(folding->rw, instr, effects_of_instr(folding->effects, instr)) &&
-	       require_worth_folding(folding, instr);
 }
 
 static const HloLiteral *
@@ -111,31 +92,28 @@ evaluate(const HloInstr *instr, GError **error)
 
 /* XLA's parser gives a NaN real part to the imaginary part too. */
 static bool
-is_misread_by_xla(const HloLiteral *value)
+is_misread_by_xla(double real, double imaginary)
 {
-	const HloShape *shape = value->shape;
-	for (size_t i = 0; hlo_shape_is_tuple(shape) && i < shape->n_elements; i++)
-		if (is_misread_by_xla(value->elements[i]))
-			return true;
-	if (!hlo_type_is_complex(shape->type))
-		return false;
-	HloType part = hlo_component_type(shape->type);
-	for (size_t i = 0; i < (size_t)shape->count; i++)
-		if (isnan(hlo_element_double(part, value->data, 2 * i)) &&
-		    !isnan(hlo_element_double(part, value->data, 2 * i + 1)))
-			return true;
-	return false;
+	return isnan(real) && !isnan(imaginary);
 }
 
 static bool
-holds_complex_not_finite(const HloLiteral *value)
+is_not_finite(double real, double imaginary)
+{
+	return !isfinite(real) || !isfinite(imaginary);
+}
+
+static bool
+holds_complex(const HloLiteral *value, bool (*test)(double real, double imaginary))
 {
 	const HloShape *shape = value->shape;
 	for (size_t i = 0; hlo_shape_is_tuple(shape) && i < shape->n_elements; i++)
-		if (holds_complex_not_finite(value->elements[i]))
+		if (holds_complex(value->elements[i], test))
 			return true;
-	for (size_t i = 0; hlo_type_is_complex(shape->type) && i < 2 * (size_t)shape->count; i++)
-		if (!isfinite(hlo_element_double(hlo_component_type(shape->type), value->data, i)))
+	HloType part = hlo_component_type(shape->type);
+	for (size_t i = 0; hlo_type_is_complex(shape->type) && i < (size_t)shape->count; i++)
+		if (test(hlo_element_double(part, value->data, 2 * i),
+		         hlo_element_double(part, value->data, 2 * i + 1)))
 			return true;
 	return false;
 }
@@ -153,7 +131,7 @@ mixes_complex_parts(const HloInstr *instr)
 static const char *
 why_unportable(const HloInstr *instr, const HloLiteral *value)
 {
-	if (is_misread_by_xla(value))
+	if (holds_complex(value, is_misread_by_xla))
 		return "XLA would read its (nan, y) as (nan, nan)";
 	HloType type = instr->shape->type;
 	if (instr->op == HLO_BITCAST_CONVERT) {
@@ -163,30 +141,32 @@ why_unportable(const HloInstr *instr, const HloLiteral *value)
 	}
 	if (!mixes_complex_parts(instr))
 		return NULL;
-	bool not_finite = holds_complex_not_finite(value);
+	bool not_finite = holds_complex(value, is_not_finite);
 	for (size_t i = 0; i < instr->n_operands; i++)
-		not_finite |= holds_complex_not_finite(constant_behind(instr->operands[i])->literal);
+		not_finite |= holds_complex(constant_behind(instr->operands[i])->literal, is_not_finite);
 	return not_finite ? "backends differ on complex arithmetic that is not finite" : NULL;
 }
 
 static bool
-fold(const Folding *folding, HloInstr *instr)
+fold(Rewrite *rw, HloInstr *instr, int64_t most_elements)
 {
-	bool stays = instr->op == HLO_TUPLE || instr->op == HLO_BROADCAST;
-	if (stays || !has_constant_operands(instr) || (!instr->n_uses && !hlo_instr_is_root(instr)))
+	bool stays = instr->op == HLO_TUPLE || instr->op == HLO_BROADCAST || instr->n_operands == 0;
+	if (stays || variable_operand(instr) || (!instr->n_uses && !hlo_instr_is_root(instr)))
 		return false;
-	rewrite_begin(folding->rw, "fold", instr);
-	if (!require_foldable(folding, instr))
+	rewrite_begin(rw, "fold", instr);
+	if (!why_must_stay(instr) &&
+	    (is_async_part(instr) || IS_ONE_OF(instr->op, HLO_OPT_BARRIER, HLO_DOMAIN, HLO_CUSTOM_CALL)))
+		return rewrite_decline(rw, "it means more to the compiler than its value");
+	if (!require_pure(rw, instr) || !require_worth_folding(rw, instr, most_elements))
 		return false;
 	g_autoptr(GError) failure = NULL;
 	const HloLiteral *value = evaluate(instr, &failure);
 	if (!value)
-		return rewrite_decline(folding->rw, "%s", failure->message);
+		return rewrite_decline(rw, "%s", failure->message);
 	if (value->shape != instr->shape->plain)
-		return rewrite_decline(folding->rw, "its value does not have the shape that it declares");
-	const char *unportable = why_unportable(instr, value);
-	if (unportable)
-		return rewrite_decline(folding->rw, "%s", unportable);
+		return rewrite_decline(rw, "its value does not have the shape that it declares");
+	if (!require_no_objection(rw, why_unportable(instr, value)))
+		return false;
 
 	HloInstr *constant =
 	    hlo_add(instr->computation, instr,
@@ -195,25 +175,23 @@ fold(const Folding *folding, HloInstr *instr)
 	                            .literal = value,
 	                            .origin = instr,
 	                            HLO_WITH_ATTRS(hlo_instr_attr(instr, HLO_ATTR_METADATA)) });
-	replace_and_clean(folding->effects, instr, constant);
-	return rewrite_done(folding->rw, "its operands are constants, so %%%s holds its value",
-	                    constant->name);
+	replace_and_clean(rw, instr, constant);
+	return rewrite_done(rw, "its operands are constants, so %%%s holds its value", constant->name);
 }
 
 static bool
 fold_constants(Rewrite *rw, GError **error)
 {
-	g_autoptr(Effects) effects = effects_new();
 	g_autoptr(CallGraph) calls = call_graph_new(rewrite_module(rw));
-	Folding folding = { rw, effects, USUAL_MOST_ELEMENTS };
-	if (!rewrite_input_int(rw, "max-elements", 0, LARGEST_MOST_ELEMENTS, &folding.most_elements, error))
+	int64_t most_elements = USUAL_MOST_ELEMENTS;
+	if (!rewrite_input_int(rw, "max-elements", 0, LARGEST_MOST_ELEMENTS, &most_elements, error))
 		return false;
 	HLO_EACH_COMPUTATION (computation, rewrite_module(rw)) {
 		/* A fusion's emitter cannot take array constants. */
 		if (call_graph_is_fusion_body(calls, computation))
 			continue;
 		for (HloInstr *instr = computation->first; instr; instr = instr->next) {
-			fold(&folding, instr);
+			fold(rw, instr, most_elements);
 			if (hlo_interrupted(error))
 				return false;
 		}
@@ -230,10 +208,8 @@ static const PassOption options[] = {
 static char *
 explain(const HloInstr *instr)
 {
-	for (size_t i = 0; i < instr->n_operands; i++)
-		if (!constant_behind(instr->operands[i]))
-			return g_strdup_printf("its operand %%%s is not a constant",
-			                       instr->operands[i]->name);
+	if (variable_operand(instr))
+		return g_strdup_printf("its operand %%%s is not a constant", variable_operand(instr)->name);
 	if (instr->op == HLO_BROADCAST || instr->op == HLO_IOTA)
 		return g_strdup("it is smaller than its value would be");
 	if (instr->op == HLO_TUPLE || instr->n_operands == 0)

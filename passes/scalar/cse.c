@@ -11,7 +11,6 @@
 
 typedef struct {
 	Rewrite *rw;
-	Effects *effects;
 	Equivalence *equivalence;
 	bool is_laid_out;        /* before layout assignment, written layouts bind nothing */
 	HloInstr **next_of_hash; /* by id: the next instruction with the same hash that stayed */
@@ -20,12 +19,6 @@ typedef struct {
 	GHashTable *first_of_hash;
 	bool has_domains;
 } Cse;
-
-static bool
-is_elided(const HloInstr *instr)
-{
-	return instr->op == HLO_CONSTANT && instr->literal->elided;
-}
 
 /* The single number that a constant is written as, or nothing. */
 static HloText
@@ -70,12 +63,6 @@ are_twins(const Cse *cse, const HloInstr *a, const HloInstr *b)
 	return hlo_instr_same_operation(a, b) && equivalence_of_callees(cse->equivalence, a, b);
 }
 
-static bool
-is_pure_source(const HloInstr *instr)
-{
-	return IS_ONE_OF(instr->op, HLO_CONSTANT, HLO_IOTA, HLO_REPLICA_ID, HLO_PARTITION_ID);
-}
-
 /* The done of a start, if it is the only user and may be removed; or NULL. */
 static HloInstr *
 done_of(const HloInstr *start)
@@ -118,11 +105,12 @@ why_unique(const Cse *cse, const HloInstr *instr)
 	const char *must_stay = why_must_stay(instr);
 	if (must_stay)
 		return must_stay;
-	if (effects_of_instr(cse->effects, instr))
+	if (effects_of_instr(rewrite_effects(cse->rw), instr))
 		return "it has a side effect";
 	if (is_async_part(instr) && !done_of(instr))
 		return "it is part of an asynchronous operation that cannot go as a whole";
-	if (instr->n_operands == 0 && !is_pure_source(instr))
+	if (instr->n_operands == 0 &&
+	    !IS_ONE_OF(instr->op, HLO_CONSTANT, HLO_IOTA, HLO_REPLICA_ID, HLO_PARTITION_ID))
 		return "an operation without operands may make something new each time";
 	if (instr->n_operands == 0 && cse->has_domains)
 		return "they may lie in different domains";
@@ -159,12 +147,11 @@ keep_apart(const Cse *cse, HloInstr *instr, const HloInstr *twin)
 {
 	const char *own = why_unique(cse, instr), *theirs = why_unique(cse, twin);
 	rewrite_begin(cse->rw, "same-value", instr);
-	if (own)
-		rewrite_decline(cse->rw, "it is like %%%s, but %s", twin->name, own);
-	else if (theirs)
+	if (theirs && !own)
 		rewrite_decline(cse->rw, "it is like %%%s, which stays apart: %s", twin->name, theirs);
 	else
-		rewrite_decline(cse->rw, "it is like %%%s, but %s", twin->name, conflict(cse, instr, twin));
+		rewrite_decline(cse->rw, "it is like %%%s, but %s", twin->name,
+		                own ? own : conflict(cse, instr, twin));
 }
 
 /* Merges it into the first twin that can stand for it, or else lists it for later ones. */
@@ -239,7 +226,8 @@ sweep(Cse cse, HloComputation *computation, GError **error)
 		if (is_narrowable_fusion(instr) && fusion_share_operands(cse.rw, instr) &&
 		    !sweep(cse, instr->called[0], error))
 			return false;
-		if (instr->op != HLO_PARAMETER && (!is_elided(instr) || splat_text(instr).n))
+		bool is_unknown = instr->op == HLO_CONSTANT && instr->literal->elided && !splat_text(instr).n;
+		if (instr->op != HLO_PARAMETER && !is_unknown)
 			merge_or_list(&cse, instr);
 		if (hlo_interrupted(error))
 			return false;
@@ -261,10 +249,9 @@ static bool
 eliminate_common_subexpressions(Rewrite *rw, GError **error)
 {
 	HloModule *module = rewrite_module(rw);
-	g_autoptr(Effects) effects = effects_new();
 	g_autoptr(Equivalence) equivalence = equivalence_new();
 	g_autofree HloInstr **next_of_hash = g_new(HloInstr *, hlo_module_instr_ids(module));
-	Cse cse = { .rw = rw, .effects = effects, .equivalence = equivalence, .next_of_hash = next_of_hash };
+	Cse cse = { .rw = rw, .equivalence = equivalence, .next_of_hash = next_of_hash };
 	cse.is_laid_out = may_be_laid_out(module);
 	HLO_EACH_COMPUTATION (computation, module)
 		if (!sweep(cse, computation, error))

@@ -4,12 +4,6 @@
 #include "passes/core/replace.h"
 #include "passes/scalar/fusion_trim.h"
 
-typedef struct {
-	Rewrite *rw;
-	Effects *effects;
-	bool *swept; /* by computation id */
-} Dce;
-
 static bool
 is_unread(const HloInstr *instr)
 {
@@ -18,31 +12,29 @@ is_unread(const HloInstr *instr)
 
 /* A start without its done is not valid, so the parts go in one step. */
 static bool
-remove_async(const Dce *dce, HloInstr *done)
+remove_async(Rewrite *rw, HloInstr *done)
 {
 	HloInstr *part = done;
 	hlo_remove(done);
 	while (!hlo_op_is(part->op, HLO_OP_STARTS)) {
 		part = part->operands[0];
 		if (!is_async_part(part) || !is_unread(part) || why_must_stay(part))
-			return rewrite_decline(dce->rw, "it finishes %%%s, which must stay", part->name);
+			return rewrite_decline(rw, "it finishes %%%s, which must stay", part->name);
 		hlo_remove(part);
 	}
-	return rewrite_done(dce->rw, "nothing reads it, so %%%s need not start", part->name);
+	return rewrite_done(rw, "nothing reads it, so %%%s need not start", part->name);
 }
 
 static bool
-remove_instr(const Dce *dce, HloInstr *instr)
+remove_instr(Rewrite *rw, HloInstr *instr)
 {
-	rewrite_begin(dce->rw, "unused", instr);
-	if (why_must_stay(instr))
-		return rewrite_decline(dce->rw, "%s", why_must_stay(instr));
-	if (!require_no_effect(dce->rw, instr, effects_of_instr(dce->effects, instr)))
+	rewrite_begin(rw, "unused", instr);
+	if (!require_pure(rw, instr))
 		return false;
 	if (hlo_op_is(instr->op, HLO_OP_FINISHES))
-		return remove_async(dce, instr);
+		return remove_async(rw, instr);
 	hlo_remove(instr);
-	return rewrite_done(dce->rw, "nothing reads it, and it has no side effect");
+	return rewrite_done(rw, "nothing reads it, and it has no side effect");
 }
 
 /* An unread `Sharding` call still tells sharding propagation about its operand. */
@@ -54,7 +46,7 @@ is_bare_annotation(const HloInstr *instr)
 
 /* They go only if the value has no other use. */
 static void
-remove_annotations(const Dce *dce, const HloInstr *value)
+remove_annotations(Rewrite *rw, const HloInstr *value)
 {
 	size_t count = 0;
 	for (size_t i = 0; i < value->n_uses; i++)
@@ -65,31 +57,19 @@ remove_annotations(const Dce *dce, const HloInstr *value)
 	g_autoptr(GPtrArray) users = hlo_instr_users(value);
 	for (guint i = 0; i < users->len; i++) {
 		if (!stays) {
-			remove_instr(dce, users->pdata[i]);
+			remove_instr(rw, users->pdata[i]);
 		} else if (is_bare_annotation(users->pdata[i])) {
-			rewrite_begin(dce->rw, "unused", users->pdata[i]);
-			rewrite_decline(dce->rw, "it gives a sharding to %%%s, which stays", value->name);
+			rewrite_begin(rw, "unused", users->pdata[i]);
+			rewrite_decline(rw, "it gives a sharding to %%%s, which stays", value->name);
 		}
 	}
 }
 
-static bool sweep(const Dce *dce, HloComputation *computation, GError **error);
-
-/* The body is swept at once, since what it no longer reads may be dead in the caller. */
+/* `swept` is by computation id. */
 static bool
-trim_fusion(const Dce *dce, HloInstr *fusion, GError **error)
+sweep(Rewrite *rw, HloComputation *computation, bool *swept, GError **error)
 {
-	fusion_trim_outputs(dce->rw, dce->effects, fusion);
-	if (!sweep(dce, fusion->called[0], error))
-		return false;
-	fusion_trim_operands(dce->rw, fusion);
-	return true;
-}
-
-static bool
-sweep(const Dce *dce, HloComputation *computation, GError **error)
-{
-	dce->swept[computation->id] = true;
+	swept[computation->id] = true;
 	bool annotated = false;
 	for (HloInstr *instr = computation->last; instr; instr = instr->prev) {
 		if (instr->removed)
@@ -97,13 +77,18 @@ sweep(const Dce *dce, HloComputation *computation, GError **error)
 		if (hlo_interrupted(error))
 			return false;
 		if (annotated)
-			remove_annotations(dce, instr);
+			remove_annotations(rw, instr);
 		if (is_unread(instr) && is_bare_annotation(instr))
 			annotated = true;
-		else if (is_unread(instr) && remove_instr(dce, instr))
+		else if (is_unread(instr) && remove_instr(rw, instr))
 			continue;
-		if (is_narrowable_fusion(instr) && !trim_fusion(dce, instr, error))
+		if (!is_narrowable_fusion(instr))
+			continue;
+		/* The body is swept at once, since what it no longer reads may be dead in the caller. */
+		fusion_trim_outputs(rw, instr);
+		if (!sweep(rw, instr->called[0], swept, error))
 			return false;
+		fusion_trim_operands(rw, instr);
 	}
 	return true;
 }
@@ -124,15 +109,11 @@ static bool
 eliminate_dead_code(Rewrite *rw, GError **error)
 {
 	HloModule *module = rewrite_module(rw);
-	g_autoptr(Effects) effects = effects_new();
 	g_autofree bool *swept = g_new0(bool, hlo_module_computation_ids(module));
-	Dce dce = { rw, effects, swept };
-	for (HloComputation *computation = module->last; computation; computation = computation->prev) {
-		if (remove_computation(rw, computation) || swept[computation->id])
-			continue;
-		if (!sweep(&dce, computation, error))
+	for (HloComputation *computation = module->last; computation; computation = computation->prev)
+		if (!remove_computation(rw, computation) && !swept[computation->id] &&
+		    !sweep(rw, computation, swept, error))
 			return false;
-	}
 	return true;
 }
 

@@ -91,7 +91,7 @@ has_sharded_user(const HloInstr *instr)
 }
 
 bool
-fusion_trim_outputs(Rewrite *rw, Effects *effects, HloInstr *fusion)
+fusion_trim_outputs(Rewrite *rw, HloInstr *fusion)
 {
 	const HloInstr *root = fusion->called[0]->root;
 	if (root->op != HLO_TUPLE || root->n_uses || hlo_instr_is_root(fusion))
@@ -103,15 +103,14 @@ fusion_trim_outputs(Rewrite *rw, Effects *effects, HloInstr *fusion)
 		return false;
 
 	rewrite_begin(rw, "unused-output", fusion);
-	const char *must_stay = why_must_stay(fusion) ? why_must_stay(fusion) : why_must_stay(root);
-	if (must_stay)
-		return rewrite_decline(rw, "%s", must_stay);
+	if (!require_no_objection(rw, why_must_stay(fusion)) ||
+	    !require_no_objection(rw, why_must_stay(root)))
+		return false;
 	if (hlo_instr_sharding(fusion) || hlo_instr_sharding(root) ||
 	    (n_read == 1 && has_sharded_user(fusion)))
 		return rewrite_decline(rw, "its outputs have shardings");
 	/* An effect could not leave the body, and a body may hold nothing that its root does not need. */
-	if (!require_free_signature(rw, fusion) ||
-	    !require_no_effect(rw, fusion, effects_of_instr(effects, fusion)))
+	if (!require_free_signature(rw, fusion) || !require_pure(rw, fusion))
 		return false;
 	if (n_read == 1)
 		keep_one_output(rw, fusion);

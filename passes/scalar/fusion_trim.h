@@ -9,7 +9,7 @@
 bool is_narrowable_fusion(const HloInstr *instr);
 
 /* Drops outputs that nothing reads, operands that its body does not read, or operands that repeat. */
-bool fusion_trim_outputs(Rewrite *rw, Effects *effects, HloInstr *fusion);
+bool fusion_trim_outputs(Rewrite *rw, HloInstr *fusion);
 bool fusion_trim_operands(Rewrite *rw, HloInstr *fusion);
 bool fusion_share_operands(Rewrite *rw, HloInstr *fusion);
 

@@ -4,7 +4,7 @@
 #include "passes/core/replace.h"
 
 static bool
-forward_element(Rewrite *rw, Effects *effects, HloInstr *access)
+forward_element(Rewrite *rw, HloInstr *access)
 {
 	const HloInstr *tuple = access->operands[0];
 	if (tuple->op != HLO_TUPLE)
@@ -16,7 +16,7 @@ forward_element(Rewrite *rw, Effects *effects, HloInstr *access)
 		return rewrite_decline(rw, "%%%s has an attribute that hlosh does not know", tuple->name);
 	if (!require_forwardable(rw, access, element))
 		return false;
-	replace_and_clean(effects, access, element);
+	replace_and_clean(rw, access, element);
 	return rewrite_done(rw, "element %" PRId64 " of %%%s is %%%s", index, tuple->name, element->name);
 }
 
@@ -54,7 +54,7 @@ require_plain_access(Rewrite *rw, const HloInstr *access, size_t position)
 }
 
 static bool
-reuse_whole_tuple(Rewrite *rw, Effects *effects, HloInstr *tuple)
+reuse_whole_tuple(Rewrite *rw, HloInstr *tuple)
 {
 	HloInstr *source = common_source(tuple);
 	if (!source)
@@ -68,26 +68,16 @@ reuse_whole_tuple(Rewrite *rw, Effects *effects, HloInstr *tuple)
 			return false;
 	if (!require_forwardable(rw, tuple, source))
 		return false;
-	replace_and_clean(effects, tuple, source);
+	replace_and_clean(rw, tuple, source);
 	return rewrite_done(rw, "it packs the elements of %%%s again, in order", source->name);
 }
 
 static bool
-simplify_tuples(Rewrite *rw, GError **error)
+simplify_tuple(Rewrite *rw, HloInstr *instr)
 {
-	g_autoptr(Effects) effects = effects_new();
-	HLO_EACH_COMPUTATION (computation, rewrite_module(rw)) {
-		for (HloInstr *instr = computation->first, *next; instr; instr = next) {
-			next = instr->next;
-			if (hlo_interrupted(error))
-				return false;
-			if (instr->op == HLO_GET_TUPLE_ELEMENT)
-				forward_element(rw, effects, instr);
-			else if (instr->op == HLO_TUPLE)
-				reuse_whole_tuple(rw, effects, instr);
-		}
-	}
-	return true;
+	if (instr->op == HLO_GET_TUPLE_ELEMENT)
+		return forward_element(rw, instr);
+	return instr->op == HLO_TUPLE && reuse_whole_tuple(rw, instr);
 }
 
 static char *
@@ -102,6 +92,6 @@ explain(const HloInstr *instr)
 const Pass pass_tuple_simplifier = {
 	.name = "tuple-simplifier",
 	.summary = "Bypass tuples that are only packed and unpacked",
-	.run = simplify_tuples,
+	.rule = simplify_tuple,
 	.explain = explain,
 };
