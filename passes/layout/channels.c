@@ -24,7 +24,7 @@ add_channel(LayoutSolver *s, Channel channel)
 	HloArena *arena = &rewrite_trace(s->rw)->arena;
 	channel.steps = hlo_arena_new(arena, StepNumber, channel.shape->n_leaves);
 	Channel *kept = hlo_arena_copy(arena, &channel, sizeof channel);
-	g_hash_table_add(s->record->channels, kept);
+	g_hash_table_insert(s->record->channels[kept->is_transfer], &kept->id, kept);
 	return kept;
 }
 
@@ -46,7 +46,7 @@ read_channel_table(LayoutSolver *s, GError **error)
 		if (!channel.shape)
 			return false;
 		channel.origin = hlo_arena_string(&rewrite_trace(s->rw)->arena, hlo_text(origin));
-		if (!g_hash_table_contains(s->record->channels, &channel))
+		if (!g_hash_table_contains(s->record->channels[channel.is_transfer], &channel.id))
 			add_channel(s, channel);
 	}
 	return true;
@@ -157,19 +157,9 @@ decide_channel(LayoutSolver *s, HloInstr *end)
 }
 
 void
-record_channels(LayoutSolver *s)
+record_channels(LayoutSolver *s, const LayoutScope *scope, bool sends_too)
 {
-	for (size_t i = 0; s->scope->has_channels && i < s->scope->orders.n; i++)
-		if (s->scope->orders.post[i]->op != HLO_SEND)
-			decide_channel(s, s->scope->orders.post[i]);
-}
-
-void
-record_lone_sends(LayoutSolver *s)
-{
-	for (guint i = 0; i < s->computations->len; i++) {
-		const LayoutScope *scope = scope_of(s, s->computations->pdata[i]);
-		for (size_t at = 0; scope->has_channels && at < scope->orders.n; at++)
-			decide_channel(s, scope->orders.post[at]);
-	}
+	for (size_t i = 0; scope->has_channels && i < scope->orders.n; i++)
+		if (sends_too || scope->orders.post[i]->op != HLO_SEND)
+			decide_channel(s, scope->orders.post[i]);
 }

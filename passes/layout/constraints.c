@@ -46,35 +46,33 @@ clear_constraints(LayoutSolver *s)
 	}
 }
 
-/* A request that agrees with the guide takes its tiles and other extras. */
-static bool
-guide_allows(const LayoutSolver *s, LayoutPlace place, LayoutRequest *request)
-{
-	const HloLayout *chosen = s->twins ? guide_layout(s, place) : NULL;
-	if (chosen && chosen->bare != request->layout->bare)
-		return false;
-	request->layout = chosen ? chosen : request->layout;
-	return true;
-}
-
-static Constraint
-constraint_of(const LayoutSolver *s, const LayoutRequest *request, StepNumber step)
-{
-	return (Constraint){ .layout = request->layout,
-		             .step = step,
-		             .priority = priority_of(s, request),
-		             .mandatory = request->mandatory,
-		             .lazy = request->lazy,
-		             .locked = request->locked };
-}
-
-static void
-refuse(LayoutSolver *s, LayoutPlace place, const LayoutRequest *request, RequestOutcome outcome,
+/* Records the request in `held`, or is false if it is refused. `contest` is its outcome against an unlocked
+ * constraint, and `previous` the decision that it would follow. A request that agrees with the guide takes
+ * its tiles and other extras. */
+static inline bool
+decide(LayoutSolver *s, LayoutPlace place, Constraint *held, LayoutRequest *request, RequestOutcome contest,
        StepNumber previous)
 {
-	StepNumber step = solver_decision(s, place, request, outcome, previous);
+	RequestOutcome outcome = !held->layout  ? REQUEST_RECORDED
+	                         : held->locked ? REQUEST_REFUSED_LOCKED
+	                                        : contest;
+	const HloLayout *chosen = s->twins ? guide_layout(s, place) : NULL;
+	if (chosen && chosen->bare != request->layout->bare)
+		outcome = REQUEST_REFUSED_GUIDE;
+	else if (chosen)
+		request->layout = chosen;
+	bool refused = outcome > REQUEST_REPLACED;
+	StepNumber step = solver_decision(s, place, request, outcome, refused ? held->step : previous);
 	if (outcome == REQUEST_REFUSED_LOCKED && layout_rules[request->rule].kind == KIND_FIXED)
-		solver_clash(s, previous, step);
+		solver_clash(s, held->step, step);
+	if (!refused)
+		*held = (Constraint){ .layout = request->layout,
+			              .step = step,
+			              .priority = priority_of(s, request),
+			              .mandatory = request->mandatory,
+			              .lazy = request->lazy,
+			              .locked = request->locked };
+	return !refused;
 }
 
 static void
@@ -92,20 +90,6 @@ strengthen(LayoutSolver *s, LogicalBuffer *buffer, const LayoutRequest *request)
 	LayoutPlace place = place_of_buffer(buffer);
 	solver_decision(s, place, request, REQUEST_STRENGTHENED, held->step);
 	enqueue(s, place, held);
-}
-
-static RequestOutcome
-outcome_for_buffer(const LayoutSolver *s, const LogicalBuffer *buffer, const LayoutRequest *request)
-{
-	const Constraint *held = &buffer->constraint;
-	if (!held->layout)
-		return REQUEST_RECORDED;
-	if (held->locked)
-		return REQUEST_REFUSED_LOCKED;
-	bool outranks = priority_of(s, request) > held->priority &&
-	                hlo_shape_is_array(buffer->creator->shape) &&
-	                buffer->n_replaced < MOST_OPTIONAL_REPLACEMENTS;
-	return request->mandatory || outranks ? REQUEST_REPLACED : REQUEST_REFUSED_OPTIONAL;
 }
 
 static void
@@ -141,15 +125,15 @@ constrain_buffer(LayoutSolver *s, LogicalBuffer *buffer, LayoutRequest request)
 		return;
 	}
 	LayoutPlace place = place_of_buffer(buffer);
-	RequestOutcome outcome = guide_allows(s, place, &request) ? outcome_for_buffer(s, buffer, &request)
-	                                                          : REQUEST_REFUSED_GUIDE;
-	if (outcome > REQUEST_REPLACED) {
-		refuse(s, place, &request, outcome, held->step);
+	bool replaces = held->layout != NULL;
+	bool outranks = replaces && priority_of(s, &request) > held->priority &&
+	                hlo_shape_is_array(buffer->creator->shape) &&
+	                buffer->n_replaced < MOST_OPTIONAL_REPLACEMENTS;
+	RequestOutcome contest = request.mandatory || outranks ? REQUEST_REPLACED : REQUEST_REFUSED_OPTIONAL;
+	if (!decide(s, place, held, &request, contest, buffer->latest))
 		return;
-	}
-	buffer->n_replaced += outcome == REQUEST_REPLACED;
-	buffer->latest = solver_decision(s, place, &request, outcome, buffer->latest);
-	*held = constraint_of(s, &request, buffer->latest);
+	buffer->n_replaced += replaces;
+	buffer->latest = held->step;
 	enqueue(s, place, held);
 	if (buffer->creator->op == HLO_CUSTOM_CALL)
 		constrain_aliased_operand(s, buffer, request);
@@ -166,18 +150,6 @@ is_demoted(const LayoutSolver *s, LayoutPlace place, const LayoutRequest *reques
 		return place.position > 0 && priority_of(s, request) > LOWEST_UPDATE_PRIORITY;
 	return user->op == HLO_RESHAPE && user->operands[0]->op == HLO_DYNAMIC_SLICE &&
 	       request->below_round < INT8_MAX;
-}
-
-static RequestOutcome
-outcome_for_operand(const LayoutSolver *s, const Constraint *held, const LayoutRequest *request)
-{
-	if (!held->layout)
-		return REQUEST_RECORDED;
-	if (held->locked)
-		return REQUEST_REFUSED_LOCKED;
-	if (!request->mandatory)
-		return REQUEST_REFUSED_OPTIONAL;
-	return held->priority > priority_of(s, request) ? REQUEST_REFUSED_PRIORITY : REQUEST_REPLACED;
 }
 
 /* Gives the constraint if it changed, and so must be queued. */
@@ -198,13 +170,11 @@ update_operand(LayoutSolver *s, LayoutPlace place, LayoutRequest request)
 	s->scope->is_unsettled |= priority_of(s, &request) <= LOWEST_UPDATE_PRIORITY;
 	request.lazy |= request.demoted;
 	request.below_round += request.demoted;
-	RequestOutcome outcome =
-	    guide_allows(s, place, &request) ? outcome_for_operand(s, held, &request) : REQUEST_REFUSED_GUIDE;
-	if (outcome > REQUEST_REPLACED) {
-		refuse(s, place, &request, outcome, held->step);
+	RequestOutcome contest = !request.mandatory                          ? REQUEST_REFUSED_OPTIONAL
+	                         : held->priority > priority_of(s, &request) ? REQUEST_REFUSED_PRIORITY
+	                                                                     : REQUEST_REPLACED;
+	if (!decide(s, place, held, &request, contest, held->step))
 		return NULL;
-	}
-	*held = constraint_of(s, &request, solver_decision(s, place, &request, outcome, held->step));
 	s->operands[place.instr->id].tied = NULL;
 	return held;
 }
@@ -256,6 +226,13 @@ fix_instr(LayoutSolver *s, HloInstr *instr, const Constraint *leaves, LayoutRequ
 	for (size_t i = 0; i < instr->n_operands; i++)
 		if (instr->operands[i]->shape->rank == instr->shape->rank)
 			fix_operand(s, instr, i, leaves, why);
+}
+
+void
+fix_operand_as(LayoutSolver *s, HloInstr *user, size_t position, const HloShape *shape, LayoutRule rule)
+{
+	if (shape->n_leaves == user->operands[position]->shape->n_leaves)
+		fix_operand(s, user, position, layouts_of_shape(s, shape), (LayoutRequest){ .rule = rule });
 }
 
 Constraint *

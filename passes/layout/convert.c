@@ -47,27 +47,17 @@ add_inheriting(const ConversionRequest *request, const HloInstr *source, const H
 	return hlo_add(source->computation, request->before, &what);
 }
 
+/* Some leaf of `part`, whose leaves start at `first`, needs one. */
 static bool
-needs_copy(const ConversionRequest *request, size_t leaf)
+needs_copy(const ConversionRequest *request, const HloShape *part, size_t first)
 {
-	const HloLayout *has = request->has[leaf].layout, *wanted = request->wanted[leaf].layout;
 	bool is_prepared = request->purpose == COPY_FOR_SEND || request->purpose == COPY_FOR_ALIAS;
-	return has && wanted && (is_prepared || has->bare != wanted->bare);
-}
-
-static void
-note_conversion(LayoutSolver *s, const ConversionRequest *request, HloInstr *copy, size_t leaf)
-{
-	Conversion conversion = {
-		.copy = copy,
-		.purpose = request->purpose,
-		.use = { request->use.instr, request->use.position, (uint32_t)leaf },
-		.step = rewrite_trace(s->rw)->n_steps + 1,
-		.has = request->has[leaf].step,
-		.wanted = request->wanted[leaf].step,
-	};
-	guint number = g_array_append_val(s->record->conversions, conversion)->len;
-	g_hash_table_insert(s->record->conversion, copy, GUINT_TO_POINTER(number));
+	for (size_t leaf = first; leaf < first + part->n_leaves; leaf++) {
+		const HloLayout *has = request->has[leaf].layout, *wanted = request->wanted[leaf].layout;
+		if (has && wanted && (is_prepared || has->bare != wanted->bare))
+			return true;
+	}
+	return false;
 }
 
 /* Part of the request's value, whose leaves start at `first`. `model` is the guide's conversion, or NULL. */
@@ -87,7 +77,16 @@ add_copy(LayoutSolver *s, const ConversionRequest *request, ValuePart piece)
 	                   .name = piece.model && piece.model->op == HLO_COPY ? piece.model->name : NULL,
 	                   .shape = shape_with_layouts(value->shape, request->wanted + piece.first),
 	                   HLO_OPERANDS(value) });
-	note_conversion(s, request, copy, piece.first);
+	Conversion conversion = {
+		.copy = copy,
+		.purpose = request->purpose,
+		.use = { request->use.instr, request->use.position, (uint32_t)piece.first },
+		.step = rewrite_trace(s->rw)->n_steps + 1,
+		.has = request->has[piece.first].step,
+		.wanted = request->wanted[piece.first].step,
+	};
+	guint number = g_array_append_val(s->record->conversions, conversion)->len;
+	g_hash_table_insert(s->record->conversion, copy, GUINT_TO_POINTER(number));
 	return copy;
 }
 
@@ -98,14 +97,11 @@ convert_element(LayoutSolver *s, const ConversionRequest *request, ValuePart tup
 {
 	const HloShape *whole = tuple.value->shape, *part = whole->elements[index];
 	ValuePart piece = { .first = tuple.first + whole->first_leaf[index] };
-	bool differs = false;
-	for (size_t leaf = 0; leaf < part->n_leaves; leaf++)
-		differs |= needs_copy(request, piece.first + leaf);
 	HloNewInstr extraction = { .op = HLO_GET_TUPLE_ELEMENT,
 		                   .shape = shape_with_layouts(part, request->has + piece.first),
 		                   HLO_OPERANDS(tuple.value),
 		                   HLO_WITH_ATTRS(hlo_attr_of_int(HLO_ATTR_INDEX, (int64_t)index)) };
-	if (!differs)
+	if (!needs_copy(request, part, piece.first))
 		return hlo_add(tuple.value->computation, request->before, &extraction);
 	piece.value =
 	    add_inheriting(request, tuple.value,
@@ -119,7 +115,7 @@ static HloInstr *
 convert_piece(LayoutSolver *s, const ConversionRequest *request, ValuePart piece)
 {
 	const HloShape *shape = piece.value->shape;
-	if (!hlo_shape_is_tuple(shape))
+	if (!hlo_shape_is_tuple(shape) || request->whole)
 		return add_copy(s, request, piece);
 	g_autofree HloInstr **elements = g_new(HloInstr *, shape->n_elements);
 	g_autofree const HloShape **shapes = g_new(const HloShape *, shape->n_elements);
@@ -137,26 +133,27 @@ convert_piece(LayoutSolver *s, const ConversionRequest *request, ValuePart piece
 bool
 needs_conversion(const ConversionRequest *request)
 {
-	for (size_t leaf = 0; leaf < request->value->shape->n_leaves; leaf++)
-		if (needs_copy(request, leaf))
-			return true;
-	return false;
-}
-
-HloInstr *
-convert_value(LayoutSolver *s, const ConversionRequest *request)
-{
-	const HloInstr *model = guide_value(s, request->use);
-	return convert_piece(s, request, (ValuePart){ request->value, 0, model });
+	return needs_copy(request, request->value->shape, 0);
 }
 
 void
-close_conversion(LayoutSolver *s)
+convert_value(LayoutSolver *s, const ConversionRequest *request)
 {
-	const Conversion *first = &g_array_index(s->record->conversions, Conversion, s->n_closed);
-	solver_event(s, first->copy, first->wanted,
-	             (LayoutEvent){ .rule = RULE_CONVERT, .number = s->n_closed });
-	s->n_closed = s->record->conversions->len;
+	HloInstr *value = request->value;
+	guint first = s->record->conversions->len;
+	size_t n_uses = request->purpose == COPY_IN_BRANCH ? value->n_uses : 0;
+	g_autofree HloUse *uses = g_memdup2(value->uses, n_uses * sizeof(HloUse));
+	HloInstr *converted =
+	    convert_piece(s, request, (ValuePart){ value, 0, guide_value(s, request->use) });
+	for (size_t i = 0; i < n_uses; i++)
+		hlo_set_operand(uses[i].user, uses[i].index, converted);
+	if (!IS_ONE_OF(request->purpose, COPY_IN_BRANCH, COPY_FOR_RESULT))
+		hlo_set_operand(request->use.instr, (size_t)request->use.position, converted);
+	else if (hlo_instr_is_root(value))
+		hlo_set_root(value->computation, converted);
+	const Conversion *conversion = &g_array_index(s->record->conversions, Conversion, first);
+	solver_event(s, conversion->copy, conversion->wanted,
+	             (LayoutEvent){ .rule = RULE_CONVERT, .number = first });
 }
 
 static bool
@@ -173,49 +170,29 @@ prepare_copy(LayoutSolver *s, HloInstr *user, size_t position, CopyPurpose purpo
 {
 	HloInstr *value = user->operands[position];
 	const Constraint *written = layouts_of_shape(s, value->shape);
-	ConversionRequest request = {
-		value, user, written, written, purpose, place_of_operand(user, position)
-	};
 	/* A copy of a tuple aliases its operand, so a channel needs a copy of each leaf to lay out. */
 	bool by_leaf = hlo_shape_is_tuple(value->shape) && hlo_instr_is_channel_end(user) &&
 	               has_ordered_leaf(value->shape);
-	if (!by_leaf && (is_private_copy(value) || !needs_conversion(&request)))
-		return;
-	hlo_set_operand(user, position,
-	                by_leaf ? convert_value(s, &request)
-	                        : add_copy(s, &request, (ValuePart){ .value = value }));
-	close_conversion(s);
-}
-
-static void
-prepare_aliased_operands(LayoutSolver *s, HloInstr *call)
-{
-	const HloAttr *attr = hlo_instr_attr(call, HLO_ATTR_OUTPUT_TO_OPERAND_ALIASING);
-	for (size_t i = 0; attr && i < attr->aliases.n; i++)
-		if ((uint64_t)attr->aliases.at[i].operand < call->n_operands)
-			prepare_copy(s, call, (size_t)attr->aliases.at[i].operand, COPY_FOR_ALIAS);
-}
-
-static bool
-may_need_copies(const HloModule *module)
-{
-	HLO_EACH_OF (call, module, HLO_CUSTOM_CALL)
-		if (is_constrained_call(call))
-			return true;
-	return hlo_module_next_of(module, HLO_SEND, NULL) != NULL;
+	LayoutPlace use = place_of_operand(user, position);
+	ConversionRequest request = { value, user, written, written, purpose, use, .whole = !by_leaf };
+	if (by_leaf || (!is_private_copy(value) && needs_conversion(&request)))
+		convert_value(s, &request);
 }
 
 void
 prepare_copies(LayoutSolver *s)
 {
-	if (!may_need_copies(s->module))
-		return;
 	for (guint i = 0; i < s->computations->len; i++) {
 		HLO_EACH_INSTR (instr, (HloComputation *)s->computations->pdata[i]) {
 			if (instr->op == HLO_SEND)
 				prepare_copy(s, instr, 0, COPY_FOR_SEND);
-			else if (is_constrained_call(instr))
-				prepare_aliased_operands(s, instr);
+			if (!is_constrained_call(instr))
+				continue;
+			const HloAttr *attr = hlo_instr_attr(instr, HLO_ATTR_OUTPUT_TO_OPERAND_ALIASING);
+			for (size_t at = 0; attr && at < attr->aliases.n; at++)
+				if ((uint64_t)attr->aliases.at[at].operand < instr->n_operands)
+					prepare_copy(s, instr, (size_t)attr->aliases.at[at].operand,
+					             COPY_FOR_ALIAS);
 		}
 	}
 }

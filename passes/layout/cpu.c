@@ -18,15 +18,9 @@ is_library_dot(const HloInstr *dot)
 		return true;
 	if (lhs->rank != 2 || rhs->rank != 2 || result->rank != 2 || lhs->count == 0 || rhs->count == 0)
 		return false;
-	switch (result->type) {
-	case HLO_F16_TYPE:
-	case HLO_F32_TYPE:
-	case HLO_F64_TYPE:
-	case HLO_S32_TYPE:
-		return result->dims[0] != 1 && result->dims[1] != 1 &&
-		       (is_large_matrix(lhs) || is_large_matrix(rhs));
-	default: return hlo_type_is_complex(result->type);
-	}
+	if (!IS_ONE_OF(result->type, HLO_F16_TYPE, HLO_F32_TYPE, HLO_F64_TYPE, HLO_S32_TYPE))
+		return hlo_type_is_complex(result->type);
+	return result->dims[0] != 1 && result->dims[1] != 1 && (is_large_matrix(lhs) || is_large_matrix(rhs));
 }
 
 static bool
@@ -65,8 +59,7 @@ fix_row_major(LayoutSolver *s, HloInstr *instr, LayoutRule rule)
 {
 	fix_instr(s, instr, layouts_of_shape(s, instr->shape->plain), (LayoutRequest){ .rule = rule });
 	for (size_t i = 0; i < instr->n_operands; i++)
-		fix_operand(s, instr, i, layouts_of_shape(s, instr->operands[i]->shape->plain),
-		            (LayoutRequest){ .rule = rule });
+		fix_operand_as(s, instr, i, instr->operands[i]->shape->plain, rule);
 }
 
 static bool

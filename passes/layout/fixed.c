@@ -3,13 +3,6 @@
 #include "passes/layout/solver.h"
 
 static void
-fix_operand_as(LayoutSolver *s, HloInstr *user, size_t position, const HloShape *shape, LayoutRule rule)
-{
-	if (shape->n_leaves == user->operands[position]->shape->n_leaves)
-		fix_operand(s, user, position, layouts_of_shape(s, shape), (LayoutRequest){ .rule = rule });
-}
-
-static void
 fix_as_written(LayoutSolver *s, HloInstr *instr, LayoutRule rule)
 {
 	fix_instr(s, instr, layouts_of_shape(s, instr->shape), (LayoutRequest){ .rule = rule });
@@ -133,14 +126,6 @@ constrain_conditional(LayoutSolver *s, HloInstr *conditional)
 }
 
 bool
-may_bring_constraint(const LayoutSolver *s, const HloInstr *instr)
-{
-	return IS_ONE_OF(instr->op, HLO_CALL, HLO_CONDITIONAL, HLO_INFEED, HLO_OUTFEED, HLO_PARAMETER,
-	                 HLO_WHILE) ||
-	       hlo_op_is(instr->op, HLO_OP_COLLECTIVE) || channel_binds(s, instr);
-}
-
-bool
 is_constrained_call(const HloInstr *instr)
 {
 	return instr->op == HLO_CUSTOM_CALL && hlo_instr_attr(instr, HLO_ATTR_OPERAND_LAYOUT_CONSTRAINTS);
@@ -150,10 +135,11 @@ void
 add_fixed_constraints(LayoutSolver *s)
 {
 	const LayoutScope *scope = s->scope;
-	for (size_t i = 0; i < scope->n_constraining; i++)
-		constrain_alone(s, scope->constraining[i]);
-	for (size_t i = 0; i < scope->n_constraining; i++) {
-		HloInstr *instr = scope->constraining[i];
+	const InstrOrders *orders = &scope->orders;
+	for (size_t i = 0; i < orders->n; i++)
+		constrain_alone(s, orders_at(orders, orders->listed, i));
+	for (size_t i = 0; scope->has_calls && i < orders->n; i++) {
+		HloInstr *instr = orders_at(orders, orders->listed, i);
 		if (instr->op == HLO_CALL)
 			constrain_call(s, instr);
 		else if (instr->op == HLO_WHILE)

@@ -4,26 +4,26 @@
 #include "passes/layout/inputs.h"
 #include "passes/layout/solver.h"
 
-/* Types and dynamic sizes may differ: only layouts are read from the guide. */
-static bool
-same_dims(const HloShape *a, const HloShape *b)
+bool
+have_same_dims(const HloShape *a, const HloShape *b)
 {
 	if (a->dims != b->dims || a->n_elements != b->n_elements || a->n_leaves != b->n_leaves)
 		return false;
 	for (size_t i = 0; a->plain != b->plain && i < a->n_elements; i++)
-		if (!same_dims(a->elements[i], b->elements[i]))
+		if (!have_same_dims(a->elements[i], b->elements[i]))
 			return false;
 	return hlo_shape_is_array(a) == hlo_shape_is_array(b);
 }
 
+/* Only layouts are read from the guide, so types may differ. */
 static bool
 are_twins(const HloInstr *instr, const HloInstr *twin)
 {
 	if (!twin || twin->op != instr->op || twin->n_operands != instr->n_operands ||
-	    !same_dims(instr->shape, twin->shape))
+	    !have_same_dims(instr->shape, twin->shape))
 		return false;
 	for (size_t i = 0; i < instr->n_operands; i++)
-		if (!same_dims(instr->operands[i]->shape, twin->operands[i]->shape))
+		if (!have_same_dims(instr->operands[i]->shape, twin->operands[i]->shape))
 			return false;
 	return true;
 }
@@ -95,8 +95,8 @@ guide_value(const LayoutSolver *s, LayoutPlace place)
 	if (!twin || place.position == AT_BUFFER || place.position == AT_PARAMETER)
 		return twin;
 	if (place.position == AT_RESULT)
-		return same_dims(instr->shape, twin->computation->root->shape) ? twin->computation->root
-		                                                               : NULL;
+		return have_same_dims(instr->shape, twin->computation->root->shape) ? twin->computation->root
+		                                                                    : NULL;
 	return twin->operands[place.position];
 }
 
@@ -113,7 +113,7 @@ guide_layout(const LayoutSolver *s, LayoutPlace place)
 static bool
 backends_constrain(const HloInstr *instr)
 {
-	return instr->op == HLO_DOT || instr->op == HLO_CONVOLUTION || instr->op == HLO_CUSTOM_CALL ||
+	return IS_ONE_OF(instr->op, HLO_DOT, HLO_CONVOLUTION, HLO_CUSTOM_CALL) ||
 	       hlo_op_is(instr->op, HLO_OP_COLLECTIVE);
 }
 

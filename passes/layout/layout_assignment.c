@@ -9,7 +9,6 @@
  * that names its cause, which is all that `:why layout` reads. The call graph is flattened first, and
  * nothing is cleaned up afterwards. */
 #include "ir/base/huge_pages.h"
-#include "ir/graph/flaw.h"
 #include "passes/core/pass.h"
 #include "passes/layout/describe.h"
 #include "passes/layout/solver.h"
@@ -18,33 +17,6 @@
 enum { USUAL_STEPS_AN_INSTR = 8 };
 
 extern const Pass pass_cpu_layout_assignment, pass_flatten_call_graph;
-
-static bool
-check_instr(const HloInstr *instr, GError **error)
-{
-	if (instr->op == HLO_BITCAST)
-		return hlo_fail(error,
-		                "%%%s in %%%s is a bitcast, whose meaning depends on the layouts that "
-		                "it has; go to a revision from before layout assignment",
-		                instr->name, instr->computation->name);
-	if (instr->op == HLO_WHILE && hlo_instr_flaw(instr))
-		return hlo_fail(error, "the state of %%%s can have no layout, since %s; mend it with :edit",
-		                instr->name, hlo_instr_flaw(instr));
-	return true;
-}
-
-static bool
-check_instrs(const HloModule *module, const GPtrArray *computations, GError **error)
-{
-	bool suspect = hlo_module_next_of(module, HLO_BITCAST, NULL) != NULL;
-	HLO_EACH_OF (loop, module, HLO_WHILE)
-		suspect |= !check_instr(loop, NULL);
-	for (guint i = 0; suspect && i < computations->len; i++)
-		HLO_EACH_INSTR (instr, (HloComputation *)computations->pdata[i])
-			if (!check_instr(instr, error))
-				return false;
-	return true;
-}
 
 static void
 clear_solver(LayoutSolver *s)
@@ -87,8 +59,7 @@ assign_layouts(Rewrite *rw, GError **error)
 		.lazy = g_array_new(FALSE, FALSE, sizeof(WorkEntry)),
 		.computations = order_of_computations(rewrite_module(rw)),
 	};
-	if (!check_instrs(s.module, s.computations, error) || !solve_layouts(&s, error) ||
-	    !write_layouts(&s, error))
+	if (!solve_layouts(&s, error) || !write_layouts(&s, error))
 		return false;
 	guint n_copies = record->conversions->len;
 	rewrite_summary(rw, "%" PRId64 " layout%s changed, %u %s added", record->n_changed,

@@ -76,31 +76,6 @@ cross_reshape(LayoutSolver *s, LayoutPlace from, LayoutRequest *request)
 }
 
 static void
-spread_across_one_operand(LayoutSolver *s, const LogicalBuffer *buffer, const Constraint *constraint)
-{
-	HloInstr *instr = buffer->creator;
-	LayoutRequest request;
-	switch (instr->op) {
-	case HLO_BROADCAST:
-		request = request_from(constraint, RULE_BROADCAST, MANDATORY);
-		request.layout = hlo_layout_before_broadcast(instr, constraint->layout);
-		request.lazy = true;
-		break;
-	case HLO_TRANSPOSE:
-		request = request_from(constraint, RULE_TRANSPOSE, OPTIONAL);
-		request.layout = hlo_layout_before_transpose(instr, constraint->layout);
-		break;
-	case HLO_RESHAPE:
-		request = request_from(constraint, RULE_RESHAPE, OPTIONAL);
-		if (!cross_reshape(s, place_of_buffer(buffer), &request))
-			return;
-		break;
-	default: return;
-	}
-	constrain_operand(s, place_of_operand(instr, 0), request);
-}
-
-static void
 spread_backwards(LayoutSolver *s, const LogicalBuffer *buffer, const Constraint *constraint)
 {
 	HloInstr *instr = buffer->creator;
@@ -114,8 +89,19 @@ spread_backwards(LayoutSolver *s, const LogicalBuffer *buffer, const Constraint 
 			if (instr->operands[i]->shape->rank == rank)
 				constrain_operand(s, place_of_operand(instr, i),
 				                  request_from(constraint, RULE_KEEPS, MANDATORY));
-	} else if (instr->n_operands == 1 && is_ordered(instr->operands[0]->shape)) {
-		spread_across_one_operand(s, buffer, constraint);
+	} else if (instr->op == HLO_BROADCAST && is_ordered(instr->operands[0]->shape)) {
+		LayoutRequest request = request_from(constraint, RULE_BROADCAST, MANDATORY);
+		request.layout = hlo_layout_before_broadcast(instr, constraint->layout);
+		request.lazy = true;
+		constrain_operand(s, place_of_operand(instr, 0), request);
+	} else if (instr->op == HLO_TRANSPOSE) {
+		LayoutRequest request = request_from(constraint, RULE_TRANSPOSE, OPTIONAL);
+		request.layout = hlo_layout_before_transpose(instr, constraint->layout);
+		constrain_operand(s, place_of_operand(instr, 0), request);
+	} else if (instr->op == HLO_RESHAPE) {
+		LayoutRequest request = request_from(constraint, RULE_RESHAPE, OPTIONAL);
+		if (cross_reshape(s, place_of_buffer(buffer), &request))
+			constrain_operand(s, place_of_operand(instr, 0), request);
 	}
 }
 

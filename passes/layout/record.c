@@ -9,26 +9,14 @@ const RuleInfo layout_rules[RULE_COUNT] = {
 #undef RULE
 };
 
-static guint
-hash_channel(const void *channel)
-{
-	return g_int64_hash(&((const Channel *)channel)->id);
-}
-
-static gboolean
-same_channel(const void *a, const void *b)
-{
-	const Channel *x = a, *y = b;
-	return x->id == y->id && x->is_transfer == y->is_transfer;
-}
-
 static void
 free_record(void *state)
 {
 	LayoutRecord *record = state;
 	g_array_unref(record->conversions);
 	g_hash_table_unref(record->conversion);
-	g_hash_table_unref(record->channels);
+	g_hash_table_unref(record->channels[false]);
+	g_hash_table_unref(record->channels[true]);
 	g_free(record);
 }
 
@@ -38,7 +26,8 @@ layout_record_new(Trace *trace)
 	LayoutRecord *record = g_new0(LayoutRecord, 1);
 	record->conversions = g_array_new(FALSE, FALSE, sizeof(Conversion));
 	record->conversion = g_hash_table_new(NULL, NULL);
-	record->channels = g_hash_table_new(hash_channel, same_channel);
+	record->channels[false] = g_hash_table_new(g_int64_hash, g_int64_equal);
+	record->channels[true] = g_hash_table_new(g_int64_hash, g_int64_equal);
 	trace->state = record;
 	trace->free_state = free_record;
 	return record;
@@ -68,7 +57,6 @@ layout_conversion(const LayoutRecord *record, const HloInstr *copy)
 const Channel *
 layout_channel(const LayoutRecord *record, const HloInstr *end)
 {
-	Channel key = { .id = hlo_instr_int(end, HLO_ATTR_CHANNEL_ID, 0),
-		        .is_transfer = hlo_instr_is_transfer(end) };
-	return g_hash_table_lookup(record->channels, &key);
+	int64_t id = hlo_instr_int(end, HLO_ATTR_CHANNEL_ID, 0);
+	return g_hash_table_lookup(record->channels[hlo_instr_is_transfer(end)], &id);
 }

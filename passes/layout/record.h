@@ -85,7 +85,7 @@ typedef struct {
 	Buffers buffers;
 	GArray *conversions;      /* of Conversion */
 	GHashTable *conversion;   /* from a copy to its number there, from 1 */
-	GHashTable *channels;     /* a set of Channel */
+	GHashTable *channels[2];  /* by is_transfer: from an id to its Channel */
 	StepNumber *second_round; /* by computation id: the step that began it, or 0 */
 	int64_t n_changed;        /* instructions whose order changed */
 	bool guided;

@@ -1,4 +1,5 @@
 /* Signatures: the layouts of a computation's parameters and result, which outlast a round. */
+#include "ir/types/shape_match.h"
 #include "passes/layout/solver.h"
 
 const HloLayout *
@@ -33,21 +34,10 @@ set_signature(LayoutSolver *s, LayoutPlace place, LayoutRequest request)
 }
 
 static bool
-fits(const HloShape *declared, const HloShape *actual)
-{
-	if (declared->dims != actual->dims || declared->n_elements != actual->n_elements ||
-	    declared->type != actual->type)
-		return false;
-	for (size_t i = 0; i < declared->n_elements; i++)
-		if (!fits(declared->elements[i], actual->elements[i]))
-			return false;
-	return true;
-}
-
-static bool
 declare(LayoutSolver *s, LayoutPlace place, const HloShape *declared, GError **error)
 {
-	if (!fits(declared, place.instr->shape))
+	if (!have_same_dims(declared, place.instr->shape) ||
+	    !hlo_shapes_match(declared, place.instr->shape, HLO_MATCH_EXACT_TYPES))
 		return hlo_fail(error,
 		                "the entry layout gives %s for %%%s, which is %s; correct the header's "
 		                "entry_computation_layout, or drop it",
@@ -127,17 +117,12 @@ aliased_leaf(HloInstr *instr, int32_t position, HloInts index)
 	return (LayoutPlace){ part && is_ordered(part) ? instr : NULL, position, (uint32_t)leaf };
 }
 
-static const HloLayout *
-written_layout(LayoutPlace place)
-{
-	return hlo_shape_leaf(place.instr->shape, place.leaf)->layout;
-}
-
 static void
 settle_alias(LayoutSolver *s, LayoutPlace input, LayoutPlace output)
 {
 	const Constraint *given = signature_at(s, input), *returned = signature_at(s, output);
-	const HloLayout *written_input = written_layout(input), *written_output = written_layout(output);
+	const HloLayout *written_input = hlo_shape_leaf(input.instr->shape, input.leaf)->layout,
+	                *written_output = hlo_shape_leaf(output.instr->shape, output.leaf)->layout;
 	if ((given->layout && returned->layout) || written_input->bare == written_output->bare ||
 	    written_input->rank != written_output->rank)
 		return;

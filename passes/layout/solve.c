@@ -1,4 +1,5 @@
 /* Solves every computation twice, without touching the module. */
+#include "ir/graph/flaw.h"
 #include "passes/layout/solver.h"
 
 static void
@@ -70,7 +71,7 @@ solve_computation(LayoutSolver *s)
 	follow_guide(s, true);
 	record_signature(s);
 	if (s->round == 0)
-		record_channels(s);
+		record_channels(s, s->scope, false);
 }
 
 static void
@@ -90,8 +91,23 @@ solve_round(LayoutSolver *s, int round)
 	}
 }
 
-static void
-open_scope(LayoutSolver *s, HloComputation *computation, uint32_t first_new_id, uint8_t *marks)
+static bool
+check_instr(const HloInstr *instr, GError **error)
+{
+	if (instr->op == HLO_BITCAST)
+		return hlo_fail(error,
+		                "%%%s in %%%s is a bitcast, whose meaning depends on the layouts that "
+		                "it has; go to a revision from before layout assignment",
+		                instr->name, instr->computation->name);
+	if (instr->op == HLO_WHILE && hlo_instr_flaw(instr))
+		return hlo_fail(error, "the state of %%%s can have no layout, since %s; mend it with :edit",
+		                instr->name, hlo_instr_flaw(instr));
+	return true;
+}
+
+static bool
+open_scope(LayoutSolver *s, HloComputation *computation, uint32_t first_new_id, uint8_t *marks,
+           GError **error)
 {
 	LayoutScope *scope = scope_of(s, computation);
 	scope->computation = computation;
@@ -101,9 +117,10 @@ open_scope(LayoutSolver *s, HloComputation *computation, uint32_t first_new_id, 
 	for (size_t i = 0; i < computation->n_parameters; i++)
 		scope->parameters[i] =
 		    hlo_arena_new(&s->arena, Constraint, computation->parameters[i]->shape->n_leaves);
-	scope->constraining = hlo_arena_new(&s->arena, HloInstr *, scope->orders.n);
 	for (size_t at = 0; at < scope->orders.n; at++) {
 		HloInstr *instr = orders_at(&scope->orders, scope->orders.listed, at);
+		if (!check_instr(instr, error))
+			return false;
 		s->operands[instr->id].arrays = hlo_arena_new(&s->arena, Constraint, instr->n_operands);
 		for (size_t i = 0; i < instr->n_operands; i++)
 			s->operands[instr->id].has_tuple |= hlo_shape_is_tuple(instr->operands[i]->shape);
@@ -112,11 +129,10 @@ open_scope(LayoutSolver *s, HloComputation *computation, uint32_t first_new_id, 
 		for (size_t i = 0; calls && i < instr->n_called; i++)
 			scope_of(s, instr->called[i])->caller = instr;
 		scope->has_constrained_calls |= is_constrained_call(instr);
-		if (may_bring_constraint(s, instr)) {
-			scope->constraining[scope->n_constraining++] = instr;
-			scope->has_channels |= channel_binds(s, instr);
-		}
+		scope->has_calls |= calls;
+		scope->has_channels |= channel_binds(s, instr);
 	}
+	return true;
 }
 
 static bool
@@ -130,11 +146,10 @@ open_scopes(LayoutSolver *s, uint32_t first_new_id, GError **error)
 	s->record->second_round = hlo_arena_new(kept, StepNumber, n_computations);
 	*s->buffers = (Buffers){ .instrs = hlo_arena_new(kept, InstrBuffers, n_instrs), .n_ids = n_instrs };
 	g_autofree uint8_t *marks = g_new0(uint8_t, 2 * (size_t)n_instrs);
-	for (guint i = 0; i < s->computations->len; i++) {
-		if (!buffers_add_computation(s->buffers, s->computations->pdata[i], kept, error))
+	for (guint i = 0; i < s->computations->len; i++)
+		if (!open_scope(s, s->computations->pdata[i], first_new_id, marks, error) ||
+		    !buffers_add_computation(s->buffers, s->computations->pdata[i], kept, error))
 			return false;
-		open_scope(s, s->computations->pdata[i], first_new_id, marks);
-	}
 	return true;
 }
 
@@ -148,7 +163,8 @@ solve_layouts(LayoutSolver *s, GError **error)
 		return false;
 	solve_round(s, 0);
 	if (!s->failure) {
-		record_lone_sends(s);
+		for (guint i = 0; i < s->computations->len; i++)
+			record_channels(s, scope_of(s, s->computations->pdata[i]), true);
 		settle_aliases(s);
 		solve_round(s, 1);
 	}

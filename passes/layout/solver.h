@@ -53,8 +53,7 @@ typedef struct {
 	const HloComputation *leader; /* whose result overrides this branch's */
 
 	const BufferPin *pins;
-	HloInstr **constraining; /* in listed order, those that may bring a fixed constraint */
-	size_t n_constraining;
+	bool has_calls; /* a call, while or conditional */
 	bool has_constrained_calls;
 	bool has_channels;
 	bool is_unsettled; /* round 1 may come out otherwise than round 0 */
@@ -99,8 +98,6 @@ typedef struct {
 	/* The entry being propagated. It becomes a step only if it leads to another. */
 	LayoutPlace spreading;
 	Constraint spread;
-
-	guint n_closed; /* conversions that have their step */
 } LayoutSolver;
 
 static inline void
@@ -162,6 +159,7 @@ void constrain_operand(LayoutSolver *s, LayoutPlace place, LayoutRequest request
 void fix_operand(LayoutSolver *s, HloInstr *user, size_t position, const Constraint *leaves,
                  LayoutRequest why);
 void fix_instr(LayoutSolver *s, HloInstr *instr, const Constraint *leaves, LayoutRequest why);
+void fix_operand_as(LayoutSolver *s, HloInstr *user, size_t position, const HloShape *shape, LayoutRule rule);
 Constraint *layouts_of_shape(LayoutSolver *s, const HloShape *shape);
 void clear_constraints(LayoutSolver *s);
 
@@ -169,7 +167,6 @@ void clear_constraints(LayoutSolver *s);
 void propagate_layouts(LayoutSolver *s);
 
 /* fixed.c */
-bool may_bring_constraint(const LayoutSolver *s, const HloInstr *instr);
 bool is_constrained_call(const HloInstr *instr);
 void add_fixed_constraints(LayoutSolver *s);
 void add_custom_call_constraints(LayoutSolver *s);
@@ -190,14 +187,16 @@ bool read_channel_table(LayoutSolver *s, GError **error);
 bool channel_binds(const LayoutSolver *s, const HloInstr *instr);
 void constrain_channel_end(LayoutSolver *s, HloInstr *end);
 void decide_channel(LayoutSolver *s, HloInstr *end);
-void record_channels(LayoutSolver *s);
-void record_lone_sends(LayoutSolver *s);
+/* A send decides its channel only after all else, if no recv has. */
+void record_channels(LayoutSolver *s, const LayoutScope *scope, bool sends_too);
 
 /* pins.c */
 bool read_pins(LayoutSolver *s, GError **error);
 void add_pin_constraints(LayoutSolver *s);
 
 /* guide.c */
+/* Types and dynamic sizes may differ. */
+bool have_same_dims(const HloShape *a, const HloShape *b);
 bool read_guide(LayoutSolver *s, GError **error);
 /* The instruction of the guide whose shape `place` must have; NULL if the guide is silent. */
 const HloInstr *guide_value(const LayoutSolver *s, LayoutPlace place);
@@ -216,11 +215,11 @@ typedef struct {
 	const Constraint *has, *wanted; /* by leaf */
 	CopyPurpose purpose;
 	LayoutPlace use;
+	bool whole; /* one copy, even of a tuple */
 } ConversionRequest;
 bool needs_conversion(const ConversionRequest *request);
-HloInstr *convert_value(LayoutSolver *s, const ConversionRequest *request);
-/* Closes the step of the conversions made since the last such step. */
-void close_conversion(LayoutSolver *s);
+/* Converts the value, gives that to its use, and closes a step. In a branch, all uses get it. */
+void convert_value(LayoutSolver *s, const ConversionRequest *request);
 const HloShape *shape_with_layouts(const HloShape *shape, const Constraint *leaves);
 
 /* write.c */

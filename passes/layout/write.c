@@ -67,25 +67,6 @@ converts_inside_branch(const LayoutSolver *s, const HloInstr *user, size_t posit
 	return true;
 }
 
-/* Then the copy runs only when its branch is taken. */
-static void
-convert_inside_branch(LayoutSolver *s, ConversionRequest *request)
-{
-	HloComputation *branch = request->use.instr->called[request->use.position - 1];
-	HloInstr *parameter = branch->parameters[0];
-	size_t n_uses = parameter->n_uses;
-	g_autofree HloUse *uses = g_memdup2(parameter->uses, n_uses * sizeof(HloUse));
-	hlo_set_shape(parameter, shape_with_layouts(parameter->shape, request->has));
-	request->value = parameter;
-	request->before = parameter->next;
-	request->purpose = COPY_IN_BRANCH;
-	HloInstr *converted = convert_value(s, request);
-	for (size_t i = 0; i < n_uses; i++)
-		hlo_set_operand(uses[i].user, uses[i].index, converted);
-	if (branch->root == parameter)
-		hlo_set_root(branch, converted);
-}
-
 static void
 convert_operand(LayoutSolver *s, HloInstr *user, size_t position)
 {
@@ -93,15 +74,22 @@ convert_operand(LayoutSolver *s, HloInstr *user, size_t position)
 	const Constraint *wanted = operand_constraint(s, user, position);
 	if (!wanted || !(is_ordered(value->shape) || hlo_shape_is_tuple(value->shape)))
 		return;
-	LayoutPlace use = place_of_operand(user, position);
-	ConversionRequest request = { value, user, solved_leaves(s, value), wanted, COPY_FOR_OPERAND, use };
+	ConversionRequest request = { value,
+		                      user,
+		                      solved_leaves(s, value),
+		                      wanted,
+		                      COPY_FOR_OPERAND,
+		                      .use = place_of_operand(user, position) };
 	if (!needs_conversion(&request))
 		return;
-	if (converts_inside_branch(s, user, position))
-		convert_inside_branch(s, &request);
-	else
-		hlo_set_operand(user, position, convert_value(s, &request));
-	close_conversion(s);
+	if (converts_inside_branch(s, user, position)) {
+		/* Then the copy runs only when its branch is taken. */
+		request.value = user->called[position - 1]->parameters[0];
+		request.before = request.value->next;
+		request.purpose = COPY_IN_BRANCH;
+		hlo_set_shape(request.value, shape_with_layouts(request.value->shape, request.has));
+	}
+	convert_value(s, &request);
 }
 
 static const HloShape *
@@ -161,15 +149,14 @@ meet_result(LayoutSolver *s, const LayoutScope *scope)
 	HloInstr *root = scope->computation->root;
 	Constraint *wanted = hlo_arena_new(&s->arena, Constraint, root->shape->n_leaves);
 	ConversionRequest request = {
-		root, NULL, solved_leaves(s, root), wanted, COPY_FOR_RESULT, { root, AT_RESULT, 0 }
+		root, NULL, solved_leaves(s, root), wanted, COPY_FOR_RESULT, .use = { root, AT_RESULT, 0 }
 	};
 	for (size_t leaf = 0; leaf < root->shape->n_leaves; leaf++) {
 		wanted[leaf] = scope->result[leaf];
 		wanted[leaf].layout = wanted[leaf].layout ? without_memory_space(wanted[leaf].layout) : NULL;
 	}
 	if (needs_conversion(&request)) {
-		hlo_set_root(scope->computation, convert_value(s, &request));
-		close_conversion(s);
+		convert_value(s, &request);
 		return;
 	}
 	for (size_t leaf = 0; leaf < root->shape->n_leaves; leaf++)

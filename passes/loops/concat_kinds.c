@@ -12,13 +12,18 @@ search_refuse(ConcatSearch *search, const char *why, ...)
 	return false;
 }
 
+static bool
+same_value(const HloInstr *a, const HloInstr *b)
+{
+	return a == b ||
+	       (a->op == HLO_CONSTANT && b->op == HLO_CONSTANT && hlo_literal_equal(a->literal, b->literal));
+}
+
 bool
 concat_all_one_value(HloInstr *const *pieces, size_t count)
 {
 	for (size_t i = 1; i < count; i++)
-		if (pieces[i] != pieces[0] &&
-		    (pieces[0]->op != HLO_CONSTANT || pieces[i]->op != HLO_CONSTANT ||
-		     !hlo_literal_equal(pieces[0]->literal, pieces[i]->literal)))
+		if (!same_value(pieces[0], pieces[i]))
 			return false;
 	return true;
 }
