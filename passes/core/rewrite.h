@@ -14,7 +14,7 @@ typedef struct Rewrite Rewrite;
 HloModule *rewrite_module(const Rewrite *rw);
 Trace *rewrite_trace(const Rewrite *rw);
 
-/* Each pass starts with none known. It forgets them to see that an effect which it removed is gone. */
+/* The running pass's cache of side effects. An effect that the pass removes shows until it is forgotten. */
 Effects *rewrite_effects(const Rewrite *rw);
 void rewrite_forget_effects(Rewrite *rw);
 

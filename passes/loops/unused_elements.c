@@ -10,7 +10,8 @@ typedef struct {
 	HloArena *arena;
 } NeedSearch;
 
-static const char is_result[] = "it is read after the loop";
+/* This need is too plain for a near miss. */
+static const char result_need[] = "it is read after the loop";
 
 static void
 need_instr(NeedSearch *search, HloInstr *instr, const char *need)
@@ -101,7 +102,7 @@ find_needs(Effects *effects, HloInstr *loop, const bool *read_after, HloArena *a
 	need_effects(&search, effects, loop->called[HLO_WHILE_BODY]);
 	for (size_t i = 0; i < state_size(loop); i++)
 		if (read_after[i] && !is_known_before(loop, i))
-			need_element(&search, i, is_result);
+			need_element(&search, i, result_need);
 	spread(&search);
 	return search.needs;
 }
@@ -143,7 +144,7 @@ remove_unused_elements(Rewrite *rw, HloInstr *loop)
 	}
 	rewrite_begin(rw, "unused-element", loop);
 	for (size_t i = 0; n_dropped == 0 && i < size; i++)
-		if (needs[i] != is_result && (!read_after[i] || state_is_unchanging(loop, i)))
+		if (needs[i] != result_need && (!read_after[i] || state_is_unchanging(loop, i)))
 			rewrite_decline(rw, "element %zu %s, but %s", i,
 			                read_after[i] ? "never changes" : "is not read after the loop",
 			                needs[i]);
