@@ -27,7 +27,7 @@ assumptions_add(Workspace *ws, const ReplicationAssumption *assumption)
 {
 	GArray *all = entries_of(ws);
 	const HloInstr *instr = assumption->instr;
-	Assumption added = { workspace_current(ws).module,
+	Assumption added = { workspace_current(ws)->module->id,
 		             hlo_intern_string(hlo_text(instr->computation->name)),
 		             hlo_intern_string(hlo_text(instr->name)), *assumption };
 	added.what.instr = NULL;
@@ -49,7 +49,7 @@ assumptions_clear(Workspace *ws, const HloInstr *instr)
 	size_t n_before = all->len;
 	for (guint i = all->len; i-- > 0;) {
 		const Assumption *entry = &g_array_index(all, Assumption, i);
-		if (entry->module == workspace_current(ws).module && (!instr || is_about(entry, instr)))
+		if (entry->module == workspace_current(ws)->module->id && (!instr || is_about(entry, instr)))
 			g_array_remove_index(all, i);
 	}
 	workspace_forget_view(ws);

@@ -40,10 +40,9 @@ breakpoint_add(Workspace *ws, char *const *words, size_t count, GError **error)
 		if (!g_str_has_prefix(spelled[i], "rule=")) {
 			g_ptr_array_add(terms, spelled[i]);
 		} else if (breakpoint->rule) {
-			hlo_set_error(
+			return hlo_fail_null(
 			    error,
 			    "a step has one rule; set a breakpoint for each, and write %% before a name");
-			return NULL;
 		} else {
 			breakpoint->rule = g_strdup(spelled[i] + strlen("rule="));
 		}

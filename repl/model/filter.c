@@ -46,8 +46,7 @@ find_key(const char *name, GError **error)
 		g_string_append_printf(known, " %s=", filter_keys[i].name);
 	}
 	g_autofree char *hint = suggestion_text(&suggestion, "", known->str);
-	hlo_set_error(error, "no filter named '%s'; %s", name, hint);
-	return NULL;
+	return hlo_fail_null(error, "no filter named '%s'; %s", name, hint);
 }
 
 static bool

@@ -18,10 +18,8 @@ pipeline_new(const char *names, const HloModule *repeat_on, GError **error)
 			return NULL;
 		g_ptr_array_add(pipeline->passes, (Pass *)pass);
 	}
-	if (pipeline->passes->len == 0) {
-		hlo_set_error(error, "no pass is named; :passes lists them");
-		return NULL;
-	}
+	if (pipeline->passes->len == 0)
+		return hlo_fail_null(error, "no pass is named; :passes lists them");
 	if (repeat_on) {
 		pipeline->fingerprints = g_array_new(FALSE, FALSE, sizeof(uint64_t));
 		pipeline_next_round(pipeline, repeat_on, NULL);

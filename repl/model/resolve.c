@@ -21,17 +21,15 @@ resolve_computation(const HloModule *module, const char *word, GError **error)
 	HloComputation *found = hlo_module_find_computation(module, name);
 	if (found)
 		return found;
-	if (hlo_module_first_named(module, name)) {
-		hlo_set_error(error, "%%%s is an instruction, not a computation; try :show %%%s", name, name);
-		return NULL;
-	}
+	if (hlo_module_first_named(module, name))
+		return hlo_fail_null(error, "%%%s is an instruction, not a computation; try :show %%%s", name,
+		                     name);
 	Suggestion suggestion = { .typed = name };
 	HLO_EACH_COMPUTATION (computation, module)
 		suggestion_consider(&suggestion, computation->name);
 	g_autofree char *otherwise = g_strdup_printf("the entry is '%s'", module->entry->name);
 	g_autofree char *advice = suggestion_text(&suggestion, "", otherwise);
-	hlo_set_error(error, "no computation named '%s'; %s", name, advice);
-	return NULL;
+	return hlo_fail_null(error, "no computation named '%s'; %s", name, advice);
 }
 
 /* `within` is NULL for the whole module. */
@@ -143,6 +141,6 @@ parse_layout(const char *word, size_t rank, GError **error)
 		return hlo_layout_column_major(rank);
 	if (word[0] == '{')
 		return hlo_read_layout(word, error);
-	hlo_set_error(error, "'%s' is no layout; write one like {0,1}, or row-major or column-major", word);
-	return NULL;
+	return hlo_fail_null(error, "'%s' is no layout; write one like {0,1}, or row-major or column-major",
+	                     word);
 }

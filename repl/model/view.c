@@ -57,7 +57,7 @@ workspace_view(Workspace *ws, GError **error)
 	if (ws->view && (ws->view_generation != ws->generation || ws->view->module != module))
 		workspace_forget_view(ws);
 	if (!ws->view)
-		ws->view = view_new(ws, module, workspace_here(ws, NULL));
+		ws->view = view_new(ws, module, workspace_current(ws));
 	ws->view_generation = ws->generation;
 	return ws->view;
 }
@@ -110,8 +110,7 @@ view_lineage(RevisionView *view, GError **error)
 {
 	Workspace *ws = view->workspace;
 	if (!view->lineage)
-		view->lineage =
-		    workspace_lineage(ws, workspace_revision(ws, revision_ref(view->revision)), error);
+		view->lineage = workspace_lineage(ws, view->revision, error);
 	return view->lineage;
 }
 

@@ -9,9 +9,9 @@
 
 /* The passes that wait their turn. */
 typedef struct {
-	Pipeline *pipeline;   /* may be NULL */
-	RevisionRef revision; /* from which it goes on */
-	bool fresh;           /* none of its passes has started, so a paused one is not its own */
+	Pipeline *pipeline;       /* may be NULL */
+	const Revision *revision; /* from which it goes on */
+	bool fresh;               /* none of its passes has started, so a paused one is not its own */
 } PassQueue;
 
 /* Where the answers of commands go. A command may change it for those that it runs. */

@@ -7,7 +7,7 @@
 static void
 visit(Workspace *ws, Revision *revision)
 {
-	if (!workspace_goto(ws, revision_ref(revision), NULL))
+	if (!workspace_goto(ws, revision, NULL))
 		return;
 	g_free(workspace_position(ws));
 	workspace_backend(ws, revision);

@@ -42,7 +42,7 @@ assert_history_holds(const char *path, int64_t reported)
 	g_autoptr(Workspace) ws = test_workspace(path);
 	g_autofree char *verdict = test_query(ws, "PRAGMA integrity_check");
 	g_assert_cmpstr(verdict, ==, "[[\"ok\"]]");
-	const LoadedModule *module = workspace_here(ws, NULL)->module;
+	const LoadedModule *module = workspace_current(ws)->module;
 	g_assert_cmpint(module->revisions->len, >=, reported);
 	for (guint i = 0; i < module->revisions->len; i++) {
 		const Revision *revision = module->revisions->pdata[i];

@@ -41,7 +41,7 @@ test_load(Workspace *ws, const char *text)
 {
 	g_autoptr(GError) error = NULL;
 	g_autoptr(HloModule) module = test_module(text);
-	workspace_add(ws, module, NULL, NULL, &error);
+	workspace_add(ws, module, BACKEND_UNKNOWN, NULL, NULL, &error);
 	g_assert_no_error(error);
 }
 
@@ -54,12 +54,18 @@ test_run(Workspace *ws, const char *pass)
 	return trace;
 }
 
+Revision *
+test_revision(Workspace *ws, int64_t module, int64_t number)
+{
+	return history_revision(history_module(workspace_history(ws), module), number);
+}
+
 void
 test_goto(Workspace *ws, const char *spelling)
 {
 	g_autoptr(GError) error = NULL;
-	RevisionRef revision;
-	if (workspace_resolve(ws, spelling, &revision, &error))
+	Revision *revision = workspace_resolve(ws, spelling, &error);
+	if (revision)
 		workspace_goto(ws, revision, &error);
 	g_assert_no_error(error);
 }

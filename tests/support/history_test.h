@@ -15,6 +15,7 @@ char *test_history_path(void);
 Workspace *test_workspace(const char *path);
 void test_load(Workspace *ws, const char *text);
 Trace *test_run(Workspace *ws, const char *pass);
+Revision *test_revision(Workspace *ws, int64_t module, int64_t number);
 void test_goto(Workspace *ws, const char *spelling);
 char *test_shown(Workspace *ws);
 

@@ -66,9 +66,8 @@ run_extract(const Call *call, GError **error)
 	g_autoptr(HloModule) module = extract(call, instr, computation, error);
 	out_add_work(call->out, g_get_monotonic_time() - start);
 	Workspace *workspace = call->workspace;
-	if (!module ||
-	    !workspace_add_for(workspace, module, workspace_backend(workspace, call->view->revision),
-	                       call_option(call, "--as"), NULL, error))
+	if (!module || !workspace_add(workspace, module, workspace_backend(workspace, call->view->revision),
+	                              call_option(call, "--as"), NULL, error))
 		return false;
 
 	if (instr && hlo_extracted_value(instr) != instr)
@@ -77,7 +76,7 @@ run_extract(const Call *call, GError **error)
 	g_autoptr(GArray) faults = hlo_verify(module, HLO_VERIFY_BASICS, NULL);
 	if (faults && hlo_count_errors(faults))
 		out_note(call->out, "this part does not stand on its own; :verify says why");
-	report(call->out, workspace_module_name(workspace, workspace_current(workspace).module), module);
+	report(call->out, workspace_current(workspace)->module->name, module);
 	return true;
 }
 

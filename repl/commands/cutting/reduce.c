@@ -86,7 +86,7 @@ keep_result(const Call *call, const Reduction *reduction, GError **error)
 	}
 	if (!workspace_commit(call->workspace, reduction->best->source, "reduce", script, error))
 		return false;
-	int64_t revision = workspace_current(call->workspace).number;
+	int64_t revision = workspace_current(call->workspace)->number;
 	out_text(call->out, "reduced %s to %s in %s (revision %" PRId64 ")\n", before.text,
 	         words_number(reduction->best->n_instrs).text, tests.text, revision);
 	out_field(call->out, "revision", json_integer(revision));

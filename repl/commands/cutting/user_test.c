@@ -22,12 +22,12 @@ static bool
 run_command(const Call *call, GBytes *text, TestFailure *failure, GError **error)
 {
 	Workspace *original = call->workspace;
-	const char *name = workspace_module_name(original, workspace_current(original).module);
+	const char *name = workspace_current(original)->module->name;
 	g_autoptr(HloModule) module = hlo_read_module(text, name, error);
 	Workspace *workspace = module ? workspace_open(NULL, error) : NULL;
 	g_autoptr(Shell) inner = workspace ? shell_new_within(call->shell, workspace) : NULL;
-	Backend backend = workspace_backend(original, workspace_here(original, NULL));
-	if (!inner || !workspace_add_for(workspace, module, backend, name, NULL, error))
+	Backend backend = workspace_backend(original, workspace_current(original));
+	if (!inner || !workspace_add(workspace, module, backend, name, NULL, error))
 		return false;
 	g_autoptr(GError) cause = NULL;
 	if (!dispatch_quietly(inner, call->rest, true, &cause)) {

@@ -94,7 +94,7 @@ run_export(const Call *call, GError **error)
 	g_autoptr(GBytes) text = workspace_text(ws, error);
 	if (!text)
 		return false;
-	Revision *current = workspace_here(ws, NULL);
+	Revision *current = workspace_current(ws);
 	g_autoptr(GString) script = g_string_new(NULL);
 	g_string_printf(script, "# Rebuilds %s@%" PRId64 ". Written by hlosh %s.\n", current->module->name,
 	                current->number, PACKAGE_VERSION);
@@ -145,8 +145,7 @@ run_restore_module(const Call *call, GError **error)
 	g_autofree char *name = history_choose_name(workspace_history(ws), NULL, call->args[0], error);
 	g_autoptr(HloModule) module = hlo_read_module(text, name, error);
 	const char *backend = call_option(call, "--backend");
-	if (!module ||
-	    !workspace_add_for(ws, module, backend_named(backend ? backend : ""), name, NULL, error))
+	if (!module || !workspace_add(ws, module, backend_named(backend ? backend : ""), name, NULL, error))
 		return false;
 	report_loaded(call->out, ws);
 	return true;
@@ -180,9 +179,9 @@ run_restore_pass(const Call *call, GError **error)
 		return false;
 	if (cursor < trace->n_steps && !workspace_seek(ws, 0, (StepNumber)cursor, error))
 		return false;
-	g_autofree char *label = workspace_label(ws, workspace_here(ws, NULL), cursor);
+	g_autofree char *label = workspace_label(ws, workspace_current(ws), cursor);
 	out_text(call->out, "now at %s\n", label);
-	out_field(call->out, "revision", json_integer(workspace_current(ws).number));
+	out_field(call->out, "revision", json_integer(workspace_current(ws)->number));
 	return true;
 }
 

@@ -4,9 +4,9 @@
 
 /* `undone` is the one revision that this takes back, or NULL. */
 static bool
-move_to(Workspace *ws, Output *out, const Revision *target, const Revision *undone, GError **error)
+move_to(Workspace *ws, Output *out, Revision *target, const Revision *undone, GError **error)
 {
-	if (!workspace_goto(ws, revision_ref(target), error))
+	if (!workspace_goto(ws, target, error))
 		return false;
 	if (undone)
 		out_text(out, "undid %" PRId64 " (%s); ", undone->number, undone->pass);
@@ -21,7 +21,7 @@ move_to(Workspace *ws, Output *out, const Revision *target, const Revision *undo
 static bool
 run_undo_or_redo(const Call *call, GError **error)
 {
-	const Revision *from = workspace_here(call->workspace, error), *target = from;
+	Revision *from = workspace_here(call->workspace, error), *target = from;
 	int64_t count = 1;
 	if (!from || !parse_int(call->args[0], "the number of revisions", 1, INT64_MAX, &count, error))
 		return false;
@@ -63,10 +63,8 @@ const Command command_redo = {
 static bool
 run_goto(const Call *call, GError **error)
 {
-	Workspace *ws = call->workspace;
-	RevisionRef ref;
-	return workspace_resolve(ws, call->args[0], &ref, error) &&
-	       move_to(ws, call->out, workspace_revision(ws, ref), NULL, error);
+	Revision *target = workspace_resolve(call->workspace, call->args[0], error);
+	return target && move_to(call->workspace, call->out, target, NULL, error);
 }
 
 const Command command_goto = {
@@ -87,11 +85,9 @@ run_tag(const Call *call, GError **error)
 	Workspace *ws = call->workspace;
 	History *history = workspace_history(ws);
 	const char *name = call->args[0];
-	RevisionRef ref;
-	if (!workspace_resolve(ws, call->n_args > 1 ? call->args[1] : "@", &ref, error) ||
-	    !history_check_name(name, error) || !history_begin(history, error))
+	Revision *revision = workspace_resolve(ws, call->n_args > 1 ? call->args[1] : "@", error);
+	if (!revision || !history_check_name(name, error) || !history_begin(history, error))
 		return false;
-	Revision *revision = workspace_revision(ws, ref);
 	const Tag *old = history_find_tag(revision->module, name);
 	int64_t was = old ? old->revision : revision->number;
 	history_tag(history, revision, name);

@@ -81,7 +81,7 @@ print_change(Output *out, const char *against, const json_t *before, CopyTotals 
 static void
 report_pins(Workspace *ws, const Trace *trace, Output *out, json_t *fields)
 {
-	const Revision *here = workspace_here(ws, NULL);
+	const Revision *here = workspace_current(ws);
 	const char *pins = json_string_value(json_object_get(trace->inputs, LAYOUT_PINS));
 	g_autofree char *start =
 	    g_strdup_printf("%s %" PRId64 " %" PRId64, here->pass, here->parent->number, here->parent_cursor);

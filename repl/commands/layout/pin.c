@@ -20,7 +20,7 @@ list_pins(const Call *call)
 static void
 advise_on_next_run(const Call *call)
 {
-	const Revision *run = layout_run_before(workspace_here(call->workspace, NULL));
+	const Revision *run = layout_run_before(workspace_current(call->workspace));
 	if (run && run->parent)
 		out_styled(call->out, STYLE_FAINT,
 		           "to see the effect, :goto %" PRId64 " and run layout assignment again\n",

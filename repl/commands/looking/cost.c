@@ -78,7 +78,7 @@ static bool
 cost_after(Workspace *ws, Trace *trace, StepNumber cursor, Cost *cost)
 {
 	trace_seek(trace, cursor);
-	g_autoptr(RevisionView) view = view_new(ws, trace->module, workspace_here(ws, NULL));
+	g_autoptr(RevisionView) view = view_new(ws, trace->module, workspace_current(ws));
 	return view_total_cost(view, cost, NULL);
 }
 

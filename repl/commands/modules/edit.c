@@ -55,7 +55,7 @@ apply_edit(const Call *call, HloPiece piece, const char *typed, GError **error)
 	if (!edited || !require_no_new_error(call->module, edited, &n_errors, error) ||
 	    !workspace_commit(call->workspace, edited->source, "edit", script, error))
 		return false;
-	int64_t revision = workspace_current(call->workspace).number;
+	int64_t revision = workspace_current(call->workspace)->number;
 	out_text(call->out, "edited (revision %" PRId64 ")", revision);
 	if (n_errors)
 		out_text(call->out, "; %s left", words_count((int64_t)n_errors, "error").text);

@@ -29,7 +29,7 @@ keep_named(GPtrArray *modules, const char *name, GError **error)
 void
 add_loaded_fields(Output *out, const Workspace *ws)
 {
-	const Revision *loaded = workspace_here(ws, NULL);
+	const Revision *loaded = workspace_current(ws);
 	out_field(out, "module", json_string(loaded->module->name));
 	out_field(out, "computations", json_integer(loaded->counts.computations));
 	out_field(out, "instructions", json_integer(loaded->counts.instructions));
@@ -39,7 +39,7 @@ add_loaded_fields(Output *out, const Workspace *ws)
 void
 report_loaded(Output *out, const Workspace *ws)
 {
-	const Revision *loaded = workspace_here(ws, NULL);
+	const Revision *loaded = workspace_current(ws);
 	out_styled(out, STYLE_NAME, "%s", loaded->module->name);
 	out_text(out, ": %s, %s\n", words_count(loaded->counts.computations, "computation").text,
 	         words_count(loaded->counts.instructions, "instruction").text);
@@ -64,9 +64,10 @@ load_text(const Call *call, GBytes *text, const char *label, const char *path, G
 	json_t *loaded = json_array();
 	out_field(call->out, "modules", loaded);
 	for (guint i = 0; i < modules->len; i++) {
-		if (hlo_interrupted(error) || !workspace_add(workspace, modules->pdata[i], name, path, error))
+		if (hlo_interrupted(error) ||
+		    !workspace_add(workspace, modules->pdata[i], backend_of_file(path), name, path, error))
 			return false;
-		json_array_append_new(loaded, json_string(workspace_here(workspace, NULL)->module->name));
+		json_array_append_new(loaded, json_string(workspace_current(workspace)->module->name));
 		const HloModule *module = modules->pdata[i];
 		if (hlo_module_seems_cut_off(module))
 			out_note(call->out,

@@ -129,7 +129,7 @@ load_dump(const Call *call, const char *folder, GError **error)
 	Output *out = call->out;
 	for (guint i = 0; i < skipped->len; i++)
 		out_note(out, "skipped %s", (char *)skipped->pdata[i]);
-	const Revision *last = workspace_here(ws, NULL);
+	const Revision *last = workspace_current(ws);
 	out_styled(out, STYLE_NAME, "%s", last->module->name);
 	out_text(out, ": %s from %s", words_count(last->number, "revision").text,
 	         words_count(dump->files->len, "snapshot").text);

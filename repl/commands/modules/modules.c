@@ -27,7 +27,7 @@ run_modules(const Call *call, G_GNUC_UNUSED GError **error)
 	for (guint i = 0; i < modules->len; i++) {
 		const LoadedModule *module = modules->pdata[i];
 		const Revision *revision = history_revision(module, module->current);
-		bool current = module->id == workspace_current(workspace).module;
+		bool current = module == workspace_current(workspace)->module;
 		out_styled(call->out, current ? STYLE_NAME : STYLE_PLAIN, "%c %-*s", current ? '*' : ' ',
 		           width, module->name);
 		out_text(call->out, "  revision %" PRId64 " of %u, %s\n", module->current,
@@ -55,15 +55,12 @@ run_use(const Call *call, GError **error)
 {
 	Workspace *workspace = call->workspace;
 	const LoadedModule *module = workspace_find_module(workspace, call->args[0], error);
-	if (!module)
-		return false;
-	RevisionRef revision = { module->id, module->current };
-	if (!workspace_goto(workspace, revision, error))
+	if (!module || !workspace_goto(workspace, history_revision(module, module->current), error))
 		return false;
 	g_autofree char *position = workspace_position(workspace);
 	out_text(call->out, "now at %s\n", position);
 	out_field(call->out, "module", json_of_text(call->args[0]));
-	out_field(call->out, "revision", json_integer(revision.number));
+	out_field(call->out, "revision", json_integer(module->current));
 	return true;
 }
 

@@ -130,7 +130,7 @@ run_abort(const Call *call, GError **error)
 	if (workspace_is_stepping(ws) && !workspace_abort(ws, error))
 		return false;
 	g_clear_pointer(&call->shell->queue.pipeline, pipeline_free);
-	int64_t revision = workspace_current(ws).number;
+	int64_t revision = workspace_current(ws)->number;
 	out_text(call->out, "aborted; now at revision %" PRId64 "\n", revision);
 	out_field(call->out, "revision", json_integer(revision));
 	return true;

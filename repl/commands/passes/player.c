@@ -7,10 +7,7 @@
 static Pipeline *
 current_pipeline(Shell *shell)
 {
-	const PassQueue *queue = &shell->queue;
-	RevisionRef current = workspace_current(shell->workspace);
-	bool here = current.module == queue->revision.module && current.number == queue->revision.number;
-	return here ? queue->pipeline : NULL;
+	return workspace_current(shell->workspace) == shell->queue.revision ? shell->queue.pipeline : NULL;
 }
 
 const Pass *

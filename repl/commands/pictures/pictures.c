@@ -93,7 +93,7 @@ picture_of_last_step(Shell *shell, GError **error)
 	const Trace *trace = workspace_trace(ws, error);
 	if (!trace)
 		return NULL;
-	StepNumber from = workspace_is_stepping(ws) ? (StepNumber)workspace_here(ws, NULL)->step_from : 0;
+	StepNumber from = workspace_is_stepping(ws) ? (StepNumber)workspace_current(ws)->step_from : 0;
 	Call plain = { shell, ws, .args = (char *[]){ NULL }, .view = workspace_view(ws, NULL),
 		       .module = trace->module };
 	return picture_of_call(&plain, trace_mark(trace, trace->cursor) > trace_mark(trace, from), error);

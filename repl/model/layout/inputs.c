@@ -12,7 +12,7 @@
 json_t *
 workspace_layout_state(Workspace *ws)
 {
-	const char *name = workspace_module_name(ws, workspace_current(ws).module);
+	const char *name = workspace_current(ws)->module->name;
 	if (!json_object_get(ws->layout_state, name))
 		json_object_set_new(ws->layout_state, name, json_pack("{s[]}", "pins"));
 	return json_object_get(ws->layout_state, name);
@@ -51,10 +51,10 @@ foreign_channel_ends(Workspace *ws, GError **error)
 		const LoadedModule *loaded = modules->pdata[i];
 		const Revision *revision = history_revision(loaded, loaded->current),
 		               *run = layout_run_before(revision);
-		if (loaded->id == workspace_current(ws).module || !run ||
+		if (loaded == workspace_current(ws)->module || !run ||
 		    (run == revision && revision_is_half_played(run)))
 			continue;
-		g_autoptr(HloModule) module = workspace_read(ws, revision_ref(revision), error);
+		g_autoptr(HloModule) module = workspace_read(ws, revision, error);
 		if (!module)
 			return NULL;
 		if (hlo_module_partition_count(module) <= 1)

@@ -87,8 +87,8 @@ make_pins(const char *word, const char *wanted, const PinTarget *target, GError 
 	}
 	if (json_array_size(pins))
 		return json_incref(pins);
-	hlo_set_error(error, "%s has no array that %s fits; see :layout %%%s", word, wanted, instr->name);
-	return NULL;
+	return hlo_fail_null(error, "%s has no array that %s fits; see :layout %%%s", word, wanted,
+	                     instr->name);
 }
 
 bool

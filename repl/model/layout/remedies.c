@@ -173,7 +173,7 @@ static HloModule *
 read_start(Workspace *ws, const Revision *revision)
 {
 	bool is_reachable = revision->parent && revision->parent->cursor == revision->parent_cursor;
-	return is_reachable ? workspace_read_start(ws, revision_ref(revision), NULL) : NULL;
+	return is_reachable ? workspace_read_start(ws, revision, NULL) : NULL;
 }
 
 GPtrArray *

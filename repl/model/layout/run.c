@@ -36,9 +36,8 @@ layout_run_before(const Revision *revision)
 static Trace *
 replay_dump(Workspace *ws, const Revision *revision, GError **error)
 {
-	RevisionRef ref = revision_ref(revision);
-	g_autoptr(HloModule) before = kept_its_layouts(revision) ? workspace_read(ws, ref, error)
-	                                                         : workspace_read_start(ws, ref, error);
+	g_autoptr(HloModule) before = kept_its_layouts(revision) ? workspace_read(ws, revision, error)
+	                                                         : workspace_read_start(ws, revision, error);
 	g_autoptr(GBytes) after = before ? workspace_text_at(ws, revision, revision->steps, error) : NULL;
 	if (!after)
 		return NULL;
@@ -62,7 +61,7 @@ view_layout_run(RevisionView *view, LayoutRun *run, GError **error)
 		return hlo_fail(
 		    error, "no layout assignment leads to this revision, so its layouts are as they were "
 		           "written; try :run layout-assignment, or :load XLA's dump folder");
-	if (revision == workspace_here(ws, NULL) && revision->kind == REVISION_PASS)
+	if (revision == workspace_current(ws) && revision->kind == REVISION_PASS)
 		return (run->trace = workspace_trace(ws, error)) != NULL;
 
 	if (g_error_matches(view->layout_failure, HLO_ERROR, HLO_ERROR_INTERRUPTED))

@@ -59,12 +59,12 @@ bool
 ask_bisect(Workspace *ws, BisectQuestion question, BisectAnswer *answer, GError **error)
 {
 	Revision *home = workspace_here(ws, error);
-	RevisionRef first;
-	if (!home || !workspace_resolve(ws, question.from ? question.from : "1", &first, error))
+	Revision *first = home ? workspace_resolve(ws, question.from ? question.from : "1", error) : NULL;
+	if (!first)
 		return false;
 	*answer = (BisectAnswer){ .revisions = revision_ancestry(home), .good = -1 };
 	guint n_before;
-	if (!g_ptr_array_find(answer->revisions, workspace_revision(ws, first), &n_before))
+	if (!g_ptr_array_find(answer->revisions, first, &n_before))
 		return hlo_fail(error, "%s does not lead to the current revision; :log lists those that do",
 		                question.from);
 	g_ptr_array_remove_range(answer->revisions, 0, n_before);

@@ -20,7 +20,7 @@ static InstrInRevision
 look_up(SourceSearch *search, const Revision *revision, InstrName name)
 {
 	HloModule *module = g_hash_table_lookup(search->modules, revision);
-	if (!module && (module = workspace_read(search->ws, revision_ref(revision), NULL)))
+	if (!module && (module = workspace_read(search->ws, revision, NULL)))
 		g_hash_table_insert(search->modules, (void *)revision, module);
 	return (InstrInRevision){ revision, module ? instr_name_find(module, name) : NULL };
 }

@@ -63,13 +63,12 @@ why_layout(RevisionView *view, LeafChoice leaves, size_t most, LayoutOrigin *ori
 	    !check_unchanged(&origin->run, leaves.instr, origin->then, error))
 		return NULL;
 	const HloInstr *then = origin->then;
-	if (!buffers_cover(&layout_record(origin->run.trace)->buffers, then->computation->first)) {
-		hlo_set_error(error,
-		              "%%%s is inside a fusion, where the pass decides nothing; ask about the fusion "
-		              "or its operands",
-		              then->name);
-		return NULL;
-	}
+	if (!buffers_cover(&layout_record(origin->run.trace)->buffers, then->computation->first))
+		return hlo_fail_null(
+		    error,
+		    "%%%s is inside a fusion, where the pass decides nothing; ask about the fusion "
+		    "or its operands",
+		    then->name);
 	GPtrArray *explanations = g_ptr_array_new_with_free_func((GDestroyNotify)explanation_free);
 	*n_left = 0;
 	for (size_t leaf = leaves.first; leaf < leaves.first + leaves.count; leaf++) {
@@ -163,14 +162,12 @@ explain_layout_copy(RevisionView *view, const HloInstr *copy, bool with_remedies
 	if (!find_origin(view, copy, origin, error))
 		return NULL;
 	const Conversion *conversion = layout_conversion(layout_record(origin->run.trace), origin->then);
-	if (!conversion) {
-		hlo_set_error(
+	if (!conversion)
+		return hlo_fail_null(
 		    error,
 		    "layout assignment (revision %" PRId64
 		    ") did not add %%%s, which was there before; try :blame %%%s, or :why layout %%%s",
 		    origin->run.revision->number, copy->name, copy->name, copy->name);
-		return NULL;
-	}
 	g_autoptr(Explanation) why =
 	    explain_conversion(origin->run.trace, conversion, view_runs(view)[copy->computation->id]);
 	if (with_remedies &&

@@ -10,7 +10,7 @@ workspace_eval_options(Workspace *ws)
 	return (HloEvalOptions){
 		.replicas = workspace_setting_int(ws, "replicas", 0),
 		.partitions = workspace_setting_int(ws, "partitions", 0),
-		.flush_subnormals = workspace_backend(ws, workspace_here(ws, NULL)) == BACKEND_CPU,
+		.flush_subnormals = workspace_backend(ws, workspace_current(ws)) == BACKEND_CPU,
 		.budget = { .bytes = workspace_setting_int(ws, "eval-memory", 0) << 20,
 		            .work = workspace_setting_int(ws, "eval-work", 0) * 1000 * 1000,
 		            .iterations = workspace_setting_int(ws, "eval-iterations", 0) },

@@ -96,7 +96,7 @@ ask_pass_run(const Workspace *ws, Trace *trace)
 	uint32_t before = module->n_instrs;
 	trace_seek(trace, trace->n_steps);
 
-	PassRunAnswer run = { trace, workspace_current(ws).number, .left = module->n_instrs,
+	PassRunAnswer run = { trace, workspace_current(ws)->number, .left = module->n_instrs,
 		              .changed = trace_mark(trace, trace->n_steps) > 0 };
 	for (uint32_t id = before; id < hlo_module_instr_ids(module); id++)
 		run.added += hlo_instr_is_live(hlo_module_instr(module, id));

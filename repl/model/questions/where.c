@@ -3,8 +3,8 @@
 #include "repl/model/resolve.h"
 
 /* The end of the branch that `:redo` follows from the state shown. */
-static Revision *
-last_ahead(Revision *revision)
+static const Revision *
+last_ahead(const Revision *revision)
 {
 	Revision *child = history_revision(revision->module, revision->redo);
 	if (child && child->parent_cursor != revision->cursor)
@@ -18,7 +18,7 @@ bool
 ask_where(RevisionView *view, const char *word, WhereAnswer *answer, GError **error)
 {
 	Workspace *ws = view->workspace;
-	Revision *last = last_ahead(workspace_revision(ws, revision_ref(view->revision)));
+	const Revision *last = last_ahead(view->revision);
 	*answer = (WhereAnswer){ .last = last, .lineage = workspace_lineage(ws, last, error) };
 	if (!answer->lineage)
 		return false;

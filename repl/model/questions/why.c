@@ -16,10 +16,8 @@ explain_replication(RevisionView *view, const HloInstr *instr, GError **error)
 	ReplicationQuestion question;
 	if (!replication_question(view, NULL, instr, &question, error))
 		return NULL;
-	if (instr->shape->n_leaves == 0) {
-		hlo_set_error(error, "%%%s is an empty tuple; name a value", instr->name);
-		return NULL;
-	}
+	if (instr->shape->n_leaves == 0)
+		return hlo_fail_null(error, "%%%s is an empty tuple; name a value", instr->name);
 	size_t leaf = 0;
 	for (size_t i = 1; i < instr->shape->n_leaves; i++)
 		if (ask_leaf_state(&question, instr, i).state->kind >

@@ -22,7 +22,7 @@ ensure_links(Workspace *ws, const GPtrArray *ancestry, guint i, GError **error)
 		links = links_from_journal(trace->module, changes);
 	} else {
 		const Revision *child = i + 1 < ancestry->len ? ancestry->pdata[i + 1] : NULL;
-		before = workspace_read_start(ws, revision_ref(revision), error);
+		before = workspace_read_start(ws, revision, error);
 		after = before ? workspace_read_snapshot(ws, revision,
 		                                         child ? child->start : revision->snapshot, error)
 		               : NULL;
@@ -35,17 +35,18 @@ ensure_links(Workspace *ws, const GPtrArray *ancestry, guint i, GError **error)
 }
 
 Lineage *
-workspace_lineage(Workspace *ws, Revision *revision, GError **error)
+workspace_lineage(Workspace *ws, const Revision *revision, GError **error)
 {
 	/* Reading it finishes a half-played pass that cannot be repeated. */
 	if (revision_is_half_played(revision)) {
-		g_autoptr(HloModule) shown = workspace_read(ws, revision_ref(revision), error);
+		g_autoptr(HloModule) shown = workspace_read(ws, revision, error);
 		if (!shown)
 			return NULL;
 	}
-	g_autoptr(GPtrArray) ancestry = revision_ancestry(revision);
+	Revision *last = history_revision(revision->module, revision->number);
+	g_autoptr(GPtrArray) ancestry = revision_ancestry(last);
 	for (guint i = 1; i < ancestry->len; i++)
 		if (!ensure_links(ws, ancestry, i, error))
 			return NULL;
-	return lineage_open(ws->history, revision, error);
+	return lineage_open(ws->history, last, error);
 }

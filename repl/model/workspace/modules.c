@@ -34,12 +34,10 @@ Trace *
 workspace_rerun(Workspace *ws, const Revision *revision, GError **error)
 {
 	g_autofree char *label = workspace_label(ws, revision, revision->steps);
-	if (revision->kind != REVISION_PASS) {
-		hlo_set_error(
+	if (revision->kind != REVISION_PASS)
+		return hlo_fail_null(
 		    error, "%s was not made by one of hlosh's passes, so it has no steps; :passes lists them",
 		    label);
-		return NULL;
-	}
 	g_autoptr(HloModule) module = workspace_read_snapshot(ws, revision->parent, revision->start, error);
 	if (!module)
 		return NULL;
@@ -76,7 +74,7 @@ workspace_trace(Workspace *ws, GError **error)
 
 /* A half-played pass that cannot be repeated can only be shown finished. Takes over `cause`. */
 static bool
-show_finished(Workspace *ws, Revision *revision, GError *cause, GError **error)
+show_finished(Workspace *ws, const Revision *revision, GError *cause, GError **error)
 {
 	if (!g_error_matches(cause, HLO_ERROR, HLO_ERROR_UNDECIDED)) {
 		g_propagate_error(error, cause);
@@ -87,7 +85,8 @@ show_finished(Workspace *ws, Revision *revision, GError *cause, GError **error)
 	g_error_free(cause);
 	if (!history_begin(ws->history, error))
 		return false;
-	history_set_cursor(ws->history, revision, revision->steps, revision->steps);
+	history_set_cursor(ws->history, history_revision(revision->module, revision->number), revision->steps,
+	                   revision->steps);
 	return workspace_end_change(ws, error);
 }
 
@@ -135,7 +134,7 @@ workspace_text_at(Workspace *ws, const Revision *revision, int64_t cursor, GErro
 }
 
 static GBytes *
-text_shown(Workspace *ws, Revision *revision, GError **error)
+text_shown(Workspace *ws, const Revision *revision, GError **error)
 {
 	GError *cause = NULL;
 	GBytes *text = workspace_text_at(ws, revision, revision->cursor, &cause);
@@ -152,16 +151,14 @@ workspace_text(Workspace *ws, GError **error)
 }
 
 HloModule *
-workspace_read(Workspace *ws, RevisionRef ref, GError **error)
+workspace_read(Workspace *ws, const Revision *revision, GError **error)
 {
-	Revision *revision = workspace_revision(ws, ref);
 	g_autoptr(GBytes) text = text_shown(ws, revision, error);
 	return text ? revision_read_text(revision, text, error) : NULL;
 }
 
 HloModule *
-workspace_read_start(Workspace *ws, RevisionRef ref, GError **error)
+workspace_read_start(Workspace *ws, const Revision *revision, GError **error)
 {
-	const Revision *revision = workspace_revision(ws, ref);
 	return workspace_read_snapshot(ws, revision->parent, revision->start, error);
 }

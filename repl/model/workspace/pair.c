@@ -15,11 +15,10 @@ static bool
 read_spelled(Workspace *ws, const char *spelling, HloModule **module, char **label, Revision **revision,
              GError **error)
 {
-	RevisionRef ref;
-	if (!workspace_resolve(ws, spelling, &ref, error))
+	*revision = workspace_resolve(ws, spelling, error);
+	if (!*revision)
 		return false;
-	*module = workspace_read(ws, ref, error);
-	*revision = workspace_revision(ws, ref);
+	*module = workspace_read(ws, *revision, error);
 	*label = workspace_label(ws, *revision, (*revision)->cursor);
 	return *module != NULL;
 }
@@ -36,7 +35,7 @@ read_before_current(Workspace *ws, ModulePair *pair, GError **error)
 		from = MAX(current->cursor - 1, 0);
 	pair->before_revision = from ? current : current->parent;
 	if (from == 0) {
-		pair->before = workspace_read_start(ws, revision_ref(current), error);
+		pair->before = workspace_read_start(ws, current, error);
 		pair->before_label = workspace_label(ws, current->parent, current->parent_cursor);
 	} else {
 		g_autoptr(GBytes) text = workspace_text_at(ws, current, from, error);

@@ -5,14 +5,8 @@
 #include "repl/model/workspace/state.h"
 
 bool
-workspace_add(Workspace *ws, HloModule *module, const char *name, const char *path, GError **error)
-{
-	return workspace_add_for(ws, module, backend_of_file(path), name, path, error);
-}
-
-bool
-workspace_add_for(Workspace *ws, HloModule *module, Backend backend, const char *name, const char *path,
-                  GError **error)
+workspace_add(Workspace *ws, HloModule *module, Backend backend, const char *name, const char *path,
+              GError **error)
 {
 	g_autofree char *chosen = history_choose_name(ws->history, name, module->name, error);
 	if (!chosen || !history_begin(ws->history, error))

@@ -118,8 +118,7 @@ workspace_find_module(Workspace *ws, const char *name, GError **error)
 		return module;
 	g_autoptr(GPtrArray) names = workspace_module_names(ws);
 	g_autofree char *advice = advise(name, names, ":modules lists them");
-	hlo_set_error(error, "no module is named '%s'; %s", name, advice);
-	return NULL;
+	return hlo_fail_null(error, "no module is named '%s'; %s", name, advice);
 }
 
 static Revision *
@@ -137,33 +136,25 @@ static Revision *
 go_back(Revision *from, const char *count, GError **error)
 {
 	guint64 wanted = 1;
-	if (*count && !g_ascii_string_to_unsigned(count, 10, 0, G_MAXUINT64, &wanted, NULL)) {
-		hlo_set_error(error, "'%s' after '~' is not a number of revisions; try @~1", count);
-		return NULL;
-	}
+	if (*count && !g_ascii_string_to_unsigned(count, 10, 0, G_MAXUINT64, &wanted, NULL))
+		return hlo_fail_null(error, "'%s' after '~' is not a number of revisions; try @~1", count);
 	Revision *revision = from;
 	for (int64_t gone = 0; (guint64)gone < wanted; gone++) {
 		revision = revision->parent;
-		if (!revision) {
-			hlo_set_error(error, "revision %" PRId64 " has %s before it; :log lists them",
-			              from->number, words_count(gone, "revision").text);
-			return NULL;
-		}
+		if (!revision)
+			return hlo_fail_null(error, "revision %" PRId64 " has %s before it; :log lists them",
+			                     from->number, words_count(gone, "revision").text);
 	}
 	return revision;
 }
 
-bool
-workspace_resolve(Workspace *ws, const char *spelling, RevisionRef *ref, GError **error)
+Revision *
+workspace_resolve(Workspace *ws, const char *spelling, GError **error)
 {
 	if (!workspace_here(ws, error))
-		return false;
+		return NULL;
 	const char *tilde = strchrnul(spelling, '~');
 	g_autofree char *base = g_strndup(spelling, (size_t)(tilde - spelling));
 	Revision *revision = resolve_qualified(ws, base, error);
-	if (revision && *tilde)
-		revision = go_back(revision, tilde + 1, error);
-	if (revision)
-		*ref = revision_ref(revision);
-	return revision != NULL;
+	return revision && *tilde ? go_back(revision, tilde + 1, error) : revision;
 }

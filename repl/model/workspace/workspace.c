@@ -79,18 +79,10 @@ workspace_forget_view(Workspace *ws)
 	g_clear_pointer(&ws->view, view_unref);
 }
 
-RevisionRef
+Revision *
 workspace_current(const Workspace *ws)
 {
-	const Revision *current = history_current(ws->history);
-	return current ? revision_ref(current) : (RevisionRef){ 0 };
-}
-
-Revision *
-workspace_revision(const Workspace *ws, RevisionRef revision)
-{
-	const LoadedModule *module = history_module(ws->history, revision.module);
-	return module ? history_revision(module, revision.number) : NULL;
+	return history_current(ws->history);
 }
 
 Revision *
@@ -106,12 +98,6 @@ Backend
 workspace_backend(const Workspace *ws, const Revision *revision)
 {
 	return history_backend(ws->history, revision->module);
-}
-
-const char *
-workspace_module_name(Workspace *ws, int64_t module)
-{
-	return history_module(ws->history, module)->name;
 }
 
 char *
@@ -147,11 +133,11 @@ workspace_end_change(Workspace *ws, GError **error)
 }
 
 bool
-workspace_goto(Workspace *ws, RevisionRef revision, GError **error)
+workspace_goto(Workspace *ws, Revision *revision, GError **error)
 {
 	if (!history_begin(ws->history, error))
 		return false;
-	history_visit(ws->history, workspace_revision(ws, revision));
+	history_visit(ws->history, revision);
 	return workspace_end_change(ws, error);
 }
 
@@ -162,10 +148,10 @@ workspace_count_commits(const Workspace *ws)
 }
 
 bool
-workspace_pass_by(Workspace *ws, const Revision *revision, uint64_t n_commits, GError **error)
+workspace_pass_by(Workspace *ws, Revision *revision, uint64_t n_commits, GError **error)
 {
 	if (ws->n_commits != n_commits)
-		return workspace_goto(ws, revision_ref(revision), error);
+		return workspace_goto(ws, revision, error);
 	revision->module->current = revision->number;
 	ws->generation++;
 	return true;

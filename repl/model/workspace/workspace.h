@@ -12,12 +12,6 @@
 
 typedef struct Workspace Workspace;
 
-/* Each loaded module numbers its revisions from 1. */
-typedef struct {
-	int64_t module; /* 0: nothing is loaded */
-	int64_t number;
-} RevisionRef;
-
 /* A NULL path keeps the history in memory. A new file appears only when there is something to write. */
 Workspace *workspace_open(const char *path, GError **error);
 void workspace_close(Workspace *ws);
@@ -31,26 +25,18 @@ char *workspace_take_note(Workspace *ws);
 
 History *workspace_history(const Workspace *ws);
 
-RevisionRef workspace_current(const Workspace *ws);
+/* NULL if nothing is loaded. */
+Revision *workspace_current(const Workspace *ws);
 
-/* The record behind a reference; NULL if there is none. */
-Revision *workspace_revision(const Workspace *ws, RevisionRef revision);
-
-/* The current revision's. Fails if nothing is loaded. */
+/* The same, but it fails if nothing is loaded. */
 Revision *workspace_here(const Workspace *ws, GError **error);
 
-static inline RevisionRef
-revision_ref(const Revision *revision)
-{
-	return (RevisionRef){ revision->module->id, revision->number };
-}
-
 /* Makes a revision, and so its module, the current one. */
-bool workspace_goto(Workspace *ws, RevisionRef revision, GError **error);
+bool workspace_goto(Workspace *ws, Revision *revision, GError **error);
 
 /* For a walk among the ancestors of the current revision that will end where it began. It need not be stored,
  * unless something else was since workspace_count_commits gave `n_commits`. */
-bool workspace_pass_by(Workspace *ws, const Revision *revision, uint64_t n_commits, GError **error);
+bool workspace_pass_by(Workspace *ws, Revision *revision, uint64_t n_commits, GError **error);
 uint64_t workspace_count_commits(const Workspace *ws);
 
 /* That of the revision's module, as it was decided at loading. */
@@ -58,9 +44,6 @@ Backend workspace_backend(const Workspace *ws, const Revision *revision);
 
 /* The error suggests what was meant. */
 const LoadedModule *workspace_find_module(Workspace *ws, const char *name, GError **error);
-
-/* The name that `:use` takes. */
-const char *workspace_module_name(Workspace *ws, int64_t module);
 
 /* "NAME@3", or "NAME@3 dce 5/1,248" in the middle of a pass; NULL if nothing is loaded. The caller frees it.
  */
@@ -82,23 +65,23 @@ const char *workspace_setting(const Workspace *ws, const char *name);
 int64_t workspace_setting_int(const Workspace *ws, const char *name, int64_t unset);
 
 /* Any spelling of a revision: 3, TAG, @, @~2, PASS, MODULE@REV, MODULE. */
-bool workspace_resolve(Workspace *ws, const char *spelling, RevisionRef *revision, GError **error);
+Revision *workspace_resolve(Workspace *ws, const char *spelling, GError **error);
 
 /* A revision as it is shown (a half-played pass: at its cursor), freshly read. The caller owns it. */
-HloModule *workspace_read(Workspace *ws, RevisionRef ref, GError **error);
+HloModule *workspace_read(Workspace *ws, const Revision *revision, GError **error);
 
 /* A revision's text after `cursor` of its steps. */
 GBytes *workspace_text_at(Workspace *ws, const Revision *revision, int64_t cursor, GError **error);
 
 /* The state that a revision was made from, likewise. It must have a parent. */
-HloModule *workspace_read_start(Workspace *ws, RevisionRef ref, GError **error);
+HloModule *workspace_read_start(Workspace *ws, const Revision *revision, GError **error);
 
 /* "revision 2 (dce)", "step 5 of revision 2 (dce)", or "other@2 (dce)" outside the current module. The caller
  * frees it. */
 char *workspace_label(const Workspace *ws, const Revision *revision, int64_t cursor);
 
 /* The lineage of the instructions of a revision as it is shown. The caller owns it. */
-Lineage *workspace_lineage(Workspace *ws, Revision *revision, GError **error);
+Lineage *workspace_lineage(Workspace *ws, const Revision *revision, GError **error);
 
 /* Two states to compare, each a module of its own. */
 typedef struct {
@@ -115,12 +98,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ModulePair, module_pair_clear)
 bool workspace_pair(Workspace *ws, char *const *spellings, size_t count, ModulePair *pair, GError **error);
 
 /* Makes `module` a new loaded module, and the current one. A NULL name means its own, made unique.
- * `path` is the file that it came from, or NULL. */
-bool workspace_add(Workspace *ws, HloModule *module, const char *name, const char *path, GError **error);
-
-/* The same, with a backend that is known already. If it is unknown, the module's own signs decide. */
-bool workspace_add_for(Workspace *ws, HloModule *module, Backend backend, const char *name, const char *path,
-                       GError **error);
+ * `path` is the file that it came from, or NULL. If the backend is unknown, the module's own signs decide. */
+bool workspace_add(Workspace *ws, HloModule *module, Backend backend, const char *name, const char *path,
+                   GError **error);
 
 /* The same for a module of a dump, with `skipped` as for dump_import. */
 bool workspace_add_dump(Workspace *ws, const DumpModule *dump, const char *name, GPtrArray *skipped,

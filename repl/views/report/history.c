@@ -95,7 +95,7 @@ add_details(Workspace *ws, const Revision *current, const GPtrArray *entries, in
 GBytes *
 report_of_history(Workspace *ws, int64_t most_bytes, int64_t *n_detailed, char **note, GError **error)
 {
-	const Revision *current = workspace_here(ws, NULL);
+	const Revision *current = workspace_current(ws);
 	json_auto_t *report = new_report(current);
 	g_autoptr(GBytes) empty_page = report_page(report);
 	int64_t room = most_bytes - (int64_t)g_bytes_get_size(empty_page) - SPARE_BYTES;

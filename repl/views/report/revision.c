@@ -68,10 +68,10 @@ diff_lines(const ModulePair *pair)
 static bool
 read_pair(Workspace *ws, Revision *revision, ModulePair *pair, GError **error)
 {
-	pair->after = workspace_read(ws, revision_ref(revision), error);
+	pair->after = workspace_read(ws, revision, error);
 	if (!pair->after || !revision->parent)
 		return pair->after != NULL;
-	pair->before = workspace_read_start(ws, revision_ref(revision), error);
+	pair->before = workspace_read_start(ws, revision, error);
 	pair->before_label = workspace_label(ws, revision->parent, revision->parent_cursor);
 	pair->after_label = workspace_label(ws, revision, revision->cursor);
 	return pair->before != NULL;

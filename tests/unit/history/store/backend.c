@@ -38,7 +38,6 @@ TEST(backend, from_a_module)
 		g_autofree char *text = g_strdup_printf(
 		    "HloModule m%s\nENTRY e {\n x = f32[8] parameter(0)\n %s\n}\n", cases[i][0], cases[i][1]);
 		test_load(ws, text);
-		g_assert_cmpstr(backend_name(workspace_backend(ws, workspace_here(ws, NULL))), ==,
-		                cases[i][2]);
+		g_assert_cmpstr(backend_name(workspace_backend(ws, workspace_current(ws))), ==, cases[i][2]);
 	}
 }

@@ -61,7 +61,7 @@ TEST(history_disk, a_disk_that_fills_at_any_write_loses_no_revision)
 		replace_writes(NULL);
 
 		ws = test_workspace(path);
-		g_assert_cmpuint(workspace_here(ws, NULL)->module->revisions->len, ==, ran ? 3 : 2);
+		g_assert_cmpuint(workspace_current(ws)->module->revisions->len, ==, ran ? 3 : 2);
 		test_goto(ws, "2");
 		g_autofree char *after = test_shown(ws);
 		g_assert_cmpstr(after, ==, before);
@@ -98,10 +98,10 @@ TEST(history_disk, a_commit_waits_for_a_reader_until_ctrl_c)
 
 	g_autoptr(GError) error = NULL;
 	hlo_set_interrupted(true);
-	g_assert_false(workspace_goto(ws, (RevisionRef){ 1, 1 }, &error));
+	g_assert_false(workspace_goto(ws, test_revision(ws, 1, 1), &error));
 	hlo_set_interrupted(false);
 	g_assert_error(error, HLO_ERROR, HLO_ERROR_INTERRUPTED);
-	g_assert_cmpint(workspace_current(ws).number, ==, 2);
+	g_assert_cmpint(workspace_current(ws)->number, ==, 2);
 
 	hlo_progress_listen(leave_after_three_seconds);
 	test_goto(ws, "1");

@@ -127,7 +127,7 @@ TEST(history_faults, lineage_that_is_missing_is_made_again)
 	g_autofree char *path = make_history();
 	test_tamper(path, "DELETE FROM lineage");
 	g_autoptr(Workspace) ws = test_workspace(path);
-	g_autoptr(Lineage) lineage = workspace_lineage(ws, workspace_here(ws, NULL), NULL);
+	g_autoptr(Lineage) lineage = workspace_lineage(ws, workspace_current(ws), NULL);
 	InstrName name;
 	g_assert_cmpint(lineage_last_seen(lineage, "unused.1", &name)->number, ==, 1);
 }
@@ -138,7 +138,7 @@ TEST(history_faults, lineage_that_is_unreadable_is_damaged)
 	test_tamper(path, "UPDATE lineage SET links = (SELECT data FROM snapshots WHERE snapshot = 1)");
 	g_autoptr(Workspace) ws = test_workspace(path);
 	g_autoptr(GError) error = NULL;
-	g_assert_null(workspace_lineage(ws, workspace_here(ws, NULL), &error));
+	g_assert_null(workspace_lineage(ws, workspace_current(ws), &error));
 	assert_contains(error->message, "is damaged");
 }
 
@@ -163,7 +163,7 @@ TEST(history_faults, a_second_shell_is_turned_away)
 
 	g_autoptr(GError) error = NULL;
 	g_autoptr(HloModule) module = test_module(test_untidy_module);
-	g_assert_false(workspace_add(early, module, NULL, NULL, &error));
+	g_assert_false(workspace_add(early, module, BACKEND_UNKNOWN, NULL, NULL, &error));
 	assert_contains(error->message, "another hlosh has begun the history");
 }
 
@@ -180,9 +180,9 @@ TEST(history_faults, a_full_disk_changes_nothing)
 	setrlimit(RLIMIT_FSIZE, &(struct rlimit){ 0, usual.rlim_max });
 	g_autoptr(GError) error = NULL;
 	bool ran = workspace_run(ws, pass_find("cse", NULL), NULL, NULL, NULL, &error);
-	bool moved = workspace_goto(ws, (RevisionRef){ 1, 1 }, NULL);
+	bool moved = workspace_goto(ws, test_revision(ws, 1, 1), NULL);
 	bool stepped = workspace_seek(ws, 0, 1, NULL);
-	bool loaded = workspace_add(ws, module, NULL, NULL, NULL);
+	bool loaded = workspace_add(ws, module, BACKEND_UNKNOWN, NULL, NULL, NULL);
 	setrlimit(RLIMIT_FSIZE, &usual);
 
 	g_assert_false(ran || moved || stepped || loaded);
@@ -196,7 +196,7 @@ TEST(history_faults, a_full_disk_changes_nothing)
 	g_autofree char *last = test_shown(ws);
 	workspace_close(ws);
 	ws = test_workspace(path);
-	g_assert_cmpint(workspace_current(ws).number, ==, 3);
+	g_assert_cmpint(workspace_current(ws)->number, ==, 3);
 	g_autofree char *reopened = test_shown(ws);
 	g_assert_cmpstr(reopened, ==, last);
 }
@@ -221,15 +221,15 @@ TEST(history_faults, a_read_only_folder_is_named)
 	g_autoptr(Workspace) looking = test_workspace(old);
 	g_free(test_shown(looking));
 	g_autoptr(GError) refusal = NULL;
-	g_assert_false(workspace_goto(looking, (RevisionRef){ 1, 1 }, &refusal));
+	g_assert_false(workspace_goto(looking, test_revision(looking, 1, 1), &refusal));
 	assert_contains(refusal ? refusal->message : NULL, "cannot write the history");
-	g_assert_cmpint(workspace_current(looking).number, ==, 2);
+	g_assert_cmpint(workspace_current(looking)->number, ==, 2);
 
 	g_autoptr(Workspace) ws = test_workspace(fresh);
 	g_autoptr(GError) error = NULL;
-	g_assert_false(workspace_add(ws, module, NULL, NULL, &error));
+	g_assert_false(workspace_add(ws, module, BACKEND_UNKNOWN, NULL, NULL, &error));
 	assert_contains(error ? error->message : NULL, "a folder that you can write to");
-	g_assert_cmpint(workspace_current(ws).module, ==, 0);
+	g_assert_null(workspace_current(ws));
 
 	if (is_root)
 		g_assert_cmpint(seteuid(0), ==, 0);

@@ -27,11 +27,11 @@ open_kept(const char *relative)
 static void
 assert_whole(Workspace *ws, const Revision *revision)
 {
-	g_autoptr(HloModule) module = workspace_read(ws, revision_ref(revision), NULL);
+	g_autoptr(HloModule) module = workspace_read(ws, revision, NULL);
 	g_assert_cmpint(history_checksum(module->source), ==, revision->checksum);
 	g_assert_cmpint(module->n_instrs, ==, revision->counts.instructions);
 	if (revision->parent) {
-		g_autoptr(HloModule) start = workspace_read_start(ws, revision_ref(revision), NULL);
+		g_autoptr(HloModule) start = workspace_read_start(ws, revision, NULL);
 		g_assert_nonnull(start);
 	}
 }
@@ -52,15 +52,15 @@ TEST(history, format_1_opens_whole)
 	g_autoptr(Workspace) ws = open_kept("tests/data/history-format-1.db");
 	g_autofree char *position = workspace_position(ws);
 	g_assert_cmpstr(position, ==, "train_step@2");
-	g_assert_cmpint(workspace_here(ws, NULL)->redo, ==, 3);
+	g_assert_cmpint(workspace_current(ws)->redo, ==, 3);
 
 	assert_all_whole(ws);
-	g_assert_true(revision_interrupts_parent(workspace_revision(ws, (RevisionRef){ 1, 4 })));
+	g_assert_true(revision_interrupts_parent(test_revision(ws, 1, 4)));
 	g_autofree char *rows =
 	    test_query(ws, "SELECT instruction, successor FROM changes JOIN tags USING (module, revision) "
 	                   "WHERE name = 'shared' AND change = 'removed'");
 	g_assert_cmpstr(rows, ==, "[[\"error.1\",\"error\"]]");
-	Revision *dumped = workspace_revision(ws, (RevisionRef){ 2, 11 });
+	Revision *dumped = test_revision(ws, 2, 11);
 	g_autoptr(Lineage) lineage = lineage_open(workspace_history(ws), dumped, NULL);
 	g_autoptr(GArray) events =
 	    lineage_past(lineage, dumped, (InstrName){ "fused_computation.2", "copy.5" });
@@ -79,7 +79,7 @@ TEST(history, one_left_with_a_wal_file_opens_whole)
 	copy_kept("tests/data/history-with-wal.db-wal", log);
 	g_autoptr(Workspace) ws = open_kept("tests/data/history-with-wal.db");
 	g_assert_false(g_file_test(log, G_FILE_TEST_EXISTS));
-	const Revision *current = workspace_here(ws, NULL);
+	const Revision *current = workspace_current(ws);
 	g_assert_cmpint(current->number, ==, 2);
 	g_assert_cmpint(current->counts.instructions, ==, 48);
 	assert_whole(ws, current);
@@ -106,7 +106,7 @@ assert_attachments(Workspace *ws)
 	            "SELECT module, revision, kind, name, CAST(bytes AS TEXT) FROM attachments ORDER BY 1, 2",
 	            "[[1,1,\"backend\",\"\",\"unknown\"],[2,1,\"backend\",\"\",\"cpu\"],"
 	            "[2,11,\"buffer-assignment\",\"total\",\"79552\"]]");
-	const Revision *dumped = workspace_revision(ws, (RevisionRef){ 2, 11 });
+	const Revision *dumped = test_revision(ws, 2, 11);
 	g_assert_cmpint(workspace_backend(ws, dumped), ==, BACKEND_CPU);
 	g_assert_cmpint(history_buffer_bytes(workspace_history(ws), dumped), ==, 79552);
 }
@@ -193,7 +193,7 @@ TEST(history, an_upgrade_that_fails_leaves_format_1)
 		copy_format_1(path);
 		g_autoptr(Workspace) ws = test_workspace(path);
 		setrlimit(RLIMIT_FSIZE, &(struct rlimit){ limit, usual.rlim_max });
-		moved = workspace_goto(ws, (RevisionRef){ 1, 1 }, NULL);
+		moved = workspace_goto(ws, test_revision(ws, 1, 1), NULL);
 		setrlimit(RLIMIT_FSIZE, &usual);
 		failures += !moved;
 		assert_attachments(ws);
@@ -225,7 +225,7 @@ TEST(history, a_read_only_file_of_format_1_opens_for_looking)
 	g_autoptr(Workspace) ws = test_workspace(path);
 	g_free(test_shown(ws));
 	g_autoptr(GError) error = NULL;
-	g_assert_false(workspace_goto(ws, (RevisionRef){ 1, 1 }, &error));
+	g_assert_false(workspace_goto(ws, test_revision(ws, 1, 1), &error));
 	assert_contains(error ? error->message : NULL, "cannot write the history");
 	assert_attachments(ws);
 	if (is_root)
@@ -242,7 +242,7 @@ TEST(history, format_1_takes_the_backend_from_a_text)
 	test_tamper(
 	    path, "DROP TABLE attachments; ALTER TABLE revisions ADD buffer_bytes; PRAGMA user_version = 1");
 	ws = test_workspace(path);
-	g_assert_cmpint(workspace_backend(ws, workspace_here(ws, NULL)), ==, BACKEND_TPU);
+	g_assert_cmpint(workspace_backend(ws, workspace_current(ws)), ==, BACKEND_TPU);
 }
 
 TEST(history, format_2_opens_whole)

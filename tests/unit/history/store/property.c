@@ -107,7 +107,7 @@ go(Model *model, int64_t number)
 {
 	if (!number)
 		return;
-	g_assert_true(workspace_goto(model->ws, (RevisionRef){ 1, number }, NULL));
+	g_assert_true(workspace_goto(model->ws, test_revision(model->ws, 1, number), NULL));
 	expect_visit(model, (guint)number);
 }
 
@@ -157,7 +157,7 @@ reopen(Model *model)
 static void
 check_revision(const Model *model, guint number)
 {
-	g_autoptr(HloModule) module = workspace_read(model->ws, (RevisionRef){ 1, number }, NULL);
+	g_autoptr(HloModule) module = workspace_read(model->ws, test_revision(model->ws, 1, number), NULL);
 	g_autofree char *saved = test_saved(module);
 	g_assert_cmpstr(saved, ==, expected_text(model, number));
 }
@@ -165,7 +165,7 @@ check_revision(const Model *model, guint number)
 static void
 check_current(const Model *model)
 {
-	const Revision *current = workspace_here(model->ws, NULL);
+	const Revision *current = workspace_current(model->ws);
 	g_assert_cmpint(current->number, ==, model->current);
 	g_assert_cmpint(current->redo, ==, expected(model, model->current)->redo);
 	/* Not always, so that moves also follow one another without the module catching up. */
