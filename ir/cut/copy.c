@@ -36,26 +36,17 @@ copy_computation(ModuleCopy *copy, const HloComputation *original, const char *n
 	return copy->computations[original->id] = computation;
 }
 
-static HloInstr *
-append_instr(HloComputation *computation, HloOpcode op, const HloShape *shape, size_t n_operands)
-{
-	HloInstr *instr = graph_new_instr(computation, op);
-	instr->shape = shape;
-	instr->operands = hlo_arena_new(&computation->module->arena, HloInstr *, n_operands);
-	instr->n_operands = (uint32_t)n_operands;
-	graph_insert_instr(instr, NULL);
-	return instr;
-}
-
 HloInstr *
 copy_add(HloComputation *computation, HloOpcode op, const HloShape *shape, HloInstr *const *operands,
          size_t n_operands)
 {
-	HloInstr *instr = append_instr(computation, op, shape, n_operands);
-	for (size_t i = 0; i < n_operands; i++)
-		instr->operands[i] = operands[i];
+	HloInstr *instr = graph_new_instr(computation, op);
+	instr->shape = shape;
+	instr->operands = graph_new_operands(computation->module, operands, n_operands);
+	instr->n_operands = (uint32_t)n_operands;
 	if (op == HLO_PARAMETER)
 		instr->parameter_number = computation->n_parameters;
+	graph_insert_instr(instr, NULL);
 	graph_connect_parameter(instr, true);
 	return instr;
 }
@@ -71,21 +62,16 @@ copy_control(ModuleCopy *copy, const HloControl *original, HloInstr *instr)
 			    copy->instrs[original->predecessors[i]->id];
 }
 
-static const HloAttr *
-unless_spelling(const HloAttr *attr)
-{
-	return attr->key == HLO_ATTR_OPCODE_SPELLING ? NULL : attr;
-}
-
 HloInstr *
 copy_over(ModuleCopy *copy, const HloInstr *original, const char *name)
 {
-	HloInstr *instr = append_instr(copy->computations[original->computation->id], original->op,
-	                               original->shape, original->n_operands);
+	HloInstr *instr = graph_new_instr(copy->computations[original->computation->id], original->op);
+	instr->shape = original->shape;
 	if (name)
 		graph_name_instr(instr, hlo_text(name));
-	for (size_t i = 0; i < original->n_operands; i++)
-		instr->operands[i] = copy->instrs[original->operands[i]->id];
+	instr->operands = hlo_arena_new(&copy->module->arena, HloInstr *, original->n_operands);
+	for (; instr->n_operands < original->n_operands; instr->n_operands++)
+		instr->operands[instr->n_operands] = copy->instrs[original->operands[instr->n_operands]->id];
 	instr->called = hlo_arena_new(&copy->module->arena, HloComputation *, original->n_called);
 	for (; instr->n_called < original->n_called; instr->n_called++)
 		instr->called[instr->n_called] = copy->computations[original->called[instr->n_called]->id];
@@ -94,11 +80,14 @@ copy_over(ModuleCopy *copy, const HloInstr *original, const char *name)
 
 	/* Asynchronous operations are written without sugar. */
 	bool sugared = original->op == HLO_ASYNC_UPDATE || original->op == HLO_ASYNC_DONE;
-	instr->attrs = sugared ? copy_attrs(copy, original->attrs, unless_spelling) : original->attrs;
+	instr->attrs = sugared
+	                   ? graph_attrs_with(copy->module, original->attrs, HLO_ATTR_OPCODE_SPELLING, NULL)
+	                   : original->attrs;
 	if (original->op == HLO_CONSTANT)
 		instr->literal = original->literal;
 	else
 		instr->parameter_number = original->parameter_number;
+	graph_insert_instr(instr, NULL);
 	graph_connect_parameter(instr, true);
 	return copy->instrs[original->id] = instr;
 }

@@ -180,19 +180,6 @@ replace_dropped(ModuleRebuilder *r, const HloInstr *instr)
 
 /* Computations */
 
-static void
-rebuild_callee(ModuleRebuilder *r, const HloComputation *original)
-{
-	HloComputation *computation = copy_computation(&r->copy, original, original->name);
-	HLO_EACH_INSTR (instr, original) {
-		if (stays(r, instr))
-			copy_over(&r->copy, instr, instr->name);
-		else if (r->read[instr->id])
-			replace_dropped(r, instr);
-	}
-	computation->root = r->copy.instrs[original->root->id];
-}
-
 /* The old root where it still gives all results, or else a new one. */
 static HloInstr *
 entry_root(ModuleRebuilder *r, HloComputation *entry)
@@ -219,25 +206,25 @@ entry_root(ModuleRebuilder *r, HloComputation *entry)
 }
 
 static void
-rebuild_entry(ModuleRebuilder *r)
+rebuild_computation(ModuleRebuilder *r, const HloComputation *original)
 {
-	const HloComputation *original = r->plan->entry;
-	HloComputation *entry = r->copy.module->entry = copy_computation(&r->copy, original, original->name);
-	for (size_t i = 0; i < original->n_parameters; i++)
+	HloComputation *computation = copy_computation(&r->copy, original, original->name);
+	bool is_entry = original == r->plan->entry;
+	for (size_t i = 0; is_entry && i < original->n_parameters; i++)
 		if (r->read[original->parameters[i]->id] || stays(r, original->parameters[i]))
 			add_parameter(r, original->parameters[i]);
 	HLO_EACH_INSTR (instr, original) {
-		if (instr->op == HLO_PARAMETER || lists_results(r->plan, instr))
+		if (is_entry && (instr->op == HLO_PARAMETER || lists_results(r->plan, instr)))
 			continue;
 		if (stays(r, instr)) {
 			HloInstr *kept = copy_over(&r->copy, instr, instr->name);
-			if (!r->read[instr->id] && instr->n_uses > 0)
+			if (is_entry && !r->read[instr->id] && instr->n_uses > 0)
 				g_ptr_array_add(r->results, kept);
 		} else if (r->read[instr->id]) {
 			replace_dropped(r, instr);
 		}
 	}
-	entry->root = entry_root(r, entry);
+	computation->root = is_entry ? entry_root(r, computation) : r->copy.instrs[original->root->id];
 }
 
 /* The header */
@@ -318,12 +305,10 @@ hlo_rebuild(const HloCutPlan *plan, const char *name, GError **error)
 	g_autoptr(GPtrArray) results = g_ptr_array_new(), sources = g_ptr_array_new();
 	ModuleRebuilder r = { plan, copy_new(plan->module), read, called, results, sources };
 	mark_module(&r);
-	HLO_EACH_COMPUTATION (computation, plan->module) {
-		if (computation == plan->entry)
-			rebuild_entry(&r);
-		else if (called[computation->id])
-			rebuild_callee(&r, computation);
-	}
+	HLO_EACH_COMPUTATION (computation, plan->module)
+		if (called[computation->id])
+			rebuild_computation(&r, computation);
+	r.copy.module->entry = r.copy.computations[plan->entry->id];
 	rebuild_header(&r);
 	r.copy.module->name = name;
 	g_autoptr(GBytes) text = copy_text(&r.copy);

@@ -46,13 +46,16 @@ is_private_key(const char *key)
 	return matches(&regex, ".*" PRIVATE_KEY, key);
 }
 
+/* Beside a custom call only XLA reads the config, and what is not one of its records is a hint or a remark.
+ */
 static bool
-is_xla_key(const char *key)
+is_xla_record(const char *key)
 {
 	return g_str_has_prefix(key, "known_") || g_str_has_suffix(key, "_config");
 }
 
-/* Drops the members of objects that are not settings, and tells whether the rest of `value` may stay. */
+/* Drops the members of objects that are not settings, and tells whether the rest of `value` may stay.
+ * `key` is NULL for the whole config. */
 static bool
 keep_settings(json_t *value, const char *key, bool is_users)
 {
@@ -69,22 +72,13 @@ keep_settings(json_t *value, const char *key, bool is_users)
 	const char *name;
 	json_t *member;
 	void *next;
-	json_object_foreach_safe(value, next, name, member) if (!is_plain(hlo_text(name)) ||
-	                                                        !keep_settings(member, name, is_users))
-	    json_object_del(value, name);
+	json_object_foreach_safe(value, next, name, member)
+	{
+		bool is_remark = !key && !is_users && !is_xla_record(name);
+		if (is_remark || !is_plain(hlo_text(name)) || !keep_settings(member, name, is_users))
+			json_object_del(value, name);
+	}
 	return true;
-}
-
-/* Beside a custom call only XLA reads the config, and what is not one of its records is a hint or a remark.
- */
-static void
-keep_xla_records(json_t *config)
-{
-	const char *name;
-	json_t *member;
-	void *next;
-	json_object_foreach_safe(config, next, name, member) if (!is_xla_key(name))
-	    json_object_del(config, name);
 }
 
 static const HloAttr *
@@ -118,9 +112,7 @@ strip_config(const HloInstr *instr, HloArena *arena)
 		return (StrippedConfig){ stays ? attr : NULL, is_users && !stays };
 	}
 	json_auto_t *kept = json_deep_copy(config);
-	if (!is_users)
-		keep_xla_records(kept);
-	keep_settings(kept, "", is_users);
+	keep_settings(kept, NULL, is_users);
 	if (json_equal(kept, config))
 		return (StrippedConfig){ attr, false };
 	return (StrippedConfig){ config_of(kept, arena), is_users };
