@@ -4,7 +4,7 @@
 #include "ir/base/huge_pages.h"
 
 static HloArena interned;
-static HloTable strings, int_lists;
+static HloTable copies;
 
 HloArena *
 hlo_interned_arena(void)
@@ -12,18 +12,22 @@ hlo_interned_arena(void)
 	return &interned;
 }
 
+const void *
+hlo_intern_bytes(const void *bytes, size_t size)
+{
+	return hlo_table_claim(&copies, &interned, (HloText){ bytes, size })->key;
+}
+
 const char *
 hlo_intern_string(HloText text)
 {
-	return hlo_table_claim(&strings, &interned, text)->key;
+	return hlo_intern_bytes(text.at, text.n);
 }
 
 HloInts
 hlo_intern_ints(HloInts ints)
 {
-	HloText bytes = { (const char *)ints.at, ints.n * sizeof *ints.at };
-	const void *copy = hlo_table_claim(&int_lists, &interned, bytes)->key;
-	return (HloInts){ copy, ints.n };
+	return (HloInts){ hlo_intern_bytes(ints.at, ints.n * sizeof *ints.at), ints.n };
 }
 
 static inline uint64_t
@@ -35,8 +39,8 @@ load(const unsigned char *bytes, size_t size)
 }
 
 /* Takes whole words; the last one overlaps its neighbour rather than loop over single bytes. */
-static inline uint64_t
-hash_bytes(const void *bytes, size_t size)
+inline uint64_t
+hlo_hash_bytes(const void *bytes, size_t size)
 {
 	const unsigned char *at = bytes;
 	uint64_t hash = size * 0xff51afd7ed558ccdU, last = 0;
@@ -52,33 +56,14 @@ hash_bytes(const void *bytes, size_t size)
 	return hlo_hash_mix(hlo_hash_mix(hash, last), 0);
 }
 
-uint64_t
-hlo_hash_bytes(const void *bytes, size_t size)
-{
-	return hash_bytes(bytes, size);
-}
-
-/* Most keys are names, shorter than a call of memcmp is worth. */
-static inline bool
-same_bytes(const unsigned char *a, const unsigned char *b, size_t size)
-{
-	if (size > 24 || size < 4)
-		return size == 0 || memcmp(a, b, size) == 0;
-	if (size < 8)
-		return load(a, 4) == load(b, 4) && load(a + size - 4, 4) == load(b + size - 4, 4);
-	size_t middle = (size - 8) / 2, last = size - 8;
-	return ((load(a, 8) ^ load(b, 8)) | (load(a + middle, 8) ^ load(b + middle, 8)) |
-	        (load(a + last, 8) ^ load(b + last, 8))) == 0;
-}
-
 /* The slot that holds `key`, or the free one where it belongs. */
 static inline HloSlot *
 probe(const HloTable *table, HloText key, uint32_t hash)
 {
 	for (size_t i = hash;; i++) {
 		HloSlot *slot = &table->slots[i & table->mask];
-		if (!slot->key || (slot->hash == hash && slot->length == key.n &&
-		                   same_bytes((const void *)slot->key, (const void *)key.at, key.n)))
+		if (!slot->key ||
+		    (slot->hash == hash && hlo_text_equal((HloText){ slot->key, slot->length }, key)))
 			return slot;
 	}
 }
@@ -86,14 +71,14 @@ probe(const HloTable *table, HloText key, uint32_t hash)
 void *
 hlo_table_find(const HloTable *table, HloText key)
 {
-	return table->slots ? probe(table, key, (uint32_t)hash_bytes(key.at, key.n))->value : NULL;
+	return table->slots ? probe(table, key, (uint32_t)hlo_hash_bytes(key.at, key.n))->value : NULL;
 }
 
 void
 hlo_table_prefetch(const HloTable *table, HloText key)
 {
 	/* The search for a free slot often runs on into the next cache lines. */
-	size_t first = (uint32_t)hash_bytes(key.at, key.n);
+	size_t first = (uint32_t)hlo_hash_bytes(key.at, key.n);
 	for (size_t i = 0; table->slots && i < 8; i += 2)
 		__builtin_prefetch(&table->slots[(first + i) & table->mask], 1);
 }
@@ -113,7 +98,10 @@ hlo_table_reserve(HloTable *table, size_t count)
 	if (capacity == old_capacity)
 		return;
 	g_autofree HloSlot *old = table->slots;
-	table->slots = hlo_malloc0_huge(capacity * sizeof(HloSlot));
+	table->slots = hlo_try_malloc_huge(capacity * sizeof(HloSlot));
+	if (!table->slots)
+		g_error("out of memory");
+	memset(table->slots, 0, capacity * sizeof(HloSlot));
 	table->mask = capacity - 1;
 	for (size_t i = 0; i < old_capacity; i++)
 		if (old[i].key)
@@ -125,7 +113,7 @@ hlo_table_claim(HloTable *table, HloArena *arena, HloText key)
 {
 	if (!table->slots || !holds(table->mask + 1, table->used + 1))
 		hlo_table_reserve(table, table->used + 1);
-	uint32_t hash = (uint32_t)hash_bytes(key.at, key.n);
+	uint32_t hash = (uint32_t)hlo_hash_bytes(key.at, key.n);
 	HloSlot *slot = probe(table, key, hash);
 	if (!slot->key) {
 		*slot = (HloSlot){ hlo_arena_string(arena, key), (uint32_t)key.n, hash, NULL };

@@ -11,6 +11,9 @@ HloArena *hlo_interned_arena(void);
 /* A terminated copy; equal texts give one pointer. */
 const char *hlo_intern_string(HloText text);
 
+/* A copy of any bytes, aligned as in an arena; equal ones give one pointer. */
+const void *hlo_intern_bytes(const void *bytes, size_t size);
+
 /* Equal lists give one `at` pointer. */
 HloInts hlo_intern_ints(HloInts ints);
 

@@ -74,7 +74,7 @@ append_instr_name(const PrintOptions *format, const HloInstr *instr)
 bool
 format_hides_instr(const PrintOptions *format, const HloInstr *instr)
 {
-	return (instr->written & HLO_WRITTEN_AS_ACCESS) && format->accesses && instr->n_edits == 0 &&
+	return (instr->written & HLO_WRITTEN_AS_ACCESS) && format->as_written && instr->n_edits == 0 &&
 	       instr->n_uses && !hlo_instr_is_root(instr) && !hlo_instr_has_control_edges(instr);
 }
 
@@ -148,18 +148,15 @@ append_key(const PrintOptions *format, const char *key)
 	g_string_append_c(g_string_append(format->out, key), '=');
 }
 
-/* A proto that leaves the version unset prints this. In text, unset is said by leaving it out. */
-static bool
-is_unset_api_version(const HloAttr *attr)
-{
-	return attr->key == HLO_ATTR_API_VERSION && g_str_equal(attr->string, "API_VERSION_UNSPECIFIED");
-}
-
 static void
 append_attr(const PrintOptions *format, const HloAttr *attr)
 {
-	if (!attr || (format->for_xla && is_unset_api_version(attr)) ||
+	if (!attr ||
 	    (format->brief && (hlo_attr_only_annotates(attr->key) || attr->key == HLO_ATTR_BACKEND_CONFIG)))
+		return;
+	/* A proto that leaves the version unset prints this. In text, unset is said by leaving it out. */
+	if (format->for_xla && attr->key == HLO_ATTR_API_VERSION &&
+	    g_str_equal(attr->string, "API_VERSION_UNSPECIFIED"))
 		return;
 	append_key(format, hlo_attr_name(attr));
 	if (format->as_written)
@@ -232,14 +229,6 @@ append_control(const PrintOptions *format, const HloInstr *instr)
 	g_string_append_c(format->out, '}');
 }
 
-/* The instruction that an `OP-start` stands around, or NULL. */
-static const HloInstr *
-wrapped_by_sugar(const PrintOptions *format, const HloInstr *instr)
-{
-	bool sugared = instr->op == HLO_ASYNC_START && format_hides_computation(format, instr->called[0]);
-	return sugared ? instr->called[0]->root : NULL;
-}
-
 static void
 append_opcode(const PrintOptions *format, const HloInstr *instr, const HloInstr *wrapped)
 {
@@ -256,7 +245,8 @@ void
 format_instr(const PrintOptions *format, const HloInstr *instr)
 {
 	GString *out = format->out;
-	const HloInstr *wrapped = wrapped_by_sugar(format, instr);
+	bool sugared = instr->op == HLO_ASYNC_START && format_hides_computation(format, instr->called[0]);
+	const HloInstr *wrapped = sugared ? instr->called[0]->root : NULL; /* what `OP-start` stands around */
 	if (hlo_instr_is_root(instr))
 		g_string_append(out, "ROOT ");
 	append_instr_name(format, instr);

@@ -8,10 +8,9 @@ typedef struct {
 	GString *out;
 	HloStyle style;
 	bool brief;
-	bool as_written;  /* values and names keep their spelling, rather than today's XLA's */
+	bool as_written;  /* values, names and `t#0` keep their spelling, rather than today's XLA's */
 	bool for_xla;     /* what XLA prints but does not read is left out */
 	bool plain_async; /* no `OP-start` sugar */
-	bool accesses;    /* `t#0` stands for a get-tuple-element that was written so */
 } PrintOptions;
 
 extern const HloStyle modern_style;

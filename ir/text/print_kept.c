@@ -186,8 +186,7 @@ hlo_module_text(const HloModule *module)
 	p.format = (PrintOptions){ .out = g_string_sized_new(size + size / 8),
 		                   .style = module->style,
 		                   .as_written = true,
-		                   .plain_async = format_needs_plain_async(module),
-		                   .accesses = true };
+		                   .plain_async = format_needs_plain_async(module) };
 	print_header(&p, module);
 	if (module->tables.present)
 		copy(&p, module->tables_span.lead, module->tables_span.stop);

@@ -61,8 +61,7 @@ append_dimension(LiteralPrinter *p, size_t dimension, int64_t position)
 	if (shape->rank > 3 && dimension > 0 && !innermost)
 		g_string_append_printf(p->out, "/*i%zu=%" PRId64 "*/ ", dimension - 1, position);
 	for (int64_t i = 0; i < size; i++) {
-		if (i > 0)
-			g_string_append(p->out, ", ");
+		hlo_list_separator_append(p->out, (size_t)i, false);
 		append_dimension(p, dimension + 1, i);
 	}
 	g_string_append(p->out, padded ? " }" : "}");
@@ -85,8 +84,7 @@ append_literal(GString *out, const HloLiteral *literal, bool shaped)
 	if (hlo_shape_is_tuple(shape) && (literal->elements || !literal->elided)) {
 		g_string_append(out, "( ");
 		for (size_t i = 0; i < shape->n_elements; i++) {
-			if (i > 0)
-				g_string_append(out, ", ");
+			hlo_list_separator_append(out, i, false);
 			append_literal(out, literal->elements[i], shaped);
 		}
 		g_string_append(out, " )");

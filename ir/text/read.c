@@ -9,42 +9,6 @@
 
 #include "ir/text/reader.h"
 
-static void
-reader_clear(ModuleReader *r)
-{
-	hlo_module_unref(r->module);
-	g_array_unref(r->inputs);
-	g_array_unref(r->callees);
-	g_ptr_array_unref(r->unnamed);
-	g_ptr_array_unref(r->callers);
-	g_ptr_array_unref(r->unnamed_computations);
-	g_ptr_array_unref(r->opaque);
-	g_ptr_array_unref(r->operands);
-	g_ptr_array_unref(r->attrs);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ModuleReader, reader_clear)
-
-static ModuleReader
-reader_new(Scanner s, GBytes *scanned)
-{
-	ModuleReader r = {
-		.s = s,
-		.module = graph_new_module(),
-		.base = s.at,
-		.inputs = g_array_new(FALSE, FALSE, sizeof(NameReference)),
-		.callees = g_array_new(FALSE, FALSE, sizeof(NameReference)),
-		.unnamed = g_ptr_array_new(),
-		.callers = g_ptr_array_new(),
-		.unnamed_computations = g_ptr_array_new(),
-		.opaque = g_ptr_array_new(),
-		.operands = g_ptr_array_new(),
-		.attrs = g_ptr_array_new(),
-	};
-	r.module->scanned = g_bytes_ref(scanned);
-	r.module->path = hlo_arena_string(&r.module->arena, hlo_text(s.path));
-	return r;
-}
-
 static bool
 at_word(const ModuleReader *r, const char *word)
 {
@@ -147,8 +111,24 @@ detect_style(HloModule *module)
 static HloModule *
 read_one(Scanner *s, GBytes *text, GBytes *scanned, size_t expected_names)
 {
-	g_auto(ModuleReader) r = reader_new(*s, scanned);
-	HloModule *module = r.module;
+	g_autoptr(HloModule) module = graph_new_module();
+	g_autoptr(GArray) inputs = g_array_new(FALSE, FALSE, sizeof(NameReference));
+	g_autoptr(GArray) callees = g_array_new(FALSE, FALSE, sizeof(NameReference));
+	g_autoptr(GPtrArray) unnamed = g_ptr_array_new(), unnamed_computations = g_ptr_array_new();
+	g_autoptr(GPtrArray) callers = g_ptr_array_new(), operands = g_ptr_array_new(),
+	                     attrs = g_ptr_array_new();
+	ModuleReader r = { .s = *s,
+		           .module = module,
+		           .base = s->at,
+		           .inputs = inputs,
+		           .callees = callees,
+		           .unnamed = unnamed,
+		           .unnamed_computations = unnamed_computations,
+		           .callers = callers,
+		           .operands = operands,
+		           .attrs = attrs };
+	module->scanned = g_bytes_ref(scanned);
+	module->path = hlo_arena_string(&module->arena, hlo_text(s->path));
 	hlo_table_reserve(&module->instr_names, expected_names);
 	if (!read_header(&r) || !read_tables_if_present(&r) || !read_computations(&r) || !link_module(&r))
 		return NULL;
@@ -163,7 +143,7 @@ read_one(Scanner *s, GBytes *text, GBytes *scanned, size_t expected_names)
 	module->n_read_computations = hlo_module_computation_ids(module);
 	detect_style(module);
 	s->at = r.s.at;
-	return g_steal_pointer(&r.module);
+	return g_steal_pointer(&module);
 }
 
 static uint32_t
@@ -173,14 +153,6 @@ count_lines(const char *from, const char *to)
 	for (; (from = memchr(from, '\n', (size_t)(to - from))); from++)
 		count++;
 	return count;
-}
-
-/* Gives the syntax error, unless the text is recognisably something else. */
-static void
-explain_failure(HloText text, const char *path, GError *syntax, GError **error)
-{
-	if (g_error_matches(syntax, HLO_ERROR, HLO_ERROR_INTERRUPTED) || input_may_be_hlo(text, path, error))
-		g_propagate_error(error, g_error_copy(syntax));
 }
 
 GPtrArray *
@@ -204,7 +176,10 @@ hlo_read_modules(GBytes *text, const char *path, GError **error)
 		HloModule *module =
 		    read_one(&s, text, scanned, modules->len ? 0 : MIN(n_lines / 4 * 3, whole.n / 32));
 		if (!module) {
-			explain_failure(whole, path, syntax, error);
+			/* The syntax error stands unless the text is recognisably something else. */
+			if (g_error_matches(syntax, HLO_ERROR, HLO_ERROR_INTERRUPTED) ||
+			    input_may_be_hlo(whole, path, error))
+				g_propagate_error(error, g_steal_pointer(&syntax));
 			return NULL;
 		}
 		g_ptr_array_add(modules, module);

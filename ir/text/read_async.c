@@ -39,28 +39,19 @@ async_read_opcode(ModuleReader *r, PendingInstr *pending)
 	}
 	HloOpcode updated = opcode_before(pending->opcode, "-update");
 	pending->continued = updated ? updated : opcode_before(pending->opcode, "-done");
-	if (pending->continued) {
+	if (pending->continued)
 		instr->op = updated ? HLO_ASYNC_UPDATE : HLO_ASYNC_DONE;
-		g_ptr_array_add(r->attrs, (void *)hlo_attr_intern((HloAttr){ .key = HLO_ATTR_OPCODE_SPELLING,
-		                                                             .bytes = pending->opcode }));
-	}
 }
 
 void
-async_split_attrs(ModuleReader *r, PendingInstr *pending)
+async_split_attrs(ModuleReader *r, const PendingInstr *pending)
 {
-	g_autoptr(GPtrArray) own = g_ptr_array_new();
-	for (const HloOpAttr *key = hlo_ops[pending->wrapped->op].attrs; key->key; key++) {
-		const HloAttr *attr = pending_attr(r, pending, key->key);
-		if (!attr)
-			continue;
-		g_ptr_array_add(own, (void *)attr);
-		guint position = (guint)pending->first_attr;
-		while (r->attrs->pdata[position] != attr)
-			position++;
-		g_ptr_array_remove_index(r->attrs, position);
+	HloInstr *start = pending->instr, *wrapped = pending->wrapped;
+	for (const HloOpAttr *own = hlo_ops[wrapped->op].attrs; own->key; own++) {
+		wrapped->attrs =
+		    graph_attrs_with(r->module, wrapped->attrs, own->key, hlo_instr_attr(start, own->key));
+		start->attrs = graph_attrs_with(r->module, start->attrs, own->key, NULL);
 	}
-	reader_set_attrs(r, pending->wrapped, (const void *)own->pdata, own->len);
 }
 
 static bool

@@ -43,6 +43,18 @@ pending_attr(const ModuleReader *r, const PendingInstr *pending, HloAttrKey key)
 	return NULL;
 }
 
+HloAttrs
+reader_pop_attrs(ModuleReader *r, size_t first)
+{
+	uint32_t count = r->attrs->len - (uint32_t)first;
+	r->attrs->len = (guint)first;
+	if (count == 0)
+		return (HloAttrs){ 0 };
+	return (HloAttrs){
+		hlo_arena_copy(&r->module->arena, r->attrs->pdata + first, count * sizeof(HloAttr *)), count
+	};
+}
+
 void
 reader_set_callee(ModuleReader *r, HloInstr *instr, size_t position, HloComputation *callee)
 {
@@ -88,124 +100,99 @@ read_callee(ModuleReader *r, PendingInstr *pending, size_t position)
 	return true;
 }
 
-static bool
-read_callees(ModuleReader *r, PendingInstr *pending)
-{
-	bool ok = scan_expect(&r->s, '{');
-	for (size_t count = 0; ok && scan_list_goes_on(&r->s, '}', count == 0, &ok); count++)
-		ok = read_callee(r, pending, count);
-	return ok;
-}
-
-static bool
+static void
 read_control(ModuleReader *r, HloInstr *instr)
 {
-	bool ok = scan_expect(&r->s, '{');
-	for (size_t count = 0; ok && scan_list_goes_on(&r->s, '}', count == 0, &ok); count++) {
+	for (size_t n = 0; scan_list_goes_on(&r->s, "{}", n); n++) {
 		HloText name;
-		ok = scan_name(&r->s, "an instruction's name", &name);
+		scan_name(&r->s, "an instruction's name", &name);
 		g_array_append_vals(r->inputs, &(NameReference){ instr, AS_CONTROL, name, NULL }, 1);
 		graph_control(instr)->n_predecessors++;
 	}
-	return ok;
 }
 
-static bool
+static void
 read_unknown(ModuleReader *r, HloText name)
 {
 	HloAttr *attr = hlo_arena_new(&r->module->arena, HloAttr, 1);
 	attr->key = HLO_ATTR_UNKNOWN;
 	attr->string = hlo_intern_string(name);
 	g_ptr_array_add(r->attrs, attr);
-	return scan_raw(&r->s, &attr->text);
+	r->seen_unknown_attr = true;
+	scan_raw(&r->s, &attr->text);
 }
 
-static bool
+static const HloAttr *
 read_value(ModuleReader *r, const PendingInstr *pending, HloAttrKey key, HloText name)
 {
 	if (pending_attr(r, pending, key))
-		return scan_fail(&r->s, name.at, "%s is given twice; keep one", hlo_attr_info[key].name);
+		return scan_fail_null(&r->s, name.at, "%s is given twice; keep one", hlo_attr_info[key].name);
 	const HloAttr *attr = scan_attr(&r->s, &r->module->arena, key);
 	g_ptr_array_add(r->attrs, (void *)attr);
-	return attr != NULL;
+	return attr;
 }
 
-static bool
+static void
 read_attr(ModuleReader *r, PendingInstr *pending, HloText name)
 {
 	HloAttrKey key = instr_key(pending, name);
-	if (!key) {
-		bool taken = false;
-		bool ok = legacy_read_attr(r, pending, name, &taken);
-		if (taken)
-			return ok;
-		key = instr_key(pending, legacy_key(name));
-		if (!key) {
-			if (!pending_attr(r, pending, HLO_ATTR_UNKNOWN))
-				g_ptr_array_add(r->opaque, pending->instr);
-			return read_unknown(r, name);
-		}
-	}
-	switch (hlo_attr_info[key].kind) {
-	case HLO_VALUE_COMPUTATION: return read_callee(r, pending, hlo_attr_callee_position(key));
-	case HLO_VALUE_COMPUTATIONS: return read_callees(r, pending);
-	case HLO_VALUE_INSTRUCTIONS: return read_control(r, pending->instr);
-	default: return read_value(r, pending, key, name);
-	}
+	if (!key && legacy_take_attr(r, pending, name))
+		return;
+	key = key ? key : instr_key(pending, legacy_key(name));
+	HloValueKind kind = hlo_attr_info[key].kind;
+	if (!key)
+		read_unknown(r, name);
+	else if (kind == HLO_VALUE_COMPUTATION)
+		read_callee(r, pending, hlo_attr_callee_position(key));
+	else if (kind == HLO_VALUE_COMPUTATIONS)
+		for (size_t n = 0; scan_list_goes_on(&r->s, "{}", n); n++)
+			read_callee(r, pending, n);
+	else if (kind == HLO_VALUE_INSTRUCTIONS)
+		read_control(r, pending->instr);
+	else
+		read_value(r, pending, key, name);
 }
 
 /* Takes `, key=`. If no comma follows, the cursor stays at the end of the last token. */
 static inline bool
-take_key(Scanner *s, HloText *name, bool *ok)
+take_key(Scanner *s, HloText *name)
 {
-	const char *end = s->at;
-	if (!scan_take(s, ',')) {
-		s->at = end;
+	const char *comma = scan_next_token(s->at);
+	if (s->failed || *comma != ',')
 		return false;
-	}
+	s->at = comma + 1;
 	*name = scan_take_any_word(s);
-	*ok = name->n ? scan_expect(s, '=') : scan_expected(s, "an attribute's name");
-	return *ok;
+	return name->n ? scan_expect(s, '=') : scan_expected(s, "an attribute's name");
 }
 
 bool
 read_attrs(ModuleReader *r, PendingInstr *pending)
 {
-	bool ok = true;
-	for (HloText name; ok && take_key(&r->s, &name, &ok);)
-		ok = read_attr(r, pending, name);
-	return ok;
-}
-
-static bool
-check_device_count(ModuleReader *r, const PendingInstr *header, HloAttrKey key)
-{
-	const HloAttr *count = pending_attr(r, header, key);
-	if (!count || (count->integer >= 1 && count->integer <= HLO_MAX_DEVICES))
-		return true;
-	return scan_fail(&r->s, r->s.at - count->text.n, "%s must be from 1 to %d, which is hlosh's limit",
-	                 hlo_attr_info[key].name, HLO_MAX_DEVICES);
+	for (HloText name; take_key(&r->s, &name);)
+		read_attr(r, pending, name);
+	return !r->s.failed;
 }
 
 bool
 read_header_attrs(ModuleReader *r)
 {
-	const PendingInstr header = { 0 };
-	bool ok = true;
-	for (HloText name; ok && take_key(&r->s, &name, &ok);) {
+	for (HloText name; take_key(&r->s, &name);) {
 		HloAttrKey key = is_named(HLO_ATTR_FRONTEND_ATTRIBUTES, name)
 		                     ? HLO_ATTR_FRONTEND_ATTRIBUTES
 		                     : key_between(HLO_FIRST_HEADER_ATTR, HLO_LAST_HEADER_ATTR, name);
-		ok = key ? read_value(r, &header, key, name) : read_unknown(r, name);
-		if (ok && (key == HLO_ATTR_REPLICA_COUNT || key == HLO_ATTR_NUM_PARTITIONS))
-			ok = check_device_count(r, &header, key);
+		if (!key) {
+			read_unknown(r, name);
+			continue;
+		}
+		const HloAttr *attr = read_value(r, &(PendingInstr){ 0 }, key, name);
+		bool counts_devices = key == HLO_ATTR_REPLICA_COUNT || key == HLO_ATTR_NUM_PARTITIONS;
+		if (attr && counts_devices && (attr->integer < 1 || attr->integer > HLO_MAX_DEVICES))
+			return scan_fail(&r->s, r->s.at - attr->text.n,
+			                 "%s must be from 1 to %d, which is hlosh's limit",
+			                 hlo_attr_info[key].name, HLO_MAX_DEVICES);
 	}
-	size_t count = r->attrs->len;
-	r->module->attrs =
-	    (HloAttrs){ hlo_arena_copy(&r->module->arena, r->attrs->pdata, count * sizeof(HloAttr *)),
-		        count };
-	r->attrs->len = 0;
-	return ok;
+	r->module->attrs = reader_pop_attrs(r, 0);
+	return !r->s.failed;
 }
 
 static bool

@@ -22,14 +22,6 @@ reader_find(const ModuleReader *r, HloText name)
 }
 
 void
-reader_set_attrs(ModuleReader *r, HloInstr *instr, const void *attrs, size_t count)
-{
-	if (count)
-		instr->attrs =
-		    (HloAttrs){ hlo_arena_copy(&r->module->arena, attrs, count * sizeof(HloAttr *)), count };
-}
-
-void
 reader_name_later(ModuleReader *r, HloInstr *instr, const char *stem)
 {
 	instr->name = stem;
@@ -86,7 +78,7 @@ read_access(ModuleReader *r, HloInstr *tuple)
 		const HloAttr *attr = hlo_attr_of_int(HLO_ATTR_INDEX, index);
 		element =
 		    reader_synthesize(r, HLO_GET_TUPLE_ELEMENT, tuple->shape->elements[index], tuple, stem);
-		reader_set_attrs(r, element, (const void *)&attr, 1);
+		element->attrs = graph_attrs_with(r->module, element->attrs, attr->key, attr);
 		element->written = HLO_WRITTEN_AS_ACCESS;
 		g_hash_table_insert(scope->accesses, g_memdup2(&key, sizeof key), element);
 	}
@@ -128,39 +120,38 @@ read_nested(ModuleReader *r, HloInstr *user, const HloShape *shape)
 	return instr;
 }
 
-/* A name that is not defined yet leaves a NULL, which link_computation fills. */
-static bool
-read_operand(ModuleReader *r, HloInstr *user, uint32_t position, HloInstr **operand)
+/* A name that is not defined yet gives a NULL, which link_computation fills. The scanner tells of a fault. */
+static HloInstr *
+read_operand(ModuleReader *r, HloInstr *user, uint32_t position)
 {
 	Scanner *s = &r->s;
-	const HloShape *shape = NULL;
-	if (scan_peek(s) != '%' && scan_at_shape(s) && !(shape = scan_shape(s)))
-		return false;
+	const HloShape *shape = scan_peek(s) != '%' && scan_at_shape(s) ? scan_shape(s) : NULL;
 	if (!r->seen_operand)
 		r->module->style.operand_shapes = shape != NULL;
 	r->seen_operand = true;
 
 	HloText name;
 	bool marked = scan_peek(s) == '%';
-	if (!scan_name(s, "an operand", &name))
-		return false;
+	if (s->failed || !scan_name(s, "an operand", &name))
+		return NULL;
 	if (!marked && scan_peek(s) == '(') {
 		s->at = name.at;
-		return (*operand = read_nested(r, user, shape)) != NULL;
+		return read_nested(r, user, shape);
 	}
-	*operand = reader_find(r, name);
-	if (!*operand && r->module->lone && r->scope->computation == r->module->entry)
-		return (*operand = parameter_for(r, name, shape)) != NULL;
+	HloInstr *operand = reader_find(r, name);
+	if (!operand && r->module->lone && r->scope->computation == r->module->entry)
+		return parameter_for(r, name, shape);
+	if (!operand && *s->at == '#')
+		return scan_fail_null(s, name.at, "%%%.*s is not defined before this line",
+		                      HLO_TEXT_ARGS(name));
+	while (operand && scan_take(s, '#'))
+		operand = read_access(r, operand);
 	NameReference reference = { user, position, name, shape };
-	if (!*operand) {
+	if (!operand)
 		g_array_append_val(r->inputs, reference);
-		return *s->at != '#' ||
-		       scan_fail(s, name.at, "%%%.*s is not defined before this line", HLO_TEXT_ARGS(name));
-	}
-	while (scan_take(s, '#'))
-		if (!(*operand = read_access(r, *operand)))
-			return false;
-	return !shape || reader_check_operand_shape(r, &reference, *operand);
+	else if (shape)
+		reader_check_operand_shape(r, &reference, operand);
+	return operand;
 }
 
 static bool
@@ -168,23 +159,23 @@ read_operands(ModuleReader *r, PendingInstr *pending)
 {
 	Scanner *s = &r->s;
 	HloInstr *instr = pending->instr;
-	if (!scan_take(s, '('))
+	if (scan_peek(s) != '(')
 		return scan_expected(s, "'(' after the opcode");
 	if (instr->op == HLO_PARAMETER) {
 		r->scope->n_parameters++;
-		return scan_int(s, &instr->parameter_number) && scan_expect(s, ')');
+		return scan_take(s, '(') && scan_int(s, &instr->parameter_number) && scan_expect(s, ')');
 	}
 	if (instr->op == HLO_CONSTANT)
-		return (instr->literal = scan_literal(s, &r->module->arena, instr->shape)) &&
+		return scan_take(s, '(') &&
+		       (instr->literal = scan_literal(s, &r->module->arena, instr->shape)) &&
 		       scan_expect(s, ')');
 
-	bool ok = true;
-	for (uint32_t count = 0; ok && scan_list_goes_on(s, ')', count == 0, &ok); count++) {
-		HloInstr *operand = NULL;
-		ok = read_operand(r, instr, count, &operand);
+	for (uint32_t count = 0; scan_list_goes_on(s, "()", count); count++) {
+		HloInstr *operand = read_operand(r, instr, count);
+		pending->lacks_operand |= !operand;
 		g_ptr_array_add(r->operands, operand);
 	}
-	return ok;
+	return !s->failed;
 }
 
 static bool
@@ -199,22 +190,13 @@ read_opcode(ModuleReader *r, PendingInstr *pending)
 		async_read_opcode(r, pending);
 	if ((instr->op == HLO_UNKNOWN || *r->s.at == ':') && !legacy_read_opcode(r, pending))
 		return false;
-	if (instr->op == HLO_UNKNOWN)
+	if (instr->op == HLO_UNKNOWN || pending->continued)
 		g_ptr_array_add(r->attrs, (void *)hlo_attr_intern((HloAttr){ .key = HLO_ATTR_OPCODE_SPELLING,
 		                                                             .bytes = pending->opcode }));
 	if (!instr->shape && hlo_op_is(instr->op, HLO_OP_NEEDS_SHAPE))
 		return scan_fail(&r->s, pending->opcode.at,
 		                 "expected the result's shape, such as f32[2,3], before '%.*s'",
 		                 HLO_TEXT_ARGS(pending->opcode));
-	return true;
-}
-
-static bool
-operands_known(const HloInstr *instr)
-{
-	for (size_t i = 0; i < instr->n_operands; i++)
-		if (!instr->operands[i])
-			return false;
 	return true;
 }
 
@@ -239,7 +221,7 @@ static bool
 infer_shape(ModuleReader *r, const PendingInstr *pending)
 {
 	HloInstr *instr = pending->instr;
-	bool known = operands_known(instr);
+	bool known = !pending->lacks_operand;
 	for (size_t i = 0; i < instr->n_called; i++)
 		known = known && instr->called[i] && !instr->called[i]->removed;
 	if (!known)
@@ -311,11 +293,10 @@ pending_commit(ModuleReader *r, PendingInstr *pending)
 	if (instr->n_operands)
 		instr->operands = graph_new_operands(
 		    r->module, (HloInstr **)r->operands->pdata + pending->first_operand, instr->n_operands);
-	if (r->attrs->len > pending->first_attr)
-		reader_set_attrs(r, instr, r->attrs->pdata + pending->first_attr,
-		                 r->attrs->len - pending->first_attr);
 	r->operands->len = (guint)pending->first_operand;
-	r->attrs->len = (guint)pending->first_attr;
+	instr->attrs = reader_pop_attrs(r, pending->first_attr);
+	if (pending->wrapped)
+		async_split_attrs(r, pending);
 }
 
 /* All from the opcode on. Gives the instruction that the name stands for. */
@@ -325,11 +306,8 @@ read_expression(ModuleReader *r, HloInstr *instr, bool nested)
 	PendingInstr pending = { .instr = instr,
 		                 .first_operand = r->operands->len,
 		                 .first_attr = r->attrs->len };
-	if (!read_opcode(r, &pending) || !read_operands(r, &pending) || !(nested || read_attrs(r, &pending)))
-		return NULL;
-	if (pending.wrapped)
-		async_split_attrs(r, &pending);
-	if (!legacy_complete(r, &pending))
+	if (!read_opcode(r, &pending) || !read_operands(r, &pending) ||
+	    !(nested || read_attrs(r, &pending)) || !legacy_complete(r, &pending))
 		return NULL;
 	pending_commit(r, &pending);
 	if (!reader_check_operand_count(r, instr, pending.opcode.at) ||

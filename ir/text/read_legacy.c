@@ -134,34 +134,28 @@ read_topk_comparator(ModuleReader *r)
 }
 
 bool
-legacy_read_attr(ModuleReader *r, PendingInstr *pending, HloText key, bool *taken)
+legacy_take_attr(ModuleReader *r, PendingInstr *pending, HloText key)
 {
 	HloOpcode op = pending->instr->op;
 	HloText ignored;
-	int64_t flag = false;
-	bool ok;
-	*taken = true;
-	if (op != HLO_UNKNOWN && is_dropped(pending, key))
-		return scan_raw(&r->s, &ignored);
-	if (hlo_op_is(op, HLO_OP_COLLECTIVE) && hlo_text_is(key, "replica_group_ids"))
-		return read_group_ids(r);
-	if (op == HLO_TOPK && hlo_text_is(key, "to_apply")) {
+	int64_t flag;
+	if (op != HLO_UNKNOWN && is_dropped(pending, key)) {
+		scan_raw(&r->s, &ignored);
+	} else if (hlo_op_is(op, HLO_OP_COLLECTIVE) && hlo_text_is(key, "replica_group_ids")) {
+		r->s.failed |= !read_group_ids(r); /* which reads with a second scanner */
+	} else if (op == HLO_TOPK && hlo_text_is(key, "to_apply")) {
 		/* Its text names a computation that is no longer called, and that a pass may remove. */
 		pending->instr->written |= HLO_WRITTEN_WITH_SUGAR;
-		return read_topk_comparator(r);
-	}
-	if (op == HLO_SCATTER && hlo_text_is(key, "use_atomic")) {
-		ok = scan_bool(&r->s, &flag);
-		add_attr(r, hlo_attr_of_int(HLO_ATTR_UNIQUE_INDICES, !flag));
-		return ok;
-	}
-	if (op == HLO_COPY_START && hlo_text_is(key, "is_cross_program_prefetch")) {
-		ok = scan_bool(&r->s, &flag);
-		if (flag)
+		read_topk_comparator(r);
+	} else if (op == HLO_SCATTER && hlo_text_is(key, "use_atomic")) {
+		if (scan_bool(&r->s, &flag))
+			add_attr(r, hlo_attr_of_int(HLO_ATTR_UNIQUE_INDICES, !flag));
+	} else if (op == HLO_COPY_START && hlo_text_is(key, "is_cross_program_prefetch")) {
+		if (scan_bool(&r->s, &flag) && flag)
 			add_attr(r, hlo_attr_of_int(HLO_ATTR_CROSS_PROGRAM_PREFETCH_INDEX, 0));
-		return ok;
+	} else {
+		return false;
 	}
-	*taken = false;
 	return true;
 }
 
@@ -177,26 +171,13 @@ operands_of(const ModuleReader *r, const PendingInstr *pending)
 	return (HloInstr **)r->operands->pdata + pending->first_operand;
 }
 
-static bool
-has_known_operands(const ModuleReader *r, const PendingInstr *pending)
-{
-	for (size_t i = 0; i < operand_count(r, pending); i++)
-		if (!operands_of(r, pending)[i])
-			return false;
-	return operand_count(r, pending) > 0;
-}
-
 /* Makes a callee from the text of its instructions. It is renamed if the file uses its names. */
 static bool
 synthesize_callee(ModuleReader *r, PendingInstr *pending, size_t position, const char *body)
 {
 	Scanner source = r->s;
 	r->s = scanner_new(hlo_text(body), NULL, NULL);
-	bool seen_instr = r->seen_instr, seen_operand = r->seen_operand;
-	r->seen_instr = r->seen_operand = true;
 	HloComputation *callee = read_inline_computation(r);
-	r->seen_instr = seen_instr;
-	r->seen_operand = seen_operand;
 	r->s = source;
 	if (!callee)
 		return scan_fail(&r->s, pending->opcode.at, "these operands do not fit this old form of %s",
@@ -206,16 +187,10 @@ synthesize_callee(ModuleReader *r, PendingInstr *pending, size_t position, const
 	return true;
 }
 
-static const char *
-element_type_name(const HloInstr *instr)
-{
-	return hlo_types[instr->shape->type].name;
-}
-
 static bool
 synthesize_sum(ModuleReader *r, PendingInstr *pending)
 {
-	const char *type = element_type_name(operands_of(r, pending)[0]);
+	const char *type = hlo_types[operands_of(r, pending)[0]->shape->type].name;
 	g_autofree char *body = g_strdup_printf(
 	    "{ x = %s[] parameter(0) y = %s[] parameter(1) sum = %s[] add(x, y) }", type, type, type);
 	return synthesize_callee(r, pending, 0, body);
@@ -230,7 +205,7 @@ synthesize_comparator(ModuleReader *r, PendingInstr *pending)
 	g_autoptr(GString) body = g_string_new("{");
 	for (size_t i = 0; i < 2 * operand_count(r, pending); i++)
 		g_string_append_printf(body, " p%zu = %s[] parameter(%zu)", i,
-		                       element_type_name(operands_of(r, pending)[i / 2]), i);
+		                       hlo_types[operands_of(r, pending)[i / 2]->shape->type].name, i);
 	return synthesize_callee(
 	    r, pending, 0, g_string_append(body, " less = pred[] compare(p0, p1), direction=LT }")->str);
 }
@@ -328,6 +303,7 @@ bool
 legacy_complete(ModuleReader *r, PendingInstr *pending)
 {
 	bool lacks_callee = pending->instr->n_called == 0;
+	bool has_operands = operand_count(r, pending) > 0 && !pending->lacks_operand;
 	switch (pending->instr->op) {
 	case HLO_INFEED:
 	case HLO_OUTFEED:
@@ -338,17 +314,15 @@ legacy_complete(ModuleReader *r, PendingInstr *pending)
 		return !(pending->body_follows && reader_at_computation(r)) ||
 		       read_following_body(r, pending);
 	case HLO_ALL_REDUCE:
-		return !(lacks_callee && was_written(pending, "cross-replica-sum") &&
-		         has_known_operands(r, pending)) ||
+		return !(lacks_callee && was_written(pending, "cross-replica-sum") && has_operands) ||
 		       synthesize_sum(r, pending);
-	case HLO_SORT:
-		return !(lacks_callee && has_known_operands(r, pending)) || synthesize_comparator(r, pending);
+	case HLO_SORT: return !(lacks_callee && has_operands) || synthesize_comparator(r, pending);
 	case HLO_CONDITIONAL:
 		return !(was_written(pending, "tuple-select") && operand_count(r, pending) == 3 &&
-		         has_known_operands(r, pending)) ||
+		         has_operands) ||
 		       synthesize_branches(r, pending);
 	case HLO_BROADCAST:
-		if (pending->opcode.n > strlen("broadcast") && has_known_operands(r, pending))
+		if (was_written(pending, "broadcast-dim-one") && has_operands)
 			squeeze_operand(r, pending);
 		return true;
 	default: return true;

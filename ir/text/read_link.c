@@ -252,8 +252,8 @@ link_module(ModuleReader *r)
 		graph_name_computation_freshly(computation, computation->name);
 	}
 	hlo_table_clear(&module->name_counters);
-	for (size_t i = 0; i < r->opaque->len; i++) {
-		const HloInstr *instr = g_ptr_array_index(r->opaque, i);
+	for (uint32_t id = 0; r->seen_unknown_attr && id < hlo_module_instr_ids(module); id++) {
+		const HloInstr *instr = hlo_module_instr(module, id);
 		for (size_t a = 0; a < instr->attrs.n; a++)
 			if (instr->attrs.at[a]->key == HLO_ATTR_UNKNOWN)
 				pin_mentioned(instr, instr->attrs.at[a]->text);

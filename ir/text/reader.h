@@ -34,11 +34,11 @@ typedef struct {
 	bool synthesizing; /* what is being read gets no span: it is generated, or part of another element's
 	                      text */
 	bool seen_instr, seen_operand; /* the first of each sets the module's HloStyle */
-	bool seen_access;
+	bool seen_access, seen_unknown_attr;
 
 	GArray *inputs, *callees;                  /* of NameReference */
 	GPtrArray *unnamed, *unnamed_computations; /* they get fresh names once all written ones are known */
-	GPtrArray *callers, *opaque;
+	GPtrArray *callers;
 	GPtrArray *operands, *attrs; /* stacks, shared by nested instructions */
 } ModuleReader;
 
@@ -48,7 +48,8 @@ typedef struct {
 	HloInstr *wrapped;   /* what an `OP-start` stands around */
 	HloOpcode continued; /* the OP of an `OP-update` or `OP-done` */
 	HloText opcode;
-	bool body_follows; /* an old fusion */
+	bool body_follows;  /* an old fusion */
+	bool lacks_operand; /* one is not defined yet */
 	size_t first_operand, first_attr;
 } PendingInstr;
 
@@ -74,18 +75,20 @@ void pending_commit(ModuleReader *r, PendingInstr *pending);
 bool reader_shapes_agree(const HloShape *written, const HloInstr *instr);
 bool reader_check_operand_shape(ModuleReader *r, const NameReference *reference, const HloInstr *operand);
 bool reader_check_operand_count(ModuleReader *r, const HloInstr *instr, const char *where);
-void reader_set_attrs(ModuleReader *r, HloInstr *instr, const void *attrs, size_t count);
 
 /* read_attrs.c */
 bool read_attrs(ModuleReader *r, PendingInstr *pending);
 bool read_header_attrs(ModuleReader *r);
 const HloAttr *pending_attr(const ModuleReader *r, const PendingInstr *pending, HloAttrKey key);
+/* Moves the stack of attributes, from `first` on, to the module. */
+HloAttrs reader_pop_attrs(ModuleReader *r, size_t first);
 void reader_set_callee(ModuleReader *r, HloInstr *instr, size_t position, HloComputation *callee);
 bool reader_check_attrs(ModuleReader *r, const HloInstr *instr, const char *where);
 
 /* read_async.c */
 void async_read_opcode(ModuleReader *r, PendingInstr *pending);
-void async_split_attrs(ModuleReader *r, PendingInstr *pending);
+/* Moves OP's own attributes from a committed `OP-start` to the instruction that it wraps. */
+void async_split_attrs(ModuleReader *r, const PendingInstr *pending);
 bool async_finish_bodies(ModuleReader *r);
 /* What an `OP-start` calls runs on its thread, whichever one the text names. */
 void async_assign_threads(HloModule *module);
@@ -93,7 +96,8 @@ void async_assign_threads(HloModule *module);
 /* read_legacy.c: old spellings. Each does nothing to a modern instruction. */
 bool legacy_read_opcode(ModuleReader *r, PendingInstr *pending);
 HloText legacy_key(HloText key);
-bool legacy_read_attr(ModuleReader *r, PendingInstr *pending, HloText key, bool *taken);
+/* Reads the value if the key is one that changed its meaning. The scanner tells of a fault. */
+bool legacy_take_attr(ModuleReader *r, PendingInstr *pending, HloText key);
 bool legacy_complete(ModuleReader *r, PendingInstr *pending);
 
 /* read_link.c */

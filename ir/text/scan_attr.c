@@ -1,12 +1,5 @@
 /* Reads the values of attributes. */
-#include "ir/base/intern.h"
 #include "ir/text/scanner.h"
-
-static HloInts
-interned(const GArray *values)
-{
-	return hlo_intern_ints((HloInts){ (const void *)values->data, values->len });
-}
 
 static bool
 scan_enum(Scanner *s, const char *words, int64_t *value)
@@ -27,30 +20,28 @@ static bool
 scan_word_list(Scanner *s, const char *words, HloInts *list)
 {
 	g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(int64_t));
-	int64_t value = 0;
-	bool braced = scan_take(s, '{'), ok = true;
-	while (ok && (braced ? scan_list_goes_on(s, '}', values->len == 0, &ok) : values->len == 0)) {
-		ok = words ? scan_enum(s, words, &value) : scan_bool(s, &value);
+	int64_t value;
+	bool braced = scan_peek(s) == '{';
+	while ((braced ? scan_list_goes_on(s, "{}", values->len) : values->len == 0) &&
+	       (words ? scan_enum(s, words, &value) : scan_bool(s, &value)))
 		g_array_append_val(values, value);
-	}
-	*list = interned(values);
-	return ok;
+	*list = (HloInts){ scanned_items(values), values->len };
+	return !s->failed;
 }
 
 static bool
 scan_slice(Scanner *s, HloInts *slice)
 {
 	g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(int64_t));
-	bool ok = scan_expect(s, '{');
-	while (ok && scan_list_goes_on(s, '}', values->len == 0, &ok)) {
+	while (scan_list_goes_on(s, "{}", values->len)) {
 		int64_t range[3] = { 0, 0, 1 };
-		ok = scan_expect(s, '[') && scan_int(s, &range[0]) && scan_expect(s, ':') &&
-		     scan_int(s, &range[1]) && (!scan_take(s, ':') || scan_int(s, &range[2])) &&
-		     scan_expect(s, ']');
-		g_array_append_vals(values, range, 3);
+		if (scan_expect(s, '[') && scan_int(s, &range[0]) && scan_expect(s, ':') &&
+		    scan_int(s, &range[1]) && (!scan_take(s, ':') || scan_int(s, &range[2])) &&
+		    scan_expect(s, ']'))
+			g_array_append_vals(values, range, 3);
 	}
-	*slice = interned(values);
-	return ok;
+	*slice = (HloInts){ scanned_items(values), values->len };
+	return !s->failed;
 }
 
 /* Within a pattern such as 0_1x2_3, no blank may stand. */
@@ -71,7 +62,7 @@ scan_padding(Scanner *s, HloInts *padding)
 			return false;
 		g_array_append_vals(values, edges, 3);
 	} while (take_joined(s, 'x'));
-	*padding = interned(values);
+	*padding = (HloInts){ scanned_items(values), values->len };
 	return true;
 }
 
@@ -95,12 +86,11 @@ scan_window_entry(Scanner *s, HloText field, HloWindowDim *dim)
 }
 
 static bool
-scan_window(Scanner *s, HloArena *scratch, HloWindow *window)
+scan_window(Scanner *s, HloWindow *window)
 {
-	HloWindowDim *dims = hlo_arena_new(scratch, HloWindowDim, HLO_MAX_RANK);
+	HloWindowDim dims[HLO_MAX_RANK];
 	for (size_t d = 0; d < HLO_MAX_RANK; d++)
 		dims[d] = (HloWindowDim){ .stride = 1, .lhs_dilate = 1, .rhs_dilate = 1 };
-	*window = (HloWindow){ dims, 0 };
 	if (!scan_expect(s, '{'))
 		return false;
 	bool sized = false;
@@ -120,6 +110,7 @@ scan_window(Scanner *s, HloArena *scratch, HloWindow *window)
 		window->rank = rank;
 		sized |= hlo_text_is(field, "size");
 	}
+	window->dims = hlo_intern_bytes(dims, window->rank * sizeof *dims);
 	return sized || window->rank == 0 || scan_fail(s, s->at - 1, "this window lacks its size; add size=");
 }
 
@@ -130,9 +121,8 @@ scan_roles(Scanner *s, const char *letters, HloDimRoles *roles)
 	int64_t spatial[10], n_spatial = 0;
 	memset(spatial, -1, sizeof spatial);
 	*roles = (HloDimRoles){ .batch = -1, .feature = -1 };
-	scan_peek(s);
-	const char *start = s->at;
-	for (; g_ascii_isalnum(*s->at) || *s->at == '?'; s->at++) {
+	const char *start = scan_next_token(s->at);
+	for (s->at = start; g_ascii_isalnum(*s->at) || *s->at == '?'; s->at++) {
 		int64_t *role = NULL;
 		if (g_ascii_isdigit(*s->at)) {
 			role = &spatial[*s->at - '0'];
@@ -155,18 +145,19 @@ scan_roles(Scanner *s, const char *letters, HloDimRoles *roles)
 }
 
 static bool
-scan_dim_labels(Scanner *s, HloDimLabels *labels)
+scan_dim_labels(Scanner *s, const HloDimLabels **interned)
 {
 	const char *start = s->at;
-	if (!scan_roles(s, "bf", &labels->input) || !scan_expect(s, '_') ||
-	    !scan_roles(s, "oi", &labels->kernel) || !(scan_take_text(s, "->") || scan_expected(s, "'->'")) ||
-	    !scan_roles(s, "bf", &labels->output))
+	HloDimLabels labels;
+	if (!scan_roles(s, "bf", &labels.input) || !scan_expect(s, '_') ||
+	    !scan_roles(s, "oi", &labels.kernel) || !(scan_take_text(s, "->") || scan_expected(s, "'->'")) ||
+	    !scan_roles(s, "bf", &labels.output))
 		return false;
-	size_t n_spatial = labels->input.spatial.n;
-	if (labels->kernel.spatial.n != n_spatial || labels->output.spatial.n != n_spatial)
-		return scan_fail(s, start,
-		                 "input, kernel and output must have the same digits, as in b01f_01io->b01f");
-	return true;
+	*interned = hlo_intern_bytes(&labels, sizeof labels);
+	size_t n_spatial = labels.input.spatial.n;
+	return (labels.kernel.spatial.n == n_spatial && labels.output.spatial.n == n_spatial) ||
+	       scan_fail(s, start,
+	                 "input, kernel and output must have the same digits, as in b01f_01io->b01f");
 }
 
 static bool
@@ -185,19 +176,16 @@ scan_alias(Scanner *s, bool has_output, HloAlias *alias)
 }
 
 static bool
-scan_aliases(Scanner *s, HloArena *scratch, bool has_outputs, HloAliases *aliases)
+scan_aliases(Scanner *s, bool has_outputs, HloAliases *aliases)
 {
 	g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(HloAlias));
-	bool ok = scan_expect(s, '{');
-	while (ok && scan_list_goes_on(s, '}', all->len == 0, &ok)) {
-		if (scan_peek(s) == '}')
-			continue;
+	for (size_t n = 0; scan_list_goes_on(s, "{}", n); n++) {
 		HloAlias alias = { 0 };
-		ok = scan_alias(s, has_outputs, &alias);
-		g_array_append_val(all, alias);
+		if (scan_peek(s) != '}' && scan_alias(s, has_outputs, &alias))
+			g_array_append_val(all, alias);
 	}
-	*aliases = (HloAliases){ hlo_arena_copy(scratch, all->data, all->len * sizeof(HloAlias)), all->len };
-	return ok;
+	*aliases = (HloAliases){ scanned_items(all), all->len };
+	return !s->failed;
 }
 
 /* Until 2025 a value was printed unescaped: then it ends at the quote that the next key, or the end, follows.
@@ -229,7 +217,7 @@ scan_quoted_entry(Scanner *s, HloText *value)
 }
 
 static bool
-scan_entry(Scanner *s, HloArena *scratch, HloEntry *entry)
+scan_entry(Scanner *s, HloEntry *entry)
 {
 	HloText key, value;
 	if (!scan_name(s, "a key", &key) || !scan_expect(s, '='))
@@ -238,7 +226,7 @@ scan_entry(Scanner *s, HloArena *scratch, HloEntry *entry)
 	if (first == '"' || first == '\'' ? !scan_quoted_entry(s, &value)
 	                                  : !(first == '{' ? scan_json(s, &value) : scan_raw(s, &value)))
 		return false;
-	*entry = (HloEntry){ hlo_arena_string(scratch, key), value.at, value.n };
+	*entry = (HloEntry){ hlo_intern_string(key), hlo_intern_string(value), value.n };
 	return true;
 }
 
@@ -249,45 +237,38 @@ compare_entries(const void *a, const void *b)
 }
 
 static bool
-scan_dictionary(Scanner *s, HloArena *scratch, HloDictionary *dictionary)
+scan_dictionary(Scanner *s, HloDictionary *dictionary)
 {
 	g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(HloEntry));
-	bool ok = scan_expect(s, '{');
-	while (ok && scan_list_goes_on(s, '}', entries->len == 0, &ok)) {
-		HloEntry entry = { 0 };
-		ok = scan_entry(s, scratch, &entry);
+	HloEntry entry;
+	while (scan_list_goes_on(s, "{}", entries->len) && scan_entry(s, &entry))
 		g_array_append_val(entries, entry);
-	}
-	if (!ok)
-		return false;
 	g_array_sort(entries, compare_entries);
-	*dictionary =
-	    (HloDictionary){ hlo_arena_copy(scratch, entries->data, entries->len * sizeof(HloEntry)),
-		             entries->len };
-	return true;
+	*dictionary = (HloDictionary){ scanned_items(entries), entries->len };
+	return !s->failed;
 }
 
 static bool
-scan_shapes(Scanner *s, char open, char close, const HloShape **tuple)
+scan_shapes(Scanner *s, const char *brackets, const HloShape **tuple)
 {
 	g_autoptr(GPtrArray) shapes = g_ptr_array_new();
-	bool ok = scan_shape_list(s, open, close, shapes);
-	return ok && ((*tuple = hlo_shape_tuple((const void *)shapes->pdata, shapes->len)) ||
-	              scan_fail(s, s->at, "these shapes are past hlosh's limits for a tuple"));
+	return scan_shape_list(s, brackets, shapes) &&
+	       ((*tuple = hlo_shape_tuple((const void *)shapes->pdata, shapes->len)) ||
+	        scan_fail(s, s->at, "these shapes are past hlosh's limits for a tuple"));
 }
 
 static bool
 scan_signature(Scanner *s, HloSignature *signature)
 {
-	return scan_expect(s, '{') && scan_shapes(s, '(', ')', &signature->parameters) &&
+	return scan_expect(s, '{') && scan_shapes(s, "()", &signature->parameters) &&
 	       (scan_take_text(s, "->") || scan_expected(s, "'->'")) && (signature->result = scan_shape(s)) &&
 	       scan_expect(s, '}');
 }
 
-/* What the value points to may be in `scratch`. */
 static bool
-scan_value(Scanner *s, HloArena *scratch, HloAttr *attr)
+scan_value(Scanner *s, HloAttr *attr)
 {
+	g_auto(HloArena) scratch = { 0 };
 	const HloAttrInfo *info = &hlo_attr_info[attr->key];
 	switch (info->kind) {
 	case HLO_VALUE_INT: return scan_int(s, &attr->integer);
@@ -304,19 +285,15 @@ scan_value(Scanner *s, HloArena *scratch, HloAttr *attr)
 	case HLO_VALUE_GROUPS: return (attr->groups = scan_groups(s)) != NULL;
 	case HLO_VALUE_SHARDING: return (attr->sharding = scan_sharding(s)) != NULL;
 	case HLO_VALUE_SHAPE: return (attr->shape = scan_shape(s)) != NULL;
-	case HLO_VALUE_SHAPES: return scan_shapes(s, '{', '}', &attr->shape);
+	case HLO_VALUE_SHAPES: return scan_shapes(s, "{}", &attr->shape);
 	case HLO_VALUE_SIGNATURE: return scan_signature(s, &attr->signature);
-	case HLO_VALUE_WINDOW: return scan_window(s, scratch, &attr->window);
-	case HLO_VALUE_ALIASES: return scan_aliases(s, scratch, true, &attr->aliases);
-	case HLO_VALUE_DONORS: return scan_aliases(s, scratch, false, &attr->aliases);
-	case HLO_VALUE_DICTIONARY: return scan_dictionary(s, scratch, &attr->dictionary);
-	case HLO_VALUE_LITERAL: return scan_shaped_literal(s, scratch) != NULL;
+	case HLO_VALUE_WINDOW: return scan_window(s, &attr->window);
+	case HLO_VALUE_ALIASES: return scan_aliases(s, true, &attr->aliases);
+	case HLO_VALUE_DONORS: return scan_aliases(s, false, &attr->aliases);
+	case HLO_VALUE_DICTIONARY: return scan_dictionary(s, &attr->dictionary);
+	case HLO_VALUE_LITERAL: return scan_shaped_literal(s, &scratch) != NULL;
 	case HLO_VALUE_TOKENS: return scan_group(s, &attr->text);
-	case HLO_VALUE_DIM_LABELS: {
-		HloDimLabels *labels = hlo_arena_new(scratch, HloDimLabels, 1);
-		attr->labels = labels;
-		return scan_dim_labels(s, labels);
-	}
+	case HLO_VALUE_DIM_LABELS: return scan_dim_labels(s, &attr->labels);
 	default: g_assert_not_reached();
 	}
 }
@@ -326,14 +303,13 @@ scan_kept(Scanner *s, HloArena *arena, HloAttrKey key)
 {
 	HloAttr *attr = hlo_arena_new(arena, HloAttr, 1);
 	attr->key = key;
-	bool ok;
 	if (key == HLO_ATTR_BACKEND_CONFIG && scan_peek(s) == '{')
-		ok = scan_json(s, &attr->text);
+		scan_json(s, &attr->text);
 	else if (key == HLO_ATTR_METADATA && scan_peek(s) != '{')
-		ok = scan_expected(s, "'{'");
+		scan_report_expected(s, "'{'");
 	else
-		ok = scan_raw(s, &attr->text);
-	return ok ? attr : NULL;
+		scan_raw(s, &attr->text);
+	return s->failed ? NULL : attr;
 }
 
 /* Most values have been seen before, and are looked up by their text. Not so a shape, whose end only parsing
@@ -342,10 +318,9 @@ static const HloAttr *
 take_known(Scanner *s, HloAttrKey key)
 {
 	Scanner ahead = { .at = s->at, .begin = s->begin, .end = s->end };
-	HloText raw;
+	HloText raw, axes;
 	if (hlo_attr_info[key].kind == HLO_VALUE_SHAPE || !scan_raw(&ahead, &raw))
 		return NULL;
-	HloText axes;
 	if (hlo_attr_info[key].kind == HLO_VALUE_GROUPS && raw.at[0] == 'm' && scan_group(&ahead, &axes))
 		raw.n = (size_t)(ahead.at - raw.at);
 	const HloAttr *known = hlo_attr_lookup(key, raw);
@@ -363,11 +338,10 @@ scan_attr(Scanner *s, HloArena *arena, HloAttrKey key)
 	if (known)
 		return known;
 
-	g_auto(HloArena) scratch = { 0 };
 	HloAttr value = { .key = key };
 	scan_peek(s);
 	const char *start = s->at;
-	if (!scan_value(s, &scratch, &value))
+	if (!scan_value(s, &value))
 		return NULL;
 	while (g_ascii_isspace(s->at[-1]))
 		s->at--;

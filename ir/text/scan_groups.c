@@ -1,5 +1,4 @@
 /* Reading lists of devices, and replica groups in their three forms. */
-#include "ir/base/intern.h"
 #include "ir/text/scan_devices.h"
 
 static void
@@ -13,8 +12,7 @@ append_bracketed(GString *text, const char *open, HloInts ints, const char *clos
 bool
 scan_device_grid(Scanner *s, GString *text, HloInts *sizes, size_t *count)
 {
-	scan_peek(s);
-	const char *start = s->at;
+	const char *start = scan_next_token(s->at);
 	if (!scan_ints(s, '[', ']', sizes))
 		return false;
 	if (sizes->n > HLO_MAX_RANK)
@@ -45,8 +43,7 @@ check_count(Scanner *s, const char *start, size_t found, size_t needed)
 bool
 scan_iota_list(Scanner *s, GString *text, size_t count, HloDeviceList *list)
 {
-	scan_peek(s);
-	const char *start = s->at;
+	const char *start = scan_next_token(s->at);
 	*list = (HloDeviceList){ 0 };
 	if (!scan_device_grid(s, text, &list->reshape, &list->count) ||
 	    !check_count(s, start, list->count, count))
@@ -94,22 +91,14 @@ scan_ids(Scanner *s, GString *text, GArray *ids)
 	return true;
 }
 
-static HloDeviceList
-list_of(const GArray *ids)
-{
-	return (HloDeviceList){ .count = ids->len,
-		                .ids = hlo_intern_ints((HloInts){ (int64_t *)ids->data, ids->len }).at };
-}
-
 bool
 scan_explicit_list(Scanner *s, GString *text, size_t count, HloDeviceList *list)
 {
-	scan_peek(s);
-	const char *start = s->at;
+	const char *start = scan_next_token(s->at);
 	g_autoptr(GArray) ids = g_array_new(false, false, sizeof(int64_t));
 	if (!scan_ids(s, text, ids) || !check_count(s, start, ids->len, count))
 		return false;
-	*list = list_of(ids);
+	*list = (HloDeviceList){ .count = ids->len, .ids = scanned_items(ids) };
 	return true;
 }
 
@@ -120,13 +109,8 @@ scan_listed_groups(Scanner *s, GString *text, HloGroups *groups)
 	g_autoptr(GArray) starts = g_array_new(false, true, sizeof(size_t));
 	g_array_set_size(starts, 1);
 	bool one_size = true;
-	scan_take(s, '{');
 	g_string_append_c(text, '{');
-	for (; !scan_take(s, '}'); groups->n_groups++) {
-		if (groups->n_groups > 0 && !scan_take(s, ','))
-			return scan_expected(s, "',' or '}'");
-		if (!scan_expect(s, '{'))
-			return false;
+	for (; scan_list_goes_on(s, "{}", groups->n_groups) && scan_expect(s, '{'); groups->n_groups++) {
 		g_string_append(text, groups->n_groups > 0 ? ",{" : "{");
 		if ((scan_peek(s) != '}' && !scan_ids(s, text, ids)) || !scan_expect(s, '}'))
 			return false;
@@ -136,11 +120,9 @@ scan_listed_groups(Scanner *s, GString *text, HloGroups *groups)
 		one_size &= end == (groups->n_groups + 1) * g_array_index(starts, size_t, 1);
 	}
 	g_string_append_c(text, '}');
-	groups->members = list_of(ids);
-	if (!one_size)
-		groups->starts =
-		    hlo_arena_copy(hlo_interned_arena(), starts->data, starts->len * sizeof(size_t));
-	return true;
+	groups->members = (HloDeviceList){ .count = ids->len, .ids = scanned_items(ids) };
+	groups->starts = one_size ? NULL : scanned_items(starts);
+	return !s->failed;
 }
 
 static bool
@@ -175,30 +157,21 @@ scan_mesh_groups(Scanner *s, GString *text, HloGroups *groups)
 	return true;
 }
 
-static bool
-scan_any_groups(Scanner *s, GString *text, HloGroups *groups)
-{
-	if (scan_peek(s) == '{')
-		return scan_listed_groups(s, text, groups);
-	if (scan_peek(s) == '[')
-		return scan_iota_groups(s, text, groups);
-	if (scan_take_word(s, "mesh"))
-		return scan_mesh_groups(s, text, groups);
-	return scan_expected(s, "groups, such as {{0,1},{2,3}} or [2,2]<=[4]");
-}
-
 const HloGroups *
 scan_groups(Scanner *s)
 {
-	static HloTable known;
 	g_autoptr(GString) text = g_string_new(NULL);
 	HloGroups groups = { 0 };
-	if (!scan_any_groups(s, text, &groups))
+	if (scan_peek(s) == '{')
+		scan_listed_groups(s, text, &groups);
+	else if (scan_peek(s) == '[')
+		scan_iota_groups(s, text, &groups);
+	else if (scan_take_word(s, "mesh"))
+		scan_mesh_groups(s, text, &groups);
+	else
+		scan_report_expected(s, "groups, such as {{0,1},{2,3}} or [2,2]<=[4]");
+	if (s->failed)
 		return NULL;
-	HloSlot *slot = hlo_table_claim(&known, hlo_interned_arena(), hlo_text(text->str));
-	if (!slot->value) {
-		groups.text = hlo_intern_string(hlo_text(text->str));
-		slot->value = hlo_arena_copy(hlo_interned_arena(), &groups, sizeof groups);
-	}
-	return slot->value;
+	groups.text = hlo_intern_string(hlo_text(text->str));
+	return hlo_intern_bytes(&groups, sizeof groups);
 }

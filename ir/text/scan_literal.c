@@ -227,33 +227,23 @@ scan_sparse_entries(LiteralReader *r)
 }
 
 static bool
-scan_array(Scanner *s, HloArena *arena, HloLiteral *literal)
+scan_array(LiteralReader *r, HloArena *arena, HloLiteral *literal)
 {
-	const HloShape *shape = literal->shape;
-	const char *start = s->at;
-	LiteralReader reader = { .s = s, .shape = shape };
-	if (shape->count == HLO_UNBOUNDED)
-		return scan_fail(s, start, "a constant of %s has no fixed size; give each dimension one",
-		                 hlo_shape_text(shape));
-	if (shape->rank == 0 || *start != '{') {
-		void *first = hlo_arena_alloc(arena, (size_t)hlo_types[shape->type].bytes);
-		if (!scan_element(&reader, first))
-			return false;
-		/* XLA takes a bare number for an array too, and leaves all but the first element undefined.
+	Scanner *s = r->s;
+	if (r->shape->count == HLO_UNBOUNDED)
+		return scan_fail(s, s->at, "a constant of %s has no fixed size; give each dimension one",
+		                 hlo_shape_text(r->shape));
+	if (r->shape->rank == 0 || *s->at != '{') {
+		/* XLA takes a bare number for an array too, and leaves all but its first element undefined.
 		 */
-		literal->elided = shape->count > 1;
-		literal->data = literal->elided ? NULL : first;
-	} else {
-		g_autoptr(GString) data = g_string_new(NULL);
-		reader.data = data;
-		if (!(at_sparse_entries(*s) ? scan_sparse_entries(&reader) : scan_dimension(&reader, 0)))
-			return false;
-		literal->elided = reader.elided;
-		if (!reader.elided)
-			literal->data = hlo_arena_copy(arena, data->str, data->len);
+		r->elided = r->shape->count > 1;
+		literal->data = hlo_arena_alloc(arena, (size_t)hlo_types[r->shape->type].bytes);
+		return scan_element(r, literal->data);
 	}
-	if (!reader.respell)
-		literal->text = (HloText){ start, (size_t)(s->at - start) };
+	g_autoptr(GString) data = r->data = g_string_new(NULL);
+	if (!(at_sparse_entries(*s) ? scan_sparse_entries(r) : scan_dimension(r, 0)))
+		return false;
+	literal->data = hlo_arena_copy(arena, data->str, data->len);
 	return true;
 }
 
@@ -305,64 +295,47 @@ take_array_shape(Scanner *s)
 }
 
 static bool
-scan_tuple(Scanner *s, HloArena *arena, HloLiteral *literal)
+scan_tuple(LiteralReader *r, HloArena *arena, HloLiteral *literal)
 {
-	const HloShape *shape = literal->shape;
-	const char *start = s->at;
-	if (!scan_expect(s, '('))
+	if (!scan_expect(r->s, '('))
 		return false;
-	literal->elements = hlo_arena_new(arena, HloLiteral *, shape->n_elements);
-	bool as_written = true;
-	for (size_t i = 0; i < shape->n_elements; i++) {
-		if (i > 0 && !scan_expect(s, ','))
+	literal->elements = hlo_arena_new(arena, HloLiteral *, r->shape->n_elements);
+	for (size_t i = 0; i < r->shape->n_elements; i++) {
+		if ((i > 0 && !scan_expect(r->s, ',')) ||
+		    !(literal->elements[i] = scan_literal(r->s, arena, r->shape->elements[i])))
 			return false;
-		HloLiteral *element = scan_literal(s, arena, shape->elements[i]);
-		if (!element)
-			return false;
-		literal->elements[i] = element;
-		literal->elided |= element->elided;
-		as_written &= element->text.n > 0;
+		r->elided |= literal->elements[i]->elided;
+		r->respell |= literal->elements[i]->text.n == 0;
 	}
-	if (!scan_expect(s, ')'))
-		return false;
-	if (as_written)
-		literal->text = (HloText){ start, (size_t)(s->at - start) };
-	return true;
-}
-
-static bool
-scan_value(Scanner *s, HloArena *arena, HloLiteral *literal)
-{
-	scan_peek(s);
-	const char *start = s->at;
-	if (*start == '{' && take_elision(s)) {
-		literal->elided = true;
-		literal->text = (HloText){ start, (size_t)(s->at - start) };
-		return true;
-	}
-	if (hlo_shape_is_tuple(literal->shape))
-		return scan_tuple(s, arena, literal);
-	if (hlo_shape_is_array(literal->shape))
-		return scan_array(s, arena, literal);
-	if (literal->shape->type == HLO_TOKEN_TYPE && scan_take_word(s, "token"))
-		return true;
-	return scan_fail(s, start, "%s has no constants; give it an array or tuple shape",
-	                 hlo_shape_text(literal->shape));
+	return scan_expect(r->s, ')');
 }
 
 HloLiteral *
 scan_literal(Scanner *s, HloArena *arena, const HloShape *shape)
 {
 	HloLiteral *literal = hlo_arena_new(arena, HloLiteral, 1);
-	literal->shape = shape->plain;
+	LiteralReader r = { .s = s, .shape = literal->shape = shape->plain };
 	/* Until 2018 the shape was printed again before the value. */
-	bool repeats_shape =
-	    hlo_shape_is_tuple(shape) ? take_group_before_data(s, '(') : take_array_shape(s).n > 0;
-	if (!scan_value(s, arena, literal))
-		return NULL;
-	if (repeats_shape)
-		literal->text = (HloText){ 0 };
-	return literal;
+	r.respell = hlo_shape_is_tuple(shape) ? take_group_before_data(s, '(') : take_array_shape(s).n > 0;
+	scan_peek(s);
+	const char *start = s->at;
+	if (*start == '{' && take_elision(s))
+		r.elided = true;
+	else if (hlo_shape_is_tuple(shape))
+		scan_tuple(&r, arena, literal);
+	else if (hlo_shape_is_array(shape))
+		scan_array(&r, arena, literal);
+	else if (shape->type == HLO_TOKEN_TYPE && scan_take_word(s, "token"))
+		return literal;
+	else
+		scan_report(s, start, "%s has no constants; give it an array or tuple shape",
+		            hlo_shape_text(r.shape));
+	literal->elided = r.elided;
+	if (r.elided)
+		literal->data = NULL;
+	if (!r.respell)
+		literal->text = (HloText){ start, (size_t)(s->at - start) };
+	return s->failed ? NULL : literal;
 }
 
 static HloLiteral *
@@ -402,13 +375,10 @@ scan_shaped_literal(Scanner *s, HloArena *arena)
 		return tuple;
 	}
 	const char *start = s->at;
-	g_autofree char *spelling = NULL;
 	HloText text = take_array_shape(s);
-	if (text.n)
-		spelling = g_strndup(text.at, text.n);
-	else if (scan_take_word(s, "token"))
+	if (text.n == 0 && scan_take_word(s, "token"))
 		return hlo_literal_new(arena, hlo_shape_scalar(HLO_TOKEN_TYPE));
-
+	g_autofree char *spelling = g_strndup(text.at, text.n);
 	const HloShape *shape = spelling ? hlo_read_shape(spelling, NULL) : NULL;
 	if (!shape) {
 		s->at = start;

@@ -1,5 +1,4 @@
 /* Reading meshes and their axes, and turning a choice of axes into an iota list. */
-#include "ir/base/intern.h"
 #include "ir/text/scan_devices.h"
 
 /* In single quotes, which XLA prints with C's escapes. */
@@ -24,8 +23,7 @@ find_axis(const ScannedMesh *mesh, HloText name)
 static bool
 scan_axis_definition(Scanner *s, GString *text, ScannedMesh *mesh)
 {
-	scan_peek(s);
-	const char *start = s->at;
+	const char *start = scan_next_token(s->at);
 	HloText name;
 	int64_t size;
 	if (!scan_string(s, &name) || !scan_expect(s, '=') || !scan_int(s, &size))
@@ -62,7 +60,7 @@ scan_device_ids(Scanner *s, GString *text, ScannedMesh *mesh)
 	if (!read || !scan_expect(s, ')'))
 		return false;
 	g_string_append_c(text, ')');
-	mesh->device_ids = hlo_arena_copy(hlo_interned_arena(), &list, sizeof list);
+	mesh->device_ids = hlo_intern_bytes(&list, sizeof list);
 	return true;
 }
 
@@ -70,28 +68,18 @@ bool
 scan_mesh(Scanner *s, GString *text, ScannedMesh *mesh)
 {
 	*mesh = (ScannedMesh){ .start = s->at, .n_devices = 1 };
-	if (!scan_expect(s, '['))
-		return false;
 	g_string_append(text, "mesh[");
-	while (!scan_take(s, ']')) {
-		if (mesh->n_axes > 0) {
-			if (!scan_take(s, ','))
-				return scan_expected(s, "',' or ']'");
-			g_string_append_c(text, ',');
-		}
-		if (!scan_axis_definition(s, text, mesh))
-			return false;
-	}
+	while (scan_list_goes_on(s, "[]", mesh->n_axes))
+		scan_axis_definition(s, g_string_append(text, mesh->n_axes ? "," : ""), mesh);
 	g_string_append_c(text, ']');
-	return scan_device_ids(s, text, mesh);
+	return !s->failed && scan_device_ids(s, text, mesh);
 }
 
 /* 'x', its position as in '0', or the sub-axis 'x':(BEFORE)SIZE. */
 static bool
 scan_axis(Scanner *s, GString *text, const ScannedMesh *mesh, MeshPart *part)
 {
-	scan_peek(s);
-	const char *start = s->at;
+	const char *start = scan_next_token(s->at);
 	HloText name;
 	if (!scan_string(s, &name))
 		return false;
@@ -149,23 +137,17 @@ fail_overlap(Scanner *s, const ScannedMesh *mesh)
 bool
 scan_mesh_axes(Scanner *s, GString *text, const ScannedMesh *mesh, const char *separator, MeshAxes *axes)
 {
-	if (!scan_expect(s, '{'))
-		return false;
 	g_string_append_c(text, '{');
-	for (bool first = true; !scan_take(s, '}'); first = false) {
-		if (!first && !scan_take(s, ','))
-			return scan_expected(s, "',' or '}'");
-		g_string_append(text, first ? "" : separator);
+	for (size_t n = 0; scan_list_goes_on(s, "{}", n); n++) {
+		g_string_append(text, n ? separator : "");
 		MeshPart part;
 		if (scan_take(s, '?'))
 			g_string_append_c(text, '?');
-		else if (!scan_axis(s, text, mesh, &part))
-			return false;
-		else if (!add_part(axes, part))
+		else if (scan_axis(s, text, mesh, &part) && !add_part(axes, part))
 			return fail_overlap(s, mesh);
 	}
 	g_string_append_c(text, '}');
-	return true;
+	return !s->failed;
 }
 
 /* The chosen part that comes first in the mesh from `before` on, or -1. */

@@ -1,5 +1,4 @@
 /* Reads shapes and layouts. */
-#include "ir/base/intern.h"
 #include "ir/text/scanner.h"
 
 static inline const char *
@@ -32,80 +31,67 @@ at_layout(const Scanner *s)
 	return g_ascii_isdigit(first) || first == ':';
 }
 
-static bool
-scan_tile(Scanner *s, HloInts *tile)
+static HloInts
+scan_tile(Scanner *s)
 {
 	g_autoptr(GArray) sizes = g_array_new(FALSE, FALSE, sizeof(int64_t));
-	bool ok = scan_expect(s, '(');
-	while (ok && scan_list_goes_on(s, ')', sizes->len == 0, &ok)) {
+	while (scan_list_goes_on(s, "()", sizes->len)) {
 		int64_t size = HLO_TILE_FOLD;
-		ok = scan_take(s, '*') || scan_int(s, &size);
-		g_array_append_val(sizes, size);
+		if (scan_take(s, '*') || scan_int(s, &size))
+			g_array_append_val(sizes, size);
 	}
-	*tile = hlo_intern_ints((HloInts){ (const void *)sizes->data, sizes->len });
-	return ok;
+	return (HloInts){ scanned_items(sizes), sizes->len };
 }
 
-static bool
-scan_number_part(Scanner *s, char letter, int64_t *value)
+static int64_t
+scan_number_part(Scanner *s, char letter)
 {
+	int64_t value = 0;
 	if (!scan_take(s, letter))
-		return true;
+		return 0;
 	const char *where = s->at;
-	if (!scan_expect(s, '(') || !scan_int(s, value) || !scan_expect(s, ')'))
-		return false;
-	return *value >= 0 || scan_fail(s, where, "%c(...) cannot be negative", letter);
+	if (scan_expect(s, '(') && scan_int(s, &value) && scan_expect(s, ')') && value < 0)
+		scan_report(s, where, "%c(...) cannot be negative", letter);
+	return value;
 }
 
-/* Appends `prefix` and the groups that follow it, without blanks. */
-static bool
-scan_text_part(Scanner *s, const char *prefix, GString *part)
+/* `before`, then `prefix` and the groups that follow it, without blanks. Interned; NULL if there is none. */
+static const char *
+scan_text_part(Scanner *s, const char *before, const char *prefix)
 {
 	if (!scan_take_text(s, prefix))
-		return true;
-	g_string_append(part, prefix);
-	do {
-		HloText group;
-		if (!scan_group(s, &group))
-			return false;
+		return before;
+	g_autoptr(GString) part = g_string_append(g_string_new(before), prefix);
+	for (HloText group; scan_group(s, &group);) {
 		scan_normalize_spacing(part, group);
-	} while (scan_peek(s) == '(');
+		if (scan_peek(s) != '(')
+			break;
+	}
 	g_string_replace(part, " ", "", 0);
-	return true;
+	return hlo_intern_string(hlo_text(part->str));
 }
 
 static const HloLayout *
 scan_extras(Scanner *s, HloInts order)
 {
-	g_autoptr(GString) sparse_formats = g_string_new(NULL); /* XLA too reads and drops these */
-	g_autoptr(GString) index_types = g_string_new(NULL);
-	g_autoptr(GString) splits = g_string_new(NULL);
-	g_autoptr(GString) physical = g_string_new(NULL);
+	scan_text_part(s, NULL, "D"); /* sparse formats, which XLA too reads and drops */
 	g_autoptr(GArray) tiles = g_array_new(FALSE, FALSE, sizeof(HloInts));
-	HloLayoutExtras extras = { 0 };
-
-	bool ok = scan_text_part(s, "D", sparse_formats);
-	for (bool tiled = ok && scan_take(s, 'T'); ok && tiled; tiled = scan_peek(s) == '(') {
-		HloInts tile;
-		ok = scan_tile(s, &tile);
+	for (bool tiled = scan_take(s, 'T'); tiled && !s->failed; tiled = scan_peek(s) == '(') {
+		HloInts tile = scan_tile(s);
 		g_array_append_val(tiles, tile);
 	}
-	ok = ok && scan_number_part(s, 'L', &extras.tail_padding) && scan_text_part(s, "#", index_types) &&
-	     scan_text_part(s, "*", index_types) && scan_number_part(s, 'E', &extras.element_bits);
-	if (ok && scan_peek(s) == 'S' && s->at[1] != 'C')
-		ok = scan_number_part(s, 'S', &extras.memory_space);
-	ok = ok && scan_text_part(s, "SC", splits) && scan_text_part(s, "P", physical) &&
-	     scan_number_part(s, 'M', &extras.metadata_bytes);
-	if (!ok || !(scan_take(s, '}') ||
-	             scan_expected(s, "'}' or a layout's next part, in the order T L # * E S SC P M")))
-		return NULL;
-
-	extras.tiles = (const void *)tiles->data;
-	extras.n_tiles = tiles->len;
-	extras.index_types = index_types->len ? index_types->str : NULL;
-	extras.splits = splits->len ? splits->str : NULL;
-	extras.physical_shape = physical->len ? physical->str : NULL;
-	return hlo_layout(order, &extras);
+	HloLayoutExtras extras = { .tiles = scanned_items(tiles), .n_tiles = tiles->len };
+	extras.tail_padding = scan_number_part(s, 'L');
+	extras.index_types = scan_text_part(s, scan_text_part(s, NULL, "#"), "*");
+	extras.element_bits = scan_number_part(s, 'E');
+	if (!g_str_has_prefix(scan_next_token(s->at), "SC"))
+		extras.memory_space = scan_number_part(s, 'S');
+	extras.splits = scan_text_part(s, NULL, "SC");
+	extras.physical_shape = scan_text_part(s, NULL, "P");
+	extras.metadata_bytes = scan_number_part(s, 'M');
+	if (!scan_take(s, '}'))
+		scan_report_expected(s, "'}' or a layout's next part, in the order T L # * E S SC P M");
+	return s->failed ? NULL : hlo_layout(order, &extras);
 }
 
 static bool
@@ -134,30 +120,21 @@ scan_layout(Scanner *s)
 	return scan_expect(s, '}') ? hlo_layout(order, NULL) : NULL;
 }
 
-typedef struct {
-	int64_t sizes[HLO_MAX_RANK];
-	size_t rank;
-	uint64_t dynamic;
-} ScannedDims;
-
-static bool
-scan_dimensions(Scanner *s, ScannedDims *dims)
+/* Gives the rank. */
+static size_t
+scan_dimensions(Scanner *s, int64_t sizes[HLO_MAX_RANK], uint64_t *dynamic)
 {
-	bool ok = scan_expect(s, '[');
-	while (ok && scan_list_goes_on(s, ']', dims->rank == 0, &ok)) {
-		if (!has_room_for_dimension(s, dims->rank))
-			return false;
-		int64_t *size = &dims->sizes[dims->rank];
+	size_t rank = 0;
+	for (; scan_list_goes_on(s, "[]", rank) && has_room_for_dimension(s, rank); rank++) {
 		bool unbounded = scan_take(s, '?');
 		if (unbounded || scan_take_text(s, "<="))
-			dims->dynamic |= (uint64_t)1 << dims->rank;
-		dims->rank++;
-		*size = HLO_UNBOUNDED;
-		if (!unbounded)
-			ok = g_ascii_isdigit(scan_peek(s)) ? scan_int(s, size)
-			                                   : scan_expected(s, "a dimension's size");
+			*dynamic |= (uint64_t)1 << rank;
+		if (unbounded)
+			sizes[rank] = HLO_UNBOUNDED;
+		else if (!g_ascii_isdigit(scan_peek(s)) || !scan_int(s, &sizes[rank]))
+			scan_report_expected(s, "a dimension's size");
 	}
-	return ok;
+	return rank;
 }
 
 static const HloShape *
@@ -165,15 +142,17 @@ scan_array(Scanner *s)
 {
 	const char *start = s->at;
 	HloType type;
-	ScannedDims dims = { .rank = 0 };
 	if (!hlo_type_from_name(scan_take_any_word(s), &type)) {
 		s->at = start;
 		scan_report_expected(s, "a shape, such as f32[2,3]");
 		return NULL;
 	}
-	if (!scan_dimensions(s, &dims))
+	int64_t sizes[HLO_MAX_RANK];
+	uint64_t dynamic = 0;
+	size_t rank = scan_dimensions(s, sizes, &dynamic);
+	if (s->failed)
 		return NULL;
-	if (hlo_types[type].kind == HLO_CLASS_OTHER && dims.rank)
+	if (hlo_types[type].kind == HLO_CLASS_OTHER && rank)
 		return scan_fail_null(s, start, "%s has no dimensions; write %s[]", hlo_types[type].name,
 		                      hlo_types[type].name);
 
@@ -184,11 +163,10 @@ scan_array(Scanner *s)
 	const HloLayout *layout = NULL;
 	if (at_layout(s) && !(layout = scan_layout(s)))
 		return NULL;
-	if (layout && (layout->rank != dims.rank || hlo_types[type].kind == HLO_CLASS_OTHER))
+	if (layout && (layout->rank != rank || hlo_types[type].kind == HLO_CLASS_OTHER))
 		return scan_fail_null(s, start, "the layout %s does not fit a shape of %zu dimensions",
-		                      layout->text, dims.rank);
-	const HloShape *shape =
-	    hlo_shape_array_full(type, (HloInts){ dims.sizes, dims.rank }, dims.dynamic, layout);
+		                      layout->text, rank);
+	const HloShape *shape = hlo_shape_array_full(type, (HloInts){ sizes, rank }, dynamic, layout);
 	if (!shape)
 		scan_report(s, start, "this shape has more than 2^62 elements, which is hlosh's limit");
 	return shape;
@@ -223,15 +201,11 @@ take_known_array(Scanner *s)
 }
 
 bool
-scan_shape_list(Scanner *s, char open, char close, GPtrArray *shapes)
+scan_shape_list(Scanner *s, const char *brackets, GPtrArray *shapes)
 {
-	bool ok = scan_expect(s, open);
-	while (ok && scan_list_goes_on(s, close, shapes->len == 0, &ok)) {
-		const HloShape *shape = scan_shape(s);
-		g_ptr_array_add(shapes, (void *)shape);
-		ok = shape != NULL;
-	}
-	return ok;
+	while (scan_list_goes_on(s, brackets, shapes->len))
+		g_ptr_array_add(shapes, (void *)scan_shape(s));
+	return !s->failed;
 }
 
 static const HloShape *
@@ -242,20 +216,19 @@ scan_compound(Scanner *s)
 	if (!scan_descend(s))
 		return NULL;
 	g_autoptr(GPtrArray) elements = g_ptr_array_new();
-	bool ok = scan_shape_list(s, '(', ')', elements);
+	bool ok = scan_shape_list(s, "()", elements);
 	s->depth--;
 	if (!ok)
 		return NULL;
 	const HloShape *const *shapes = (const void *)elements->pdata;
-	if (is_buffer && elements->len == 1 && hlo_shape_is_array(shapes[0]))
-		return hlo_shape_buffer(shapes[0]);
-	const HloShape *tuple = is_buffer ? NULL : hlo_shape_tuple(shapes, elements->len);
-	if (is_buffer)
-		scan_report(s, start, "a buffer holds one array, as in b(f32[8])");
-	else if (!tuple)
+	if (is_buffer && (elements->len != 1 || !hlo_shape_is_array(shapes[0])))
+		return scan_fail_null(s, start, "a buffer holds one array, as in b(f32[8])");
+	const HloShape *shape =
+	    is_buffer ? hlo_shape_buffer(shapes[0]) : hlo_shape_tuple(shapes, elements->len);
+	if (!shape)
 		scan_report(s, start, "this tuple has more than %d parts, which is hlosh's limit",
 		            HLO_MAX_LEAVES);
-	return tuple;
+	return shape;
 }
 
 const HloShape *

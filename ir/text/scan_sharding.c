@@ -1,11 +1,10 @@
 /* Reading shardings, by tiles and by the named axes of a mesh. */
-#include "ir/base/intern.h"
 #include "ir/text/scan_devices.h"
 
 static const char *const kind_words[] = {
 	[HLO_SHARDING_REPLICATED] = "replicated", [HLO_SHARDING_MAXIMAL] = "maximal",
 	[HLO_SHARDING_MANUAL] = "manual",         [HLO_SHARDING_UNKNOWN] = "unknown",
-	[HLO_SHARDING_UNREDUCED] = "unreduced",
+	[HLO_SHARDING_UNREDUCED] = "unreduced",   NULL,
 };
 
 /* XLA prints the parts of a sharding in this order, and reads them in any. */
@@ -20,13 +19,10 @@ typedef struct {
 static bool
 take_kind(Scanner *s, HloShardingKind *kind)
 {
-	for (size_t i = 0; i < G_N_ELEMENTS(kind_words); i++) {
-		if (scan_take_word(s, kind_words[i])) {
-			*kind = (HloShardingKind)i;
-			return true;
-		}
-	}
-	return false;
+	int choice = scan_take_choice(s, kind_words);
+	if (choice >= 0)
+		*kind = (HloShardingKind)choice;
+	return choice >= 0;
 }
 
 static bool
@@ -36,14 +32,14 @@ is_subgroup_kind(HloShardingKind kind)
 }
 
 static bool
-scan_metadata(ShardingReader *r)
+scan_metadata(ShardingReader *r, const char *separator)
 {
 	HloText group;
 	if (scan_peek(r->s) != '{')
 		return scan_expected(r->s, "'{'");
 	if (!scan_group(r->s, &group))
 		return false;
-	g_string_assign(r->metadata, "metadata=");
+	g_string_printf(r->metadata, "%smetadata=", separator);
 	scan_normalize_spacing(r->metadata, group);
 	if (!strstr(r->metadata->str, "op_type=\"sdy::reduction_op\""))
 		return true;
@@ -92,16 +88,6 @@ scan_subgroups(ShardingReader *r)
 }
 
 static bool
-scan_shard_group(ShardingReader *r, const char *word)
-{
-	int64_t id;
-	if (!scan_int(r->s, &id))
-		return false;
-	g_string_printf(r->shard_group, " %s %" PRId64, word, id);
-	return true;
-}
-
-static bool
 scan_tiled_part(ShardingReader *r)
 {
 	Scanner *s = r->s;
@@ -127,11 +113,15 @@ scan_tiled_part(ShardingReader *r)
 		return scan_int(s, &r->sharding.device);
 	}
 	if (scan_take_key(s, "metadata"))
-		return scan_metadata(r);
-	if (scan_take_word(s, "shard_as"))
-		return scan_shard_group(r, "shard_as");
-	if (scan_take_word(s, "shard_like"))
-		return scan_shard_group(r, "shard_like");
+		return scan_metadata(r, " ");
+	bool like = scan_take_word(s, "shard_like");
+	if (like || scan_take_word(s, "shard_as")) {
+		int64_t id;
+		if (!scan_int(s, &id))
+			return false;
+		g_string_printf(r->shard_group, " shard_%s %" PRId64, like ? "like" : "as", id);
+		return true;
+	}
 	/* In 2018 the shape of a tile came first. */
 	if (!r->has_kind && scan_at_shape(s))
 		return scan_shape(s) != NULL;
@@ -155,8 +145,6 @@ scan_tiled_form(ShardingReader *r)
 	if (r->has_device)
 		g_string_append_printf(r->text, " device=%" PRId64, r->sharding.device);
 	g_string_append_printf(r->text, "%s%s", r->subgroups->str, r->shard_group->str);
-	if (r->metadata->len)
-		g_string_append_printf(r->text, " %s", r->metadata->str);
 	return true;
 }
 
@@ -191,13 +179,11 @@ scan_dimension_axes(ShardingReader *r, NamedAxes *named)
 static void
 take_reduction(ShardingReader *r)
 {
-	static const char *const words[] = { "sum", "max", "min" };
-	for (size_t i = 0; i < G_N_ELEMENTS(words); i++) {
-		if (scan_take_word(r->s, words[i])) {
-			g_string_append(r->text, words[i]);
-			r->reduction = i > 0 ? words[i] : NULL;
-			return;
-		}
+	static const char *const words[] = { "sum", "max", "min", NULL };
+	int choice = scan_take_choice(r->s, words);
+	if (choice >= 0) {
+		g_string_append(r->text, words[choice]);
+		r->reduction = choice > 0 ? words[choice] : NULL;
 	}
 }
 
@@ -206,7 +192,7 @@ scan_named_part(ShardingReader *r, NamedAxes *named)
 {
 	Scanner *s = r->s;
 	if (scan_take_key(s, "metadata"))
-		return scan_metadata(r);
+		return scan_metadata(r, ", ");
 	HloShardingKind kind;
 	if (!take_kind(s, &kind) || !is_subgroup_kind(kind))
 		return scan_expected(s, "replicated=, unreduced=, manual= or metadata=");
@@ -274,8 +260,6 @@ scan_named_form(ShardingReader *r)
 	while (scan_take(s, ','))
 		if (!scan_named_part(r, &named))
 			return false;
-	if (r->metadata->len)
-		g_string_append_printf(r->text, ", %s", r->metadata->str);
 	return whole || tile_mesh(r, &named);
 }
 
@@ -293,12 +277,7 @@ scan_maximal_mesh(ShardingReader *r)
 	g_string_append_printf(r->text, "maximal_mesh[device_id=%" PRId64 "]", r->sharding.device);
 	if (!scan_take(s, ','))
 		return true;
-	if (!scan_take_key(s, "metadata"))
-		return scan_expected(s, "metadata=");
-	if (!scan_metadata(r))
-		return false;
-	g_string_append_printf(r->text, ", %s", r->metadata->str);
-	return true;
+	return scan_take_key(s, "metadata") ? scan_metadata(r, ", ") : scan_expected(s, "metadata=");
 }
 
 /* A grid whose devices all lie in subgroups of one kind is simply of that kind, as XLA has it. */
@@ -330,16 +309,15 @@ scan_single_sharding(Scanner *s)
 	ShardingReader r = {
 		.s = s, .text = text, .subgroups = subgroups, .shard_group = shard_group, .metadata = metadata
 	};
-	bool read;
 	if (scan_take_word(s, "mesh"))
-		read = scan_named_form(&r);
+		scan_named_form(&r);
 	else if (scan_take_word(s, "maximal_mesh"))
-		read = scan_maximal_mesh(&r);
+		scan_maximal_mesh(&r);
 	else
-		read = scan_tiled_form(&r);
-	if (!read || !scan_expect(s, '}'))
+		scan_tiled_form(&r);
+	if (s->failed || !scan_expect(s, '}'))
 		return NULL;
-	g_string_append_c(text, '}');
+	g_string_append_printf(text, "%s}", metadata->str);
 
 	simplify_grid(&r.sharding);
 	g_autofree char *qualifier = g_strconcat(shard_group->str, r.reduction, NULL);

@@ -1,7 +1,5 @@
 #include "ir/text/scanner.h"
 
-#include "ir/base/intern.h"
-
 enum { SHOWN_BEFORE = 70, SHOWN_AFTER = 40, LONGEST_TOKEN_SHOWN = 40 };
 
 static inline bool
@@ -15,12 +13,9 @@ is_name_char(char c)
 Scanner
 scanner_new(HloText text, const char *path, GError **error)
 {
-	return (Scanner){ .at = text.at,
-		          .begin = text.at,
-		          .end = text.at + text.n,
-		          .path = path,
-
-		          .error = error };
+	return (Scanner){
+		.at = text.at, .begin = text.at, .end = text.at + text.n, .path = path, .error = error
+	};
 }
 
 /* Past the comment that starts here, or `at` if none does. 2017 wrote `# ` before an instruction's remarks.
@@ -99,12 +94,20 @@ scan_take_word(Scanner *s, const char *word)
 bool
 scan_take_key(Scanner *s, const char *word)
 {
-	scan_peek(s);
-	const char *start = s->at;
+	const char *start = scan_next_token(s->at);
 	if (scan_take_word(s, word) && scan_take(s, '='))
 		return true;
 	s->at = start;
 	return false;
+}
+
+int
+scan_take_choice(Scanner *s, const char *const *words)
+{
+	for (int i = 0; words[i]; i++)
+		if (scan_take_word(s, words[i]))
+			return i;
+	return -1;
 }
 
 static inline HloText
@@ -242,7 +245,7 @@ scan_string(Scanner *s, HloText *string)
 		return unclosed(s, s->at);
 	g_autoptr(GString) bytes = g_string_sized_new((size_t)(end - s->at));
 	unescape(bytes, s->at + 1, end - 1);
-	*string = (HloText){ hlo_intern_string((HloText){ bytes->str, bytes->len }), bytes->len };
+	*string = (HloText){ hlo_intern_bytes(bytes->str, bytes->len), bytes->len };
 	s->at = end;
 	return true;
 }
@@ -251,15 +254,11 @@ bool
 scan_ints(Scanner *s, char open, char close, HloInts *ints)
 {
 	g_autoptr(GArray) values = g_array_new(FALSE, FALSE, sizeof(int64_t));
-	bool ok = scan_expect(s, open);
-	while (ok && scan_list_goes_on(s, close, values->len == 0, &ok)) {
-		int64_t value = 0;
-		ok = scan_int(s, &value);
+	int64_t value;
+	while (scan_list_goes_on(s, (char[]){ open, close }, values->len) && scan_int(s, &value))
 		g_array_append_val(values, value);
-	}
-	if (ok)
-		*ints = hlo_intern_ints((HloInts){ (const void *)values->data, values->len });
-	return ok;
+	*ints = (HloInts){ scanned_items(values), values->len };
+	return !s->failed;
 }
 
 /* What the two bracket matchers stop at: 1 for any group, 2 for JSON. */
@@ -387,6 +386,7 @@ append_excerpt(GString *out, const char *line, const char *where)
 void
 scan_report(Scanner *s, const char *where, const char *format, ...)
 {
+	s->failed = true;
 	if (!s->error || *s->error)
 		return;
 	/* At the end of the text, point at what came last. */

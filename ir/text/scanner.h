@@ -1,10 +1,12 @@
 /* A cursor over HLO text, and the readers of values that are built on it.
  * Each function skips blanks and comments first, and leaves the cursor just past what it took.
- * Those that return false or NULL for a fault have set the error; only the first error is kept. */
+ * Those that return false or NULL for a fault have set the error and `failed`. Only the first error is kept,
+ * so a reader may go on after a fault and ask `failed` once, at its end. */
 #ifndef HLOSH_IR_TEXT_SCANNER_H
 #define HLOSH_IR_TEXT_SCANNER_H
 
 #include "ir/base/error.h"
+#include "ir/base/intern.h"
 #include "ir/types/attr.h"
 #include "ir/types/literal.h"
 
@@ -13,6 +15,7 @@ typedef struct {
 	const char *begin, *end; /* a NUL stands at `end` or, when scanning part of a text, beyond it */
 	const char *path;        /* NULL for a typed value: its errors have no file and line */
 	unsigned depth;
+	bool failed; /* a fault has been reported */
 	GError **error;
 } Scanner;
 
@@ -54,6 +57,8 @@ bool scan_take_text(Scanner *s, const char *text);
 bool scan_take_word(Scanner *s, const char *word);
 /* `word=`. */
 bool scan_take_key(Scanner *s, const char *word);
+/* One of `words`, which end with NULL. Gives its position, or -1. */
+int scan_take_choice(Scanner *s, const char *const *words);
 /* A name without `%`; empty if none is next. */
 HloText scan_take_any_word(Scanner *s);
 
@@ -89,19 +94,25 @@ void scan_report_expected(Scanner *s, const char *what);
 #define scan_fail_null(...) (scan_report(__VA_ARGS__), NULL)
 #define scan_expected(s, what) (scan_report_expected(s, what), false)
 
-/* Drives a list with commas: `while (ok && scan_list_goes_on(s, '}', n == 0, &ok))`. False once it has taken
- * `close`, or with `*ok` false at a fault. */
+/* Drives a list with commas, of which `count` items have been read: `while (scan_list_goes_on(s, "{}", n))`.
+ * False once it has taken the closing bracket, and after any fault, so an item need not check for one. */
 static inline bool
-scan_list_goes_on(Scanner *s, char close, bool first, bool *ok)
+scan_list_goes_on(Scanner *s, const char *brackets, size_t count)
 {
-	if (scan_take(s, close))
+	if (s->failed || (count == 0 && !scan_expect(s, brackets[0])) || scan_take(s, brackets[1]))
 		return false;
-	if (first || scan_take(s, ','))
+	if (count == 0 || scan_take(s, ','))
 		return true;
 	char wanted[] = "',' or '?'";
-	*strchr(wanted, '?') = close;
-	scan_report_expected(s, wanted);
-	return *ok = false;
+	*strchr(wanted, '?') = brackets[1];
+	return scan_expected(s, wanted);
+}
+
+/* The interned items of a list that was read into an array. */
+static inline const void *
+scanned_items(GArray *items)
+{
+	return hlo_intern_bytes(items->data, (size_t)items->len * g_array_get_element_size(items));
 }
 
 /* Appends the tokens of `text` with comments dropped and each run of blanks made one space. */
@@ -110,7 +121,7 @@ void scan_normalize_spacing(GString *out, HloText text);
 /* scan_shape.c */
 bool scan_at_shape(Scanner *s);
 const HloShape *scan_shape(Scanner *s);
-bool scan_shape_list(Scanner *s, char open, char close, GPtrArray *shapes);
+bool scan_shape_list(Scanner *s, const char *brackets, GPtrArray *shapes);
 /* Gives NULL in `*shape` if none is next. */
 bool scan_shape_if_any(Scanner *s, const HloShape **shape);
 const HloLayout *scan_layout(Scanner *s);

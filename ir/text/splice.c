@@ -40,8 +40,7 @@ typed_shape(HloText typed)
 {
 	g_autofree char *text = g_strndup(typed.at, typed.n);
 	const char *equals = strchr(text, '=');
-	g_autoptr(GError) ignored = NULL;
-	Scanner s = scanner_new(hlo_text(equals ? equals + 1 : ""), NULL, &ignored);
+	Scanner s = scanner_new(hlo_text(equals ? equals + 1 : ""), NULL, NULL);
 	return scan_at_shape(&s) ? scan_shape(&s) : NULL;
 }
 

@@ -38,38 +38,6 @@ hlo_attr_equal(const HloAttr *a, const HloAttr *b)
 	}
 }
 
-static HloAliases
-interned_aliases(HloAliases aliases)
-{
-	HloAlias *copy = hlo_arena_copy(hlo_interned_arena(), aliases.at, aliases.n * sizeof *copy);
-	for (size_t i = 0; i < aliases.n; i++) {
-		copy[i].output = hlo_intern_ints(copy[i].output);
-		copy[i].index = hlo_intern_ints(copy[i].index);
-	}
-	return (HloAliases){ copy, aliases.n };
-}
-
-static HloDictionary
-interned_dictionary(HloDictionary dictionary)
-{
-	HloEntry *copy = hlo_arena_copy(hlo_interned_arena(), dictionary.at, dictionary.n * sizeof *copy);
-	for (size_t i = 0; i < dictionary.n; i++) {
-		copy[i].key = hlo_intern_string(hlo_text(copy[i].key));
-		copy[i].value = hlo_intern_string((HloText){ copy[i].value, copy[i].length });
-	}
-	return (HloDictionary){ copy, dictionary.n };
-}
-
-static const HloDimLabels *
-interned_labels(const HloDimLabels *labels)
-{
-	HloDimLabels *copy = hlo_arena_copy(hlo_interned_arena(), labels, sizeof *copy);
-	copy->input.spatial = hlo_intern_ints(copy->input.spatial);
-	copy->kernel.spatial = hlo_intern_ints(copy->kernel.spatial);
-	copy->output.spatial = hlo_intern_ints(copy->output.spatial);
-	return copy;
-}
-
 static void
 intern_parts(HloAttr *attr)
 {
@@ -81,14 +49,6 @@ intern_parts(HloAttr *attr)
 	case HLO_VALUE_ENUMS:
 	case HLO_VALUE_SLICE:
 	case HLO_VALUE_PADDING: attr->ints = hlo_intern_ints(attr->ints); break;
-	case HLO_VALUE_WINDOW:
-		attr->window.dims = hlo_arena_copy(hlo_interned_arena(), attr->window.dims,
-		                                   attr->window.rank * sizeof(HloWindowDim));
-		break;
-	case HLO_VALUE_DIM_LABELS: attr->labels = interned_labels(attr->labels); break;
-	case HLO_VALUE_ALIASES:
-	case HLO_VALUE_DONORS: attr->aliases = interned_aliases(attr->aliases); break;
-	case HLO_VALUE_DICTIONARY: attr->dictionary = interned_dictionary(attr->dictionary); break;
 	default: break;
 	}
 }
@@ -99,20 +59,21 @@ hlo_attr_lookup(HloAttrKey key, HloText text)
 	return hlo_table_find(&spellings[key], text);
 }
 
-static HloAttr *
-add_spelling(const HloAttr *value, HloText text)
-{
-	HloSlot *slot = hlo_table_claim(&spellings[value->key], hlo_interned_arena(), text);
-	HloAttr *attr = slot->value = hlo_arena_copy(hlo_interned_arena(), value, sizeof *value);
-	attr->text = (HloText){ slot->key, slot->length };
-	return attr;
-}
-
 const HloAttr *
 hlo_attr_spelled(const HloAttr *canonical, HloText text)
 {
-	const HloAttr *known = hlo_attr_lookup(canonical->key, text);
-	return known ? known : add_spelling(canonical, text);
+	HloSlot *slot = hlo_table_claim(&spellings[canonical->key], hlo_interned_arena(), text);
+	if (slot->value)
+		return slot->value;
+	HloAttr *attr = slot->value = hlo_arena_copy(hlo_interned_arena(), canonical, sizeof *canonical);
+	attr->text = (HloText){ slot->key, slot->length };
+	if (!attr->canonical) { /* a new value, from hlo_attr_intern */
+		const char *absent = hlo_attr_info[attr->key].absent;
+		attr->canonical = attr;
+		attr->is_default = absent && hlo_text_is(text, absent);
+		intern_parts(attr);
+	}
+	return attr;
 }
 
 const HloAttr *
@@ -127,17 +88,9 @@ hlo_attr_intern(HloAttr value)
 	value.canonical = NULL;
 	hlo_attr_append_value(spelled, &value);
 	HloText text = { spelled->str, spelled->len };
-	const HloAttr *known = hlo_attr_lookup(value.key, text);
-	if (known)
-		return known;
-
 	if (info->kind == HLO_VALUE_WORD)
 		value.bytes = text;
-	HloAttr *attr = add_spelling(&value, text);
-	attr->canonical = attr;
-	attr->is_default = info->absent && hlo_text_is(text, info->absent);
-	intern_parts(attr);
-	return attr;
+	return hlo_attr_spelled(&value, text);
 }
 
 const HloAttr *

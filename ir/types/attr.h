@@ -165,8 +165,9 @@ bool hlo_attr_equal(const HloAttr *a, const HloAttr *b);
 /* Appends the value in XLA's spelling. */
 void hlo_attr_append_value(GString *out, const HloAttr *attr);
 
-/* Interns an attribute that is not KEPT, from its key and value: `(HloAttr){ .key = ..., .window = ... }`.
- * Copies what the value points to, save shapes, shardings and groups. LITERAL and TOKENS go by `.text`. */
+/* Interns an attribute that is not KEPT, from its key and value: `(HloAttr){ .key = ..., .shape = ... }`.
+ * Copies `string` and `ints`; all else that it points to must be interned. LITERAL and TOKENS go by `.text`.
+ */
 const HloAttr *hlo_attr_intern(HloAttr value);
 
 /* For the reader: the attribute known under a spelling, or NULL; and a value under one more spelling. */

@@ -52,25 +52,6 @@ append_extras(GString *out, const HloLayoutExtras *extras)
 	append_number_part(out, 'M', extras->metadata_bytes, extras->metadata_bytes != 0);
 }
 
-static const char *
-intern_if_set(const char *text)
-{
-	return text ? hlo_intern_string(hlo_text(text)) : NULL;
-}
-
-static HloLayoutExtras
-interned_extras(HloLayoutExtras extras)
-{
-	HloInts *tiles = hlo_arena_new(hlo_interned_arena(), HloInts, extras.n_tiles);
-	for (size_t t = 0; t < extras.n_tiles; t++)
-		tiles[t] = hlo_intern_ints(extras.tiles[t]);
-	extras.tiles = tiles;
-	extras.index_types = intern_if_set(extras.index_types);
-	extras.splits = intern_if_set(extras.splits);
-	extras.physical_shape = intern_if_set(extras.physical_shape);
-	return extras;
-}
-
 const HloLayout *
 hlo_layout(HloInts order, const HloLayoutExtras *extras)
 {
@@ -92,7 +73,7 @@ hlo_layout(HloInts order, const HloLayoutExtras *extras)
 		.rank = order.n, .order = hlo_intern_ints(order).at, .bare = layout, .text = slot->key
 	};
 	if (extras && !bare) {
-		layout->extras = interned_extras(*extras);
+		layout->extras = *extras;
 		layout->bare = hlo_layout(order, NULL);
 	}
 	return layout;

@@ -3,19 +3,13 @@
 #include "ir/base/intern.h"
 #include "ir/types/element.h"
 
-static size_t
-data_bytes(const HloShape *array)
-{
-	return (size_t)array->count * (size_t)hlo_types[array->type].bytes;
-}
-
 HloLiteral *
 hlo_literal_new(HloArena *arena, const HloShape *shape)
 {
 	HloLiteral *literal = hlo_arena_new(arena, HloLiteral, 1);
 	literal->shape = shape->plain;
 	if (!hlo_shape_is_tuple(shape)) {
-		literal->data = hlo_arena_alloc(arena, data_bytes(shape));
+		literal->data = hlo_arena_alloc(arena, (size_t)shape->bytes);
 		return literal;
 	}
 	literal->elements = hlo_arena_new(arena, HloLiteral *, shape->n_elements);
@@ -54,7 +48,7 @@ hlo_literal_equal(const HloLiteral *a, const HloLiteral *b)
 	if (a->shape != b->shape || a->elided || b->elided)
 		return false;
 	if (!hlo_shape_is_tuple(a->shape))
-		return data_bytes(a->shape) == 0 || memcmp(a->data, b->data, data_bytes(a->shape)) == 0;
+		return a->shape->count <= 0 || memcmp(a->data, b->data, (size_t)a->shape->bytes) == 0;
 	for (size_t i = 0; i < a->shape->n_elements; i++)
 		if (!hlo_literal_equal(a->elements[i], b->elements[i]))
 			return false;
@@ -69,7 +63,7 @@ hlo_literal_hash(const HloLiteral *literal)
 	if (literal->elided)
 		return hash;
 	if (shape->count > 0)
-		return hlo_hash_mix(hash, hlo_hash_bytes(literal->data, data_bytes(shape)));
+		return hlo_hash_mix(hash, hlo_hash_bytes(literal->data, (size_t)shape->bytes));
 	for (size_t i = 0; hlo_shape_is_tuple(shape) && i < shape->n_elements; i++)
 		hash = hlo_hash_mix(hash, hlo_literal_hash(literal->elements[i]));
 	return hash;

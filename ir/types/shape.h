@@ -7,7 +7,7 @@
 
 enum { HLO_TILE_FOLD = -1 }; /* a tile's `*` */
 
-/* What follows the colon in a layout. */
+/* What follows the colon in a layout. All that it points to is interned. */
 typedef struct {
 	const HloInts *tiles;
 	size_t n_tiles;

@@ -5,17 +5,6 @@
 enum { MOST_PARTS_SHOWN = 12 };
 
 static bool
-arrays_match(const HloShape *a, const HloShape *b, HloMatch match)
-{
-	if (a->rank != b->rank || !hlo_types_match(a->type, b->type, match))
-		return false;
-	for (size_t d = 0; d < a->rank; d++)
-		if (!hlo_sizes_match(a->dims[d], b->dims[d]))
-			return false;
-	return true;
-}
-
-static bool
 same_container(const HloShape *a, const HloShape *b)
 {
 	return a->type == b->type && a->n_elements == b->n_elements;
@@ -36,9 +25,12 @@ hlo_shapes_match(const HloShape *a, const HloShape *b, HloMatch match)
 {
 	if (hlo_shape_compatible(a, b))
 		return true;
-	if (hlo_shape_is_array(a) && hlo_shape_is_array(b))
-		return arrays_match(a, b, match);
-	return same_container(a, b) && matching_elements(a, b, match) == a->n_elements;
+	if (!hlo_shape_is_array(a) || !hlo_shape_is_array(b))
+		return same_container(a, b) && matching_elements(a, b, match) == a->n_elements;
+	for (size_t d = 0; a->rank == b->rank && d < a->rank; d++)
+		if (!hlo_sizes_match(a->dims[d], b->dims[d]))
+			return false;
+	return a->rank == b->rank && hlo_types_match(a->type, b->type, match);
 }
 
 const char *

@@ -12,9 +12,6 @@ hlo_sharding_intern(HloSharding sharding)
 	HloSlot *slot = hlo_table_claim(&known, arena, hlo_text(sharding.text));
 	if (!slot->value) {
 		sharding.text = hlo_intern_string(hlo_text(sharding.text));
-		if (sharding.n_leaves)
-			sharding.leaves =
-			    hlo_arena_copy(arena, sharding.leaves, sharding.n_leaves * sizeof(void *));
 		slot->value = hlo_arena_copy(arena, &sharding, sizeof sharding);
 	}
 	return slot->value;
@@ -29,24 +26,21 @@ hlo_sharding_of_entries(const HloSharding *const *entries, size_t count)
 		g_string_append(text, entries[i]->text);
 	}
 	g_string_append_c(text, '}');
-	return hlo_sharding_intern((HloSharding){ .kind = HLO_SHARDING_TUPLE,
-	                                          .n_leaves = count,
-	                                          .leaves = count ? entries : NULL,
-	                                          .text = text->str });
+	const HloSharding *const *leaves = hlo_intern_bytes(entries, count * sizeof(HloSharding *));
+	return hlo_sharding_intern((HloSharding){
+	    .kind = HLO_SHARDING_TUPLE, .n_leaves = count, .leaves = leaves, .text = text->str });
 }
 
-/* What one device of a tiled sharding holds. Replicas of a shard have the same `part`. */
+/* What one device of a tiled sharding holds. Replicas of a shard differ only in `device`. */
 typedef struct {
-	int64_t part, device;
+	int64_t tile, manual, unreduced, device;
 } DeviceShard;
 
+/* Any order will do. */
 static int
-compare_shards(const void *left, const void *right)
+compare_shards(const void *a, const void *b)
 {
-	const DeviceShard *a = left, *b = right;
-	if (a->part != b->part)
-		return a->part < b->part ? -1 : 1;
-	return (a->device > b->device) - (a->device < b->device);
+	return memcmp(a, b, sizeof(DeviceShard));
 }
 
 static HloInts
@@ -55,34 +49,25 @@ data_tiles(const HloSharding *tiled)
 	return (HloInts){ tiled->tiles.at, tiled->tiles.n - tiled->subgroups.n };
 }
 
-static int64_t
-subgroup_size(const HloSharding *tiled, HloShardingKind kind)
+/* The order in which the subgroups were written makes no difference here. */
+static DeviceShard
+shard_at(const HloSharding *tiled, size_t position)
 {
-	int64_t size = 1;
-	for (size_t i = 0; i < tiled->subgroups.n; i++)
-		if (tiled->subgroups.at[i] == kind)
-			size *= tiled->tiles.at[data_tiles(tiled).n + i];
-	return size;
-}
-
-/* Numbers the parts so that the order in which the subgroups were written makes no difference. */
-static int64_t
-part_at(const HloSharding *tiled, int64_t position)
-{
-	int64_t manual = 0, unreduced = 0;
+	DeviceShard shard = { .tile = (int64_t)position,
+		              .device = hlo_device_list_at(&tiled->devices, position) };
 	int64_t n_manual = 1, n_unreduced = 1;
 	for (size_t i = tiled->subgroups.n; i-- > 0;) {
 		int64_t size = tiled->tiles.at[data_tiles(tiled).n + i];
 		if (tiled->subgroups.at[i] == HLO_SHARDING_MANUAL) {
-			manual += position % size * n_manual;
+			shard.manual += shard.tile % size * n_manual;
 			n_manual *= size;
 		} else if (tiled->subgroups.at[i] == HLO_SHARDING_UNREDUCED) {
-			unreduced += position % size * n_unreduced;
+			shard.unreduced += shard.tile % size * n_unreduced;
 			n_unreduced *= size;
 		}
-		position /= size;
+		shard.tile /= size;
 	}
-	return (position * n_manual + manual) * n_unreduced + unreduced;
+	return shard;
 }
 
 static DeviceShard *
@@ -90,8 +75,7 @@ sorted_shards(const HloSharding *tiled)
 {
 	DeviceShard *shards = g_new(DeviceShard, tiled->devices.count);
 	for (size_t i = 0; i < tiled->devices.count; i++)
-		shards[i] =
-		    (DeviceShard){ part_at(tiled, (int64_t)i), hlo_device_list_at(&tiled->devices, i) };
+		shards[i] = shard_at(tiled, i);
 	qsort(shards, tiled->devices.count, sizeof *shards, compare_shards);
 	return shards;
 }
@@ -99,9 +83,7 @@ sorted_shards(const HloSharding *tiled)
 static bool
 tiled_equal(const HloSharding *a, const HloSharding *b)
 {
-	if (a->devices.count != b->devices.count || !hlo_ints_equal(data_tiles(a), data_tiles(b)) ||
-	    subgroup_size(a, HLO_SHARDING_MANUAL) != subgroup_size(b, HLO_SHARDING_MANUAL) ||
-	    subgroup_size(a, HLO_SHARDING_UNREDUCED) != subgroup_size(b, HLO_SHARDING_UNREDUCED))
+	if (a->devices.count != b->devices.count || !hlo_ints_equal(data_tiles(a), data_tiles(b)))
 		return false;
 	g_autofree DeviceShard *left = sorted_shards(a);
 	g_autofree DeviceShard *right = sorted_shards(b);

@@ -32,7 +32,7 @@ struct HloSharding {
 	const char *text;      /* interned, in the form it was written in and XLA's spacing */
 };
 
-/* The one sharding with this text. Copies `leaves`; all else that it points to must be interned. */
+/* The one sharding with this text. Copies the text; all else that it points to must be interned. */
 const HloSharding *hlo_sharding_intern(HloSharding sharding);
 
 /* A tuple sharding of exactly these entries. */
