@@ -197,16 +197,6 @@ checked_arithmetic(const HloInstr *instr)
 	}
 }
 
-static Arithmetic
-elementwise_arithmetic(const HloInstr *instr)
-{
-	if (!hlo_op_is(instr->op, HLO_OP_ELEMENTWISE) || instr->op == HLO_COPY)
-		return (Arithmetic){ 0 };
-	if (hlo_op_is(instr->op, HLO_OP_TRANSCENDENTAL))
-		return (Arithmetic){ .transcendentals = element_count(instr->shape) };
-	return (Arithmetic){ .flops = element_count(instr->shape) };
-}
-
 Arithmetic
 arithmetic_of(const HloInstr *instr)
 {
@@ -233,6 +223,10 @@ arithmetic_of(const HloInstr *instr)
 	case HLO_RNG_BIT_GENERATOR: return (Arithmetic){ .transcendentals = element_count(instr->shape) };
 	case HLO_CUSTOM_CALL: return (Arithmetic){ .gap = storage_is_view(instr) ? NULL : "a custom call" };
 	case HLO_UNKNOWN: return (Arithmetic){ .gap = "an unknown opcode" };
-	default: return elementwise_arithmetic(instr);
+	default: break;
 	}
+	if (hlo_op_is(instr->op, HLO_OP_TRANSCENDENTAL))
+		return (Arithmetic){ .transcendentals = element_count(instr->shape) };
+	bool computes = hlo_op_is(instr->op, HLO_OP_ELEMENTWISE) && instr->op != HLO_COPY;
+	return (Arithmetic){ .flops = computes ? element_count(instr->shape) : 0 };
 }

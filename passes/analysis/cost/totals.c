@@ -26,7 +26,7 @@ typedef struct {
 
 static const Times ONCE = { 1, { 1, 1 } };
 
-static inline void
+static void
 add_times(Cost *sum, const Cost *part, Times times)
 {
 	for (CostMeasure m = 0; m < N_COST_MEASURES; m++) {
@@ -47,12 +47,6 @@ without(Cost cost, CostMeasure measure)
 	cost.of[measure] = 0;
 	cost.bounds[measure] = bounds_exactly(0);
 	return cost;
-}
-
-static Cost
-arithmetic_part(Cost cost)
-{
-	return without(without(cost, COST_BYTES), COST_SENT);
 }
 
 /* What happens inside a fusion does not touch memory. */
@@ -167,23 +161,23 @@ operation_cost(const Costs *costs, const HloInstr *instr, const HloDevices *devi
 	}
 	Arithmetic arithmetic = arithmetic_of(instr);
 	const char *sending_gap = NULL;
-	Cost cost = { .of = {
-		          [COST_FLOPS] = arithmetic.flops,
-		          [COST_TRANSCENDENTALS] = arithmetic.transcendentals,
-		          [COST_BYTES] = bytes_accessed(instr),
-		          [COST_SENT] = bytes_sent(instr, devices, sets, &sending_gap),
-		      } };
+	double figures[N_COST_MEASURES] = { [COST_FLOPS] = arithmetic.flops,
+		                            [COST_TRANSCENDENTALS] = arithmetic.transcendentals,
+		                            [COST_BYTES] = bytes_accessed(instr),
+		                            [COST_SENT] = bytes_sent(instr, devices, sets, &sending_gap) };
 	const char *gaps[N_COST_MEASURES] = { [COST_FLOPS] = arithmetic.gap,
 		                              [COST_TRANSCENDENTALS] = arithmetic.gap,
 		                              [COST_SENT] = sending_gap };
 	InstrCost result = { .gap = arithmetic.gap ? arithmetic.gap : sending_gap };
 	for (CostMeasure m = 0; m < N_COST_MEASURES; m++) {
-		result.own.of[m] = figure_capped(cost.of[m]);
-		result.own.bounds[m] = gaps[m] ? bounds_at_least(cost.of[m]) : bounds_exactly(cost.of[m]);
+		result.own.of[m] = figure_capped(figures[m]);
+		result.own.bounds[m] = gaps[m] ? bounds_at_least(figures[m]) : bounds_exactly(figures[m]);
 	}
 	for (size_t i = 0; i < MIN(instr->n_called, G_N_ELEMENTS(arithmetic.applications)); i++)
-		cost_add(&result.own, arithmetic_part(costs_of_computation(costs, instr->called[i])),
-		         arithmetic.applications[i]);
+		cost_add(
+		    &result.own,
+		    without(without(costs_of_computation(costs, instr->called[i]), COST_BYTES), COST_SENT),
+		    arithmetic.applications[i]);
 	if (!result.gap && cost_has_gap(result.own))
 		result.gap = "a callee of unknown cost";
 	return result;
@@ -207,11 +201,7 @@ costs_new(const HloModule *module, const HloDevices *devices, GError **error)
 			costs->instrs[instr->id] = is_control_flow(instr)
 			                               ? control_flow_cost(costs, instr)
 			                               : operation_cost(costs, instr, devices, sets);
-			Cost *sum = &costs->computations[computation->id];
-			if (instr->n_called)
-				cost_add(sum, costs_of_instr(costs, instr), 1);
-			else
-				add_times(sum, &costs->instrs[instr->id].own, ONCE);
+			cost_add(&costs->computations[computation->id], costs_of_instr(costs, instr), 1);
 		}
 	}
 	return g_steal_pointer(&costs);

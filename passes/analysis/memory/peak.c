@@ -37,26 +37,13 @@ leave_results_to_callee(SchedulePoint *point, int64_t result_bytes)
 		*point = (SchedulePoint){ .instr = point->instr, .bytes = point->bytes };
 }
 
-static void
-count_positions(MemoryPlan *plan)
-{
-	plan->n_positions = plan->n_points;
-	for (uint32_t now = 0; now < plan->n_points; now++)
-		if (plan->points[now].callee)
-			plan->n_positions += plan->points[now].callee->n_positions;
-	plan->folded = plan->n_positions > LONGEST_CURVE;
-	if (plan->folded)
-		plan->n_positions = plan->n_points;
-}
-
 bool
 plan_measure(MemoryPlan *plan, GError **error)
 {
 	g_autofree int64_t *born = g_new0(int64_t, plan->n_points);
 	g_autofree int64_t *freed = g_new0(int64_t, plan->n_points);
 	int64_t all = 0;
-	for (guint i = 0; i < plan->buffers->len; i++) {
-		const LiveRange *buffer = &g_array_index(plan->buffers, LiveRange, i);
+	for (const LiveRange *buffer = plan->buffers; buffer; buffer = buffer->next) {
 		all = saturating_sum(all, buffer->shown.bytes);
 		if (all == INT64_MAX)
 			return fail_too_large(error);
@@ -64,18 +51,21 @@ plan_measure(MemoryPlan *plan, GError **error)
 		freed[buffer->last] += buffer->shown.bytes;
 	}
 	int64_t alive = 0;
+	size_t n_positions = plan->n_points;
 	for (uint32_t now = 0; now < plan->n_points; now++) {
 		SchedulePoint *point = &plan->points[now];
 		point->bytes = alive += born[now];
 		alive -= freed[now];
 		leave_results_to_callee(point, born[now]);
+		n_positions += point->callee ? point->callee->n_positions : 0;
 		int64_t bytes = saturating_sum(point->bytes, callee_peak(point));
 		if (bytes > plan->peak) {
 			plan->peak = bytes;
 			plan->peak_point = now;
 		}
 	}
-	count_positions(plan);
+	plan->folded = n_positions > LONGEST_CURVE;
+	plan->n_positions = plan->folded ? plan->n_points : n_positions;
 	return plan->peak < INT64_MAX || fail_too_large(error);
 }
 
@@ -111,8 +101,7 @@ collect_peak(Memory *memory, const MemoryPlan *plan)
 		uint32_t now = plan->peak_point;
 		const SchedulePoint *point = &plan->points[now];
 		g_ptr_array_add(memory->path, (HloInstr *)point->instr);
-		for (guint i = 0; i < plan->buffers->len; i++) {
-			const LiveRange *buffer = &g_array_index(plan->buffers, LiveRange, i);
+		for (const LiveRange *buffer = plan->buffers; buffer; buffer = buffer->next) {
 			bool in_callee = point->callee_holds_results && buffer->first == now;
 			if (buffer->first <= now && now <= buffer->last && buffer->shown.bytes && !in_callee)
 				g_array_append_val(memory->buffers, buffer->shown);
@@ -130,7 +119,11 @@ larger_first(const void *left, const void *right)
 Memory *
 memory_estimate(const HloModule *module, GError **error)
 {
-	g_auto(Planner) planner = planner_new(module);
+	g_auto(HloArena) arena = { 0 };
+	Planner planner = { .plans = hlo_arena_new(&arena, MemoryPlan *,
+		                                   (size_t)hlo_module_computation_ids(module) * N_ROLES),
+		            .leaves = hlo_arena_new(&arena, LiveRange **, hlo_module_instr_ids(module)),
+		            .arena = &arena };
 	const MemoryPlan *plan = plan_of(&planner, module->entry, ROLE_ENTRY, error);
 	if (!plan)
 		return NULL;

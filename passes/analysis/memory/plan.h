@@ -15,12 +15,15 @@ typedef enum {
 
 enum { FRESH_RESULT = -1 };
 
-typedef struct {
+typedef struct LiveRange LiveRange;
+struct LiveRange {
+	LiveRange *next; /* in the order in which they are made */
 	MemoryBuffer shown;
 	uint32_t first, last;   /* positions, both included */
 	int64_t parameter_leaf; /* counted through all parameters; FRESH_RESULT if it is none */
 	bool writable;          /* a result may take its place */
-} LiveRange;
+	bool handed_over;       /* its last reader would do so */
+};
 
 typedef struct MemoryPlan MemoryPlan;
 
@@ -35,30 +38,24 @@ struct MemoryPlan {
 	SchedulePoint *points; /* one for each instruction */
 	uint32_t n_points, peak_point;
 	int64_t peak;
-	GArray *buffers;
+	LiveRange *buffers;
 
-	int64_t
-	    *result_sources; /* for each leaf of the root: the parameter leaf that it is, or FRESH_RESULT */
-	size_t n_results;
+	LiveRange **results; /* for each leaf of the root */
 
 	size_t n_positions; /* on the curve */
 	bool folded;        /* its callees would make the curve too long, so each is one position */
 };
 
 typedef struct {
-	const HloModule *module;
 	MemoryPlan **plans; /* by computation id and role */
-	uint32_t **leaves;  /* by instruction id: the buffer of each leaf, while its computation is planned */
-	size_t n_leaves;    /* tracked so far */
+	LiveRange **
+	    *leaves;     /* by instruction id: the buffer of each leaf, while its computation is planned */
+	size_t n_leaves; /* tracked so far */
 	size_t n_unbounded, n_on_host;
-	HloArena arena;
+	HloArena *arena;
 } Planner;
 
-Planner planner_new(const HloModule *module);
-void planner_clear(Planner *planner);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Planner, planner_clear)
-
-/* The planner owns it. */
+/* It lives in the planner's arena. */
 const MemoryPlan *plan_of(Planner *planner, const HloComputation *computation, PlanRole role, GError **error);
 
 /* Works out the bytes alive at each instruction, and the peak, from the live ranges. */

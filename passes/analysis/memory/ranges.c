@@ -11,35 +11,22 @@
 
 enum { HOST_MEMORY_SPACE = 5, MOST_LEAVES = 1 << 24 };
 
-#define NO_BUFFER UINT32_MAX
-
 /* One computation's sweep. */
 typedef struct {
 	Planner *planner;
 	MemoryPlan *plan;
 	PlanRole role;
 	uint32_t now;
-	GArray *handovers;
+	LiveRange **end; /* of the plan's list of buffers */
 } PlanSweep;
 
-/* A result that takes over a buffer, if that is read no later than `when`. */
-typedef struct {
-	uint32_t buffer, when;
-} Handover;
-
-static LiveRange *
-buffer_at(const PlanSweep *sweep, uint32_t number)
-{
-	return &g_array_index(sweep->plan->buffers, LiveRange, number);
-}
-
-static uint32_t *
+static LiveRange **
 leaves_of(const PlanSweep *sweep, const HloInstr *instr)
 {
 	return sweep->planner->leaves[instr->id];
 }
 
-static uint32_t
+static LiveRange *
 add_buffer(PlanSweep *sweep, const HloInstr *instr, size_t leaf)
 {
 	const HloShape *shape = hlo_shape_leaf(instr->shape, leaf);
@@ -47,7 +34,8 @@ add_buffer(PlanSweep *sweep, const HloInstr *instr, size_t leaf)
 	bool borrowed = instr->op == HLO_PARAMETER && sweep->role != ROLE_ENTRY;
 	sweep->planner->n_on_host += on_host && !borrowed;
 	sweep->planner->n_unbounded += shape->count == HLO_UNBOUNDED && !borrowed;
-	LiveRange buffer = {
+	LiveRange *buffer = hlo_arena_new(sweep->planner->arena, LiveRange, 1);
+	*buffer = (LiveRange){
 		.shown = { instr, leaf, on_host ? 0 : hlo_shape_padded_bytes(shape),
 		           instr->op == HLO_CONSTANT ? BUFFER_CONSTANT : BUFFER_TEMPORARY, instr },
 		.first = sweep->now,
@@ -55,8 +43,9 @@ add_buffer(PlanSweep *sweep, const HloInstr *instr, size_t leaf)
 		.parameter_leaf = FRESH_RESULT,
 		.writable = instr->op != HLO_CONSTANT,
 	};
-	g_array_append_val(sweep->plan->buffers, buffer);
-	return sweep->plan->buffers->len - 1;
+	*sweep->end = buffer;
+	sweep->end = &buffer->next;
+	return buffer;
 }
 
 static void
@@ -73,9 +62,10 @@ read_operands(PlanSweep *sweep, const HloInstr *reader, const HloInstr *of)
 	for (size_t i = 0; i < of->n_operands; i++) {
 		const HloInstr *operand = of->operands[i];
 		for (size_t leaf = 0; leaf < operand->shape->n_leaves; leaf++) {
-			LiveRange *buffer = buffer_at(sweep, leaves_of(sweep, operand)[leaf]);
+			LiveRange *buffer = leaves_of(sweep, operand)[leaf];
 			buffer->last = sweep->now;
 			buffer->shown.last_user = reader;
+			buffer->handed_over = false;
 		}
 	}
 }
@@ -94,13 +84,6 @@ share_aliased_leaves(PlanSweep *sweep, const HloInstr *instr)
 }
 
 static void
-allow_reuse(PlanSweep *sweep, uint32_t buffer)
-{
-	Handover handover = { buffer, sweep->now };
-	g_array_append_val(sweep->handovers, handover);
-}
-
-static void
 allow_reuse_of_part(PlanSweep *sweep, const HloInstr *instr, int64_t operand, HloInts index)
 {
 	if (operand < 0 || operand >= instr->n_operands)
@@ -108,7 +91,7 @@ allow_reuse_of_part(PlanSweep *sweep, const HloInstr *instr, int64_t operand, Hl
 	size_t first = 0;
 	const HloShape *part = hlo_shape_at(instr->operands[operand]->shape, index, &first);
 	for (size_t i = 0; part && i < part->n_leaves; i++)
-		allow_reuse(sweep, leaves_of(sweep, instr->operands[operand])[first + i]);
+		leaves_of(sweep, instr->operands[operand])[first + i]->handed_over = true;
 }
 
 /* A scatter updates the first half of its operands. */
@@ -141,17 +124,17 @@ allow_updates_in_place(PlanSweep *sweep, const HloInstr *instr)
 
 /* Results that the callee only hands back are the operands' own buffers. */
 static void
-share_through_callee(PlanSweep *sweep, const HloInstr *instr, const MemoryPlan *callee)
+share_through_callee(PlanSweep *sweep, const HloInstr *instr, const HloInstr *root, const MemoryPlan *callee)
 {
-	g_autoptr(GArray) arguments = g_array_new(false, false, sizeof(uint32_t));
+	g_autoptr(GArray) arguments = g_array_new(false, false, sizeof(LiveRange *));
 	for (size_t i = 0; i < instr->n_operands; i++)
 		g_array_append_vals(arguments, leaves_of(sweep, instr->operands[i]),
 		                    (guint)instr->operands[i]->shape->n_leaves);
-	for (size_t leaf = 0; leaf < MIN(callee->n_results, instr->shape->n_leaves); leaf++) {
-		int64_t source = callee->result_sources[leaf];
+	for (size_t leaf = 0; leaf < MIN(root->shape->n_leaves, instr->shape->n_leaves); leaf++) {
+		int64_t source = callee->results[leaf]->parameter_leaf;
 		bool unchanged = instr->op == HLO_WHILE ? source == (int64_t)leaf : source != FRESH_RESULT;
 		if (unchanged && source < arguments->len)
-			leaves_of(sweep, instr)[leaf] = g_array_index(arguments, uint32_t, source);
+			leaves_of(sweep, instr)[leaf] = g_array_index(arguments, LiveRange *, source);
 	}
 }
 
@@ -159,15 +142,10 @@ share_through_callee(PlanSweep *sweep, const HloInstr *instr, const MemoryPlan *
 static void
 allow_reuse_of_state(PlanSweep *sweep, const HloInstr *loop)
 {
-	g_autoptr(GHashTable) unchanged = g_hash_table_new(NULL, NULL);
+	allow_reuse_of_part(sweep, loop, 0, (HloInts){ 0 });
 	for (size_t leaf = 0; leaf < loop->shape->n_leaves; leaf++)
-		if (leaves_of(sweep, loop)[leaf] != NO_BUFFER)
-			g_hash_table_add(unchanged, buffer_at(sweep, leaves_of(sweep, loop)[leaf]));
-	for (size_t leaf = 0; leaf < loop->operands[0]->shape->n_leaves; leaf++) {
-		uint32_t buffer = leaves_of(sweep, loop->operands[0])[leaf];
-		if (!g_hash_table_contains(unchanged, buffer_at(sweep, buffer)))
-			allow_reuse(sweep, buffer);
-	}
+		if (leaves_of(sweep, loop)[leaf])
+			leaves_of(sweep, loop)[leaf]->handed_over = false;
 }
 
 static bool
@@ -181,7 +159,7 @@ enter_callees(PlanSweep *sweep, const HloInstr *instr, GError **error)
 		if (!callee)
 			return false;
 		if (is_body || instr->op == HLO_CALL)
-			share_through_callee(sweep, instr, callee);
+			share_through_callee(sweep, instr, instr->called[i]->root, callee);
 		if (!point->callee || callee->peak > point->callee->peak) {
 			point->callee = callee;
 			point->callee_holds_results = is_body || instr->op != HLO_WHILE;
@@ -209,33 +187,25 @@ connect_leaves(PlanSweep *sweep, const HloInstr *instr, GError **error)
 	return true;
 }
 
-static size_t
-leaves_touched(const HloInstr *instr)
-{
-	size_t count = instr->shape->n_leaves;
-	for (size_t i = 0; instr->op != HLO_GET_TUPLE_ELEMENT && i < instr->n_operands; i++)
-		count += instr->operands[i]->shape->n_leaves;
-	return count;
-}
-
 static bool
 visit(PlanSweep *sweep, const HloInstr *instr, GError **error)
 {
 	Planner *planner = sweep->planner;
 	size_t n_leaves = instr->shape->n_leaves;
-	planner->n_leaves += leaves_touched(instr);
+	planner->n_leaves += n_leaves;
+	for (size_t i = 0; instr->op != HLO_GET_TUPLE_ELEMENT && i < instr->n_operands; i++)
+		planner->n_leaves += instr->operands[i]->shape->n_leaves;
 	if (planner->n_leaves > MOST_LEAVES)
 		return hlo_fail(
 		    error, "the module makes and reads over %d arrays, too many to follow; :extract a part",
 		    MOST_LEAVES);
-	uint32_t *leaves = planner->leaves[instr->id] = hlo_arena_new(&planner->arena, uint32_t, n_leaves);
-	for (size_t leaf = 0; leaf < n_leaves; leaf++)
-		leaves[leaf] = NO_BUFFER;
+	LiveRange **leaves = planner->leaves[instr->id] =
+	    hlo_arena_new(planner->arena, LiveRange *, n_leaves);
 	sweep->plan->points[sweep->now].instr = instr;
 	if (hlo_interrupted(error) || !connect_leaves(sweep, instr, error))
 		return false;
 	for (size_t leaf = 0; leaf < n_leaves; leaf++)
-		if (leaves[leaf] == NO_BUFFER)
+		if (!leaves[leaf])
 			leaves[leaf] = add_buffer(sweep, instr, leaf);
 	return true;
 }
@@ -252,7 +222,7 @@ mark_donated(PlanSweep *sweep, const HloComputation *entry, HloAttrKey key)
 		size_t first = 0;
 		const HloShape *part = hlo_shape_at(parameter->shape, alias->index, &first);
 		for (size_t leaf = 0; part && leaf < part->n_leaves; leaf++)
-			buffer_at(sweep, leaves_of(sweep, parameter)[first + leaf])->writable = true;
+			leaves_of(sweep, parameter)[first + leaf]->writable = true;
 	}
 }
 
@@ -263,7 +233,7 @@ settle_parameters(PlanSweep *sweep, const HloComputation *computation)
 	for (size_t i = 0; i < computation->n_parameters; i++) {
 		const HloInstr *parameter = computation->parameters[i];
 		for (size_t leaf = 0; leaf < parameter->shape->n_leaves; leaf++) {
-			LiveRange *buffer = buffer_at(sweep, leaves_of(sweep, parameter)[leaf]);
+			LiveRange *buffer = leaves_of(sweep, parameter)[leaf];
 			buffer->first = 0;
 			buffer->parameter_leaf = n_seen++;
 			buffer->writable = sweep->role == ROLE_LOOP_BODY;
@@ -277,36 +247,22 @@ settle_parameters(PlanSweep *sweep, const HloComputation *computation)
 		return;
 	mark_donated(sweep, computation, HLO_ATTR_INPUT_OUTPUT_ALIAS);
 	mark_donated(sweep, computation, HLO_ATTR_BUFFER_DONOR);
-	for (guint i = 0; i < sweep->plan->buffers->len; i++)
-		if (buffer_at(sweep, i)->shown.kind == BUFFER_PARAMETER && !buffer_at(sweep, i)->writable)
-			keep_to_end(sweep, buffer_at(sweep, i));
+	for (LiveRange *buffer = sweep->plan->buffers; buffer; buffer = buffer->next)
+		if (buffer->shown.kind == BUFFER_PARAMETER && !buffer->writable)
+			keep_to_end(sweep, buffer);
 }
 
 static void
 settle_results(PlanSweep *sweep, const HloInstr *root)
 {
-	MemoryPlan *plan = sweep->plan;
-	plan->n_results = root->shape->n_leaves;
-	plan->result_sources = hlo_arena_new(&sweep->planner->arena, int64_t, plan->n_results);
-	for (size_t leaf = 0; leaf < plan->n_results; leaf++) {
-		LiveRange *buffer = buffer_at(sweep, leaves_of(sweep, root)[leaf]);
+	sweep->plan->results = leaves_of(sweep, root);
+	for (size_t leaf = 0; leaf < root->shape->n_leaves; leaf++) {
+		LiveRange *buffer = leaves_of(sweep, root)[leaf];
 		keep_to_end(sweep, buffer);
-		plan->result_sources[leaf] = buffer->parameter_leaf;
 		if (sweep->role == ROLE_LOOP_BODY && buffer->parameter_leaf == (int64_t)leaf)
 			buffer->shown.bytes = 0;
 		if (sweep->role == ROLE_ENTRY && buffer->shown.kind == BUFFER_TEMPORARY)
 			buffer->shown.kind = BUFFER_OUTPUT;
-	}
-}
-
-static void
-settle_handovers(PlanSweep *sweep)
-{
-	for (guint i = 0; i < sweep->handovers->len; i++) {
-		Handover handover = g_array_index(sweep->handovers, Handover, i);
-		LiveRange *buffer = buffer_at(sweep, handover.buffer);
-		if (buffer->writable && buffer->last == handover.when)
-			buffer->last--;
 	}
 }
 
@@ -316,13 +272,10 @@ plan_of(Planner *planner, const HloComputation *computation, PlanRole role, GErr
 	MemoryPlan **slot = &planner->plans[(size_t)computation->id * N_ROLES + role];
 	if (*slot)
 		return *slot;
-	MemoryPlan *plan = *slot = hlo_arena_new(&planner->arena, MemoryPlan, 1);
+	MemoryPlan *plan = *slot = hlo_arena_new(planner->arena, MemoryPlan, 1);
 	plan->n_points = computation->n_instrs;
-	plan->points = hlo_arena_new(&planner->arena, SchedulePoint, plan->n_points);
-	plan->buffers = g_array_new(false, false, sizeof(LiveRange));
-
-	g_autoptr(GArray) handovers = g_array_new(false, false, sizeof(Handover));
-	PlanSweep sweep = { .planner = planner, .plan = plan, .role = role, .handovers = handovers };
+	plan->points = hlo_arena_new(planner->arena, SchedulePoint, plan->n_points);
+	PlanSweep sweep = { .planner = planner, .plan = plan, .role = role, .end = &plan->buffers };
 	HLO_EACH_INSTR (instr, computation) {
 		if (!visit(&sweep, instr, error))
 			return NULL;
@@ -330,27 +283,7 @@ plan_of(Planner *planner, const HloComputation *computation, PlanRole role, GErr
 	}
 	settle_parameters(&sweep, computation);
 	settle_results(&sweep, computation->root);
-	settle_handovers(&sweep);
+	for (LiveRange *buffer = plan->buffers; buffer; buffer = buffer->next)
+		buffer->last -= buffer->writable && buffer->handed_over;
 	return plan_measure(plan, error) ? plan : NULL;
-}
-
-Planner
-planner_new(const HloModule *module)
-{
-	return (Planner){
-		.module = module,
-		.plans = g_new0(MemoryPlan *, (size_t)hlo_module_computation_ids(module) * N_ROLES),
-		.leaves = g_new0(uint32_t *, hlo_module_instr_ids(module)),
-	};
-}
-
-void
-planner_clear(Planner *planner)
-{
-	for (size_t i = 0; i < (size_t)hlo_module_computation_ids(planner->module) * N_ROLES; i++)
-		if (planner->plans[i])
-			g_array_unref(planner->plans[i]->buffers);
-	g_free(planner->plans);
-	g_free(planner->leaves);
-	hlo_arena_clear(&planner->arena);
 }
