@@ -28,10 +28,8 @@ typedef struct {
 	size_t sample_size, n_failed;
 	int64_t spent, usual_work;
 	HloCheck check;
-	GError *doubt;   /* the first reason, other than coverage, not to say "same" */
+	char *doubt;     /* the first reason not to say "same"; coverage is asked last */
 	GError *failure; /* of the latest run of the first module that did not end */
-	const HloInstr *left_out;
-	GString *gap; /* describes it */
 	GError **error;
 } ModuleChecker;
 
@@ -40,9 +38,8 @@ checker_clear(ModuleChecker *checker)
 {
 	g_free(checker->counterparts);
 	coverage_free(checker->coverage);
-	g_clear_error(&checker->doubt);
+	g_free(checker->doubt);
 	g_clear_error(&checker->failure);
-	g_string_free(checker->gap, TRUE);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ModuleChecker, checker_clear)
@@ -63,7 +60,7 @@ leave_undecided(ModuleChecker *checker, const HloInstr *part, const char *why)
 {
 	if (checker->doubt)
 		return;
-	checker->doubt = g_error_new_literal(HLO_ERROR, HLO_ERROR_UNDECIDED, why);
+	checker->doubt = g_strdup(why);
 	checker->check.unchecked = part;
 }
 
@@ -100,10 +97,8 @@ measure_rounding(ModuleChecker *checker, HloEvalOptions options, RunComparison *
 	int64_t work = comparison->before->evaluation->work;
 	int64_t most = CLAMP(WORK_FOR_JITTER / MAX(work, 1), LEAST_JITTERED_RUNS, MOST_JITTERED_RUNS);
 	most = has_floats(checker->before) ? most : 1;
-	for (options.jitter = 1; options.jitter <= (uint64_t)most; options.jitter++) {
-		if (MAX(run_comparison_of_outputs(comparison), run_comparison_of_inner(comparison)) <=
-		    ARRAYS_CLOSE)
-			break;
+	for (options.jitter = 1; options.jitter <= (uint64_t)most && comparison->of_all > ARRAYS_CLOSE;
+	     options.jitter++) {
 		g_autoptr(GError) cause = NULL;
 		g_autoptr(RunRecording) jittered = run(checker, checker->before, options, work, &cause);
 		if (!jittered && !unless_interrupted(checker, cause))
@@ -113,18 +108,6 @@ measure_rounding(ModuleChecker *checker, HloEvalOptions options, RunComparison *
 		*n_runs += jittered != NULL;
 	}
 	return true;
-}
-
-static bool
-report_difference(ModuleChecker *checker, const Trial *trial, const RunComparison *comparison,
-                  const HloInstr *culprit, GString *how)
-{
-	checker->check.culprit = culprit;
-	g_autoptr(GString) text = g_string_new(NULL);
-	if (culprit)
-		g_string_printf(text, "%%%s is the first to go wrong\n  %s\n  ", culprit->name, how->str);
-	run_comparison_append_output(text, comparison);
-	return differ(checker, trial, text->str);
 }
 
 static bool
@@ -139,7 +122,7 @@ compare_runs(ModuleChecker *checker, const Trial *trial, HloEvalOptions options,
 	g_auto(RunComparison) comparison = run_comparison_new(checker->after, checker->counterparts, expected,
 	                                                      actual, trial_is_extreme(trial));
 	g_autoptr(GString) how = g_string_new(NULL);
-	bool unequal = run_comparison_of_outputs(&comparison) != ARRAYS_EQUAL;
+	bool unequal = comparison.of_outputs != ARRAYS_EQUAL;
 	const HloInstr *edit = unequal ? run_comparison_only_edit(&comparison, how) : NULL;
 	size_t n_jittered = 0;
 	if (!edit && !measure_rounding(checker, options, &comparison, &n_jittered))
@@ -147,26 +130,29 @@ compare_runs(ModuleChecker *checker, const Trial *trial, HloEvalOptions options,
 	if (!edit && unequal)
 		edit = run_comparison_only_edit(&comparison, how);
 
-	Closeness closeness = run_comparison_of_outputs(&comparison);
-	if (edit || (closeness == ARRAYS_DIFFER && n_jittered))
-		return report_difference(checker, trial, &comparison,
-		                         edit ? edit : run_comparison_culprit(&comparison, how), how);
+	Closeness closeness = comparison.of_outputs;
+	if (edit || (closeness == ARRAYS_DIFFER && n_jittered)) {
+		const HloInstr *culprit = edit ? edit : run_comparison_culprit(&comparison, how);
+		g_autoptr(GString) text = g_string_new(NULL);
+		if (culprit)
+			g_string_printf(text, "%%%s is the first to go wrong\n  %s\n  ", culprit->name,
+			                how->str);
+		run_comparison_append_output(text, &comparison);
+		checker->check.culprit = culprit;
+		return differ(checker, trial, text->str);
+	}
 	if (closeness == ARRAYS_DIFFER) {
 		run_comparison_append_output(how, &comparison);
-		leave_undecided(
-		    checker, NULL,
-		    g_string_append(how,
-		                    ", but a loop stops or not by rounding alone, so no tolerance is known")
-		        ->str);
+		g_string_append(how, ", but a loop stops or not by rounding alone, so no tolerance is known");
+		leave_undecided(checker, NULL, how->str);
 		return true;
 	}
-	if (run_comparison_append_swamped(how, &comparison))
-		leave_undecided(
-		    checker, NULL,
-		    g_string_append(
-		        how,
-		        "; the first module's rounding can explain that, but it is too much to call the same")
-		        ->str);
+	if (run_comparison_append_swamped(how, &comparison)) {
+		g_string_append(
+		    how,
+		    "; the first module's rounding can explain that, but it is too much to call the same");
+		leave_undecided(checker, NULL, how->str);
+	}
 	const HloInstr *hidden = run_comparison_hidden(&comparison, g_string_truncate(how, 0));
 	if (hidden)
 		leave_undecided(checker, hidden, how->str);
@@ -218,7 +204,8 @@ wants_more(const ModuleChecker *checker)
 	bool loops = checker->usual_work && hlo_module_next_of(checker->before, HLO_WHILE, NULL);
 	if (checker->n_failed >= (loops ? MOST_FAILED_RUNS : 1))
 		return false;
-	if (checker->check.n_trials && !checker->left_out && !checker->doubt)
+	g_autoptr(GString) gap = g_string_new(NULL);
+	if (checker->check.n_trials && !checker->doubt && !coverage_find_gap(checker->coverage, gap))
 		return !checker->options.arguments && checker->spent < WORK_FOR_SPARE_TRIALS;
 	return checker->spent < checker->options.budget.work;
 }
@@ -233,7 +220,6 @@ run_trials(ModuleChecker *checker, Trial trial, int64_t usual_work)
 	do {
 		if (!run_trial(checker, &trial))
 			return false;
-		checker->left_out = coverage_find_gap(checker->coverage, g_string_truncate(checker->gap, 0));
 	} while (wants_more(checker) && trial_advance(&trial));
 	return true;
 }
@@ -241,10 +227,9 @@ run_trials(ModuleChecker *checker, Trial trial, int64_t usual_work)
 static int64_t
 estimated_work(const HloModule *module, const HloEvalOptions *options)
 {
-	EvalPlan *plan = plan_new(options);
-	double work = plan_computation(plan, module->entry)->cost.work *
+	g_auto(EvalPlan) plan = { .options = options };
+	double work = plan_computation(&plan, module->entry)->cost.work *
 	              (double)(options->replicas * options->partitions);
-	plan_free(plan);
 	return (int64_t)CLAMP(work, 1, (double)options->budget.work);
 }
 
@@ -262,7 +247,6 @@ check_by_trials(const HloModule *before, const HloModule *after, const HloEvalOp
 		                          .coverage = coverage_new(before, after),
 		                          .sample_size = CLAMP(ELEMENTS_SAMPLED / n_values, 64, 1 << 16),
 		                          .check.verdict = HLO_NOT_CHECKED,
-		                          .gap = g_string_new(NULL),
 		                          .error = error };
 	if (!checker.options.budget.work)
 		checker.options.budget.work = HLO_DEFAULT_EVAL_WORK;
@@ -279,12 +263,14 @@ check_by_trials(const HloModule *before, const HloModule *after, const HloEvalOp
 		checker.check.unchecked = NULL;
 		return checker.check;
 	}
-	if (checker.left_out)
-		leave_undecided(&checker, checker.left_out, checker.gap->str);
+	g_autoptr(GString) gap = g_string_new(NULL);
+	const HloInstr *left_out = coverage_find_gap(checker.coverage, gap);
+	if (left_out)
+		leave_undecided(&checker, left_out, gap->str);
 	if (!checker.check.n_trials && checker.failure)
 		leave_undecided(&checker, NULL, checker.failure->message);
 	if (checker.doubt)
-		g_propagate_error(error, g_steal_pointer(&checker.doubt));
+		g_set_error_literal(error, HLO_ERROR, HLO_ERROR_UNDECIDED, checker.doubt);
 	else
 		checker.check.verdict = HLO_SAME;
 	return checker.check;

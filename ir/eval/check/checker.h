@@ -79,7 +79,7 @@ typedef struct {
 
 /* One array that a run gives: a leaf of the result, or of what goes to the host. */
 typedef struct {
-	char *name; /* "result#1" */
+	const char *name; /* "result#1" */
 	size_t device;
 	HloValue *array;
 	ptrdiff_t leaf; /* of the root; -1 for the host's */
@@ -92,6 +92,7 @@ typedef struct {
 	GHashTable *series; /* private from here on */
 	size_t n_devices, sample_size, *times;
 	int64_t room;
+	HloArena arena;
 } RunRecording;
 
 /* Samples hold at most `sample_size` elements. Fails as hlo_evaluate does. */
@@ -141,10 +142,9 @@ typedef struct {
 } ArrayPair;
 
 ArrayPair array_pair_new(const HloValue *expected, const HloValue *actual, bool extreme);
-void array_pair_clear(ArrayPair *pair);
 
 /* Takes in what a jittered run gave in place of `expected`, and judges the pair anew. */
-void array_pair_add_jittered(ArrayPair *pair, const HloValue *jittered);
+void array_pair_add_jittered(ArrayPair *pair, const HloValue *jittered, HloArena *arena);
 
 /* Rounding swamps a quarter of the elements or more, on usual arguments. `element` becomes the first of them.
  */
@@ -162,8 +162,10 @@ typedef struct {
 	const HloModule *module; /* the second */
 	const InstrCounterpart *counterparts;
 	const RunRecording *before, *after;
-	ArrayPair *outputs; /* one for each of `before->outputs` */
-	GArray *inner;      /* private */
+	ArrayPair *outputs;           /* one for each of `before->outputs` */
+	Closeness of_outputs, of_all; /* the worst of any output, and of any inner value too */
+	GArray *inner;                /* private from here on */
+	HloArena arena;
 } RunComparison;
 
 /* NULL if the two runs gave outputs of the same number and shapes; otherwise how they did not. */
@@ -177,10 +179,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RunComparison, run_comparison_clear)
 
 /* Takes in a jittered run of the first module. */
 void run_comparison_add_jittered(RunComparison *comparison, const RunRecording *jittered);
-
-/* The worst closeness of any output, and of any inner value. */
-Closeness run_comparison_of_outputs(const RunComparison *comparison);
-Closeness run_comparison_of_inner(const RunComparison *comparison);
 
 /* Appends "result[1] is 3, where it was 2" for the output that agrees least. */
 void run_comparison_append_output(GString *out, const RunComparison *comparison);

@@ -88,18 +88,12 @@ array_pair_new(const HloValue *expected, const HloValue *actual, bool extreme)
 }
 
 void
-array_pair_clear(ArrayPair *pair)
-{
-	g_free(pair->spread);
-}
-
-void
-array_pair_add_jittered(ArrayPair *pair, const HloValue *jittered)
+array_pair_add_jittered(ArrayPair *pair, const HloValue *jittered, HloArena *arena)
 {
 	if (pair->closeness < ARRAYS_DOUBTFUL || jittered->shape != pair->expected->shape)
 		return;
 	size_t count = hlo_value_n_numbers(jittered);
-	pair->spread = pair->spread ? pair->spread : g_new0(double, count);
+	pair->spread = pair->spread ? pair->spread : hlo_arena_new(arena, double, count);
 	for (size_t i = 0; i < count; i++)
 		pair->spread[i] =
 		    fmax(pair->spread[i], distance(number_type(pair), pair->expected, jittered, i));

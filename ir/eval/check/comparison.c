@@ -73,26 +73,31 @@ pair_series(RunComparison *comparison, const HloInstr *instr, size_t device, boo
 		const ValueSample *expected = sample_at(was, run), *actual = sample_at(is, run);
 		if (expected->shape != actual->shape || expected->hash == actual->hash)
 			continue;
-		InnerPair inner = { instr,
-			            device,
-			            run,
-			            actual,
-			            was->n_runs == is->n_runs,
-			            array_pair_new(expected->elements, actual->elements, extreme) };
+		ArrayPair pair = array_pair_new(expected->elements, actual->elements, extreme);
+		InnerPair inner = { instr, device, run, actual, was->n_runs == is->n_runs, pair };
 		g_array_append_val(comparison->inner, inner);
 	}
+}
+
+static void
+find_worst(RunComparison *comparison)
+{
+	Closeness worst = ARRAYS_EQUAL;
+	for (guint i = 0; i < comparison->before->outputs->len; i++)
+		worst = MAX(worst, comparison->outputs[i].closeness);
+	comparison->of_outputs = worst;
+	for (guint i = 0; i < comparison->inner->len; i++)
+		worst = MAX(worst, inner_at(comparison, i)->pair.closeness);
+	comparison->of_all = worst;
 }
 
 RunComparison
 run_comparison_new(const HloModule *after_module, const InstrCounterpart *counterparts,
                    const RunRecording *before, const RunRecording *after, bool extreme)
 {
-	RunComparison comparison = { after_module,
-		                     counterparts,
-		                     before,
-		                     after,
-		                     g_new(ArrayPair, before->outputs->len),
-		                     g_array_new(FALSE, FALSE, sizeof(InnerPair)) };
+	RunComparison comparison = { after_module, counterparts, before, after,
+		                     .inner = g_array_new(FALSE, FALSE, sizeof(InnerPair)) };
+	comparison.outputs = hlo_arena_new(&comparison.arena, ArrayPair, before->outputs->len);
 	for (guint i = 0; i < before->outputs->len; i++)
 		comparison.outputs[i] =
 		    array_pair_new(output_at(before, i)->array, output_at(after, i)->array, extreme);
@@ -101,18 +106,15 @@ run_comparison_new(const HloModule *after_module, const InstrCounterpart *counte
 			for (size_t device = 0; counterparts[instr->id].in_step && device < after->n_devices;
 			     device++)
 				pair_series(&comparison, instr, device, extreme);
+	find_worst(&comparison);
 	return comparison;
 }
 
 void
 run_comparison_clear(RunComparison *comparison)
 {
-	for (guint i = 0; i < comparison->before->outputs->len; i++)
-		array_pair_clear(&comparison->outputs[i]);
-	for (guint i = 0; i < comparison->inner->len; i++)
-		array_pair_clear(&inner_at(comparison, i)->pair);
-	g_free(comparison->outputs);
 	g_array_unref(comparison->inner);
+	hlo_arena_clear(&comparison->arena);
 }
 
 void
@@ -120,33 +122,17 @@ run_comparison_add_jittered(RunComparison *comparison, const RunRecording *jitte
 {
 	for (guint i = 0;
 	     jittered->outputs->len == comparison->before->outputs->len && i < jittered->outputs->len; i++)
-		array_pair_add_jittered(&comparison->outputs[i], output_at(jittered, i)->array);
+		array_pair_add_jittered(&comparison->outputs[i], output_at(jittered, i)->array,
+		                        &comparison->arena);
 	for (guint i = 0; i < comparison->inner->len; i++) {
 		InnerPair *inner = inner_at(comparison, i);
 		const HloInstr *was = comparison->counterparts[inner->instr->id].was;
 		const ValueSample *sample =
 		    sample_at(recording_series(jittered, was, inner->device), inner->run);
 		if (sample)
-			array_pair_add_jittered(&inner->pair, sample->elements);
+			array_pair_add_jittered(&inner->pair, sample->elements, &comparison->arena);
 	}
-}
-
-Closeness
-run_comparison_of_outputs(const RunComparison *comparison)
-{
-	Closeness worst = ARRAYS_EQUAL;
-	for (guint i = 0; i < comparison->before->outputs->len; i++)
-		worst = MAX(worst, comparison->outputs[i].closeness);
-	return worst;
-}
-
-Closeness
-run_comparison_of_inner(const RunComparison *comparison)
-{
-	Closeness worst = ARRAYS_EQUAL;
-	for (guint i = 0; i < comparison->inner->len; i++)
-		worst = MAX(worst, inner_at(comparison, i)->pair.closeness);
-	return worst;
+	find_worst(comparison);
 }
 
 static void
@@ -162,8 +148,7 @@ void
 run_comparison_append_output(GString *out, const RunComparison *comparison)
 {
 	size_t i = 0;
-	for (Closeness worst = run_comparison_of_outputs(comparison);
-	     comparison->outputs[i].closeness != worst;)
+	while (comparison->outputs[i].closeness != comparison->of_outputs)
 		i++;
 	append_output(out, comparison, i);
 }

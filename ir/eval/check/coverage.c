@@ -11,7 +11,7 @@ typedef struct {
 } ModuleCoverage;
 
 typedef struct {
-	char *name;
+	const char *name;
 	const HloShape *shape;
 	ptrdiff_t leaf;
 	bool unequal;    /* in some trial */
@@ -21,41 +21,31 @@ typedef struct {
 struct CheckCoverage {
 	ModuleCoverage modules[2];
 	GPtrArray *outputs;
-	GHashTable *by_key;
+	HloTable by_key;
+	HloArena arena;
 };
-
-static void
-output_free(void *output)
-{
-	g_free(((OutputCoverage *)output)->name);
-	g_free(output);
-}
-
-static ModuleCoverage
-module_coverage(const HloModule *module)
-{
-	return (ModuleCoverage){ module, call_graph_new(module), g_new0(bool, hlo_module_instr_ids(module)) };
-}
 
 CheckCoverage *
 coverage_new(const HloModule *before, const HloModule *after)
 {
-	CheckCoverage *coverage = g_new(CheckCoverage, 1);
-	*coverage = (CheckCoverage){ { module_coverage(before), module_coverage(after) },
-		                     g_ptr_array_new_with_free_func(output_free),
-		                     g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL) };
+	CheckCoverage *coverage = g_new0(CheckCoverage, 1);
+	coverage->outputs = g_ptr_array_new();
+	for (size_t side = 0; side < 2; side++) {
+		const HloModule *module = side ? after : before;
+		bool *ran = hlo_arena_new(&coverage->arena, bool, hlo_module_instr_ids(module));
+		coverage->modules[side] = (ModuleCoverage){ module, call_graph_new(module), ran };
+	}
 	return coverage;
 }
 
 void
 coverage_free(CheckCoverage *coverage)
 {
-	for (size_t side = 0; side < 2; side++) {
+	for (size_t side = 0; side < 2; side++)
 		call_graph_free(coverage->modules[side].calls);
-		g_free(coverage->modules[side].ran);
-	}
 	g_ptr_array_unref(coverage->outputs);
-	g_hash_table_unref(coverage->by_key);
+	hlo_table_clear(&coverage->by_key);
+	hlo_arena_clear(&coverage->arena);
 	g_free(coverage);
 }
 
@@ -64,16 +54,15 @@ output_coverage(CheckCoverage *coverage, const RunOutput *output)
 {
 	size_t count = hlo_value_n_numbers(output->array);
 	g_autofree char *key = g_strdup_printf("%s %zu %zu", output->name, output->device, count);
-	OutputCoverage *known = g_hash_table_lookup(coverage->by_key, key);
-	if (known)
-		return known;
-	known = g_malloc0(sizeof *known + count * sizeof(bool));
-	known->name = g_strdup(output->name);
+	HloSlot *slot = hlo_table_claim(&coverage->by_key, &coverage->arena, hlo_text(key));
+	if (slot->value)
+		return slot->value;
+	OutputCoverage *known = hlo_arena_alloc(&coverage->arena, sizeof *known + count * sizeof(bool));
+	known->name = hlo_arena_string(&coverage->arena, hlo_text(output->name));
 	known->shape = output->array->shape;
 	known->leaf = output->leaf;
 	g_ptr_array_add(coverage->outputs, known);
-	g_hash_table_insert(coverage->by_key, g_steal_pointer(&key), known);
-	return known;
+	return slot->value = known;
 }
 
 void

@@ -25,11 +25,10 @@ sample_of(HloValue *array, size_t most, size_t time)
 		sample.elements = hlo_value_clone(array);
 		return sample;
 	}
-	size_t width = (size_t)hlo_types[shape->type].bytes;
 	sample.elements = hlo_value_new(hlo_shape_array(shape->type, (HloInts){ &count, 1 }));
 	for (size_t i = 0; i < most; i++)
-		memcpy((char *)sample.elements->data + i * width,
-		       (const char *)array->data + sample_position(&sample, i) * width, width);
+		hlo_value_copy_element(sample.elements, (int64_t)i, array,
+		                       (int64_t)sample_position(&sample, i));
 	return sample;
 }
 
@@ -40,7 +39,6 @@ series_free(void *data)
 	for (guint i = 0; i < series->samples->len; i++)
 		hlo_value_unref(g_array_index(series->samples, ValueSample, i).elements);
 	g_array_unref(series->samples);
-	g_free(series);
 }
 
 static void *
@@ -65,8 +63,8 @@ record(const HloEvalEvent *event, void *data)
 		return true;
 	SampleSeries *series = (SampleSeries *)recording_series(recording, event->instr, event->device);
 	if (!series && recording->room > 0) {
-		series = g_new(SampleSeries, 1);
-		*series = (SampleSeries){ 0, g_array_new(FALSE, FALSE, sizeof(ValueSample)) };
+		series = hlo_arena_new(&recording->arena, SampleSeries, 1);
+		series->samples = g_array_new(FALSE, FALSE, sizeof(ValueSample));
 		g_hash_table_insert(recording->series, series_key(recording, event->instr, event->device),
 		                    series);
 	}
@@ -80,37 +78,16 @@ record(const HloEvalEvent *event, void *data)
 }
 
 static void
-add_outputs(GArray *outputs, RunOutput output, ptrdiff_t *next_leaf)
+add_outputs(RunRecording *recording, const char *name, size_t device, HloValue *value, bool to_host)
 {
-	const HloValue *value = output.array;
-	if (!hlo_shape_is_tuple(value->shape)) {
-		output.leaf = next_leaf ? (*next_leaf)++ : -1;
-		g_array_append_val(outputs, output);
-		return;
-	}
-	for (size_t i = 0; i < value->shape->n_elements; i++)
-		add_outputs(outputs,
-		            (RunOutput){ g_strdup_printf("%s#%zu", output.name, i), output.device,
-		                         value->elements[i], 0 },
-		            next_leaf);
-	g_free(output.name);
-}
-
-static void
-list_outputs(RunRecording *recording)
-{
-	for (size_t device = 0; device < recording->n_devices; device++) {
-		ptrdiff_t leaf = 0;
-		add_outputs(recording->outputs,
-		            (RunOutput){ g_strdup("result"), device,
-		                         recording->evaluation->results->pdata[device], 0 },
-		            &leaf);
-		const GPtrArray *sent = recording->evaluation->outputs->pdata[device];
-		for (guint i = 0; i < sent->len; i++)
-			add_outputs(recording->outputs,
-			            (RunOutput){ g_strdup_printf("the host's value %u", i), device,
-			                         sent->pdata[i], 0 },
-			            NULL);
+	for (size_t leaf = 0; leaf < value->shape->n_leaves; leaf++) {
+		int64_t index[HLO_MAX_NESTING];
+		g_autoptr(GString) path = g_string_new(name);
+		for (size_t i = 0, depth = hlo_shape_leaf_index(value->shape, leaf, index); i < depth; i++)
+			hlo_int_append(g_string_append_c(path, '#'), index[i]);
+		RunOutput output = { hlo_arena_string(&recording->arena, hlo_text(path->str)), device,
+			             hlo_value_leaf(value, leaf), to_host ? -1 : (ptrdiff_t)leaf };
+		g_array_append_val(recording->outputs, output);
 	}
 }
 
@@ -122,30 +99,34 @@ recording_new(const HloModule *module, HloEvalOptions options, size_t sample_siz
 		return NULL;
 	g_autoptr(RunRecording) recording = g_new(RunRecording, 1);
 	*recording = (RunRecording){ .outputs = g_array_new(FALSE, FALSE, sizeof(RunOutput)),
-		                     .ran = g_new0(bool, hlo_module_instr_ids(module)),
 		                     .series = g_hash_table_new_full(NULL, NULL, NULL, series_free),
 		                     .n_devices = hlo_devices_total(&devices),
 		                     .sample_size = sample_size,
-		                     .times = g_new0(size_t, hlo_devices_total(&devices)),
 		                     .room = BYTES_FOR_SAMPLES };
+	recording->ran = hlo_arena_new(&recording->arena, bool, hlo_module_instr_ids(module));
+	recording->times = hlo_arena_new(&recording->arena, size_t, recording->n_devices);
 	options.observe = record;
 	options.ignores_operands = true;
 	options.data = recording;
 	if (!(recording->evaluation = hlo_evaluate(module, &options, error)))
 		return NULL;
-	list_outputs(recording);
+	for (size_t device = 0; device < recording->n_devices; device++) {
+		add_outputs(recording, "result", device, recording->evaluation->results->pdata[device],
+		            false);
+		const GPtrArray *sent = recording->evaluation->outputs->pdata[device];
+		for (guint i = 0; i < sent->len; i++)
+			add_outputs(recording, hlo_arena_printf(&recording->arena, "the host's value %u", i),
+			            device, sent->pdata[i], true);
+	}
 	return g_steal_pointer(&recording);
 }
 
 void
 recording_free(RunRecording *recording)
 {
-	for (guint i = 0; i < recording->outputs->len; i++)
-		g_free(g_array_index(recording->outputs, RunOutput, i).name);
 	g_array_unref(recording->outputs);
 	g_clear_pointer(&recording->evaluation, hlo_evaluation_free);
 	g_hash_table_unref(recording->series);
-	g_free(recording->ran);
-	g_free(recording->times);
+	hlo_arena_clear(&recording->arena);
 	g_free(recording);
 }

@@ -84,14 +84,6 @@ add_threshold(ArgumentRole *role, double threshold)
 }
 
 static void
-add_constant(ArgumentRole *role, const HloInstr *constant)
-{
-	double value = hlo_element_double(constant->shape->type, constant->literal->data, 0);
-	if (fabs(value) <= LARGEST_THRESHOLD)
-		add_threshold(role, value);
-}
-
-static void
 find_thresholds(const RoleFinder *finder, const HloInstr *instr)
 {
 	g_autoptr(HloLeafWalk) walk = hlo_leaf_walk_new(finder->calls, false);
@@ -109,11 +101,14 @@ find_thresholds(const RoleFinder *finder, const HloInstr *instr)
 		const HloInstr *source = at.instr;
 		if (source->op == HLO_PARAMETER)
 			g_ptr_array_add(arguments, role_of(finder, at));
-		else if (source->op == HLO_CONSTANT && source->shape->count > 0 && !source->literal->elided &&
-		         source->literal->data && !hlo_type_is_complex(source->shape->type))
-			add_constant(&near, source);
 		else if (only_moves(source) || hlo_instr_is_elementwise(source) || source->op == HLO_REDUCE)
 			hlo_leaf_walk_add_operands(walk, source);
+		if (source->op != HLO_CONSTANT || source->shape->count <= 0 || source->literal->elided ||
+		    !source->literal->data || hlo_type_is_complex(source->shape->type))
+			continue;
+		double value = hlo_element_double(source->shape->type, source->literal->data, 0);
+		if (fabs(value) <= LARGEST_THRESHOLD)
+			add_threshold(&near, value);
 	}
 	/* Only a NaN differs from itself. Without such a test, a module promises nothing for these values. */
 	if (instr->op == HLO_IS_FINITE ||

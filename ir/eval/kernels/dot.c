@@ -4,72 +4,49 @@
 enum { ROWS_AT_ONCE = 32 };
 
 /* An operand as [batch, rows, length], contracted along its rows. */
-typedef struct {
-	HloValue *array;
-	int64_t batch, rows, length;
-} DotOperand;
-
-static void
-factor_clear(DotOperand *factor)
+static HloValue *
+as_rows(const HloInstr *dot, HloValue *operand, HloAttrKey batch_key, HloAttrKey contracting_key,
+        int64_t *n_rows)
 {
-	hlo_value_unref(factor->array);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(DotOperand, factor_clear)
-
-static DotOperand
-factor_of(HloValue *operand, HloInts batch, HloInts contracting)
-{
-	const HloShape *shape = operand->shape;
-	Dims order = { .n = 0 }, rows = dims_other(shape->rank, batch, contracting);
+	HloInts batch = hlo_instr_ints(dot, batch_key), contracting = hlo_instr_ints(dot, contracting_key);
+	Dims order = { .n = 0 }, rows = dims_other(operand->shape->rank, batch, contracting);
 	dims_extend(&order, batch);
 	dims_extend(&order, dims_ints(&rows));
 	dims_extend(&order, contracting);
-	return (DotOperand){ value_transposed(operand, dims_ints(&order)), dims_product(shape, batch),
-		             dims_product(shape, dims_ints(&rows)), dims_product(shape, contracting) };
-}
-
-static void
-load_rows(Lane *lanes, const DotOperand *factor, int64_t first, int64_t count, HloType type)
-{
-	lanes_load(lanes, factor->array, first * factor->length, count * factor->length);
-	lanes_convert(lanes, count * factor->length, factor->array->shape->type, type);
-}
-
-/* Fills `result` from element `at` on. */
-static bool
-multiply(const HloInstr *instr, HloValue *lhs, HloValue *rhs, HloValue *result, int64_t at, GError **error)
-{
-	g_auto(DotOperand) left = factor_of(lhs, hlo_instr_ints(instr, HLO_ATTR_LHS_BATCH_DIMS),
-	                                    hlo_instr_ints(instr, HLO_ATTR_LHS_CONTRACTING_DIMS));
-	g_auto(DotOperand) right = factor_of(rhs, hlo_instr_ints(instr, HLO_ATTR_RHS_BATCH_DIMS),
-	                                     hlo_instr_ints(instr, HLO_ATTR_RHS_CONTRACTING_DIMS));
-	HloType type = result->shape->type;
-	g_autofree Lane *row = g_new(Lane, (size_t)((1 + MIN(right.rows, ROWS_AT_ONCE)) * left.length + 1));
-	Lane *block = row + left.length;
-	for (int64_t batch = 0; batch < left.batch; batch++) {
-		for (int64_t first = 0; first < right.rows; first += ROWS_AT_ONCE) {
-			int64_t count = MIN(ROWS_AT_ONCE, right.rows - first);
-			load_rows(block, &right, batch * right.rows + first, count, type);
-			for (int64_t r = batch * left.rows; r < (batch + 1) * left.rows; r++) {
-				if (hlo_interrupted(error))
-					return false;
-				Lane sums[ROWS_AT_ONCE] = { 0 };
-				load_rows(row, &left, r, 1, type);
-				for (int64_t i = 0; i < count; i++)
-					lanes_dot(&sums[i], row, block + i * left.length, left.length, type);
-				lanes_store(sums, result, at + r * right.rows + first, count);
-			}
-		}
-	}
-	return true;
+	*n_rows = dims_product(operand->shape, dims_ints(&rows));
+	return value_transposed(operand, dims_ints(&order));
 }
 
 static HloValue *
-product(const KernelCall *op, HloValue *lhs, HloValue *rhs, GError **error)
+product(const HloInstr *dot, HloValue *lhs, HloValue *rhs, const HloShape *shape, GError **error)
 {
-	g_autoptr(HloValue) result = hlo_value_new(op->shape);
-	return multiply(op->instr, lhs, rhs, result, 0, error) ? g_steal_pointer(&result) : NULL;
+	int64_t n_batches = dims_product(lhs->shape, hlo_instr_ints(dot, HLO_ATTR_LHS_BATCH_DIMS));
+	int64_t length = dims_product(lhs->shape, hlo_instr_ints(dot, HLO_ATTR_LHS_CONTRACTING_DIMS));
+	int64_t n_left, n_right;
+	g_autoptr(HloValue) left =
+	    as_rows(dot, lhs, HLO_ATTR_LHS_BATCH_DIMS, HLO_ATTR_LHS_CONTRACTING_DIMS, &n_left);
+	g_autoptr(HloValue) right =
+	    as_rows(dot, rhs, HLO_ATTR_RHS_BATCH_DIMS, HLO_ATTR_RHS_CONTRACTING_DIMS, &n_right);
+	g_autoptr(HloValue) result = hlo_value_new(shape);
+	g_autofree Lane *row = g_new(Lane, (size_t)((1 + MIN(n_right, ROWS_AT_ONCE)) * length + 1));
+	Lane *block = row + length;
+	for (int64_t batch = 0; batch < n_batches; batch++) {
+		for (int64_t first = 0; first < n_right; first += ROWS_AT_ONCE) {
+			int64_t count = MIN(ROWS_AT_ONCE, n_right - first);
+			lanes_load_as(block, right, (batch * n_right + first) * length, count * length,
+			              shape->type);
+			for (int64_t r = batch * n_left; r < (batch + 1) * n_left; r++) {
+				if (hlo_interrupted(error))
+					return NULL;
+				Lane sums[ROWS_AT_ONCE] = { 0 };
+				lanes_load_as(row, left, r * length, length, shape->type);
+				for (int64_t i = 0; i < count; i++)
+					lanes_dot(&sums[i], row, block + i * length, length, shape->type);
+				lanes_store(sums, result, r * n_right + first, count);
+			}
+		}
+	}
+	return g_steal_pointer(&result);
 }
 
 HloValue *
@@ -77,7 +54,7 @@ kernel_dot(const KernelCall *op, GError **error)
 {
 	if (op->instr->n_operands > 2)
 		return kernel_decline(op->instr, error, "it is sparse");
-	return product(op, op->operands[0], op->operands[1], error);
+	return product(op->instr, op->operands[0], op->operands[1], op->shape, error);
 }
 
 /* Each scale covers an equal block of the operand. */
@@ -107,66 +84,43 @@ kernel_scaled_dot(const KernelCall *op, GError **error)
 			return kernel_decline(op->instr, error, "an operand is complex or empty");
 	g_autoptr(HloValue) lhs = scaled(op->operands[0], op->operands[2]);
 	g_autoptr(HloValue) rhs = scaled(op->operands[1], op->operands[3]);
-	return product(op, lhs, rhs, error);
+	return product(op->instr, lhs, rhs, op->shape, error);
 }
 
-/* The positions of the ragged dimension that one group has. */
-typedef struct {
-	int64_t number, start, size;
-} RaggedGroup;
-
-/* Each group has a product of its own, over its part of the contracted dimension. */
-static bool
-multiply_ragged_sum(const KernelCall *op, size_t ragged, RaggedGroup group, HloValue *result, GError **error)
-{
-	int64_t place =
-	    hlo_ints_find(hlo_instr_ints(op->instr, HLO_ATTR_LHS_CONTRACTING_DIMS), (int64_t)ragged);
-	size_t partner = (size_t)hlo_instr_ints(op->instr, HLO_ATTR_RHS_CONTRACTING_DIMS).at[place];
-	g_autoptr(HloValue) lhs = value_part(op->operands[0], ragged, group.start, group.size);
-	g_autoptr(HloValue) rhs = value_part(op->operands[1], partner, group.start, group.size);
-	return multiply(op->instr, lhs, rhs, result, group.number * (op->shape->count / op->shape->dims[0]),
-	                error);
-}
-
-/* Each group of rows meets its own slice of the right operand. */
-static bool
-multiply_ragged_rows(const KernelCall *op, size_t ragged, RaggedGroup group, HloValue *result, GError **error)
-{
-	HloInts batch = hlo_instr_ints(op->instr, HLO_ATTR_LHS_BATCH_DIMS);
-	Dims rows = dims_other(op->operands[0]->shape->rank, batch,
-	                       hlo_instr_ints(op->instr, HLO_ATTR_LHS_CONTRACTING_DIMS));
-	size_t in_result = batch.n + (size_t)hlo_ints_find(dims_ints(&rows), (int64_t)ragged);
-	size_t slices = (size_t)hlo_instr_ints(op->instr, HLO_ATTR_RHS_GROUP_DIMS).at[0];
-	g_autoptr(HloValue) lhs = value_part(op->operands[0], ragged, group.start, group.size);
-	g_autoptr(HloValue) rhs = value_part(op->operands[1], slices, group.number, 1);
-	g_autoptr(HloValue) part = value_part(result, in_result, group.start, group.size);
-	if (!multiply(op->instr, lhs, rhs, part, 0, error))
-		return false;
-	int64_t starts[HLO_MAX_RANK] = { 0 };
-	starts[in_result] = group.start;
-	value_place(result, part, starts);
-	return true;
-}
-
+/* A group of rows meets its own slice of the right operand. If the ragged dimension is contracted instead, a
+ * group meets the same part of the right operand, and gives a slice of the result. */
 HloValue *
 kernel_ragged_dot(const KernelCall *op, GError **error)
 {
-	int64_t ragged = hlo_instr_ints(op->instr, HLO_ATTR_LHS_RAGGED_DIMS).at[0];
-	if (hlo_ints_find(hlo_instr_ints(op->instr, HLO_ATTR_LHS_BATCH_DIMS), ragged) >= 0)
-		return product(op, op->operands[0], op->operands[1], error);
-	const HloValue *sizes = op->operands[2];
+	const HloInstr *dot = op->instr;
+	HloValue *lhs = op->operands[0], *rhs = op->operands[1], *sizes = op->operands[2];
+	HloInts batch = hlo_instr_ints(dot, HLO_ATTR_LHS_BATCH_DIMS);
+	HloInts contracting = hlo_instr_ints(dot, HLO_ATTR_LHS_CONTRACTING_DIMS);
+	int64_t ragged = hlo_instr_ints(dot, HLO_ATTR_LHS_RAGGED_DIMS).at[0];
+	if (hlo_ints_find(batch, ragged) >= 0)
+		return product(dot, lhs, rhs, op->shape, error);
 	if (sizes->shape->rank > 1)
-		return kernel_decline(op->instr, error, "hlosh takes only one list of group sizes");
+		return kernel_decline(dot, error, "hlosh takes only one list of group sizes");
 
-	bool contracts = hlo_ints_find(hlo_instr_ints(op->instr, HLO_ATTR_LHS_CONTRACTING_DIMS), ragged) >= 0;
+	Dims rows = dims_other(lhs->shape->rank, batch, contracting), part_sizes = dims_of_shape(op->shape);
+	int64_t contracted = hlo_ints_find(contracting, ragged), starts[HLO_MAX_RANK] = { 0 };
+	bool of_rows = contracted < 0;
+	size_t in_rhs = (size_t)(of_rows ? hlo_instr_ints(dot, HLO_ATTR_RHS_GROUP_DIMS).at[0]
+	                                 : hlo_instr_ints(dot, HLO_ATTR_RHS_CONTRACTING_DIMS).at[contracted]);
+	size_t in_result = of_rows ? batch.n + (size_t)hlo_ints_find(dims_ints(&rows), ragged) : 0;
 	g_autoptr(HloValue) result = hlo_value_zeros(op->shape);
-	for (RaggedGroup group = { 0 }; group.number < sizes->shape->count; group.number++) {
-		group.start += group.size;
-		group.size = CLAMP(value_index(sizes, group.number), 0,
-		                   op->operands[0]->shape->dims[ragged] - group.start);
-		if (!(contracts ? multiply_ragged_sum : multiply_ragged_rows)(op, (size_t)ragged, group,
-		                                                              result, error))
+	for (int64_t group = 0, start = 0, size; group < sizes->shape->count; group++, start += size) {
+		size = CLAMP(value_index(sizes, group), 0, lhs->shape->dims[ragged] - start);
+		starts[in_result] = of_rows ? start : group;
+		part_sizes.at[in_result] = of_rows ? size : 1;
+		g_autoptr(HloValue) left = value_part(lhs, (size_t)ragged, start, size);
+		g_autoptr(HloValue) right =
+		    value_part(rhs, in_rhs, of_rows ? group : start, of_rows ? 1 : size);
+		g_autoptr(HloValue) part = product(
+		    dot, left, right, hlo_shape_array(op->shape->type, dims_ints(&part_sizes)), error);
+		if (!part)
 			return NULL;
+		value_place(result, part, starts);
 	}
 	return g_steal_pointer(&result);
 }

@@ -2,13 +2,6 @@
 #include "ir/eval/kernels/kernel.h"
 #include "ir/verify/infer.h"
 
-static bool
-is_below_bound(const HloValue *value, const HloShape *declared)
-{
-	return hlo_shape_is_array(declared) &&
-	       !hlo_ints_equal(hlo_shape_dims(value->shape), hlo_shape_dims(declared));
-}
-
 HloInstr *
 instr_scratch_copy(HloArena *arena, const HloInstr *instr)
 {
@@ -79,7 +72,8 @@ kernel_resolve_shape(KernelCall *op, GError **error)
 {
 	bool shrunk = false;
 	for (size_t i = 0; i < op->instr->n_operands; i++)
-		shrunk |= is_below_bound(op->operands[i], op->instr->operands[i]->shape);
+		shrunk |= hlo_shape_is_array(op->instr->operands[i]->shape) &&
+		          op->operands[i]->shape->dims != op->instr->operands[i]->shape->dims;
 	if (shrunk)
 		op->shape = present_shape(op);
 	return op->shape ||

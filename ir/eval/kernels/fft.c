@@ -36,14 +36,14 @@ transform(const FftTables *t, double complex *out, const double complex *in, int
 	memcpy(out, t->scratch, (size_t)n * sizeof *out);
 }
 
-/* Transforms rows of `length`, and keeps `kept` of each. A shorter input is the first half of a spectrum of
- * real numbers. */
+/* Transforms the lines along dimension `d` at `length`, and keeps `kept` of each. A shorter line is the first
+ * half of a spectrum of real numbers. */
 static HloValue *
-transform_rows(const HloValue *rows, int64_t length, int64_t kept, bool inverse)
+transform_lines(const HloValue *array, size_t d, int64_t length, int64_t kept, bool inverse)
 {
-	Dims sizes = dims_of_shape(rows->shape);
-	int64_t given = sizes.at[sizes.n - 1];
-	sizes.at[sizes.n - 1] = kept;
+	Dims sizes = dims_of_shape(array->shape);
+	int64_t given = sizes.at[d], stride = strided_of(array).strides[d];
+	sizes.at[d] = kept;
 	HloValue *result = hlo_value_new(hlo_shape_array(HLO_C128_TYPE, dims_ints(&sizes)));
 
 	g_autofree double complex *memory = g_new(double complex, 4 * (size_t)length);
@@ -51,14 +51,14 @@ transform_rows(const HloValue *rows, int64_t length, int64_t kept, bool inverse)
 	double complex *in = memory + 2 * length, *out = memory + 3 * length;
 	for (int64_t k = 0; k < length; k++)
 		t.roots[k] = cexp(CMPLX(0, (inverse ? 2 : -2) * G_PI * (double)k / (double)length));
-	for (int64_t row = 0; row * given < rows->shape->count && !hlo_interrupted(NULL); row++) {
-		const double complex *source = (const double complex *)rows->data + row * given;
+	for (int64_t line = 0; line * given < array->shape->count && !hlo_interrupted(NULL); line++) {
+		const double complex *from = (double complex *)array->data + line_start(line, given, stride);
+		double complex *to = (double complex *)result->data + line_start(line, kept, stride);
 		for (int64_t k = 0; k < length; k++)
-			in[k] = k < given ? source[k] : conj(source[length - k]);
+			in[k] = k < given ? from[k * stride] : conj(from[(length - k) * stride]);
 		transform(&t, out, in, length, 1);
 		for (int64_t k = 0; k < kept; k++)
-			((double complex *)result->data)[row * kept + k] =
-			    inverse ? out[k] / (double)length : out[k];
+			to[k * stride] = inverse ? out[k] / (double)length : out[k];
 	}
 	return result;
 }
@@ -69,23 +69,18 @@ kernel_fft(const KernelCall *op, GError **error)
 	int64_t type = hlo_instr_int(op->instr, HLO_ATTR_FFT_TYPE, HLO_FFT_FFT);
 	bool inverse = type == HLO_FFT_IFFT || type == HLO_FFT_IRFFT;
 	HloInts lengths = hlo_instr_ints(op->instr, HLO_ATTR_FFT_LENGTH);
-	size_t rank = op->shape->rank;
 	if (op->operands[0]->shape->count == 0 || hlo_ints_find(lengths, 0) >= 0)
 		return hlo_value_zeros(op->shape);
 
 	/* The last dimension, which a real transform halves, comes first; for the inverse, last. */
 	g_autoptr(HloValue) value = value_converted(op->operands[0], HLO_C128_TYPE);
 	for (size_t step = 0; step < lengths.n; step++) {
-		size_t k = inverse ? step : lengths.n - 1 - step;
-		int64_t d = (int64_t)(rank - lengths.n + k);
-		Dims order = dims_ending_with(rank, (HloInts){ &d, 1 });
-		g_autoptr(HloValue) rows = value_transposed(value, dims_ints(&order));
+		size_t d = op->shape->rank - (inverse ? lengths.n - step : 1 + step);
 		int64_t length = type == HLO_FFT_IRFFT ? op->shape->dims[d] : value->shape->dims[d];
-		g_autoptr(HloValue) transformed = transform_rows(rows, length, op->shape->dims[d], inverse);
+		g_autoptr(HloValue) previous = value;
+		value = transform_lines(previous, d, length, op->shape->dims[d], inverse);
 		if (hlo_interrupted(error))
 			return NULL;
-		hlo_value_unref(value);
-		value = value_untransposed(transformed, dims_ints(&order));
 	}
 	return g_steal_pointer(&value);
 }

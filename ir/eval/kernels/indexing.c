@@ -21,8 +21,7 @@ kernel_dynamic_slice(const KernelCall *op, G_GNUC_UNUSED GError **error)
 {
 	Dims starts = clamped_starts(op, 1, op->shape->dims);
 	Strided from = strided_of(op->operands[0]);
-	for (size_t d = 0; d < starts.n; d++)
-		from.offset += starts.at[d] * from.strides[d];
+	from.offset = strided_offset(&from, starts.at, starts.n);
 	return strided_gather(&from, hlo_shape_dims(op->shape));
 }
 
@@ -48,14 +47,14 @@ kernel_dynamic_update_slice(const KernelCall *op, G_GNUC_UNUSED GError **error)
 /* Gather and scatter pair each vector of indices with a window of the operand, and with one of another array:
  * the gathered result, or the updates. */
 typedef struct {
-	const HloShape *operand;
-	const HloValue *indices;
-	HloInts index_map, operand_batching, indices_batching;
-	int64_t vector_dimension, vector_stride;
+	HloInts index_map;
+	int64_t vector_stride;
 
-	/* By dimension of the indices; that of the vectors has size 1. */
+	/* By dimension of the indices; that of the vectors has size 1. The views say where the vector at a
+	 * position lies, and where its windows do before that vector is added. */
 	Dims positions;
-	int64_t position[HLO_MAX_RANK], indices_strides[HLO_MAX_RANK], other_steps[HLO_MAX_RANK];
+	int64_t position[HLO_MAX_RANK];
+	Strided vectors, operand_batches, other_batches;
 
 	/* By dimension of the operand. */
 	Dims sizes;
@@ -66,22 +65,19 @@ static void
 windows_start(IndexedWindows *w, const HloInstr *instr, const HloValue *operand, const HloValue *indices,
               const HloValue *other)
 {
-	HloIndexingKeys keys = *hlo_indexing_keys(instr);
+	const HloIndexingKeys *keys = hlo_indexing_keys(instr);
 	*w = (IndexedWindows){
-		.operand = operand->shape,
-		.indices = indices,
-		.index_map = hlo_instr_ints(instr, keys.index_map),
-		.operand_batching = hlo_instr_ints(instr, keys.array_batching),
-		.indices_batching = hlo_instr_ints(instr, keys.index_batching),
-		.vector_dimension = hlo_instr_int(instr, HLO_ATTR_INDEX_VECTOR_DIM, 0),
+		.index_map = hlo_instr_ints(instr, keys->index_map),
+		.positions = dims_of_shape(indices->shape),
+		.vectors = strided_of(indices),
 		.sizes.n = operand->shape->rank,
 		.in_operand = strided_of(operand),
 		.in_other.array = other,
 	};
-	HloInts window = hlo_instr_ints(instr, keys.window);
-	Strided plain = strided_of(other), in_indices = strided_of(indices);
-	Dims kept =
-	    dims_other(operand->shape->rank, hlo_instr_ints(instr, keys.collapsed), w->operand_batching);
+	HloInts window = hlo_instr_ints(instr, keys->window),
+	        batching = hlo_instr_ints(instr, keys->array_batching);
+	Strided plain = strided_of(other);
+	Dims kept = dims_other(operand->shape->rank, hlo_instr_ints(instr, keys->collapsed), batching);
 	for (size_t d = 0; d < w->sizes.n; d++)
 		w->sizes.at[d] = 1;
 	for (size_t k = 0; k < kept.n; k++) {
@@ -89,15 +85,16 @@ windows_start(IndexedWindows *w, const HloInstr *instr, const HloValue *operand,
 		w->in_other.strides[kept.at[k]] = plain.strides[window.at[k]];
 	}
 
+	for (size_t k = 0; k < batching.n; k++)
+		w->operand_batches.strides[hlo_instr_ints(instr, keys->index_batching).at[k]] =
+		    w->in_operand.strides[batching.at[k]];
 	Dims batch = dims_other(other->shape->rank, window, (HloInts){ 0 });
-	dims_extend(&w->positions, hlo_shape_dims(indices->shape));
 	for (size_t d = 0, next = 0; d < w->positions.n; d++) {
-		if ((int64_t)d == w->vector_dimension) {
+		if ((int64_t)d == hlo_instr_int(instr, HLO_ATTR_INDEX_VECTOR_DIM, 0)) {
 			w->positions.at[d] = 1;
-			w->vector_stride = in_indices.strides[d];
+			w->vector_stride = w->vectors.strides[d];
 		} else {
-			w->indices_strides[d] = in_indices.strides[d];
-			w->other_steps[d] = plain.strides[batch.at[next++]];
+			w->other_batches.strides[d] = plain.strides[batch.at[next++]];
 		}
 	}
 }
@@ -106,20 +103,14 @@ windows_start(IndexedWindows *w, const HloInstr *instr, const HloValue *operand,
 static bool
 windows_locate(IndexedWindows *w)
 {
-	int64_t vector = 0;
-	w->in_operand.offset = w->in_other.offset = 0;
-	for (size_t d = 0; d < w->positions.n; d++) {
-		vector += w->position[d] * w->indices_strides[d];
-		w->in_other.offset += w->position[d] * w->other_steps[d];
-	}
-	for (size_t k = 0; k < w->operand_batching.n; k++)
-		w->in_operand.offset +=
-		    w->position[w->indices_batching.at[k]] * w->in_operand.strides[w->operand_batching.at[k]];
+	int64_t vector = strided_offset(&w->vectors, w->position, w->positions.n);
+	w->in_operand.offset = strided_offset(&w->operand_batches, w->position, w->positions.n);
+	w->in_other.offset = strided_offset(&w->other_batches, w->position, w->positions.n);
 	bool fits = true;
 	for (size_t k = 0; k < w->index_map.n; k++) {
 		int64_t d = w->index_map.at[k];
-		int64_t start = value_index(w->indices, vector + (int64_t)k * w->vector_stride);
-		int64_t clamped = CLAMP(start, 0, w->operand->dims[d] - w->sizes.at[d]);
+		int64_t start = value_index(w->vectors.array, vector + (int64_t)k * w->vector_stride);
+		int64_t clamped = CLAMP(start, 0, w->in_operand.array->shape->dims[d] - w->sizes.at[d]);
 		fits &= clamped == start;
 		w->in_operand.offset += clamped * w->in_operand.strides[d];
 	}
@@ -151,12 +142,9 @@ scatter_window(const IndexedWindows *w, ScalarFunction *combine, HloValue *const
 	memset(index, 0, w->sizes.n * sizeof *index);
 	do {
 		int64_t to = strided_offset(&w->in_operand, index, w->sizes.n);
-		int64_t from = strided_offset(&w->in_other, index, w->sizes.n);
-		for (size_t i = 0; i < count; i++) {
-			lanes_load(&combine->arguments[i], results[i], to, 1);
-			lanes_load(&combine->arguments[count + i], updates[i], from, 1);
-		}
-		if (!scalar_function_call(combine, error))
+		lanes_load_each(combine->arguments, results, count, to);
+		if (!scalar_function_fold(combine, updates, strided_offset(&w->in_other, index, w->sizes.n),
+		                          error))
 			return false;
 		for (size_t i = 0; i < count; i++)
 			lanes_store(&combine->results[i], results[i], to, 1);

@@ -136,9 +136,9 @@ static Kernel *const kernels[HLO_OPCODE_COUNT] = {
 	[HLO_ADD_DEPENDENCY] = first_operand,
 	[HLO_ALL_REDUCE_DONE] = first_operand,
 	[HLO_ASYNC_UPDATE] = first_operand,
-	[HLO_BATCH_NORM_GRAD] = kernel_batch_norm_grad,
-	[HLO_BATCH_NORM_INFERENCE] = kernel_batch_norm_inference,
-	[HLO_BATCH_NORM_TRAINING] = kernel_batch_norm_training,
+	[HLO_BATCH_NORM_GRAD] = kernel_batch_norm,
+	[HLO_BATCH_NORM_INFERENCE] = kernel_batch_norm,
+	[HLO_BATCH_NORM_TRAINING] = kernel_batch_norm,
 	[HLO_BITCAST] = kernel_bitcast,
 	[HLO_BITCAST_CONVERT] = kernel_bitcast_convert,
 	[HLO_BROADCAST] = kernel_broadcast,
@@ -185,6 +185,6 @@ kernel_run(KernelCall *op, GError **error)
 	/* The other sizes of an empty array may be too large to loop over. */
 	if (hlo_shape_is_array(op->shape) && op->shape->count == 0)
 		return hlo_value_new(op->shape);
-	return subnormals_matter(instr) ? kernel_run_checking_subnormals(kernel, op, error)
+	return subnormals_matter(instr) ? kernel_run_checking_subnormals(kernel, *op, error)
 	                                : value_conformed(kernel(op, error), instr->shape);
 }

@@ -85,8 +85,7 @@ Kernel kernel_set_dimension_size, kernel_dynamic_reshape;
 Kernel kernel_map, kernel_reduce, kernel_scan, kernel_sort, kernel_topk;
 Kernel kernel_reduce_window, kernel_select_and_scatter, kernel_convolution;
 Kernel kernel_dot, kernel_scaled_dot, kernel_ragged_dot;
-Kernel kernel_cholesky, kernel_triangular_solve, kernel_fft;
-Kernel kernel_batch_norm_inference, kernel_batch_norm_training, kernel_batch_norm_grad;
+Kernel kernel_cholesky, kernel_triangular_solve, kernel_fft, kernel_batch_norm;
 
 /* scalar.c */
 
@@ -96,7 +95,7 @@ typedef struct {
 	EvalMachine *machine;
 	const HloComputation *computation;
 	GArray *steps; /* NULL unless all that it does is elementwise: the machine then runs it */
-	size_t *result_lanes;
+	const Lane **result_lanes;
 	size_t n_results;
 } ScalarFunction;
 
@@ -107,7 +106,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScalarFunction, scalar_function_free)
 /* From `arguments` to `results`. Also fails on Ctrl-C. */
 bool scalar_function_call(ScalarFunction *function, GError **error);
 
-/* For a reducer: calls it, and makes the results its first arguments. */
-bool scalar_function_fold(ScalarFunction *function, GError **error);
+/* A reducer's first arguments are its totals. This folds one element of each array into them. */
+bool scalar_function_fold(ScalarFunction *reducer, HloValue *const *arrays, int64_t at, GError **error);
+
+/* Stores the totals in an array, or in a tuple of arrays. */
+void scalar_function_store(const ScalarFunction *reducer, HloValue *result, int64_t at);
 
 #endif

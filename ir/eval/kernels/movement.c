@@ -80,27 +80,18 @@ major_to_minor(const HloShape *shape)
 	return order;
 }
 
-static bool
-same_tiles(const HloLayoutExtras *a, const HloLayoutExtras *b)
-{
-	for (size_t i = 0; a->n_tiles == b->n_tiles && i < a->n_tiles; i++)
-		if (!hlo_ints_equal(a->tiles[i], b->tiles[i]))
-			return false;
-	return a->n_tiles == b->n_tiles;
-}
-
 /* Tiles make no difference if both sides cut the same sizes in the same way. */
 static bool
 tiles_cancel(const HloShape *a, const HloShape *b)
 {
-	const HloLayoutExtras *extras = &a->layout->extras;
-	if (!same_tiles(extras, &b->layout->extras))
-		return false;
-	for (size_t k = 0; extras->n_tiles && k < extras->tiles[0].n; k++)
-		if (k >= a->rank || k >= b->rank ||
-		    a->dims[a->layout->order[k]] != b->dims[b->layout->order[k]])
-			return false;
-	return true;
+	const HloLayoutExtras *of_a = &a->layout->extras, *of_b = &b->layout->extras;
+	bool same = of_a->n_tiles == of_b->n_tiles;
+	for (size_t i = 0; same && i < of_a->n_tiles; i++)
+		same = hlo_ints_equal(of_a->tiles[i], of_b->tiles[i]);
+	for (size_t k = 0; same && of_a->n_tiles && k < of_a->tiles[0].n; k++)
+		same = k < a->rank && k < b->rank &&
+		       a->dims[a->layout->order[k]] == b->dims[b->layout->order[k]];
+	return same;
 }
 
 /* The only instruction whose value depends on layouts. */
@@ -116,10 +107,8 @@ kernel_bitcast(const KernelCall *op, GError **error)
 	    hlo_types[from->type].bits != hlo_types[to->type].bits)
 		return kernel_decline(op->instr, error, "it depends on how narrow elements are packed");
 
-	Dims stored_order = major_to_minor(from), order = major_to_minor(to), sizes = order;
+	Dims stored_order = major_to_minor(from), order = major_to_minor(to);
 	g_autoptr(HloValue) stored = value_transposed(op->operands[0], dims_ints(&stored_order));
-	for (size_t k = 0; k < sizes.n; k++)
-		sizes.at[k] = to->dims[order.at[k]];
-	g_autoptr(HloValue) seen = hlo_value_view(stored, hlo_shape_array(to->type, dims_ints(&sizes)));
+	g_autoptr(HloValue) seen = hlo_value_view(stored, shape_transposed(to, dims_ints(&order)));
 	return value_untransposed(seen, dims_ints(&order));
 }

@@ -8,8 +8,7 @@ kernel_map(const KernelCall *op, GError **error)
 	g_autoptr(ScalarFunction) function = scalar_function_new(op->machine, op->instr->called[0]);
 	g_autoptr(HloValue) result = hlo_value_new(op->shape);
 	for (int64_t i = 0; i < op->shape->count; i++) {
-		for (size_t k = 0; k < op->instr->n_operands; k++)
-			lanes_load(&function->arguments[k], op->operands[k], i, 1);
+		lanes_load_each(function->arguments, op->operands, op->instr->n_operands, i);
 		if (!scalar_function_call(function, error))
 			return NULL;
 		lanes_store(function->results, result, i, 1);
@@ -32,27 +31,14 @@ add_row(Lane *sum, const HloValue *rows, int64_t first, int64_t length)
 	sum->real = total;
 }
 
-static bool
-fold_row(ScalarFunction *reducer, HloValue *const *rows, int64_t first, int64_t length, GError **error)
-{
-	size_t count = reducer->n_results;
-	for (int64_t at = first; at < first + length; at++) {
-		for (size_t i = 0; i < count; i++)
-			lanes_load(&reducer->arguments[count + i], rows[i], at, 1);
-		if (!scalar_function_fold(reducer, error))
-			return false;
-	}
-	return true;
-}
-
 HloValue *
 kernel_reduce(const KernelCall *op, GError **error)
 {
 	size_t count = op->instr->n_operands / 2;
 	const HloShape *input = op->operands[0]->shape;
-	Dims kept = dims_other(input->rank, hlo_instr_ints(op->instr, HLO_ATTR_DIMENSIONS), (HloInts){ 0 });
-	Dims reduced = dims_other(input->rank, dims_ints(&kept), (HloInts){ 0 });
-	Dims order = dims_ending_with(input->rank, dims_ints(&reduced));
+	Dims order = dims_other(input->rank, hlo_instr_ints(op->instr, HLO_ATTR_DIMENSIONS), (HloInts){ 0 });
+	Dims reduced = dims_other(input->rank, dims_ints(&order), (HloInts){ 0 });
+	dims_extend(&order, dims_ints(&reduced));
 	int64_t length = dims_product(input, dims_ints(&reduced));
 	g_autoptr(GPtrArray) rows = hlo_value_list_new();
 	for (size_t i = 0; i < count; i++)
@@ -63,14 +49,13 @@ kernel_reduce(const KernelCall *op, GError **error)
 	bool sums = hlo_collective_reduction(op->instr) == HLO_ADD &&
 	            hlo_type_is_float(reducer->computation->root->shape->type);
 	for (int64_t row = 0; row < shape_result(op->shape, 0)->count; row++) {
-		for (size_t i = 0; i < count; i++)
-			lanes_load(&reducer->arguments[i], op->operands[count + i], 0, 1);
+		lanes_load_each(reducer->arguments, op->operands + count, count, 0);
 		if (sums)
 			add_row(reducer->arguments, rows->pdata[0], row * length, length);
-		else if (!fold_row(reducer, (HloValue **)rows->pdata, row * length, length, error))
-			return NULL;
-		for (size_t i = 0; i < count; i++)
-			lanes_store(&reducer->arguments[i], value_result(result, i), row, 1);
+		for (int64_t at = row * length; !sums && at < (row + 1) * length; at++)
+			if (!scalar_function_fold(reducer, (HloValue **)rows->pdata, at, error))
+				return NULL;
+		scalar_function_store(reducer, result, row);
 	}
 	return g_steal_pointer(&result);
 }
@@ -120,10 +105,8 @@ kernel_scan(const KernelCall *op, GError **error)
 {
 	size_t n_carries = (size_t)hlo_instr_int(op->instr, HLO_ATTR_NUM_CARRIES, 0);
 	size_t n_results = hlo_shape_is_tuple(op->shape) ? op->shape->n_elements : 1;
-	g_autoptr(GPtrArray) state = hlo_value_list_new();
+	g_autoptr(GPtrArray) state = hlo_value_list_of(op->operands, op->instr->n_operands);
 	g_autoptr(GPtrArray) results = hlo_value_list_new();
-	for (size_t i = 0; i < op->instr->n_operands; i++)
-		g_ptr_array_add(state, hlo_value_ref(op->operands[i]));
 	for (size_t i = 0; i < n_results - n_carries; i++)
 		g_ptr_array_add(results, hlo_value_new(shape_result(op->shape, i)));
 

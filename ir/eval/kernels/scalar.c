@@ -8,50 +8,35 @@ typedef struct {
 	Lane *result;
 } ScalarStep;
 
-static size_t
-lane_of(GHashTable *lanes, const HloInstr *instr)
-{
-	return GPOINTER_TO_SIZE(g_hash_table_lookup(lanes, instr));
-}
-
-static bool
-compile_instr(ScalarFunction *function, GHashTable *lanes, const HloInstr *instr, size_t lane)
-{
-	if (instr->op == HLO_TUPLE && hlo_instr_is_root(instr) && instr->shape->depth <= 1)
-		return true;
-	if (!hlo_shape_is_scalar(instr->shape) || hlo_instr_is_opaque(instr))
-		return false;
-	if (instr->op == HLO_PARAMETER)
-		lane = (size_t)instr->parameter_number;
-	g_hash_table_insert(lanes, (void *)instr, GSIZE_TO_POINTER(lane));
-	if (instr->op == HLO_PARAMETER)
-		return true;
-	if (instr->op == HLO_CONSTANT && !instr->literal->elided) {
-		g_autoptr(HloValue) constant = hlo_value_of_literal(instr->literal);
-		lanes_load(&function->arguments[lane], constant, 0, 1);
-		return true;
-	}
-	ScalarStep step = { .result = &function->arguments[lane] };
-	if (!lane_op_prepare(instr, &step.op))
-		return false;
-	for (size_t i = 0; i < instr->n_operands; i++)
-		step.operands[i] = &function->arguments[lane_of(lanes, instr->operands[i])];
-	g_array_append_val(function->steps, step);
-	return true;
-}
-
 static bool
 compile(ScalarFunction *function)
 {
-	const HloComputation *computation = function->computation;
+	const HloInstr *root = function->computation->root;
 	g_autoptr(GHashTable) lanes = g_hash_table_new(NULL, NULL);
-	size_t lane = computation->n_parameters;
-	HLO_EACH_INSTR (instr, computation)
-		if (!compile_instr(function, lanes, instr, lane++))
+	Lane *spare = function->arguments + function->computation->n_parameters;
+	HLO_EACH_INSTR (instr, function->computation) {
+		if (instr == root && instr->op == HLO_TUPLE && instr->shape->depth <= 1)
+			continue;
+		if (!hlo_shape_is_scalar(instr->shape) || hlo_instr_is_opaque(instr))
 			return false;
-	const HloInstr *root = computation->root;
+		ScalarStep step = { .result = instr->op == HLO_PARAMETER
+			                          ? &function->arguments[instr->parameter_number]
+			                          : spare++ };
+		g_hash_table_insert(lanes, instr, step.result);
+		if (instr->op == HLO_CONSTANT && !instr->literal->elided) {
+			g_autoptr(HloValue) constant = hlo_value_of_literal(instr->literal);
+			lanes_load(step.result, constant, 0, 1);
+		} else if (instr->op != HLO_PARAMETER) {
+			if (!lane_op_prepare(instr, &step.op))
+				return false;
+			for (size_t i = 0; i < instr->n_operands; i++)
+				step.operands[i] = g_hash_table_lookup(lanes, instr->operands[i]);
+			g_array_append_val(function->steps, step);
+		}
+	}
 	for (size_t i = 0; i < function->n_results; i++)
-		function->result_lanes[i] = lane_of(lanes, root->op == HLO_TUPLE ? root->operands[i] : root);
+		function->result_lanes[i] =
+		    g_hash_table_lookup(lanes, root->op == HLO_TUPLE ? root->operands[i] : root);
 	return true;
 }
 
@@ -66,7 +51,7 @@ scalar_function_new(EvalMachine *machine, const HloComputation *computation)
 		.machine = machine,
 		.computation = computation,
 		.steps = g_array_new(false, false, sizeof(ScalarStep)),
-		.result_lanes = g_new(size_t, n_results),
+		.result_lanes = g_new(const Lane *, n_results),
 		.n_results = n_results,
 	};
 	if (!compile(function))
@@ -112,16 +97,24 @@ scalar_function_call(ScalarFunction *function, GError **error)
 		lane_round(step->result, step->op.result_type);
 	}
 	for (size_t i = 0; i < function->n_results; i++)
-		function->results[i] = function->arguments[function->result_lanes[i]];
+		function->results[i] = *function->result_lanes[i];
 	return !hlo_interrupted(error);
 }
 
 bool
-scalar_function_fold(ScalarFunction *function, GError **error)
+scalar_function_fold(ScalarFunction *reducer, HloValue *const *arrays, int64_t at, GError **error)
 {
-	if (!scalar_function_call(function, error))
+	lanes_load_each(reducer->arguments + reducer->n_results, arrays, reducer->n_results, at);
+	if (!scalar_function_call(reducer, error))
 		return false;
-	for (size_t i = 0; i < function->n_results; i++)
-		function->arguments[i] = function->results[i];
+	for (size_t i = 0; i < reducer->n_results; i++)
+		reducer->arguments[i] = reducer->results[i];
 	return true;
+}
+
+void
+scalar_function_store(const ScalarFunction *reducer, HloValue *result, int64_t at)
+{
+	for (size_t i = 0; i < reducer->n_results; i++)
+		lanes_store(&reducer->arguments[i], value_result(result, i), at, 1);
 }

@@ -1,110 +1,91 @@
 /* Sort and top-k. Both are stable. */
 #include "ir/eval/kernels/kernel.h"
 
-/* Sorting one row of several arrays together. */
+/* Sorting one line of all operands together. */
 typedef struct {
-	Lane *lanes; /* the row of each array, one after another */
-	size_t n_arrays;
-	int64_t length;
-	ScalarFunction *comparator;
-	HloType type; /* top-k */
-	bool largest;
+	const KernelCall *op;
+	int64_t length, stride;
+	ScalarFunction *comparator; /* NULL for top-k */
+	bool largest;               /* top-k */
+	Lane *lanes;                /* for each position, an element of each operand */
 	GError *error;
-} SortRow;
-
-static bool
-comes_before(SortRow *row, int64_t a, int64_t b)
-{
-	for (size_t i = 0; i < row->n_arrays; i++) {
-		row->comparator->arguments[2 * i] = row->lanes[(int64_t)i * row->length + a];
-		row->comparator->arguments[2 * i + 1] = row->lanes[(int64_t)i * row->length + b];
-	}
-	return !row->error && scalar_function_call(row->comparator, &row->error) &&
-	       row->comparator->results[0].integer;
-}
+} SortLine;
 
 /* GLib's merge sort keeps the left one unless this is positive, and survives a comparator that is no order.
  */
 static int
-compare_by_comparator(const void *left, const void *right, void *row)
+compare_by_comparator(const void *left, const void *right, void *data)
 {
-	return comes_before(row, *(const int64_t *)right, *(const int64_t *)left) ? 1 : -1;
+	SortLine *line = data;
+	ScalarFunction *comes_before = line->comparator;
+	for (int64_t i = 0, count = line->op->instr->n_operands; i < count; i++) {
+		comes_before->arguments[2 * i] = line->lanes[*(const int64_t *)right * count + i];
+		comes_before->arguments[2 * i + 1] = line->lanes[*(const int64_t *)left * count + i];
+	}
+	bool called = !line->error && scalar_function_call(comes_before, &line->error);
+	return called && comes_before->results[0].integer ? 1 : -1;
 }
 
 static int64_t
-rank_of(const SortRow *row, int64_t position)
+rank_of(Lane lane, HloType type)
 {
-	Lane lane = row->lanes[position];
-	if (hlo_type_is_float(row->type))
+	if (hlo_type_is_float(type))
 		return lane_total_order(lane.real);
-	return row->type == HLO_U64_TYPE ? lane.integer ^ INT64_MIN : lane.integer;
+	return type == HLO_U64_TYPE ? lane.integer ^ INT64_MIN : lane.integer;
 }
 
 static int
 compare_by_value(const void *left, const void *right, void *data)
 {
-	const SortRow *row = data;
-	int64_t a = rank_of(row, *(const int64_t *)left), b = rank_of(row, *(const int64_t *)right);
-	return row->largest ? (a < b) - (a > b) : (a > b) - (a < b);
+	const SortLine *line = data;
+	HloType type = line->op->operands[0]->shape->type;
+	int64_t a = rank_of(line->lanes[*(const int64_t *)left], type);
+	int64_t b = rank_of(line->lanes[*(const int64_t *)right], type);
+	return line->largest ? (a < b) - (a > b) : (a > b) - (a < b);
 }
 
-/* The positions of the row's elements, in sorted order. */
-static GArray *
-sorted_positions(SortRow *row, GCompareDataFunc compare)
+/* The positions in the line that starts at element `first`, in sorted order. The caller frees them. */
+static int64_t *
+sorted_positions(SortLine line, int64_t first, GError **error)
 {
-	GArray *positions = g_array_sized_new(false, false, sizeof(int64_t), (guint)row->length);
-	for (int64_t i = 0; i < row->length; i++)
+	size_t count = line.op->instr->n_operands;
+	g_autofree Lane *lanes = g_new(Lane, count * (size_t)line.length);
+	line.lanes = lanes;
+	GArray *positions = g_array_sized_new(false, false, sizeof(int64_t), (guint)line.length);
+	for (int64_t i = 0; i < line.length; i++) {
 		g_array_append_val(positions, i);
-	g_array_sort_with_data(positions, compare, row);
-	return positions;
-}
-
-static void
-copy_in_order(HloValue *to, int64_t to_first, const HloValue *from, int64_t from_first,
-              const GArray *positions, int64_t count)
-{
-	int64_t width = hlo_types[to->shape->type].bytes;
-	for (int64_t i = 0; i < count; i++)
-		memcpy((char *)to->data + (to_first + i) * width,
-		       (const char *)from->data + (from_first + g_array_index(positions, int64_t, i)) * width,
-		       (size_t)width);
+		lanes_load_each(lanes + (size_t)i * count, line.op->operands, count, first + i * line.stride);
+	}
+	if (!hlo_interrupted(&line.error))
+		g_array_sort_with_data(positions, line.comparator ? compare_by_comparator : compare_by_value,
+		                       &line);
+	if (line.error)
+		g_propagate_error(error, line.error);
+	return (int64_t *)g_array_free(positions, line.error != NULL);
 }
 
 HloValue *
 kernel_sort(const KernelCall *op, GError **error)
 {
-	const HloShape *shape = op->operands[0]->shape;
-	if (shape->count == 0)
-		return hlo_value_zeros(op->shape);
-	size_t count = op->instr->n_operands;
-	Dims order = dims_ending_with(shape->rank, hlo_instr_ints(op->instr, HLO_ATTR_DIMENSIONS));
-	g_autoptr(GPtrArray) inputs = hlo_value_list_new();
-	g_autoptr(GPtrArray) sorted = hlo_value_list_new();
-	for (size_t i = 0; i < count; i++) {
-		g_ptr_array_add(inputs, value_transposed(op->operands[i], dims_ints(&order)));
-		g_ptr_array_add(sorted, hlo_value_clone(inputs->pdata[i]));
-	}
-
-	int64_t length = shape->dims[instr_dimension(op->instr)];
-	g_autofree Lane *lanes = g_new(Lane, count * (size_t)length);
+	const HloValue *keys = op->operands[0];
+	size_t dimension = instr_dimension(op->instr);
+	int64_t length = keys->shape->dims[dimension], stride = strided_of(keys).strides[dimension];
 	g_autoptr(ScalarFunction) comparator = scalar_function_new(op->machine, op->instr->called[0]);
-	SortRow row = { .lanes = lanes, .n_arrays = count, .length = length, .comparator = comparator };
-	for (int64_t first = 0; first < shape->count; first += length) {
-		for (size_t i = 0; i < count; i++)
-			lanes_load(lanes + (int64_t)i * length, inputs->pdata[i], first, length);
-		g_autoptr(GArray) positions = sorted_positions(&row, compare_by_comparator);
-		if (row.error) {
-			g_propagate_error(error, row.error);
+	SortLine line = { .op = op, .length = length, .stride = stride, .comparator = comparator };
+	g_autoptr(GPtrArray) sorted = hlo_value_list_new();
+	for (size_t k = 0; k < op->instr->n_operands; k++)
+		g_ptr_array_add(sorted, hlo_value_new(op->operands[k]->shape));
+	for (int64_t number = 0; number * length < keys->shape->count; number++) {
+		int64_t first = line_start(number, length, stride);
+		g_autofree int64_t *positions = sorted_positions(line, first, error);
+		if (!positions)
 			return NULL;
-		}
-		for (size_t i = 0; i < count; i++)
-			copy_in_order(sorted->pdata[i], first, inputs->pdata[i], first, positions, length);
+		for (guint k = 0; k < sorted->len; k++)
+			for (int64_t i = 0; i < length; i++)
+				hlo_value_copy_element(sorted->pdata[k], first + i * stride, op->operands[k],
+				                       first + positions[i] * stride);
 	}
-
-	g_autoptr(GPtrArray) results = hlo_value_list_new();
-	for (size_t i = 0; i < count; i++)
-		g_ptr_array_add(results, value_untransposed(sorted->pdata[i], dims_ints(&order)));
-	return value_packed(op->shape, (HloValue **)results->pdata);
+	return value_packed(op->shape, (HloValue **)sorted->pdata);
 }
 
 /* Nothing has verified the custom call of that name. */
@@ -133,20 +114,19 @@ kernel_topk(const KernelCall *op, GError **error)
 	HloValue *values = result->elements[0], *indices = result->elements[1];
 	int64_t length = input->shape->dims[input->shape->rank - 1],
 	        k = values->shape->dims[input->shape->rank - 1];
-	g_autofree Lane *lanes = g_new(Lane, values->shape->count ? (size_t)length : 0);
-	SortRow row = { .lanes = lanes,
-		        .length = length,
-		        .type = input->shape->type,
-		        .largest = hlo_instr_int(op->instr, HLO_ATTR_LARGEST, true) };
+	SortLine line = { .op = op,
+		          .length = length,
+		          .stride = 1,
+		          .largest = hlo_instr_int(op->instr, HLO_ATTR_LARGEST, true) };
 	for (int64_t r = 0; r * k < values->shape->count; r++) {
-		if (hlo_interrupted(error))
+		g_autofree int64_t *positions = sorted_positions(line, r * length, error);
+		if (!positions)
 			return NULL;
-		lanes_load(lanes, input, r * length, length);
-		g_autoptr(GArray) positions = sorted_positions(&row, compare_by_value);
-		copy_in_order(values, r * k, input, r * length, positions, k);
-		for (int64_t i = 0; i < k; i++)
+		for (int64_t i = 0; i < k; i++) {
+			hlo_value_copy_element(values, r * k + i, input, r * length + positions[i]);
 			hlo_element_set_int(indices->shape->type, indices->data, (size_t)(r * k + i),
-			                    g_array_index(positions, int64_t, i));
+			                    positions[i]);
+		}
 	}
 	return g_steal_pointer(&result);
 }

@@ -4,7 +4,7 @@
 /* Goes through the places of the window, and at each finds the input elements that it covers. */
 typedef struct {
 	HloWindow window;
-	Dims input_sizes, places;
+	HloInts input_sizes, places;
 	int64_t place[HLO_MAX_RANK];
 	GArray *taps; /* of WindowTap; padding and the holes of a dilation have none */
 } WindowIterator;
@@ -26,11 +26,8 @@ static WindowIterator
 window_iterator_new(const HloInstr *instr, HloInts input_sizes, HloInts places)
 {
 	const HloAttr *attr = hlo_instr_attr(instr, HLO_ATTR_WINDOW);
-	WindowIterator iterator = { .window = attr ? attr->window : (HloWindow){ 0 },
-		                    .taps = g_array_new(false, false, sizeof(WindowTap)) };
-	dims_extend(&iterator.input_sizes, input_sizes);
-	dims_extend(&iterator.places, places);
-	return iterator;
+	return (WindowIterator){ attr ? attr->window : (HloWindow){ 0 }, input_sizes, places,
+		                 .taps = g_array_new(false, false, sizeof(WindowTap)) };
 }
 
 static void
@@ -59,7 +56,7 @@ window_iterator_next(WindowIterator *iterator, size_t *count)
 {
 	g_array_set_size(iterator->taps, 0);
 	find_taps(iterator, 0, (WindowTap){ 0, 0 });
-	index_next(iterator->place, dims_ints(&iterator->places));
+	index_next(iterator->place, iterator->places);
 	*count = iterator->taps->len;
 	return (const WindowTap *)iterator->taps->data;
 }
@@ -76,34 +73,20 @@ kernel_reduce_window(const KernelCall *op, GError **error)
 	for (int64_t place = 0; place < shape->count; place++) {
 		if (hlo_interrupted(error))
 			return NULL;
-		for (size_t i = 0; i < count; i++)
-			lanes_load(&reducer->arguments[i], op->operands[count + i], 0, 1);
+		lanes_load_each(reducer->arguments, op->operands + count, count, 0);
 		const WindowTap *taps = window_iterator_next(&iterator, &n_taps);
-		for (size_t t = 0; t < n_taps; t++) {
-			for (size_t i = 0; i < count; i++)
-				lanes_load(&reducer->arguments[count + i], op->operands[i], taps[t].input, 1);
-			if (!scalar_function_fold(reducer, error))
+		for (size_t t = 0; t < n_taps; t++)
+			if (!scalar_function_fold(reducer, op->operands, taps[t].input, error))
 				return NULL;
-		}
-		for (size_t i = 0; i < count; i++)
-			lanes_store(&reducer->arguments[i], value_result(result, i), place, 1);
+		scalar_function_store(reducer, result, place);
 	}
 	return g_steal_pointer(&result);
-}
-
-static bool
-call_on_elements(ScalarFunction *function, const HloValue *a, int64_t in_a, const HloValue *b, int64_t in_b,
-                 GError **error)
-{
-	lanes_load(&function->arguments[0], a, in_a, 1);
-	lanes_load(&function->arguments[1], b, in_b, 1);
-	return scalar_function_call(function, error);
 }
 
 HloValue *
 kernel_select_and_scatter(const KernelCall *op, GError **error)
 {
-	const HloValue *input = op->operands[0], *source = op->operands[1];
+	HloValue *input = op->operands[0], *source = op->operands[1];
 	g_auto(WindowIterator) iterator =
 	    window_iterator_new(op->instr, hlo_shape_dims(input->shape), hlo_shape_dims(source->shape));
 	g_autoptr(ScalarFunction) keeps =
@@ -120,12 +103,14 @@ kernel_select_and_scatter(const KernelCall *op, GError **error)
 			continue;
 		int64_t selected = taps[0].input;
 		for (size_t t = 1; t < n_taps; t++) {
-			if (!call_on_elements(keeps, input, selected, input, taps[t].input, error))
+			lanes_load(keeps->arguments, input, selected, 1);
+			if (!scalar_function_fold(keeps, &input, taps[t].input, error))
 				return NULL;
 			if (!keeps->results[0].integer)
 				selected = taps[t].input;
 		}
-		if (!call_on_elements(scatter, source, place, result, selected, error))
+		lanes_load(scatter->arguments, source, place, 1);
+		if (!scalar_function_fold(scatter, &result, selected, error))
 			return NULL;
 		lanes_store(scatter->results, result, selected, 1);
 	}
@@ -142,63 +127,65 @@ features_last(const HloDimRoles *roles)
 	return order;
 }
 
+/* An array in the order of features_last. */
 typedef struct {
-	Lane *lanes;
-	Dims sizes; /* in the order of features_last */
+	const HloShape *shape;
+	HloInts spatial;
 	int64_t batch, space, features;
+	const Lane *lanes;
 } ConvolutionArray;
 
 static ConvolutionArray
-convolution_sizes(const HloShape *shape, const HloDimRoles *roles)
+convolution_array(const HloShape *shape, const HloDimRoles *roles, const Lane *lanes)
 {
-	ConvolutionArray array = { NULL, features_last(roles), shape->dims[roles->batch],
-		                   dims_product(shape, roles->spatial), shape->dims[roles->feature] };
-	for (size_t k = 0; k < array.sizes.n; k++)
-		array.sizes.at[k] = shape->dims[array.sizes.at[k]];
-	return array;
-}
-
-static ConvolutionArray
-convolution_operand(HloValue *value, const HloDimRoles *roles, HloType type)
-{
-	ConvolutionArray array = convolution_sizes(value->shape, roles);
 	Dims order = features_last(roles);
-	g_autoptr(HloValue) moved = value_transposed(value, dims_ints(&order));
-	array.lanes = lanes_of(moved, type);
-	return array;
+	const HloShape *moved = shape_transposed(shape, dims_ints(&order));
+	return (ConvolutionArray){ moved,
+		                   { moved->dims + 1, roles->spatial.n },
+		                   shape->dims[roles->batch],
+		                   dims_product(shape, roles->spatial),
+		                   shape->dims[roles->feature],
+		                   lanes };
 }
 
-static HloInts
-spatial_sizes(const ConvolutionArray *array)
+static Lane *
+lanes_features_last(HloValue *array, const HloDimRoles *roles, HloType type)
 {
-	return (HloInts){ array->sizes.at + 1, array->sizes.n - 2 };
+	Dims order = features_last(roles);
+	g_autoptr(HloValue) moved = value_transposed(array, dims_ints(&order));
+	return lanes_of(moved, type);
 }
 
-typedef struct {
-	ConvolutionArray input, kernel, output;
-	int64_t outputs_a_batch_group, outputs_a_feature_group;
-	HloValue *result;
-} Convolution;
-
-static void
-convolve_place(const Convolution *c, int64_t place, const WindowTap *taps, size_t n_taps)
+static HloValue *
+convolve(const HloInstr *instr, ConvolutionArray input, ConvolutionArray kernel, ConvolutionArray output,
+         GError **error)
 {
-	for (int64_t batch = 0; batch < c->output.batch; batch++) {
-		for (int64_t feature = 0; feature < c->output.features; feature++) {
-			int64_t input_batch = feature / c->outputs_a_batch_group * c->output.batch + batch;
-			const Lane *input = c->input.lanes +
-			                    input_batch * c->input.space * c->input.features +
-			                    feature / c->outputs_a_feature_group * c->kernel.features;
-			const Lane *kernel = c->kernel.lanes + feature * c->kernel.space * c->kernel.features;
-			Lane sum = { .pair = 0 };
-			for (size_t t = 0; t < n_taps; t++)
-				lanes_dot(&sum, input + taps[t].input * c->input.features,
-				          kernel + taps[t].window * c->kernel.features, c->kernel.features,
-				          c->result->shape->type);
-			lanes_store(&sum, c->result,
-			            (batch * c->output.space + place) * c->output.features + feature, 1);
+	int64_t batch_group = output.features / hlo_instr_int(instr, HLO_ATTR_BATCH_GROUP_COUNT, 1);
+	int64_t feature_group = output.features / hlo_instr_int(instr, HLO_ATTR_FEATURE_GROUP_COUNT, 1);
+	g_autoptr(HloValue) result = hlo_value_new(output.shape);
+	g_auto(WindowIterator) iterator = window_iterator_new(instr, input.spatial, output.spatial);
+	for (int64_t place = 0; place < output.space; place++) {
+		if (hlo_interrupted(error))
+			return NULL;
+		size_t n_taps;
+		const WindowTap *taps = window_iterator_next(&iterator, &n_taps);
+		for (int64_t batch = 0; batch < output.batch; batch++) {
+			for (int64_t feature = 0; feature < output.features; feature++) {
+				int64_t input_batch = feature / batch_group * output.batch + batch;
+				const Lane *a = input.lanes + input_batch * input.space * input.features +
+				                feature / feature_group * kernel.features;
+				const Lane *b = kernel.lanes + feature * kernel.space * kernel.features;
+				Lane sum = { .pair = 0 };
+				for (size_t t = 0; t < n_taps; t++)
+					lanes_dot(&sum, a + taps[t].input * input.features,
+					          b + taps[t].window * kernel.features, kernel.features,
+					          output.shape->type);
+				lanes_store(&sum, result,
+				            (batch * output.space + place) * output.features + feature, 1);
+			}
 		}
 	}
+	return g_steal_pointer(&result);
 }
 
 HloValue *
@@ -207,28 +194,12 @@ kernel_convolution(const KernelCall *op, GError **error)
 	const HloDimLabels *labels = hlo_instr_attr(op->instr, HLO_ATTR_DIM_LABELS)->labels;
 	if (op->instr->n_operands > 2 || labels->input.spatial.n + 2 != op->shape->rank)
 		return kernel_decline(op->instr, error, "it is sparse, or has dimensions without a role");
-	Convolution c = {
-		.input = convolution_operand(op->operands[0], &labels->input, op->shape->type),
-		.kernel = convolution_operand(op->operands[1], &labels->kernel, op->shape->type),
-		.output = convolution_sizes(op->shape, &labels->output),
-	};
-	c.outputs_a_batch_group = c.output.features / hlo_instr_int(op->instr, HLO_ATTR_BATCH_GROUP_COUNT, 1);
-	c.outputs_a_feature_group =
-	    c.output.features / hlo_instr_int(op->instr, HLO_ATTR_FEATURE_GROUP_COUNT, 1);
+	g_autofree Lane *input = lanes_features_last(op->operands[0], &labels->input, op->shape->type);
+	g_autofree Lane *kernel = lanes_features_last(op->operands[1], &labels->kernel, op->shape->type);
 	g_autoptr(HloValue) result =
-	    hlo_value_new(hlo_shape_array(op->shape->type, dims_ints(&c.output.sizes)));
-	c.result = result;
-
-	g_auto(WindowIterator) iterator =
-	    window_iterator_new(op->instr, spatial_sizes(&c.input), spatial_sizes(&c.output));
-	int64_t place = 0;
-	for (; place < c.output.space && !hlo_interrupted(error); place++) {
-		size_t n_taps;
-		const WindowTap *taps = window_iterator_next(&iterator, &n_taps);
-		convolve_place(&c, place, taps, n_taps);
-	}
-	g_free(c.input.lanes);
-	g_free(c.kernel.lanes);
+	    convolve(op->instr, convolution_array(op->operands[0]->shape, &labels->input, input),
+	             convolution_array(op->operands[1]->shape, &labels->kernel, kernel),
+	             convolution_array(op->shape, &labels->output, NULL), error);
 	Dims order = features_last(&labels->output);
-	return place == c.output.space ? value_untransposed(result, dims_ints(&order)) : NULL;
+	return result ? value_untransposed(result, dims_ints(&order)) : NULL;
 }

@@ -1,213 +1,153 @@
 /* Collectives over sets of devices. The last member to arrive computes the answers of all. */
-#include "ir/eval/kernels/kernel.h"
 #include "ir/eval/machine/machine.h"
 #include "ir/eval/machine/marks.h"
 
 typedef struct {
 	EvalMachine *machine;
 	const HloInstr *instr;
-	EvalFrame **members; /* in the order of their group */
 	size_t size;
-	GPtrArray *marks; /* if set, it stands for the operands of one member after another */
+	HloValue **operands; /* each one from all members, in the order of their group */
+	bool of_marks;       /* marks stand in for the data */
 } Rendezvous;
 
-/* One operand's result for each member, added to `results`. */
-typedef bool CollectiveKernel(const Rendezvous *rendezvous, size_t operand, GPtrArray *results,
-                              GError **error);
+enum { RAGGED_INPUT, RAGGED_OUTPUT, RAGGED_INPUT_OFFSETS, RAGGED_SEND_SIZES, RAGGED_OUTPUT_OFFSETS };
 
-static HloValue *
-given(const Rendezvous *rendezvous, size_t member, size_t operand)
+/* By member. */
+static HloValue **
+given(const Rendezvous *r, size_t operand)
 {
-	if (rendezvous->marks)
-		return rendezvous->marks->pdata[member * rendezvous->instr->n_operands + operand];
-	return frame_operands(rendezvous->members[member])[operand];
+	return r->operands + operand * r->size;
 }
 
 /* The piece that a member gets when an array is split evenly. */
 static HloValue *
-share_of(const Rendezvous *rendezvous, const HloValue *array, size_t member)
+share_of(const Rendezvous *r, const HloValue *array, size_t member)
 {
-	size_t dimension = instr_dimension(rendezvous->instr);
-	int64_t size = array->shape->dims[dimension] / (int64_t)rendezvous->size;
+	size_t dimension = instr_dimension(r->instr);
+	int64_t size = array->shape->dims[dimension] / (int64_t)r->size;
 	return value_part(array, dimension, (int64_t)member * size, size);
 }
 
-static void
-give_to_all(const Rendezvous *rendezvous, HloValue *value, GPtrArray *results)
-{
-	for (size_t member = 0; member < rendezvous->size; member++)
-		g_ptr_array_add(results, hlo_value_ref(value));
-}
-
 static HloValue *
-reduced_values(const Rendezvous *rendezvous, size_t operand, GError **error)
+reduced_values(const Rendezvous *r, size_t operand, GError **error)
 {
-	g_autoptr(ScalarFunction) reducer =
-	    scalar_function_new(rendezvous->machine, rendezvous->instr->called[0]);
-	const HloShape *shape = given(rendezvous, 0, operand)->shape;
-	HloType type = shape_result(rendezvous->instr->shape, operand)->type;
+	HloValue **parts = given(r, operand);
+	g_autoptr(ScalarFunction) reducer = scalar_function_new(r->machine, r->instr->called[0]);
+	HloType type = shape_result(r->instr->shape, operand)->type;
 	if (hlo_types[type].kind != hlo_types[reducer->computation->root->shape->type].kind)
-		return kernel_decline(rendezvous->instr, error, "its reducer is for another kind of element");
-	g_autoptr(HloValue) total = hlo_value_new(hlo_shape_with_type(shape, type));
-	for (int64_t i = 0; i < shape->count; i++) {
-		lanes_load(&reducer->arguments[0], given(rendezvous, 0, operand), i, 1);
-		for (size_t member = 1; member < rendezvous->size; member++) {
-			lanes_load(&reducer->arguments[1], given(rendezvous, member, operand), i, 1);
-			if (!scalar_function_fold(reducer, error))
+		return kernel_decline(r->instr, error, "its reducer is for another kind of element");
+	g_autoptr(HloValue) total = hlo_value_new(hlo_shape_with_type(parts[0]->shape, type));
+	for (int64_t i = 0; i < total->shape->count; i++) {
+		lanes_load(reducer->arguments, parts[0], i, 1);
+		for (size_t member = 1; member < r->size; member++)
+			if (!scalar_function_fold(reducer, &parts[member], i, error))
 				return NULL;
-		}
-		lanes_store(reducer->arguments, total, i, 1);
+		scalar_function_store(reducer, total, i);
 	}
 	return g_steal_pointer(&total);
 }
 
 static HloValue *
-reduced_marks(const Rendezvous *rendezvous, size_t operand)
+reduced_marks(HloValue *const *parts, size_t count)
 {
-	HloValue *total = hlo_value_clone(given(rendezvous, 0, operand));
-	for (size_t member = 1; member < rendezvous->size; member++)
+	HloValue *total = hlo_value_clone(parts[0]);
+	for (size_t member = 1; member < count; member++)
 		for (int64_t i = 0; i < total->shape->count; i++)
-			marks_data(total)[i] =
-			    MAX(marks_data(total)[i], marks_data(given(rendezvous, member, operand))[i]);
+			marks_data(total)[i] = MAX(marks_data(total)[i], marks_data(parts[member])[i]);
 	return total;
 }
 
-static bool
-exchange_reduce(const Rendezvous *rendezvous, size_t operand, GPtrArray *results, GError **error)
+/* What all members get, or get a share of. */
+static HloValue *
+pooled(const Rendezvous *r, size_t operand, GError **error)
 {
-	g_autoptr(HloValue) total = rendezvous->marks ? reduced_marks(rendezvous, operand)
-	                                              : reduced_values(rendezvous, operand, error);
-	if (!total)
-		return false;
-	if (rendezvous->instr->op != HLO_REDUCE_SCATTER)
-		give_to_all(rendezvous, total, results);
-	else
-		for (size_t member = 0; member < rendezvous->size; member++)
-			g_ptr_array_add(results, share_of(rendezvous, total, member));
-	return true;
+	HloValue **parts = given(r, operand);
+	if (hlo_op_is(r->instr->op, HLO_OP_REDUCES))
+		return r->of_marks ? reduced_marks(parts, r->size) : reduced_values(r, operand, error);
+	if (r->instr->op != HLO_COLLECTIVE_BROADCAST)
+		return value_joined(parts, r->size, instr_dimension(r->instr));
+	if (hlo_instr_flag(r->instr, HLO_ATTR_HAS_DYNAMIC_ROOT))
+		return kernel_decline(r->instr, error, "hlosh has no broadcast from a dynamic root");
+	return hlo_value_ref(parts[0]);
 }
 
-static bool
-exchange_gather(const Rendezvous *rendezvous, size_t operand, GPtrArray *results,
-                G_GNUC_UNUSED GError **error)
+static HloValue *
+all_to_all_result(const Rendezvous *r, size_t operand, size_t member, GError **error)
 {
-	g_autofree HloValue **parts = g_new(HloValue *, rendezvous->size);
-	for (size_t member = 0; member < rendezvous->size; member++)
-		parts[member] = given(rendezvous, member, operand);
-	g_autoptr(HloValue) whole = value_joined(parts, rendezvous->size, instr_dimension(rendezvous->instr));
-	give_to_all(rendezvous, whole, results);
-	return true;
+	bool splits = hlo_instr_ints(r->instr, HLO_ATTR_DIMENSIONS).n > 0;
+	if (splits ? given(r, operand)[0]->shape->dims[instr_dimension(r->instr)] % (int64_t)r->size != 0
+	           : r->instr->n_operands != r->size)
+		return kernel_decline(r->instr, error, "its data does not split among %zu devices", r->size);
+	if (!splits)
+		return hlo_value_ref(given(r, member)[operand]);
+	g_autoptr(GPtrArray) parts = hlo_value_list_new();
+	for (size_t from = 0; from < r->size; from++)
+		g_ptr_array_add(parts, share_of(r, given(r, operand)[from], member));
+	return value_joined((HloValue **)parts->pdata, r->size, instr_dimension(r->instr));
 }
-
-static bool
-exchange_all_to_all(const Rendezvous *rendezvous, size_t operand, GPtrArray *results, GError **error)
-{
-	bool splits = hlo_instr_ints(rendezvous->instr, HLO_ATTR_DIMENSIONS).n > 0;
-	if (splits ? given(rendezvous, 0, operand)->shape->dims[instr_dimension(rendezvous->instr)] %
-	                     (int64_t)rendezvous->size !=
-	                 0
-	           : rendezvous->instr->n_operands != rendezvous->size)
-		return kernel_refuse(rendezvous->instr, error, "its data does not split among %zu devices",
-		                     rendezvous->size);
-	for (size_t member = 0; member < rendezvous->size; member++) {
-		g_autoptr(GPtrArray) parts = hlo_value_list_new();
-		for (size_t from = 0; splits && from < rendezvous->size; from++)
-			g_ptr_array_add(parts,
-			                share_of(rendezvous, given(rendezvous, from, operand), member));
-		g_ptr_array_add(results, splits ? value_joined((HloValue **)parts->pdata, parts->len,
-		                                               instr_dimension(rendezvous->instr))
-		                                : hlo_value_ref(given(rendezvous, operand, member)));
-	}
-	return true;
-}
-
-static bool
-exchange_broadcast(const Rendezvous *rendezvous, size_t operand, GPtrArray *results, GError **error)
-{
-	if (hlo_instr_flag(rendezvous->instr, HLO_ATTR_HAS_DYNAMIC_ROOT))
-		return kernel_refuse(rendezvous->instr, error, "hlosh has no broadcast from a dynamic root");
-	give_to_all(rendezvous, given(rendezvous, 0, operand), results);
-	return true;
-}
-
-enum { RAGGED_INPUT, RAGGED_OUTPUT, RAGGED_INPUT_OFFSETS, RAGGED_SEND_SIZES, RAGGED_OUTPUT_OFFSETS };
 
 /* Each sender lists, for one receiver after another, the rows to take and where the receiver puts them. */
-static bool
-exchange_ragged(const Rendezvous *rendezvous, G_GNUC_UNUSED size_t operand, GPtrArray *results,
-                GError **error)
+static HloValue *
+ragged_result(const Rendezvous *r, size_t member, GError **error)
 {
-	for (size_t member = 0; member < rendezvous->size; member++)
-		g_ptr_array_add(results, hlo_value_clone(given(rendezvous, member, RAGGED_OUTPUT)));
-	int64_t each = given(rendezvous, 0, RAGGED_SEND_SIZES)->shape->count / (int64_t)rendezvous->size;
-	for (size_t from = 0; from < rendezvous->size; from++) {
-		HloValue **sent = frame_operands(rendezvous->members[from]);
-		for (int64_t i = 0; i < each * (int64_t)rendezvous->size; i++) {
-			HloValue *output = results->pdata[i / each];
-			int64_t start = value_index(sent[RAGGED_INPUT_OFFSETS], i),
-			        size = value_index(sent[RAGGED_SEND_SIZES], i);
-			int64_t starts[HLO_MAX_RANK] = { value_index(sent[RAGGED_OUTPUT_OFFSETS], i) };
-			if (MIN(start, MIN(size, starts[0])) < 0 ||
-			    start + size > sent[RAGGED_INPUT]->shape->dims[0] ||
-			    starts[0] + size > output->shape->dims[0])
-				return kernel_refuse(rendezvous->instr, error,
-				                     "its offsets and sizes reach outside its arrays");
-			g_autoptr(HloValue) rows =
-			    value_part(given(rendezvous, from, RAGGED_INPUT), 0, start, size);
-			value_place(output, rows, starts);
+	g_autoptr(HloValue) output = hlo_value_clone(given(r, RAGGED_OUTPUT)[member]);
+	int64_t each = given(r, RAGGED_SEND_SIZES)[0]->shape->count / (int64_t)r->size;
+	for (size_t from = 0; from < r->size; from++) {
+		const HloValue *input = given(r, RAGGED_INPUT)[from];
+		for (int64_t i = each * (int64_t)member; i < each * (int64_t)(member + 1); i++) {
+			int64_t start = value_index(given(r, RAGGED_INPUT_OFFSETS)[from], i);
+			int64_t size = value_index(given(r, RAGGED_SEND_SIZES)[from], i);
+			int64_t to[HLO_MAX_RANK] = { value_index(given(r, RAGGED_OUTPUT_OFFSETS)[from], i) };
+			if (MIN(start, MIN(size, to[0])) < 0 || size > input->shape->dims[0] - start ||
+			    size > output->shape->dims[0] - to[0])
+				return kernel_decline(r->instr, error,
+				                      "its offsets and sizes reach outside its arrays");
+			g_autoptr(HloValue) rows = value_part(input, 0, start, size);
+			value_place(output, rows, to);
 		}
 	}
-	return true;
+	return g_steal_pointer(&output);
 }
 
-static CollectiveKernel *const exchanges[HLO_OPCODE_COUNT] = {
-	[HLO_ALL_REDUCE] = exchange_reduce,        [HLO_ALL_REDUCE_START] = exchange_reduce,
-	[HLO_REDUCE_SCATTER] = exchange_reduce,    [HLO_ALL_GATHER] = exchange_gather,
-	[HLO_ALL_GATHER_START] = exchange_gather,  [HLO_ALL_TO_ALL] = exchange_all_to_all,
-	[HLO_RAGGED_ALL_TO_ALL] = exchange_ragged, [HLO_COLLECTIVE_BROADCAST] = exchange_broadcast,
-};
-
-/* The verifier cannot compare sizes with a device count that it does not know. */
+/* Adds one operand's result for each member to `results`. */
 static bool
-check_sizes(const Rendezvous *rendezvous, const HloValue *result, const HloShape *declared, GError **error)
+exchange(const Rendezvous *r, size_t operand, GPtrArray *results, GError **error)
 {
-	if (declared->dynamic || hlo_ints_equal(hlo_shape_dims(result->shape), hlo_shape_dims(declared)))
-		return true;
-	return kernel_refuse(rendezvous->instr, error,
-	                     "its shape does not suit a group of %zu; :set replicas or partitions",
-	                     rendezvous->size);
-}
-
-static bool
-check_operands(const Rendezvous *rendezvous, GError **error)
-{
-	for (size_t i = 0; i < rendezvous->instr->n_operands; i++)
-		for (size_t member = 0; member < rendezvous->size; member++)
-			if (given(rendezvous, member, i)->shape != given(rendezvous, 0, i)->shape ||
-			    !hlo_shape_is_array(given(rendezvous, 0, i)->shape))
-				return kernel_refuse(
-				    rendezvous->instr, error,
-				    "its operands are not arrays of one size on all devices");
+	HloOpcode op = r->instr->op;
+	g_autoptr(HloValue) pool = NULL;
+	if (op != HLO_ALL_TO_ALL && op != HLO_RAGGED_ALL_TO_ALL && !(pool = pooled(r, operand, error)))
+		return false;
+	for (size_t member = 0; member < r->size; member++) {
+		HloValue *result = op == HLO_ALL_TO_ALL ? all_to_all_result(r, operand, member, error)
+		                   : op == HLO_RAGGED_ALL_TO_ALL ? ragged_result(r, member, error)
+		                   : op == HLO_REDUCE_SCATTER    ? share_of(r, pool, member)
+		                                                 : hlo_value_ref(pool);
+		if (!result)
+			return false;
+		g_ptr_array_add(results, result);
+	}
 	return true;
 }
 
 /* Runs the collective again on the operands' marks, so that a NaN can be traced to another device. */
 static bool
-exchange_marks(Rendezvous rendezvous, GPtrArray *results, GError **error)
+exchange_marks(const Rendezvous *r, GPtrArray *results, GError **error)
 {
-	size_t n_operands = rendezvous.instr->n_operands;
+	size_t count = r->size * r->instr->n_operands;
 	bool any = false;
-	for (size_t i = 0; i < rendezvous.size * n_operands; i++)
-		any |= given(&rendezvous, i / n_operands, i % n_operands)->marks != NULL;
+	for (size_t i = 0; i < count; i++)
+		any |= r->operands[i]->marks != NULL;
 	if (!any)
 		return true;
 	g_autoptr(GPtrArray) marks = hlo_value_list_new();
-	for (size_t i = 0; i < rendezvous.size * n_operands; i++)
-		g_ptr_array_add(marks, marks_of(given(&rendezvous, i / n_operands, i % n_operands)));
-	rendezvous.marks = marks;
+	for (size_t i = 0; i < count; i++) {
+		bool is_data = r->instr->op != HLO_RAGGED_ALL_TO_ALL || i / r->size <= RAGGED_OUTPUT;
+		g_ptr_array_add(marks, is_data ? marks_of(r->operands[i]) : hlo_value_ref(r->operands[i]));
+	}
+	Rendezvous again = { r->machine, r->instr, r->size, (HloValue **)marks->pdata, true };
 	g_autoptr(GPtrArray) exchanged = hlo_value_list_new();
-	for (size_t i = 0; i < results->len / rendezvous.size; i++)
-		if (!exchanges[rendezvous.instr->op](&rendezvous, i, exchanged, error))
+	for (size_t i = 0; i < results->len / r->size; i++)
+		if (!exchange(&again, i, exchanged, error))
 			return false;
 	for (guint i = 0; i < results->len; i++) {
 		HloValue *result = results->pdata[i];
@@ -218,26 +158,41 @@ exchange_marks(Rendezvous rendezvous, GPtrArray *results, GError **error)
 }
 
 static bool
-run_rendezvous(const Rendezvous *rendezvous, GError **error)
+run_rendezvous(EvalMachine *machine, const HloInstr *instr, const int32_t *members, size_t size,
+               GError **error)
 {
-	const HloInstr *instr = rendezvous->instr;
+	g_autofree HloValue **operands = g_new(HloValue *, size * instr->n_operands);
+	for (size_t i = 0; i < size * instr->n_operands; i++) {
+		operands[i] = frame_operands(machine->devices[members[i % size]].top)[i / size];
+		if (operands[i]->shape != operands[i - i % size]->shape ||
+		    !hlo_shape_is_array(operands[i]->shape))
+			return kernel_refuse(instr, error,
+			                     "its operands are not arrays of one size on all devices");
+	}
+	Rendezvous r = { machine, instr, size, operands, false };
 	const HloShape *shape = instr->op == HLO_ALL_GATHER_START ? instr->shape->elements[1] : instr->shape;
 	size_t count = hlo_shape_is_tuple(shape) ? shape->n_elements : 1;
-	if (!check_operands(rendezvous, error))
-		return false;
 	g_autoptr(GPtrArray) results = hlo_value_list_new();
-	for (size_t i = 0; i < count; i++)
-		if (!exchanges[instr->op](rendezvous, i, results, error) ||
-		    !check_sizes(rendezvous, results->pdata[results->len - 1], shape_result(shape, i), error))
+	for (size_t i = 0; i < count; i++) {
+		if (!exchange(&r, i, results, error))
 			return false;
-	if (!exchange_marks(*rendezvous, results, error))
+		/* The verifier cannot compare sizes with a device count that it does not know. */
+		const HloShape *declared = shape_result(shape, i);
+		const HloValue *result = results->pdata[results->len - 1];
+		if (!declared->dynamic &&
+		    !hlo_ints_equal(hlo_shape_dims(result->shape), hlo_shape_dims(declared)))
+			return kernel_refuse(
+			    instr, error,
+			    "its shape does not suit a group of %zu; :set replicas or partitions", size);
+	}
+	if (!exchange_marks(&r, results, error))
 		return false;
 
 	g_autofree HloValue **own = g_new(HloValue *, count);
-	for (size_t member = 0; member < rendezvous->size; member++) {
+	for (size_t member = 0; member < size; member++) {
 		for (size_t i = 0; i < count; i++)
-			own[i] = results->pdata[i * rendezvous->size + member];
-		EvalFrame *frame = rendezvous->members[member];
+			own[i] = results->pdata[i * size + member];
+		EvalFrame *frame = machine->devices[members[member]].top;
 		HloValue *value = value_packed(shape, own);
 		frame->answer = instr->op == HLO_ALL_GATHER_START ? frame_in_flight(frame, value) : value;
 	}
@@ -272,13 +227,9 @@ step_collective(EvalMachine *machine, EvalDevice *device, GError **error)
 	}
 
 	size_t set = (size_t)sets->set_of[device->number], size = hlo_device_set_size(sets, set);
-	const int32_t *numbers = hlo_device_set_members(sets, set);
+	const int32_t *members = hlo_device_set_members(sets, set);
 	for (size_t member = size; member-- > 0;)
-		if (!waits_for(machine->devices[numbers[member]].top, instr))
+		if (!waits_for(machine->devices[members[member]].top, instr))
 			return STEP_PENDING;
-	g_autofree EvalFrame **members = g_new(EvalFrame *, size);
-	for (size_t member = 0; member < size; member++)
-		members[member] = machine->devices[numbers[member]].top;
-	return run_rendezvous(&(Rendezvous){ machine, instr, members, size, NULL }, error) ? STEP_DONE
-	                                                                                   : STEP_FAILED;
+	return run_rendezvous(machine, instr, members, size, error) ? STEP_DONE : STEP_FAILED;
 }

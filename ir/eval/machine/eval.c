@@ -11,7 +11,8 @@ machine_clear(EvalMachine *machine)
 	g_free(machine->devices);
 	g_clear_pointer(&machine->sets, hlo_sets_cache_free);
 	g_clear_pointer(&machine->queues, g_hash_table_unref);
-	plan_free(machine->plan);
+	g_ptr_array_unref(machine->constants);
+	plan_clear(&machine->plan);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(EvalMachine, machine_clear)
@@ -25,7 +26,8 @@ machine_new(const HloEvalOptions *options)
 		.budget = { budget.bytes ? budget.bytes : HLO_DEFAULT_EVAL_BYTES,
 		            budget.work ? budget.work : HLO_DEFAULT_EVAL_WORK,
 		            budget.iterations ? budget.iterations : HLO_DEFAULT_EVAL_ITERATIONS },
-		.plan = plan_new(options),
+		.plan.options = options,
+		.constants = hlo_value_list_new(),
 	};
 }
 
@@ -89,20 +91,6 @@ fail_deadlock(const EvalMachine *machine, GError **error)
 }
 
 static bool
-check_delivered(const EvalMachine *machine, GError **error)
-{
-	size_t source, target;
-	const HloInstr *instr = transfers_undelivered(machine->queues, &source, &target);
-	if (!instr)
-		return true;
-	g_autoptr(GString) text = g_string_new("deadlock: ");
-	hlo_device_append(text, &machine->counts, source);
-	g_string_append_printf(text, " sends at %%%s, but ", instr->name);
-	hlo_device_append(text, &machine->counts, target);
-	return hlo_fail(error, "%s finishes without receiving it", text->str);
-}
-
-static bool
 run_devices(EvalMachine *machine, GError **error)
 {
 	for (;;) {
@@ -116,7 +104,7 @@ run_devices(EvalMachine *machine, GError **error)
 			all_answered &= !device->top || device->result;
 		}
 		if (all_answered)
-			return machine->options->target || check_delivered(machine, error);
+			return machine->options->target || transfers_check_delivered(machine, error);
 		if (machine->advances == advances)
 			return fail_deadlock(machine, error);
 	}
@@ -129,7 +117,7 @@ hlo_evaluate(const HloModule *module, const HloEvalOptions *options, GError **er
 	if (!hlo_module_devices(module, options->replicas, options->partitions, &machine.counts, error))
 		return NULL;
 	size_t n_devices = hlo_devices_total(&machine.counts);
-	if (!check_budget(&machine, plan_computation(machine.plan, module->entry)->cost, n_devices, error))
+	if (!check_budget(&machine, plan_computation(&machine.plan, module->entry)->cost, n_devices, error))
 		return NULL;
 
 	machine.sets = hlo_sets_cache_new(&machine.counts);
@@ -138,7 +126,7 @@ hlo_evaluate(const HloModule *module, const HloEvalOptions *options, GError **er
 	for (; machine.n_devices < n_devices; machine.n_devices++) {
 		EvalDevice *device = &machine.devices[machine.n_devices];
 		*device = (EvalDevice){ .number = machine.n_devices, .outputs = hlo_value_list_new() };
-		device_enter(device, plan_computation(machine.plan, module->entry), NULL);
+		device_enter(device, plan_computation(&machine.plan, module->entry), NULL);
 	}
 	if (!run_devices(&machine, error))
 		return NULL;
@@ -162,44 +150,29 @@ hlo_evaluation_free(HloEvaluation *evaluation)
 	g_free(evaluation);
 }
 
-/* In a frame of one step, whose operands are given. */
-static HloValue *
-run_alone(EvalMachine *machine, const HloInstr *instr, const HloLiteral *const *operands, GError **error)
-{
-	EvalStep step = { .instr = instr, .last_use = 1 };
-	ComputationPlan plan = { .steps = &step, .n_steps = 1 };
-	EvalDevice device = { .embedded = true };
-	device_enter(&device, &plan, hlo_value_list_new());
-	device.top->begun = true;
-	for (size_t i = 0; i < instr->n_operands; i++)
-		g_ptr_array_add(device.top->operands, hlo_value_of_literal(operands[i]));
-	device_run(machine, &device, error);
-	HloValue *result = g_steal_pointer(&device.result);
-	device_clear(&device);
-	hlo_value_unref(step.constant);
-	return result;
-}
-
-static bool
-is_foldable(const HloInstr *instr, const HloLiteral *const *operands, GError **error)
-{
-	bool known = instr->op != HLO_PARAMETER;
-	for (size_t i = 0; i < instr->n_operands; i++)
-		known &= !operands[i]->elided;
-	if (!known)
-		return kernel_refuse(instr, error, "the text leaves out a value that it needs");
-	return kernel_accepts(instr, error);
-}
-
 HloLiteral *
 hlo_evaluate_instr(const HloInstr *instr, const HloLiteral *const *operands, HloEvalBudget budget,
                    HloArena *arena, GError **error)
 {
 	HloEvalOptions options = { .budget = budget };
 	g_auto(EvalMachine) machine = machine_new(&options);
-	if (!is_foldable(instr, operands, error) ||
-	    !check_budget(&machine, plan_instr_cost(machine.plan, instr), 1, error))
+	bool known = instr->op != HLO_PARAMETER;
+	for (size_t i = 0; i < instr->n_operands; i++)
+		known &= !operands[i]->elided;
+	if (!known)
+		kernel_decline(instr, error, "the text leaves out a value that it needs");
+	if (!known || !kernel_accepts(instr, error) ||
+	    !check_budget(&machine, plan_instr_cost(&machine.plan, instr), 1, error))
 		return NULL;
-	g_autoptr(HloValue) value = run_alone(&machine, instr, operands, error);
+
+	/* A frame of one step, which has its operands already. */
+	EvalStep step = { .instr = instr, .last_use = 1 };
+	ComputationPlan plan = { .steps = &step, .n_steps = 1 };
+	EvalDevice device = { .embedded = true };
+	device_enter(&device, &plan, NULL);
+	device.top->begun = true;
+	for (size_t i = 0; i < instr->n_operands; i++)
+		g_ptr_array_add(device.top->operands, hlo_value_of_literal(operands[i]));
+	g_autoptr(HloValue) value = device_finish(&machine, &device, error);
 	return value ? hlo_value_to_literal(arena, value) : NULL;
 }

@@ -23,6 +23,9 @@ typedef struct {
 	GHashTable *made;    /* the marks made for the current array, by their kind and cause */
 	GHashTable *carried; /* for a run of a loop and a site, the first mark that the loop carried */
 	NanMark greatest_made;
+
+	NanMark nan, infinity; /* to be explained by the second run */
+	HloNanTrail *trail;
 } NanTracer;
 
 static MarkOrigin *
@@ -32,15 +35,9 @@ origin_of(const NanTracer *tracer, NanMark mark)
 }
 
 static bool
-is_argument(const HloInstr *instr)
-{
-	return instr->op == HLO_PARAMETER && instr->computation == instr->computation->module->entry;
-}
-
-static bool
 is_given(const HloInstr *instr)
 {
-	return instr->op == HLO_CONSTANT || is_argument(instr);
+	return instr->op == HLO_CONSTANT || instr_is_argument(instr);
 }
 
 static NanMark
@@ -82,7 +79,7 @@ mark_leaf(NanTracer *tracer, const HloEvalEvent *event, size_t leaf)
 {
 	HloValue *array = hlo_value_leaf(event->value, leaf), *marks = NULL;
 	/* Given arguments may hold the marks of another run. */
-	if (is_argument(event->instr))
+	if (instr_is_argument(event->instr))
 		g_clear_pointer(&array->marks, hlo_value_unref);
 	else if (array->traced)
 		return;
@@ -150,9 +147,8 @@ greatest_mark(const GPtrArray *values, NanMark greatest)
 	for (guint k = 0; k < values->len; k++) {
 		HloValue *value = values->pdata[k];
 		for (size_t leaf = 0; value && leaf < value->shape->n_leaves; leaf++) {
-			const HloValue *marks = hlo_value_leaf(value, leaf)->marks;
-			for (int64_t i = 0; marks && i < marks->shape->count; i++)
-				greatest = MAX(greatest, marks_data(marks)[i]);
+			NanMark mark = marks_greatest_below(hlo_value_leaf(value, leaf), INT32_MAX);
+			greatest = MAX(greatest, mark);
 		}
 	}
 	return greatest;
@@ -160,11 +156,9 @@ greatest_mark(const GPtrArray *values, NanMark greatest)
 
 /* The first run. Gives the mark to explain, or 0. */
 static NanMark
-find_mark(NanTracer *tracer, const HloModule *module, HloEvalOptions options, HloNanTrail *trail)
+find_mark(NanTracer *tracer, const HloModule *module, const HloEvalOptions *options, HloNanTrail *trail)
 {
-	options.observe = mark_event;
-	options.data = tracer;
-	g_autoptr(HloEvaluation) evaluation = hlo_evaluate(module, &options, &trail->stopped);
+	g_autoptr(HloEvaluation) evaluation = hlo_evaluate(module, options, &trail->stopped);
 	if (evaluation && tracer->origins->len == MOST_MARKS)
 		g_set_error(&trail->stopped, HLO_ERROR, HLO_ERROR_UNDECIDED,
 		            "NaNs and infinities were made %d times, and hlosh follows no more", MOST_MARKS);
@@ -180,18 +174,11 @@ find_mark(NanTracer *tracer, const HloModule *module, HloEvalOptions options, Hl
 	return mark ? mark : tracer->greatest_made;
 }
 
-typedef struct {
-	const NanTracer *tracer;
-	NanMark nan, infinity;
-	uint64_t n_events;
-	HloNanTrail *trail;
-} NanReplay;
-
 /* False if the mark's event is still to come. */
 static bool
-keep_origin(const NanReplay *replay, NanMark mark, const HloEvalEvent *event, HloNanOrigin *origin)
+keep_origin(const NanTracer *tracer, NanMark mark, const HloEvalEvent *event, HloNanOrigin *origin)
 {
-	if (!mark || origin_of(replay->tracer, mark)->event != replay->n_events)
+	if (!mark || origin_of(tracer, mark)->event != tracer->n_events)
 		return !mark || origin->instr;
 	*origin = (HloNanOrigin){
 		.instr = event->instr,
@@ -200,10 +187,8 @@ keep_origin(const NanReplay *replay, NanMark mark, const HloEvalEvent *event, Hl
 		.device = event->device,
 		.callers = g_array_new(false, false, sizeof(HloCaller)),
 		.value = hlo_value_ref(event->value),
-		.operands = hlo_value_list_new(),
+		.operands = hlo_value_list_of(event->operands, event->instr->n_operands),
 	};
-	for (size_t i = 0; i < event->instr->n_operands; i++)
-		g_ptr_array_add(origin->operands, hlo_value_ref(event->operands[i]));
 	for (const EvalFrame *frame = event->frame->caller; frame; frame = frame->caller) {
 		HloCaller caller = { frame_instr(frame), frame->iterations + frame->testing };
 		g_array_prepend_val(origin->callers, caller);
@@ -214,25 +199,11 @@ keep_origin(const NanReplay *replay, NanMark mark, const HloEvalEvent *event, Hl
 static bool
 replay_event(const HloEvalEvent *event, void *data)
 {
-	NanReplay *replay = data;
-	bool has_nan = keep_origin(replay, replay->nan, event, &replay->trail->nan);
-	bool has_infinity = keep_origin(replay, replay->infinity, event, &replay->trail->infinity);
-	replay->n_events++;
+	NanTracer *tracer = data;
+	bool has_nan = keep_origin(tracer, tracer->nan, event, &tracer->trail->nan);
+	bool has_infinity = keep_origin(tracer, tracer->infinity, event, &tracer->trail->infinity);
+	tracer->n_events++;
 	return !has_nan || !has_infinity;
-}
-
-/* The second run. */
-static bool
-explain_mark(const NanTracer *tracer, NanMark mark, const HloModule *module, HloEvalOptions options,
-             HloNanTrail *trail, GError **error)
-{
-	NanReplay replay = { tracer, 0, mark, 0, trail };
-	if (mark_is_nan(mark))
-		replay = (NanReplay){ tracer, mark, origin_of(tracer, mark)->cause, 0, trail };
-	options.observe = replay_event;
-	options.data = &replay;
-	g_autoptr(HloEvaluation) evaluation = hlo_evaluate(module, &options, error);
-	return evaluation != NULL;
 }
 
 HloNanTrail *
@@ -241,18 +212,29 @@ hlo_trace_nan(const HloModule *module, const HloEvalOptions *options, GError **e
 	g_autoptr(GArray) origins = g_array_new(false, false, sizeof(MarkOrigin));
 	g_autoptr(GHashTable) made = g_hash_table_new(NULL, NULL);
 	g_autoptr(GHashTable) carried = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
-	NanTracer tracer = {
-		.budget = options->budget, .origins = origins, .made = made, .carried = carried
-	};
 	g_autoptr(HloNanTrail) trail = g_new0(HloNanTrail, 1);
-	NanMark mark = find_mark(&tracer, module, *options, trail);
+	NanTracer tracer = { .budget = options->budget,
+		             .origins = origins,
+		             .made = made,
+		             .carried = carried,
+		             .trail = trail };
+	HloEvalOptions run = *options;
+	run.observe = mark_event;
+	run.data = &tracer;
+	NanMark mark = find_mark(&tracer, module, &run, trail);
 	if (trail->stopped && (!mark || trail->stopped->code == HLO_ERROR_INTERRUPTED)) {
 		g_propagate_error(error, g_steal_pointer(&trail->stopped));
 		return NULL;
 	}
-	if (mark && !explain_mark(&tracer, mark, module, *options, trail, error))
-		return NULL;
-	return g_steal_pointer(&trail);
+	if (!mark)
+		return g_steal_pointer(&trail);
+
+	tracer.nan = mark_is_nan(mark) ? mark : 0;
+	tracer.infinity = tracer.nan ? origin_of(&tracer, mark)->cause : mark;
+	tracer.n_events = 0;
+	run.observe = replay_event;
+	g_autoptr(HloEvaluation) again = hlo_evaluate(module, &run, error);
+	return again ? g_steal_pointer(&trail) : NULL;
 }
 
 static void

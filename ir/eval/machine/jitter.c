@@ -5,7 +5,6 @@
 
 #include <math.h>
 
-#include "ir/eval/values/lane.h"
 #include "ir/eval/values/random.h"
 #include "ir/eval/values/summary.h"
 
@@ -16,22 +15,15 @@ enum { NARROW_JITTER = 1, WIDE_JITTER = 4 };
 static bool rounds(const HloInstr *instr);
 
 static bool
-callee_rounds(const HloInstr *instr)
-{
-	if (instr->n_called)
-		HLO_EACH_INSTR (inner, instr->called[instr->n_called - 1])
-			if (!inner->n_called && rounds(inner))
-				return true;
-	return false;
-}
-
-static bool
 sums(const HloInstr *instr)
 {
 	if (instr->op == HLO_MULTIPLY || instr->op == HLO_DIVIDE)
 		return hlo_type_is_complex(instr->shape->type);
-	return instr->op == HLO_ADD || instr->op == HLO_SUBTRACT || hlo_op_is(instr->op, HLO_OP_SUMS) ||
-	       (hlo_op_is(instr->op, HLO_OP_REDUCES) && callee_rounds(instr));
+	if (hlo_op_is(instr->op, HLO_OP_REDUCES) && instr->n_called)
+		HLO_EACH_INSTR (inner, instr->called[instr->n_called - 1])
+			if (!inner->n_called && rounds(inner))
+				return true;
+	return instr->op == HLO_ADD || instr->op == HLO_SUBTRACT || hlo_op_is(instr->op, HLO_OP_SUMS);
 }
 
 static int

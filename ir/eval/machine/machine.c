@@ -50,13 +50,13 @@ device_clear(EvalDevice *device)
 	g_clear_pointer(&device->outputs, g_ptr_array_unref);
 }
 
-static GPtrArray *
-list_of(HloValue *const *values, size_t count)
+/* The current step waits for the callee's result. */
+static EvalOutcome
+call(EvalMachine *machine, EvalDevice *device, const HloComputation *callee, HloValue *const *arguments)
 {
-	GPtrArray *list = hlo_value_list_new();
-	for (size_t i = 0; i < count; i++)
-		g_ptr_array_add(list, hlo_value_ref(values[i]));
-	return list;
+	device_enter(device, plan_computation(&machine->plan, callee),
+	             hlo_value_list_of(arguments, callee->n_parameters));
+	return STEP_PENDING;
 }
 
 static EvalOutcome
@@ -77,21 +77,18 @@ step_while(EvalMachine *machine, EvalDevice *device, GError **error)
 		if (returned)
 			*state = g_steal_pointer(&returned);
 		frame->testing = true;
-		device_enter(device, plan_computation(machine->plan, loop->called[HLO_WHILE_CONDITION]),
-		             list_of(state, 1));
-		return STEP_PENDING;
+		return call(machine, device, loop->called[HLO_WHILE_CONDITION], state);
 	}
 	frame->testing = false;
 	if (!value_index(returned, 0))
 		return answer(frame, hlo_value_ref(*state));
 	if (++frame->iterations > machine->budget.iterations)
-		return answer(frame, kernel_decline(loop, error,
-		                                    "it is still running after %" PRId64
-		                                    " iterations; :set eval-iterations allows more",
-		                                    machine->budget.iterations));
+		return step_decline(loop, error,
+		                    "it is still running after %" PRId64
+		                    " iterations; :set eval-iterations allows more",
+		                    machine->budget.iterations);
 	/* The body alone holds the state, so that it can update it in place. */
-	device_enter(device, plan_computation(machine->plan, loop->called[HLO_WHILE_BODY]),
-	             list_of(state, 1));
+	call(machine, device, loop->called[HLO_WHILE_BODY], state);
 	g_clear_pointer(state, hlo_value_unref);
 	return STEP_PENDING;
 }
@@ -109,9 +106,7 @@ step_conditional(EvalMachine *machine, EvalDevice *device)
 		branch = !branch;
 	else if (branch < 0 || branch >= instr->n_called)
 		branch = instr->n_called - 1;
-	device_enter(device, plan_computation(machine->plan, instr->called[branch]),
-	             list_of(operands + 1 + branch, 1));
-	return STEP_PENDING;
+	return call(machine, device, instr->called[branch], operands + 1 + branch);
 }
 
 HloValue *
@@ -152,8 +147,7 @@ step_call(EvalMachine *machine, EvalDevice *device, GError **error)
 	if (async && (instr->n_operands < callee->n_parameters ||
 	              instr->shape->elements[1]->n_leaves != callee->root->shape->n_leaves))
 		return step_decline(instr, error, "it leaves operands or its result to a later update");
-	device_enter(device, plan_computation(machine->plan, callee),
-	             list_of(frame_operands(frame), instr->n_operands));
+	call(machine, device, callee, frame_operands(frame));
 	if (!async && !keeps_operands(machine))
 		g_ptr_array_set_size(frame->operands, 0);
 	return STEP_PENDING;
@@ -175,7 +169,7 @@ take_argument(EvalMachine *machine, const EvalDevice *device, const HloInstr *pa
 }
 
 static HloValue *
-constant_value(EvalStep *step, GError **error)
+constant_value(EvalMachine *machine, EvalStep *step, GError **error)
 {
 	/* XLA gives a bare number to the first element alone. Only for zero is that what its writer meant. */
 	HloText number = hlo_literal_bare_number(step->instr->literal);
@@ -188,7 +182,8 @@ constant_value(EvalStep *step, GError **error)
 		return kernel_decline(step->instr, error,
 		                      "the text leaves out its value; dump with --xla_dump_large_constants");
 	if (!step->constant)
-		step->constant = hlo_value_of_literal(step->instr->literal);
+		g_ptr_array_add(machine->constants,
+		                step->constant = hlo_value_of_literal(step->instr->literal));
 	return hlo_value_ref(step->constant);
 }
 
@@ -202,25 +197,6 @@ device_id(const EvalMachine *machine, const EvalDevice *device, const HloInstr *
 	                    instr->op == HLO_REPLICA_ID ? number / partitions : number % partitions);
 }
 
-static bool
-is_transfer(const HloInstr *instr)
-{
-	return instr->op == HLO_SEND || instr->op == HLO_SEND_DONE || instr->op == HLO_RECV ||
-	       instr->op == HLO_RECV_DONE || instr->op == HLO_OUTFEED;
-}
-
-static EvalOutcome
-step_communication(EvalMachine *machine, EvalDevice *device, GError **error)
-{
-	const HloInstr *instr = frame_instr(device->top);
-	if (device->embedded)
-		return step_decline(instr, error, "it needs other devices, where only one runs");
-	if (is_transfer(instr))
-		return step_transfer(machine, device, error);
-	return hlo_collective_is_permute(instr) ? step_permute(machine, device, error)
-	                                        : step_collective(machine, device, error);
-}
-
 static EvalOutcome
 try_step(EvalMachine *machine, EvalDevice *device, GError **error)
 {
@@ -228,7 +204,8 @@ try_step(EvalMachine *machine, EvalDevice *device, GError **error)
 	const HloInstr *instr = frame_instr(frame);
 	switch (instr->op) {
 	case HLO_PARAMETER: return answer(frame, take_argument(machine, device, instr));
-	case HLO_CONSTANT: return answer(frame, constant_value(&frame->plan->steps[frame->at], error));
+	case HLO_CONSTANT:
+		return answer(frame, constant_value(machine, &frame->plan->steps[frame->at], error));
 	case HLO_REPLICA_ID:
 	case HLO_PARTITION_ID: return answer(frame, device_id(machine, device, instr, error));
 	case HLO_WHILE: return step_while(machine, device, error);
@@ -238,8 +215,16 @@ try_step(EvalMachine *machine, EvalDevice *device, GError **error)
 	case HLO_ASYNC_START: return step_call(machine, device, error);
 	default: break;
 	}
-	if (is_transfer(instr) || hlo_op_is(instr->op, HLO_OP_COLLECTIVE))
-		return step_communication(machine, device, error);
+	bool is_transfer = instr->op == HLO_SEND || instr->op == HLO_SEND_DONE || instr->op == HLO_RECV ||
+	                   instr->op == HLO_RECV_DONE || instr->op == HLO_OUTFEED;
+	bool is_collective = hlo_op_is(instr->op, HLO_OP_COLLECTIVE);
+	if (device->embedded && (is_transfer || is_collective))
+		return step_decline(instr, error, "it needs other devices, where only one runs");
+	if (is_transfer)
+		return step_transfer(machine, device, error);
+	if (is_collective)
+		return (hlo_collective_is_permute(instr) ? step_permute : step_collective)(machine, device,
+		                                                                           error);
 	KernelCall op = { machine, instr, NULL, frame_operands(frame), !keeps_operands(machine) };
 	return answer(frame, kernel_run(&op, error));
 }
@@ -322,7 +307,7 @@ leave_frame(const EvalMachine *machine, EvalDevice *device)
 EvalOutcome
 device_run(EvalMachine *machine, EvalDevice *device, GError **error)
 {
-	machine->running = device;
+	machine->running = device->number;
 	for (EvalFrame *frame; (frame = device->top);) {
 		if (frame->at == frame->plan->n_steps) {
 			leave_frame(machine, device);
@@ -346,20 +331,24 @@ device_run(EvalMachine *machine, EvalDevice *device, GError **error)
 }
 
 HloValue *
+device_finish(EvalMachine *machine, EvalDevice *device, GError **error)
+{
+	device_run(machine, device, error);
+	HloValue *result = g_steal_pointer(&device->result);
+	device_clear(device);
+	return result;
+}
+
+HloValue *
 machine_call(EvalMachine *machine, const HloComputation *callee, HloValue *const *arguments, GError **error)
 {
 	if (machine->embedded_depth == MOST_EMBEDDED_DEPTH)
 		return kernel_decline(callee->root, error, "reducers and the like nest more than %d deep",
 		                      MOST_EMBEDDED_DEPTH);
-	EvalDevice *outer = machine->running;
-	EvalDevice device = { .number = outer ? outer->number : 0, .embedded = true };
-	device_enter(&device, plan_computation(machine->plan, callee),
-	             list_of(arguments, callee->n_parameters));
+	EvalDevice device = { .number = machine->running, .embedded = true };
+	call(machine, &device, callee, arguments);
 	machine->embedded_depth++;
-	device_run(machine, &device, error);
+	HloValue *result = device_finish(machine, &device, error);
 	machine->embedded_depth--;
-	machine->running = outer;
-	HloValue *result = g_steal_pointer(&device.result);
-	device_clear(&device);
 	return result;
 }

@@ -5,8 +5,6 @@
 
 #include "ir/eval/kernels/kernel.h"
 #include "ir/eval/machine/plan.h"
-#include "ir/eval/values/value.h"
-#include "ir/graph/module.h"
 
 typedef struct EvalFrame EvalFrame;
 struct EvalFrame {
@@ -39,11 +37,12 @@ typedef struct {
 struct EvalMachine {
 	const HloEvalOptions *options;
 	HloEvalBudget budget;
-	EvalPlan *plan;
+	EvalPlan plan;
 	HloDevices counts;
 	EvalDevice *devices; /* NULL when one instruction runs on no device in particular */
 	size_t n_devices;
-	EvalDevice *running;
+	size_t running;       /* the number of the device whose turn it is */
+	GPtrArray *constants; /* holds those of the steps */
 	HloSetsCache *sets;
 	GHashTable *queues; /* see transfer.c */
 	double work, expected_work;
@@ -75,6 +74,9 @@ void device_clear(EvalDevice *device);
 /* Until it has finished (STEP_DONE), must wait (STEP_PENDING), is stopped by the observer, or fails. */
 EvalOutcome device_run(EvalMachine *machine, EvalDevice *device, GError **error);
 
+/* Runs an embedded device to its end, clears it, and gives its result. */
+HloValue *device_finish(EvalMachine *machine, EvalDevice *device, GError **error);
+
 /* Each is tried on the current step until it is no longer pending, and leaves the value in `answer`. */
 EvalOutcome step_collective(EvalMachine *machine, EvalDevice *device, GError **error);
 EvalOutcome step_permute(EvalMachine *machine, EvalDevice *device, GError **error);
@@ -87,8 +89,8 @@ HloValue *frame_packed_operands(const EvalFrame *frame, const HloShape *shape);
 HloValue *frame_in_flight(const EvalFrame *frame, HloValue *result);
 
 GHashTable *transfers_new(void);
-/* An instruction whose data no device took, or NULL. */
-const HloInstr *transfers_undelivered(GHashTable *queues, size_t *source, size_t *target);
+/* Fails if something was sent that no device took. */
+bool transfers_check_delivered(const EvalMachine *machine, GError **error);
 
 /* jitter.c */
 
@@ -105,6 +107,6 @@ bool subnormals_matter(const HloInstr *instr);
 
 /* Runs the kernel of such an instruction. Flushes if the options say so, and else tells the machine of the
  * first subnormal number. */
-HloValue *kernel_run_checking_subnormals(Kernel *kernel, const KernelCall *op, GError **error);
+HloValue *kernel_run_checking_subnormals(Kernel *kernel, KernelCall op, GError **error);
 
 #endif

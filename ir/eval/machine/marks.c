@@ -4,8 +4,6 @@
 
 #include "ir/eval/kernels/kernel.h"
 #include "ir/eval/machine/plan.h"
-#include "ir/eval/values/lane.h"
-#include "ir/graph/query.h"
 
 static HloValue *
 no_marks(const HloValue *array)
@@ -94,9 +92,8 @@ marks_by_position(const HloEvalEvent *event)
 	return marks;
 }
 
-/* The greatest mark of an array that is below `limit`, or 0. */
-static NanMark
-greatest_below(const HloValue *array, NanMark limit)
+NanMark
+marks_greatest_below(const HloValue *array, NanMark limit)
 {
 	NanMark greatest = 0;
 	for (int64_t i = 0; array->marks && i < array->shape->count; i++)
@@ -111,8 +108,9 @@ next_mark(const HloEvalEvent *event, size_t leaf, NanMark limit)
 {
 	NanMark next = 0;
 	for (size_t k = 0; k < event->instr->n_operands; k++) {
-		NanMark greatest =
-		    event->instr->op != HLO_SORT || k == leaf ? greatest_below(event->operands[k], limit) : 0;
+		NanMark greatest = event->instr->op != HLO_SORT || k == leaf
+		                       ? marks_greatest_below(event->operands[k], limit)
+		                       : 0;
 		next = MAX(next, greatest);
 	}
 	return next;

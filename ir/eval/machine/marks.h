@@ -48,6 +48,9 @@ marks_data(const HloValue *marks)
 /* A new reference to an array's marks, which are zeros if it has none. */
 HloValue *marks_of(HloValue *array);
 
+/* The greatest mark of an array that is below `limit`, or 0. */
+NanMark marks_greatest_below(const HloValue *array, NanMark limit);
+
 /* FP_NAN, FP_INFINITE, or FP_NORMAL for any finite element of a float or complex array. */
 int element_class(const HloValue *array, int64_t i);
 

@@ -8,35 +8,11 @@
 /* What running any instruction costs, in operations on one element. */
 enum { INSTR_OVERHEAD = 64 };
 
-struct EvalPlan {
-	const HloEvalOptions *options;
-	GHashTable *computations;
-	HloArena arena;
-};
-
-static void
-release_constants(void *data)
-{
-	const ComputationPlan *plan = data;
-	for (size_t i = 0; i < plan->n_steps; i++)
-		hlo_value_unref(plan->steps[i].constant);
-}
-
-EvalPlan *
-plan_new(const HloEvalOptions *options)
-{
-	EvalPlan *plan = g_new0(EvalPlan, 1);
-	plan->options = options;
-	plan->computations = g_hash_table_new_full(NULL, NULL, NULL, release_constants);
-	return plan;
-}
-
 void
-plan_free(EvalPlan *plan)
+plan_clear(EvalPlan *plan)
 {
-	g_hash_table_unref(plan->computations);
+	hlo_table_clear(&plan->computations);
 	hlo_arena_clear(&plan->arena);
-	g_free(plan);
 }
 
 bool
@@ -265,8 +241,7 @@ estimate(EvalPlan *plan, const ComputationPlan *computation)
 	for (uint32_t at = 0; at < computation->n_steps; at++) {
 		const HloInstr *instr = computation->steps[at].instr;
 		EvalCost cost = running_cost(plan, instr);
-		bool is_argument =
-		    instr->op == HLO_PARAMETER && instr->computation == instr->computation->module->entry;
+		bool is_argument = instr_is_argument(instr);
 		double bytes = shares_data(instr) && !is_argument ? 0 : (double)instr->shape->bytes;
 		total.work += cost.work + (is_argument ? count_elements(instr->shape) : 0);
 		total.bytes = MAX(total.bytes, alive + MAX(cost.bytes, bytes));
@@ -279,12 +254,12 @@ estimate(EvalPlan *plan, const ComputationPlan *computation)
 const ComputationPlan *
 plan_computation(EvalPlan *plan, const HloComputation *computation)
 {
-	ComputationPlan *result = g_hash_table_lookup(plan->computations, computation);
-	if (result)
-		return result;
-	result = hlo_arena_new(&plan->arena, ComputationPlan, 1);
+	HloSlot *slot = hlo_table_claim(&plan->computations, &plan->arena,
+	                                (HloText){ (const char *)&computation->id, sizeof computation->id });
+	if (slot->value)
+		return slot->value;
+	ComputationPlan *result = slot->value = hlo_arena_new(&plan->arena, ComputationPlan, 1);
 	lay_out_steps(plan, computation, result);
 	result->cost = estimate(plan, result);
-	g_hash_table_insert(plan->computations, (void *)computation, result);
 	return result;
 }

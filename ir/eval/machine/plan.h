@@ -4,7 +4,11 @@
 
 #include "ir/eval/machine/eval.h"
 
-typedef struct EvalPlan EvalPlan;
+typedef struct {
+	const HloEvalOptions *options;
+	HloTable computations;
+	HloArena arena;
+} EvalPlan;
 
 /* Doubles, since a hostile shape overflows any integer. */
 typedef struct {
@@ -16,7 +20,7 @@ typedef struct {
 	const uint32_t *operands; /* positions among the steps */
 	uint32_t last_use;        /* likewise; its own if nothing reads it, and past the end for the root */
 	double work;              /* without what it runs by control flow */
-	HloValue *constant;       /* kept once it is made */
+	HloValue *constant;       /* once the machine has made it */
 } EvalStep;
 
 typedef struct {
@@ -27,8 +31,8 @@ typedef struct {
 	                */
 } ComputationPlan;
 
-EvalPlan *plan_new(const HloEvalOptions *options);
-void plan_free(EvalPlan *plan);
+void plan_clear(EvalPlan *plan);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(EvalPlan, plan_clear)
 
 /* Made when first asked for. */
 const ComputationPlan *plan_computation(EvalPlan *plan, const HloComputation *computation);
@@ -38,5 +42,11 @@ EvalCost plan_instr_cost(EvalPlan *plan, const HloInstr *instr);
 
 /* Its callees run on whole values, in a frame of their own. */
 bool instr_enters_callee(const HloInstr *instr);
+
+static inline bool
+instr_is_argument(const HloInstr *instr)
+{
+	return instr->op == HLO_PARAMETER && instr->computation == instr->computation->module->entry;
+}
 
 #endif

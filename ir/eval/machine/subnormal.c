@@ -100,36 +100,29 @@ flushed(HloValue *value)
 	return copy;
 }
 
-/* The result of arithmetic has been looked at already. */
-static bool
-brings_subnormal(const KernelCall *op, size_t operand)
-{
-	return !subnormals_matter(op->instr->operands[operand]) && holds_subnormal(op->operands[operand]);
-}
-
+/* A new reference to an instruction's value as arithmetic sees it. */
 static HloValue *
-run_flushing(Kernel *kernel, KernelCall op, GError **error)
+screened(EvalMachine *machine, const HloInstr *instr, HloValue *value)
 {
-	g_autoptr(GPtrArray) operands = hlo_value_list_new();
-	for (size_t i = 0; i < op.instr->n_operands; i++)
-		g_ptr_array_add(operands, brings_subnormal(&op, i) ? flushed(op.operands[i])
-		                                                   : hlo_value_ref(op.operands[i]));
-	op.operands = (HloValue **)operands->pdata;
-	g_autoptr(HloValue) result = value_conformed(kernel(&op, error), op.instr->shape);
-	return result ? flushed(result) : NULL;
+	if (machine->options->flush_subnormals)
+		return flushed(value);
+	if (!machine->subnormal && holds_subnormal(value))
+		machine->subnormal = instr;
+	return hlo_value_ref(value);
 }
 
 HloValue *
-kernel_run_checking_subnormals(Kernel *kernel, const KernelCall *op, GError **error)
+kernel_run_checking_subnormals(Kernel *kernel, KernelCall op, GError **error)
 {
-	EvalMachine *machine = op->machine;
-	if (machine->options->flush_subnormals)
-		return run_flushing(kernel, *op, error);
-	for (size_t i = 0; !machine->subnormal && i < op->instr->n_operands; i++)
-		if (brings_subnormal(op, i))
-			machine->subnormal = op->instr->operands[i];
-	HloValue *result = value_conformed(kernel(op, error), op->instr->shape);
-	if (result && !machine->subnormal && holds_subnormal(result))
-		machine->subnormal = op->instr;
-	return result;
+	g_autoptr(GPtrArray) operands = hlo_value_list_new();
+	for (size_t i = 0; i < op.instr->n_operands; i++) {
+		/* The result of arithmetic has been looked at already. */
+		const HloInstr *operand = op.instr->operands[i];
+		g_ptr_array_add(operands, subnormals_matter(operand)
+		                              ? hlo_value_ref(op.operands[i])
+		                              : screened(op.machine, operand, op.operands[i]));
+	}
+	op.operands = (HloValue **)operands->pdata;
+	g_autoptr(HloValue) result = value_conformed(kernel(&op, error), op.instr->shape);
+	return result ? screened(op.machine, op.instr, result) : NULL;
 }

@@ -29,20 +29,23 @@ transfers_new(void)
 	return g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, queue_free);
 }
 
-const HloInstr *
-transfers_undelivered(GHashTable *queues, size_t *source, size_t *target)
+static gboolean
+holds_values(G_GNUC_UNUSED void *key, void *queue, G_GNUC_UNUSED void *data)
 {
-	GHashTableIter all;
-	g_hash_table_iter_init(&all, queues);
-	for (void *value; g_hash_table_iter_next(&all, NULL, &value);) {
-		const TransferQueue *queue = value;
-		if (queue->values.length > 0) {
-			*source = (size_t)queue->key.source;
-			*target = (size_t)queue->key.target;
-			return queue->sender;
-		}
-	}
-	return NULL;
+	return ((TransferQueue *)queue)->values.length > 0;
+}
+
+bool
+transfers_check_delivered(const EvalMachine *machine, GError **error)
+{
+	const TransferQueue *queue = g_hash_table_find(machine->queues, holds_values, NULL);
+	if (!queue)
+		return true;
+	g_autoptr(GString) text = g_string_new("deadlock: ");
+	hlo_device_append(text, &machine->counts, (size_t)queue->key.source);
+	g_string_append_printf(text, " sends at %%%s, but ", queue->sender->name);
+	hlo_device_append(text, &machine->counts, (size_t)queue->key.target);
+	return hlo_fail(error, "%s finishes without receiving it", text->str);
 }
 
 static TransferQueue *
@@ -161,18 +164,15 @@ begin_transfer(EvalMachine *machine, EvalDevice *device, GError **error)
 	const HloInstr *instr = frame_instr(frame);
 	bool to_host = instr->op == HLO_OUTFEED || hlo_instr_flag(instr, HLO_ATTR_IS_HOST_TRANSFER);
 	int64_t peer = HLO_NO_DEVICE, own = (int64_t)device->number;
-	if (hlo_instr_is_passed_over(instr)) {
-		frame->answer = hlo_value_zeros(instr->shape);
+	frame->answer = hlo_value_zeros(instr->shape);
+	if (hlo_instr_is_passed_over(instr))
 		return STEP_DONE;
-	}
 	if (to_host && instr->op == HLO_RECV)
 		return step_decline(instr, error, "its data comes from the host");
 	if (to_host)
 		g_ptr_array_add(device->outputs, hlo_value_ref(frame_operands(frame)[0]));
 	else if (!find_peer(machine, device, &peer, error))
 		return STEP_FAILED;
-
-	frame->answer = hlo_value_zeros(instr->shape);
 	if (peer == HLO_NO_DEVICE)
 		return STEP_DONE;
 	HloValue *context = frame->answer->elements[1];

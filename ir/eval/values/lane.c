@@ -89,12 +89,18 @@ lanes_store(const Lane *lanes, HloValue *array, int64_t first, int64_t count)
 	}
 }
 
+void
+lanes_load_as(Lane *lanes, const HloValue *array, int64_t first, int64_t count, HloType type)
+{
+	lanes_load(lanes, array, first, count);
+	lanes_convert(lanes, count, array->shape->type, type);
+}
+
 Lane *
 lanes_of(const HloValue *array, HloType type)
 {
 	Lane *lanes = g_new(Lane, (size_t)array->shape->count + 1);
-	lanes_load(lanes, array, 0, array->shape->count);
-	lanes_convert(lanes, array->shape->count, array->shape->type, type);
+	lanes_load_as(lanes, array, 0, array->shape->count, type);
 	return lanes;
 }
 
@@ -202,8 +208,7 @@ value_converted(HloValue *array, HloType type)
 	Lane lanes[LANES_AT_ONCE];
 	for (int64_t first = 0; first < array->shape->count; first += LANES_AT_ONCE) {
 		int64_t count = MIN(LANES_AT_ONCE, array->shape->count - first);
-		lanes_load(lanes, array, first, count);
-		lanes_convert(lanes, count, array->shape->type, type);
+		lanes_load_as(lanes, array, first, count, type);
 		lanes_store(lanes, result, first, count);
 	}
 	return result;

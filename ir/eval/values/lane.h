@@ -35,8 +35,19 @@ is_inexact(HloType type)
 void lanes_load(Lane *lanes, const HloValue *array, int64_t first, int64_t count);
 void lanes_store(const Lane *lanes, HloValue *array, int64_t first, int64_t count);
 
-/* All of an array, as `type` would hold it but for rounding. The caller frees it. */
+/* Loads them as `type` would hold them but for rounding. */
+void lanes_load_as(Lane *lanes, const HloValue *array, int64_t first, int64_t count, HloType type);
+
+/* The same for all of an array. The caller frees it. */
 Lane *lanes_of(const HloValue *array, HloType type);
+
+/* One element of each of several arrays. */
+static inline void
+lanes_load_each(Lane *lanes, HloValue *const *arrays, size_t count, int64_t at)
+{
+	for (size_t i = 0; i < count; i++)
+		lanes_load(&lanes[i], arrays[i], at, 1);
+}
 
 /* As `convert` does, but for the rounding or wrapping that storing adds. */
 void lanes_convert(Lane *lanes, int64_t count, HloType from, HloType to);

@@ -77,14 +77,24 @@ read_header(HloText file, NpyHeader *header)
 	return text && scan_header(text, header) ? start + length : 0;
 }
 
+/* Its own type's row; or for a narrow type, that of the nearest wider one. */
+static size_t
+dtype_for(HloType type)
+{
+	if (hlo_type_is_float(type) && type != HLO_F16_TYPE && type != HLO_F64_TYPE)
+		type = HLO_F32_TYPE;
+	size_t row = 0;
+	while (hlo_types[dtypes[row].type].kind != hlo_types[type].kind ||
+	       hlo_types[dtypes[row].type].bytes != hlo_types[type].bytes)
+		row++;
+	return row;
+}
+
 /* Such a type comes from ml_dtypes. */
 static bool
 numpy_lacks(HloType type)
 {
-	for (size_t i = 0; i < G_N_ELEMENTS(dtypes); i++)
-		if (dtypes[i].type == type)
-			return false;
-	return true;
+	return dtypes[dtype_for(type)].type != type;
 }
 
 /* ml_dtypes saves bfloat16 as `V2` and float8_e5m2 as `f1`. All of its other types are `V1`, so only the
@@ -145,12 +155,10 @@ static HloValue *
 stored_array(const char *data, const NpyHeader *header, const HloShape *shape)
 {
 	/* Column-major data is the row-major data of the transpose. */
-	Dims order = { .n = shape->rank }, sizes = order;
-	for (size_t d = 0; d < order.n; d++) {
+	Dims order = { .n = shape->rank };
+	for (size_t d = 0; d < order.n; d++)
 		order.at[d] = (int64_t)(header->column_major ? order.n - 1 - d : d);
-		sizes.at[d] = shape->dims[order.at[d]];
-	}
-	g_autoptr(HloValue) array = hlo_value_new(hlo_shape_array(shape->type, dims_ints(&sizes)));
+	g_autoptr(HloValue) array = hlo_value_new(shape_transposed(shape, dims_ints(&order)));
 	bool swapped = header->dtype.at[0] == (BYTE_ORDER_MARK == '<' ? '>' : '<');
 	size_t mirror = swapped ? (size_t)hlo_types[hlo_component_type(shape->type)].bytes - 1 : 0;
 	for (size_t byte = 0; byte < (size_t)shape->bytes; byte++)
@@ -230,19 +238,6 @@ hlo_npy_parse(const char *name, GBytes *bytes, const HloShape *wanted, bool *unt
 		                     hlo_types[type].name);
 	g_autoptr(HloValue) converted = value_converted(stored, wanted->type);
 	return check_range(name, stored, converted, error) ? g_steal_pointer(&converted) : NULL;
-}
-
-/* Its own type's row; or for a narrow type, that of the nearest wider one. */
-static size_t
-dtype_for(HloType type)
-{
-	if (hlo_type_is_float(type) && type != HLO_F16_TYPE && type != HLO_F64_TYPE)
-		type = HLO_F32_TYPE;
-	size_t row = 0;
-	while (hlo_types[dtypes[row].type].kind != hlo_types[type].kind ||
-	       hlo_types[dtypes[row].type].bytes != hlo_types[type].bytes)
-		row++;
-	return row;
 }
 
 GBytes *

@@ -104,14 +104,6 @@ dims_other(size_t rank, HloInts some, HloInts more)
 	return other;
 }
 
-Dims
-dims_ending_with(size_t rank, HloInts last)
-{
-	Dims order = dims_other(rank, last, (HloInts){ 0 });
-	dims_extend(&order, last);
-	return order;
-}
-
 int64_t
 dims_product(const HloShape *shape, HloInts dimensions)
 {
@@ -132,18 +124,26 @@ index_next(int64_t *index, HloInts sizes)
 	return false;
 }
 
+const HloShape *
+shape_transposed(const HloShape *array, HloInts order)
+{
+	Dims sizes = { .n = order.n };
+	for (size_t k = 0; k < order.n; k++)
+		sizes.at[k] = array->dims[order.at[k]];
+	return hlo_shape_array(array->type, dims_ints(&sizes));
+}
+
 HloValue *
 value_transposed(HloValue *array, HloInts order)
 {
 	Strided plain = strided_of(array), from = plain;
-	int64_t sizes[HLO_MAX_RANK];
 	bool moves = false;
 	for (size_t k = 0; k < order.n; k++) {
-		sizes[k] = array->shape->dims[order.at[k]];
 		from.strides[k] = plain.strides[order.at[k]];
 		moves |= order.at[k] != (int64_t)k;
 	}
-	return moves ? strided_gather(&from, (HloInts){ sizes, order.n }) : hlo_value_ref(array);
+	return moves ? strided_gather(&from, hlo_shape_dims(shape_transposed(array->shape, order)))
+	             : hlo_value_ref(array);
 }
 
 HloValue *
@@ -170,8 +170,7 @@ value_place(HloValue *array, HloValue *part, const int64_t *starts)
 {
 	g_autoptr(HloValue) converted = value_converted(part, array->shape->type);
 	Strided to = strided_of(array), from = strided_of(converted);
-	for (size_t d = 0; d < array->shape->rank; d++)
-		to.offset += starts[d] * to.strides[d];
+	to.offset = strided_offset(&to, starts, array->shape->rank);
 	strided_copy(&to, &from, hlo_shape_dims(part->shape));
 }
 

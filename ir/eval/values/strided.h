@@ -23,6 +23,14 @@ strided_offset(const Strided *view, const int64_t *index, size_t rank)
 	return offset;
 }
 
+/* The lines along one dimension are numbered in row-major order. This is where one starts, given the size and
+ * the stride of that dimension. */
+static inline int64_t
+line_start(int64_t line, int64_t size, int64_t stride)
+{
+	return line / stride * size * stride + line % stride;
+}
+
 /* Copies a box of `sizes`. The arrays have one element type. */
 void strided_copy(const Strided *to, const Strided *from, HloInts sizes);
 
@@ -45,15 +53,16 @@ void dims_extend(Dims *dims, HloInts more);
 Dims dims_of_shape(const HloShape *array);
 /* Those below `rank` that are in neither list. */
 Dims dims_other(size_t rank, HloInts some, HloInts more);
-/* All below `rank`, ending with `last`. */
-Dims dims_ending_with(size_t rank, HloInts last);
 /* The product of the sizes of those dimensions. */
 int64_t dims_product(const HloShape *shape, HloInts dimensions);
 
 /* Steps a row-major index; false when it wraps to all zero. */
 bool index_next(int64_t *index, HloInts sizes);
 
-/* These give a new reference. Dimension k of the result is dimension order[k] of the array. */
+/* Dimension k of the result is dimension order[k] of the array. */
+const HloShape *shape_transposed(const HloShape *array, HloInts order);
+
+/* These give a new reference. */
 HloValue *value_transposed(HloValue *array, HloInts order);
 /* The inverse of value_transposed. */
 HloValue *value_untransposed(HloValue *array, HloInts order);

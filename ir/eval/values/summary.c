@@ -6,52 +6,30 @@
 
 enum { SHOWN_WHOLE = 24, SHOWN_AT_EACH_END = 3 };
 
-/* Wide, so that large doubles do not overflow them. */
-typedef struct {
-	long double numbers, sizes;
-} SummarySums;
-
-static void
-tally(HloSummary *summary, SummarySums *sums, const HloValue *value)
-{
-	if (hlo_shape_is_tuple(value->shape))
-		for (size_t i = 0; i < value->shape->n_elements; i++)
-			tally(summary, sums, value->elements[i]);
-	if (!hlo_shape_is_array(value->shape))
-		return;
-	HloType type = hlo_component_type(value->shape->type);
-	for (size_t i = 0, count = hlo_value_n_numbers(value); i < count; i++) {
-		double number = hlo_element_double(type, value->data, i);
-		if (!isfinite(number)) {
-			++*(isnan(number) ? &summary->n_nan : &summary->n_infinite);
-			continue;
-		}
-		summary->least = summary->n_finite ? MIN(summary->least, number) : number;
-		summary->most = summary->n_finite ? MAX(summary->most, number) : number;
-		sums->numbers += number;
-		sums->sizes += fabs(number);
-		summary->n_finite++;
-	}
-}
-
 HloSummary
 hlo_value_summary(const HloValue *value)
 {
 	HloSummary summary = { 0 };
-	SummarySums sums = { 0 };
-	tally(&summary, &sums, value);
-	summary.mean = (double)(sums.numbers / MAX(summary.n_finite, 1));
-	summary.mean_size = (double)(sums.sizes / MAX(summary.n_finite, 1));
+	long double sum = 0, sum_of_sizes = 0; /* wide, so that large doubles do not overflow them */
+	for (size_t leaf = 0; leaf < value->shape->n_leaves; leaf++) {
+		const HloValue *array = hlo_value_leaf((HloValue *)value, leaf);
+		HloType type = hlo_component_type(array->shape->type);
+		for (size_t i = 0, count = hlo_value_n_numbers(array); i < count; i++) {
+			double number = hlo_element_double(type, array->data, i);
+			if (!isfinite(number)) {
+				++*(isnan(number) ? &summary.n_nan : &summary.n_infinite);
+				continue;
+			}
+			summary.least = summary.n_finite ? MIN(summary.least, number) : number;
+			summary.most = summary.n_finite ? MAX(summary.most, number) : number;
+			sum += number;
+			sum_of_sizes += fabs(number);
+			summary.n_finite++;
+		}
+	}
+	summary.mean = (double)(sum / MAX(summary.n_finite, 1));
+	summary.mean_size = (double)(sum_of_sizes / MAX(summary.n_finite, 1));
 	return summary;
-}
-
-/* The outer dimensions show less, so that the whole fits a few lines. */
-static int64_t
-shown_at_each_end(const HloShape *shape, size_t dim)
-{
-	if (shape->count <= SHOWN_WHOLE)
-		return SHOWN_WHOLE;
-	return dim + 1 == shape->rank ? SHOWN_AT_EACH_END : 1;
 }
 
 static void
@@ -62,12 +40,13 @@ append_part(GString *out, const HloValue *array, size_t dim, int64_t position)
 		hlo_element_append(out, shape->type, array->data, (size_t)position);
 		return;
 	}
-	int64_t size = shape->dims[dim], ends = shown_at_each_end(shape, dim);
-	bool first_only = shape->count > SHOWN_WHOLE && dim + 2 < shape->rank;
+	/* The outer dimensions show less, so that the whole fits a few lines. */
+	int64_t size = shape->dims[dim], ends = dim + 1 == shape->rank ? SHOWN_AT_EACH_END : 1;
+	bool first_only = dim + 2 < shape->rank;
 	g_string_append_c(out, '{');
 	for (int64_t i = 0; i < size; i++) {
 		g_string_append(out, i ? ", " : "");
-		if (i == ends && (first_only || size > 2 * ends)) {
+		if (shape->count > SHOWN_WHOLE && i == ends && (first_only || size > 2 * ends)) {
 			g_string_append(out, "...");
 			i = first_only ? size : size - ends - 1;
 		} else {

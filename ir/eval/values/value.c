@@ -82,6 +82,15 @@ hlo_value_list_new(void)
 	return g_ptr_array_new_with_free_func((GDestroyNotify)hlo_value_unref);
 }
 
+GPtrArray *
+hlo_value_list_of(HloValue *const *values, size_t count)
+{
+	GPtrArray *list = hlo_value_list_new();
+	for (size_t i = 0; i < count; i++)
+		g_ptr_array_add(list, hlo_value_ref(values[i]));
+	return list;
+}
+
 HloValue *
 hlo_value_leaf(HloValue *value, size_t leaf)
 {

@@ -33,6 +33,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(HloValue, hlo_value_unref)
 
 /* An array that owns a reference to each of its values. */
 GPtrArray *hlo_value_list_new(void);
+GPtrArray *hlo_value_list_of(HloValue *const *values, size_t count);
 
 /* Borrowed. */
 HloValue *hlo_value_leaf(HloValue *value, size_t leaf);
@@ -40,6 +41,14 @@ HloValue *hlo_value_leaf(HloValue *value, size_t leaf);
 /* The literal must not be elided. */
 HloValue *hlo_value_of_literal(const HloLiteral *literal);
 HloLiteral *hlo_value_to_literal(HloArena *arena, const HloValue *value);
+
+/* Between arrays of one element type. */
+static inline void
+hlo_value_copy_element(HloValue *to, int64_t at, const HloValue *from, int64_t source)
+{
+	int64_t width = hlo_types[to->shape->type].bytes;
+	memcpy((char *)to->data + at * width, (const char *)from->data + source * width, (size_t)width);
+}
 
 /* Bit for bit. */
 bool hlo_value_identical(const HloValue *a, const HloValue *b);
