@@ -71,51 +71,43 @@ slice_view(const HloValue *array, size_t dimension, int64_t position)
 	return view;
 }
 
-/* `state` holds the operands for the callee, and `results` the outputs so far. */
-static bool
-scan_position(const KernelCall *op, int64_t position, GPtrArray *state, GPtrArray *results, GError **error)
-{
-	const HloComputation *callee = op->instr->called[0];
-	size_t dimension = instr_dimension(op->instr);
-	size_t n_carries = (size_t)hlo_instr_int(op->instr, HLO_ATTR_NUM_CARRIES, 0),
-	       n_inputs = state->len - n_carries;
-	for (size_t i = 0; i < n_inputs; i++) {
-		Strided from = slice_view(op->operands[i], dimension, position);
-		hlo_value_unref(state->pdata[i]);
-		state->pdata[i] = strided_gather(&from, hlo_shape_dims(callee->parameters[i]->shape));
-	}
-	g_autoptr(HloValue) step = machine_call(op->machine, callee, (HloValue **)state->pdata, error);
-	if (!step)
-		return false;
-	for (size_t i = 0; i < results->len; i++) {
-		HloValue *output = results->pdata[i];
-		g_autoptr(HloValue) slice = value_converted(value_result(step, i), output->shape->type);
-		Strided to = slice_view(output, dimension, position), from = strided_of(slice);
-		strided_copy(&to, &from, hlo_shape_dims(slice->shape));
-	}
-	for (size_t i = 0; i < n_carries; i++) {
-		hlo_value_unref(state->pdata[n_inputs + i]);
-		state->pdata[n_inputs + i] = hlo_value_ref(value_result(step, results->len + i));
-	}
-	return true;
-}
-
 HloValue *
 kernel_scan(const KernelCall *op, GError **error)
 {
+	const HloComputation *callee = op->instr->called[0];
+	size_t dimension = instr_dimension(op->instr);
 	size_t n_carries = (size_t)hlo_instr_int(op->instr, HLO_ATTR_NUM_CARRIES, 0);
-	size_t n_results = hlo_shape_is_tuple(op->shape) ? op->shape->n_elements : 1;
-	g_autoptr(GPtrArray) state = hlo_value_list_of(op->operands, op->instr->n_operands);
-	g_autoptr(GPtrArray) results = hlo_value_list_new();
-	for (size_t i = 0; i < n_results - n_carries; i++)
-		g_ptr_array_add(results, hlo_value_new(shape_result(op->shape, i)));
+	size_t n_inputs = op->instr->n_operands - n_carries;
+	size_t n_outputs = (hlo_shape_is_tuple(op->shape) ? op->shape->n_elements : 1) - n_carries;
+	/* The outputs so far, and then the carries. */
+	g_autoptr(GPtrArray) list = hlo_value_list_of(op->operands + n_inputs, n_carries);
+	for (size_t i = 0; i < n_outputs; i++)
+		g_ptr_array_insert(list, (gint)i, hlo_value_new(shape_result(op->shape, i)));
+	HloValue **results = (HloValue **)list->pdata;
 
-	int64_t length = op->operands[0]->shape->dims[instr_dimension(op->instr)];
-	bool reverse = hlo_instr_flag(op->instr, HLO_ATTR_IS_REVERSE);
-	for (int64_t i = 0; i < length; i++)
-		if (!scan_position(op, reverse ? length - 1 - i : i, state, results, error))
+	int64_t length = op->operands[0]->shape->dims[dimension];
+	for (int64_t done = 0; done < length; done++) {
+		int64_t position = hlo_instr_flag(op->instr, HLO_ATTR_IS_REVERSE) ? length - 1 - done : done;
+		g_autoptr(GPtrArray) arguments = hlo_value_list_new();
+		for (size_t i = 0; i < n_inputs; i++) {
+			Strided from = slice_view(op->operands[i], dimension, position);
+			g_ptr_array_add(arguments,
+			                strided_gather(&from, hlo_shape_dims(callee->parameters[i]->shape)));
+		}
+		for (size_t i = n_outputs; i < list->len; i++)
+			g_ptr_array_add(arguments, g_steal_pointer(&results[i]));
+		g_autoptr(HloValue) step =
+		    machine_call(op->machine, callee, (HloValue **)arguments->pdata, error);
+		if (!step)
 			return NULL;
-	for (size_t i = state->len - n_carries; i < state->len; i++)
-		g_ptr_array_add(results, hlo_value_ref(state->pdata[i]));
-	return value_packed(op->shape, (HloValue **)results->pdata);
+		for (size_t i = 0; i < n_outputs; i++) {
+			g_autoptr(HloValue) slice =
+			    value_converted(value_result(step, i), results[i]->shape->type);
+			Strided to = slice_view(results[i], dimension, position), from = strided_of(slice);
+			strided_copy(&to, &from, hlo_shape_dims(slice->shape));
+		}
+		for (size_t i = n_outputs; i < list->len; i++)
+			results[i] = hlo_value_ref(value_result(step, i));
+	}
+	return value_packed(op->shape, results);
 }

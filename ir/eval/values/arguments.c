@@ -1,11 +1,8 @@
 #include "ir/eval/values/arguments.h"
 
 #include "ir/eval/values/npy.h"
-#include "ir/graph/metadata.h"
 #include "ir/text/read.h"
 #include "ir/text/scanner.h"
-
-enum { MOST_NPY_HEADER_BYTES = 1 << 16, WIDEST_ELEMENT_BYTES = 16 };
 
 void
 hlo_arguments_clear(HloArguments *arguments)
@@ -13,8 +10,9 @@ hlo_arguments_clear(HloArguments *arguments)
 	g_clear_pointer(&arguments->values, g_ptr_array_unref);
 }
 
-static bool
-add_array(HloArguments *arguments, const HloInstr *parameter, const char *name, GBytes *bytes, GError **error)
+bool
+arguments_add_npy(HloArguments *arguments, const HloInstr *parameter, const char *name, GBytes *bytes,
+                  GError **error)
 {
 	bool untyped;
 	HloValue *array = hlo_npy_parse(name, bytes, parameter->shape, &untyped, error);
@@ -38,72 +36,10 @@ read_arrays(const char *list, const HloComputation *entry, HloArguments *argumen
 	for (size_t i = 0; paths[i]; i++) {
 		g_autoptr(GMappedFile) file = g_mapped_file_new(paths[i], FALSE, error);
 		g_autoptr(GBytes) bytes = file ? g_mapped_file_get_bytes(file) : NULL;
-		if (!bytes || !add_array(arguments, entry->parameters[i], paths[i], bytes, error))
+		if (!bytes || !arguments_add_npy(arguments, entry->parameters[i], paths[i], bytes, error))
 			return false;
 	}
 	return true;
-}
-
-/* The first of a parameter's names that the archive has: its own, the argument's in the user's program, its
- * own without XLA's number, and the one that numpy.savez gives by position. NULL if there is none. */
-static const char *
-member_for(const HloInstr *parameter, GHashTable *members)
-{
-	g_autofree char *stem = g_strndup(parameter->name, strcspn(parameter->name, "."));
-	g_autofree char *by_position = g_strdup_printf("arr_%" PRId64, (int64_t)parameter->parameter_number);
-	const char *names[] = { parameter->name, hlo_instr_metadata(parameter).op_name, stem, by_position };
-	void *member = NULL;
-	for (size_t i = 0; !member && i < G_N_ELEMENTS(names); i++)
-		member = names[i] ? g_hash_table_lookup(members, names[i]) : NULL;
-	return member;
-}
-
-/* Fills `takers` with the parameter for each member that is needed. */
-static bool
-match_members(const char *path, const HloComputation *entry, GPtrArray *names, GHashTable *takers,
-              GError **error)
-{
-	g_autoptr(GHashTable) members = g_hash_table_new(g_str_hash, g_str_equal);
-	for (guint i = 0; i < names->len; i++)
-		g_hash_table_add(members, names->pdata[i]);
-	for (size_t i = 0; i < entry->n_parameters; i++) {
-		const HloInstr *parameter = entry->parameters[i];
-		const char *member = member_for(parameter, members),
-		           *own = hlo_instr_metadata(parameter).op_name;
-		if (!member)
-			return hlo_fail(
-			    error, "%s has no array for parameter %zu, %%%s; name one \"%s\" or \"arr_%zu\"",
-			    path, i, parameter->name, own && *own ? own : parameter->name, i);
-		const HloInstr *rival = g_hash_table_lookup(takers, member);
-		if (rival)
-			return hlo_fail(
-			    error, "\"%s\" in %s may be for %%%s or %%%s; name the arrays \"%s\" and \"%s\"",
-			    member, path, rival->name, parameter->name, rival->name, parameter->name);
-		g_hash_table_insert(takers, (void *)member, (void *)parameter);
-	}
-	return true;
-}
-
-static bool
-read_archive(const char *path, const HloComputation *entry, HloArguments *arguments, GError **error)
-{
-	g_autoptr(GPtrArray) names = hlo_npz_names(path, error);
-	g_autoptr(GHashTable) takers = g_hash_table_new(g_str_hash, g_str_equal);
-	if (!names || !match_members(path, entry, names, takers, error))
-		return false;
-	g_autoptr(HloNpz) archive = hlo_npz_open(path, error);
-	for (guint i = 0; archive && i < names->len; i++) {
-		const HloInstr *parameter = g_hash_table_lookup(takers, names->pdata[i]);
-		g_hash_table_remove(takers, names->pdata[i]);
-		double most =
-		    parameter ? MOST_NPY_HEADER_BYTES + WIDEST_ELEMENT_BYTES * (double)parameter->shape->count
-		              : 0;
-		g_autoptr(GBytes) bytes = hlo_npz_next(archive, most, error);
-		g_autofree char *name = g_strdup_printf("\"%s\" in %s", (char *)names->pdata[i], path);
-		if (!bytes || (parameter && !add_array(arguments, parameter, name, bytes, error)))
-			return false;
-	}
-	return archive != NULL;
 }
 
 /* A dynamic dimension takes any size up to its bound. */
@@ -171,5 +107,5 @@ hlo_read_arguments(const char *source, const HloComputation *entry, HloArguments
 	if (!is_archive && !g_str_has_suffix(source, ".npy"))
 		return read_literals(source, entry, arguments->values, error);
 	g_ptr_array_set_size(arguments->values, (gint)entry->n_parameters);
-	return (is_archive ? read_archive : read_arrays)(source, entry, arguments, error);
+	return (is_archive ? arguments_read_npz : read_arrays)(source, entry, arguments, error);
 }

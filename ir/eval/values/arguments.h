@@ -19,4 +19,12 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(HloArguments, hlo_arguments_clear)
 bool hlo_read_arguments(const char *source, const HloComputation *entry, HloArguments *arguments,
                         GError **error);
 
+/* Private to ir/eval/values/. */
+
+/* Gives a parameter the array in the bytes of a .npy file, which errors call `name`. */
+bool arguments_add_npy(HloArguments *arguments, const HloInstr *parameter, const char *name, GBytes *bytes,
+                       GError **error);
+bool arguments_read_npz(const char *path, const HloComputation *entry, HloArguments *arguments,
+                        GError **error);
+
 #endif
