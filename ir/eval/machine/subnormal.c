@@ -100,29 +100,32 @@ flushed(HloValue *value)
 	return copy;
 }
 
-/* A new reference to an instruction's value as arithmetic sees it. */
-static HloValue *
-screened(EvalMachine *machine, const HloInstr *instr, HloValue *value)
+/* A run that does not flush notes its first subnormal number instead. */
+static bool
+must_flush(EvalMachine *machine, const HloInstr *instr, const HloValue *value)
 {
 	if (machine->options->flush_subnormals)
-		return flushed(value);
+		return holds_subnormal(value);
 	if (!machine->subnormal && holds_subnormal(value))
 		machine->subnormal = instr;
-	return hlo_value_ref(value);
+	return false;
 }
 
 HloValue *
 kernel_run_checking_subnormals(Kernel *kernel, KernelCall op, GError **error)
 {
-	g_autoptr(GPtrArray) operands = hlo_value_list_new();
-	for (size_t i = 0; i < op.instr->n_operands; i++) {
-		/* The result of arithmetic has been looked at already. */
-		const HloInstr *operand = op.instr->operands[i];
-		g_ptr_array_add(operands, subnormals_matter(operand)
+	bool flush = false;
+	/* The result of arithmetic has been looked at already. */
+	for (size_t i = 0; i < op.instr->n_operands; i++)
+		if (!subnormals_matter(op.instr->operands[i]))
+			flush |= must_flush(op.machine, op.instr->operands[i], op.operands[i]);
+	g_autoptr(GPtrArray) operands = flush ? hlo_value_list_new() : NULL;
+	for (size_t i = 0; flush && i < op.instr->n_operands; i++)
+		g_ptr_array_add(operands, subnormals_matter(op.instr->operands[i])
 		                              ? hlo_value_ref(op.operands[i])
-		                              : screened(op.machine, operand, op.operands[i]));
-	}
-	op.operands = (HloValue **)operands->pdata;
+		                              : flushed(op.operands[i]));
+	op.operands = flush ? (HloValue **)operands->pdata : op.operands;
 	g_autoptr(HloValue) result = value_conformed(kernel(&op, error), op.instr->shape);
-	return result ? screened(op.machine, op.instr, result) : NULL;
+	return result && must_flush(op.machine, op.instr, result) ? flushed(result)
+	                                                          : g_steal_pointer(&result);
 }
