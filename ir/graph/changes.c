@@ -5,9 +5,8 @@
 #include "ir/text/print.h"
 
 typedef struct {
-	GArray *changes;
-	GHashTable
-	    *positions; /* instruction, or NULL for the header, to its position in `changes` plus one */
+	GQueue changes;       /* of HloChange, in the order in which they began */
+	GHashTable *by_instr; /* owns them; the header's is under NULL */
 } ChangeCollector;
 
 static void
@@ -19,20 +18,14 @@ clear_change(void *data)
 }
 
 static HloChange *
-change_of(const ChangeCollector *collector, const HloInstr *instr)
-{
-	size_t position = GPOINTER_TO_SIZE(g_hash_table_lookup(collector->positions, instr));
-	return position ? &g_array_index(collector->changes, HloChange, position - 1) : NULL;
-}
-
-static HloChange *
 note(ChangeCollector *collector, HloInstr *instr, size_t edit)
 {
-	if (!change_of(collector, instr)) {
-		g_array_append_vals(collector->changes, &(HloChange){ .instr = instr }, 1);
-		g_hash_table_insert(collector->positions, instr, GSIZE_TO_POINTER(collector->changes->len));
+	HloChange *change = g_hash_table_lookup(collector->by_instr, instr);
+	if (!change) {
+		change = g_memdup2(&(HloChange){ .instr = instr }, sizeof *change);
+		g_hash_table_insert(collector->by_instr, instr, change);
+		g_queue_push_tail(&collector->changes, change);
 	}
-	HloChange *change = change_of(collector, instr);
 	change->last_edit = edit;
 	return change;
 }
@@ -81,7 +74,7 @@ static const HloInstr *
 live_origin(const ChangeCollector *collector, const HloInstr *origin)
 {
 	while (origin && !hlo_instr_is_live(origin)) {
-		const HloChange *change = change_of(collector, origin);
+		const HloChange *change = g_hash_table_lookup(collector->by_instr, origin);
 		origin = change ? change->origin : NULL;
 	}
 	return origin;
@@ -91,58 +84,43 @@ live_origin(const ChangeCollector *collector, const HloInstr *origin)
 static const HloInstr *
 live_successor(const ChangeCollector *collector, const HloInstr *successor)
 {
-	for (size_t hops = collector->changes->len; successor && !hlo_instr_is_live(successor); hops--) {
-		const HloChange *change = change_of(collector, successor);
+	for (size_t hops = collector->changes.length; successor && !hlo_instr_is_live(successor); hops--) {
+		const HloChange *change = g_hash_table_lookup(collector->by_instr, successor);
 		successor = change && hops ? change->successor : NULL;
 	}
 	return successor;
-}
-
-static void
-keep_net_changes(GArray *changes)
-{
-	guint kept = 0;
-	for (guint i = 0; i < changes->len; i++) {
-		HloChange change = g_array_index(changes, HloChange, i);
-		if (g_strcmp0(change.before, change.after) == 0) {
-			clear_change(&change);
-			continue;
-		}
-		change.kind = change.before ? HLO_CHANGED : HLO_ADDED;
-		if (!change.after)
-			change.kind = HLO_REMOVED;
-		g_array_index(changes, HloChange, kept++) = change;
-	}
-	g_array_set_size(changes, kept);
 }
 
 GArray *
 hlo_journal_changes(HloModule *module, size_t from, size_t to)
 {
 	size_t mark = hlo_journal_mark(module);
-	g_autoptr(GHashTable) positions = g_hash_table_new(NULL, NULL);
-	ChangeCollector collector = { g_array_new(FALSE, FALSE, sizeof(HloChange)), positions };
-	GArray *changes = collector.changes;
+	g_autoptr(GHashTable) by_instr = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+	ChangeCollector collector = { G_QUEUE_INIT, by_instr };
 
 	hlo_journal_seek(module, to);
 	for (size_t position = from; position < to; position++)
 		gather(&collector, journal_edit(module, position), position);
-	for (guint i = changes->len; i-- > 0;) {
-		HloChange *change = &g_array_index(changes, HloChange, i);
+	for (const GList *link = collector.changes.tail; link; link = link->prev) {
+		HloChange *change = link->data;
 		change->after = text_now(module, change->instr);
 		change->successor = live_successor(&collector, change->successor);
 	}
+
 	hlo_journal_seek(module, from);
-	for (guint i = 0; i < changes->len; i++) {
-		HloChange *change = &g_array_index(changes, HloChange, i);
+	GArray *net = g_array_new(FALSE, FALSE, sizeof(HloChange));
+	g_array_set_clear_func(net, clear_change);
+	for (HloChange *change; (change = g_queue_pop_head(&collector.changes));) {
 		change->before = text_now(module, change->instr);
 		change->origin = change->before ? NULL : live_origin(&collector, change->origin);
+		change->kind = !change->after ? HLO_REMOVED : change->before ? HLO_CHANGED : HLO_ADDED;
+		if (g_strcmp0(change->before, change->after) == 0)
+			clear_change(change);
+		else
+			g_array_append_val(net, *change);
 	}
 	hlo_journal_seek(module, mark);
-
-	keep_net_changes(changes);
-	g_array_set_clear_func(changes, clear_change);
-	return changes;
+	return net;
 }
 
 bool
@@ -163,17 +141,9 @@ hlo_journal_edits_any(const HloModule *module, size_t from, size_t to,
 }
 
 typedef struct {
-	GPtrArray *instrs, *computations; /* the instructions include removed ones */
-	bool *instr_seen, *computation_seen;
+	GPtrArray *instrs; /* removed ones too */
+	bool *instr_seen, *new_signature;
 } TouchedSet;
-
-static void
-touch_computation(TouchedSet *touched, HloComputation *computation)
-{
-	if (!computation->removed && !touched->computation_seen[computation->id])
-		g_ptr_array_add(touched->computations, computation);
-	touched->computation_seen[computation->id] = true;
-}
 
 static void
 touch_instr(TouchedSet *touched, HloInstr *instr)
@@ -206,25 +176,25 @@ touch_edit(TouchedSet *touched, const JournalEdit *edit)
 		touch_first_halves(touched, &edit->related, 1);
 	bool new_result = edit->kind == EDIT_ROOT || (edit->kind == EDIT_SHAPE && hlo_instr_is_root(instr));
 	if (new_result || instr->op == HLO_PARAMETER)
-		touch_computation(touched, instr->computation);
+		touched->new_signature[instr->computation->id] = true;
 }
 
-void
-hlo_journal_touched(const HloModule *module, size_t from, GPtrArray *instrs, GPtrArray *computations)
+GPtrArray *
+hlo_journal_touched(const HloModule *module, size_t from, bool *new_signature)
 {
 	g_autofree bool *instr_seen = g_new0(bool, hlo_module_instr_ids(module));
-	g_autofree bool *computation_seen = g_new0(bool, hlo_module_computation_ids(module));
 	g_autoptr(GPtrArray) reached = g_ptr_array_new();
-	TouchedSet touched = { reached, computations, instr_seen, computation_seen };
+	TouchedSet touched = { reached, instr_seen, new_signature };
 	for (size_t position = from; position < hlo_journal_mark(module); position++) {
 		const JournalEdit *edit = journal_edit(module, position);
 		if (edit->kind == EDIT_HEADER)
-			touch_computation(&touched, module->entry);
+			new_signature[module->entry->id] = true;
 		else if (edit->kind == EDIT_COMPUTATION_PRESENCE)
-			touch_computation(&touched, edit->computation);
+			new_signature[edit->computation->id] = true;
 		else if (edit->kind < EDIT_SUCCESSION)
 			touch_edit(&touched, edit);
 	}
+	GPtrArray *instrs = g_ptr_array_new();
 	/* The list grows meanwhile, so a chain of updates is followed to its start. */
 	for (guint i = 0; i < reached->len; i++) {
 		HloInstr *instr = reached->pdata[i];
@@ -232,4 +202,5 @@ hlo_journal_touched(const HloModule *module, size_t from, GPtrArray *instrs, GPt
 		if (hlo_instr_is_live(instr))
 			g_ptr_array_add(instrs, instr);
 	}
+	return instrs;
 }

@@ -23,9 +23,9 @@ GArray *hlo_journal_changes(HloModule *module, size_t from, size_t to);
 bool hlo_journal_edits_any(const HloModule *module, size_t from, size_t to,
                            bool (*test)(const HloInstr *instr, const void *data), const void *data);
 
-/* The live instructions and computations that the edits since `from` touched, each once: those edited or
- * added, the users of a reshaped one, asynchronous starts whose users changed, and computations whose root or
- * parameters changed. */
-void hlo_journal_touched(const HloModule *module, size_t from, GPtrArray *instrs, GPtrArray *computations);
+/* The live instructions that the edits since `from` touched, each once: those edited or added, the users of a
+ * reshaped one, and asynchronous starts whose users changed. Sets `new_signature`, by id, for the
+ * computations whose root or parameters changed. */
+GPtrArray *hlo_journal_touched(const HloModule *module, size_t from, bool *new_signature);
 
 #endif

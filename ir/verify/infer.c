@@ -4,8 +4,6 @@
 
 /* The rest are short enough to stand in hlo_infer_shape. */
 static InferRule *const rules[HLO_OPCODE_COUNT] = {
-	[HLO_COMPARE] = infer_compare,
-	[HLO_COMPLEX] = infer_complex,
 	[HLO_SELECT] = infer_select,
 	[HLO_CLAMP] = infer_clamp,
 	[HLO_CONVERT] = infer_convert,
@@ -24,8 +22,8 @@ static InferRule *const rules[HLO_OPCODE_COUNT] = {
 	[HLO_REVERSE] = infer_reverse,
 	[HLO_CONCATENATE] = infer_concatenate,
 	[HLO_PAD] = infer_pad,
-	[HLO_GET_DIMENSION_SIZE] = infer_get_dimension_size,
-	[HLO_SET_DIMENSION_SIZE] = infer_set_dimension_size,
+	[HLO_GET_DIMENSION_SIZE] = infer_dimension_size,
+	[HLO_SET_DIMENSION_SIZE] = infer_dimension_size,
 	[HLO_SLICE] = infer_slice,
 	[HLO_DYNAMIC_SLICE] = infer_dynamic_slice,
 	[HLO_DYNAMIC_UPDATE_SLICE] = infer_dynamic_update_slice,
@@ -34,7 +32,7 @@ static InferRule *const rules[HLO_OPCODE_COUNT] = {
 
 	[HLO_MAP] = infer_map,
 	[HLO_REDUCE] = infer_reduce,
-	[HLO_REDUCE_WINDOW] = infer_reduce_window,
+	[HLO_REDUCE_WINDOW] = infer_reduce,
 	[HLO_SELECT_AND_SCATTER] = infer_select_and_scatter,
 	[HLO_SORT] = infer_sort,
 	[HLO_TOPK] = infer_topk,
@@ -45,8 +43,8 @@ static InferRule *const rules[HLO_OPCODE_COUNT] = {
 	[HLO_RAGGED_DOT] = infer_ragged_dot,
 	[HLO_CONVOLUTION] = infer_convolution,
 	[HLO_FFT] = infer_fft,
-	[HLO_CHOLESKY] = infer_cholesky,
-	[HLO_TRIANGULAR_SOLVE] = infer_triangular_solve,
+	[HLO_CHOLESKY] = infer_triangular,
+	[HLO_TRIANGULAR_SOLVE] = infer_triangular,
 	[HLO_BATCH_NORM_TRAINING] = infer_batch_norm,
 	[HLO_BATCH_NORM_INFERENCE] = infer_batch_norm,
 	[HLO_BATCH_NORM_GRAD] = infer_batch_norm,
@@ -57,23 +55,29 @@ static InferRule *const rules[HLO_OPCODE_COUNT] = {
 	[HLO_WHILE] = infer_while,
 	[HLO_CONDITIONAL] = infer_conditional,
 
-	[HLO_ALL_REDUCE] = infer_all_reduce,
-	[HLO_ALL_REDUCE_START] = infer_all_reduce,
+	[HLO_ALL_REDUCE] = infer_same_shapes,
+	[HLO_ALL_REDUCE_START] = infer_same_shapes,
 	[HLO_ALL_GATHER] = infer_reshard,
-	[HLO_ALL_GATHER_START] = infer_all_gather_start,
-	[HLO_ALL_GATHER_DONE] = infer_collective_done,
+	[HLO_ALL_GATHER_START] = infer_collective_start,
+	[HLO_ALL_GATHER_DONE] = infer_done,
 	[HLO_REDUCE_SCATTER] = infer_reshard,
 	[HLO_ALL_TO_ALL] = infer_all_to_all,
 	[HLO_RAGGED_ALL_TO_ALL] = infer_ragged_all_to_all,
-	[HLO_COLLECTIVE_BROADCAST] = infer_collective_broadcast,
+	[HLO_COLLECTIVE_BROADCAST] = infer_same_shapes,
 	[HLO_COLLECTIVE_PERMUTE] = infer_collective_permute,
-	[HLO_COLLECTIVE_PERMUTE_START] = infer_collective_permute_start,
-	[HLO_COLLECTIVE_PERMUTE_DONE] = infer_collective_done,
+	[HLO_COLLECTIVE_PERMUTE_START] = infer_collective_start,
+	[HLO_COLLECTIVE_PERMUTE_DONE] = infer_done,
 
 	[HLO_ASYNC_START] = infer_async_start,
 	[HLO_ASYNC_UPDATE] = infer_async_update,
-	[HLO_ASYNC_DONE] = infer_async_done,
+	[HLO_ASYNC_DONE] = infer_done,
 };
+
+static const HloShape *
+received_data(const HloInstr *instr, GError **error)
+{
+	return expect_tuple_result(instr, 1, error) ? instr->shape->elements[0] : NULL;
+}
 
 const HloShape *
 hlo_infer_shape(const HloInstr *instr, GError **error)
@@ -104,10 +108,7 @@ hlo_infer_shape(const HloInstr *instr, GError **error)
 	case HLO_TUPLE: return result_operand_tuple(instr, instr->n_operands, error);
 	/* The u32 is a context for the second half. */
 	case HLO_SEND: return RESULT_TUPLE(error, operand_shape(instr, 0), u32, token);
-	case HLO_RECV:
-		return expect_tuple_result(instr, 1, error)
-		           ? RESULT_TUPLE(error, instr->shape->elements[0], u32, token)
-		           : NULL;
+	case HLO_RECV: return RESULT_TUPLE(error, received_data(instr, error), u32, token);
 	case HLO_RECV_DONE:
 		return expect_tuple(instr, 0, 1, error)
 		           ? RESULT_TUPLE(error, operand_shape(instr, 0)->elements[0], token)
@@ -116,10 +117,7 @@ hlo_infer_shape(const HloInstr *instr, GError **error)
 		return RESULT_TUPLE(error, operand_shape(instr, 0), operand_shape(instr, 0), u32);
 	case HLO_COPY_DONE:
 		return expect_tuple(instr, 0, 2, error) ? operand_shape(instr, 0)->elements[0] : NULL;
-	case HLO_INFEED:
-		return expect_tuple_result(instr, 1, error)
-		           ? RESULT_TUPLE(error, instr->shape->elements[0], token)
-		           : NULL;
+	case HLO_INFEED: return RESULT_TUPLE(error, received_data(instr, error), token);
 	case HLO_OUTFEED: {
 		const HloAttr *fed = hlo_instr_attr(instr, HLO_ATTR_OUTFEED_SHAPE);
 		return !fed || expect_operand(instr, 0, fed->shape, HLO_MATCH_EXACT_TYPES, error) ? token

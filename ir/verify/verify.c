@@ -22,8 +22,7 @@ verifier_new(const HloModule *module)
 	return (Verifier){
 		.module = module,
 		.faults = faults,
-		.checked_groups = g_hash_table_new(NULL, NULL),
-		.checked_shardings = g_hash_table_new(NULL, NULL),
+		.checked = g_hash_table_new(NULL, NULL),
 		.channels = g_hash_table_new(NULL, NULL),
 	};
 }
@@ -32,8 +31,7 @@ static void
 verifier_clear(Verifier *verifier)
 {
 	g_array_unref(verifier->faults);
-	g_hash_table_unref(verifier->checked_groups);
-	g_hash_table_unref(verifier->checked_shardings);
+	g_hash_table_unref(verifier->checked);
 	g_hash_table_unref(verifier->channels);
 	g_free(verifier->fused);
 }
@@ -59,52 +57,44 @@ verifier_first_on_channel(Verifier *verifier, const HloInstr *instr)
 	return g_hash_table_lookup(verifier->channels, channel);
 }
 
-static void
-add_error(Verifier *verifier, const HloInstr *instr, GError *error)
-{
-	HloFault fault = { .is_error = true, .instr = instr, .message = g_strdup(error->message) };
-	g_array_append_val(verifier->faults, fault);
-	g_error_free(error);
-}
-
+/* Keeps the error of a check that failed as a fault, and hands on the check's result. */
 static inline bool
-apply(Verifier *verifier, InstrCheck *check, const HloInstr *instr)
+note(Verifier *verifier, const HloInstr *instr, bool passed)
 {
-	GError *error = NULL;
-	bool passed = check(verifier, instr, &error);
-	if (!passed)
-		add_error(verifier, instr, error);
-	return passed;
+	if (passed)
+		return true;
+	HloFault fault = { .is_error = true, .instr = instr, .message = g_strdup(verifier->error->message) };
+	g_array_append_val(verifier->faults, fault);
+	g_clear_error(&verifier->error);
+	return false;
 }
 
 static void
 verify_instr(Verifier *verifier, const HloInstr *instr)
 {
-	bool well_shaped = apply(verifier, check_shape, instr);
-	apply(verifier, check_attributes, instr);
-	apply(verifier, check_sharding, instr);
-	apply(verifier, check_pairing, instr);
+	GError **error = &verifier->error;
+	bool well_shaped = note(verifier, instr, check_shape(instr, error));
+	note(verifier, instr, check_attributes(verifier, instr, error));
+	note(verifier, instr, check_sharding(verifier, instr, error));
+	note(verifier, instr, check_pairing(verifier, instr, error));
 	if (instr->n_called)
-		apply(verifier, check_callees, instr);
+		note(verifier, instr, check_callees(verifier, instr, error));
 	if (well_shaped && hlo_op_is(instr->op, HLO_OP_COLLECTIVE))
-		apply(verifier, check_groups, instr);
+		note(verifier, instr, check_groups(verifier, instr, error));
 	const char *flaw = well_shaped ? hlo_instr_flaw(instr) : NULL;
 	if (flaw)
 		verifier_warn(verifier, instr,
 		              "%s; XLA's verifier lets this through, and passes leave it alone", flaw);
 	else if (well_shaped && verifier->fused)
-		apply(verifier, check_layouts, instr);
+		note(verifier, instr, check_layouts(verifier, instr, error));
 }
 
 static void
 verify_header(Verifier *verifier)
 {
-	HeaderCheck *checks[] = { check_entry_signature, check_entry_aliases, check_donors };
-	for (size_t i = 0; i < G_N_ELEMENTS(checks); i++) {
-		GError *error = NULL;
-		if (!checks[i](verifier, &error))
-			add_error(verifier, NULL, error);
-	}
+	note(verifier, NULL, check_entry_signature(verifier->module, &verifier->error));
+	note(verifier, NULL, check_entry_aliases(verifier, &verifier->error));
+	note(verifier, NULL, check_donors(verifier->module, &verifier->error));
 	HloAttrs attrs = verifier->module->attrs;
 	for (size_t i = 0; i < attrs.n; i++)
 		if (attrs.at[i]->key == HLO_ATTR_UNKNOWN)
@@ -129,7 +119,7 @@ hlo_verify(const HloModule *module, HloVerifyScope scope, GError **error)
 				return NULL;
 			verify_instr(&verifier, instr);
 			if (scheduled)
-				apply(&verifier, check_schedule, instr);
+				note(&verifier, instr, check_schedule(instr, &verifier.error));
 		}
 	}
 	return g_array_ref(verifier.faults);
@@ -189,33 +179,22 @@ calls_any(const HloInstr *instr, const bool *computations)
 	return false;
 }
 
-static void
-add_callers(const HloModule *module, const GPtrArray *callees, GPtrArray *instrs)
-{
-	g_autofree bool *listed = g_new0(bool, hlo_module_computation_ids(module));
-	bool any = false;
-	for (guint i = 0; i < callees->len; i++) {
-		const HloComputation *callee = callees->pdata[i];
-		listed[callee->id] = true;
-		any |= callee->n_callers > 0;
-	}
-	if (!any)
-		return;
-	HLO_EACH_COMPUTATION (computation, module)
-		HLO_EACH_INSTR (instr, computation)
-			if (calls_any(instr, listed))
-				g_ptr_array_add(instrs, instr);
-}
-
 bool
 hlo_verify_edits(const HloModule *module, size_t from, GError **error)
 {
-	g_autoptr(GPtrArray) instrs = g_ptr_array_new(), new_signatures = g_ptr_array_new();
-	hlo_journal_touched(module, from, instrs, new_signatures);
-	add_callers(module, new_signatures, instrs);
+	g_autofree bool *new_signature = g_new0(bool, hlo_module_computation_ids(module));
+	g_autoptr(GPtrArray) instrs = hlo_journal_touched(module, from, new_signature);
+	/* Callers come after their callees, so the search begins at the first that has any. */
+	const HloComputation *computation = module->first;
+	while (computation && !(new_signature[computation->id] && computation->n_callers))
+		computation = computation->next;
+	for (; computation; computation = computation->next)
+		HLO_EACH_INSTR (instr, computation)
+			if (calls_any(instr, new_signature))
+				g_ptr_array_add(instrs, instr);
 
 	g_auto(Verifier) verifier = verifier_new(module);
-	if (g_ptr_array_find(new_signatures, module->entry, NULL))
+	if (new_signature[module->entry->id])
 		verify_header(&verifier);
 	for (guint i = 0; i < instrs->len; i++)
 		verify_instr(&verifier, instrs->pdata[i]);

@@ -59,9 +59,8 @@ check_operand_alias(const HloInstr *instr, const HloAlias *alias, GError **error
 	if ((uint64_t)alias->operand >= instr->n_operands)
 		return reject_attr(instr, key, error, "operand numbers below %u", instr->n_operands);
 	const HloShape *output = aliased_part(instr->shape, alias->output, key, error);
-	const HloShape *input =
-	    output ? aliased_part(operand_shape(instr, (size_t)alias->operand), alias->index, key, error)
-	           : NULL;
+	const HloShape *operand = operand_shape(instr, (size_t)alias->operand);
+	const HloShape *input = output ? aliased_part(operand, alias->index, key, error) : NULL;
 	if (!input)
 		return false;
 	bool bound_later = instr->op == HLO_ASYNC_START && output->n_leaves == 0;
@@ -71,23 +70,18 @@ check_operand_alias(const HloInstr *instr, const HloAlias *alias, GError **error
 }
 
 static bool
-check_operand_aliases(const HloInstr *instr, HloAliases aliases, GError **error)
-{
-	/* An update numbers the operands of its whole chain. */
-	for (size_t i = 0; instr->op != HLO_ASYNC_UPDATE && i < aliases.n; i++)
-		if (!check_operand_alias(instr, &aliases.at[i], error))
-			return false;
-	return true;
-}
-
-static bool
 check_attribute(Verifier *verifier, const HloInstr *instr, const HloAttr *attr, GError **error)
 {
 	switch (attr->key) {
 	case HLO_ATTR_COMPARISON_TYPE: return check_comparison_type(instr, attr->integer, error);
 	case HLO_ATTR_IS_COMPOSITE: return !attr->integer || check_composite(instr, error);
 	case HLO_ATTR_OPERAND_LAYOUT_CONSTRAINTS: return check_layout_constraints(instr, attr->shape, error);
-	case HLO_ATTR_OUTPUT_TO_OPERAND_ALIASING: return check_operand_aliases(instr, attr->aliases, error);
+	case HLO_ATTR_OUTPUT_TO_OPERAND_ALIASING:
+		/* An update numbers the operands of its whole chain. */
+		for (size_t i = 0; instr->op != HLO_ASYNC_UPDATE && i < attr->aliases.n; i++)
+			if (!check_operand_alias(instr, &attr->aliases.at[i], error))
+				return false;
+		return true;
 	case HLO_ATTR_PARAMETER_REPLICATION:
 		return instr->op != HLO_PARAMETER ||
 		       expect_length(instr, attr->key, instr->shape->n_leaves, error);

@@ -1,4 +1,4 @@
-/* The verifier's checks, by file. Each looks at one instruction, passes those that do not concern it, and
+/* The verifier's checks. Each looks at one instruction, passes those that do not concern it, and
  * fails with the message of an error. */
 #ifndef HLOSH_IR_VERIFY_CHECKS_CHECKS_H
 #define HLOSH_IR_VERIFY_CHECKS_CHECKS_H
@@ -8,12 +8,12 @@
 typedef struct {
 	const HloModule *module;
 	GArray *faults;
-	GHashTable *checked_groups,
-	    *checked_shardings; /* sets, so that each long list of devices is read once */
-	GHashTable *channels;   /* an id's attribute to the first instruction on it */
+	GHashTable *checked;  /* groups and shardings, so that each long list of devices is read once */
+	GHashTable *channels; /* an id's attribute to the first instruction on it */
 	const HloInstr *first_all_reduce;
-	bool *fused; /* by computation: a fusion's body, where layouts mean nothing; NULL unless they are
-	                checked */
+	GError *error; /* of the check that is running */
+	bool *fused;   /* by computation: a fusion's body, where layouts mean nothing; NULL unless they are
+	                  checked */
 } Verifier;
 
 void verifier_warn(Verifier *verifier, const HloInstr *instr, const char *format, ...) G_GNUC_PRINTF(3, 4);
@@ -23,33 +23,15 @@ const HloInstr *verifier_first_on_channel(Verifier *verifier, const HloInstr *in
 
 typedef bool InstrCheck(Verifier *verifier, const HloInstr *instr, GError **error);
 
-/* shapes.c. The other checks may count on it. */
-InstrCheck check_shape;
-
-/* attributes.c */
-InstrCheck check_attributes;
-
-/* callees.c */
-InstrCheck check_callees;
-
-/* shardings.c */
-InstrCheck check_sharding;
-
-/* groups.c */
-InstrCheck check_groups;
-
-/* pairs.c */
-InstrCheck check_pairing;
-
-/* schedule.c */
-InstrCheck check_schedule;
-
-/* layouts.c */
-InstrCheck check_layouts;
+/* The others may count on this one. */
+bool check_shape(const HloInstr *instr, GError **error);
+bool check_schedule(const HloInstr *instr, GError **error);
+InstrCheck check_attributes, check_callees, check_sharding, check_groups, check_pairing, check_layouts;
 
 /* header.c */
-typedef bool HeaderCheck(Verifier *verifier, GError **error);
-HeaderCheck check_entry_signature, check_entry_aliases, check_donors;
+bool check_entry_signature(const HloModule *module, GError **error);
+bool check_entry_aliases(Verifier *verifier, GError **error);
+bool check_donors(const HloModule *module, GError **error);
 
 /* The part of `shape` at an index that an alias gives. */
 const HloShape *aliased_part(const HloShape *shape, HloInts index, HloAttrKey key, GError **error);

@@ -21,7 +21,7 @@ check_partition(Verifier *verifier, const HloInstr *instr, const HloGroups *grou
 {
 	const HloAttrKey key = HLO_ATTR_REPLICA_GROUPS;
 	const HloDeviceList *members = &groups->members;
-	if ((!members->ids && !members->through) || g_hash_table_contains(verifier->checked_groups, groups))
+	if ((!members->ids && !members->through) || g_hash_table_contains(verifier->checked, groups))
 		return true;
 	for (size_t group = 0; group < groups->n_groups; group++)
 		if (hlo_groups_size(groups, group) == 0)
@@ -34,7 +34,7 @@ check_partition(Verifier *verifier, const HloInstr *instr, const HloGroups *grou
 			                   members->count - 1);
 		named[id] = true;
 	}
-	g_hash_table_add(verifier->checked_groups, (void *)groups);
+	g_hash_table_add(verifier->checked, (void *)groups);
 	return true;
 }
 
@@ -45,8 +45,7 @@ piece_count(const HloInstr *instr)
 	HloInts dimensions = hlo_instr_ints(instr, HLO_ATTR_DIMENSIONS);
 	if (instr->op == HLO_ALL_TO_ALL)
 		return dimensions.n ? 0 : instr->n_operands;
-	if (instr->op != HLO_ALL_GATHER && instr->op != HLO_ALL_GATHER_START &&
-	    instr->op != HLO_REDUCE_SCATTER)
+	if (dimensions.n == 0 || instr->op == HLO_RAGGED_ALL_TO_ALL)
 		return 0;
 	const HloShape *results =
 	    instr->op == HLO_ALL_GATHER_START ? instr->shape->elements[1] : instr->shape;
@@ -101,13 +100,6 @@ check_replica_groups(Verifier *verifier, const HloInstr *instr, GError **error)
 	return check_pieces(verifier, instr, MAX(size, 1) * MAX(partitions, 1), open, error);
 }
 
-static int
-compare_ids(const void *a, const void *b)
-{
-	int64_t x = *(const int64_t *)a, y = *(const int64_t *)b;
-	return (x > y) - (x < y);
-}
-
 /* In place, a permute has offsets for several slices, and a device may send or receive one of each. */
 static size_t
 slices_per_device(const HloInstr *instr, size_t side)
@@ -123,35 +115,28 @@ slices_per_device(const HloInstr *instr, size_t side)
 
 /* Side 0 is the sources, and side 1 the targets. */
 static bool
-check_side(const HloInstr *instr, const HloGroups *pairs, size_t side, int64_t n_ids, GError **error)
+check_side(const Verifier *verifier, const HloInstr *instr, size_t side, GError **error)
 {
 	const HloAttrKey key = HLO_ATTR_SOURCE_TARGET_PAIRS;
-	g_autofree int64_t *ids = g_new(int64_t, pairs->n_groups);
-	for (size_t i = 0; i < pairs->n_groups; i++) {
+	const HloGroups *pairs = hlo_collective_groups(instr);
+	int64_t n_ids = known_id_count(verifier->module, hlo_collective_mode(instr)), overused = -1;
+	size_t most = slices_per_device(instr, side);
+	g_autoptr(GHashTable) uses = g_hash_table_new(NULL, NULL);
+	for (size_t i = 0; pairs && i < pairs->n_groups; i++) {
 		if (hlo_groups_size(pairs, i) != 2)
 			return reject_attr(instr, key, error, "pairs");
-		ids[i] = hlo_groups_member(pairs, i, side);
-		if (ids[i] < 0)
+		int64_t id = hlo_groups_member(pairs, i, side);
+		if (id < 0)
 			return reject_attr(instr, key, error, "no negative id");
-		if (n_ids && ids[i] >= n_ids)
+		if (n_ids && id >= n_ids)
 			return reject_attr(instr, key, error, "ids below the header's %" PRId64, n_ids);
+		size_t n_uses = GPOINTER_TO_SIZE(g_hash_table_lookup(uses, GSIZE_TO_POINTER(id))) + 1;
+		g_hash_table_insert(uses, GSIZE_TO_POINTER(id), GSIZE_TO_POINTER(n_uses));
+		if (n_uses > most && (overused < 0 || id < overused))
+			overused = id;
 	}
-	qsort(ids, pairs->n_groups, sizeof *ids, compare_ids);
-	size_t most = slices_per_device(instr, side);
-	for (size_t i = most; i < pairs->n_groups; i++)
-		if (ids[i] == ids[i - most])
-			return reject_attr(instr, key, error, "%" PRId64 " to be the %s of at most %zu",
-			                   ids[i], side ? "target" : "source", most);
-	return true;
-}
-
-static bool
-check_pairs(const Verifier *verifier, const HloInstr *instr, GError **error)
-{
-	const HloGroups *pairs = hlo_collective_groups(instr);
-	int64_t n_ids = known_id_count(verifier->module, hlo_collective_mode(instr));
-	return !pairs ||
-	       (check_side(instr, pairs, 0, n_ids, error) && check_side(instr, pairs, 1, n_ids, error));
+	return overused < 0 || reject_attr(instr, key, error, "%" PRId64 " to be the %s of at most %zu",
+	                                   overused, side ? "target" : "source", most);
 }
 
 /* All-reduces are matched up across modules, so either all fix their layout or none does. */
@@ -187,7 +172,7 @@ check_groups(Verifier *verifier, const HloInstr *instr, GError **error)
 		return reject_attr(instr, HLO_ATTR_CHANNEL_ID, error,
 		                   "one, since use_global_device_ids is set");
 	if (hlo_collective_is_permute(instr))
-		return check_pairs(verifier, instr, error);
+		return check_side(verifier, instr, 0, error) && check_side(verifier, instr, 1, error);
 	if (instr->op == HLO_ALL_REDUCE && !check_constrained_alike(verifier, instr, error))
 		return false;
 	if (instr->op == HLO_ALL_TO_ALL && !check_exchangeable(instr, error))

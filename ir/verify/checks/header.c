@@ -2,18 +2,12 @@
 #include "ir/verify/checks/checks.h"
 
 bool
-check_entry_signature(Verifier *verifier, GError **error)
+check_entry_signature(const HloModule *module, GError **error)
 {
-	const HloModule *module = verifier->module;
 	const HloAttr *attr = hlo_attrs_find(module->attrs, HLO_ATTR_ENTRY_COMPUTATION_LAYOUT);
 	if (!attr)
 		return true;
-	const HloShape *parameters = attr->signature.parameters;
-	bool valid = expect_parameter_count(module->entry, parameters->n_elements, error);
-	for (size_t i = 0; valid && i < parameters->n_elements; i++)
-		valid =
-		    expect_parameter(module->entry, i, parameters->elements[i], HLO_MATCH_EXACT_TYPES, error);
-	valid = valid && expect_root(module->entry, attr->signature.result, HLO_MATCH_EXACT_TYPES, error);
+	bool valid = expect_signature(module->entry, attr->signature, 0, error);
 	if (!valid)
 		g_prefix_error(error, "by %s, ", hlo_attr_name(attr));
 	return valid;
@@ -86,9 +80,8 @@ check_entry_aliases(Verifier *verifier, GError **error)
 }
 
 bool
-check_donors(Verifier *verifier, GError **error)
+check_donors(const HloModule *module, GError **error)
 {
-	const HloModule *module = verifier->module;
 	HloAliases donors = aliases_of(module, HLO_ATTR_BUFFER_DONOR);
 	for (size_t i = 0; i < donors.n; i++)
 		if (!parameter_part(module->entry, &donors.at[i], HLO_ATTR_BUFFER_DONOR, error))

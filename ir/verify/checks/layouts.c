@@ -61,22 +61,20 @@ check_kept_layout(const HloInstr *instr, GError **error)
 }
 
 static bool
-check_callee(const HloInstr *instr, const HloComputation *callee, size_t first_operand, GError **error)
-{
-	for (size_t i = 0; i < callee->n_parameters; i++)
-		if (!expect_layout(callee->parameters[i], operand_shape(instr, first_operand + i),
-		                   "like the operand that it receives", error))
-			return false;
-	bool is_condition = instr->op == HLO_WHILE && callee == instr->called[HLO_WHILE_CONDITION];
-	return is_condition || expect_layout(callee->root, instr->shape, "like its caller's result", error);
-}
-
-static bool
 check_callee_layouts(const HloInstr *instr, GError **error)
 {
-	for (size_t i = 0; i < instr->n_called; i++)
-		if (!check_callee(instr, instr->called[i], instr->op == HLO_CONDITIONAL ? 1 + i : 0, error))
+	for (size_t k = 0; k < instr->n_called; k++) {
+		const HloComputation *callee = instr->called[k];
+		size_t first_operand = instr->op == HLO_CONDITIONAL ? 1 + k : 0;
+		for (size_t i = 0; i < callee->n_parameters; i++)
+			if (!expect_layout(callee->parameters[i], operand_shape(instr, first_operand + i),
+			                   "like the operand that it receives", error))
+				return false;
+		bool is_condition = instr->op == HLO_WHILE && k == HLO_WHILE_CONDITION;
+		if (!is_condition &&
+		    !expect_layout(callee->root, instr->shape, "like its caller's result", error))
 			return false;
+	}
 	return true;
 }
 

@@ -1,46 +1,23 @@
 /* Operations in two halves: each start is finished once, by the right kind of done, on the same channel. */
+#include "ir/graph/layout_rules.h"
 #include "ir/verify/checks/checks.h"
 
-static const struct {
-	HloOpcode first, second;
-} halves[] = {
-	{ HLO_ASYNC_START, HLO_ASYNC_DONE },
-	{ HLO_ASYNC_START, HLO_ASYNC_UPDATE },
-	{ HLO_ASYNC_UPDATE, HLO_ASYNC_DONE },
-	{ HLO_ASYNC_UPDATE, HLO_ASYNC_UPDATE },
-	{ HLO_ALL_GATHER_START, HLO_ALL_GATHER_DONE },
-	{ HLO_ALL_REDUCE_START, HLO_ALL_REDUCE_DONE },
-	{ HLO_COLLECTIVE_PERMUTE_START, HLO_COLLECTIVE_PERMUTE_DONE },
-	{ HLO_COPY_START, HLO_COPY_DONE },
-	{ HLO_SEND, HLO_SEND_DONE },
-	{ HLO_RECV, HLO_RECV_DONE },
+static const HloOpcode done_of[HLO_OPCODE_COUNT] = {
+	[HLO_ASYNC_START] = HLO_ASYNC_DONE,
+	[HLO_ASYNC_UPDATE] = HLO_ASYNC_DONE,
+	[HLO_ALL_GATHER_START] = HLO_ALL_GATHER_DONE,
+	[HLO_ALL_REDUCE_START] = HLO_ALL_REDUCE_DONE,
+	[HLO_COLLECTIVE_PERMUTE_START] = HLO_COLLECTIVE_PERMUTE_DONE,
+	[HLO_COPY_START] = HLO_COPY_DONE,
+	[HLO_SEND] = HLO_SEND_DONE,
+	[HLO_RECV] = HLO_RECV_DONE,
 };
 
+/* An update may stand wherever an async-done may. */
 static bool
-is_second_half(const HloInstr *instr)
+belong_together(HloOpcode first, HloOpcode second)
 {
-	HloOpcode op = instr->op;
-	return hlo_op_is(op, HLO_OP_FINISHES) || op == HLO_ASYNC_UPDATE || op == HLO_SEND_DONE ||
-	       op == HLO_RECV_DONE;
-}
-
-static bool
-belong_together(const HloInstr *first, const HloInstr *second)
-{
-	for (size_t i = 0; i < G_N_ELEMENTS(halves); i++)
-		if (halves[i].first == first->op && halves[i].second == second->op)
-			return true;
-	return false;
-}
-
-/* The opcode of the other half, for messages. */
-static const char *
-other_half(HloOpcode op, bool second)
-{
-	size_t i = 0;
-	while ((second ? halves[i].first : halves[i].second) != op)
-		i++;
-	return hlo_ops[second ? halves[i].second : halves[i].first].name;
+	return done_of[first] == (second == HLO_ASYNC_UPDATE ? HLO_ASYNC_DONE : second);
 }
 
 /* A pipelined loop hands an operation in flight from one iteration to the next. */
@@ -61,14 +38,14 @@ comes_from_earlier_iteration(const HloInstr *value)
 static bool
 check_finished(const HloInstr *start, GError **error)
 {
-	const char *done = other_half(start->op, true);
+	const char *done = hlo_ops[done_of[start->op]].name;
 	if (start->n_uses == 0 && hlo_instr_is_root(start) &&
 	    start->computation != start->computation->module->entry)
 		return true;
 	if (start->n_uses != 1)
 		return hlo_fail(error, "users: expected one %s, found %u", done, start->n_uses);
 	const HloInstr *user = start->uses[0].user;
-	return belong_together(start, user) || passes_to_next_iteration(user) ||
+	return belong_together(start->op, user->op) || passes_to_next_iteration(user) ||
 	       hlo_fail(error, "users: expected one %s, found the %s %%%s", done, hlo_instr_opcode_name(user),
 	                user->name);
 }
@@ -84,16 +61,19 @@ static bool
 check_started(const HloInstr *done, GError **error)
 {
 	const HloInstr *start = done->operands[0];
-	if (!belong_together(start, done))
+	if (!belong_together(start->op, done->op)) {
+		HloOpcode expected = HLO_UNKNOWN;
+		while (!belong_together(expected, done->op))
+			expected++;
 		return comes_from_earlier_iteration(start) ||
 		       hlo_fail(error, "operand 0 (%%%s): expected %s, found %s", start->name,
-		                other_half(done->op, false), hlo_instr_opcode_name(start));
+		                hlo_ops[expected].name, hlo_instr_opcode_name(start));
+	}
 	if (start->n_called && done->n_called && start->called[0] != done->called[0])
 		return hlo_fail(error, "calls: expected %%%s, as on %%%s, found %%%s", start->called[0]->name,
 		                start->name, done->called[0]->name);
-	return (start->op != HLO_SEND && start->op != HLO_RECV) ||
-	       (check_same(start, done, HLO_ATTR_CHANNEL_ID, error) &&
-	        check_same(start, done, HLO_ATTR_IS_HOST_TRANSFER, error));
+	return !hlo_instr_is_transfer(start) || (check_same(start, done, HLO_ATTR_CHANNEL_ID, error) &&
+	                                         check_same(start, done, HLO_ATTR_IS_HOST_TRANSFER, error));
 }
 
 /* By the done, the start and its updates have bound every operand and the result. */
@@ -105,14 +85,8 @@ check_all_bound(const HloInstr *start, GError **error)
 		last = last->uses[0].user;
 	if (last->n_uses != 1 || last->uses[0].user->op != HLO_ASYNC_DONE || last->shape->n_elements < 2)
 		return true;
-	const HloComputation *callee = start->called[0];
-	const HloShape *operands = last->shape->elements[0];
-	if (!expect_parameter_count(callee, operands->n_elements, error))
-		return false;
-	for (size_t i = start->n_operands; i < operands->n_elements; i++)
-		if (!expect_parameter(callee, i, operands->elements[i], HLO_MATCH_EXACT_TYPES, error))
-			return false;
-	return expect_root(callee, last->uses[0].user->shape, HLO_MATCH_EXACT_TYPES, error);
+	HloSignature bound = { last->shape->elements[0], last->uses[0].user->shape };
+	return expect_signature(start->called[0], bound, start->n_operands, error);
 }
 
 static void
@@ -122,7 +96,7 @@ note_channel_end(Verifier *verifier, const HloInstr *instr)
 	if (!channel || instr->shape->n_elements == 0)
 		return;
 	const HloInstr *first = verifier_first_on_channel(verifier, instr);
-	if (first->op != HLO_SEND && first->op != HLO_RECV)
+	if (!hlo_instr_is_transfer(first))
 		return;
 	const HloShape *expected = first->shape->elements[0], *found = instr->shape->elements[0];
 	if (!hlo_shapes_match(expected, found, HLO_MATCH_EXACT_TYPES))
@@ -134,9 +108,12 @@ note_channel_end(Verifier *verifier, const HloInstr *instr)
 bool
 check_pairing(Verifier *verifier, const HloInstr *instr, GError **error)
 {
-	if (instr->op == HLO_SEND || instr->op == HLO_RECV)
+	HloOpcode op = instr->op;
+	bool is_second_half = hlo_op_is(op, HLO_OP_FINISHES) || op == HLO_ASYNC_UPDATE ||
+	                      op == HLO_SEND_DONE || op == HLO_RECV_DONE;
+	if (hlo_instr_is_transfer(instr))
 		note_channel_end(verifier, instr);
-	if (is_second_half(instr) && !check_started(instr, error))
+	if (is_second_half && !check_started(instr, error))
 		return false;
 	if (hlo_instr_is_first_half(instr) && !check_finished(instr, error))
 		return false;

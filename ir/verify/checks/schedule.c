@@ -4,10 +4,10 @@
 #include "ir/verify/checks/checks.h"
 
 bool
-check_schedule(Verifier *verifier, const HloInstr *instr, GError **error)
+check_schedule(const HloInstr *instr, GError **error)
 {
 	/* Once edited, the module is written in list order. */
-	if (!instr->span.end || hlo_journal_mark(verifier->module) > 0)
+	if (!instr->span.end || hlo_journal_mark(instr->computation->module) > 0)
 		return true;
 	for (size_t i = 0; i < hlo_instr_n_inputs(instr); i++) {
 		const HloInstr *input = hlo_instr_input(instr, i);

@@ -3,7 +3,7 @@
 #include "ir/verify/infer.h"
 
 bool
-check_shape(G_GNUC_UNUSED Verifier *verifier, const HloInstr *instr, GError **error)
+check_shape(const HloInstr *instr, GError **error)
 {
 	HloOpcode op = instr->op;
 	if (instr->shape->count == HLO_UNBOUNDED)

@@ -4,30 +4,15 @@
 static bool
 check_devices(Verifier *verifier, const HloInstr *instr, const HloSharding *sharding, GError **error)
 {
-	if (!sharding->devices.ids || g_hash_table_contains(verifier->checked_shardings, sharding))
+	if (!sharding->devices.ids || g_hash_table_contains(verifier->checked, sharding))
 		return true;
 	g_autoptr(GHashTable) seen = g_hash_table_new(g_int64_hash, g_int64_equal);
 	for (size_t i = 0; i < sharding->devices.count; i++)
 		if (!g_hash_table_add(seen, (void *)&sharding->devices.ids[i]))
 			return reject_attr(instr, HLO_ATTR_SHARDING, error,
 			                   "device %" PRId64 " to hold one tile", sharding->devices.ids[i]);
-	g_hash_table_add(verifier->checked_shardings, (void *)sharding);
+	g_hash_table_add(verifier->checked, (void *)sharding);
 	return true;
-}
-
-static bool
-check_leaf(Verifier *verifier, const HloInstr *instr, const HloSharding *sharding, const HloShape *leaf,
-           GError **error)
-{
-	if (!sharding)
-		return reject_attr(instr, HLO_ATTR_SHARDING, error, "an entry for each leaf of %s",
-		                   hlo_shape_brief(instr->shape));
-	if (sharding->kind != HLO_SHARDING_TILED || !hlo_shape_is_array(leaf))
-		return true;
-	if (sharding->tiles.n != leaf->rank + sharding->subgroups.n)
-		return reject_attr(instr, HLO_ATTR_SHARDING, error, "a tile count for each dimension of %s",
-		                   hlo_shape_brief(leaf));
-	return check_devices(verifier, instr, sharding, error);
 }
 
 static bool
@@ -37,10 +22,20 @@ check_leaves(Verifier *verifier, const HloInstr *instr, const HloSharding *shard
 	if (!hlo_shape_is_tuple(shape) && sharding->kind == HLO_SHARDING_TUPLE)
 		return reject_attr(instr, HLO_ATTR_SHARDING, error, "one sharding for %s",
 		                   hlo_shape_brief(shape));
-	for (size_t leaf = 0; leaf < shape->n_leaves; leaf++)
-		if (!check_leaf(verifier, instr, hlo_sharding_leaf(sharding, shape, leaf),
-		                hlo_shape_leaf(shape, leaf), error))
+	for (size_t leaf = 0; leaf < shape->n_leaves; leaf++) {
+		const HloSharding *entry = hlo_sharding_leaf(sharding, shape, leaf);
+		const HloShape *array = hlo_shape_leaf(shape, leaf);
+		if (!entry)
+			return reject_attr(instr, HLO_ATTR_SHARDING, error, "an entry for each leaf of %s",
+			                   hlo_shape_brief(shape));
+		if (entry->kind != HLO_SHARDING_TILED || !hlo_shape_is_array(array))
+			continue;
+		if (entry->tiles.n != array->rank + entry->subgroups.n)
+			return reject_attr(instr, HLO_ATTR_SHARDING, error,
+			                   "a tile count for each dimension of %s", hlo_shape_brief(array));
+		if (!check_devices(verifier, instr, entry, error))
 			return false;
+	}
 	return true;
 }
 

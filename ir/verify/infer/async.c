@@ -40,9 +40,12 @@ infer_async_update(const HloInstr *instr, GError **error)
 	                        is_unbound(result) ? instr->shape->elements[1] : result, error);
 }
 
+/* Of an asynchronous call or collective. */
 const HloShape *
-infer_async_done(const HloInstr *instr, GError **error)
+infer_done(const HloInstr *instr, GError **error)
 {
-	const HloShape *result = infer_collective_done(instr, error);
-	return result && is_unbound(result) ? instr->shape : result;
+	if (!expect_tuple(instr, 0, 2, error))
+		return NULL;
+	const HloShape *result = operand_shape(instr, 0)->elements[1];
+	return instr->op == HLO_ASYNC_DONE && is_unbound(result) ? instr->shape : result;
 }

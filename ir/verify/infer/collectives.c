@@ -8,17 +8,21 @@ expect_data(const HloInstr *instr, GError **error)
 	return expect_some_operand(instr, error) && expect_arrays(instr, TYPES_ANY, error);
 }
 
+/* An all-reduce or a broadcast. A dynamic root is one more operand, after the data. */
 const HloShape *
-infer_all_reduce(const HloInstr *instr, GError **error)
+infer_same_shapes(const HloInstr *instr, GError **error)
 {
-	return expect_data(instr, error) ? result_operands(instr, instr->n_operands, error) : NULL;
+	bool dynamic_root = hlo_instr_flag(instr, HLO_ATTR_HAS_DYNAMIC_ROOT);
+	return expect_data(instr, error) ? result_operands(instr, instr->n_operands - dynamic_root, error)
+	                                 : NULL;
 }
 
 /* By how much the first written result is larger than the first operand, or for a reduce-scatter smaller. */
 static bool
-read_shard_count(const HloInstr *instr, const HloShape *written, size_t dimension, int64_t *count,
-                 GError **error)
+read_shard_count(const HloInstr *instr, size_t dimension, int64_t *count, GError **error)
 {
+	const HloShape *written =
+	    instr->op == HLO_ALL_GATHER_START ? instr->shape->elements[1] : instr->shape;
 	const HloShape *input = operand_shape(instr, 0);
 	const HloShape *output =
 	    instr->n_operands > 1 && written->n_elements ? written->elements[0] : written;
@@ -33,66 +37,30 @@ read_shard_count(const HloInstr *instr, const HloShape *written, size_t dimensio
 	                     scatters ? "divisor" : "multiple", input->dims[dimension], dimension);
 }
 
-static const HloShape *
-resharded_operand(const HloInstr *instr, size_t operand, int64_t count, GError **error)
-{
-	const HloShape *input = operand_shape(instr, operand);
-	size_t dimension;
-	if (!expect_dimension(instr, HLO_ATTR_DIMENSIONS, input->rank, &dimension, error))
-		return NULL;
-	int64_t size = input->dims[dimension];
-	if (instr->op != HLO_REDUCE_SCATTER)
-		return result_resized(input, dimension, (WideSize)size * count, error);
-	if (size > 0 && size % count != 0)
-		return reject_operand(instr, operand, error, "a multiple of %" PRId64 " in dimension %zu",
-		                      count, dimension);
-	return result_resized(input, dimension, size / count, error);
-}
-
 /* Every operand gathered, or scattered, in the same ratio as the first. */
-static const HloShape *
-resharded(const HloInstr *instr, const HloShape *written, GError **error)
-{
-	size_t dimension;
-	int64_t count = 1;
-	if (!expect_data(instr, error) ||
-	    !expect_dimension(instr, HLO_ATTR_DIMENSIONS, operand_shape(instr, 0)->rank, &dimension, error) ||
-	    !read_shard_count(instr, written, dimension, &count, error))
-		return NULL;
-	if (instr->n_operands == 1)
-		return resharded_operand(instr, 0, count, error);
-	g_autofree const HloShape **results = g_new(const HloShape *, instr->n_operands);
-	for (size_t i = 0; i < instr->n_operands; i++)
-		if (!(results[i] = resharded_operand(instr, i, count, error)))
-			return NULL;
-	return result_tuple(results, instr->n_operands, error);
-}
-
 const HloShape *
 infer_reshard(const HloInstr *instr, GError **error)
 {
-	return resharded(instr, instr->shape, error);
-}
-
-static const HloShape *
-started(const HloInstr *instr, size_t n_inputs, const HloShape *results, GError **error)
-{
-	return results ? result_in_flight(instr, result_operands(instr, n_inputs, error), results, error)
-	               : NULL;
-}
-
-const HloShape *
-infer_all_gather_start(const HloInstr *instr, GError **error)
-{
-	if (!expect_tuple_result(instr, 2, error))
+	if (!expect_data(instr, error))
 		return NULL;
-	return started(instr, instr->n_operands, resharded(instr, instr->shape->elements[1], error), error);
-}
-
-const HloShape *
-infer_collective_done(const HloInstr *instr, GError **error)
-{
-	return expect_tuple(instr, 0, 2, error) ? operand_shape(instr, 0)->elements[1] : NULL;
+	bool scatters = instr->op == HLO_REDUCE_SCATTER;
+	int64_t count = 1;
+	g_autofree const HloShape **results = g_new(const HloShape *, instr->n_operands);
+	for (size_t i = 0; i < instr->n_operands; i++) {
+		const HloShape *input = operand_shape(instr, i);
+		size_t dimension;
+		if (!expect_dimension(instr, HLO_ATTR_DIMENSIONS, input->rank, &dimension, error) ||
+		    (i == 0 && !read_shard_count(instr, dimension, &count, error)))
+			return NULL;
+		WideSize size = input->dims[dimension];
+		if (scatters && size > 0 && size % count != 0)
+			return reject_operand(instr, i, error, "a multiple of %" PRId64 " in dimension %zu",
+			                      count, dimension);
+		results[i] = result_resized(input, dimension, scatters ? size / count : size * count, error);
+		if (!results[i] || instr->n_operands == 1)
+			return results[i];
+	}
+	return result_tuple(results, instr->n_operands, error);
 }
 
 /* It splits one array along a dimension, or without one takes an operand for each device. */
@@ -126,16 +94,6 @@ infer_ragged_all_to_all(const HloInstr *instr, GError **error)
 	return valid ? operand_shape(instr, OUTPUT) : NULL;
 }
 
-/* A dynamic root is one more operand, after the data. */
-const HloShape *
-infer_collective_broadcast(const HloInstr *instr, GError **error)
-{
-	if (!expect_data(instr, error))
-		return NULL;
-	bool dynamic_root = hlo_instr_flag(instr, HLO_ATTR_HAS_DYNAMIC_ROOT);
-	return result_operands(instr, instr->n_operands - dynamic_root, error);
-}
-
 static bool
 permutes_in_place(const HloInstr *instr)
 {
@@ -165,11 +123,13 @@ infer_collective_permute(const HloInstr *instr, GError **error)
 	return valid ? operand_shape(instr, 1) : NULL;
 }
 
+/* Of an all-gather or a permute. */
 const HloShape *
-infer_collective_permute_start(const HloInstr *instr, GError **error)
+infer_collective_start(const HloInstr *instr, GError **error)
 {
-	if (!expect_tuple_result(instr, 2, error))
-		return NULL;
+	InferRule *rule = instr->op == HLO_ALL_GATHER_START ? infer_reshard : infer_collective_permute;
+	const HloShape *results = expect_tuple_result(instr, 2, error) ? rule(instr, error) : NULL;
 	size_t n_inputs = permutes_in_place(instr) ? 1 : instr->n_operands;
-	return started(instr, n_inputs, infer_collective_permute(instr, error), error);
+	return results ? result_in_flight(instr, result_operands(instr, n_inputs, error), results, error)
+	               : NULL;
 }

@@ -46,11 +46,11 @@ infer_while(const HloInstr *instr, GError **error)
 	const HloComputation *condition = instr->called[HLO_WHILE_CONDITION];
 	const HloShape *state = operand_shape(instr, 0);
 	bool valid = expect_arguments(instr, condition, 0, 1, error) &&
-	             expect_root(condition, hlo_shape_scalar(HLO_PRED_TYPE), HLO_MATCH_EXACT_TYPES, error) &&
+	             expect_root(condition, hlo_shape_scalar(HLO_PRED_TYPE), error) &&
 	             expect_arguments(instr, body, 0, 1, error);
 	if (valid && hlo_instr_flaw(instr))
 		return instr->shape;
-	return valid && expect_root(body, state, HLO_MATCH_EXACT_TYPES, error) ? state : NULL;
+	return valid && expect_root(body, state, error) ? state : NULL;
 }
 
 static bool
@@ -75,7 +75,7 @@ infer_conditional(const HloInstr *instr, GError **error)
 	const HloShape *result = instr->called[0]->root->shape;
 	for (size_t i = 0; i < instr->n_called; i++)
 		if (!expect_arguments(instr, instr->called[i], 1 + i, 1, error) ||
-		    !expect_root(instr->called[i], result, HLO_MATCH_EXACT_TYPES, error))
+		    !expect_root(instr->called[i], result, error))
 			return NULL;
 	return result;
 }

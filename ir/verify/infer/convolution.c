@@ -52,24 +52,6 @@ expect_kernel_window(const HloInstr *instr, const HloDimRoles *roles, HloWindow 
 	return true;
 }
 
-static void
-add_output_size(InferredDims *sizes, const HloInstr *instr, const HloDimLabels *labels, HloWindow window,
-                int64_t dimension)
-{
-	const HloShape *input = operand_shape(instr, 0);
-	if (dimension == labels->output.feature) {
-		sizes_copy(sizes, operand_shape(instr, 1), (size_t)labels->kernel.batch);
-	} else if (dimension == labels->output.batch) {
-		size_t batch = (size_t)labels->input.batch;
-		sizes_derive(sizes, input->dims[batch] / hlo_instr_int(instr, HLO_ATTR_BATCH_GROUP_COUNT, 1),
-		             input, batch);
-	} else {
-		int64_t spatial = hlo_ints_find(labels->output.spatial, dimension);
-		sizes_add_window_places(sizes, &window.dims[spatial], input,
-		                        (size_t)labels->input.spatial.at[spatial]);
-	}
-}
-
 const HloShape *
 infer_convolution(const HloInstr *instr, GError **error)
 {
@@ -82,9 +64,19 @@ infer_convolution(const HloInstr *instr, GError **error)
 	    !expect_groups(instr, labels, error) ||
 	    !expect_kernel_window(instr, &labels->kernel, &window, error))
 		return NULL;
+	const HloShape *input = operand_shape(instr, 0);
+	size_t batch = (size_t)labels->input.batch;
+	int64_t n_batch_groups = hlo_instr_int(instr, HLO_ATTR_BATCH_GROUP_COUNT, 1);
 	InferredDims sizes = { 0 };
-	for (size_t d = 0; d < labels->output.rank; d++)
-		add_output_size(&sizes, instr, labels, window, (int64_t)d);
-	HloType natural = result_wider_type(operand_shape(instr, 0)->type, operand_shape(instr, 1)->type);
-	return result_array(result_chosen_type(instr, natural), &sizes, error);
+	for (int64_t d = 0; d < (int64_t)labels->output.rank; d++) {
+		int64_t spatial = hlo_ints_find(labels->output.spatial, d);
+		if (d == labels->output.feature)
+			sizes_copy(&sizes, operand_shape(instr, 1), (size_t)labels->kernel.batch);
+		else if (d == labels->output.batch)
+			sizes_derive(&sizes, input->dims[batch] / n_batch_groups, input, batch);
+		else
+			sizes_add_window_places(&sizes, &window.dims[spatial], input,
+			                        (size_t)labels->input.spatial.at[spatial]);
+	}
+	return result_array(result_product_type(instr), &sizes, error);
 }

@@ -45,8 +45,7 @@ contracted(const HloInstr *instr, InferredDims *sizes, DotDims consumed, GError 
 		sizes_copy(sizes, lhs, (size_t)batch.at[i]);
 	sizes_copy_except(sizes, lhs, consumed.lhs);
 	sizes_copy_except(sizes, rhs, consumed.rhs);
-	HloType type = result_chosen_type(instr, result_wider_type(lhs->type, rhs->type));
-	return result_array(type, sizes, error);
+	return result_array(result_product_type(instr), sizes, error);
 }
 
 static const HloShape *
@@ -90,14 +89,6 @@ infer_scaled_dot(const HloInstr *instr, GError **error)
 	return result && expect_scales(instr, 0, error) && expect_scales(instr, 1, error) ? result : NULL;
 }
 
-static bool
-expect_group_sizes(const HloInstr *instr, GError **error)
-{
-	return expect_array(instr, 2, TYPES_INTEGER, error) &&
-	       (operand_shape(instr, 2)->rank > 0 ||
-	        reject_operand(instr, 2, error, "an array of group sizes"));
-}
-
 /* Groups of rows each meet their own slice of the right operand, along its group dimension. */
 static bool
 expect_slice_for_each_group(const HloInstr *instr, int64_t n_groups, DotDims *consumed, GError **error)
@@ -116,8 +107,11 @@ infer_ragged_dot(const HloInstr *instr, GError **error)
 	const HloShape *groups = operand_shape(instr, 2);
 	DotDims consumed = { 0 };
 	size_t ragged;
-	if (!expect_contraction(instr, &consumed, error) || !expect_group_sizes(instr, error) ||
-	    !expect_dimension(instr, HLO_ATTR_LHS_RAGGED_DIMS, operand_shape(instr, 0)->rank, &ragged, error))
+	if (!expect_contraction(instr, &consumed, error) || !expect_array(instr, 2, TYPES_INTEGER, error))
+		return NULL;
+	if (groups->rank == 0)
+		return reject_operand(instr, 2, error, "an array of group sizes");
+	if (!expect_dimension(instr, HLO_ATTR_LHS_RAGGED_DIMS, operand_shape(instr, 0)->rank, &ragged, error))
 		return NULL;
 	bool valid =
 	    dim_set_has(consumed.lhs, ragged)

@@ -42,8 +42,9 @@ stretched(const HloShape *a, const HloShape *b)
 	return result_array(a->type, &sizes, NULL);
 }
 
-const HloShape *
-infer_binary(const HloInstr *instr, GError **error)
+/* The shape in which both operands are computed. */
+static const HloShape *
+common_shape(const HloInstr *instr, GError **error)
 {
 	const HloShape *lhs = operand_shape(instr, 0), *rhs = operand_shape(instr, 1);
 	if (!expect_array(instr, 0, hlo_ops[instr->op].operand_types, error))
@@ -64,21 +65,16 @@ infer_binary(const HloInstr *instr, GError **error)
 }
 
 const HloShape *
-infer_compare(const HloInstr *instr, GError **error)
+infer_binary(const HloInstr *instr, GError **error)
 {
-	const HloShape *compared = infer_binary(instr, error);
-	return compared ? hlo_shape_with_type(compared, HLO_PRED_TYPE) : NULL;
-}
-
-const HloShape *
-infer_complex(const HloInstr *instr, GError **error)
-{
-	const HloShape *part = infer_binary(instr, error);
-	if (!part)
-		return NULL;
-	if (part->type != HLO_F32_TYPE && part->type != HLO_F64_TYPE)
+	const HloShape *common = common_shape(instr, error);
+	if (common && instr->op == HLO_COMPARE)
+		return hlo_shape_with_type(common, HLO_PRED_TYPE);
+	if (!common || instr->op != HLO_COMPLEX)
+		return common;
+	if (common->type != HLO_F32_TYPE && common->type != HLO_F64_TYPE)
 		return reject_operand(instr, 0, error, "an array of f32 or f64");
-	return hlo_shape_with_type(part, result_complex_type(part->type));
+	return hlo_shape_with_type(common, result_complex_type(common->type));
 }
 
 static bool
@@ -149,9 +145,8 @@ infer_bitcast_convert(const HloInstr *instr, GError **error)
 	} else if (input->rank > 0 && input->dims[input->rank - 1] == to / from) {
 		sizes_copy_except(&sizes, input, dim_bit((int64_t)input->rank - 1));
 	} else {
-		reject_operand(instr, 0, error, "a last dimension of %d to make each %s from", to / from,
-		               hlo_types[type].name);
-		return NULL;
+		return reject_operand(instr, 0, error, "a last dimension of %d to make each %s from",
+		                      to / from, hlo_types[type].name);
 	}
 	return result_array(type, &sizes, error);
 }

@@ -247,10 +247,21 @@ expect_parameter(const HloComputation *callee, size_t number, const HloShape *ex
 }
 
 bool
-expect_root(const HloComputation *callee, const HloShape *expected, HloMatch match, GError **error)
+expect_root(const HloComputation *callee, const HloShape *expected, GError **error)
 {
-	if (hlo_shapes_match(expected, callee->root->shape, match))
+	if (hlo_shapes_match(expected, callee->root->shape, HLO_MATCH_EXACT_TYPES))
 		return true;
-	g_autofree char *mismatch = hlo_describe_mismatch(expected, callee->root->shape, match);
+	g_autofree char *mismatch =
+	    hlo_describe_mismatch(expected, callee->root->shape, HLO_MATCH_EXACT_TYPES);
 	return hlo_fail(error, "root of %%%s: %s", callee->name, mismatch);
+}
+
+bool
+expect_signature(const HloComputation *callee, HloSignature signature, size_t first, GError **error)
+{
+	const HloShape *tuple = signature.parameters;
+	bool valid = expect_parameter_count(callee, tuple->n_elements, error);
+	for (size_t i = first; valid && i < tuple->n_elements; i++)
+		valid = expect_parameter(callee, i, tuple->elements[i], HLO_MATCH_EXACT_TYPES, error);
+	return valid && expect_root(callee, signature.result, error);
 }

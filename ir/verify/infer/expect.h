@@ -78,6 +78,8 @@ bool expect_dimension(const HloInstr *instr, HloAttrKey key, size_t rank, size_t
 bool expect_parameter_count(const HloComputation *callee, size_t count, GError **error);
 bool expect_parameter(const HloComputation *callee, size_t number, const HloShape *expected, HloMatch match,
                       GError **error);
-bool expect_root(const HloComputation *callee, const HloShape *expected, HloMatch match, GError **error);
+bool expect_root(const HloComputation *callee, const HloShape *expected, GError **error);
+/* All three, less the shapes of the parameters before `first`. */
+bool expect_signature(const HloComputation *callee, HloSignature signature, size_t first, GError **error);
 
 #endif

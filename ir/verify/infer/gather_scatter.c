@@ -23,37 +23,30 @@ expect_rising(const HloInstr *instr, HloAttrKey key, GError **error)
 	return true;
 }
 
+/* Sizes that differ between batching dimensions, and indices into one, are only flaws. */
 static bool
-read_index_vector(GatherScatterDims *indexing, const HloInstr *instr, const HloIndexingKeys *keys,
-                  GError **error)
+read_indices(GatherScatterDims *indexing, const HloInstr *instr, GError **error)
 {
-	const HloShape *indices = indexing->indices;
+	const HloIndexingKeys *keys = hlo_indexing_keys(instr);
+	const HloShape *array = indexing->array, *indices = indexing->indices;
 	if (!expect_dimension(instr, HLO_ATTR_INDEX_VECTOR_DIM, indices->rank + 1, &indexing->vector_dim,
 	                      error))
 		return false;
-	int64_t length = indexing->vector_dim < indices->rank ? indices->dims[indexing->vector_dim] : 1;
-	return length == HLO_UNBOUNDED || expect_length(instr, keys->index_map, (size_t)length, error);
+	bool has_vector = indexing->vector_dim < indices->rank;
+	int64_t length = has_vector ? indices->dims[indexing->vector_dim] : 1;
+	DimSet used = has_vector ? dim_bit((int64_t)indexing->vector_dim) : 0, indexed = 0;
+	return (length == HLO_UNBOUNDED || expect_length(instr, keys->index_map, (size_t)length, error)) &&
+	       expect_dimensions(instr, keys->array_batching, array->rank, &indexing->dropped, error) &&
+	       expect_dimensions(instr, keys->index_batching, indices->rank, &used, error) &&
+	       expect_length(instr, keys->index_batching, hlo_instr_ints(instr, keys->array_batching).n,
+	                     error) &&
+	       expect_dimensions(instr, keys->index_map, array->rank, &indexed, error);
 }
 
 static bool
-read_batching(GatherScatterDims *indexing, const HloInstr *instr, const HloIndexingKeys *keys, GError **error)
+read_window(GatherScatterDims *indexing, const HloInstr *instr, GError **error)
 {
-	HloInts of_array = hlo_instr_ints(instr, keys->array_batching);
-	DimSet used =
-	    indexing->vector_dim < indexing->indices->rank ? dim_bit((int64_t)indexing->vector_dim) : 0;
-	if (!expect_dimensions(instr, keys->array_batching, indexing->array->rank, &indexing->dropped,
-	                       error) ||
-	    !expect_dimensions(instr, keys->index_batching, indexing->indices->rank, &used, error) ||
-	    !expect_length(instr, keys->index_batching, of_array.n, error))
-		return false;
-	/* Sizes that differ, and indices into a batching dimension, are flaws. */
-	DimSet indexed = 0;
-	return expect_dimensions(instr, keys->index_map, indexing->array->rank, &indexed, error);
-}
-
-static bool
-read_window(GatherScatterDims *indexing, const HloInstr *instr, const HloIndexingKeys *keys, GError **error)
-{
+	const HloIndexingKeys *keys = hlo_indexing_keys(instr);
 	if (!expect_dimensions(instr, keys->collapsed, indexing->array->rank, &indexing->dropped, error) ||
 	    !expect_rising(instr, keys->collapsed, error))
 		return false;
@@ -87,13 +80,11 @@ find_sources(GatherScatterDims *indexing)
 static bool
 read_indexing(GatherScatterDims *indexing, const HloInstr *instr, GError **error)
 {
-	const HloIndexingKeys *keys = hlo_indexing_keys(instr);
 	size_t indices = instr->n_operands / 2;
 	*indexing =
 	    (GatherScatterDims){ .array = operand_shape(instr, 0), .indices = operand_shape(instr, indices) };
 	if (!expect_arrays(instr, TYPES_ANY, error) || !expect_array(instr, indices, TYPES_INTEGER, error) ||
-	    !read_index_vector(indexing, instr, keys, error) ||
-	    !read_batching(indexing, instr, keys, error) || !read_window(indexing, instr, keys, error))
+	    !read_indices(indexing, instr, error) || !read_window(indexing, instr, error))
 		return false;
 	find_sources(indexing);
 	return true;

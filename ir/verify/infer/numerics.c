@@ -56,26 +56,19 @@ infer_fft(const HloInstr *instr, GError **error)
 	return hlo_shape_with_layout(hlo_shape_with_type(resized, type), input->layout);
 }
 
-static bool
-expect_square_matrices(const HloInstr *instr, GError **error)
+/* A Cholesky factor, or a solve with a triangular matrix. */
+const HloShape *
+infer_triangular(const HloInstr *instr, GError **error)
 {
 	const HloShape *a = operand_shape(instr, 0);
-	return expect_array(instr, 0, TYPES_INEXACT, error) &&
-	       ((a->rank >= 2 && hlo_sizes_match(a->dims[a->rank - 2], a->dims[a->rank - 1])) ||
-	        reject_operand(instr, 0, error, "square matrices in the last two dimensions"));
-}
-
-const HloShape *
-infer_cholesky(const HloInstr *instr, GError **error)
-{
-	return expect_square_matrices(instr, error) ? operand_shape(instr, 0) : NULL;
-}
-
-const HloShape *
-infer_triangular_solve(const HloInstr *instr, GError **error)
-{
-	const HloShape *a = operand_shape(instr, 0), *b = operand_shape(instr, 1);
-	if (!expect_square_matrices(instr, error) || !expect_rank(instr, 1, a->rank, error))
+	if (!expect_array(instr, 0, TYPES_INEXACT, error))
+		return NULL;
+	if (a->rank < 2 || !hlo_sizes_match(a->dims[a->rank - 2], a->dims[a->rank - 1]))
+		return reject_operand(instr, 0, error, "square matrices in the last two dimensions");
+	if (instr->op == HLO_CHOLESKY)
+		return a;
+	const HloShape *b = operand_shape(instr, 1);
+	if (!expect_rank(instr, 1, a->rank, error))
 		return NULL;
 	size_t free_dimension = a->rank - (hlo_instr_flag(instr, HLO_ATTR_LEFT_SIDE) ? 1 : 2);
 	InferredDims sizes = { 0 };

@@ -119,23 +119,6 @@ infer_concatenate(const HloInstr *instr, GError **error)
 	return result_array(type, &sizes, error);
 }
 
-static bool
-add_padded_size(InferredDims *sizes, const HloInstr *instr, size_t dimension, GError **error)
-{
-	const HloShape *input = operand_shape(instr, 0);
-	const int64_t *padding = hlo_instr_ints(instr, HLO_ATTR_PADDING).at + 3 * dimension;
-	WideSize size = input->dims[dimension], low = padding[0], high = padding[1], interior = padding[2];
-	if (interior < 0)
-		return reject_attr(instr, HLO_ATTR_PADDING, error, "no negative interior padding");
-	WideSize padded = low + size + MAX(size - 1, 0) * interior + high;
-	if (padded < 0 && size != HLO_UNBOUNDED)
-		return reject_attr(instr, HLO_ATTR_PADDING, error,
-		                   "no more cut from dimension %zu than %s has", dimension,
-		                   hlo_shape_brief(input));
-	sizes_derive(sizes, padded, input, dimension);
-	return true;
-}
-
 const HloShape *
 infer_pad(const HloInstr *instr, GError **error)
 {
@@ -144,31 +127,33 @@ infer_pad(const HloInstr *instr, GError **error)
 	    !expect_triples(instr, HLO_ATTR_PADDING, input, error))
 		return NULL;
 	InferredDims sizes = { 0 };
-	for (size_t d = 0; d < input->rank; d++)
-		if (!add_padded_size(&sizes, instr, d, error))
-			return NULL;
+	for (size_t d = 0; d < input->rank; d++) {
+		const int64_t *padding = hlo_instr_ints(instr, HLO_ATTR_PADDING).at + 3 * d;
+		WideSize size = input->dims[d], low = padding[0], high = padding[1], interior = padding[2];
+		if (interior < 0)
+			return reject_attr(instr, HLO_ATTR_PADDING, error, "no negative interior padding");
+		WideSize padded = low + size + MAX(size - 1, 0) * interior + high;
+		if (padded < 0 && size != HLO_UNBOUNDED)
+			return reject_attr(instr, HLO_ATTR_PADDING, error,
+			                   "no more cut from dimension %zu than %s has", d,
+			                   hlo_shape_brief(input));
+		sizes_derive(&sizes, padded, input, d);
+	}
 	HloType type = result_wider_type(input->type, operand_shape(instr, 1)->type);
 	return result_array(type, &sizes, error);
 }
 
 const HloShape *
-infer_get_dimension_size(const HloInstr *instr, GError **error)
-{
-	size_t dimension;
-	bool valid =
-	    expect_array(instr, 0, TYPES_ANY, error) &&
-	    expect_dimension(instr, HLO_ATTR_DIMENSIONS, operand_shape(instr, 0)->rank, &dimension, error);
-	return valid ? hlo_shape_scalar(HLO_S32_TYPE) : NULL;
-}
-
-const HloShape *
-infer_set_dimension_size(const HloInstr *instr, GError **error)
+infer_dimension_size(const HloInstr *instr, GError **error)
 {
 	const HloShape *input = operand_shape(instr, 0);
+	bool sets = instr->op == HLO_SET_DIMENSION_SIZE;
 	size_t dimension;
-	if (!expect_array(instr, 0, TYPES_ANY, error) || !expect_scalar(instr, 1, HLO_S32_TYPE, error) ||
+	if (!expect_array(instr, 0, TYPES_ANY, error) ||
+	    (sets && !expect_scalar(instr, 1, HLO_S32_TYPE, error)) ||
 	    !expect_dimension(instr, HLO_ATTR_DIMENSIONS, input->rank, &dimension, error))
 		return NULL;
-	return hlo_shape_array_full(input->type, hlo_shape_dims(input),
-	                            input->dynamic | dim_bit((int64_t)dimension), input->layout);
+	DimSet dynamic = input->dynamic | dim_bit((int64_t)dimension);
+	return sets ? hlo_shape_array_full(input->type, hlo_shape_dims(input), dynamic, input->layout)
+	            : hlo_shape_scalar(HLO_S32_TYPE);
 }

@@ -17,7 +17,7 @@ expect_comparator(const HloInstr *instr, const HloComputation *callee, size_t co
 	for (size_t i = 0; i < 2 * count; i++)
 		if (!expect_element_parameter(callee, i, operand_shape(instr, i / 2), error))
 			return false;
-	return expect_root(callee, hlo_shape_scalar(HLO_PRED_TYPE), HLO_MATCH_EXACT_TYPES, error);
+	return expect_root(callee, hlo_shape_scalar(HLO_PRED_TYPE), error);
 }
 
 /* Results come one by one, or as a tuple. */
@@ -34,14 +34,6 @@ nth_result(const HloShape *results, size_t n)
 }
 
 static bool
-expect_result_count(const HloComputation *callee, size_t count, GError **error)
-{
-	return count_results(callee->root->shape) == count ||
-	       hlo_fail(error, "root of %%%s: expected %zu %s, found %s", callee->name, count,
-	                count == 1 ? "value" : "values", hlo_shape_brief(callee->root->shape));
-}
-
-static bool
 expect_nth_result(const HloComputation *callee, size_t n, const HloShape *expected, GError **error)
 {
 	const HloShape *found = nth_result(callee->root->shape, n);
@@ -54,8 +46,11 @@ bool
 expect_reducer(const HloInstr *instr, const HloComputation *reducer, size_t first_input, size_t first_start,
                size_t count, GError **error)
 {
-	if (!expect_parameter_count(reducer, 2 * count, error) || !expect_result_count(reducer, count, error))
+	if (!expect_parameter_count(reducer, 2 * count, error))
 		return false;
+	if (count_results(reducer->root->shape) != count)
+		return hlo_fail(error, "root of %%%s: expected %zu %s, found %s", reducer->name, count,
+		                count == 1 ? "value" : "values", hlo_shape_brief(reducer->root->shape));
 	for (size_t i = 0; i < count; i++) {
 		const HloShape *start = operand_shape(instr, first_start + i);
 		if (!expect_elements(instr, first_input + i, start->type, error) ||
@@ -83,35 +78,6 @@ expect_reduction(const HloInstr *instr, GError **error)
 	return expect_reducer(instr, instr->called[0], 0, count, count, error);
 }
 
-/* An array of the given sizes for each scalar that the reducer gives. */
-static const HloShape *
-reduced_arrays(const HloInstr *instr, const InferredDims *sizes, GError **error)
-{
-	const HloShape *scalars = instr->called[0]->root->shape;
-	if (!hlo_shape_is_tuple(scalars))
-		return result_array(scalars->type, sizes, error);
-	const HloShape *first = result_array(scalars->elements[0]->type, sizes, error);
-	if (!first)
-		return NULL;
-	g_autofree const HloShape **arrays = g_new(const HloShape *, scalars->n_elements);
-	for (size_t i = 0; i < scalars->n_elements; i++)
-		arrays[i] = hlo_shape_with_type(first, scalars->elements[i]->type);
-	return result_tuple(arrays, scalars->n_elements, error);
-}
-
-const HloShape *
-infer_reduce(const HloInstr *instr, GError **error)
-{
-	const HloShape *input = operand_shape(instr, 0);
-	DimSet reduced = 0;
-	if (!expect_reduction(instr, error) ||
-	    !expect_dimensions(instr, HLO_ATTR_DIMENSIONS, input->rank, &reduced, error))
-		return NULL;
-	InferredDims sizes = { 0 };
-	sizes_copy_except(&sizes, input, reduced);
-	return reduced_arrays(instr, &sizes, error);
-}
-
 static bool
 add_window_places(InferredDims *sizes, const HloInstr *instr, GError **error)
 {
@@ -124,16 +90,27 @@ add_window_places(InferredDims *sizes, const HloInstr *instr, GError **error)
 	return true;
 }
 
+/* With or without a window: an array for each scalar that the reducer gives. */
 const HloShape *
-infer_reduce_window(const HloInstr *instr, GError **error)
+infer_reduce(const HloInstr *instr, GError **error)
 {
+	const HloShape *input = operand_shape(instr, 0), *scalars = instr->called[0]->root->shape;
+	bool slides = instr->op == HLO_REDUCE_WINDOW;
 	InferredDims sizes = { 0 };
-	if (!expect_reduction(instr, error) || !add_window_places(&sizes, instr, error))
+	DimSet reduced = 0;
+	if (!expect_reduction(instr, error) || (slides && !add_window_places(&sizes, instr, error)) ||
+	    !expect_dimensions(instr, HLO_ATTR_DIMENSIONS, input->rank, &reduced, error))
 		return NULL;
-	/* Unlike a reduce, it takes its type from the initial value. */
-	if (!hlo_shape_is_tuple(instr->called[0]->root->shape))
-		return result_array(operand_shape(instr, 1)->type, &sizes, error);
-	return reduced_arrays(instr, &sizes, error);
+	if (!slides)
+		sizes_copy_except(&sizes, input, reduced);
+	/* Unlike a reduce, a reduce-window takes its type from the initial value. */
+	if (!hlo_shape_is_tuple(scalars))
+		return result_array(slides ? operand_shape(instr, 1)->type : scalars->type, &sizes, error);
+	g_autofree const HloShape **arrays = g_new(const HloShape *, scalars->n_elements);
+	for (size_t i = 0; i < scalars->n_elements; i++)
+		if (!(arrays[i] = result_array(scalars->elements[i]->type, &sizes, error)))
+			return NULL;
+	return result_tuple(arrays, scalars->n_elements, error);
 }
 
 const HloShape *

@@ -1,27 +1,20 @@
 #include "ir/verify/infer/result.h"
 
-static void
-append_size(InferredDims *sizes, WideSize size, bool dynamic)
-{
-	if (sizes->rank == HLO_MAX_RANK || size > HLO_MAX_ELEMENTS) {
-		sizes->too_large = true;
-		return;
-	}
-	sizes->dynamic |= (DimSet)dynamic << sizes->rank;
-	sizes->at[sizes->rank++] = (int64_t)size;
-}
-
 void
 sizes_add(InferredDims *sizes, WideSize size)
 {
-	append_size(sizes, size, false);
+	if (sizes->rank == HLO_MAX_RANK || size > HLO_MAX_ELEMENTS)
+		sizes->too_large = true;
+	else
+		sizes->at[sizes->rank++] = (int64_t)size;
 }
 
 void
 sizes_derive(InferredDims *sizes, WideSize size, const HloShape *array, size_t dimension)
 {
-	bool unbounded = array->dims[dimension] == HLO_UNBOUNDED;
-	append_size(sizes, unbounded ? HLO_UNBOUNDED : size, dim_set_has(array->dynamic, dimension));
+	if (dim_set_has(array->dynamic, dimension) && sizes->rank < HLO_MAX_RANK)
+		sizes->dynamic |= dim_bit((int64_t)sizes->rank);
+	sizes_add(sizes, array->dims[dimension] == HLO_UNBOUNDED ? HLO_UNBOUNDED : size);
 }
 
 void
@@ -76,7 +69,6 @@ result_tuple(const HloShape *const *elements, size_t count, GError **error)
 const HloShape *
 result_operand_tuple(const HloInstr *instr, size_t count, GError **error)
 {
-
 	g_autofree const HloShape **elements = g_new(const HloShape *, count + 1);
 	for (size_t i = 0; i < count; i++)
 		elements[i] = operand_shape(instr, i);
@@ -115,7 +107,9 @@ result_wider_type(HloType a, HloType b)
 }
 
 HloType
-result_chosen_type(const HloInstr *instr, HloType natural)
+result_product_type(const HloInstr *instr)
 {
-	return instr->shape && hlo_shape_is_array(instr->shape) ? instr->shape->type : natural;
+	if (instr->shape && hlo_shape_is_array(instr->shape))
+		return instr->shape->type;
+	return result_wider_type(operand_shape(instr, 0)->type, operand_shape(instr, 1)->type);
 }

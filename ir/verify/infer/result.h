@@ -49,8 +49,8 @@ result_complex_type(HloType real_type)
 	return real_type == HLO_F32_TYPE ? HLO_C64_TYPE : HLO_C128_TYPE;
 }
 
-/* The written element type, for opcodes that may choose it, or else `natural`. */
-HloType result_chosen_type(const HloInstr *instr, HloType natural);
+/* Of a dot or a convolution: the written element type, or else the wider of the operands'. */
+HloType result_product_type(const HloInstr *instr);
 
 /* window.c */
 

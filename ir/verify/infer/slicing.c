@@ -1,23 +1,6 @@
 /* Reading or writing one block of an array. */
 #include "ir/verify/infer/rules.h"
 
-static bool
-add_sliced_size(InferredDims *sizes, const HloInstr *instr, size_t dimension, GError **error)
-{
-	const HloShape *input = operand_shape(instr, 0);
-	const int64_t *range = hlo_instr_ints(instr, HLO_ATTR_SLICE).at + 3 * dimension;
-	int64_t start = range[0], limit = range[1], stride = range[2];
-	if (start < 0 || start > limit || !size_fits(limit, input->dims[dimension]))
-		return reject_attr(instr, HLO_ATTR_SLICE, error,
-		                   "0 <= start <= limit <= %" PRId64 " in dimension %zu",
-		                   input->dims[dimension], dimension);
-	if (stride < 1)
-		return reject_attr(instr, HLO_ATTR_SLICE, error, "a stride of at least 1 in dimension %zu",
-		                   dimension);
-	sizes_add(sizes, start == limit ? 0 : (limit - start - 1) / stride + 1);
-	return true;
-}
-
 const HloShape *
 infer_slice(const HloInstr *instr, GError **error)
 {
@@ -25,9 +8,18 @@ infer_slice(const HloInstr *instr, GError **error)
 	if (!expect_array(instr, 0, TYPES_ANY, error) || !expect_triples(instr, HLO_ATTR_SLICE, input, error))
 		return NULL;
 	InferredDims sizes = { 0 };
-	for (size_t d = 0; d < input->rank; d++)
-		if (!add_sliced_size(&sizes, instr, d, error))
-			return NULL;
+	for (size_t d = 0; d < input->rank; d++) {
+		const int64_t *range = hlo_instr_ints(instr, HLO_ATTR_SLICE).at + 3 * d;
+		int64_t start = range[0], limit = range[1], stride = range[2];
+		if (start < 0 || start > limit || !size_fits(limit, input->dims[d]))
+			return reject_attr(instr, HLO_ATTR_SLICE, error,
+			                   "0 <= start <= limit <= %" PRId64 " in dimension %zu",
+			                   input->dims[d], d);
+		if (stride < 1)
+			return reject_attr(instr, HLO_ATTR_SLICE, error,
+			                   "a stride of at least 1 in dimension %zu", d);
+		sizes_add(&sizes, start == limit ? 0 : (limit - start - 1) / stride + 1);
+	}
 	return result_array(input->type, &sizes, error);
 }
 
