@@ -44,19 +44,13 @@ hlo_collective_reduction(const HloInstr *instr)
 	                                                                                : HLO_UNKNOWN;
 }
 
-static bool
-may_use_global_ids(HloOpcode op)
-{
-	return op == HLO_ALL_REDUCE || op == HLO_ALL_REDUCE_START || op == HLO_ALL_GATHER ||
-	       op == HLO_ALL_GATHER_START || op == HLO_REDUCE_SCATTER;
-}
-
 HloGroupMode
 hlo_collective_mode(const HloInstr *instr)
 {
 	if (!hlo_instr_attr(instr, HLO_ATTR_CHANNEL_ID))
 		return HLO_CROSS_REPLICA;
-	if (!may_use_global_ids(instr->op))
+	bool gathers = instr->op == HLO_ALL_GATHER || instr->op == HLO_ALL_GATHER_START;
+	if (!gathers && !hlo_op_is(instr->op, HLO_OP_REDUCES))
 		return HLO_CROSS_PARTITION;
 	return hlo_instr_flag(instr, HLO_ATTR_USE_GLOBAL_DEVICE_IDS) ? HLO_FLATTENED_ID
 	                                                             : HLO_CROSS_REPLICA_AND_PARTITION;
@@ -104,23 +98,19 @@ first_device(const DeviceNumbering *numbering, int64_t id, int64_t copy)
 	return (int32_t)(id * numbering->id_stride + copy * numbering->copy_stride);
 }
 
-G_GNUC_PRINTF(3, 4)
-static bool
-refuse(const HloInstr *instr, GError **error, const char *format, ...)
+/* The errors of this file say only what is wrong; this puts the instruction and its place in front. */
+static void *
+blame(const HloInstr *instr, GError **error)
 {
-	va_list args;
-	va_start(args, format);
-	g_autofree char *fault = g_strdup_vprintf(format, args),
-	                *place = hlo_place_text(instr->computation->module, instr);
-	va_end(args);
-	return hlo_fail(error, "%s: %%%s %s", place, instr->name, fault);
+	g_autofree char *place = hlo_place_text(instr->computation->module, instr);
+	g_prefix_error(error, "%s: %%%s ", place, instr->name);
+	return NULL;
 }
 
 static bool
 refuse_repeat(const DeviceNumbering *numbering, int64_t id, const char *role, GError **error)
 {
-	return refuse(numbering->instr, error, "has %s %" PRId64 " twice %s; list it once", numbering->noun,
-	              id, role);
+	return hlo_fail(error, "has %s %" PRId64 " twice %s; list it once", numbering->noun, id, role);
 }
 
 static bool
@@ -135,7 +125,7 @@ refuse_count(const DeviceNumbering *numbering, const char *verb, int64_t id, GEr
 		g_string_append(fault, " times ");
 		hlo_devices_append(fault, numbering->devices, HLO_PARTITIONS);
 	}
-	return refuse(numbering->instr, error, "%s; correct its groups or the count", fault->str);
+	return hlo_fail(error, "%s; correct its groups or the count", fault->str);
 }
 
 static bool
@@ -164,19 +154,18 @@ static bool
 fill_sources(HloDeviceSets *sets, const DeviceNumbering *numbering, const HloGroups *pairs, GError **error)
 {
 	sets->source = new_device_map(sets->n_devices);
+	bool once = !is_in_place(numbering->instr);
 	g_autofree bool *sends = g_new0(bool, numbering->n_ids);
 	for (size_t pair = 0; pairs && pair < pairs->n_groups; pair++) {
 		if (hlo_groups_size(pairs, pair) != 2)
-			return refuse(numbering->instr, error,
-			              "has a pair that is not two ids; write {source,target}");
+			return hlo_fail(error, "has a pair that is not two ids; write {source,target}");
 		int64_t source = hlo_groups_member(pairs, pair, 0),
 		        target = hlo_groups_member(pairs, pair, 1);
 		if (!check_id(numbering, source, error) || !check_id(numbering, target, error))
 			return false;
-		if (sends[source] && !is_in_place(numbering->instr))
+		if (sends[source] && once)
 			return refuse_repeat(numbering, source, "as a source", error);
-		if (sets->source[first_device(numbering, target, 0)] != HLO_NO_DEVICE &&
-		    !is_in_place(numbering->instr))
+		if (sets->source[first_device(numbering, target, 0)] != HLO_NO_DEVICE && once)
 			return refuse_repeat(numbering, target, "as a target", error);
 		sends[source] = true;
 		for (int64_t copy = 0; copy < numbering->n_copies; copy++)
@@ -193,7 +182,7 @@ add_set(HloDeviceSets *sets, const DeviceNumbering *numbering, const HloGroups *
 {
 	size_t n_ids = groups ? hlo_groups_size(groups, group) : (size_t)numbering->n_ids;
 	if (n_ids == 0)
-		return refuse(numbering->instr, error, "has an empty group; remove it");
+		return hlo_fail(error, "has an empty group; remove it");
 	int32_t start = sets->starts[sets->n_sets], size = 0;
 	for (size_t i = 0; i < n_ids; i++) {
 		int64_t id = groups ? hlo_groups_member(groups, group, i) : (int64_t)i;
@@ -219,10 +208,9 @@ fill_sets(HloDeviceSets *sets, const DeviceNumbering *numbering, const HloGroups
 	const HloInstr *instr = numbering->instr;
 	bool global_ids = hlo_instr_flag(instr, HLO_ATTR_USE_GLOBAL_DEVICE_IDS);
 	if (global_ids && hlo_collective_mode(instr) != HLO_FLATTENED_ID)
-		return refuse(instr, error, "has use_global_device_ids=true but no channel_id; add one");
+		return hlo_fail(error, "has use_global_device_ids=true but no channel_id; add one");
 	if (global_ids && !groups)
-		return refuse(instr, error,
-		              "has use_global_device_ids=true but no replica_groups; list them");
+		return hlo_fail(error, "has use_global_device_ids=true but no replica_groups; list them");
 
 	sets->members = g_new(int32_t, sets->n_devices);
 	sets->starts = g_new0(int32_t, sets->n_devices + 1);
@@ -249,7 +237,7 @@ hlo_collective_sets(const HloInstr *instr, const HloDevices *devices, GError **e
 	const HloGroups *groups = hlo_collective_groups(instr);
 	bool filled = hlo_collective_is_permute(instr) ? fill_sources(sets, &numbering, groups, error)
 	                                               : fill_sets(sets, &numbering, groups, error);
-	return filled ? g_steal_pointer(&sets) : NULL;
+	return filled ? g_steal_pointer(&sets) : blame(instr, error);
 }
 
 void
@@ -306,10 +294,12 @@ hlo_sets_cache_get(HloSetsCache *cache, const HloInstr *instr, GError **error)
 	HloDeviceSets *sets = g_hash_table_lookup(cache->by_groups, bytes);
 	if (sets)
 		return sets;
-	if (g_hash_table_size(cache->by_groups) * hlo_devices_total(&cache->devices) >= MOST_CACHED_DEVICES)
-		refuse(instr, error,
-		       "is past the limit of distinct groups for so many devices; try fewer devices");
-	else if ((sets = hlo_collective_sets(instr, &cache->devices, error)))
+	if (g_hash_table_size(cache->by_groups) * hlo_devices_total(&cache->devices) >= MOST_CACHED_DEVICES) {
+		hlo_set_error(error,
+		              "is past the limit of distinct groups for so many devices; try fewer devices");
+		return blame(instr, error);
+	}
+	if ((sets = hlo_collective_sets(instr, &cache->devices, error)))
 		g_hash_table_insert(cache->by_groups, g_steal_pointer(&bytes), sets);
 	return sets;
 }

@@ -112,16 +112,6 @@ widen_range(IdRanges *ranges, const HloInstr *instr)
 		*range = (HloDeviceCount){ n, names_all ? HLO_COUNT_GROUPS : HLO_COUNT_LARGEST_ID, instr };
 }
 
-static IdRanges
-id_ranges(const HloModule *module)
-{
-	HloDeviceCount unknown = stated_count(0, 0);
-	IdRanges ranges = { unknown, unknown, unknown };
-	HLO_EACH_WITH (instr, module, HLO_OP_COLLECTIVE)
-		widen_range(&ranges, instr);
-	return ranges;
-}
-
 static bool
 is_certain(HloDeviceCount count)
 {
@@ -141,7 +131,10 @@ cofactor(HloDeviceCount flattened, HloDeviceCount other)
 static void
 count_from_groups(const HloModule *module, HloDevices *devices)
 {
-	IdRanges ranges = id_ranges(module);
+	HloDeviceCount unknown = stated_count(0, 0);
+	IdRanges ranges = { unknown, unknown, unknown };
+	HLO_EACH_WITH (instr, module, HLO_OP_COLLECTIVE)
+		widen_range(&ranges, instr);
 	if (!is_known(devices->replicas))
 		devices->replicas = ranges.replicas;
 	if (!is_known(devices->partitions))

@@ -17,9 +17,9 @@ loop_flaw(const HloInstr *loop)
 }
 
 static int64_t
-size_at(const HloShape *shape, int64_t dimension)
+size_at(const HloInstr *array, int64_t dimension)
 {
-	return dimension >= 0 && (size_t)dimension < shape->rank ? shape->dims[dimension] : HLO_UNBOUNDED;
+	return (uint64_t)dimension < array->shape->rank ? array->shape->dims[dimension] : HLO_UNBOUNDED;
 }
 
 static const char *
@@ -32,13 +32,11 @@ batching_flaw(const HloInstr *instr)
 	HloInts of_indices = hlo_instr_ints(instr, keys->index_batching),
 	        indexed = hlo_instr_ints(instr, keys->index_map);
 	for (size_t i = 0; i < MIN(of_array.n, of_indices.n); i++) {
-		if (!hlo_sizes_match(
-		        size_at(instr->operands[0]->shape, of_array.at[i]),
-		        size_at(instr->operands[instr->n_operands / 2]->shape, of_indices.at[i])))
+		if (!hlo_sizes_match(size_at(instr->operands[0], of_array.at[i]),
+		                     size_at(instr->operands[instr->n_operands / 2], of_indices.at[i])))
 			return "a batching dimension has another size in the indices than in the array";
-		for (size_t j = 0; j < indexed.n; j++)
-			if (indexed.at[j] == of_array.at[i])
-				return "its indices point into a batching dimension";
+		if (hlo_ints_find(indexed, of_array.at[i]) >= 0)
+			return "its indices point into a batching dimension";
 	}
 	return NULL;
 }

@@ -216,10 +216,16 @@ grown(HloModule *module, const void *items, size_t count, size_t capacity, size_
 	return count ? memcpy(more, items, count * size) : more;
 }
 
-static void
-add_use(HloInstr *user, size_t index)
+void
+graph_connect_operand(HloInstr *user, size_t index, bool on)
 {
 	HloInstr *value = user->operands[index];
+	if (!on) {
+		uint32_t place = use_places(user)[index];
+		HloUse moved = value->uses[place] = value->uses[--value->n_uses];
+		use_places(moved.user)[moved.index] = place;
+		return;
+	}
 	if (value->n_uses == value->uses_capacity) {
 		value->uses_capacity = 2 * value->n_uses + 1;
 		value->uses = grown(user->computation->module, value->uses, value->n_uses,
@@ -227,19 +233,6 @@ add_use(HloInstr *user, size_t index)
 	}
 	use_places(user)[index] = value->n_uses;
 	value->uses[value->n_uses++] = (HloUse){ user, (uint32_t)index };
-}
-
-void
-graph_connect_operand(HloInstr *user, size_t index, bool on)
-{
-	if (on) {
-		add_use(user, index);
-		return;
-	}
-	HloInstr *value = user->operands[index];
-	uint32_t place = use_places(user)[index];
-	HloUse moved = value->uses[place] = value->uses[--value->n_uses];
-	use_places(moved.user)[moved.index] = place;
 }
 
 void
@@ -254,8 +247,7 @@ graph_rebuild_uses(HloComputation *computation)
 {
 	HLO_EACH_INSTR (instr, computation) {
 		instr->n_uses = 0;
-		for (size_t i = 0; i < instr->n_operands; i++)
-			add_use(instr, i);
+		graph_connect_operands(instr, true);
 	}
 }
 

@@ -2,12 +2,11 @@
 
 #include "ir/graph/query.h"
 
+/* `part` stands for the operand in its user's shape, and `leaf` counts within it. */
 static HloLeaf
-in_operand(HloLeaf leaf)
+in_operand(const HloInstr *operand, const HloShape *part, size_t leaf)
 {
-	const HloInstr *operand = leaf.instr->operands[0];
-	return operand->shape->n_leaves == leaf.instr->shape->n_leaves ? (HloLeaf){ operand, leaf.leaf }
-	                                                               : (HloLeaf){ 0 };
+	return operand->shape->n_leaves == part->n_leaves ? (HloLeaf){ operand, leaf } : (HloLeaf){ 0 };
 }
 
 /* An async-done may bind more results than the element has; it makes those itself. */
@@ -28,55 +27,39 @@ among_operands(const HloInstr *instr, const HloShape *tuple, size_t leaf)
 	int64_t index[HLO_MAX_NESTING];
 	if (tuple->n_elements != instr->n_operands || !hlo_shape_leaf_index(tuple, leaf, index))
 		return (HloLeaf){ 0 };
-	const HloInstr *operand = instr->operands[index[0]];
-	return operand->shape->n_leaves == tuple->elements[index[0]]->n_leaves
-	           ? (HloLeaf){ operand, leaf - tuple->first_leaf[index[0]] }
-	           : (HloLeaf){ 0 };
+	int64_t i = index[0];
+	return in_operand(instr->operands[i], tuple->elements[i], leaf - tuple->first_leaf[i]);
 }
 
-static HloLeaf
-in_tuple(HloLeaf leaf)
-{
-	return among_operands(leaf.instr, leaf.instr->shape, leaf.leaf);
-}
+typedef enum { MADE_HERE, FROM_OPERAND, FROM_EACH_OPERAND, FROM_INDEX, FROM_START } LeafSource;
 
-/* A start's result is its element 1, but a copy-start's is element 0. */
-static HloLeaf
-in_result(HloLeaf leaf)
-{
-	return in_element(leaf, leaf.instr->op != HLO_COPY_DONE);
-}
-
-static HloLeaf
-in_named_element(HloLeaf leaf)
-{
-	return in_element(leaf, hlo_instr_int(leaf.instr, HLO_ATTR_INDEX, 0));
-}
-
-static HloLeaf (*const sources[HLO_OPCODE_COUNT])(HloLeaf leaf) = {
-	[HLO_TUPLE] = in_tuple,
-	[HLO_GET_TUPLE_ELEMENT] = in_named_element,
-	[HLO_ADD_DEPENDENCY] = in_operand,
-	[HLO_ALL_REDUCE_DONE] = in_operand,
-	[HLO_ASYNC_UPDATE] = in_operand,
-	[HLO_DOMAIN] = in_operand,
-	[HLO_OPT_BARRIER] = in_operand,
-	[HLO_ALL_GATHER_DONE] = in_result,
-	[HLO_ASYNC_DONE] = in_result,
-	[HLO_COLLECTIVE_PERMUTE_DONE] = in_result,
-	[HLO_COPY_DONE] = in_result,
+static const LeafSource sources[HLO_OPCODE_COUNT] = {
+	[HLO_TUPLE] = FROM_EACH_OPERAND,     [HLO_GET_TUPLE_ELEMENT] = FROM_INDEX,
+	[HLO_ADD_DEPENDENCY] = FROM_OPERAND, [HLO_ALL_REDUCE_DONE] = FROM_OPERAND,
+	[HLO_ASYNC_UPDATE] = FROM_OPERAND,   [HLO_DOMAIN] = FROM_OPERAND,
+	[HLO_OPT_BARRIER] = FROM_OPERAND,    [HLO_ALL_GATHER_DONE] = FROM_START,
+	[HLO_ASYNC_DONE] = FROM_START,       [HLO_COLLECTIVE_PERMUTE_DONE] = FROM_START,
+	[HLO_COPY_DONE] = FROM_START,
 };
 
 bool
 hlo_op_passes_leaves_on(HloOpcode op)
 {
-	return sources[op] != NULL;
+	return sources[op] != MADE_HERE;
 }
 
 HloLeaf
 hlo_leaf_passed_on(HloLeaf leaf)
 {
-	return sources[leaf.instr->op] ? sources[leaf.instr->op](leaf) : (HloLeaf){ 0 };
+	const HloInstr *instr = leaf.instr;
+	switch (sources[instr->op]) {
+	case FROM_OPERAND: return in_operand(instr->operands[0], instr->shape, leaf.leaf);
+	case FROM_EACH_OPERAND: return among_operands(instr, instr->shape, leaf.leaf);
+	case FROM_INDEX: return in_element(leaf, hlo_instr_int(instr, HLO_ATTR_INDEX, 0));
+	/* A start's result is its element 1, but a copy-start's is element 0. */
+	case FROM_START: return in_element(leaf, instr->op != HLO_COPY_DONE);
+	default: return (HloLeaf){ 0 };
+	}
 }
 
 /* That element of the instruction's shape is its first operand, or a tuple of them all. */

@@ -37,12 +37,10 @@ HloOpcode
 hlo_opcode_from_name(HloText name)
 {
 	static HloTable by_name;
-	if (!by_name.slots) {
-
+	if (!by_name.slots)
 		for (HloOpcode op = 0; op < HLO_OPCODE_COUNT; op++)
 			hlo_table_claim(&by_name, hlo_interned_arena(), hlo_text(hlo_ops[op].name))->value =
 			    (void *)&hlo_ops[op];
-	}
 	const HloOpInfo *info = hlo_table_find(&by_name, name);
 	return info ? (HloOpcode)(info - hlo_ops) : HLO_UNKNOWN;
 }

@@ -145,12 +145,8 @@ value_after(const InductionVariable *counter, WideInt trips)
 static bool
 fits(HloType type, WideInt value)
 {
-	WideInt span = (WideInt)1 << hlo_types[type].bits;
-	if (type == HLO_PRED_TYPE)
-		return value == 0 || value == 1;
-	if (hlo_types[type].kind == HLO_CLASS_SIGNED)
-		return value >= -span / 2 && value < span / 2;
-	return value >= 0 && value < span;
+	return value ==
+	       (type == HLO_U64_TYPE ? (WideInt)(uint64_t)value : hlo_int_wrap(type, (int64_t)value));
 }
 
 /* The condition holds at the start. Both sides change linearly, so it first fails where they meet or cross.
