@@ -115,7 +115,6 @@ libhlosh_a_SOURCES += \
 	passes/replication/grid.c \
 	passes/replication/groups_text.c \
 	passes/replication/groups_text.h \
-	passes/replication/integer_ops.c \
 	passes/replication/integers.c \
 	passes/replication/integers.h \
 	passes/replication/reasons.c \

@@ -18,7 +18,7 @@ lattice_clear(Lattice *lattice)
 	g_free(lattice->keys);
 	g_free(lattice->leaders);
 	hlo_table_clear(&lattice->states);
-	hlo_table_clear(&lattice->meets);
+	hlo_table_clear(&lattice->memos);
 	hlo_arena_clear(&lattice->arena);
 }
 
@@ -77,8 +77,8 @@ lattice_of_groups(Lattice *lattice, const HloGroups *groups)
 const Agreement *
 lattice_meet_partials(Lattice *lattice, const Agreement *a, const Agreement *b)
 {
-	uintptr_t key[] = { MIN(a->id, b->id), MAX(a->id, b->id) };
-	const void **meet = memo_place(&lattice->meets, &lattice->arena, key, G_N_ELEMENTS(key));
+	uintptr_t key[] = { MEMO_MEET, MIN(a->id, b->id), MAX(a->id, b->id) };
+	const void **meet = lattice_memo(lattice, key, G_N_ELEMENTS(key));
 	if (!*meet) {
 		for (uint32_t device = 0; device < lattice->n_devices; device++)
 			lattice->keys[device] = key_pair(a->leader[device], b->leader[device]);

@@ -12,7 +12,7 @@ typedef struct {
 	uint64_t work;                        /* devices visited so far */
 
 	uint32_t *leaders;
-	HloTable states, meets;
+	HloTable states, memos;
 	HloArena arena;
 } Lattice;
 
@@ -50,13 +50,15 @@ agreement_splits(const Agreement *state, uint32_t a, uint32_t b)
 	return state->leader[a] != state->leader[b];
 }
 
-/* Where a result is remembered under a key of `count` words; NULL until it is set. The place lasts until the
- * table's next use. */
+typedef enum { MEMO_MEET, MEMO_PRODUCT, MEMO_SHARDING, MEMO_EXCHANGE } MemoKind;
+
+/* Where a state is remembered under a key of `count` words, the first a MemoKind; NULL until it is set. The
+ * place lasts until the next call. */
 static inline const void **
-memo_place(HloTable *table, HloArena *arena, const uintptr_t *key, size_t count)
+lattice_memo(Lattice *lattice, const uintptr_t *key, size_t count)
 {
 	HloText bytes = { (const char *)key, count * sizeof *key };
-	return (const void **)&hlo_table_claim(table, arena, bytes)->value;
+	return (const void **)&hlo_table_claim(&lattice->memos, &lattice->arena, bytes)->value;
 }
 
 /* The replicas times the partitions. The analysis tracks states over all of them, since a collective's groups
@@ -66,7 +68,6 @@ typedef struct {
 	Lattice all;
 	Lattice along[2];          /* by HloAxis */
 	GPtrArray *projections[2]; /* by the id of a state of `all` */
-	HloTable products;
 } Grid;
 
 void grid_init(Grid *grid, const HloDevices *devices);

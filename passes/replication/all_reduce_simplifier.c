@@ -13,8 +13,10 @@ typedef struct {
 	const CallGraph *calls;
 	HloInstr *collective;
 	HloInstr *result; /* itself, or the -done of a -start */
-	int64_t factor;   /* a redundant operand times this is its result */
-	bool *redundant;  /* by operand */
+	const char *rule;
+	size_t set_size;
+	int64_t factor;  /* a redundant operand times this is its result */
+	bool *redundant; /* by operand */
 	size_t n_redundant;
 } CollectivePlan;
 
@@ -22,12 +24,6 @@ static bool
 is_all_reduce(const HloInstr *instr)
 {
 	return instr->op == HLO_ALL_REDUCE || instr->op == HLO_ALL_REDUCE_START;
-}
-
-static const char *
-rule_of(Replication *analysis, const HloInstr *collective)
-{
-	return collective_sets(analysis, collective)->set_size == 1 ? "lone-device" : "replicated-operand";
 }
 
 static const HloShape *
@@ -79,18 +75,11 @@ decline_needed(Rewrite *rw, Replication *analysis, const HloInstr *collective)
 	const HloInstr *operand = collective->operands[0];
 	HloAxis axis = hlo_collective_mode(collective) == HLO_CROSS_REPLICA ? HLO_REPLICAS : HLO_PARTITIONS;
 	if (replication_instr_state(analysis, axis, operand)->kind == REPLICATED)
-		axis = axis == HLO_REPLICAS ? HLO_PARTITIONS : HLO_REPLICAS;
+		axis = other_axis(axis);
 	return rewrite_decline(
 	    rw, "%%%s is %s across %ss, so it may differ within %s", operand->name,
 	    replication_state_text(analysis, replication_instr_state(analysis, axis, operand)),
 	    hlo_axis_noun(axis), collective_groups_text(analysis, collective));
-}
-
-/* With a few bits of mantissa, a sum that rounds at each addition ends far from the product. */
-static bool
-rounds_coarsely(HloType type, int64_t factor)
-{
-	return hlo_type_is_float(type) && hlo_types[type].bits < 16 && factor > 2;
 }
 
 static bool
@@ -123,7 +112,7 @@ require_factor(CollectivePlan *plan)
 {
 	Rewrite *rw = plan->rw;
 	const HloInstr *collective = plan->collective;
-	size_t size = collective_sets(plan->analysis, collective)->set_size;
+	size_t size = plan->set_size;
 	HloOpcode reduction = hlo_collective_reduction(collective);
 	if (size == 1)
 		return true;
@@ -142,7 +131,8 @@ require_factor(CollectivePlan *plan)
 	plan->factor = (int64_t)size;
 	for (size_t i = 0; i < collective->n_operands; i++) {
 		HloType type = result_shape(plan, i)->type;
-		if (plan->redundant[i] && rounds_coarsely(type, plan->factor))
+		/* With few bits of mantissa, a sum that rounds at each step ends far from the product. */
+		if (plan->redundant[i] && hlo_type_is_float(type) && hlo_types[type].bits < 16 && size > 2)
 			return rewrite_decline(
 			    rw, "it is redundant, but in %s a sum of %zu rounds too coarsely to be a product",
 			    hlo_types[type].name, size);
@@ -164,9 +154,11 @@ judge(CollectivePlan *plan)
 		rewrite_begin(rw, "replicated-operand", collective);
 		return rewrite_decline(rw, "the analysis does not reach %%%s", collective->computation->name);
 	}
-	if (!is_all_reduce(collective) && collective_sets(analysis, collective)->set_size != 1)
+	plan->set_size = collective_sets(analysis, collective)->set_size;
+	if (!is_all_reduce(collective) && plan->set_size != 1)
 		return false;
-	rewrite_begin(rw, rule_of(analysis, collective), collective);
+	plan->rule = plan->set_size == 1 ? "lone-device" : "replicated-operand";
+	rewrite_begin(rw, plan->rule, collective);
 	const char *obstacle = collective_why_unjudged(analysis, collective);
 	if (obstacle)
 		return rewrite_decline(rw, "%s", obstacle);
@@ -193,6 +185,16 @@ add_before(const CollectivePlan *plan, HloNewInstr what)
 	return added;
 }
 
+/* `b` is NULL for a unary operation. */
+static HloInstr *
+add_operation(const CollectivePlan *plan, HloOpcode op, const HloShape *shape, HloInstr *a, HloInstr *b)
+{
+	return add_before(plan, (HloNewInstr){ .op = op,
+	                                       .shape = shape,
+	                                       .operands = (HloInstr *[]){ a, b },
+	                                       .n_operands = b ? 2 : 1 });
+}
+
 static HloInstr *
 add_element(const CollectivePlan *plan, HloInstr *tuple, size_t index)
 {
@@ -217,22 +219,7 @@ add_product(const CollectivePlan *plan, HloInstr *value, const HloShape *shape)
 		                                         HLO_OPERANDS(factor),
 		                                         HLO_WITH_ATTRS(hlo_attr_of_ints(HLO_ATTR_DIMENSIONS,
 		                                                                         (HloInts){ 0 })) });
-	return add_before(plan,
-	                  (HloNewInstr){ .op = HLO_MULTIPLY, .shape = shape, HLO_OPERANDS(value, factor) });
-}
-
-/* A complex product would multiply an infinite part by the factor's imaginary 0, and give NaN. */
-static HloInstr *
-add_product_by_parts(const CollectivePlan *plan, HloInstr *value, const HloShape *shape)
-{
-	const HloShape *part = hlo_shape_with_type(shape, hlo_component_type(shape->type));
-	HloInstr *real =
-	    add_before(plan, (HloNewInstr){ .op = HLO_REAL, .shape = part, HLO_OPERANDS(value) });
-	HloInstr *imag =
-	    add_before(plan, (HloNewInstr){ .op = HLO_IMAG, .shape = part, HLO_OPERANDS(value) });
-	real = add_product(plan, real, part);
-	imag = add_product(plan, imag, part);
-	return add_before(plan, (HloNewInstr){ .op = HLO_COMPLEX, .shape = shape, HLO_OPERANDS(real, imag) });
+	return add_operation(plan, HLO_MULTIPLY, shape, value, factor);
 }
 
 static HloInstr *
@@ -241,12 +228,19 @@ add_local_result(const CollectivePlan *plan, size_t operand)
 	HloInstr *value = plan->collective->operands[operand];
 	const HloShape *shape = result_shape(plan, operand);
 	if (!hlo_shape_equal_with_layout(value->shape, shape))
-		value =
-		    add_before(plan, (HloNewInstr){ .op = HLO_COPY, .shape = shape, HLO_OPERANDS(value) });
+		value = add_operation(plan, HLO_COPY, shape, value, NULL);
 	if (plan->factor == 1)
 		return value;
-	return hlo_type_is_complex(shape->type) ? add_product_by_parts(plan, value, shape)
-	                                        : add_product(plan, value, shape);
+	if (!hlo_type_is_complex(shape->type))
+		return add_product(plan, value, shape);
+
+	/* A complex product would multiply an infinite part by the factor's imaginary 0, and give NaN. */
+	const HloShape *part = hlo_shape_with_type(shape, hlo_component_type(shape->type));
+	HloInstr *real = add_operation(plan, HLO_REAL, part, value, NULL);
+	HloInstr *imag = add_operation(plan, HLO_IMAG, part, value, NULL);
+	real = add_product(plan, real, part);
+	imag = add_product(plan, imag, part);
+	return add_operation(plan, HLO_COMPLEX, shape, real, imag);
 }
 
 /* The same all-reduce on the operands that still need it, or NULL if none does. */
@@ -306,18 +300,17 @@ replace_array(const CollectivePlan *plan, HloInstr *result)
 	const HloAttr *sharding = hlo_instr_attr(old, HLO_ATTR_SHARDING);
 	if (sharding && !hlo_sharding_equal(sharding->sharding, hlo_instr_sharding(result))) {
 		if (result == plan->collective->operands[0])
-			result = add_before(
-			    plan, (HloNewInstr){ .op = HLO_COPY, .shape = old->shape, HLO_OPERANDS(result) });
+			result = add_operation(plan, HLO_COPY, old->shape, result, NULL);
 		hlo_set_attr(result, HLO_ATTR_SHARDING, sharding);
 	}
 	rewrite_replace(plan->rw, old, result);
 }
 
 static char *
-reason_for(Replication *analysis, const CollectivePlan *plan)
+reason_for(const CollectivePlan *plan)
 {
 	const HloInstr *collective = plan->collective;
-	if (collective_sets(analysis, collective)->set_size == 1)
+	if (plan->set_size == 1)
 		return g_strdup("each of its groups is a single device");
 	GString *reason = g_string_new(NULL);
 	size_t first = 0;
@@ -329,7 +322,7 @@ reason_for(Replication *analysis, const CollectivePlan *plan)
 	else
 		g_string_append(reason, " is");
 	g_string_append_printf(reason, " replicated within %s, so ",
-	                       collective_groups_text(analysis, collective));
+	                       collective_groups_text(plan->analysis, collective));
 	if (plan->factor == 1)
 		g_string_append_printf(reason, "the %s changes nothing",
 		                       hlo_ops[hlo_collective_reduction(collective)].name);
@@ -343,8 +336,8 @@ carry_out(const CollectivePlan *plan)
 {
 	Rewrite *rw = plan->rw;
 	HloInstr *collective = plan->collective;
-	rewrite_begin(rw, rule_of(plan->analysis, collective), collective);
-	g_autofree char *reason = reason_for(plan->analysis, plan);
+	rewrite_begin(rw, plan->rule, collective);
+	g_autofree char *reason = reason_for(plan);
 	HloInstr *remainder = add_remainder(plan);
 	g_autofree HloInstr **results = g_new(HloInstr *, collective->n_operands);
 	for (size_t i = 0, n_kept = 0; i < collective->n_operands; i++) {

@@ -23,20 +23,15 @@ typedef struct {
 	ChangeId *last_change; /* by node */
 } Solution;
 
-/* An assumption about one node. */
-typedef struct {
-	const Agreement *along[2]; /* by HloAxis; NULL leaves that axis to the analysis */
-} Override;
-
 struct Replication {
 	const HloModule *module;
 	HloDevices devices;
 	Grid grid;
 	HloSetsCache *sets;
 	Flow flow;
-	GHashTable *overrides; /* from NodeId to Override */
+	GHashTable *assumed[2]; /* by HloAxis: from a NodeId to the state that it is assumed to have */
 	Solution solution;
-	Solution proven; /* without the overrides; empty if there are none */
+	Solution proven; /* without the assumptions; empty if there are none */
 	const HloInstr *unpartitioned;
 	bool sought_unpartitioned;
 	GHashTable *words; /* from a partial state, or the text of a list of groups, to its compact text */
@@ -44,19 +39,17 @@ struct Replication {
 };
 
 /* Finds the highest states that satisfy the flow. Call solution_clear even if it fails. */
-bool solve(Replication *analysis, bool with_overrides, Solution *solution, GError **error);
+bool solve(Replication *analysis, bool with_assumptions, Solution *solution, GError **error);
 void solution_clear(Solution *solution);
 
-static inline const StateChange *
-solution_change(const Solution *solution, ChangeId change)
-{
-	return &solution->changes[change];
-}
+/* Of a FLOW_EXCHANGE node, with the states that its inputs had before the change `limit`. */
+void read_exchange(const Replication *analysis, const Solution *solution, NodeId node, ChangeId limit,
+                   Exchange *exchange);
 
 static inline const Agreement *
 solution_state(const Solution *solution, NodeId node)
 {
-	return solution_change(solution, solution->last_change[node])->state;
+	return solution->changes[solution->last_change[node]].state;
 }
 
 static inline const Agreement *
@@ -65,20 +58,11 @@ node_state(Replication *analysis, HloAxis axis, NodeId node)
 	return grid_project(&analysis->grid, axis, solution_state(&analysis->solution, node));
 }
 
-static inline const Override *
-node_override(const Replication *analysis, NodeId node)
+/* NULL leaves that axis to the analysis. */
+static inline const Agreement *
+assumed_state(const Replication *analysis, HloAxis axis, NodeId node)
 {
-	return g_hash_table_lookup(analysis->overrides, GUINT_TO_POINTER(node));
-}
-
-/* Of a FLOW_EXCHANGE node, given the states of its inputs. */
-static inline Exchange
-node_exchange(const Replication *analysis, NodeId node, const GPtrArray *input_states)
-{
-	const HloInstr *instr = analysis->flow.nodes[node].instr;
-	return (Exchange){ instr, flow_leaf(&analysis->flow, node),
-		           hlo_sets_cache_get(analysis->sets, instr, NULL),
-		           (const Agreement *const *)input_states->pdata, input_states->len };
+	return g_hash_table_lookup(analysis->assumed[axis], GUINT_TO_POINTER(node));
 }
 
 /* annotations.c: what shardings and `parameter_replication` promise about the values that enter a module. */
@@ -88,8 +72,8 @@ typedef enum { DECLARED_NOTHING, DECLARED_FALSE, DECLARED_TRUE } Declared;
 /* What `parameter_replication` says of a leaf. */
 Declared declared_replication(const HloInstr *instr, size_t leaf);
 
-/* Of an entry parameter or an infeed. `memo` remembers shardings, in the grid's arena. */
-const Agreement *annotated_state(Grid *grid, HloTable *memo, const HloInstr *instr, size_t leaf);
+/* Of an entry parameter or an infeed. */
+const Agreement *annotated_state(Grid *grid, const HloInstr *instr, size_t leaf);
 
 /* See replication_unpartitioned. */
 const HloInstr *find_unpartitioned(const HloModule *module);

@@ -43,30 +43,29 @@ tiled_state(Lattice *partitions, const HloSharding *sharding)
 }
 
 static const Agreement *
-sharded_state(Grid *grid, HloTable *memo, const HloSharding *sharding)
+sharded_state(Lattice *partitions, const HloSharding *sharding)
 {
-	Lattice *partitions = &grid->along[HLO_PARTITIONS];
 	if (sharding && sharding->kind == HLO_SHARDING_REPLICATED)
 		return partitions->replicated;
 	if (!sharding || sharding->kind != HLO_SHARDING_TILED ||
 	    hlo_ints_find(sharding->subgroups, HLO_SHARDING_REPLICATED) < 0)
 		return partitions->unique;
-	uintptr_t key = (uintptr_t)sharding->text;
-	const void **state = memo_place(memo, &partitions->arena, &key, 1);
+	const void **state =
+	    lattice_memo(partitions, (uintptr_t[]){ MEMO_SHARDING, (uintptr_t)sharding->text }, 2);
 	if (!*state)
 		*state = tiled_state(partitions, sharding);
 	return *state;
 }
 
 const Agreement *
-annotated_state(Grid *grid, HloTable *memo, const HloInstr *instr, size_t leaf)
+annotated_state(Grid *grid, const HloInstr *instr, size_t leaf)
 {
 	Declared declared = declared_replication(instr, leaf);
 	const HloSharding *sharding = hlo_sharding_leaf(hlo_instr_sharding(instr), instr->shape, leaf);
 	const Lattice *replicas = &grid->along[HLO_REPLICAS];
-	return grid_product(grid, HLO_REPLICAS,
-	                    declared == DECLARED_TRUE ? replicas->replicated : replicas->unique,
-	                    sharded_state(grid, memo, declared == DECLARED_FALSE ? NULL : sharding));
+	return grid_product(
+	    grid, HLO_REPLICAS, declared == DECLARED_TRUE ? replicas->replicated : replicas->unique,
+	    sharded_state(&grid->along[HLO_PARTITIONS], declared == DECLARED_FALSE ? NULL : sharding));
 }
 
 static bool
@@ -87,17 +86,6 @@ is_tiled_inside(const HloInstr *instr)
 	return sharding && sharding->kind == HLO_SHARDING_TILED;
 }
 
-/* XLA leaves stray shardings on copies of parameters, so a schedule or a collective between partitions
- * outweighs them. */
-static bool
-shows_partitioning(const HloModule *module)
-{
-	HLO_EACH_WITH (instr, module, HLO_OP_COLLECTIVE)
-		if (hlo_collective_mode(instr) != HLO_CROSS_REPLICA)
-			return true;
-	return hlo_module_is_scheduled(module);
-}
-
 const HloInstr *
 find_unpartitioned(const HloModule *module)
 {
@@ -105,8 +93,13 @@ find_unpartitioned(const HloModule *module)
 	HLO_EACH_OF (call, module, HLO_CUSTOM_CALL)
 		if (is_sharding_call(call) && (!first || hlo_instr_compare_order(&call, &first) < 0))
 			first = call;
-	if (first || shows_partitioning(module))
+	/* XLA leaves stray shardings on copies of parameters, so a schedule or a collective between
+	 * partitions outweighs them. */
+	if (first || hlo_module_is_scheduled(module))
 		return first;
+	HLO_EACH_WITH (instr, module, HLO_OP_COLLECTIVE)
+		if (hlo_collective_mode(instr) != HLO_CROSS_REPLICA)
+			return NULL;
 	HLO_EACH_COMPUTATION (computation, module)
 		HLO_EACH_INSTR (instr, computation)
 			if (is_tiled_inside(instr))

@@ -1,6 +1,5 @@
 #include "passes/replication/causes.h"
 
-#include "ir/graph/label.h"
 #include "passes/replication/splits.h"
 
 /* Takes over `reason`, which goes after the value's name. */
@@ -48,7 +47,7 @@ deciding_change(Replication *analysis, HloAxis axis, NodeId node)
 {
 	ChangeId change = analysis->solution.last_change[node];
 	while (change && !change_shows(analysis, axis, change))
-		change = solution_change(&analysis->solution, change)->previous;
+		change = analysis->solution.changes[change].previous;
 	return change;
 }
 
@@ -116,38 +115,30 @@ compare_sources(const void *a, const void *b)
 	return (left < right) - (left > right);
 }
 
-/* A condition that differs is a source too: the place to look is the loop, not what it reads. */
-static size_t
-source_of_link(Replication *analysis, HloAxis axis, const CauseLink *link, GArray *sources,
-               GHashTable *places)
-{
-	ReplicationSource source = { link->control ? link->control : split_instr(analysis, link->effect),
-		                     link_rule(analysis, axis, link), 0 };
-	void *place;
-	if (g_hash_table_lookup_extended(places, source.instr, NULL, &place))
-		return GPOINTER_TO_SIZE(place);
-	g_hash_table_insert(places, (void *)source.instr, GSIZE_TO_POINTER(sources->len));
-	g_array_append_val(sources, source);
-	return sources->len - 1;
-}
-
 GArray *
 replication_sources(Replication *analysis, HloAxis axis)
 {
 	const Solution *solution = &analysis->solution;
 	GArray *sources = g_array_new(FALSE, FALSE, sizeof(ReplicationSource));
-	g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
-	g_autofree size_t *source_of = g_new0(size_t, solution->n_changes);
+	/* Positions in `sources`, from 1: by instruction id, and by change. */
+	g_autofree guint *place_of = g_new0(guint, hlo_module_instr_ids(analysis->module));
+	g_autofree guint *source_of = g_new0(guint, solution->n_changes);
 	for (ChangeId change = 1; change < solution->n_changes; change++) {
-		NodeId node = solution_change(solution, change)->node;
+		NodeId node = solution->changes[change].node;
 		if (!analysis->flow.nodes[node].is_value)
 			continue;
 		CauseLink link = link_of_change(analysis, axis, change);
-		source_of[change] = link.cause.change && !link.control
-		                        ? source_of[link.cause.change]
-		                        : source_of_link(analysis, axis, &link, sources, places);
+		/* A condition that differs is a source too: the place to look is the loop, not what it reads.
+		 */
+		bool is_source = !link.cause.change || link.control;
+		const HloInstr *instr = link.control ? link.control : analysis->flow.nodes[node].instr;
+		if (is_source && !place_of[instr->id]) {
+			ReplicationSource source = { instr, link_rule(analysis, axis, &link), 0 };
+			place_of[instr->id] = g_array_append_val(sources, source)->len;
+		}
+		source_of[change] = is_source ? place_of[instr->id] : source_of[link.cause.change];
 		if (deciding_change(analysis, axis, node) == change)
-			g_array_index(sources, ReplicationSource, source_of[change]).n_values++;
+			g_array_index(sources, ReplicationSource, source_of[change] - 1).n_values++;
 	}
 	g_array_sort(sources, compare_sources);
 	while (sources->len && g_array_index(sources, ReplicationSource, sources->len - 1).n_values == 0)

@@ -1,7 +1,6 @@
 #include "passes/replication/collectives.h"
 
 #include "ir/graph/query.h"
-#include "ir/graph/trip_count.h"
 #include "passes/replication/groups_text.h"
 #include "passes/replication/splits.h"
 
@@ -13,25 +12,25 @@ collective_sets(Replication *analysis, const HloInstr *collective)
 	return hlo_sets_cache_get(analysis->sets, collective, NULL);
 }
 
+/* Takes over `text`. */
 static const char *
-shortened(const char *text)
+interned(char *text)
 {
-	g_autofree char *start = g_strdup_printf("%.*s...", WIDEST_GROUPS - 3, text);
-	return hlo_intern_string(hlo_text(start));
+	g_autofree char *owned = text;
+	return hlo_intern_string(hlo_text(owned));
 }
 
 /* A mesh or a long list loses the order within its groups, and becomes an iota or mesh axes if it is one. */
 static char *
 compact_groups(const Replication *analysis, const HloGroups *groups)
 {
+	size_t n_ids = groups->members.count;
+	if (groups->n_groups == 1 || groups->n_groups == n_ids)
+		return g_strdup_printf("[%zu,%zu]<=[%zu]", groups->n_groups, n_ids / groups->n_groups, n_ids);
 	Lattice ids;
-	lattice_init(&ids, groups->members.count);
+	lattice_init(&ids, n_ids);
 	GString *text = g_string_new(NULL);
-	if (groups->n_groups == 1 || groups->n_groups == groups->members.count)
-		g_string_printf(text, "[%zu,%zu]<=[%u]", groups->n_groups, ids.n_devices / groups->n_groups,
-		                ids.n_devices);
-	else
-		agreement_append_compact(text, lattice_of_groups(&ids, groups), analysis->module);
+	agreement_append_compact(text, lattice_of_groups(&ids, groups), analysis->module);
 	lattice_clear(&ids);
 	return g_string_free(text, FALSE);
 }
@@ -45,7 +44,7 @@ collective_groups_text(Replication *analysis, const HloInstr *collective)
 	if (strlen(groups->text) <= WIDEST_GROUPS && !g_str_has_prefix(groups->text, "mesh"))
 		return groups->text;
 	if (hlo_collective_is_permute(collective) || collective->op == HLO_COLLECTIVE_BROADCAST)
-		return shortened(groups->text);
+		return interned(g_strdup_printf("%.*s...", WIDEST_GROUPS - 3, groups->text));
 	if (!g_hash_table_contains(analysis->words, groups->text))
 		g_hash_table_insert(analysis->words, (void *)groups->text, compact_groups(analysis, groups));
 	return hlo_intern_string(hlo_text(g_hash_table_lookup(analysis->words, groups->text)));
@@ -63,26 +62,20 @@ collective_has_known_size(const Replication *analysis, const HloInstr *collectiv
 }
 
 /* Counts the groups as written, not their copies along the other axis. */
-static const char *
+static char *
 group_shape(Replication *analysis, const HloInstr *collective)
 {
 	const HloGroups *groups = hlo_collective_groups(collective);
-	size_t size = collective_sets(analysis, collective)->set_size;
-	g_autoptr(GString) text = g_string_new(NULL);
-	if (hlo_collective_is_permute(collective)) {
-		size_t n_pairs = groups ? groups->n_groups : 0;
-		g_string_printf(text, "%zu pair%s", n_pairs, n_pairs == 1 ? "" : "s");
-		return hlo_intern_string(hlo_text(text->str));
-	}
-	size_t n_groups = groups ? groups->n_groups : 1;
-	g_string_printf(text, "%zu group%s of ", n_groups, n_groups == 1 ? "" : "s");
+	bool has_pairs = hlo_collective_is_permute(collective);
+	size_t count = groups ? groups->n_groups : !has_pairs,
+	       size = collective_sets(analysis, collective)->set_size;
+	const char *plural = count == 1 ? "" : "s";
+	if (has_pairs)
+		return g_strdup_printf("%zu pair%s", count, plural);
 	if (!collective_has_known_size(analysis, collective))
-		g_string_append(text, "unknown size");
-	else if (size == 0)
-		g_string_append(text, "different sizes");
-	else
-		hlo_int_append(text, (int64_t)size);
-	return hlo_intern_string(hlo_text(text->str));
+		return g_strdup_printf("%zu group%s of unknown size", count, plural);
+	return size ? g_strdup_printf("%zu group%s of %zu", count, plural, size)
+	            : g_strdup_printf("%zu group%s of different sizes", count, plural);
 }
 
 /* Finds two devices that talk to each other, and that `state` keeps apart. */
@@ -212,7 +205,7 @@ collectives_list(Replication *analysis, HloAxis axis)
 			.instr = instr,
 			.mode = hlo_collective_mode(instr),
 			.groups = collective_groups_text(analysis, instr),
-			.group_shape = group_shape(analysis, instr),
+			.group_shape = interned(group_shape(analysis, instr)),
 			.runs = runs[instr->computation->id],
 		};
 		measure(analysis, axis, &row);

@@ -1,5 +1,7 @@
 #include "passes/replication/exchange.h"
 
+#include "passes/replication/integers.h"
+
 /* These combine. */
 typedef enum {
 	FROM_ONE_SENDER = 1 << 0, /* else from all of the device's set */
@@ -9,17 +11,6 @@ typedef enum {
 } ExchangeTrait;
 
 static unsigned
-reduction_traits(const HloInstr *instr)
-{
-	HloOpcode op = hlo_collective_reduction(instr);
-	if (op == HLO_UNKNOWN)
-		return 0;
-	HloType type = instr->called[0]->root->shape->type;
-	bool is_exact = hlo_type_is_integer(type) || type == HLO_PRED_TYPE;
-	return (hlo_reduction_is_idempotent(op) ? IGNORES_REPEATS : 0) | (is_exact ? IGNORES_ORDER : 0);
-}
-
-static unsigned
 traits_of(const HloInstr *instr)
 {
 	if (hlo_collective_is_permute(instr) || instr->op == HLO_COLLECTIVE_BROADCAST)
@@ -27,7 +18,10 @@ traits_of(const HloInstr *instr)
 	if (hlo_all_to_all_is_tuple_form(instr))
 		return FROM_ONE_SENDER | GETS_OWN_PIECE;
 	bool scatters = instr->op == HLO_REDUCE_SCATTER || instr->op == HLO_ALL_TO_ALL;
-	return (scatters ? GETS_OWN_PIECE : 0) | reduction_traits(instr);
+	HloOpcode op = hlo_collective_reduction(instr);
+	bool is_exact = op != HLO_UNKNOWN && is_integer_or_pred(instr->called[0]->root->shape->type);
+	return (scatters ? GETS_OWN_PIECE : 0) | (hlo_reduction_is_idempotent(op) ? IGNORES_REPEATS : 0) |
+	       (is_exact ? IGNORES_ORDER : 0);
 }
 
 static size_t
@@ -45,8 +39,8 @@ sender_of(const Exchange *exchange, unsigned traits, uint32_t device)
 		return sets->source[device];
 	if (sets->set_of[device] == HLO_NO_DEVICE)
 		return HLO_NO_DEVICE;
-	return hlo_device_set_members(
-	    sets, (size_t)sets->set_of[device])[traits & GETS_OWN_PIECE ? exchange->leaf : 0];
+	size_t position = traits & GETS_OWN_PIECE ? exchange->leaf : 0;
+	return hlo_device_set_members(sets, (size_t)sets->set_of[device])[position];
 }
 
 static bool
@@ -116,19 +110,16 @@ key_by_set(Lattice *lattice, const Exchange *exchange, unsigned traits)
 }
 
 const Agreement *
-exchange_state(Lattice *lattice, HloTable *memo, const Exchange *exchange)
+exchange_state(Lattice *lattice, const Exchange *exchange)
 {
 	if (!fits_its_groups(exchange))
 		return lattice->unique;
 	unsigned traits = traits_of(exchange->instr);
-	size_t n_words = 0;
-	g_autofree uintptr_t *key = g_new(uintptr_t, 3 + exchange->n_operands);
-	key[n_words++] = (uintptr_t)exchange->sets;
-	key[n_words++] = traits;
-	key[n_words++] = exchange->n_operands > 1 ? exchange->leaf : 0;
+	uintptr_t key[4 + MOST_EXCHANGED_OPERANDS] = { MEMO_EXCHANGE, (uintptr_t)exchange->sets, traits,
+		                                       exchange->n_operands > 1 ? exchange->leaf : 0 };
 	for (size_t i = 0; i < exchange->n_operands; i++)
-		key[n_words++] = exchange->operands[i]->id;
-	const void **state = memo_place(memo, &lattice->arena, key, n_words);
+		key[4 + i] = exchange->operands[i]->id;
+	const void **state = lattice_memo(lattice, key, 4 + exchange->n_operands);
 	if (*state)
 		return *state;
 	if (traits & FROM_ONE_SENDER)

@@ -4,17 +4,19 @@
 
 #include "passes/replication/agreement.h"
 
+/* Each result of a tuple all-to-all reads every operand. */
+enum { MOST_EXCHANGED_OPERANDS = 512 };
+
 /* One leaf of a collective's result. */
 typedef struct {
 	const HloInstr *instr;
 	size_t leaf;
 	const HloDeviceSets *sets;
-	const Agreement *const *operands; /* that of the leaf; for a tuple all-to-all, all of them */
-	size_t n_operands;
+	size_t n_operands; /* that of the leaf; for a tuple all-to-all, all of them */
+	const Agreement *operands[MOST_EXCHANGED_OPERANDS];
 } Exchange;
 
-/* `memo` remembers results, in the lattice's arena. */
-const Agreement *exchange_state(Lattice *lattice, HloTable *memo, const Exchange *exchange);
+const Agreement *exchange_state(Lattice *lattice, const Exchange *exchange);
 
 typedef enum {
 	DIFFER_IN_SENDERS,

@@ -22,8 +22,7 @@ number_instr(Flow *flow, const HloInstr *instr)
 	/* A loop's condition runs, and decides the trips, before its body does. */
 	if (instr->op == HLO_WHILE && runs_callees(instr)) {
 		number_computation(flow, instr->called[HLO_WHILE_CONDITION]);
-		NodeId trips = add_nodes(flow, (FlowNode){ .instr = instr, .rule = FLOW_TRIPS }, 1);
-		g_hash_table_insert(flow->trips, (void *)instr, GUINT_TO_POINTER(trips));
+		flow->trips[instr->id] = add_nodes(flow, (FlowNode){ .instr = instr, .rule = FLOW_TRIPS }, 1);
 	}
 	for (size_t i = 0; i < instr->n_called && runs_callees(instr); i++)
 		number_computation(flow, instr->called[i]);
@@ -51,12 +50,6 @@ number_computation(Flow *flow, const HloComputation *computation)
 		number_instr(flow, instr);
 }
 
-NodeId
-flow_trips(const Flow *flow, const HloInstr *loop)
-{
-	return GPOINTER_TO_UINT(g_hash_table_lookup(flow->trips, loop));
-}
-
 static void
 wire_context(Wiring *wiring, const HloComputation *computation)
 {
@@ -76,14 +69,14 @@ wire_context(Wiring *wiring, const HloComputation *computation)
 		if (caller->op == HLO_CONDITIONAL)
 			wire_leaf(wiring, caller->operands[0], 0);
 		else if (caller->op == HLO_WHILE && (is_lockstep || sites.at[i].index == HLO_WHILE_BODY))
-			wire_node(wiring, flow_trips(flow, caller));
+			wire_node(wiring, flow->trips[caller->id]);
 		if (outer->context)
 			wire_node(wiring, is_lockstep ? outer->lockstep : outer->context);
 	}
 }
 
-static bool
-wire_all(Wiring *wiring, GError **error)
+static void
+wire_all(Wiring *wiring)
 {
 	Flow *flow = wiring->flow;
 	for (NodeId id = 1; id < flow->n_nodes && flow->n_inputs <= MOST_INPUTS; id++) {
@@ -98,12 +91,9 @@ wire_all(Wiring *wiring, GError **error)
 			wire_context(wiring, node->instr->computation);
 	}
 	flow->nodes[flow->n_nodes] = (FlowNode){ .first_input = flow->n_inputs };
-	return flow->n_inputs <= MOST_INPUTS ||
-	       hlo_fail(error,
-	                "the replication analysis takes at most %d edges between leaves; cut the module down "
-	                "with :extract",
-	                MOST_INPUTS);
 }
+
+#define TOO_LARGE "the replication analysis takes at most %d %s; cut the module down with :extract"
 
 bool
 flow_build(Flow *flow, const HloModule *module, const char *pure_custom_calls, GError **error)
@@ -111,22 +101,21 @@ flow_build(Flow *flow, const HloModule *module, const char *pure_custom_calls, G
 	flow->first_node = g_new0(NodeId, hlo_module_instr_ids(module));
 	flow->computations = g_new0(FlowComputation, hlo_module_computation_ids(module));
 	flow->collectives = g_ptr_array_new();
-	flow->trips = g_hash_table_new(NULL, NULL);
+	flow->trips = g_new0(NodeId, hlo_module_instr_ids(module));
 	flow->nodes = with_room(NULL, &flow->nodes_capacity, module->n_instrs, sizeof *flow->nodes);
 	flow->inputs = with_room(NULL, &flow->inputs_capacity, module->n_instrs, sizeof *flow->inputs);
 	add_nodes(flow, (FlowNode){ .rule = FLOW_CONTEXT }, 1);
 	number_computation(flow, module->entry);
 	if (flow->n_nodes > MOST_NODES)
-		return hlo_fail(
-		    error,
-		    "the replication analysis takes at most %d leaves; cut the module down with :extract",
-		    MOST_NODES);
+		return hlo_fail(error, TOO_LARGE, MOST_NODES, "leaves");
 
 	/* A call graph costs a sweep, and the largest modules are often one computation and its reducers. */
 	g_autoptr(CallGraph) calls = flow->has_callees ? call_graph_new(module) : NULL;
 	g_autoptr(Effects) impurities = effects_new_of(depends_on_device);
 	g_auto(GStrv) pure_targets = g_strsplit_set(pure_custom_calls ? pure_custom_calls : "", ", ", -1);
-	return wire_all(&(Wiring){ flow, calls, impurities, pure_targets, 0 }, error);
+	wire_all(&(Wiring){ flow, calls, impurities, pure_targets, 0 });
+	return flow->n_inputs <= MOST_INPUTS ||
+	       hlo_fail(error, TOO_LARGE, MOST_INPUTS, "edges between leaves");
 }
 
 void
@@ -137,5 +126,5 @@ flow_clear(Flow *flow)
 	g_free(flow->computations);
 	g_free(flow->inputs);
 	g_clear_pointer(&flow->collectives, g_ptr_array_unref);
-	g_clear_pointer(&flow->trips, g_hash_table_unref);
+	g_free(flow->trips);
 }

@@ -58,7 +58,7 @@ typedef struct {
 	size_t nodes_capacity, inputs_capacity;
 	NodeId *first_node;            /* by instruction id */
 	FlowComputation *computations; /* by id */
-	GHashTable *trips;             /* from a while to its FLOW_TRIPS node */
+	NodeId *trips;                 /* by instruction id: the FLOW_TRIPS node of a while, else 0 */
 	GPtrArray *collectives;        /* in the order in which they first run */
 	bool has_callees, has_device_ids;
 } Flow;
@@ -101,8 +101,5 @@ flow_leaf(const Flow *flow, NodeId node)
 {
 	return flow->nodes[node].is_value ? node - flow->first_node[flow->nodes[node].instr->id] : 0;
 }
-
-/* The FLOW_TRIPS node of a while; 0 for any other instruction. */
-NodeId flow_trips(const Flow *flow, const HloInstr *loop);
 
 #endif

@@ -1,24 +1,20 @@
 #include "passes/replication/agreement.h"
 
-/* No group names an id of an axis whose length is unknown, so its devices are alike, and any two will do. */
-static void
-allow_for_several(HloDeviceCount *count)
-{
-	if (count->origin == HLO_COUNT_UNKNOWN || count->origin == HLO_COUNT_LARGEST_ID)
-		count->n = MAX(count->n, 2);
-}
-
 void
 grid_init(Grid *grid, const HloDevices *devices)
 {
 	*grid = (Grid){ .devices = *devices };
-	allow_for_several(&grid->devices.replicas);
-	allow_for_several(&grid->devices.partitions);
-	lattice_init(&grid->all, hlo_devices_total(&grid->devices));
 	for (HloAxis axis = HLO_REPLICAS; axis <= HLO_PARTITIONS; axis++) {
-		lattice_init(&grid->along[axis], (size_t)hlo_devices_along(&grid->devices, axis)->n);
+		HloDeviceCount *count =
+		    axis == HLO_REPLICAS ? &grid->devices.replicas : &grid->devices.partitions;
+		/* No group names an id of an axis of unknown length, so its devices are alike: any two will
+		 * do. */
+		if (count->origin == HLO_COUNT_UNKNOWN || count->origin == HLO_COUNT_LARGEST_ID)
+			count->n = MAX(count->n, 2);
+		lattice_init(&grid->along[axis], (size_t)count->n);
 		grid->projections[axis] = g_ptr_array_new();
 	}
+	lattice_init(&grid->all, hlo_devices_total(&grid->devices));
 }
 
 void
@@ -28,7 +24,6 @@ grid_clear(Grid *grid)
 		lattice_clear(&grid->along[axis]);
 		g_ptr_array_unref(grid->projections[axis]);
 	}
-	hlo_table_clear(&grid->products);
 	lattice_clear(&grid->all);
 }
 
@@ -61,8 +56,8 @@ grid_project(Grid *grid, HloAxis axis, const Agreement *state)
 const Agreement *
 grid_product(Grid *grid, HloAxis axis, const Agreement *along, const Agreement *across)
 {
-	uintptr_t key[] = { axis, along->id, across->id };
-	const void **product = memo_place(&grid->products, &grid->all.arena, key, G_N_ELEMENTS(key));
+	uintptr_t key[] = { MEMO_PRODUCT, axis, along->id, across->id };
+	const void **product = lattice_memo(&grid->all, key, G_N_ELEMENTS(key));
 	if (*product)
 		return *product;
 	for (uint32_t other_id = 0; other_id < across->n_devices; other_id++)

@@ -138,16 +138,6 @@ append_mesh_of(GString *out, const Agreement *state, const char *text)
 	return !strstr(mesh, "'axis_0'") && append_mesh_axes(out, state, mesh);
 }
 
-static const char *
-text_that_may_name_a_mesh(const HloInstr *instr)
-{
-	const HloAttr *groups = hlo_instr_attr(instr, HLO_ATTR_REPLICA_GROUPS);
-	const HloSharding *sharding = hlo_instr_sharding(instr);
-	if (groups)
-		return groups->groups->text;
-	return sharding ? sharding->text : NULL;
-}
-
 static bool
 append_module_mesh(GString *out, const Agreement *state, const HloModule *module)
 {
@@ -158,7 +148,9 @@ append_module_mesh(GString *out, const Agreement *state, const HloModule *module
 	g_autoptr(GHashTable) tried = g_hash_table_new(NULL, NULL);
 	HLO_EACH_COMPUTATION (computation, module) {
 		HLO_EACH_INSTR (instr, computation) {
-			const char *text = text_that_may_name_a_mesh(instr);
+			const HloAttr *groups = hlo_instr_attr(instr, HLO_ATTR_REPLICA_GROUPS);
+			const HloSharding *sharding = hlo_instr_sharding(instr);
+			const char *text = groups ? groups->groups->text : sharding ? sharding->text : NULL;
 			if (text && g_hash_table_add(tried, (void *)text) && append_mesh_of(out, state, text))
 				return true;
 		}

@@ -1,7 +1,7 @@
 #include "passes/replication/integers.h"
 
+#include "ir/eval/values/lane.h"
 #include "ir/graph/query.h"
-#include "ir/types/element.h"
 #include "passes/core/one_of.h"
 
 enum {
@@ -41,6 +41,7 @@ typedef struct {
 	const HloInstr *instr;
 	const Integers *const *operands;
 	const Grid *grid;
+	LaneOp op; /* if it is elementwise */
 } IntegerTask;
 
 static bool
@@ -82,31 +83,57 @@ look_up(const IntegerTask *work, size_t device, size_t i, int64_t *result)
 	return true;
 }
 
+/* The operations that are worked out, less the cases in which backends may differ, as a division by zero. */
 static bool
-compute_element(const IntegerTask *work, size_t device, size_t i, int64_t *result)
+is_portable(const HloInstr *instr, int64_t a, int64_t b, int64_t c)
 {
-	const HloInstr *instr = work->instr;
-	int64_t arguments[3] = { 0 };
+	HloType type = instr->shape->type;
 	switch (instr->op) {
-	case HLO_CONSTANT:
-		*result = hlo_element_int(instr->shape->type, instr->literal->data, i);
-		return true;
-	case HLO_IOTA: *result = integer_wrap(instr->shape->type, (int64_t)i); return true;
-	case HLO_REPLICA_ID: *result = grid_id(work->grid, HLO_REPLICAS, (uint32_t)device); return true;
-	case HLO_PARTITION_ID: *result = grid_id(work->grid, HLO_PARTITIONS, (uint32_t)device); return true;
-	case HLO_SLICE:
-	case HLO_DYNAMIC_SLICE: return look_up(work, device, i, result);
+	case HLO_CLAMP: return type == HLO_U64_TYPE ? (uint64_t)a <= (uint64_t)c : a <= c;
+	case HLO_DIVIDE:
+	case HLO_REMAINDER: return b > 0 && (a >= 0 || type != HLO_U64_TYPE);
+	case HLO_SHIFT_LEFT:
+	case HLO_SHIFT_RIGHT_LOGICAL:
+	case HLO_SHIFT_RIGHT_ARITHMETIC: return b >= 0 && b < hlo_types[type].bits;
+	case HLO_ADD:
+	case HLO_MULTIPLY:
+	case HLO_BITCAST_CONVERT: return type != HLO_PRED_TYPE;
 	default:
-		for (size_t k = 0; k < MIN(instr->n_operands, G_N_ELEMENTS(arguments)); k++)
-			arguments[k] = element_of(work->operands[k], device, i);
-		return integer_apply(instr, arguments, result);
+		return IS_ONE_OF(instr->op, HLO_CONVERT, HLO_COMPARE, HLO_SELECT, HLO_AND, HLO_OR, HLO_XOR,
+		                 HLO_NOT, HLO_MINIMUM, HLO_MAXIMUM, HLO_SUBTRACT, HLO_NEGATE, HLO_ABS,
+		                 HLO_SIGN);
 	}
 }
 
 static bool
-is_device_id(const HloInstr *instr)
+apply_elementwise(const IntegerTask *work, size_t device, size_t i, int64_t *result)
 {
-	return instr->op == HLO_REPLICA_ID || instr->op == HLO_PARTITION_ID;
+	const HloInstr *instr = work->instr;
+	Lane in[3] = { 0 }, out;
+	for (size_t k = 0; k < MIN(instr->n_operands, G_N_ELEMENTS(in)); k++)
+		in[k].integer = element_of(work->operands[k], device, i);
+	if (!is_portable(instr, in[0].integer, in[1].integer, in[2].integer))
+		return false;
+	lane_op_apply(&work->op, &out, (const Lane *[]){ &in[0], &in[1], &in[2] }, 1);
+	*result = hlo_int_wrap(instr->shape->type, out.integer);
+	return true;
+}
+
+static bool
+compute_element(const IntegerTask *work, size_t device, size_t i, int64_t *result)
+{
+	const HloInstr *instr = work->instr;
+	switch (instr->op) {
+	case HLO_CONSTANT:
+		*result = hlo_element_int(instr->shape->type, instr->literal->data, i);
+		return true;
+	case HLO_IOTA: *result = hlo_int_wrap(instr->shape->type, (int64_t)i); return true;
+	case HLO_REPLICA_ID: *result = grid_id(work->grid, HLO_REPLICAS, (uint32_t)device); return true;
+	case HLO_PARTITION_ID: *result = grid_id(work->grid, HLO_PARTITIONS, (uint32_t)device); return true;
+	case HLO_SLICE:
+	case HLO_DYNAMIC_SLICE: return look_up(work, device, i, result);
+	default: return apply_elementwise(work, device, i, result);
+	}
 }
 
 /* Sets `count` and `per_device`; false if the result is too large, or the shapes do not fit. */
@@ -116,7 +143,7 @@ plan_result(const IntegerTask *work, Integers *result)
 	const HloInstr *instr = work->instr;
 	size_t n_elements = (size_t)instr->shape->count;
 	bool all_alike = instr->op != HLO_CONSTANT && instr->op != HLO_IOTA;
-	result->per_device = is_device_id(instr);
+	result->per_device = instr->op == HLO_REPLICA_ID || instr->op == HLO_PARTITION_ID;
 	for (size_t i = 0; i < instr->n_operands; i++) {
 		const Integers *operand = work->operands[i];
 		if (operand->count != 1 && operand->count != n_elements && !is_lookup(instr))
@@ -155,13 +182,6 @@ compute(IntegerCache *cache, const IntegerTask *work)
 	return slot->value;
 }
 
-static bool
-is_plain_integer_array(const HloShape *shape)
-{
-	return (hlo_type_is_integer(shape->type) || shape->type == HLO_PRED_TYPE) && !shape->dynamic &&
-	       shape->count > 0;
-}
-
 /* Its elements are those of its first operand, in an order that makes no difference here. */
 static bool
 only_moves_elements(const HloInstr *instr, const Integers *const *operands)
@@ -174,15 +194,18 @@ only_moves_elements(const HloInstr *instr, const Integers *const *operands)
 }
 
 static bool
-can_compute(const Grid *grid, const HloInstr *instr)
+prepare(IntegerTask *work)
 {
+	const HloInstr *instr = work->instr;
 	switch (instr->op) {
 	case HLO_CONSTANT:
 		return !instr->literal->elided && hlo_shape_compatible(instr->literal->shape, instr->shape);
 	case HLO_IOTA: return instr->shape->rank == 1;
-	case HLO_REPLICA_ID: return grid->devices.replicas.origin != HLO_COUNT_UNKNOWN;
-	case HLO_PARTITION_ID: return grid->devices.partitions.origin != HLO_COUNT_UNKNOWN;
-	default: return is_lookup(instr) || (hlo_instr_is_elementwise(instr) && instr->n_operands > 0);
+	case HLO_REPLICA_ID: return work->grid->devices.replicas.origin != HLO_COUNT_UNKNOWN;
+	case HLO_PARTITION_ID: return work->grid->devices.partitions.origin != HLO_COUNT_UNKNOWN;
+	default:
+		return is_lookup(instr) ||
+		       (lane_op_prepare(instr, &work->op) && is_integer_or_pred(work->op.operand_type));
 	}
 }
 
@@ -199,16 +222,17 @@ compute_once(IntegerCache *cache, const IntegerTask *work)
 		key[n_words++] = (uintptr_t)work->operands[i];
 		key[n_words++] = (uintptr_t)instr->operands[i]->shape->plain;
 	}
-	const void **result = memo_place(&cache->results, &cache->arena, key, n_words);
-	if (!*result)
-		*result = compute(cache, work);
-	return *result;
+	HloSlot *slot =
+	    hlo_table_claim(&cache->results, &cache->arena, (HloText){ (char *)key, n_words * sizeof *key });
+	if (!slot->value)
+		slot->value = (void *)compute(cache, work);
+	return slot->value;
 }
 
 const Integers *
 integers_of(IntegerCache *cache, const HloInstr *instr, const Integers *const *operands)
 {
-	if (!is_plain_integer_array(instr->shape))
+	if (!is_integer_or_pred(instr->shape->type) || instr->shape->dynamic || instr->shape->count <= 0)
 		return NULL;
 	for (size_t i = 0; i < instr->n_operands; i++)
 		if (operands[i]->count != 1 &&
@@ -216,8 +240,8 @@ integers_of(IntegerCache *cache, const HloInstr *instr, const Integers *const *o
 			return NULL;
 	if (only_moves_elements(instr, operands))
 		return operands[0];
-	if (!can_compute(cache->grid, instr))
+	IntegerTask work = { .instr = instr, .operands = operands, .grid = cache->grid };
+	if (!prepare(&work))
 		return NULL;
-	IntegerTask work = { instr, operands, cache->grid };
 	return instr->op == HLO_CONSTANT ? compute(cache, &work) : compute_once(cache, &work);
 }

@@ -28,13 +28,10 @@ enum { MOST_INTEGER_OPERANDS = 8 };
 /* NULL if the value cannot be worked out, or is not worth it. No operand is NULL. */
 const Integers *integers_of(IntegerCache *cache, const HloInstr *instr, const Integers *const *operands);
 
-/* integer_ops.c: elementwise operations on one integer or pred, held in 64 bits. They do not use the
- * evaluator, since `:check replication` tests these results against it. */
-
-/* Cuts it to the type's width, and extends it again. */
-int64_t integer_wrap(HloType type, int64_t value);
-
-/* False for an opcode that it does not know, and where backends may differ, as in a division by zero. */
-bool integer_apply(const HloInstr *instr, const int64_t arguments[3], int64_t *result);
+static inline bool
+is_integer_or_pred(HloType type)
+{
+	return hlo_type_is_integer(type) || type == HLO_PRED_TYPE;
+}
 
 #endif

@@ -6,13 +6,6 @@
 #include "ir/types/layout_words.h"
 #include "passes/replication/collectives.h"
 
-static bool
-is_assumed(const Replication *analysis, HloAxis axis, NodeId node)
-{
-	const Override *override = node_override(analysis, node);
-	return override && override->along[axis];
-}
-
 const HloInstr *
 link_comes_round(const Replication *analysis, const CauseLink *link)
 {
@@ -49,7 +42,7 @@ const char *
 support_rule(const Replication *analysis, HloAxis axis, NodeId id)
 {
 	const FlowNode *node = &analysis->flow.nodes[id];
-	return is_assumed(analysis, axis, id) ? "assumption" : rule_word(node->rule, node->instr);
+	return assumed_state(analysis, axis, id) ? "assumption" : rule_word(node->rule, node->instr);
 }
 
 const char *
@@ -59,7 +52,7 @@ link_rule(const Replication *analysis, HloAxis axis, const CauseLink *link)
 		return "condition";
 	if (link_comes_round(analysis, link))
 		return "loop";
-	if (is_assumed(analysis, axis, split_node(analysis, link->effect)))
+	if (assumed_state(analysis, axis, split_node(analysis, link->effect)))
 		return "assumption";
 	if (!link->cause.change && link->rule < FLOW_EXCHANGE)
 		return "unknown";
@@ -166,15 +159,11 @@ source_reason(const Replication *analysis, HloAxis axis, const CauseLink *link)
 static char *
 control_reason(const HloInstr *instr, const HloInstr *control, const char *cause)
 {
+	const char *parting =
+	    control->op == HLO_WHILE ? "stop at different iterations" : "take different branches";
 	if (instr == control)
-		return instr->op == HLO_WHILE
-		           ? g_strdup_printf("may stop at different iterations, as %s decides", cause)
-		           : g_strdup_printf("may take different branches, as %s decides", cause);
-	return control->op == HLO_WHILE
-	           ? g_strdup_printf("runs in %%%s, which may stop at different iterations, as %s decides",
-	                             control->name, cause)
-	           : g_strdup_printf("runs in %%%s, which may take different branches, as %s decides",
-	                             control->name, cause);
+		return g_strdup_printf("may %s, as %s decides", parting, cause);
+	return g_strdup_printf("runs in %%%s, which may %s, as %s decides", control->name, parting, cause);
 }
 
 static char *
@@ -197,7 +186,7 @@ forward_reason(const Replication *analysis, const CauseLink *link, const char *c
 char *
 link_reason(const Replication *analysis, HloAxis axis, const CauseLink *link)
 {
-	if (is_assumed(analysis, axis, split_node(analysis, link->effect)))
+	if (assumed_state(analysis, axis, split_node(analysis, link->effect)))
 		return g_strdup("is assumed to be so; see :assume");
 	if (!link->cause.change)
 		return link->rule == FLOW_EXCHANGE && link->difference.kind != DIFFER_IN_SENDERS
@@ -218,7 +207,7 @@ support_reason(Replication *analysis, HloAxis axis, NodeId id)
 {
 	const FlowNode *node = &analysis->flow.nodes[id];
 	const char *op = hlo_instr_opcode_name(node->instr);
-	if (is_assumed(analysis, axis, id))
+	if (assumed_state(analysis, axis, id))
 		return g_strdup(node->is_value ? "is assumed to be so; see :assume"
 		                               : "is declared to run equally often everywhere");
 	switch (node->rule) {

@@ -1,55 +1,27 @@
 #include "passes/replication/analysis.h"
 #include "passes/replication/groups_text.h"
 
-static bool
-check_collectives(const Replication *analysis, GError **error)
-{
-	const GPtrArray *collectives = analysis->flow.collectives;
-	for (size_t i = 0; i < collectives->len; i++)
-		if (!hlo_sets_cache_get(analysis->sets, collectives->pdata[i], error))
-			return false;
-	return true;
-}
-
-static bool
-check_groups(const Replication *analysis, HloAxis axis, const HloGroups *groups, GError **error)
+const Agreement *
+replication_state_of_groups(Replication *analysis, HloAxis axis, const HloGroups *groups, GError **error)
 {
 	const HloDeviceCount *count = hlo_devices_along(&analysis->devices, axis);
 	const char *noun = hlo_axis_noun(axis);
 	if (count->origin == HLO_COUNT_UNKNOWN && groups->n_groups)
-		return hlo_fail(error, "groups need the number of %ss, which nothing gives; use :set %ss N",
-		                noun, noun);
+		return hlo_fail_null(
+		    error, "groups need the number of %ss, which nothing gives; use :set %ss N", noun, noun);
 	g_autofree bool *listed = g_new0(bool, count->n);
 	for (size_t i = 0; i < groups->members.count; i++) {
 		int64_t id = hlo_device_list_at(&groups->members, i);
 		if (id < 0 || id >= count->n)
-			return hlo_fail(error, "the groups name %s %" PRId64 "; use ids from 0 to %" PRId64,
-			                noun, id, count->n - 1);
+			return hlo_fail_null(error,
+			                     "the groups name %s %" PRId64 "; use ids from 0 to %" PRId64,
+			                     noun, id, count->n - 1);
 		if (listed[id])
-			return hlo_fail(error, "the groups overlap in %s %" PRId64 "; list it once", noun,
-			                id);
+			return hlo_fail_null(error, "the groups overlap in %s %" PRId64 "; list it once",
+			                     noun, id);
 		listed[id] = true;
 	}
-	return true;
-}
-
-const Agreement *
-replication_state_of_groups(Replication *analysis, HloAxis axis, const HloGroups *groups, GError **error)
-{
-	if (!check_groups(analysis, axis, groups, error))
-		return NULL;
 	return lattice_of_groups(&analysis->grid.along[axis], groups);
-}
-
-static void
-add_override(Replication *analysis, NodeId node, HloAxis axis, const Agreement *state)
-{
-	Override *override = g_hash_table_lookup(analysis->overrides, GUINT_TO_POINTER(node));
-	if (!override) {
-		override = g_new0(Override, 1);
-		g_hash_table_insert(analysis->overrides, GUINT_TO_POINTER(node), override);
-	}
-	override->along[axis] = state;
 }
 
 static bool
@@ -67,26 +39,27 @@ add_assumption(Replication *analysis, const ReplicationAssumption *assumption, G
 		g_prefix_error(error, "the assumption about %%%s: ", instr->name);
 		return false;
 	}
-	for (size_t i = 0; i < assumption->n_leaves; i++)
-		add_override(analysis, flow_node(&analysis->flow, instr, assumption->first_leaf + i), axis,
-		             state);
+	NodeId first = flow_node(&analysis->flow, instr, assumption->first_leaf);
+	for (NodeId node = first; node < first + assumption->n_leaves; node++)
+		g_hash_table_insert(analysis->assumed[axis], GUINT_TO_POINTER(node), (void *)state);
 	return true;
 }
 
 static bool
-add_overrides(Replication *analysis, const ReplicationOptions *options, GError **error)
+add_assumptions(Replication *analysis, const ReplicationOptions *options, GError **error)
 {
 	for (size_t i = 0; i < options->n_assumptions; i++)
 		if (!add_assumption(analysis, &options->assumptions[i], error))
 			return false;
 	for (size_t i = 0; i < options->n_same_trips; i++) {
-		NodeId trips = flow_trips(&analysis->flow, options->same_trips[i]);
+		NodeId trips = analysis->flow.trips[options->same_trips[i]->id];
 		if (!trips)
 			return hlo_fail(error,
 			                "%%%s is no while loop that the entry runs; see :find op=while",
 			                options->same_trips[i]->name);
 		for (HloAxis axis = HLO_REPLICAS; axis <= HLO_PARTITIONS; axis++)
-			add_override(analysis, trips, axis, analysis->grid.along[axis].replicated);
+			g_hash_table_insert(analysis->assumed[axis], GUINT_TO_POINTER(trips),
+			                    (void *)analysis->grid.along[axis].replicated);
 	}
 	return true;
 }
@@ -102,14 +75,19 @@ replication_analyse(const HloModule *module, const ReplicationOptions *options, 
 	analysis->devices = devices;
 	grid_init(&analysis->grid, &devices);
 	analysis->sets = hlo_sets_cache_new(&analysis->grid.devices);
-	analysis->overrides = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+	analysis->assumed[HLO_REPLICAS] = g_hash_table_new(NULL, NULL);
+	analysis->assumed[HLO_PARTITIONS] = g_hash_table_new(NULL, NULL);
 	analysis->group_lists = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)json_decref);
 	analysis->words = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-	if (!flow_build(&analysis->flow, module, options->pure_custom_calls, error) ||
-	    !check_collectives(analysis, error) || !add_overrides(analysis, options, error))
+	if (!flow_build(&analysis->flow, module, options->pure_custom_calls, error))
+		return NULL;
+	for (size_t i = 0; i < analysis->flow.collectives->len; i++)
+		if (!hlo_sets_cache_get(analysis->sets, analysis->flow.collectives->pdata[i], error))
+			return NULL;
+	if (!add_assumptions(analysis, options, error))
 		return NULL;
 
-	bool assumes = g_hash_table_size(analysis->overrides) > 0;
+	bool assumes = options->n_assumptions > 0 || options->n_same_trips > 0;
 	if (assumes && !solve(analysis, false, &analysis->proven, error))
 		return NULL;
 	return solve(analysis, assumes, &analysis->solution, error) ? g_steal_pointer(&analysis) : NULL;
@@ -136,7 +114,8 @@ replication_free(Replication *analysis)
 	solution_clear(&analysis->proven);
 	flow_clear(&analysis->flow);
 	hlo_sets_cache_free(analysis->sets);
-	g_hash_table_unref(analysis->overrides);
+	g_hash_table_unref(analysis->assumed[HLO_REPLICAS]);
+	g_hash_table_unref(analysis->assumed[HLO_PARTITIONS]);
 	g_hash_table_unref(analysis->words);
 	g_hash_table_unref(analysis->group_lists);
 	grid_clear(&analysis->grid);
@@ -224,14 +203,12 @@ replication_state_text(Replication *analysis, const Agreement *state)
 {
 	if (state->kind != PARTIAL)
 		return replication_kind_name(state->kind);
-	char *text = g_hash_table_lookup(analysis->words, state);
-	if (!text) {
-		GString *words = g_string_new("partial ");
-		agreement_append_compact(words, state, analysis->module);
-		text = g_string_free(words, FALSE);
-		g_hash_table_insert(analysis->words, (void *)state, text);
+	if (!g_hash_table_contains(analysis->words, state)) {
+		GString *text = g_string_new("partial ");
+		agreement_append_compact(text, state, analysis->module);
+		g_hash_table_insert(analysis->words, (void *)state, g_string_free(text, FALSE));
 	}
-	return text;
+	return g_hash_table_lookup(analysis->words, state);
 }
 
 json_t *

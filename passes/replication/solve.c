@@ -21,25 +21,17 @@ typedef struct {
 	const Flow *flow;
 	Lattice *lattice;
 	Solution *solution;
-	bool with_overrides;
+	bool with_assumptions;
 
 	const Integers **values; /* by node; NULL if the module reads no device id */
 	IntegerCache integers;
-	HloTable exchanges, shardings;
-	GPtrArray *operand_states;
 
 	NodeId n_visited; /* later nodes have no state yet, and count as replicated */
-	bool *stale;
-	NodeId rewind; /* the first stale node behind the sweep, or n_nodes */
+	bool *stale;      /* by node, and one more that stays true */
+	NodeId rewind;    /* the first stale node behind the sweep, or n_nodes */
 	uint32_t *first_reader;
 	NodeId *readers;
 } StateSolver;
-
-/* What a visit to a node finds. */
-typedef struct {
-	const Agreement *state;
-	const Integers *value;
-} NodeFinding;
 
 static const Agreement *
 state_of(const StateSolver *solver, NodeId node)
@@ -91,25 +83,26 @@ computed_value(StateSolver *solver, const HloInstr *instr, NodeIds inputs)
 	return integers_of(&solver->integers, instr, operands);
 }
 
-static const Agreement *
-device_id_state(Grid *grid, const HloInstr *instr)
+void
+read_exchange(const Replication *analysis, const Solution *solution, NodeId node, ChangeId limit,
+              Exchange *exchange)
 {
-	HloAxis axis = instr->op == HLO_REPLICA_ID ? HLO_REPLICAS : HLO_PARTITIONS;
-	return grid_product(grid, axis, grid->along[axis].unique, grid->along[other_axis(axis)].replicated);
+	NodeIds inputs = flow_inputs(&analysis->flow, node);
+	exchange->instr = analysis->flow.nodes[node].instr;
+	exchange->leaf = flow_leaf(&analysis->flow, node);
+	exchange->sets = hlo_sets_cache_get(analysis->sets, exchange->instr, NULL);
+	exchange->n_operands = inputs.n;
+	for (size_t i = 0; i < inputs.n; i++) {
+		ChangeId change = solution->last_change[inputs.at[i]];
+		while (change >= limit)
+			change = solution->changes[change].previous;
+		exchange->operands[i] = solution->changes[change].state;
+	}
 }
 
+/* Sets `value` if the node's integers are known. */
 static const Agreement *
-received_state(StateSolver *solver, NodeId node, NodeIds inputs)
-{
-	g_ptr_array_set_size(solver->operand_states, 0);
-	for (size_t i = 0; i < inputs.n; i++)
-		g_ptr_array_add(solver->operand_states, (void *)state_of(solver, inputs.at[i]));
-	Exchange exchange = node_exchange(solver->analysis, node, solver->operand_states);
-	return exchange_state(solver->lattice, &solver->exchanges, &exchange);
-}
-
-static NodeFinding
-apply_rule(StateSolver *solver, NodeId id)
+apply_rule(StateSolver *solver, NodeId id, const Integers **value)
 {
 	const FlowNode *node = &solver->flow->nodes[id];
 	NodeIds inputs = flow_inputs(solver->flow, id);
@@ -117,45 +110,44 @@ apply_rule(StateSolver *solver, NodeId id)
 	switch (node->rule) {
 	case FLOW_OPERANDS:
 	case FLOW_TRIPS:
-	case FLOW_CONTEXT: return (NodeFinding){ meet_of_inputs(solver, inputs), NULL };
-	case FLOW_FORWARD:
-		return (NodeFinding){ meet_of_inputs(solver, inputs), common_value(solver, inputs) };
+	case FLOW_CONTEXT: return meet_of_inputs(solver, inputs);
+	case FLOW_FORWARD: *value = common_value(solver, inputs); return meet_of_inputs(solver, inputs);
 	case FLOW_CONSTANT:
-	case FLOW_ARITHMETIC: {
-		const Integers *value = computed_value(solver, node->instr, inputs);
-		return (NodeFinding){ value ? value->state : meet_of_inputs(solver, inputs), value };
+	case FLOW_ARITHMETIC:
+		*value = computed_value(solver, node->instr, inputs);
+		return *value ? (*value)->state : meet_of_inputs(solver, inputs);
+	case FLOW_DEVICE_ID: {
+		HloAxis axis = node->instr->op == HLO_REPLICA_ID ? HLO_REPLICAS : HLO_PARTITIONS;
+		*value = computed_value(solver, node->instr, inputs);
+		return grid_product(grid, axis, grid->along[axis].unique,
+		                    grid->along[other_axis(axis)].replicated);
 	}
-	case FLOW_DEVICE_ID:
-		return (NodeFinding){ device_id_state(grid, node->instr),
-			              computed_value(solver, node->instr, inputs) };
-	case FLOW_EXCHANGE: return (NodeFinding){ received_state(solver, id, inputs), NULL };
-	case FLOW_ANNOTATION:
-		return (NodeFinding){ annotated_state(grid, &solver->shardings, node->instr,
-			                              flow_leaf(solver->flow, id)),
-			              NULL };
-	default: return (NodeFinding){ solver->lattice->unique, NULL };
+	case FLOW_EXCHANGE: {
+		Exchange exchange;
+		read_exchange(solver->analysis, solver->solution, id, solver->solution->n_changes, &exchange);
+		return exchange_state(solver->lattice, &exchange);
 	}
+	case FLOW_ANNOTATION: return annotated_state(grid, node->instr, flow_leaf(solver->flow, id));
+	default: return solver->lattice->unique;
+	}
+}
+
+static bool
+is_assumed(const StateSolver *solver, NodeId node)
+{
+	return solver->with_assumptions && (assumed_state(solver->analysis, HLO_REPLICAS, node) ||
+	                                    assumed_state(solver->analysis, HLO_PARTITIONS, node));
 }
 
 static const Agreement *
-overridden(Grid *grid, const Override *override, const Agreement *state)
+as_assumed(Replication *analysis, NodeId node, const Agreement *state)
 {
 	const Agreement *along[2];
-	for (HloAxis axis = HLO_REPLICAS; axis <= HLO_PARTITIONS; axis++)
-		along[axis] = override->along[axis] ? override->along[axis] : grid_project(grid, axis, state);
-	return grid_product(grid, HLO_REPLICAS, along[HLO_REPLICAS], along[HLO_PARTITIONS]);
-}
-
-static NodeFinding
-look_at(StateSolver *solver, NodeId node)
-{
-	NodeFinding found = apply_rule(solver, node);
-	found.state =
-	    lattice_meet(solver->lattice, found.state, state_of(solver, solver->flow->nodes[node].gate));
-	const Override *override = solver->with_overrides ? node_override(solver->analysis, node) : NULL;
-	if (override)
-		found = (NodeFinding){ overridden(&solver->analysis->grid, override, found.state), NULL };
-	return found;
+	for (HloAxis axis = HLO_REPLICAS; axis <= HLO_PARTITIONS; axis++) {
+		const Agreement *assumed = assumed_state(analysis, axis, node);
+		along[axis] = assumed ? assumed : grid_project(&analysis->grid, axis, state);
+	}
+	return grid_product(&analysis->grid, HLO_REPLICAS, along[HLO_REPLICAS], along[HLO_PARTITIONS]);
 }
 
 /* The edges reversed. A module without loops or shared callees never needs them. */
@@ -192,7 +184,7 @@ may_change(const StateSolver *solver, NodeId reader, NodeId input)
 		return true;
 	const Agreement *state = state_of(solver, reader);
 	return lattice_meet(solver->lattice, state, state_of(solver, input)) != state ||
-	       (solver->with_overrides && node_override(solver->analysis, reader));
+	       is_assumed(solver, reader);
 }
 
 static void
@@ -211,23 +203,17 @@ tell_readers(StateSolver *solver, NodeId node)
 }
 
 static bool
-has_changed_too_often(const Solution *solution, NodeId node)
-{
-	size_t n_changes = 0;
-	for (ChangeId change = solution->last_change[node]; change;
-	     change = solution_change(solution, change)->previous)
-		n_changes++;
-	return n_changes >= MOST_CHANGES;
-}
-
-static bool
 lower_state(StateSolver *solver, NodeId node, const Agreement *bound)
 {
 	Solution *solution = solver->solution;
 	const Agreement *state = lattice_meet(solver->lattice, state_of(solver, node), bound);
 	if (state == state_of(solver, node))
 		return false;
-	if (has_changed_too_often(solution, node))
+	size_t n_changes = 0;
+	for (ChangeId change = solution->last_change[node]; change;
+	     change = solution->changes[change].previous)
+		n_changes++;
+	if (n_changes >= MOST_CHANGES)
 		state = solver->lattice->unique;
 	solution->changes =
 	    with_room(solution->changes, &solution->capacity, solution->n_changes + 1, sizeof(StateChange));
@@ -241,28 +227,25 @@ update(StateSolver *solver, NodeId node)
 {
 	bool is_new = node == solver->n_visited;
 	solver->stale[node] = false;
-	NodeFinding found = look_at(solver, node);
-	bool changed = lower_state(solver, node, found.state);
+	const Integers *value = NULL;
+	const Agreement *state = apply_rule(solver, node, &value);
+	state = lattice_meet(solver->lattice, state, state_of(solver, solver->flow->nodes[node].gate));
+	if (is_assumed(solver, node)) {
+		state = as_assumed(solver->analysis, node, state);
+		value = NULL;
+	}
+	bool changed = lower_state(solver, node, state);
 	if (is_new) {
 		solver->n_visited++;
 		changed = solver->flow->nodes[node].feeds_back;
 		if (solver->values)
-			solver->values[node] = found.value;
-	} else if (value_of(solver, node) && value_of(solver, node) != found.value) {
+			solver->values[node] = value;
+	} else if (value_of(solver, node) && value_of(solver, node) != value) {
 		solver->values[node] = NULL;
 		changed = true;
 	}
 	if (changed)
 		tell_readers(solver, node);
-}
-
-static NodeId
-first_stale_from(const StateSolver *solver, NodeId node)
-{
-	if (solver->stale[node])
-		return node;
-	return (NodeId)((bool *)memchr(solver->stale + node, true, solver->flow->n_nodes + 1 - node) -
-	                solver->stale);
 }
 
 /* Returns to an earlier node only between instructions, so that all leaves of a loop's state advance by
@@ -271,7 +254,8 @@ static NodeId
 next_node(StateSolver *solver, NodeId last)
 {
 	const Flow *flow = solver->flow;
-	NodeId next = first_stale_from(solver, last + 1);
+	NodeId next =
+	    (NodeId)((bool *)memchr(solver->stale + last + 1, true, flow->n_nodes - last) - solver->stale);
 	if (solver->rewind < next && flow->nodes[next].instr != flow->nodes[last].instr) {
 		next = solver->rewind;
 		solver->rewind = flow->n_nodes;
@@ -296,7 +280,7 @@ sweep(StateSolver *solver, GError **error)
 }
 
 bool
-solve(Replication *analysis, bool with_overrides, Solution *solution, GError **error)
+solve(Replication *analysis, bool with_assumptions, Solution *solution, GError **error)
 {
 	NodeId n_nodes = analysis->flow.n_nodes;
 	StateSolver solver = {
@@ -304,10 +288,9 @@ solve(Replication *analysis, bool with_overrides, Solution *solution, GError **e
 		.flow = &analysis->flow,
 		.lattice = &analysis->grid.all,
 		.solution = solution,
-		.with_overrides = with_overrides,
+		.with_assumptions = with_assumptions,
 		.values = analysis->flow.has_device_ids ? g_new0(const Integers *, n_nodes) : NULL,
 		.integers = { .grid = &analysis->grid },
-		.operand_states = g_ptr_array_new(),
 		.n_visited = 1,
 		.stale = memset(g_new(bool, n_nodes + 1), true, n_nodes + 1),
 		.rewind = n_nodes,
@@ -322,9 +305,6 @@ solve(Replication *analysis, bool with_overrides, Solution *solution, GError **e
 	g_free(solver.stale);
 	g_free(solver.first_reader);
 	g_free(solver.readers);
-	g_ptr_array_unref(solver.operand_states);
-	hlo_table_clear(&solver.exchanges);
-	hlo_table_clear(&solver.shardings);
 	integer_cache_clear(&solver.integers);
 	return solved;
 }

@@ -3,7 +3,7 @@
 bool
 change_shows(Replication *analysis, HloAxis axis, ChangeId id)
 {
-	ChangeId previous = solution_change(&analysis->solution, id)->previous;
+	ChangeId previous = analysis->solution.changes[id].previous;
 	return state_after(analysis, axis, id) != state_after(analysis, axis, previous);
 }
 
@@ -18,42 +18,33 @@ find_parted(const Agreement *before, const Agreement *after, uint32_t parted[2])
 	parted[1] = device;
 }
 
-static DevicePair
-split_of_change(Replication *analysis, HloAxis axis, ChangeId id)
+CauseLink
+link_of_change(Replication *analysis, HloAxis axis, ChangeId id)
 {
 	Grid *grid = &analysis->grid;
-	const StateChange *change = solution_change(&analysis->solution, id);
-	const Agreement *before = solution_change(&analysis->solution, change->previous)->state;
+	const StateChange *change = &analysis->solution.changes[id];
+	const Agreement *before = analysis->solution.changes[change->previous].state;
 	DevicePair split = { .change = id };
 	if (!change_shows(analysis, axis, id)) {
 		find_parted(before, change->state, split.devices);
-		return split;
+		return link_of(analysis, axis, split);
 	}
 	uint32_t ids[2];
 	find_parted(grid_project(grid, axis, before), grid_project(grid, axis, change->state), ids);
 	for (uint32_t line = 0; !agreement_splits(change->state, split.devices[0], split.devices[1]); line++)
 		for (size_t i = 0; i < 2; i++)
 			split.devices[i] = grid_device(grid, axis, ids[i], line);
-	return split;
+	return link_of(analysis, axis, split);
 }
 
 ChangeId
 change_that_splits(const Solution *solution, NodeId node, const uint32_t devices[2])
 {
 	ChangeId first = 0, change = solution->last_change[node];
-	for (; agreement_splits(solution_change(solution, change)->state, devices[0], devices[1]);
-	     change = solution_change(solution, change)->previous)
+	for (; agreement_splits(solution->changes[change].state, devices[0], devices[1]);
+	     change = solution->changes[change].previous)
 		first = change;
 	return first;
-}
-
-static const Agreement *
-state_before(const Solution *solution, NodeId node, ChangeId limit)
-{
-	ChangeId change = solution->last_change[node];
-	while (change >= limit)
-		change = solution_change(solution, change)->previous;
-	return solution_change(solution, change)->state;
 }
 
 /* Among the inputs on which the devices already differed, takes the one with most groups, which explains
@@ -83,21 +74,18 @@ trace_exchange(Replication *analysis, CauseLink *link)
 {
 	NodeId node = split_node(analysis, link->effect);
 	NodeIds inputs = flow_inputs(&analysis->flow, node);
-	g_autoptr(GPtrArray) states = g_ptr_array_new();
-	for (size_t i = 0; i < inputs.n; i++)
-		g_ptr_array_add(states,
-		                (void *)state_before(&analysis->solution, inputs.at[i], link->effect.change));
-	Exchange exchange = node_exchange(analysis, node, states);
+	Exchange exchange;
+	read_exchange(analysis, &analysis->solution, node, link->effect.change, &exchange);
 	Difference *difference = &link->difference;
 	if (!exchange_difference(&exchange, link->effect.devices[0], link->effect.devices[1], difference)) {
 		difference->kind = DIFFER_IN_SENDERS;
 		return false;
 	}
+	const uint32_t *senders = difference->senders;
 	if (difference->kind == DIFFER_IN_SENDERS)
-		link->cause =
-		    (DevicePair){ change_that_splits(&analysis->solution, inputs.at[difference->operand],
-			                             difference->senders),
-			          { difference->senders[0], difference->senders[1] } };
+		link->cause = (DevicePair){ change_that_splits(&analysis->solution,
+			                                       inputs.at[difference->operand], senders),
+			                    { senders[0], senders[1] } };
 	return true;
 }
 
@@ -142,8 +130,7 @@ link_of(Replication *analysis, HloAxis axis, DevicePair effect)
 	NodeId id = split_node(analysis, effect);
 	const FlowNode *node = &analysis->flow.nodes[id];
 	CauseLink link = { .effect = effect, .rule = node->rule };
-	const Override *override = node_override(analysis, id);
-	if ((override && override->along[axis]) ||
+	if (assumed_state(analysis, axis, id) ||
 	    (node->rule == FLOW_EXCHANGE && trace_exchange(analysis, &link)))
 		return link;
 	if (!node->is_value) {
@@ -160,20 +147,15 @@ link_of(Replication *analysis, HloAxis axis, DevicePair effect)
 	return link;
 }
 
-CauseLink
-link_of_change(Replication *analysis, HloAxis axis, ChangeId change)
-{
-	return link_of(analysis, axis, split_of_change(analysis, axis, change));
-}
-
 GArray *
 chain_from(Replication *analysis, HloAxis axis, ChangeId change)
 {
 	GArray *chain = g_array_new(FALSE, FALSE, sizeof(CauseLink));
-	for (DevicePair split = split_of_change(analysis, axis, change); split.change;) {
-		CauseLink link = link_of(analysis, axis, split);
+	for (CauseLink link = link_of_change(analysis, axis, change);;
+	     link = link_of(analysis, axis, link.cause)) {
 		g_array_append_val(chain, link);
-		split = link.cause;
+		if (!link.cause.change)
+			break;
 	}
 	/* From the source onwards, each return to a loop's parameter begins another iteration of that loop.
 	 */

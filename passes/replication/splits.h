@@ -30,7 +30,7 @@ typedef struct {
 CauseLink link_of(Replication *analysis, HloAxis axis, DevicePair effect);
 
 /* The link for two devices that the change separated; along the axis, if it shows there. */
-CauseLink link_of_change(Replication *analysis, HloAxis axis, ChangeId change);
+CauseLink link_of_change(Replication *analysis, HloAxis axis, ChangeId id);
 
 /* Of CauseLink, from that one back to a source. */
 GArray *chain_from(Replication *analysis, HloAxis axis, ChangeId change);
@@ -38,13 +38,13 @@ GArray *chain_from(Replication *analysis, HloAxis axis, ChangeId change);
 static inline const Agreement *
 state_after(Replication *analysis, HloAxis axis, ChangeId change)
 {
-	return grid_project(&analysis->grid, axis, solution_change(&analysis->solution, change)->state);
+	return grid_project(&analysis->grid, axis, analysis->solution.changes[change].state);
 }
 
 static inline NodeId
 split_node(const Replication *analysis, DevicePair split)
 {
-	return solution_change(&analysis->solution, split.change)->node;
+	return analysis->solution.changes[split.change].node;
 }
 
 static inline const HloInstr *

@@ -2,31 +2,19 @@
  * nothing. */
 #include "passes/replication/splits.h"
 
-typedef struct {
-	Replication *analysis;
-	HloAxis axis;
-} PlayedAnalysis;
-
-static void
-playing_free(void *state)
-{
-	replication_free(((PlayedAnalysis *)state)->analysis);
-	g_free(state);
-}
-
+/* A step's detail is the axis and the change. */
 static void
 record_changes(Rewrite *rw, Replication *analysis, HloAxis axis)
 {
 	g_autofree StepNumber *step_of = g_new0(StepNumber, analysis->solution.n_changes);
 	for (ChangeId change = 1; change < analysis->solution.n_changes; change++) {
-		const FlowNode *node =
-		    &analysis->flow.nodes[solution_change(&analysis->solution, change)->node];
+		const FlowNode *node = &analysis->flow.nodes[analysis->solution.changes[change].node];
 		if (!node->is_value || !change_shows(analysis, axis, change))
 			continue;
 		CauseLink link = link_of_change(analysis, axis, change);
 		HloInstr *subject = hlo_module_instr(rewrite_module(rw), node->instr->id);
 		step_of[change] = rewrite_event(rw, link_rule(analysis, axis, &link), subject,
-		                                step_of[link.cause.change], change);
+		                                step_of[link.cause.change], key_pair(axis, change));
 	}
 }
 
@@ -36,17 +24,16 @@ play_replication(Rewrite *rw, GError **error)
 	Replication *analysis = replication_for_pass(rw, error);
 	if (!analysis)
 		return false;
-	PlayedAnalysis *playing = g_new(PlayedAnalysis, 1);
-	*playing = (PlayedAnalysis){ analysis, replication_default_axis(analysis) };
+	HloAxis axis = replication_default_axis(analysis);
 	Trace *trace = rewrite_trace(rw);
-	trace->state = playing;
-	trace->free_state = playing_free;
+	trace->state = analysis;
+	trace->free_state = (GDestroyNotify)replication_free;
 	const char *across = rewrite_input(rw, "across");
-	if (across && !hlo_axis_from_name(across, &playing->axis, error))
+	if (across && !hlo_axis_from_name(across, &axis, error))
 		return false;
-	record_changes(rw, analysis, playing->axis);
+	record_changes(rw, analysis, axis);
 	g_autoptr(GString) count = g_string_new(NULL);
-	hlo_devices_append(count, replication_devices(analysis), playing->axis);
+	hlo_devices_append(count, replication_devices(analysis), axis);
 	rewrite_summary(rw, "%s across %s", trace->n_steps ? "a fixed point" : "all is replicated",
 	                count->str);
 	return true;
@@ -55,10 +42,10 @@ play_replication(Rewrite *rw, GError **error)
 static void
 describe_change(const Trace *trace, const TraceStep *step, GString *out)
 {
-	Replication *analysis = ((const PlayedAnalysis *)trace->state)->analysis;
-	HloAxis axis = ((const PlayedAnalysis *)trace->state)->axis;
+	Replication *analysis = trace->state;
+	HloAxis axis = (HloAxis)(step->detail >> 32);
 	ChangeId id = (ChangeId)step->detail;
-	const StateChange *change = solution_change(&analysis->solution, id);
+	const StateChange *change = &analysis->solution.changes[id];
 	CauseLink link = link_of_change(analysis, axis, id);
 	/* Only a loop's reasons name an iteration, which takes the whole chain to count. */
 	if (link_comes_round(analysis, &link) || step->subject->op == HLO_WHILE) {

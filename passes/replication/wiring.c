@@ -4,9 +4,8 @@
 #include "ir/graph/leaf.h"
 #include "ir/graph/query.h"
 #include "passes/core/one_of.h"
-
-/* Each result of a tuple all-to-all reads every operand. */
-enum { MOST_ALL_TO_ALL_OPERANDS = 512 };
+#include "passes/replication/exchange.h"
+#include "passes/replication/integers.h"
 
 static FlowNode *
 current(const Wiring *wiring)
@@ -120,48 +119,39 @@ wire_conditional(Wiring *wiring, const HloInstr *conditional, size_t leaf)
 		current(wiring)->rule = FLOW_MISMATCH;
 }
 
-/* `shape` has an element for each operand, or is that of the only one. */
-static void
-wire_matching_operand(Wiring *wiring, const HloInstr *instr, const HloShape *shape, size_t leaf)
-{
-	int64_t index[HLO_MAX_NESTING];
-	if (instr->n_operands != 1 && hlo_shape_leaf_index(shape, leaf, index))
-		wire_operand(wiring, instr, (size_t)index[0], leaf - shape->first_leaf[index[0]]);
-	else
-		wire_operand(wiring, instr, 0, leaf);
-}
-
 static bool
 is_modelled(const HloInstr *collective)
 {
 	switch (collective->op) {
 	case HLO_RAGGED_ALL_TO_ALL: return false;
 	case HLO_COLLECTIVE_BROADCAST: return !hlo_instr_flag(collective, HLO_ATTR_HAS_DYNAMIC_ROOT);
-	case HLO_ALL_TO_ALL: return collective->n_operands <= MOST_ALL_TO_ALL_OPERANDS;
+	case HLO_ALL_TO_ALL: return collective->n_operands <= MOST_EXCHANGED_OPERANDS;
 	default:
 		return !hlo_instr_attr(collective, HLO_ATTR_SLICE_SIZE_LISTS) &&
 		       (collective->n_called == 0 || collective->called[0]->n_parameters == 2);
 	}
 }
 
-/* `received` is the part of its result that the collective writes. */
+/* `received` is the part of its result that the collective writes: an element for each operand, or the shape
+ * of the only one. */
 static void
 wire_exchange(Wiring *wiring, const HloInstr *instr, const HloShape *received, size_t leaf)
 {
 	FlowNode *node = current(wiring);
-	if (!is_modelled(instr)) {
-		node->rule = FLOW_UNMODELLED;
-	} else if (has_impure_callee(wiring, instr)) {
-		node->rule = FLOW_IMPURE_CALLEE;
-	} else {
-		node->rule = FLOW_EXCHANGE;
-		node->gate = wiring->flow->computations[instr->computation->id].lockstep;
-		if (!hlo_all_to_all_is_tuple_form(instr))
-			wire_matching_operand(wiring, instr, received, leaf);
-		else
-			for (size_t i = 0; i < instr->n_operands; i++)
-				wire_operand(wiring, instr, i, 0);
+	if (!is_modelled(instr) || has_impure_callee(wiring, instr)) {
+		node->rule = is_modelled(instr) ? FLOW_IMPURE_CALLEE : FLOW_UNMODELLED;
+		return;
 	}
+	node->rule = FLOW_EXCHANGE;
+	node->gate = wiring->flow->computations[instr->computation->id].lockstep;
+	int64_t index[HLO_MAX_NESTING];
+	if (hlo_all_to_all_is_tuple_form(instr))
+		for (size_t i = 0; i < instr->n_operands; i++)
+			wire_operand(wiring, instr, i, 0);
+	else if (instr->n_operands != 1 && hlo_shape_leaf_index(received, leaf, index))
+		wire_operand(wiring, instr, (size_t)index[0], leaf - received->first_leaf[index[0]]);
+	else
+		wire_operand(wiring, instr, 0, leaf);
 }
 
 /* A start that holds (operands, results, whatever the backend needs); a copy-start's result comes first. */
@@ -194,9 +184,8 @@ binds_more(const HloInstr *update)
 static void
 wire_function(Wiring *wiring, const HloInstr *instr, size_t leaf)
 {
-	HloType type = instr->shape->type;
-	bool is_integer = hlo_type_is_integer(type) || type == HLO_PRED_TYPE;
-	current(wiring)->rule = is_integer && wiring->flow->has_device_ids ? FLOW_ARITHMETIC : FLOW_OPERANDS;
+	bool may_be_known = wiring->flow->has_device_ids && is_integer_or_pred(instr->shape->type);
+	current(wiring)->rule = may_be_known ? FLOW_ARITHMETIC : FLOW_OPERANDS;
 	if (has_impure_callee(wiring, instr))
 		current(wiring)->rule = FLOW_IMPURE_CALLEE;
 	else if (leaf > 0)
@@ -205,19 +194,14 @@ wire_function(Wiring *wiring, const HloInstr *instr, size_t leaf)
 		wire_all_operands(wiring, instr);
 }
 
-static void
-wire_custom_call(Wiring *wiring, const HloInstr *call, size_t leaf)
+static bool
+is_pure_call(const Wiring *wiring, const HloInstr *call)
 {
 	static const char *const pure[] = { "Sharding",     "TopK",        "X64Combine",
 		                            "X64SplitHigh", "X64SplitLow", NULL };
 	const char *target = hlo_instr_attr(call, HLO_ATTR_CUSTOM_CALL_TARGET)->string;
-	if (hlo_instr_has_own_side_effect(call))
-		current(wiring)->rule = FLOW_SIDE_EFFECT;
-	else if (g_strv_contains(pure, target) ||
-	         (*target && g_strv_contains((const char *const *)wiring->pure_targets, target)))
-		wire_function(wiring, call, leaf);
-	else
-		current(wiring)->rule = FLOW_CUSTOM_CALL;
+	return g_strv_contains(pure, target) ||
+	       (*target && g_strv_contains((const char *const *)wiring->pure_targets, target));
 }
 
 void
@@ -243,11 +227,10 @@ wire_value(Wiring *wiring, const HloInstr *instr, size_t leaf)
 	case HLO_FUSION: wire_leaf(wiring, instr->called[0]->root, leaf); break;
 	case HLO_CONDITIONAL: wire_conditional(wiring, instr, leaf); break;
 	case HLO_WHILE:
-		node->gate = flow_trips(wiring->flow, instr);
+		node->gate = wiring->flow->trips[instr->id];
 		wire_operand(wiring, instr, 0, leaf);
 		wire_leaf(wiring, instr->called[HLO_WHILE_BODY]->root, leaf);
 		break;
-	case HLO_CUSTOM_CALL: wire_custom_call(wiring, instr, leaf); break;
 	default:
 		if (instr->op == HLO_ASYNC_UPDATE && binds_more(instr))
 			node->rule = FLOW_UNMODELLED;
@@ -255,8 +238,11 @@ wire_value(Wiring *wiring, const HloInstr *instr, size_t leaf)
 			wire_source(wiring, hlo_leaf_passed_on((HloLeaf){ instr, leaf }));
 		else if (hlo_op_is(instr->op, HLO_OP_COLLECTIVE))
 			wire_exchange(wiring, instr, instr->shape, leaf);
-		else if (hlo_op_is(instr->op, HLO_OP_SIDE_EFFECT))
+		else if (hlo_op_is(instr->op, HLO_OP_SIDE_EFFECT) ||
+		         (instr->op == HLO_CUSTOM_CALL && hlo_instr_has_own_side_effect(instr)))
 			node->rule = FLOW_SIDE_EFFECT;
+		else if (instr->op == HLO_CUSTOM_CALL && !is_pure_call(wiring, instr))
+			node->rule = FLOW_CUSTOM_CALL;
 		else
 			wire_function(wiring, instr, leaf);
 	}
