@@ -24,6 +24,16 @@ hlo_intern_string(HloText text)
 	return hlo_intern_bytes(text.at, text.n);
 }
 
+const char *
+hlo_intern_printf(const char *format, ...)
+{
+	va_list args;
+	va_start(args, format);
+	g_autofree char *text = g_strdup_vprintf(format, args);
+	va_end(args);
+	return hlo_intern_string(hlo_text(text));
+}
+
 HloInts
 hlo_intern_ints(HloInts ints)
 {

@@ -10,6 +10,7 @@ HloArena *hlo_interned_arena(void);
 
 /* A terminated copy; equal texts give one pointer. */
 const char *hlo_intern_string(HloText text);
+const char *hlo_intern_printf(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 /* A copy of any bytes, aligned as in an arena; equal ones give one pointer. */
 const void *hlo_intern_bytes(const void *bytes, size_t size);

@@ -4,15 +4,15 @@
 #include "ir/graph/query.h"
 #include "ir/types/layout_words.h"
 
-char *
+const char *
 hlo_instr_label(const HloInstr *instr)
 {
 	const HloModule *module = instr->computation->module;
 	const HloInstr *first = hlo_module_first_named(module, instr->name);
 	bool alone = !first || (first == instr && !hlo_instr_next_named(instr));
 	if (alone || instr->computation == module->entry)
-		return g_strconcat("%", instr->name, NULL);
-	return g_strconcat(instr->computation->name, ":%", instr->name, NULL);
+		return hlo_intern_printf("%%%s", instr->name);
+	return hlo_intern_printf("%s:%%%s", instr->computation->name, instr->name);
 }
 
 char *
@@ -61,13 +61,12 @@ json_of_ints(HloInts ints)
 	return list;
 }
 
-char *
+const char *
 hlo_leaf_label(const HloInstr *instr, size_t leaf)
 {
-	g_autofree char *name = hlo_instr_label(instr);
-	GString *label = g_string_new(name);
+	g_autoptr(GString) label = g_string_new(hlo_instr_label(instr));
 	hlo_leaf_index_append(label, instr->shape, leaf);
-	return g_string_free(label, FALSE);
+	return hlo_intern_printf("%s", label->str);
 }
 
 json_t *

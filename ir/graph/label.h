@@ -1,4 +1,4 @@
-/* How answers name instructions and places, in text and in JSON. The caller frees the strings. */
+/* How answers name instructions and places, in text and in JSON. Labels are interned. */
 #ifndef HLOSH_IR_GRAPH_LABEL_H
 #define HLOSH_IR_GRAPH_LABEL_H
 
@@ -7,12 +7,12 @@
 #include "ir/graph/module.h"
 
 /* "%x", or "computation:%x" if the name alone would not pick it. */
-char *hlo_instr_label(const HloInstr *instr);
+const char *hlo_instr_label(const HloInstr *instr);
 
 /* The same, with "{1,0}" for a leaf of a tuple. */
-char *hlo_leaf_label(const HloInstr *instr, size_t leaf);
+const char *hlo_leaf_label(const HloInstr *instr, size_t leaf);
 
-/* "train.py:41", or NULL if its metadata does not say. */
+/* "train.py:41", or NULL if its metadata does not say. The caller frees it. */
 char *hlo_source_label(const HloInstr *instr);
 
 /* A JSON string of any bytes, or null for NULL. */

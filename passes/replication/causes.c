@@ -9,10 +9,9 @@ add_fact(GArray *facts, Replication *analysis, NodeId node, const Agreement *sta
 {
 	const HloInstr *instr = analysis->flow.nodes[node].instr;
 	size_t leaf = flow_leaf(&analysis->flow, node);
-	g_autofree char *name = hlo_leaf_label(instr, leaf);
 	Fact fact = { .instr = instr,
 		      .rule = rule,
-		      .text = g_strconcat(name, " ", reason, NULL),
+		      .text = g_strconcat(hlo_leaf_label(instr, leaf), " ", reason, NULL),
 		      .weight = g_str_equal(rule, "operands") || g_str_equal(rule, "forward") ? FACT_ROUTINE
 		                                                                              : FACT_KEY,
 		      .fields = replication_state_json(analysis, state) };

@@ -48,8 +48,8 @@ cell_text(const char *text)
 static const char *
 text_in(const Table *table, const Row *row, const Column *column)
 {
-	g_autofree char *text = column->text_of ? column->text_of(row) : NULL;
-	return column->text_of ? cell_text(text).text : row->cells[column - table->columns].text;
+	return column->text_of ? cell_text(column->text_of(row)).text
+	                       : row->cells[column - table->columns].text;
 }
 
 const char *
@@ -58,40 +58,41 @@ table_text(const Table *table, const Row *row, size_t column)
 	return text_in(table, row, &table->columns[column]);
 }
 
-char *
+const char *
 row_label(const Row *row)
 {
 	return hlo_instr_label(row->instr);
 }
 
-char *
+const char *
 row_name(const Row *row)
 {
-	return g_strdup(row->instr->name);
+	return row->instr->name;
 }
 
-char *
+const char *
 row_opcode(const Row *row)
 {
-	return g_strdup(hlo_instr_opcode_name(row->instr));
+	return hlo_instr_opcode_name(row->instr);
 }
 
-char *
+const char *
 row_computation(const Row *row)
 {
-	return g_strdup(row->instr->computation->name);
+	return row->instr->computation->name;
 }
 
-char *
+const char *
 row_source(const Row *row)
 {
-	return hlo_source_label(row->instr);
+	g_autofree char *source = hlo_source_label(row->instr);
+	return cell_text(source).text;
 }
 
-char *
+const char *
 row_op_name(const Row *row)
 {
-	return g_strdup(hlo_instr_metadata(row->instr).op_name);
+	return hlo_instr_metadata(row->instr).op_name;
 }
 
 void

@@ -35,9 +35,9 @@ typedef struct {
 	const char *key;     /* in JSON; NULL leaves it out there */
 	const char *heading; /* in text and on the page; likewise */
 	ColumnType type;
-	bool bounded;                     /* JSON says whether its figures are exact */
-	char *(*text_of)(const Row *row); /* works a text out when it is needed, in place of a cell */
-	const char *absent;               /* what text shows for a cell without any, if not a blank */
+	bool bounded;                           /* JSON says whether its figures are exact */
+	const char *(*text_of)(const Row *row); /* works a text out when it is needed, in place of a cell */
+	const char *absent;                     /* what text shows for a cell without any, if not a blank */
 } Column;
 
 typedef struct {
@@ -81,12 +81,12 @@ Cell cell_text(const char *text);
 const char *table_text(const Table *table, const Row *row, size_t column);
 
 /* What any row can be named or grouped by, as Column.text_of. */
-char *row_label(const Row *row);
-char *row_name(const Row *row);
-char *row_opcode(const Row *row);
-char *row_computation(const Row *row);
-char *row_source(const Row *row);
-char *row_op_name(const Row *row);
+const char *row_label(const Row *row);
+const char *row_name(const Row *row);
+const char *row_opcode(const Row *row);
+const char *row_computation(const Row *row);
+const char *row_source(const Row *row);
+const char *row_op_name(const Row *row);
 
 /* Keeps the rows whose instruction satisfies the filter. */
 void table_filter(Table *table, const Filter *filter);

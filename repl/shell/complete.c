@@ -156,7 +156,7 @@ complete_in_command(Completer *completer, const TypedLine *line, size_t *first)
 		add_second_words(completer, line_word_text(line, *first));
 	const Command *command =
 	    command_find(line_word_text(line, *first), line_word_text(line, *first + 1), NULL);
-	if (!command || (command->traits & TAKES_RAW_TEXT))
+	if (!command)
 		return false;
 
 	g_autofree CommandOption *options = command_options(command);

@@ -77,6 +77,7 @@ TEST(terminal, tab_completes)
 		{ ":list cond", ":list condition " },
 		{ ":show %trai", "%trained " },
 		{ "%aver", "%averaged " },
+		{ ":edit %trai", "%trained " },
 		{ ":show body:%local", "body:%local_grad " },
 		{ ":find op=all-to", "op=all-to-all " },
 		{ ":use tr", ":use train_step " },

@@ -18,8 +18,8 @@ run_layout(const Call *call, G_GNUC_UNUSED GError **error)
 		out_field(call->out, "leaves", json_of_layouts(call->view, instr));
 		return true;
 	}
-	g_autofree char *name = hlo_instr_label(instr);
-	out_styled(call->out, STYLE_NAME, "%s%s", name, instr->shape->n_leaves > 1 ? "\n" : "");
+	out_styled(call->out, STYLE_NAME, "%s%s", hlo_instr_label(instr),
+	           instr->shape->n_leaves > 1 ? "\n" : "");
 	out_layouts(call->out, "  ", call->view, instr, SIZE_MAX);
 	return true;
 }
@@ -50,7 +50,7 @@ run_assert_layout(const Call *call, GError **error)
 	LeafChoice choice;
 	if (!resolve_leaves(call->module, call->args[0], &choice, error))
 		return false;
-	g_autofree char *name = hlo_instr_label(choice.instr);
+	const char *name = hlo_instr_label(choice.instr);
 	size_t n_arrays = 0;
 	for (size_t i = choice.first; i < choice.first + choice.count; i++) {
 		const HloShape *leaf = hlo_shape_leaf(choice.instr->shape, i);

@@ -135,6 +135,7 @@ const Command command_edit = {
 	    "The result is verified and becomes a revision. An edit that adds an error is refused, and the\n"
 	    "next :edit of the same piece opens what was typed; saving an empty file gives it up.",
 	.example = ":edit %rate = f32[] constant(0.01)\n:edit body",
+	.args = { ARG_INSTR | ARG_COMPUTATION | ARG_OPTIONAL },
 	.traits = NEEDS_MODULE | TAKES_RAW_TEXT,
 	.run = run_edit,
 };

@@ -3,16 +3,16 @@
 #include "repl/model/assumptions.h"
 #include "repl/model/words.h"
 
-static char *
+static const char *
 subject_name(const ReplicationAssumption *assumption)
 {
 	const HloInstr *instr = assumption->instr;
 	if (assumption->n_leaves == instr->shape->n_leaves)
 		return hlo_instr_label(instr);
-	g_autofree char *first = hlo_leaf_label(instr, assumption->first_leaf);
+	const char *first = hlo_leaf_label(instr, assumption->first_leaf);
 	g_autofree char *last =
 	    words_leaf_index(instr->shape, assumption->first_leaf + assumption->n_leaves - 1);
-	return assumption->n_leaves == 1 ? g_steal_pointer(&first) : g_strconcat(first, " to ", last, NULL);
+	return assumption->n_leaves == 1 ? first : hlo_intern_printf("%s to %s", first, last);
 }
 
 static void
@@ -23,7 +23,7 @@ out_assumptions(const Call *call)
 	for (size_t i = 0; i < assumptions->len; i++) {
 		const ReplicationAssumption *assumption =
 		    &g_array_index(assumptions, ReplicationAssumption, i);
-		g_autofree char *name = subject_name(assumption);
+		const char *name = subject_name(assumption);
 		const char *state =
 		    assumption->groups ? assumption->groups->text : replication_kind_name(assumption->kind);
 		out_text(call->out, "assuming %s is %s%s across %ss\n", name,

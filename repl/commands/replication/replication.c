@@ -80,8 +80,8 @@ run_assert_replication(const Call *call, GError **error)
 		is_assumed |= known.assumed;
 		if (typed.state ? known.state == typed.state : known.state->kind == typed.kind)
 			continue;
-		g_autofree char *name = hlo_leaf_label(choice.instr, leaf);
-		return hlo_fail(error, "assertion failed: %s is %s%s across %ss, not %s", name, known.text,
+		return hlo_fail(error, "assertion failed: %s is %s%s across %ss, not %s",
+		                hlo_leaf_label(choice.instr, leaf), known.text,
 		                known.assumed ? " (assumed)" : "", hlo_axis_noun(question.axis),
 		                call->args[1]);
 	}

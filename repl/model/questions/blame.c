@@ -58,7 +58,7 @@ examples_of(const Table *instrs, const char *pass)
 		const Row *row = table_row(instrs, i);
 		if (row->cells[CREATOR].text != pass)
 			continue;
-		g_autofree char *name = found < MOST_EXAMPLES ? row_label(row) : g_strdup("...");
+		const char *name = found < MOST_EXAMPLES ? row_label(row) : "...";
 		g_string_append_printf(names, "%s%s", found++ ? " " : "", name);
 	}
 	return cell_text(names->str);

@@ -23,10 +23,9 @@ static const Column columns[] = {
 static void
 add_flag(CollectivesAnswer *answer, const CollectiveRow *row, bool may_hang, GString *text)
 {
-	g_autofree char *name = hlo_instr_label(row->instr);
 	CollectiveFlag flag = { row->instr, may_hang,
-		                g_strconcat(name, text->str, row->rests_on_assumption ? " (assumed)" : "",
-		                            NULL) };
+		                g_strconcat(hlo_instr_label(row->instr), text->str,
+		                            row->rests_on_assumption ? " (assumed)" : "", NULL) };
 	g_array_append_val(answer->flags, flag);
 	g_string_truncate(text, 0);
 }

@@ -12,27 +12,27 @@ const Column cost_columns[N_COST_MEASURES] = {
 /* The measures come first. Groups have a size and a key where instructions have their runs. */
 enum { SHARE = N_COST_MEASURES, LABEL, RUNS, SIZE = RUNS, KEY, N_COLUMNS };
 
-static char *
+static const char *
 instr_label(const Row *row)
 {
-	g_autofree char *name = row_label(row), *source = row_source(row);
+	const char *source = row_source(row);
 	Cell runs = row->cells[RUNS];
-	GString *label = g_string_new(NULL);
-	g_string_printf(label, "%s  %s", name, hlo_instr_opcode_name(row->instr));
+	g_autoptr(GString) label = g_string_new(NULL);
+	g_string_printf(label, "%s  %s", row_label(row), hlo_instr_opcode_name(row->instr));
 	if (runs.figure != 1 || !bounds_are_exact(runs.bounds))
 		g_string_append_printf(label, " x%.15g%s", runs.figure,
 		                       bounds_are_exact(runs.bounds) ? "" : "?");
 	if (source)
 		g_string_append_printf(label, "  %s", source);
-	return g_string_free(label, FALSE);
+	return cell_text(label->str).text;
 }
 
-static char *
+static const char *
 group_label(const Row *row)
 {
 	const char *key = row->cells[KEY].text;
-	return g_strdup_printf("%s (%s)", key ? key : "no metadata",
-	                       words_figure(row->cells[SIZE].figure).text);
+	return hlo_intern_printf("%s (%s)", key ? key : "no metadata",
+	                         words_figure(row->cells[SIZE].figure).text);
 }
 
 static Table *
@@ -144,7 +144,7 @@ static void
 answer_for_computation(const Costs *costs, const HloModule *module, CostQuestion question, CostAnswer *answer)
 {
 	const HloComputation *computation = question.computation ? question.computation : module->entry;
-	answer->name = g_strdup(question.computation ? computation->name : module->name);
+	answer->name = question.computation ? computation->name : module->name;
 	answer->total = costs_of_computation(costs, computation);
 	g_autoptr(GArray) shares =
 	    question.computation && question.grouping == BY_INSTRUCTION
@@ -195,7 +195,6 @@ ask_cost(RevisionView *view, CostQuestion question, CostAnswer *answer, GError *
 void
 cost_answer_clear(CostAnswer *answer)
 {
-	g_free(answer->name);
 	g_clear_pointer(&answer->rows, table_free);
 	g_clear_pointer(&answer->gaps, table_free);
 }

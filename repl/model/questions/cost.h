@@ -17,7 +17,7 @@ typedef struct {
 } CostQuestion;
 
 typedef struct {
-	char *name;
+	const char *name;
 	Cost total;
 	Table *rows; /* NULL for an instruction */
 	Table *gaps; /* the instructions whose cost is not wholly known */

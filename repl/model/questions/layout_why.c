@@ -97,7 +97,7 @@ find_copy(const HloInstr *instr, GError **error)
 	}
 	if (count == 1)
 		return found;
-	g_autofree char *last = found ? hlo_instr_label(found) : NULL;
+	const char *last = found ? hlo_instr_label(found) : NULL;
 	if (found)
 		hlo_set_error(error, "%%%s holds %zu copies; name one, as in :why copy %s, or see :list %s",
 		              instr->name, count, last, instr->called[0]->name);

@@ -47,10 +47,10 @@ static void
 add_buffer(MemoryAnswer *answer, const MemoryBuffer *buffer)
 {
 	const HloShape *shape = hlo_shape_leaf(buffer->instr->shape, buffer->leaf);
-	g_autofree char *name = hlo_leaf_label(buffer->instr, buffer->leaf), *held = why_held(buffer);
+	g_autofree char *held = why_held(buffer);
 	Cell *cells = table_add(answer->buffers, buffer->instr);
 	cells[BYTES] = cell_exactly((double)buffer->bytes);
-	cells[NAME] = cell_text(name);
+	cells[NAME] = cell_text(hlo_leaf_label(buffer->instr, buffer->leaf));
 	cells[SHAPE] = cell_text(hlo_shape_text(shape));
 	cells[HELD] = cell_text(held);
 	cells[KIND] = cell_text(buffer_kind_name(buffer->kind));

@@ -111,9 +111,9 @@ why_replication(const ReplicationQuestion *question, size_t leaf)
 	LeafReplication known = ask_leaf_state(question, instr, leaf);
 	GArray *causes = replication_causes(question->analysis, question->axis, instr, leaf);
 	GArray *supports = replication_supports(question->analysis, question->axis, instr, leaf);
-	g_autofree char *name = hlo_leaf_label(instr, leaf);
 	GString *headline = g_string_new(NULL);
-	g_string_printf(headline, "%s is %s%s", name, known.text, known.assumed ? " (assumed)" : "");
+	g_string_printf(headline, "%s is %s%s", hlo_leaf_label(instr, leaf), known.text,
+	                known.assumed ? " (assumed)" : "");
 	if (known.state->n_devices == 1) {
 		g_string_append_printf(headline, ": there is only one %s", hlo_axis_noun(question->axis));
 	} else if (causes->len) {

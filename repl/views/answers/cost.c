@@ -40,10 +40,9 @@ out_gaps(Output *out, const Table *gaps)
 {
 	for (guint i = 0; i < MIN(gaps->rows->len, GAPS_SHOWN); i++) {
 		const Row *row = table_row(gaps, i);
-		g_autofree char *name = row_label(row);
 		const HloAttr *target = hlo_instr_attr(row->instr, HLO_ATTR_CUSTOM_CALL_TARGET);
-		out_styled(out, STYLE_WARNING, "not known: %s, %s%s%s%s\n", name, row->cells[GAP_REASON].text,
-		           target ? " to " : "", target ? target->string : "",
+		out_styled(out, STYLE_WARNING, "not known: %s, %s%s%s%s\n", row_label(row),
+		           row->cells[GAP_REASON].text, target ? " to " : "", target ? target->string : "",
 		           row->instr->op == HLO_WHILE ? "; one trip is counted" : "");
 	}
 	if (gaps->rows->len > GAPS_SHOWN)

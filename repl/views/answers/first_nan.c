@@ -26,10 +26,10 @@ origin_place(const HloNanOrigin *origin, const HloDevices *devices)
 		hlo_device_append(g_string_append(place, " on "), devices, origin->device);
 	for (guint i = 0; i < origin->callers->len; i++) {
 		const HloCaller *caller = &g_array_index(origin->callers, HloCaller, i);
-		g_autofree char *name = hlo_instr_label(caller->instr);
 		if (caller->instr->op == HLO_WHILE)
 			g_string_append_printf(place, ", in iteration %s of %s",
-			                       words_number(caller->iteration).text, name);
+			                       words_number(caller->iteration).text,
+			                       hlo_instr_label(caller->instr));
 	}
 	g_autofree char *source = origin_source(origin);
 	if (source)
@@ -41,15 +41,15 @@ static void
 out_origin(Output *out, const HloNanOrigin *origin, const HloDevices *devices)
 {
 	const HloInstr *instr = origin->instr;
-	g_autofree char *name = hlo_instr_label(instr), *place = origin_place(origin, devices);
+	const char *name = hlo_instr_label(instr);
+	g_autofree char *place = origin_place(origin, devices);
 	out_styled(out, STYLE_WARNING, "%s %s %s%s\n", name,
 	           origin->is_given ? "is the first to hold" : "is the first to make",
 	           words_non_finite(origin->is_nan), place);
 	out_instr(out, STYLE_PLAIN, "  ", instr);
 	out_value(out, "  ", name, origin->value);
 	for (size_t i = 0; i < instr->n_operands; i++) {
-		g_autofree char *operand = hlo_instr_label(instr->operands[i]);
-		out_value(out, "  ", operand, origin->operands->pdata[i]);
+		out_value(out, "  ", hlo_instr_label(instr->operands[i]), origin->operands->pdata[i]);
 	}
 }
 
@@ -75,17 +75,17 @@ out_trail(Output *out, const HloNanTrail *trail, const HloDevices *devices)
 	}
 	if (is_finite_result(trail)) {
 		const HloNanOrigin *made = last_origin(trail);
-		g_autofree char *name = hlo_instr_label(made->instr), *place = origin_place(made, devices);
+		g_autofree char *place = origin_place(made, devices);
 		out_text(out, "on these arguments, the result holds no NaN or infinity\n");
-		out_text(out, "%s makes %s that does not reach it%s\n", name, words_non_finite(made->is_nan),
-		         place);
+		out_text(out, "%s makes %s that does not reach it%s\n", hlo_instr_label(made->instr),
+		         words_non_finite(made->is_nan), place);
 		return;
 	}
 	out_origin(out, start, devices);
 	if (trail->nan.instr && trail->infinity.instr) {
 		const HloNanOrigin *other = start->is_nan ? &trail->infinity : &trail->nan;
-		g_autofree char *name = hlo_instr_label(other->instr), *place = origin_place(other, devices);
-		out_text(out, "%s %s%s\n", name,
+		g_autofree char *place = origin_place(other, devices);
+		out_text(out, "%s %s%s\n", hlo_instr_label(other->instr),
 		         start->is_nan ? "holds the infinity that it is made from" : "turns it into a NaN",
 		         place);
 		out_instr(out, STYLE_PLAIN, "  ", other->instr);

@@ -12,12 +12,11 @@ order_name(const HloModule *module)
 	                                       : "the order of its text, since it has no schedule";
 }
 
-static char *
+static const char *
 instr_with_source(const HloInstr *instr)
 {
-	g_autofree char *name = hlo_instr_label(instr);
 	g_autofree char *source = hlo_source_label(instr);
-	return source ? g_strdup_printf("%s (%s)", name, source) : g_steal_pointer(&name);
+	return source ? hlo_intern_printf("%s (%s)", hlo_instr_label(instr), source) : hlo_instr_label(instr);
 }
 
 /* "%dot (train.py:13), inside %loop (train.py:19)" */
@@ -26,7 +25,7 @@ peak_place(const Memory *memory)
 {
 	GString *place = g_string_new(NULL);
 	for (guint i = memory->path->len; i-- > 0;) {
-		g_autofree char *step = instr_with_source(memory->path->pdata[i]);
+		const char *step = instr_with_source(memory->path->pdata[i]);
 		g_string_append_printf(place, "%s%s", place->len ? ", inside " : "", step);
 	}
 	return g_string_free(place, false);
@@ -138,7 +137,7 @@ memory_picture(const MemoryAnswer *answer, PictureFormat format, int64_t deadlin
 	const Memory *memory = answer->memory;
 	g_autofree char *title = g_strconcat("Memory of ", answer->module->name, NULL);
 	g_autofree char *note = g_strconcat("an estimate, over ", order_name(answer->module), NULL);
-	g_autofree char *place = instr_with_source(memory->path->pdata[memory->path->len - 1]);
+	const char *place = instr_with_source(memory->path->pdata[memory->path->len - 1]);
 	g_autofree char *peak = g_strconcat(words_bytes(memory->peak).text, " at ", place, NULL);
 	Curve curve = curve_of(memory);
 	curve.title = title;

@@ -89,8 +89,8 @@ print_sources_under(Output *out, const ReplicationSummary *summary, const GArray
 			continue;
 		n_values += source->n_values;
 		if (++n_sources <= MOST_NAMES_SHOWN) {
-			g_autofree char *name = hlo_instr_label(source->instr);
-			g_string_append_printf(line, "%s%s", n_sources == 1 ? ": " : ", ", name);
+			g_string_append_printf(line, "%s%s", n_sources == 1 ? ": " : ", ",
+			                       hlo_instr_label(source->instr));
 		}
 	}
 	if (n_sources > MOST_NAMES_SHOWN)
@@ -161,8 +161,7 @@ static void
 print_leaf(Output *out, const ReplicationQuestion *question, size_t leaf)
 {
 	LeafReplication known = ask_leaf_state(question, question->leaves.instr, leaf);
-	g_autofree char *name = hlo_leaf_label(question->leaves.instr, leaf);
-	out_styled(out, STYLE_NAME, "%s", name);
+	out_styled(out, STYLE_NAME, "%s", hlo_leaf_label(question->leaves.instr, leaf));
 	out_text(out, "  %s", known.text);
 	if (question->leaves.count == 1 && known.state->kind == PARTIAL && !strstr(known.text, "{{")) {
 		g_autoptr(GString) list = g_string_new(NULL);

@@ -19,8 +19,8 @@ print_summary(Output *out, const HloModule *module, const ModuleStats *stats)
 	         words_bytes(entry->root->shape->bytes).text);
 	if (!stats->largest)
 		return;
-	g_autofree char *name = hlo_instr_label(stats->largest);
-	out_text(out, "largest array: %s, %s, %s\n", name, hlo_shape_text(stats->largest->shape->plain),
+	out_text(out, "largest array: %s, %s, %s\n", hlo_instr_label(stats->largest),
+	         hlo_shape_text(stats->largest->shape->plain),
 	         words_bytes(stats->largest->shape->bytes).text);
 }
 

@@ -16,7 +16,7 @@ out_run_notes(Output *out, const HloModule *module, const HloInstr *untyped)
 	g_autoptr(GPtrArray) calls = hlo_module_passed_over(module);
 	if (calls->len == 0)
 		return;
-	g_autofree char *name = hlo_instr_label(calls->pdata[0]);
+	const char *name = hlo_instr_label(calls->pdata[0]);
 	if (calls->len == 1)
 		out_note(out, "%s returns nothing, so it is passed over", name);
 	else
@@ -27,7 +27,7 @@ out_run_notes(Output *out, const HloModule *module, const HloInstr *untyped)
 void
 note_subnormal(Output *out, const HloInstr *instr)
 {
-	g_autofree char *name = instr ? hlo_instr_label(instr) : NULL;
+	const char *name = instr ? hlo_instr_label(instr) : NULL;
 	if (name)
 		out_note(out, "%s holds a subnormal number, which a device may flush to zero", name);
 }
@@ -116,7 +116,7 @@ out_holders(Output *out, const HloDevices *devices, const GPtrArray *results, si
 static void
 out_results(Output *out, const HloInstr *instr, const HloDevices *devices, const GPtrArray *results)
 {
-	g_autofree char *name = hlo_instr_label(instr);
+	const char *name = hlo_instr_label(instr);
 	g_autofree bool *shown = g_new0(bool, results->len);
 	const char *lead = results->len > 1 ? "  " : "";
 	size_t n_distinct = 0;

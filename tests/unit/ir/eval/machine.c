@@ -66,6 +66,15 @@ TEST(eval, collectives_in_every_mode)
 	}
 }
 
+TEST(eval, a_ragged_exchange_past_its_arrays_is_refused_even_where_the_end_overflows)
+{
+	g_autofree char *refusal = on_four_devices(
+	    "far = s64[2] constant({4611686018427387904, 4611686018427387904}) "
+	    "r = u32[3] ragged-all-to-all(pair, u32[3] constant({7, 7, 7}), far, far, far, far), "
+	    "replica_groups={{0,1}}");
+	assert_contains(refusal, "reach outside its arrays");
+}
+
 TEST(eval, a_deadlock_says_where_each_device_stands)
 {
 	g_autofree char *branches =

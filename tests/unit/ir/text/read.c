@@ -150,6 +150,13 @@ TEST(read, the_unknown_is_carried_and_pinned)
 	g_assert_true(hlo_instr_has_own_side_effect(test_instr(module, "y")));
 }
 
+TEST(read, an_unknown_attribute_pins_names_also_in_a_translated_spelling)
+{
+	g_autofree char *text = module_around("x = f32[] infeed(), after={%c}");
+	g_autoptr(HloModule) module = test_module(text);
+	g_assert_true(test_instr(module, "c")->pinned);
+}
+
 TEST(read, faults_name_their_place_and_cause)
 {
 	static const char *const cases[][2] = {
