@@ -110,6 +110,18 @@ libhlosh_a_SOURCES += \
 	ir/graph/query.h \
 	ir/graph/trip_count.c \
 	ir/graph/trip_count.h \
+	ir/source/folding.c \
+	ir/source/folding.h \
+	ir/source/frames.c \
+	ir/source/frames.h \
+	ir/source/inference.c \
+	ir/source/inference.h \
+	ir/source/provenance.c \
+	ir/source/provenance.h \
+	ir/source/scope.c \
+	ir/source/scope.h \
+	ir/source/values.c \
+	ir/source/values.h \
 	ir/text/format.c \
 	ir/text/format.h \
 	ir/text/input.c \

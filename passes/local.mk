@@ -17,6 +17,8 @@ libhlosh_a_SOURCES += \
 	passes/analysis/cost/rules.h \
 	passes/analysis/cost/totals.c \
 	passes/analysis/cost/traffic.c \
+	passes/analysis/dtype.c \
+	passes/analysis/dtype.h \
 	passes/analysis/effects.c \
 	passes/analysis/effects.h \
 	passes/analysis/equivalence.c \
@@ -31,6 +33,10 @@ libhlosh_a_SOURCES += \
 	passes/analysis/path.h \
 	passes/analysis/storage.c \
 	passes/analysis/storage.h \
+	passes/analysis/unrolled.c \
+	passes/analysis/unrolled.h \
+	passes/analysis/value_graph.c \
+	passes/analysis/value_graph.h \
 	passes/calls/call_inliner.c \
 	passes/calls/flatten_call_graph.c \
 	passes/calls/inline.c \

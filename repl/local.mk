@@ -60,6 +60,9 @@ libhlosh_a_SOURCES += \
 	repl/commands/shell/reference.h \
 	repl/commands/shell/scripting.c \
 	repl/commands/shell/set.c \
+	repl/commands/source/compiles.c \
+	repl/commands/source/source.c \
+	repl/commands/source/why_dtype.c \
 	repl/model/assumptions.c \
 	repl/model/assumptions.h \
 	repl/model/breakpoints.c \
@@ -82,7 +85,6 @@ libhlosh_a_SOURCES += \
 	repl/model/questions/bisect.h \
 	repl/model/questions/blame.c \
 	repl/model/questions/blame.h \
-	repl/model/questions/blame_source.c \
 	repl/model/questions/channels.c \
 	repl/model/questions/channels.h \
 	repl/model/questions/collectives.c \
@@ -120,6 +122,31 @@ libhlosh_a_SOURCES += \
 	repl/model/questions/why_not.c \
 	repl/model/resolve.c \
 	repl/model/resolve.h \
+	repl/model/source/changes.c \
+	repl/model/source/compiles.c \
+	repl/model/source/compiles.h \
+	repl/model/source/counterpart.c \
+	repl/model/source/counterpart.h \
+	repl/model/source/dtype.c \
+	repl/model/source/dtype.h \
+	repl/model/source/figures.c \
+	repl/model/source/figures.h \
+	repl/model/source/files.c \
+	repl/model/source/files.h \
+	repl/model/source/folders.c \
+	repl/model/source/groups.c \
+	repl/model/source/groups.h \
+	repl/model/source/line_match.c \
+	repl/model/source/line_match.h \
+	repl/model/source/listing.c \
+	repl/model/source/listing.h \
+	repl/model/source/outcome.c \
+	repl/model/source/provenance.c \
+	repl/model/source/runs.h \
+	repl/model/source/text.c \
+	repl/model/source/text.h \
+	repl/model/source/value.c \
+	repl/model/source/value.h \
 	repl/model/table.c \
 	repl/model/table.h \
 	repl/model/view.c \
@@ -159,6 +186,8 @@ libhlosh_a_SOURCES += \
 	repl/shell/line.h \
 	repl/shell/paste.c \
 	repl/shell/paste.h \
+	repl/shell/problems.c \
+	repl/shell/problems.h \
 	repl/shell/prompt.c \
 	repl/shell/script.c \
 	repl/shell/script.h \
@@ -217,6 +246,12 @@ libhlosh_a_SOURCES += \
 	repl/views/report/revision.c \
 	repl/views/report/revision.h \
 	repl/views/report/sheets.c \
+	repl/views/source/answers.h \
+	repl/views/source/compiles.c \
+	repl/views/source/groups.c \
+	repl/views/source/groups.h \
+	repl/views/source/listing.c \
+	repl/views/source/runs.c \
 	repl/views/table.c \
 	repl/views/table.h
 

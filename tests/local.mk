@@ -44,6 +44,7 @@ tests_run_unit_SOURCES = $(test_support) \
 	tests/unit/ir/graph/call_graph.c \
 	tests/unit/ir/graph/journal.c \
 	tests/unit/ir/graph/trip_count.c \
+	tests/unit/ir/source/scope.c \
 	tests/unit/ir/text/read.c \
 	tests/unit/ir/types/literal.c \
 	tests/unit/ir/types/shape.c \

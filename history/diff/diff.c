@@ -146,12 +146,13 @@ compare_instrs(const Matching *matching, const HloInstr *before, const HloInstr 
 	       (matching_is_called_by(matching, after->computation, HLO_FUSION) ? DIFF_FUSED : DIFF_MOVED);
 }
 
-Diff *
-diff_new(HloModule *before, HloModule *after)
+static Diff *
+diff_of(Matching *matching)
 {
+	const HloModule *before = matching->before, *after = matching->after;
 	Diff *diff = g_new(Diff, 1);
 	*diff = (Diff){
-		.matching = matching_new(before, after),
+		.matching = matching,
 		.added = g_ptr_array_new(),
 		.removed = g_ptr_array_new(),
 		.changed = g_ptr_array_new(),
@@ -173,6 +174,29 @@ diff_new(HloModule *before, HloModule *after)
 		}
 	}
 	return diff;
+}
+
+Diff *
+diff_new(HloModule *before, HloModule *after)
+{
+	return diff_of(matching_new(before, after));
+}
+
+size_t
+diff_size(const Diff *diff)
+{
+	return (size_t)diff->added->len + diff->removed->len + diff->changed->len;
+}
+
+Diff *
+diff_new_of_runs(HloModule *before, HloModule *after)
+{
+	g_autoptr(Diff) by_name = diff_new(before, after);
+	if (diff_size(by_name) == 0)
+		return g_steal_pointer(&by_name);
+	g_autoptr(Diff) by_structure = diff_of(matching_new_by_structure(before, after));
+	return diff_size(by_structure) < diff_size(by_name) ? g_steal_pointer(&by_structure)
+	                                                    : g_steal_pointer(&by_name);
 }
 
 void

@@ -31,9 +31,15 @@ typedef struct {
 
 /* The modules are as for matching_new. */
 Diff *diff_new(HloModule *before, HloModule *after);
+
+/* For modules that may come from two compilations, where a name that both have may mean another instruction.
+ * It matches them with names and without, and keeps the smaller difference. */
+Diff *diff_new_of_runs(HloModule *before, HloModule *after);
 void diff_free(Diff *diff);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Diff, diff_free)
 
+/* How many instructions were added, removed or changed. */
+size_t diff_size(const Diff *diff);
 bool diff_is_empty(const Diff *diff);
 
 /* For an instruction of either module; 0 if it is the same in both, or only in one. */

@@ -32,13 +32,28 @@ typedef struct {
 	int runs_ago;          /* 0 in the latest process that wrote to the folder */
 	guint n_unplaced;      /* files that are left out, since they may be another run's */
 	GArray *files;         /* of DumpFile, in order */
-	GPtrArray *side_files; /* paths of the reports on its buffer assignment and its device */
+	GPtrArray *side_files; /* paths of the reports on its buffer assignment, its device and its flags */
 	int64_t bytes;         /* of its largest file */
 } DumpModule;
 
 /* The modules of a folder or its subfolders: the latest run's first, and within a run the largest. Fails if
  * there is none. The array owns them. */
 GPtrArray *dump_scan(const char *folder, GError **error);
+
+/* Drops the modules of earlier runs from those of dump_scan, and gives how many. */
+guint dump_keep_latest_run(GPtrArray *modules);
+
+/* The folder that was given to XLA, for one of its files. The caller frees it. */
+char *dump_folder_of(const char *path);
+
+/* The module's earliest snapshot for DUMP_FIRST, and its latest for DUMP_LAST. */
+HloModule *dump_read_end(const DumpModule *dump, int64_t end, GError **error);
+
+/* It was compiled to the end. */
+bool dump_is_complete(const DumpModule *dump);
+
+/* The text of its `.debug_options`, which lists the flags that are not at their defaults; or NULL. */
+GBytes *dump_flags(const DumpModule *dump);
 
 /* It has snapshots from between passes. */
 bool dump_has_passes(const DumpModule *dump);
@@ -52,6 +67,9 @@ bool dump_import(History *history, const DumpModule *dump, const char *name, GPt
 /* How the name starts of a revision that stands for several passes. */
 #define DUMP_SEVERAL_PASSES "passes-before-"
 
+/* The name of the last revision of a dump that has no file for each pass. */
+#define DUMP_ALL_PASSES "optimizations"
+
 /* It holds passes that left no file and also the first stage of copy insertion, so a copy may be either's. */
 static inline bool
 revision_includes_copy_insertion(const Revision *revision)
@@ -64,5 +82,8 @@ revision_includes_copy_insertion(const Revision *revision)
 #define DUMP_LAYOUT_PASS "layout-assignment"
 
 #define DUMP_FLAGS_ADVICE "XLA_FLAGS='--xla_dump_to=DIR --xla_dump_hlo_pass_re=.*'"
+
+/* It follows its parent by a single pass, with no snapshot missing between them. */
+bool revision_is_one_pass(const Revision *revision);
 
 #endif

@@ -88,6 +88,35 @@ add_revision(DumpImport *import, Revision draft, HloModule *module)
 	import->gap_pass = NULL;
 }
 
+static HloModule *
+read_snapshot(const DumpFile *file, GBytes *text, GError **error)
+{
+	g_autoptr(HloModule) module = hlo_read_module(text, file->path, error);
+	/* XLA writes the entry last and always marks it. A file cut between two computations reads well
+	 * without. */
+	if (module && !strstr(g_bytes_get_data(text, NULL), "ENTRY "))
+		return hlo_fail_null(error, "%s: it is cut off before its entry computation", file->path);
+	return g_steal_pointer(&module);
+}
+
+HloModule *
+dump_read_end(const DumpModule *dump, int64_t end, GError **error)
+{
+	const DumpFile *file = dump_file(dump->files, end == DUMP_FIRST ? 0 : dump->files->len - 1);
+	g_autoptr(GBytes) text = hlo_read_bytes(file->path, error);
+	return text ? read_snapshot(file, text, error) : NULL;
+}
+
+/* A later run overwrites the file, so an earlier one has none. */
+GBytes *
+dump_flags(const DumpModule *dump)
+{
+	for (guint i = 0; !dump->runs_ago && i < dump->side_files->len; i++)
+		if (strstr(dump->side_files->pdata[i], ".debug_options"))
+			return hlo_read_bytes(dump->side_files->pdata[i], NULL);
+	return NULL;
+}
+
 static bool
 take_file(DumpImport *import, const DumpFile *file, GError **error)
 {
@@ -100,13 +129,9 @@ take_file(DumpImport *import, const DumpFile *file, GError **error)
 			history_tag(import->history, import->last, DUMP_LAYOUT_PASS);
 		return true;
 	}
-	g_autoptr(HloModule) module = hlo_read_module(text, file->path, error);
+	g_autoptr(HloModule) module = read_snapshot(file, text, error);
 	if (!module)
 		return false;
-	/* XLA writes the entry last and always marks it. A file cut between two computations reads well
-	 * without. */
-	if (!strstr(g_bytes_get_data(text, NULL), "ENTRY "))
-		return hlo_fail(error, "%s: it is cut off before its entry computation", file->path);
 	const char *pass = import->gap_pass && !file->pass_is_known ? import->gap_pass : file->pass;
 	Revision draft = { .pass = import->last ? pass : "input",
 		           .path = file->path,
@@ -170,8 +195,11 @@ finish(DumpImport *import, const DumpModule *dump)
 	if (import->gap->len)
 		add_revision(import, (Revision){ .pass = "end-of-dump", .path = import->last->path },
 		             import->last_module);
-	bool has_last_file = dump_file(dump->files, dump->files->len - 1)->sequence == DUMP_LAST;
-	if (has_last_file && import->is_up_to_date)
+	g_autoptr(GBytes) flags = dump_flags(dump);
+	if (flags)
+		history_attach(import->history, history_revision(import->loaded, 1), ATTACHED_FLAGS, "",
+		               flags);
+	if (dump_is_complete(dump) && import->is_up_to_date)
 		attach_buffer_total(import, dump->side_files);
 	history_set_backend(import->history, import->loaded, backend_of_dump(dump, import->last_module));
 }

@@ -95,7 +95,7 @@ name_for_several(const DumpFile *file, const DumpFile *previous)
 		    g_strconcat(DUMP_SEVERAL_PASSES, is_stage(file) ? file->pipeline : file->before, NULL);
 		return g_intern_string(name);
 	}
-	return previous && previous->sequence != DUMP_FIRST ? "last-passes" : "optimizations";
+	return previous && previous->sequence != DUMP_FIRST ? "last-passes" : DUMP_ALL_PASSES;
 }
 
 void
@@ -108,4 +108,11 @@ dump_name_passes(GArray *files)
 		file->pass_is_known = pass != NULL;
 		file->pass = pass ? pass : name_for_several(file, previous);
 	}
+}
+
+bool
+revision_is_one_pass(const Revision *revision)
+{
+	return revision->parent && !revision->gap && !g_str_equal(revision->pass, DUMP_ALL_PASSES) &&
+	       !g_str_has_prefix(revision->pass, DUMP_SEVERAL_PASSES);
 }

@@ -9,7 +9,7 @@ enum { XLA_DEPTH = 2, MOST_DEPTH = 8, MOST_FOLDERS = 20000 };
 /* A module's name may hold dots and numbers, so it is whatever the ending leaves. */
 static const char file_pattern[] =
     "(?:^(?<stamp>\\d{13,18})\\.|^|\\.)module_(?<id>\\d{1,18})\\.(?<name>.*?)\\."
-    "(?:(?<config>gpu_target_config\\.pbtxt|tpu_comp_env\\.txt)|"
+    "(?:(?<config>gpu_target_config\\.pbtxt|debug_options|tpu_comp_env\\.txt)|"
     "(?:(?<sequence>\\d{4,9})\\.(?<pipeline>[^.]*)\\.after_(?<after>[^.]*)(?:\\.before_(?<before>[^.]*))?"
     "|(?<first>before_optimizations)"
     "|(?:sm_\\d+\\.)?[^.]*after_optimizations(?<side>-buffer-assignment(?:-values)?)?)"
@@ -163,4 +163,32 @@ dump_has_passes(const DumpModule *dump)
 		if (g_array_index(dump->files, DumpFile, i).after)
 			return true;
 	return false;
+}
+
+guint
+dump_keep_latest_run(GPtrArray *modules)
+{
+	guint total = modules->len, n_latest = 0;
+	while (n_latest < total && ((DumpModule *)modules->pdata[n_latest])->runs_ago == 0)
+		n_latest++;
+	g_ptr_array_set_size(modules, (int)n_latest);
+	return total - n_latest;
+}
+
+char *
+dump_folder_of(const char *path)
+{
+	g_autoptr(GRegex) pattern = g_regex_new(file_pattern, G_REGEX_RAW, 0, NULL);
+	g_autofree char *name = g_path_get_basename(path), *folder = g_path_get_dirname(path);
+	g_autoptr(GMatchInfo) match = NULL;
+	if (!g_regex_match(pattern, name, 0, &match) || !is_named_after_module(folder, match))
+		return g_steal_pointer(&folder);
+	g_autofree char *of_module = g_path_get_dirname(folder);
+	return g_path_get_dirname(of_module);
+}
+
+bool
+dump_is_complete(const DumpModule *dump)
+{
+	return dump_file(dump->files, dump->files->len - 1)->sequence == DUMP_LAST;
 }

@@ -28,7 +28,7 @@ pair_computations(Matcher *matcher, HloComputation *before, HloComputation *afte
 	g_ptr_array_set_size(matcher->ready, 0);
 	memset(matcher->progress, 0, sizeof matcher->progress);
 
-	matcher->trusts_names = match_by_name(matcher);
+	matcher->trusts_names = !matcher->ignores_names && match_by_name(matcher);
 	match_by_structure(matcher);
 	match_repair(matcher);
 	HLO_EACH_INSTR (instr, before)

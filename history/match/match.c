@@ -12,7 +12,7 @@ computation_callers(const HloModule *module, HloArena *arena)
 }
 
 static void
-find_pairs(Matching *matching)
+find_pairs(Matching *matching, bool ignores_names)
 {
 	uint32_t n_before = hlo_module_instr_ids(matching->before),
 	         n_after = hlo_module_instr_ids(matching->after);
@@ -21,6 +21,7 @@ find_pairs(Matching *matching)
 	Matcher matcher = {
 		.matching = matching,
 		.scratch = &scratch,
+		.ignores_names = ignores_names,
 		.fingerprints = { fingerprints_of(matching->before, &scratch),
 		                  fingerprints_of(matching->after, &scratch) },
 		.paired = paired,
@@ -36,8 +37,8 @@ find_pairs(Matching *matching)
 	match_certainty(&matcher);
 }
 
-Matching *
-matching_new(HloModule *before, HloModule *after)
+static Matching *
+match_modules(HloModule *before, HloModule *after, bool ignores_names)
 {
 	Matching *matching = g_new0(Matching, 1);
 	HloArena *arena = &matching->arena;
@@ -53,8 +54,20 @@ matching_new(HloModule *before, HloModule *after)
 	    hlo_arena_new(arena, HloComputation *, hlo_module_computation_ids(after));
 	matching->callers_before = computation_callers(before, arena);
 	matching->callers_after = computation_callers(after, arena);
-	find_pairs(matching);
+	find_pairs(matching, ignores_names);
 	return matching;
+}
+
+Matching *
+matching_new(HloModule *before, HloModule *after)
+{
+	return match_modules(before, after, false);
+}
+
+Matching *
+matching_new_by_structure(HloModule *before, HloModule *after)
+{
+	return match_modules(before, after, true);
 }
 
 void

@@ -21,6 +21,9 @@ const HloInstr **computation_callers(const HloModule *module, HloArena *arena);
 
 /* The modules must be two objects, and stay unedited while it lives. It holds a reference to each. */
 Matching *matching_new(HloModule *before, HloModule *after);
+
+/* The same without trust in names, which another compilation numbers anew. */
+Matching *matching_new_by_structure(HloModule *before, HloModule *after);
 void matching_free(Matching *matching);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Matching, matching_free)
 

@@ -21,6 +21,7 @@ enum { SPREAD_RULES = 10 };
 typedef struct {
 	Matching *matching;
 	HloArena *scratch;
+	bool ignores_names;
 	Fingerprints fingerprints[2]; /* by MatchSide */
 
 	GPtrArray *paired;         /* instructions of `before` */

@@ -1,6 +1,5 @@
 #include "ir/graph/label.h"
 
-#include "ir/graph/metadata.h"
 #include "ir/graph/query.h"
 #include "ir/types/layout_words.h"
 
@@ -13,16 +12,6 @@ hlo_instr_label(const HloInstr *instr)
 	if (alone || instr->computation == module->entry)
 		return hlo_intern_printf("%%%s", instr->name);
 	return hlo_intern_printf("%s:%%%s", instr->computation->name, instr->name);
-}
-
-char *
-hlo_source_label(const HloInstr *instr)
-{
-	HloSourceLine source = hlo_instr_metadata(instr).source;
-	if (!source.file || !*source.file)
-		return NULL;
-	g_autofree char *file = g_path_get_basename(source.file);
-	return source.line ? g_strdup_printf("%s:%" PRId64, file, source.line) : g_steal_pointer(&file);
 }
 
 json_t *

@@ -12,9 +12,6 @@ const char *hlo_instr_label(const HloInstr *instr);
 /* The same, with "{1,0}" for a leaf of a tuple. */
 const char *hlo_leaf_label(const HloInstr *instr, size_t leaf);
 
-/* "train.py:41", or NULL if its metadata does not say. The caller frees it. */
-char *hlo_source_label(const HloInstr *instr);
-
 /* A JSON string of any bytes, or null for NULL. */
 json_t *json_of_text(const char *text);
 json_t *json_of_ints(HloInts ints);

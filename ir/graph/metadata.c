@@ -22,6 +22,9 @@ hlo_module_frame(const HloModule *module, int64_t frame, HloSourceLine *source)
 		source->file = table_name(tables->files, tables->n_files, location->file);
 		source->function = table_name(tables->functions, tables->n_functions, location->function);
 		source->line = location->line;
+		source->end_line = location->end_line;
+		source->column = location->column;
+		source->end_column = location->end_column;
 	}
 	/* XLA numbers a caller before its callees, so demanding that rules out loops. */
 	return row.parent > 1 && row.parent <= frame ? row.parent - 1 : 0;
@@ -49,6 +52,12 @@ scan_field(Scanner *s, HloText key, HloMetadata *metadata)
 		return scan_string_field(s, &metadata->source.file);
 	if (hlo_text_is(key, "source_line"))
 		return scan_int(s, &metadata->source.line);
+	if (hlo_text_is(key, "source_end_line"))
+		return scan_int(s, &metadata->source.end_line);
+	if (hlo_text_is(key, "source_column"))
+		return scan_int(s, &metadata->source.column);
+	if (hlo_text_is(key, "source_end_column"))
+		return scan_int(s, &metadata->source.end_column);
 	if (hlo_text_is(key, "stack_frame_id"))
 		return scan_int(s, &metadata->frame);
 	return scan_raw(s, &ignored);
@@ -71,5 +80,12 @@ hlo_instr_metadata(const HloInstr *instr)
 	hlo_module_frame(instr->computation->module, metadata.frame, &framed);
 	if (framed.file)
 		metadata.source = framed;
+	/* PyTorch/XLA writes "function@file". */
+	const char *file = metadata.source.file;
+	size_t length = file && metadata.op_type && !framed.file ? strcspn(file, "@/") : 0;
+	if (length && file[length] == '@' && file[length + 1]) {
+		metadata.source.function = hlo_intern_string((HloText){ file, length });
+		metadata.source.file = hlo_intern_string(hlo_text(file + length + 1));
+	}
 	return metadata;
 }

@@ -7,7 +7,7 @@
 /* Strings are unescaped and interned, may hold any byte, and are NULL when unknown. */
 typedef struct {
 	const char *file, *function;
-	int64_t line; /* 0 when unknown */
+	int64_t line, end_line, column, end_column; /* 0 when unknown */
 } HloSourceLine;
 
 typedef struct {

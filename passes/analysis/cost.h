@@ -52,8 +52,11 @@ typedef struct {
 	Cost cost; /* of all those runs, less what its callees' instructions have in shares of their own */
 } CostShare;
 
+/* How much of a fusion's cost goes to the instructions inside it. */
+typedef enum { FUSIONS_KEEP_ALL, FUSIONS_KEEP_BYTES, FUSIONS_KEEP_NOTHING } FusionSharing;
+
 /* Of CostShare, in list order: the cost of `top`, spread over what it runs through calls, loops and branches.
- * With `open_fusions`, a fusion keeps its bytes and its instructions take the arithmetic. */
-GArray *costs_shares(const Costs *costs, const HloComputation *top, bool open_fusions);
+ */
+GArray *costs_shares(const Costs *costs, const HloComputation *top, FusionSharing sharing);
 
 #endif

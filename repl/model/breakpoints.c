@@ -48,7 +48,7 @@ breakpoint_add(Workspace *ws, char *const *words, size_t count, GError **error)
 		}
 	}
 	if (terms->len) {
-		breakpoint->filter = filter_parse((char **)terms->pdata, terms->len, error);
+		breakpoint->filter = filter_parse(NULL, (char **)terms->pdata, terms->len, error);
 		if (!breakpoint->filter)
 			return NULL;
 	}

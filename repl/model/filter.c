@@ -10,6 +10,7 @@ typedef struct {
 } Term;
 
 struct Filter {
+	RevisionView *view;       /* borrowed; may be NULL */
 	Replication *replication; /* borrowed; only if a term asks it */
 	size_t n_terms;
 	Term terms[];
@@ -67,41 +68,49 @@ parse_term(const char *word, Term *term, GError **error)
 		value = comparison;
 	else if (*comparison != '=' || !*value || strchr("=<>", *value))
 		return hlo_fail(error, "'%s' is no filter; write %s=%s", word, name, term->key->value);
-	term->patterns = g_strsplit(value, ",", kind == KEY_LIST || kind == KEY_REPLICATION ? 0 : 1);
+	term->patterns =
+	    g_strsplit(value, ",", kind == KEY_WORD || kind == KEY_AMOUNT || strchr(value, '{') ? 1 : 0);
 	for (char **pattern = term->patterns; term->key->check && *pattern; pattern++)
 		if (!term->key->check(*pattern, error))
 			return false;
 	return true;
 }
 
+/* Without a view, `source=` still has the instruction's own metadata. */
 static bool
-analyse_replication(Filter *filter, RevisionView *view, GError **error)
+prepare(Filter *filter, const KeyRow *key, bool one_module, GError **error)
 {
-	if (!view)
-		return hlo_fail(error, "this command cannot filter by replication; :find can");
-	filter->replication = view_replication(view, NULL, error);
-	return filter->replication != NULL;
+	bool needs_module = key->kind == KEY_REPLICATION || key->kind == KEY_ARGUMENT;
+	bool needs_view = key->kind == KEY_PROVENANCE && !g_str_equal(key->name, "source");
+	if ((needs_module && !one_module) || (needs_view && !filter->view))
+		return hlo_fail(error, "this command cannot filter by %s; :find can", key->name);
+	return key->kind != KEY_REPLICATION ||
+	       (filter->replication = view_replication(filter->view, NULL, error));
+}
+
+static Filter *
+parse_terms(RevisionView *view, bool one_module, char *const *words, size_t count, GError **error)
+{
+	g_autoptr(Filter) filter = g_malloc0(sizeof(Filter) + count * sizeof(Term));
+	filter->view = view;
+	filter->n_terms = count;
+	for (size_t i = 0; i < count; i++)
+		if (!parse_term(words[i], &filter->terms[i], error) ||
+		    !prepare(filter, filter->terms[i].key, one_module, error))
+			return NULL;
+	return g_steal_pointer(&filter);
 }
 
 Filter *
 filter_parse_here(RevisionView *view, char *const *words, size_t count, GError **error)
 {
-	g_autoptr(Filter) filter = g_malloc0(sizeof(Filter) + count * sizeof(Term));
-	filter->n_terms = count;
-	for (size_t i = 0; i < count; i++) {
-		if (!parse_term(words[i], &filter->terms[i], error))
-			return NULL;
-		if (filter->terms[i].key->kind == KEY_REPLICATION &&
-		    !analyse_replication(filter, view, error))
-			return NULL;
-	}
-	return g_steal_pointer(&filter);
+	return parse_terms(view, true, words, count, error);
 }
 
 Filter *
-filter_parse(char *const *words, size_t count, GError **error)
+filter_parse(RevisionView *view, char *const *words, size_t count, GError **error)
 {
-	return filter_parse_here(NULL, words, count, error);
+	return parse_terms(view, false, words, count, error);
 }
 
 void
@@ -123,13 +132,44 @@ replication_holds(Replication *analysis, const Term *term, const HloInstr *instr
 	       term->negated;
 }
 
+/* Asks each frame of its own metadata. */
+static bool
+names_place(const KeyRow *key, const char *pattern, const HloInstr *instr)
+{
+	HloMetadata own = hlo_instr_metadata(instr);
+	HloFrame frame = { .at = own.source };
+	bool found = key->comes_from((HloProvenance){ .stack = &frame }, pattern);
+	for (int64_t row = own.frame; row && !found;) {
+		row = hlo_module_frame(instr->computation->module, row, &frame.at);
+		found = key->comes_from((HloProvenance){ .stack = &frame }, pattern);
+	}
+	return found;
+}
+
+static bool
+pattern_holds(const Filter *filter, const KeyRow *key, const char *pattern, const HloInstr *instr)
+{
+	if (key->kind == KEY_PROVENANCE)
+		return filter->view ? view_comes_from(filter->view, instr, key->comes_from, pattern)
+		                    : names_place(key, pattern, instr);
+	if (key->kind != KEY_ARGUMENT)
+		return key->matches(pattern, instr);
+	bool is_whole = instr->shape->n_leaves == 1 ||
+	                (instr->op == HLO_PARAMETER && instr->computation == filter->view->module->entry &&
+	                 instr->shape->n_leaves);
+	HloLeaf parameter = is_whole
+	                        ? hlo_leaf_argument(view_calls(filter->view), (HloLeaf){ instr, 0 }).parameter
+	                        : (HloLeaf){ 0 };
+	return parameter.instr && argument_matches(pattern, hlo_argument_label(parameter));
+}
+
 static bool
 term_holds(const Filter *filter, const Term *term, const HloInstr *instr)
 {
 	if (term->key->kind == KEY_REPLICATION)
 		return replication_holds(filter->replication, term, instr);
 	for (char **pattern = term->patterns; *pattern; pattern++)
-		if (term->key->matches(*pattern, instr))
+		if (pattern_holds(filter, term->key, *pattern, instr))
 			return !term->negated;
 	return term->negated;
 }

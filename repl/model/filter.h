@@ -13,9 +13,10 @@ const char *filter_key(size_t i);
 bool filter_is_term(const char *word);
 
 /* An instruction must satisfy every word; with no words, all do. A word that is no term is a name.
- * A filter belongs to no module. */
-Filter *filter_parse(char *const *words, size_t count, GError **error);
-/* Also takes `replication=`, and so holds only for the view's module, while the view lasts. */
+ * A filter belongs to no module. It asks the view, which may be NULL, where instructions come from. */
+Filter *filter_parse(RevisionView *view, char *const *words, size_t count, GError **error);
+/* Also takes `replication=` and `argument=`, and so holds only for the view's module, while the view lasts.
+ */
 Filter *filter_parse_here(RevisionView *view, char *const *words, size_t count, GError **error);
 void filter_free(Filter *filter);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Filter, filter_free)

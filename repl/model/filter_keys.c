@@ -37,7 +37,9 @@ match_op(const char *pattern, const HloInstr *instr)
 static bool
 match_name(const char *pattern, const HloInstr *instr)
 {
-	return glob_matches(without_percent(pattern), instr->name);
+	/* A leaf stands for its instruction. */
+	g_autofree char *name = strchr(pattern, '{') ? g_strndup(pattern, strcspn(pattern, "{")) : NULL;
+	return glob_matches(without_percent(name ? name : pattern), instr->name);
 }
 
 static bool
@@ -69,18 +71,54 @@ match_source_line(const char *pattern, HloSourceLine source)
 }
 
 static bool
-match_source(const char *pattern, const HloInstr *instr)
+match_source(HloProvenance provenance, const void *pattern)
 {
-	HloMetadata metadata = hlo_instr_metadata(instr);
-	if (match_source_line(pattern, metadata.source))
-		return true;
-	for (int64_t frame = metadata.frame; frame;) {
-		HloSourceLine source = { 0 };
-		frame = hlo_module_frame(instr->computation->module, frame, &source);
-		if (match_source_line(pattern, source))
+	for (const HloFrame *frame = provenance.stack; frame; frame = frame->caller)
+		if (match_source_line(pattern, frame->at))
+			return true;
+	return false;
+}
+
+/* The whole text, or all before one of the separators. */
+static bool
+matches_a_start(const char *pattern, const char *text, const char *separators)
+{
+	g_autofree char *start = g_strdup(text);
+	for (size_t length = text ? strlen(text) : 0; length > 0; length--) {
+		if (!strchr(separators, start[length]))
+			continue;
+		start[length] = '\0';
+		if (glob_matches(pattern, start))
 			return true;
 	}
 	return false;
+}
+
+static bool
+match_scope(HloProvenance provenance, const void *pattern)
+{
+	return matches_a_start(pattern, provenance.scope, "/");
+}
+
+static bool
+match_phase(HloProvenance provenance, const void *pattern)
+{
+	return g_str_equal(pattern, provenance.phase ? hlo_phase_name(provenance.phase) : "none");
+}
+
+static bool
+check_phase(const char *pattern, GError **error)
+{
+	return g_strv_contains((const char *[]){ "forward", "backward", "recomputed", "none", NULL },
+	                       pattern) ||
+	       hlo_fail(error, "'%s' is no phase; write forward, backward, recomputed or none", pattern);
+}
+
+bool
+argument_matches(const char *pattern, const char *label)
+{
+	g_autofree char *wanted = name_without_quotes(pattern), *name = name_without_quotes(label);
+	return matches_a_start(wanted, name, "[.{");
 }
 
 static bool
@@ -209,16 +247,19 @@ check_amount(const char *pattern, GError **error)
 }
 
 const KeyRow filter_keys[] = {
-	{ "op", "OPCODE", KEY_LIST, match_op, check_opcode },
-	{ "name", "NAME", KEY_LIST, match_name, NULL },
-	{ "shape", "SHAPE", KEY_WORD, match_shape, NULL },
-	{ "source", "FILE[:LINE]", KEY_LIST, match_source, NULL },
-	{ "in", "COMPUTATION", KEY_LIST, match_computation, NULL },
-	{ "op_name", "NAME", KEY_WORD, match_op_name, NULL },
-	{ "target", "NAME", KEY_LIST, match_target, NULL },
-	{ "layout", "LAYOUT", KEY_WORD, match_layout, check_layout },
-	{ "sharding", "SHARDING", KEY_WORD, match_sharding, check_sharding },
-	{ "replication", "STATE", KEY_REPLICATION, NULL, check_replication },
-	{ "bytes", "SIZE", KEY_AMOUNT, match_bytes, check_amount },
+	{ "op", "OPCODE", KEY_LIST, match_op, check_opcode, NULL },
+	{ "name", "NAME", KEY_LIST, match_name, NULL, NULL },
+	{ "shape", "SHAPE", KEY_WORD, match_shape, NULL, NULL },
+	{ "source", "FILE[:LINE]", KEY_PROVENANCE, .comes_from = match_source },
+	{ "scope", "SCOPE", KEY_PROVENANCE, .comes_from = match_scope },
+	{ "phase", "PHASE", KEY_PROVENANCE, NULL, check_phase, match_phase },
+	{ "argument", "NAME", .kind = KEY_ARGUMENT },
+	{ "in", "COMPUTATION", KEY_LIST, match_computation, NULL, NULL },
+	{ "op_name", "NAME", KEY_WORD, match_op_name, NULL, NULL },
+	{ "target", "NAME", KEY_LIST, match_target, NULL, NULL },
+	{ "layout", "LAYOUT", KEY_WORD, match_layout, check_layout, NULL },
+	{ "sharding", "SHARDING", KEY_WORD, match_sharding, check_sharding, NULL },
+	{ "replication", "STATE", KEY_REPLICATION, NULL, check_replication, NULL },
+	{ "bytes", "SIZE", KEY_AMOUNT, match_bytes, check_amount, NULL },
 	{ 0 },
 };

@@ -6,9 +6,16 @@
 Table *
 table_new(const Column *columns, size_t n_columns)
 {
+	return table_new_in(NULL, columns, n_columns);
+}
+
+Table *
+table_new_in(RevisionView *view, const Column *columns, size_t n_columns)
+{
 	Table *table = g_new(Table, 1);
-	*table = (Table){ g_memdup2(columns, n_columns * sizeof *columns), n_columns, g_ptr_array_new(),
-		          false, -1 };
+	*table = (Table){
+		g_memdup2(columns, n_columns * sizeof *columns), n_columns, g_ptr_array_new(), view, false, -1
+	};
 	return table;
 }
 
@@ -35,6 +42,7 @@ table_add(Table *table, const HloInstr *instr)
 {
 	Row *row = g_malloc0(sizeof *row + table->n_columns * sizeof(Cell));
 	row->instr = instr;
+	row->view = table->view;
 	g_ptr_array_add(table->rows, row);
 	return row->cells;
 }
@@ -48,6 +56,8 @@ cell_text(const char *text)
 static const char *
 text_in(const Table *table, const Row *row, const Column *column)
 {
+	if (column->type == COLUMN_SOURCE)
+		return row->argument ? row->argument : words_source(row_provenance(row));
 	return column->text_of ? cell_text(column->text_of(row)).text
 	                       : row->cells[column - table->columns].text;
 }
@@ -82,11 +92,22 @@ row_computation(const Row *row)
 	return row->instr->computation->name;
 }
 
+HloProvenance
+row_provenance(const Row *row)
+{
+	return row->source ? *row->source : view_provenance(row->view, row->instr);
+}
+
+void
+row_set_provenance(Row *row, HloProvenance provenance)
+{
+	row->source = hlo_intern_bytes(&provenance, sizeof provenance);
+}
+
 const char *
 row_source(const Row *row)
 {
-	g_autofree char *source = hlo_source_label(row->instr);
-	return cell_text(source).text;
+	return hlo_provenance_line(row_provenance(row));
 }
 
 const char *
@@ -96,17 +117,29 @@ row_op_name(const Row *row)
 }
 
 void
-table_filter(Table *table, const Filter *filter)
+table_keep(Table *table, bool (*keep)(const Row *row, const void *data), const void *data)
 {
 	guint n_kept = 0;
 	for (guint i = 0; i < table->rows->len; i++) {
 		Row *row = table_row(table, i);
-		if (filter_matches(filter, row->instr))
+		if (keep(row, data))
 			table->rows->pdata[n_kept++] = row;
 		else
 			row_free(table, row);
 	}
 	g_ptr_array_set_size(table->rows, (int)n_kept);
+}
+
+static bool
+satisfies(const Row *row, const void *filter)
+{
+	return filter_matches(filter, row->instr);
+}
+
+void
+table_filter(Table *table, const Filter *filter)
+{
+	table_keep(table, satisfies, filter);
 }
 
 typedef struct {
@@ -151,9 +184,7 @@ add_to_group(Row *group, const Row *row, const char *key, const GroupColumn *col
 			sum->text = key;
 		if (columns[i].from < 0 && columns[i].from != GROUP_SIZE)
 			continue;
-		Cell part = columns[i].from == GROUP_SIZE ? cell_exactly(1) : row->cells[columns[i].from];
-		sum->figure = figure_capped(sum->figure + part.figure);
-		bounds_add(&sum->bounds, part.bounds, bounds_exactly(1));
+		cell_add(sum, columns[i].from == GROUP_SIZE ? cell_exactly(1) : row->cells[columns[i].from]);
 	}
 }
 
@@ -163,7 +194,7 @@ table_group(const Table *table, const Column *by, const GroupColumn *columns, si
 	g_autofree Column *plain = g_new(Column, n_columns);
 	for (size_t i = 0; i < n_columns; i++)
 		plain[i] = columns[i].column;
-	Table *groups = table_new(plain, n_columns);
+	Table *groups = table_new_in(table->view, plain, n_columns);
 	groups->grouped = true;
 	g_autoptr(GHashTable) by_key = g_hash_table_new(NULL, NULL);
 	for (guint i = 0; i < table->rows->len; i++) {

@@ -13,9 +13,11 @@ typedef enum {
 	COLUMN_RUNS,       /* a count, which JSON also says to be known or not */
 	COLUMN_OPERATIONS, /* these two are costs: JSON has null for what is not known at all */
 	COLUMN_TRAFFIC,
+	COLUMN_LINE,  /* a number that counts nothing, so it has no commas */
 	COLUMN_SHARE, /* from 0 to 1 */
 	COLUMN_TEXT,
-	COLUMN_JSON, /* for scripts alone; without a key, the fields of its object join the row's */
+	COLUMN_SOURCE, /* the row's line or argument, which needs no cell */
+	COLUMN_JSON,   /* for scripts alone; without a key, the fields of its object join the row's */
 } ColumnType;
 
 typedef struct {
@@ -26,8 +28,12 @@ typedef struct {
 } Cell;
 
 typedef struct {
-	const HloInstr *instr; /* of a group, its first */
-	bool minor;            /* too small to show, other than in JSON */
+	const HloInstr *instr;       /* of a group, its first */
+	bool minor;                  /* too small to show, other than in JSON */
+	RevisionView *view;          /* the table's */
+	const HloProvenance *source; /* interned; NULL stands for that of the instruction */
+	const char *argument;        /* the one that its value is, or NULL */
+	const char *key;             /* of its group, while it is being grouped */
 	Cell cells[];
 } Row;
 
@@ -37,13 +43,15 @@ typedef struct {
 	ColumnType type;
 	bool bounded;                           /* JSON says whether its figures are exact */
 	const char *(*text_of)(const Row *row); /* works a text out when it is needed, in place of a cell */
-	const char *absent;                     /* what text shows for a cell without any, if not a blank */
+	const char *absent; /* what text shows for no text, if not a blank, or in place of a figure of 0 */
+	bool is_change;     /* its figures have a sign, and text leaves a 0 blank */
 } Column;
 
 typedef struct {
 	Column *columns;
 	size_t n_columns;
 	GPtrArray *rows;
+	RevisionView *view; /* whose instructions the rows are; needed only for their sources */
 	bool grouped;
 	int64_t most; /* the number of rows asked for; negative if the view is to choose */
 } Table;
@@ -51,6 +59,8 @@ typedef struct {
 /* Copies the columns. */
 Table *table_new(const Column *columns, size_t n_columns);
 #define TABLE_OF(columns) table_new(columns, G_N_ELEMENTS(columns))
+Table *table_new_in(RevisionView *view, const Column *columns, size_t n_columns);
+#define TABLE_IN(view, columns) table_new_in(view, columns, G_N_ELEMENTS(columns))
 void table_free(Table *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Table, table_free)
 
@@ -75,6 +85,13 @@ cell_within(double figure, Bounds bounds)
 	return (Cell){ .figure = figure, .bounds = bounds };
 }
 
+static inline void
+cell_add(Cell *sum, Cell part)
+{
+	sum->figure = figure_capped(sum->figure + part.figure);
+	bounds_add(&sum->bounds, part.bounds, bounds_exactly(1));
+}
+
 Cell cell_text(const char *text);
 
 /* Interned, or NULL. */
@@ -87,6 +104,12 @@ const char *row_opcode(const Row *row);
 const char *row_computation(const Row *row);
 const char *row_source(const Row *row);
 const char *row_op_name(const Row *row);
+
+HloProvenance row_provenance(const Row *row);
+void row_set_provenance(Row *row, HloProvenance provenance);
+
+/* Keeps the rows for which `keep` is true. */
+void table_keep(Table *table, bool (*keep)(const Row *row, const void *data), const void *data);
 
 /* Keeps the rows whose instruction satisfies the filter. */
 void table_filter(Table *table, const Filter *filter);

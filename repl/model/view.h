@@ -6,6 +6,8 @@
 
 #include "ir/graph/call_graph.h"
 #include "ir/graph/trip_count.h"
+#include "ir/source/folding.h"
+#include "ir/source/values.h"
 #include "passes/analysis/cost.h"
 #include "passes/analysis/memory.h"
 #include "passes/replication/replication.h"
@@ -17,10 +19,11 @@ typedef struct {
 	const Revision *revision;
 } LayoutRun;
 
-typedef struct {
+typedef struct RevisionView RevisionView;
+struct RevisionView {
 	Workspace *workspace;
 	HloModule *module;
-	const Revision *revision;
+	const Revision *revision;      /* NULL for a module that is not in the history */
 	const Lineage *shared_lineage; /* may be set to one of a later revision, to spare opening another */
 
 	/* Private. A failure is kept too, since a listing asks once for each instruction. */
@@ -29,10 +32,14 @@ typedef struct {
 	Costs *costs;
 	Memory *memory;
 	Lineage *lineage;
+	HloProvenances *provenances;
+	GHashTable *traced; /* from an instruction to the HloProvenance that the history gives it */
+	HloFolding *scopes;
+	RevisionView *other; /* of the last other module that was asked about */
 	Replication *replication;
 	char *same_trips;
 	GError *replication_failure, *layout_failure;
-} RevisionView;
+};
 
 /* Of the state shown. Borrowed until the revision, its cursor, a setting or an assumption changes. */
 RevisionView *workspace_view(Workspace *ws, GError **error);
@@ -56,6 +63,22 @@ const Lineage *view_lineage(RevisionView *view, GError **error); /* which ends a
 /* Under the settings and `:assume`. `same_trips` names loops that run equally often everywhere, between
  * commas, or is NULL. The analysis lasts until one with other loops is asked for. */
 Replication *view_replication(RevisionView *view, const char *same_trips, GError **error);
+
+const HloProvenances *view_provenances(RevisionView *view);
+
+/* Where an instruction comes from. One without metadata of its own is also sought in earlier revisions. One
+ * of another module, such as the replay of a pass, is looked up in that module alone. */
+HloProvenance view_provenance(RevisionView *view, const HloInstr *instr);
+
+/* The same for one of the view's own, and worth opening the lineage even in the middle of a pass. */
+HloProvenance view_traced_provenance(RevisionView *view, const HloInstr *instr);
+
+/* The test holds for it, or for any one of the places from which its computation is called. */
+bool view_comes_from(RevisionView *view, const HloInstr *instr,
+                     bool (*test)(HloProvenance provenance, const void *data), const void *data);
+
+/* The scopes of its instructions and the names of its arguments. */
+const HloFolding *view_scopes(RevisionView *view);
 
 /* The cost of one run of the entry. */
 bool view_total_cost(RevisionView *view, Cost *cost, GError **error);

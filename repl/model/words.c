@@ -145,6 +145,72 @@ words_operations(double figure)
 	return words;
 }
 
+static const char *
+line_or_scope(HloProvenance provenance)
+{
+	bool is_users = provenance.stack && !hlo_frame_lead(provenance.stack)->in_library;
+	return !is_users && provenance.scope ? provenance.scope : hlo_provenance_line(provenance);
+}
+
+const char *
+words_source(HloProvenance provenance)
+{
+	const char *place = line_or_scope(provenance);
+	return place && hlo_provenance_is_inferred(provenance) ? hlo_intern_printf("%s (inferred)", place)
+	                                                       : place;
+}
+
+const char *
+words_source_aside(HloProvenance provenance)
+{
+	const char *place = line_or_scope(provenance);
+	return place && hlo_provenance_is_inferred(provenance) ? hlo_intern_printf("%s, inferred", place)
+	                                                       : place;
+}
+
+const char *
+words_inference(HloProvenance provenance)
+{
+	static const char *const relations[] = {
+		[HLO_FROM_CONTENTS] = "which it holds", [HLO_FROM_REPLACED] = "which it replaced",
+		[HLO_FROM_USER] = "which it feeds",     [HLO_FROM_OPERAND] = "which it reads",
+		[HLO_FROM_CALLER] = "which calls it",
+	};
+	if (!hlo_provenance_is_inferred(provenance))
+		return NULL;
+	return hlo_intern_printf("from %%%s, %s", provenance.donor, relations[provenance.basis]);
+}
+
+json_t *
+json_of_figure(double figure)
+{
+	return fabs(figure) > LARGEST_INTEGER_FIGURE ? json_real(figure) : json_integer((json_int_t)figure);
+}
+
+void
+json_add_source(json_t *object, HloProvenance provenance)
+{
+	json_object_set_new(object, "source", json_of_text(hlo_provenance_line(provenance)));
+	json_object_set_new(object, "source_inferred",
+	                    json_boolean(provenance.stack && hlo_provenance_is_inferred(provenance)));
+}
+
+char *
+name_without_quotes(const char *name)
+{
+	GString *bare = g_string_new(name);
+	g_string_replace(bare, "'", "", 0);
+	g_string_replace(bare, "\"", "", 0);
+	return g_string_free(bare, FALSE);
+}
+
+bool
+name_is_typed_as(const char *name, const char *typed)
+{
+	g_autofree char *wanted = name_without_quotes(typed), *bare = name_without_quotes(name);
+	return g_str_equal(wanted, bare);
+}
+
 /* 1 for "" or "B", 1000 for "K" or "KB", 1024 for "KiB", and so on; 0 for anything else. */
 static double
 unit_size(const char *unit)

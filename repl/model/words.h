@@ -4,6 +4,7 @@
 
 #include "ir/graph/label.h"
 #include "ir/graph/trip_count.h"
+#include "ir/source/provenance.h"
 
 /* Above this a figure is no 64-bit integer. */
 #define LARGEST_INTEGER_FIGURE 9e18
@@ -32,6 +33,24 @@ Words words_size(double bytes);
 
 Words words_traffic(double bytes);     /* the same, but a bare 0 */
 Words words_operations(double figure); /* 1,023 or 4.21 G */
+
+/* "model.py:14" or "model.py:14 (inferred)"; the scope where no line is the user's own; or NULL. The second
+ * is for use within brackets. */
+const char *words_source(HloProvenance provenance);
+const char *words_source_aside(HloProvenance provenance);
+
+/* How it is inferred, as in "from its user %dot.3". Interned; NULL if it is not. */
+const char *words_inference(HloProvenance provenance);
+
+/* A whole number: an integer up to LARGEST_INTEGER_FIGURE, and above it a real. */
+json_t *json_of_figure(double figure);
+
+/* Gives an object the fields `source` and `source_inferred`. */
+void json_add_source(json_t *object, HloProvenance provenance);
+
+/* Whether `typed` is the name as the shell leaves it: `p['w']` loses its quotes there. */
+bool name_is_typed_as(const char *name, const char *typed);
+char *name_without_quotes(const char *name);
 
 /* Reads an amount such as 2e9, 2G or 1.5GiB. */
 bool parse_amount(const char *text, double *amount, GError **error);

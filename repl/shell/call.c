@@ -178,12 +178,25 @@ call_option_choice(const Call *call, const char *name, int unset)
 	return unset;
 }
 
+Groups
+call_groups(const Call *call)
+{
+	const char *open = call_option(call, "--open");
+	Grouping usual = !open ? BY_INSTRUCTION : strchr(open, ':') ? BY_SOURCE : BY_SCOPE;
+	Groups groups = groups_choose(call->view, call_option_choice(call, "--by", (int)usual), open);
+	/* Text has a row for each instruction anyway. */
+	if (groups.by == BY_INSTRUCTION && !open && !out_is_json(call->out))
+		groups.asked = BY_INSTRUCTION;
+	return groups;
+}
+
 bool
 call_cut_table(const Call *call, Table *table, GError **error)
 {
 	int64_t most = call_option(call, "--all") ? INT64_MAX : -1;
 	if (!call_option_int(call, "--top", 0, INT64_MAX, &most, error))
 		return false;
-	table_cut(table, most);
+	if (table)
+		table_cut(table, most);
 	return true;
 }

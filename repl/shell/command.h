@@ -3,7 +3,7 @@
 #define HLOSH_REPL_SHELL_COMMAND_H
 
 #include "repl/model/resolve.h"
-#include "repl/model/table.h"
+#include "repl/model/source/groups.h"
 #include "repl/shell/line.h"
 #include "repl/shell/shell.h"
 #include "repl/views/output.h"
@@ -22,8 +22,10 @@ typedef enum {
 	ARG_SETTING = 1 << 7,
 	ARG_COMMAND = 1 << 8,
 	ARG_FILTER = 1 << 9,
-	ARG_OPTIONAL = 1 << 10,
-	ARG_REPEATED = 1 << 11,
+	ARG_SOURCE = 1 << 10, /* a file of the user's program */
+	ARG_PROBLEM = 1 << 11,
+	ARG_OPTIONAL = 1 << 12,
+	ARG_REPEATED = 1 << 13,
 } ArgKind;
 
 typedef struct {
@@ -48,7 +50,8 @@ typedef struct {
 	Output *out;
 	RevisionView *view; /* of the state shown, and its module, if the command needs one */
 	HloModule *module;
-	HloInstr *instr; /* for TAKES_INSTR; NULL without arguments */
+	LeafChoice leaves; /* for TAKES_INSTR: what the first argument names, or all zero */
+	HloInstr *instr;   /* the one that makes those */
 } Call;
 
 typedef enum {
@@ -122,7 +125,16 @@ bool call_option_int(const Call *call, const char *name, int64_t least, int64_t 
 /* The position of an option's value among its choices; `unset` if it was not given. */
 int call_option_choice(const Call *call, const char *name, int unset);
 
-/* Applies `--top N` or `--all` to a table. */
+#define GROUPING_OPTIONS                                                                                     \
+	{ "--by", GROUPING_NAMES, "what a row stands for" },                                                 \
+	{                                                                                                    \
+		"--open", "KEY", "list the instructions of one such row"                                     \
+	}
+
+/* What `--by` and `--open` ask for. */
+Groups call_groups(const Call *call);
+
+/* Applies `--top N` or `--all` to a table, which may be NULL. */
 bool call_cut_table(const Call *call, Table *table, GError **error);
 
 /* A whole number from `least` to `most`; `what` names it in the error. No `text` leaves `*value` alone. */

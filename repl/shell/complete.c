@@ -1,6 +1,7 @@
 /* What Tab completes, worked out from the command table. */
-#include "repl/model/filter.h"
+#include "repl/model/source/files.h"
 #include "repl/shell/command.h"
+#include "repl/shell/problems.h"
 
 typedef struct {
 	Workspace *workspace;
@@ -45,6 +46,49 @@ add_computations(Completer *completer, const char *lead)
 }
 
 static void
+add_files(Completer *completer, const char *lead)
+{
+	RevisionView *view = workspace_view(completer->workspace, NULL);
+	g_autoptr(GPtrArray) names = view ? source_file_names(view) : NULL;
+	for (guint i = 0; names && i < names->len; i++)
+		add_match(completer, lead, names->pdata[i]);
+}
+
+/* The shell would drop their quotes, and takes them without. */
+static void
+add_unquoted(Completer *completer, const char *lead, const char *name)
+{
+	g_autofree char *bare = name && !strpbrk(name, " ,\\") ? name_without_quotes(name) : NULL;
+	if (bare)
+		add_match(completer, lead, bare);
+}
+
+static void
+add_arguments(Completer *completer, const char *lead)
+{
+	const HloModule *module = workspace_module(completer->workspace, NULL);
+	for (size_t i = 0; module && i < module->entry->n_parameters; i++)
+		add_unquoted(completer, lead, hlo_argument_name(module->entry->parameters[i]));
+}
+
+/* Each as it is, and as it is folded. */
+static void
+add_scopes(Completer *completer, const char *lead, bool only_folded)
+{
+	RevisionView *view = workspace_view(completer->workspace, NULL);
+	g_autoptr(GList) scopes = view ? hlo_folding_names(view_scopes(view)) : NULL;
+	g_autoptr(GHashTable) arguments = g_hash_table_new(NULL, NULL);
+	for (size_t i = 0; view && !only_folded && i < view->module->entry->n_parameters; i++)
+		g_hash_table_add(arguments, (void *)hlo_argument_name(view->module->entry->parameters[i]));
+	for (const GList *item = scopes; item; item = item->next) {
+		if (g_hash_table_contains(arguments, item->data))
+			continue;
+		add_unquoted(completer, lead, hlo_folded(view_scopes(view), item->data));
+		add_unquoted(completer, lead, only_folded ? NULL : item->data);
+	}
+}
+
+static void
 add_instrs(Completer *completer)
 {
 	const HloModule *module = workspace_module(completer->workspace, NULL);
@@ -55,6 +99,8 @@ add_instrs(Completer *completer)
 	const HloComputation *within = colon ? resolve_computation(module, qualifier, NULL) : NULL;
 	g_autofree char *lead =
 	    colon ? g_strconcat(qualifier, ":%", NULL) : g_strdup(*word && *word != '%' ? "" : "%");
+	if (*word && !colon)
+		add_arguments(completer, "");
 	HLO_EACH_COMPUTATION (computation, module) {
 		if (colon && computation != within)
 			continue;
@@ -86,6 +132,15 @@ add_filters(Completer *completer)
 {
 	if (g_str_has_prefix(completer->word, "in=")) {
 		add_computations(completer, "in=");
+	} else if (g_str_has_prefix(completer->word, "source=")) {
+		add_files(completer, "source=");
+	} else if (g_str_has_prefix(completer->word, "scope=")) {
+		add_scopes(completer, "scope=", false);
+	} else if (g_str_has_prefix(completer->word, "argument=")) {
+		add_arguments(completer, "argument=");
+	} else if (g_str_has_prefix(completer->word, "phase=")) {
+		for (HloPhase phase = HLO_PHASE_FORWARD; phase <= HLO_PHASE_RECOMPUTED; phase++)
+			add_match(completer, "phase=", hlo_phase_name(phase));
 	} else if (g_str_has_prefix(completer->word, "op=")) {
 #define OP(suffix, spelling, ...) add_match(completer, "op=", spelling);
 #include "ir/graph/opcodes.def"
@@ -117,6 +172,11 @@ add_kinds(Completer *completer, unsigned kinds)
 			add_match(completer, "", setting->name);
 	if (kinds & ARG_COMMAND)
 		add_commands(completer);
+	if (kinds & ARG_SOURCE)
+		add_files(completer, "");
+	if (kinds & ARG_PROBLEM)
+		for (const Problem *problem = problem_all(); problem->name; problem++)
+			add_match(completer, "", problem->name);
 	if (kinds & ARG_FILTER)
 		add_filters(completer);
 }
@@ -129,6 +189,10 @@ complete_value(Completer *completer, const char *value)
 		add_instrs(completer);
 	if (strcmp(value, "REV") == 0)
 		add_kinds(completer, ARG_REVISION);
+	if (strcmp(value, "KEY") == 0) {
+		add_files(completer, "");
+		add_scopes(completer, "", true);
+	}
 	return g_str_has_prefix(value, "FILE");
 }
 

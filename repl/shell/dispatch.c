@@ -23,8 +23,9 @@ run_call(Call *call, GError **error)
 		call->module = held->module;
 	}
 	if ((call->command->traits & TAKES_INSTR) && call->n_args &&
-	    !(call->instr = resolve_instr(call->module, call->args[0], error)))
+	    !resolve_leaves(call->module, call->args[0], &call->leaves, error))
 		return false;
+	call->instr = leaves_where_made(call->leaves).instr;
 	return call->command->run(call, error);
 }
 

@@ -23,6 +23,9 @@ static const Setting settings[] = {
 	  .most = HLO_MAX_DEVICES },
 	{ "report-kb", "10000", "the largest page that :report writes, in thousands of bytes", .least = 100,
 	  .most = 500000 },
+	{ "source-path",
+	  .help =
+	      "where :source finds your files: folders, or OLD=NEW for the start of a path, between commas" },
 	{ "view", "off", "with auto, show a picture after each :step and :back", .choices = "off|auto" },
 	{ "viewer", "detect", "where :view draws", .choices = "detect|kitty|iterm2|desktop|text" },
 	{ 0 },

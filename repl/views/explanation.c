@@ -30,8 +30,19 @@ chain_lines(const Chain *chain, bool whole)
 	return lines;
 }
 
+/* Its line, or the name of the argument that it is. */
+static const char *
+words_origin(RevisionView *view, const HloInstr *instr)
+{
+	bool is_argument =
+	    instr->op == HLO_PARAMETER && instr->computation == instr->computation->module->entry;
+	if (is_argument && hlo_argument_name(instr))
+		return hlo_intern_printf("the argument %s", hlo_argument_name(instr));
+	return words_source_aside(view_provenance(view, instr));
+}
+
 static void
-print_chain(Output *out, const Chain *chain, int indent, bool whole)
+print_chain(Output *out, RevisionView *view, const Chain *chain, int indent, bool whole)
 {
 	if (chain->lead)
 		out_text(out, "%s\n", chain->lead);
@@ -45,7 +56,7 @@ print_chain(Output *out, const Chain *chain, int indent, bool whole)
 			continue;
 		}
 		bool is_key = line->fact->weight == FACT_KEY && line->text == line->fact->text;
-		g_autofree char *source = is_key ? hlo_source_label(line->fact->instr) : NULL;
+		const char *source = is_key ? words_origin(view, line->fact->instr) : NULL;
 		out_text(out, "%s", line->text);
 		if (source)
 			out_styled(out, STYLE_FAINT, " (%s)", source);
@@ -54,16 +65,15 @@ print_chain(Output *out, const Chain *chain, int indent, bool whole)
 }
 
 static json_t *
-json_of_facts(const GArray *facts)
+json_of_facts(RevisionView *view, const GArray *facts)
 {
 	json_t *list = json_array();
 	for (guint i = 0; i < facts->len; i++) {
 		const Fact *fact = fact_at(facts, i);
-		g_autofree char *source = hlo_source_label(fact->instr);
 		json_t *object = json_of_instr(fact->instr);
 		json_object_set_new(object, "rule", json_of_text(fact->rule));
 		json_object_update(object, fact->fields);
-		json_object_set_new(object, "source", json_of_text(source));
+		json_add_source(object, view_provenance(view, fact->instr));
 		json_array_append_new(list, object);
 	}
 	return list;
@@ -110,7 +120,7 @@ print_remedies(Output *out, const GPtrArray *remedies, json_t *fields)
 }
 
 json_t *
-out_explanation(Output *out, const Explanation *explanation, bool whole)
+out_explanation(Output *out, RevisionView *view, const Explanation *explanation, bool whole)
 {
 	json_t *fields = json_copy(explanation->fields);
 	if (explanation->headline)
@@ -118,9 +128,9 @@ out_explanation(Output *out, const Explanation *explanation, bool whole)
 	for (guint i = 0; i < explanation->chains->len; i++) {
 		const Chain *chain = &g_array_index(explanation->chains, Chain, i);
 		if (!out_is_json(out))
-			print_chain(out, chain, explanation->headline ? 2 : 0, whole);
+			print_chain(out, view, chain, explanation->headline ? 2 : 0, whole);
 		else if (chain->key)
-			json_object_set_new(fields, chain->key, json_of_facts(chain->facts));
+			json_object_set_new(fields, chain->key, json_of_facts(view, chain->facts));
 	}
 	if (explanation->remedies)
 		print_remedies(out, explanation->remedies, fields);
@@ -130,11 +140,12 @@ out_explanation(Output *out, const Explanation *explanation, bool whole)
 }
 
 void
-out_explanations(Output *out, const char *key, const GPtrArray *explanations, bool whole, size_t n_left)
+out_explanations(Output *out, RevisionView *view, const char *key, const GPtrArray *explanations, bool whole,
+                 size_t n_left)
 {
 	json_t *list = json_array();
 	for (guint i = 0; i < explanations->len; i++)
-		json_array_append_new(list, out_explanation(out, explanations->pdata[i], whole));
+		json_array_append_new(list, out_explanation(out, view, explanations->pdata[i], whole));
 	out_field(out, key, list);
 	if (n_left)
 		out_styled(out, STYLE_FAINT, "... and %s; name one, as in %%%s{1}, or use --all\n",

@@ -245,12 +245,6 @@ out_finish(Output *out, const char *command, const GError *failure, gint64 micro
 	json_decref(object);
 }
 
-json_t *
-json_of_figure(double figure)
-{
-	return figure > LARGEST_INTEGER_FIGURE ? json_real(figure) : json_integer((json_int_t)figure);
-}
-
 void
 json_add_bounds(json_t *object, const char *key, Bounds bounds)
 {

@@ -80,9 +80,6 @@ void out_finish(Output *out, const char *command, const GError *failure, gint64 
 void out_free(Output *out);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Output, out_free)
 
-/* A whole number: an integer up to LARGEST_INTEGER_FIGURE, and above it a real. */
-json_t *json_of_figure(double figure);
-
 /* Says how far the field `key` is certain: the object gets `exact`, which is false if any such field is not,
  * and `bounds`, with { least, most } under the key of each that is not. */
 void json_add_bounds(json_t *object, const char *key, Bounds bounds);

@@ -12,6 +12,14 @@ words_share(double share)
 	return words;
 }
 
+static Words
+words_line(double number)
+{
+	Words words;
+	g_snprintf(words.text, sizeof words.text, "%.0f", number);
+	return words;
+}
+
 Words
 words_cell(ColumnType type, Cell cell)
 {
@@ -19,6 +27,7 @@ words_cell(ColumnType type, Cell cell)
 		[COLUMN_COUNT] = words_figure,    [COLUMN_BYTES] = words_size,
 		[COLUMN_RUNS] = words_figure,     [COLUMN_OPERATIONS] = words_operations,
 		[COLUMN_TRAFFIC] = words_traffic, [COLUMN_SHARE] = words_share,
+		[COLUMN_LINE] = words_line,
 	};
 	return words_bounded(cell.figure, cell.bounds, spell[type]);
 }
@@ -26,7 +35,8 @@ words_cell(ColumnType type, Cell cell)
 void
 json_add_cell(json_t *object, const Column *column, Cell cell)
 {
-	bool is_cost = column->type == COLUMN_OPERATIONS || column->type == COLUMN_TRAFFIC;
+	bool is_cost =
+	    (column->type == COLUMN_OPERATIONS || column->type == COLUMN_TRAFFIC) && !column->is_change;
 	bool is_partial = is_cost && bounds_are_open(cell.bounds);
 	json_object_set_new(object, column->key,
 	                    is_partial && cell.figure == 0 ? json_null() : json_of_figure(cell.figure));
@@ -50,6 +60,8 @@ json_of_row(const Table *table, const Row *row)
 			json_object_update(object, row->cells[i].json);
 		else if (column->type == COLUMN_JSON)
 			json_object_set(object, column->key, row->cells[i].json);
+		else if (column->type == COLUMN_SOURCE)
+			json_add_source(object, row_provenance(row));
 		else if (column->key && column->type == COLUMN_TEXT)
 			json_object_set_new(object, column->key, json_of_text(table_text(table, row, i)));
 		else if (column->key)
@@ -64,6 +76,18 @@ holds_figures(const Column *column)
 	return column->type < COLUMN_TEXT;
 }
 
+static Words
+words_in_column(const Column *column, Cell cell)
+{
+	if (!column->is_change)
+		return words_cell(column->type, cell);
+	Words words = { "" };
+	if (cell.figure != 0)
+		g_snprintf(words.text, sizeof words.text, "%c%s", cell.figure < 0 ? '-' : '+',
+		           words_cell(column->type, cell_exactly(fabs(cell.figure))).text);
+	return words;
+}
+
 /* The headings for a NULL row. Escapes take room, so they are made before a cell is measured. */
 static GPtrArray *
 row_texts(const Table *table, const Row *row)
@@ -74,9 +98,10 @@ row_texts(const Table *table, const Row *row)
 		if (!column->heading)
 			continue;
 		Words figure =
-		    row && holds_figures(column) ? words_cell(column->type, row->cells[i]) : (Words){ "" };
+		    row && holds_figures(column) ? words_in_column(column, row->cells[i]) : (Words){ "" };
+		bool is_absent = row && column->absent && row->cells[i].bounds.most == 0;
 		const char *text = !row                    ? column->heading
-		                   : holds_figures(column) ? figure.text
+		                   : holds_figures(column) ? (is_absent ? NULL : figure.text)
 		                                           : table_text(table, row, i);
 		GString *escaped = g_string_new(NULL);
 		terminal_append(escaped,
@@ -164,15 +189,21 @@ out_rows_left(Output *out, size_t n_left, UsualLength usual)
 		           words_number((int64_t)n_left).text, usual.option);
 }
 
+json_t *
+json_of_table(const Table *table)
+{
+	json_t *list = json_array();
+	for (size_t i = 0; i < table_rows_shown(table, ALL_ROWS); i++)
+		json_array_append_new(list, json_of_row(table, table_row(table, i)));
+	return list;
+}
+
 void
 out_table(Output *out, const char *key, const Table *table, UsualLength usual)
 {
 	if (out_is_json(out)) {
-		json_t *list = key ? json_array() : NULL;
-		for (size_t i = 0; list && i < table_rows_shown(table, ALL_ROWS); i++)
-			json_array_append_new(list, json_of_row(table, table_row(table, i)));
-		if (list)
-			out_field(out, key, list);
+		if (key)
+			out_field(out, key, json_of_table(table));
 		return;
 	}
 	PageSheet *sheet = out_sheet(out);

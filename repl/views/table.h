@@ -16,6 +16,8 @@ typedef struct {
 /* `key` is its field in JSON, and may be NULL. A table without rows prints nothing. */
 void out_table(Output *out, const char *key, const Table *table, UsualLength usual);
 
+json_t *json_of_table(const Table *table);
+
 /* For views that lay the rows out themselves: how many to show. */
 size_t table_rows_shown(const Table *table, UsualLength usual);
 

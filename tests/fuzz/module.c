@@ -1,6 +1,7 @@
 /* Whatever reads as a module goes on through the printers, the verifier, the analyses and every pass. */
 #include "history/diff/diff.h"
-#include "ir/graph/metadata.h"
+#include "ir/source/folding.h"
+#include "ir/source/values.h"
 #include "ir/text/print.h"
 #include "ir/text/read.h"
 #include "ir/verify/verify.h"
@@ -54,6 +55,23 @@ is_small(const HloModule *module, HloDevices *devices)
 }
 
 static void
+trace_sources(const HloModule *module)
+{
+	g_autoptr(CallGraph) calls = call_graph_new(module);
+	g_autoptr(HloProvenances) all = hlo_provenances_new(module, calls);
+	g_autoptr(HloFolding) folding = hlo_folding_new();
+	HLO_EACH_COMPUTATION (computation, module) {
+		HLO_EACH_INSTR (instr, computation) {
+			hlo_folding_add(folding, hlo_provenance(all, instr).scope, NULL);
+			for (size_t leaf = 0; leaf < instr->shape->n_leaves; leaf++) {
+				hlo_leaf_argument(calls, (HloLeaf){ instr, leaf });
+				hlo_leaf_maker(calls, all, (HloLeaf){ instr, leaf });
+			}
+		}
+	}
+}
+
+static void
 exercise(HloModule *module)
 {
 	HloDevices devices;
@@ -61,8 +79,7 @@ exercise(HloModule *module)
 		return;
 	g_autoptr(HloModule) modern = read_back(hlo_module_modern_text(module), "--modern");
 	G_GNUC_UNUSED g_autoptr(Diff) diff = diff_new(module, modern);
-	HLO_EACH_INSTR (instr, module->entry)
-		hlo_instr_metadata(instr);
+	trace_sources(module);
 
 	G_GNUC_UNUSED g_autoptr(GArray) faults = hlo_verify(module, HLO_VERIFY_LAYOUTS, NULL);
 	G_GNUC_UNUSED g_autoptr(Replication) replication =

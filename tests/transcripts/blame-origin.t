@@ -65,13 +65,13 @@ f: 4 revisions from 4 snapshots
 hlosh> :blame %turned
 created by passes-before-expander (revision 2) as %turned, in place of %sum
 changed by layout-assignment (revision 3): layout
-it has no source line; it was made in place of %sum, from f.py:6
+it has no source line; f.py:6 is inferred from %sum, which it replaced
 hlosh> :blame %wrapped_copy
 created by fusion-wrapper (revision 4) as %wrapped_copy
 it holds %copy.1:
   created by layout-assignment (revision 3) as %copy
   fused by fusion-wrapper (revision 4) into %wrapped as %copy.1 [inferred]
-  it has no source line; it was made out of %turned, from f.py:6
+  it has no source line; f.py:6 is inferred from %turned, which it reads
 hlosh> :why copy %wrapped_copy
 %wrapped_copy is a fusion that holds %copy.1
 as of revision 3, XLA's pass, replayed as cpu-layout-assignment, where it is %copy

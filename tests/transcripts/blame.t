@@ -71,7 +71,7 @@ in %main
   %loss = f32[] all-reduce(%local_loss), replica_groups={{0,1,2,3}}, to_apply=%sum
   %summed = f32[64,32]{1,0} all-reduce(%trained), replica_groups={{0,1,2,3}}, to_apply=%sum
 3 matches
-hlosh> :diff replication=unique
+hlosh> :diff 1 replication=unique
 error: this command cannot filter by replication; :find can
 hlosh> :run cse
 cse: 1 instruction removed, 48 left (revision 2)

@@ -14,7 +14,7 @@ hlosh> :break %later
 breakpoint 4: %later
 no instruction matches it yet
 hlosh> :break colour=red
-error: no filter named 'colour'; the filters are op= name= shape= source= in= op_name= target= layout= sharding= replication= bytes=
+error: no filter named 'colour'; the filters are op= name= shape= source= scope= phase= argument= in= op_name= target= layout= sharding= replication= bytes=
 hlosh> :break unused uncalled
 error: a step has one rule; set a breakpoint for each, and write % before a name
 hlosh> :break --delete 4

@@ -11,6 +11,7 @@ hlosh> :edit %miss = f32[16,32]{1,0} subtract(%y, %guess)
 edited (revision 3)
 hlosh> :check
 %miss = f32[16,32]{1,0} subtract(%y, %guess)
+  from train.py:12
 error: different: %miss is the first to go wrong
   %miss[0,0] is -0.6756621, where it was 0.6756621 on replica 0
   result#0[0,0] is -0.173735887, where it was -0.127961636 on replica 0

@@ -11,9 +11,9 @@ train_step: flops 1.17 M, transcendentals 0, bytes accessed 1000 KiB, bytes sent
 and 18 more; --top N lists them
 hlosh> :cost --by source --sort sent --top 2
 train_step: flops 1.17 M, transcendentals 0, bytes accessed 1000 KiB, bytes sent 108 KiB
- flops  bytes accessed  bytes sent  share  of bytes sent
-16,384         128 KiB      96 KiB  88.9%  train.py:14 (1)
- 4,096        48.0 KiB      12 KiB  11.1%  train.py:24 (3)
+ flops  bytes accessed  bytes sent  share of bytes sent  source       scope
+16,384         128 KiB      96 KiB                88.9%  train.py:14  train_step
+ 4,096        48.0 KiB      12 KiB                11.1%  train.py:24  train_step
 and 8 more; --top N lists them
 hlosh> :cost %loop
 %loop: flops 1.10 M, transcendentals 0, bytes accessed 912 KiB, bytes sent 96 KiB
@@ -29,8 +29,8 @@ train_step: an estimated peak of 46.0 KiB, over the order of its text, since it 
 the peak is at %update (train.py:15), inside %loop (train.py:19)
 alive there: 14 KiB in 3 parameters, 4 bytes in 1 constant, 32.0 KiB in 5 temporaries
  size  buffer     shape            source       held
-8 KiB  %weights   f32[64,32]{1,0}  -            as a parameter
-8 KiB  %state{1}  f32[64,32]{1,0}  -            until %next_w
+8 KiB  %weights   f32[64,32]{1,0}  weights      as a parameter
+8 KiB  %state{1}  f32[64,32]{1,0}  train.py:15  until %next_w
 8 KiB  %grad      f32[64,32]{1,0}  train.py:14  until %update
 8 KiB  %rates     f32[64,32]{1,0}  train.py:15  until %update
 and 5 more; --top N lists them

@@ -34,7 +34,7 @@ not known: %more, a custom call to ask
 hlosh> :cost %loop --by opcode
 error: --by groups a computation or the module, and %loop is an instruction; leave one out
 hlosh> :cost --by colour
-error: --by must be instruction, opcode, computation, source or op_name, not 'colour'
+error: --by must be instruction, opcode, computation, source, op_name, scope or phase, not 'colour'
 hlosh> :assert flops < 1e9
 error: assertion not proved: found at least 0 flops, which is only a lower bound, and expected fewer than 1,000,000,000; :cost says why, and --known compares what it counts
 hlosh> :assert flops == 8 --known
@@ -45,8 +45,8 @@ open: an estimated peak of 96 bytes, over the order of its text, since it has no
   ▃▃▅██  5 instructions
 the peak is at %twice, inside %loop
 alive there: 32 bytes in 1 parameter, 64 bytes in 2 temporaries
-    size  buffer  shape   source  held
-32 bytes  %x      f32[8]  -       as a parameter
+    size  buffer  shape   source       held
+32 bytes  %x      f32[8]  parameter 0  as a parameter
 and 2 more; --top N lists them
 the module is not yet partitioned, so these are the sizes of whole arrays
 hlosh> :assert peak-bytes > 1KiB
@@ -74,14 +74,14 @@ main: flops 1.17 M, transcendentals 0, bytes accessed 1000 KiB, bytes sent 108 K
 and 10 more; --top N lists them
 hlosh> :cost --by computation
 train_step: flops 1.17 M, transcendentals 0, bytes accessed 1000 KiB, bytes sent 108 KiB
- flops  bytes accessed  bytes sent  share
-1.10 M         912 KiB      96 KiB  93.8%  body (17)
-72,703        88.0 KiB    12.0 KiB   6.2%  main (22)
-     9        81 bytes           0  <0.1%  condition (4)
+ flops  bytes accessed  bytes sent  share  computation
+1.10 M         912 KiB      96 KiB  93.8%  body
+72,703        88.0 KiB    12.0 KiB   6.2%  main
+     9        81 bytes           0  <0.1%  condition
 hlosh> :cost %grad
 %grad: flops 2,048, transcendentals 0, bytes accessed 16 KiB, bytes sent 12 KiB
 the module's total counts it 8 times
 $ hlosh --json open.hlo -c ':cost %more' -c ':cost --by opcode --top 1' -c ':memory --top 1'
 {"command":"cost","ok":true,"flops":null,"partial":["flops","transcendentals"],"exact":false,"bounds":{"flops":{"least":0,"most":null},"transcendentals":{"least":0,"most":null}},"transcendentals":null,"bytes_accessed":33,"bytes_sent":0,"instruction":"more","runs":1,"runs_known":false,"unknown":[{"computation":"go","instruction":"more","opcode":"custom-call","reason":"a custom call"}],"ms":0,"work_ms":0}
-{"command":"cost","ok":true,"flops":8,"partial":["flops","transcendentals","bytes_accessed"],"exact":false,"bounds":{"flops":{"least":0,"most":null},"transcendentals":{"least":0,"most":null},"bytes_accessed":{"least":33,"most":null}},"transcendentals":null,"bytes_accessed":129,"bytes_sent":0,"rows":[{"flops":8,"partial":["flops","bytes_accessed"],"exact":false,"bounds":{"flops":{"least":0,"most":null},"bytes_accessed":{"least":0,"most":null}},"transcendentals":0,"bytes_accessed":96,"bytes_sent":0,"instructions":1,"key":"add"}],"unknown":[{"computation":"go","instruction":"more","opcode":"custom-call","reason":"a custom call"},{"computation":"main","instruction":"loop","opcode":"while","reason":"an unknown trip count"}],"ms":0,"work_ms":0}
-{"command":"memory","ok":true,"peak_bytes":96,"exact":true,"bounds":{},"scheduled":false,"xla_bytes":null,"curve":[32,32,64,96,96],"peak_position":3,"peak_at":[{"computation":"main","instruction":"loop","opcode":"while"},{"computation":"body","instruction":"twice","opcode":"add"}],"kinds":{"parameter":32,"constant":0,"temporary":64,"output":0},"padding_bytes":0,"buffers":[{"computation":"main","instruction":"x","opcode":"parameter","bytes":32,"shape":"f32[8]","source":null,"kind":"parameter","last_user":null,"index":[]}],"unbounded_buffers":0,"host_buffers":0,"ms":0,"work_ms":0}
+{"command":"cost","ok":true,"flops":8,"partial":["flops","transcendentals","bytes_accessed"],"exact":false,"bounds":{"flops":{"least":0,"most":null},"transcendentals":{"least":0,"most":null},"bytes_accessed":{"least":33,"most":null}},"transcendentals":null,"bytes_accessed":129,"bytes_sent":0,"by":"opcode","rows":[{"flops":8,"partial":["flops","bytes_accessed"],"exact":false,"bounds":{"flops":{"least":0,"most":null},"bytes_accessed":{"least":0,"most":null}},"transcendentals":0,"bytes_accessed":96,"bytes_sent":0,"instructions":1,"key":"add"}],"unknown":[{"computation":"go","instruction":"more","opcode":"custom-call","reason":"a custom call"},{"computation":"main","instruction":"loop","opcode":"while","reason":"an unknown trip count"}],"ms":0,"work_ms":0}
+{"command":"memory","ok":true,"peak_bytes":96,"exact":true,"bounds":{},"scheduled":false,"xla_bytes":null,"curve":[32,32,64,96,96],"peak_position":3,"peak_at":[{"computation":"main","instruction":"loop","opcode":"while"},{"computation":"body","instruction":"twice","opcode":"add"}],"kinds":{"parameter":32,"constant":0,"temporary":64,"output":0},"padding_bytes":0,"buffers":[{"computation":"main","instruction":"x","opcode":"parameter","bytes":32,"shape":"f32[8]","source":null,"source_inferred":false,"kind":"parameter","last_user":null,"index":[],"argument":"parameter 0","kept_bytes":0}],"kept_bytes":0,"unbounded_buffers":0,"host_buffers":0,"ms":0,"work_ms":0}

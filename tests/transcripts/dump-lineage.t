@@ -21,7 +21,7 @@ layout-assignment        3         3  %copy.3 %copy.4 %copy.5
 hlosh> :blame %copy.5
 created by layout-assignment (revision 9) as %copy
 fused by fusion (revision 10) into %fused_computation.2 as %copy.5 [inferred]
-it has no source line; it was made to feed %convolution, from edges.py:8
+it has no source line; edges.py:8 is inferred from %convolution, which it feeds
 hlosh> :bisect :assert count op=transpose == 0
 it first fails at revision 2 (convolution-canonicalization): assertion failed: found 3 instructions, expected exactly 0
 hlosh> :diff 1 2
@@ -53,8 +53,8 @@ now at revision 11 (scheduler)
 hlosh> :why copy %copy.5
 as of revision 9, XLA's pass, replayed as cpu-layout-assignment, where it is %copy
 %copy turns f32[4,16,16,3] from {2,1,3,0} into {3,2,1,0}, 12 KiB, because
-  %transpose is {2,1,3,0}: then the transpose moves no data
-    %transpose wants operand 0 in {3,2,1,0}: on CPU operands are row-major by default
+  %transpose is {2,1,3,0}: then the transpose moves no data (edges.py:8, inferred)
+    %transpose wants operand 0 in {3,2,1,0}: on CPU operands are row-major by default (edges.py:8, inferred)
   %convolution wants operand 0 in {3,2,1,0}: on CPU a library convolution is row-major (edges.py:8)
 to remove it, one of these
   make %transpose row-major, and let %images.1 take any layout [tried: copies 3 -> 2, moving 44.8 KiB -> 32.8 KiB]

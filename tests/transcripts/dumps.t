@@ -47,7 +47,7 @@ hlosh> :log
 hlosh> :blame %copy.5
 created by shape-canonicalizer (revision 7) as %copy [or in the gap before]
 fused by fusion (revision 8) into %fused_computation.2 as %copy.5 [or in the gap before]
-it has no source line; it was made to feed %convolution, from edges.py:8
+it has no source line; edges.py:8 is inferred from %convolution, which it feeds
 hlosh> :why copy %copy.5
 %copy.5 was made by shape-canonicalizer (revision 7), or in the gap before it
 :diff 7~1 7 op=copy shows the copies made there
@@ -74,5 +74,5 @@ $ hlosh late -c :log -c ':why copy %copy' -c ':why layout %images.1'
   that pass copies a value to give it a buffer of its own, whatever its layout
 :diff 2~1 2 op=copy shows the copies made there
 as of revision 1, XLA's pass, replayed as layout-assignment
-%images.1 is {3,2,1,0}: its computation's signature says so
-  %main.1 has parameter 0 in {3,2,1,0}: the module's entry layout says so
+%images.1 is {3,2,1,0}: its computation's signature says so (the argument images)
+  %main.1 has parameter 0 in {3,2,1,0}: the module's entry layout says so (the argument images)

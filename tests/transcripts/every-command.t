@@ -92,6 +92,7 @@ hlosh> :show %x_t
   layout       f32[64,16]{1,0}  row-major
   replication  unique
   source       train.py:13
+  scope        train_step
   op name      train_step/while/body/transpose
 hlosh> :find op=all-reduce
 in %body
@@ -160,30 +161,30 @@ train_step: flops 1.17 M, transcendentals 0, bytes accessed 1000 KiB, bytes sent
 and 11 more; --top N lists them
 hlosh> :cost --by source
 train_step: flops 1.17 M, transcendentals 0, bytes accessed 1000 KiB, bytes sent 108 KiB
-  flops  bytes accessed  bytes sent  share
-528,384         160 KiB           0  45.0%  train.py:12 (2)
-524,288         176 KiB           0  44.6%  train.py:13 (2)
- 65,536          14 KiB           0   5.6%  train.py:20 (1)
- 32,768         448 KiB           0   2.8%  train.py:15 (3)
- 16,384         128 KiB      96 KiB   1.4%  train.py:14 (1)
-  4,096        48.0 KiB      12 KiB   0.3%  train.py:24 (3)
-  2,047        20.0 KiB           0   0.2%  train.py:21 (4)
-  1,023         6.0 KiB           0   0.1%  train.py:23 (2)
-     17       177 bytes           0  <0.1%  train.py:19 (3)
-      1         8 bytes     6 bytes  <0.1%  train.py:22 (1)
+  flops  bytes accessed  bytes sent  share  source       scope
+528,384         160 KiB           0  45.0%  train.py:12  train_step
+524,288         176 KiB           0  44.6%  train.py:13  train_step
+ 65,536          14 KiB           0   5.6%  train.py:20  train_step
+ 32,768         448 KiB           0   2.8%  train.py:15  train_step
+ 16,384         128 KiB      96 KiB   1.4%  train.py:14  train_step
+  4,096        48.0 KiB      12 KiB   0.3%  train.py:24  train_step
+  2,047        20.0 KiB           0   0.2%  train.py:21  train_step
+  1,023         6.0 KiB           0   0.1%  train.py:23  train_step
+     17       177 bytes           0  <0.1%  train.py:19  train_step
+      1         8 bytes     6 bytes  <0.1%  train.py:22  train_step
 hlosh> :cost --by opcode --sort bytes --top 3
 train_step: flops 1.17 M, transcendentals 0, bytes accessed 1000 KiB, bytes sent 108 KiB
- flops  bytes accessed  bytes sent  share  of bytes accessed
-21,504         252 KiB           0  25.2%  subtract (4)
-1.11 M         238 KiB           0  23.8%  dot (3)
-18,944         222 KiB           0  22.2%  multiply (3)
+ flops  bytes accessed  bytes sent  share of bytes accessed  opcode
+21,504         252 KiB           0                    25.2%  subtract
+1.11 M         238 KiB           0                    23.8%  dot
+18,944         222 KiB           0                    22.2%  multiply
 and 7 more; --top N lists them
 hlosh> :cost --by computation
 train_step: flops 1.17 M, transcendentals 0, bytes accessed 1000 KiB, bytes sent 108 KiB
- flops  bytes accessed  bytes sent  share
-1.10 M         912 KiB      96 KiB  93.8%  body (17)
-72,703        88.0 KiB    12.0 KiB   6.2%  main (22)
-     9        81 bytes           0  <0.1%  condition (4)
+ flops  bytes accessed  bytes sent  share  computation
+1.10 M         912 KiB      96 KiB  93.8%  body
+72,703        88.0 KiB    12.0 KiB   6.2%  main
+     9        81 bytes           0  <0.1%  condition
 hlosh> :cost %local_grad
 %local_grad: flops 65,536, transcendentals 0, bytes accessed 14 KiB, bytes sent 0
 the module's total counts it 8 times
@@ -199,8 +200,8 @@ train_step: an estimated peak of 46.0 KiB, over the order of its text, since it 
 the peak is at %update (train.py:15), inside %loop (train.py:19)
 alive there: 14 KiB in 3 parameters, 4 bytes in 1 constant, 32.0 KiB in 5 temporaries
  size  buffer     shape            source       held
-8 KiB  %weights   f32[64,32]{1,0}  -            as a parameter
-8 KiB  %state{1}  f32[64,32]{1,0}  -            until %next_w
+8 KiB  %weights   f32[64,32]{1,0}  weights      as a parameter
+8 KiB  %state{1}  f32[64,32]{1,0}  train.py:15  until %next_w
 8 KiB  %grad      f32[64,32]{1,0}  train.py:14  until %update
 8 KiB  %rates     f32[64,32]{1,0}  train.py:15  until %update
 and 5 more; --top N lists them
@@ -230,11 +231,11 @@ across 4 replicas (from the header)
   %local_loss reads %squared
     %squared reads %error
     %error reads %targets
-    %targets is an entry parameter without parameter_replication
+    %targets is an entry parameter without parameter_replication (the argument targets)
 hlosh> :why replication %trained
 across 4 replicas (from the header)
 %trained is replicated, since it comes from
-  %weights is an entry parameter whose parameter_replication is true
+  %weights is an entry parameter whose parameter_replication is true (the argument weights)
   %grad is the all-reduce over {{0,1,2,3}} (train.py:14)
   4 constants
 hlosh> :assume %local_loss replicated
@@ -343,8 +344,8 @@ to remove it
   order the program's dimensions so that %local_grad needs no transposed data [untried]
 hlosh> :copies
 1 copy, moving 32 KiB
- moved  runs  copy   shape       cause
-32 KiB     8  %copy  f32[64,16]  transpose (cpu-operand) meets dot (cpu-library)
+ moved  runs  copy   shape       source       cause
+32 KiB     8  %copy  f32[64,16]  train.py:13  transpose (cpu-operand) meets dot (cpu-library)
 
  moved  copies  cause
 32 KiB       1  transpose (cpu-operand) meets dot (cpu-library)
@@ -488,10 +489,10 @@ cost: bytes accessed -166 KiB (-55.3%)
 estimated peak: 109 KiB -> 76.8 KiB, over the order of the text
 hlosh> :copies
 3 copies, moving 44.8 KiB
-    moved  runs  copy     shape           cause
-   32 KiB     1  %copy.3  f32[4,8,16,16]  transpose (cpu-operand) meets result (entry-layout)
-   12 KiB     1  %copy.5  f32[4,16,16,3]  transpose (cpu-operand) meets convolution (cpu-library)
-864 bytes     1  %copy.4  f32[3,3,3,8]    transpose (cpu-operand) meets convolution (cpu-library)
+    moved  runs  copy     shape           source                 cause
+   32 KiB     1  %copy.3  f32[4,8,16,16]  edges.py:10            transpose (cpu-operand) meets result (entry-layout)
+   12 KiB     1  %copy.5  f32[4,16,16,3]  edges.py:8 (inferred)  transpose (cpu-operand) meets convolution (cpu-library)
+864 bytes     1  %copy.4  f32[3,3,3,8]    edges.py:8 (inferred)  transpose (cpu-operand) meets convolution (cpu-library)
 
    moved  copies  cause
   32 KiB       1  transpose (cpu-operand) meets result (entry-layout)
@@ -499,7 +500,7 @@ hlosh> :copies
 
    moved  copies  source
   32 KiB       1  edges.py:10
-12.8 KiB       2  (none)
+12.8 KiB       2  edges.py:8
 hlosh> :blame --all op=fusion
 pass    created  inferred  instructions
 fusion        3         0  %transpose_copy_fusion.2 %transpose_copy_fusion.1 %transpose_copy_fusion
@@ -512,22 +513,22 @@ alive there: 12.8 KiB in 2 parameters, 32 KiB in 1 temporary, 32 KiB in 1 output
   size  buffer                  shape                    source       held
 32 KiB  %convolution            f32[4,16,16,8]{3,2,1,0}  edges.py:8   until %transpose_copy_fusion
 32 KiB  %transpose_copy_fusion  f32[4,8,16,16]{3,2,1,0}  edges.py:10  as an output
-12 KiB  %images.1               f32[4,3,16,16]{3,2,1,0}  -            as a parameter
+12 KiB  %images.1               f32[4,3,16,16]{3,2,1,0}  images       as a parameter
 and 1 more; --top N lists them
 hlosh> :cost --top 3
 jit_edges: flops 422,656, transcendentals 0, bytes accessed 135 KiB, bytes sent 0
   flops  bytes accessed  share
 406,272        44.8 KiB  96.1%  %convolution  convolution  edges.py:8
  16,384          64 KiB   3.9%  %transpose_copy_fusion  fusion  edges.py:10
-      0          24 KiB     0%  %transpose_copy_fusion.2  fusion
+      0          24 KiB     0%  %transpose_copy_fusion.2  fusion  edges.py:8 (inferred)
 and 1 more; --top N lists them
 hlosh> :goto layout-assignment
 now at revision 9 (layout-assignment)
 hlosh> :why copy %copy
 as of revision 9, XLA's pass, replayed as cpu-layout-assignment
 %copy turns f32[4,16,16,3] from {2,1,3,0} into {3,2,1,0}, 12 KiB, because
-  %transpose is {2,1,3,0}: then the transpose moves no data
-    %transpose wants operand 0 in {3,2,1,0}: on CPU operands are row-major by default
+  %transpose is {2,1,3,0}: then the transpose moves no data (edges.py:8, inferred)
+    %transpose wants operand 0 in {3,2,1,0}: on CPU operands are row-major by default (edges.py:8, inferred)
   %convolution wants operand 0 in {3,2,1,0}: on CPU a library convolution is row-major (edges.py:8)
 to remove it, one of these
   make %transpose row-major, and let %images.1 take any layout [tried: copies 3 -> 2, moving 44.8 KiB -> 32.8 KiB]

@@ -81,7 +81,9 @@ error: 'a@b' cannot be a name; use letters, digits, '_', '.' and '-', but not di
 hlosh> :load examples/train_step.hlo --as other
 other: 5 computations, 49 instructions
 hlosh> :diff train_step@1 other
-train_step@1 (input) -> revision 1 (input): no difference
+train_step@1 (input) -> revision 1 (input)
+peak, flops, bytes accessed, bytes sent and copies the same
+instructions: no difference
 hlosh> :goto train_step@start~1
 now at step 1 of revision 4 (dce)
 hlosh> :sql SELECT name, current FROM modules WHERE current > 1
@@ -99,6 +101,6 @@ error: :sql only reads the history; give it a SELECT
 $ hlosh --json examples/train_step.hlo -c ':run cse' -c :log -c :diff -c :undo -c ':sql SELECT pass FROM revisions'
 {"command":"run","ok":true,"runs":[{"pass":"cse","revision":2,"summary":"1 instruction removed, 48 left","changed":true,"steps":1,"added":0,"removed":1,"instructions":48,"cost":{"before":{"flops":1174544,"partial":[],"exact":true,"bounds":{},"transcendentals":0,"bytes_accessed":1024237,"bytes_sent":110598},"after":{"flops":1174032,"partial":[],"exact":true,"bounds":{},"transcendentals":0,"bytes_accessed":1018093,"bytes_sent":110598}}}],"steps":[],"pass":"cse","cursor":1,"total":1,"ms":0,"work_ms":0}
 {"command":"log","ok":true,"revisions":[{"revision":1,"parent":null,"pass":"input","instructions":49,"copies":0,"collectives":3,"current":false,"steps":0,"cursor":0,"parent_cursor":0,"aborted":false,"tags":[],"path":"examples/train_step.hlo","gap":null},{"revision":2,"parent":1,"pass":"cse","instructions":48,"copies":0,"collectives":3,"current":true,"steps":1,"cursor":1,"parent_cursor":0,"aborted":false,"tags":[],"path":null,"gap":null}],"ms":0,"work_ms":0}
-{"command":"diff","ok":true,"before":"revision 1 (input)","after":"revision 2 (cse)","added":[],"removed":[{"computation":"main","instruction":"error.1","opcode":"subtract"}],"changed":[{"computation":"main","instruction":"squared","opcode":"multiply","how":["operand"],"was":{"computation":"main","instruction":"squared","opcode":"multiply"}}],"header_changed":false,"rescheduled":[],"reordered":false,"cost":{"before":{"flops":1174544,"partial":[],"exact":true,"bounds":{},"transcendentals":0,"bytes_accessed":1024237,"bytes_sent":110598,"peak_bytes":47112},"after":{"flops":1174032,"partial":[],"exact":true,"bounds":{},"transcendentals":0,"bytes_accessed":1018093,"bytes_sent":110598,"peak_bytes":47112}},"ms":0,"work_ms":0}
+{"command":"diff","ok":true,"before":"revision 1 (input)","after":"revision 2 (cse)","added":[],"removed":[{"computation":"main","instruction":"error.1","opcode":"subtract"}],"changed":[{"computation":"main","instruction":"squared","opcode":"multiply","how":["operand"],"was":{"computation":"main","instruction":"squared","opcode":"multiply"}}],"header_changed":false,"rescheduled":[],"reordered":false,"cost":{"before":{"flops":1174544,"partial":[],"exact":true,"bounds":{},"transcendentals":0,"bytes_accessed":1024237,"bytes_sent":110598,"peak_bytes":47112,"copies":0},"after":{"flops":1174032,"partial":[],"exact":true,"bounds":{},"transcendentals":0,"bytes_accessed":1018093,"bytes_sent":110598,"peak_bytes":47112,"copies":0}},"ms":0,"work_ms":0}
 {"command":"undo","ok":true,"module":"train_step","revision":1,"pass":"input","ms":0,"work_ms":0}
 {"command":"sql","ok":true,"columns":["pass"],"rows":[["input"],["cse"]],"ms":0,"work_ms":0}

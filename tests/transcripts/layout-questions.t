@@ -62,11 +62,11 @@ hlosh> :why layout %a
   {1,0} passes through 2 elementwise instructions, %b to %c
   %loop wants operand 0{1} in {1,0}: a loop's state has the layout of its body's result
   %body has the result{1} in {1,0}: its computation got this layout when solved apart from its caller
-  %d is {1,0}: nothing constrains it, and the default is row-major
+  %d is {1,0}: nothing constrains it, and the default is row-major (net.py:7, inferred)
 hlosh> :why layout %loop{1} --all
 %loop{1} is {1,0}: a loop's state has the layout of its body's result
   %body has the result{1} in {1,0}: its computation got this layout when solved apart from its caller
-  %d is {1,0}: nothing constrains it, and the default is row-major
+  %d is {1,0}: nothing constrains it, and the default is row-major (net.py:7, inferred)
 hlosh> :why layout %zero
 %zero has no array of two or more dimensions, so there was nothing to decide
 hlosh> :undo
@@ -78,9 +78,9 @@ hlosh> :save after.hlo
 wrote after.hlo (1.3 KiB)
 hlosh> :copies
 2 copies, moving 2.6 KiB
-    moved  runs  copy     shape     cause
-  2.5 KiB    10  %copy    f32[8,8]  transpose (cpu-operand) meets dot (cpu-library)
-128 bytes     1  %copy.1  f32[4,8]  parameter (entry-layout) meets negate (cpu-operand)
+    moved  runs  copy     shape     source    cause
+  2.5 KiB    10  %copy    f32[8,8]  net.py:7  transpose (cpu-operand) meets dot (cpu-library)
+128 bytes     1  %copy.1  f32[4,8]            parameter (entry-layout) meets negate (cpu-operand)
 
     moved  copies  cause
   2.5 KiB       1  transpose (cpu-operand) meets dot (cpu-library)
@@ -101,7 +101,7 @@ as of revision 3, cpu-layout-assignment
 %copy turns f32[8,8] from {0,1} into {1,0}, 256 bytes in each of 10 runs, because
   %wt is {0,1}: then the transpose moves no data (net.py:7)
     %wt wants operand 0 in {1,0}: on CPU operands are row-major by default (net.py:7)
-  %d wants operand 1 in {1,0}: on CPU a library dot is row-major
+  %d wants operand 1 in {1,0}: on CPU a library dot is row-major (net.py:7, inferred)
 to remove it, one of these
   make %wt row-major, and let %weights take any layout [tried: copies 2 -> 1, moving 2.6 KiB -> 128 bytes]
     :goto 1
@@ -171,15 +171,15 @@ hlosh> :why copy %copy
     %body has parameter 0{2} in {1,0}: its computation got this layout when solved apart from its caller
     %wt wants operand 0 in {1,0}: then the transpose moves no data (net.py:7)
     %wt is {0,1}: not derived: XLA chose it, by its backend or by a rule that hlosh lacks (net.py:7)
-  %d wants operand 1 in {1,0}: not derived: XLA chose it, by its backend or by a rule that hlosh lacks
+  %d wants operand 1 in {1,0}: not derived: XLA chose it, by its backend or by a rule that hlosh lacks (net.py:7, inferred)
 hlosh could confirm no way to remove it
 hlosh> :undo
 undid 8 (layout-assignment); now at revision 1 (input)
 hlosh> :run layout-assignment --guide examples/layout/cpu_topk.hlo
 error: the guide lacks 22 of this module's 22 instructions; give the snapshot just after XLA's layout-assignment, and run on the one just before it
 $ hlosh m.hlo --json -c ':run cpu-layout-assignment' -c ':why copy %copy' -c :copies | tail -n 2
-{"command":"why","ok":true,"computation":"body","instruction":"copy","revision":2,"then":{"computation":"body","instruction":"copy","opcode":"copy"},"cause":"transpose (cpu-operand) meets dot (cpu-library)","bytes":256,"derived":true,"created_by":"cpu-layout-assignment","value":[{"computation":"body","instruction":"wt","opcode":"transpose","rule":"transpose","step":62,"round":1,"layout":"{0,1}","reason":"%wt is {0,1}: then the transpose moves no data","source":"net.py:7"},{"computation":"body","instruction":"wt","opcode":"transpose","rule":"cpu-operand","step":53,"round":1,"layout":"{1,0}","reason":"%wt wants operand 0 in {1,0}: on CPU operands are row-major by default","source":"net.py:7"}],"use":[{"computation":"body","instruction":"d","opcode":"dot","rule":"cpu-library","step":56,"round":1,"layout":"{1,0}","reason":"%d wants operand 1 in {1,0}: on CPU a library dot is row-major","source":null}],"remedies":["make %wt row-major, and let %weights take any layout [tried: copies 2 -> 1, moving 2.6 KiB -> 128 bytes]\n:goto 1\n:pin body:%wt {1,0}\n:pin %weights free\n:run cpu-layout-assignment","order the program's dimensions so that %d needs no transposed data [untried]"],"actions":[{"advice":"make %wt row-major, and let %weights take any layout","tried":true,"commands":[":goto 1",":pin body:%wt {1,0}",":pin %weights free",":run cpu-layout-assignment"],"copies":1,"copy_bytes":128},{"advice":"order the program's dimensions so that %d needs no transposed data","tried":false,"commands":[]}],"ms":0,"work_ms":0}
-{"command":"copies","ok":true,"count":2,"bytes":2688,"exact":true,"bounds":{},"copies":[{"computation":"body","instruction":"copy","opcode":"copy","total_bytes":2560,"exact":true,"bounds":{},"runs":10,"runs_known":true,"cause":"transpose (cpu-operand) meets dot (cpu-library)","shape":"f32[8,8]{1,0}","bytes":256,"source":"net.py:7"},{"computation":"main","instruction":"copy.1","opcode":"copy","total_bytes":128,"exact":true,"bounds":{},"runs":1,"runs_known":true,"cause":"parameter (entry-layout) meets negate (cpu-operand)","shape":"f32[4,8]{1,0}","bytes":128,"source":null}],"by_cause":[{"bytes":2560,"exact":true,"bounds":{},"count":1,"cause":"transpose (cpu-operand) meets dot (cpu-library)"},{"bytes":128,"exact":true,"bounds":{},"count":1,"cause":"parameter (entry-layout) meets negate (cpu-operand)"}],"by_source":[{"bytes":2560,"exact":true,"bounds":{},"count":1,"source":"net.py:7"},{"bytes":128,"exact":true,"bounds":{},"count":1,"source":"(none)"}],"ms":0,"work_ms":0}
+{"command":"why","ok":true,"computation":"body","instruction":"copy","revision":2,"then":{"computation":"body","instruction":"copy","opcode":"copy"},"cause":"transpose (cpu-operand) meets dot (cpu-library)","bytes":256,"derived":true,"created_by":"cpu-layout-assignment","value":[{"computation":"body","instruction":"wt","opcode":"transpose","rule":"transpose","step":62,"round":1,"layout":"{0,1}","reason":"%wt is {0,1}: then the transpose moves no data","source":"net.py:7","source_inferred":false},{"computation":"body","instruction":"wt","opcode":"transpose","rule":"cpu-operand","step":53,"round":1,"layout":"{1,0}","reason":"%wt wants operand 0 in {1,0}: on CPU operands are row-major by default","source":"net.py:7","source_inferred":false}],"use":[{"computation":"body","instruction":"d","opcode":"dot","rule":"cpu-library","step":56,"round":1,"layout":"{1,0}","reason":"%d wants operand 1 in {1,0}: on CPU a library dot is row-major","source":"net.py:7","source_inferred":true}],"remedies":["make %wt row-major, and let %weights take any layout [tried: copies 2 -> 1, moving 2.6 KiB -> 128 bytes]\n:goto 1\n:pin body:%wt {1,0}\n:pin %weights free\n:run cpu-layout-assignment","order the program's dimensions so that %d needs no transposed data [untried]"],"actions":[{"advice":"make %wt row-major, and let %weights take any layout","tried":true,"commands":[":goto 1",":pin body:%wt {1,0}",":pin %weights free",":run cpu-layout-assignment"],"copies":1,"copy_bytes":128},{"advice":"order the program's dimensions so that %d needs no transposed data","tried":false,"commands":[]}],"ms":0,"work_ms":0}
+{"command":"copies","ok":true,"count":2,"bytes":2688,"exact":true,"bounds":{},"copies":[{"computation":"body","instruction":"copy","opcode":"copy","total_bytes":2560,"exact":true,"bounds":{},"runs":10,"runs_known":true,"source":"net.py:7","source_inferred":false,"argument":null,"cause":"transpose (cpu-operand) meets dot (cpu-library)","shape":"f32[8,8]{1,0}","bytes":256},{"computation":"main","instruction":"copy.1","opcode":"copy","total_bytes":128,"exact":true,"bounds":{},"runs":1,"runs_known":true,"source":null,"source_inferred":false,"argument":"parameter 0","cause":"parameter (entry-layout) meets negate (cpu-operand)","shape":"f32[4,8]{1,0}","bytes":128}],"by_cause":[{"bytes":2560,"exact":true,"bounds":{},"count":1,"cause":"transpose (cpu-operand) meets dot (cpu-library)"},{"bytes":128,"exact":true,"bounds":{},"count":1,"cause":"parameter (entry-layout) meets negate (cpu-operand)"}],"by_source":[{"bytes":2560,"exact":true,"bounds":{},"count":1,"source":"net.py:7"},{"bytes":128,"exact":true,"bounds":{},"count":1,"source":"(none)"}],"ms":0,"work_ms":0}
 $ printf 'ENTRY e {\n p = f32[2,3] parameter(0)\n ROOT b = f32[6] bitcast(p)\n}' | hlosh - -c ':run layout-assignment'
 error: %b in %e is a bitcast, whose meaning depends on the layouts that it has; go to a revision from before layout assignment
 [exit 1]

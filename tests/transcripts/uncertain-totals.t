@@ -109,7 +109,7 @@ hlosh> :assert flops < 1
 error: assertion failed: found at least 1 flop, expected fewer than 1
 hlosh> :assert flops == 2 --known
 $ hlosh --json unknown-trips.hlo -c :copies -c ':assert copy-bytes <= 16KiB'
-{"command":"copies","ok":true,"count":1,"bytes":16384,"exact":false,"bounds":{"bytes":{"least":0,"most":null}},"copies":[{"computation":"b","instruction":"y","opcode":"copy","total_bytes":16384,"exact":false,"bounds":{"total_bytes":{"least":0,"most":null},"runs":{"least":0,"most":null}},"runs":1,"runs_known":false,"cause":"in the input","shape":"f32[64,64]{1,0}","bytes":16384,"source":null}],"by_cause":[{"bytes":16384,"exact":false,"bounds":{"bytes":{"least":0,"most":null}},"count":1,"cause":"in the input"}],"by_source":[{"bytes":16384,"exact":false,"bounds":{"bytes":{"least":0,"most":null}},"count":1,"source":"(none)"}],"ms":0,"work_ms":0}
+{"command":"copies","ok":true,"count":1,"bytes":16384,"exact":false,"bounds":{"bytes":{"least":0,"most":null}},"copies":[{"computation":"b","instruction":"y","opcode":"copy","total_bytes":16384,"exact":false,"bounds":{"total_bytes":{"least":0,"most":null},"runs":{"least":0,"most":null}},"runs":1,"runs_known":false,"source":null,"source_inferred":false,"argument":"parameter 0{2}","cause":"in the input","shape":"f32[64,64]{1,0}","bytes":16384}],"by_cause":[{"bytes":16384,"exact":false,"bounds":{"bytes":{"least":0,"most":null}},"count":1,"cause":"in the input"}],"by_source":[{"bytes":16384,"exact":false,"bounds":{"bytes":{"least":0,"most":null}},"count":1,"source":"(none)"}],"ms":0,"work_ms":0}
 {"command":"assert","ok":false,"error":"assertion not proved: found at least 0 copied bytes, which is only a lower bound, and expected at most 16,384; :copies shows which copies are uncertain","exact":false,"bounds":{"count":{"least":0,"most":null}},"count":16384,"ms":0,"work_ms":0}
 error: assertion not proved: found at least 0 copied bytes, which is only a lower bound, and expected at most 16,384; :copies shows which copies are uncertain
 [exit 1]
@@ -157,7 +157,10 @@ hlosh> :load never.hlo --as never
 never: 4 computations, 11 instructions
 hlosh> :assert flops == 0
 hlosh> :diff ar never
-ar@1 (input) -> revision 1 (input): 0 added, 0 removed, 2 changed (opcode 1, attribute 1)
+ar@1 (input) -> revision 1 (input)
+peak 261 bytes -> 260 bytes (-0.38%), flops 0 to 32 -> 0, bytes accessed 0 to 256 bytes -> 0, bytes sent 0 to 128 bytes -> 0; copies the same
+this module has no metadata, so answers go by instruction; JAX and TensorFlow write it unless --xla_dump_disable_metadata is set, and PyTorch/XLA with XLA_HLO_DEBUG=1 and XLA_IR_DEBUG=1
+instructions: 0 added, 0 removed, 2 changed (opcode 1, attribute 1)
 changed in main
   ~ %k: opcode
     - %k = pred[] parameter(0)
@@ -165,8 +168,6 @@ changed in main
   ~ %x: attribute
     - %x = f32[8,4]{1,0} parameter(1)
     + %x = f32[8,4]{1,0} parameter(0)
-cost: flops 0 to 32 -> 0, bytes accessed 0 to 256 bytes -> 0, bytes sent 0 to 128 bytes -> 0
-estimated peak: 261 bytes -> 260 bytes, over the order of the text
 hlosh> :load library.hlo
 library: 1 computation, 4 instructions
 hlosh> :assert flops >= 16
@@ -200,13 +201,13 @@ hlosh> :load share-zero.hlo
 moves_only: 1 computation, 2 instructions
 hlosh> :cost
 moves_only: flops 0, transcendentals 0, bytes accessed 16 KiB, bytes sent 0
-bytes accessed   share  of bytes accessed
-        16 KiB  100.0%  %t  transpose
+bytes accessed  share of bytes accessed
+        16 KiB                   100.0%  %t  transpose
 hlosh> :cost --sort flops
 moves_only: flops 0, transcendentals 0, bytes accessed 16 KiB, bytes sent 0
 bytes accessed
         16 KiB  %t  transpose
 $ hlosh --json library.hlo -c ':run dce' -c :diff | sed -n '2s/.*"cost"://p'
-{"before":{"flops":16,"partial":["flops","transcendentals"],"exact":false,"bounds":{"flops":{"least":16,"most":null},"transcendentals":{"least":0,"most":null}},"transcendentals":null,"bytes_accessed":192,"bytes_sent":0,"peak_bytes":96},"after":{"flops":8,"partial":["flops","transcendentals"],"exact":false,"bounds":{"flops":{"least":8,"most":null},"transcendentals":{"least":0,"most":null}},"transcendentals":null,"bytes_accessed":128,"bytes_sent":0,"peak_bytes":96}},"ms":0,"work_ms":0}
+{"before":{"flops":16,"partial":["flops","transcendentals"],"exact":false,"bounds":{"flops":{"least":16,"most":null},"transcendentals":{"least":0,"most":null}},"transcendentals":null,"bytes_accessed":192,"bytes_sent":0,"peak_bytes":96,"copies":0},"after":{"flops":8,"partial":["flops","transcendentals"],"exact":false,"bounds":{"flops":{"least":8,"most":null},"transcendentals":{"least":0,"most":null}},"transcendentals":null,"bytes_accessed":128,"bytes_sent":0,"peak_bytes":96,"copies":0}},"ms":0,"work_ms":0}
 $ hlosh --json all-reduce-in-branch.hlo -c :collectives | sed 's/.*"by_kind"://'
 [{"name":"all-reduce","count":1,"runs":1,"runs_known":false,"exact":false,"bounds":{"runs":{"least":0,"most":1},"bytes":{"least":0,"most":128}},"bytes":128}],"by_group_shape":[{"name":"1 group of 2","count":1,"runs":1,"runs_known":false,"exact":false,"bounds":{"runs":{"least":0,"most":1},"bytes":{"least":0,"most":128}},"bytes":128}],"ms":0,"work_ms":0}

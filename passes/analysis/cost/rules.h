@@ -16,6 +16,10 @@ Arithmetic arithmetic_of(const HloInstr *instr);
 /* Read and written, by any instruction but control flow. */
 double bytes_accessed(const HloInstr *instr);
 
+/* The bytes that a fusion accesses. Unless `by_id` is NULL, each is also added there for the instruction of
+ * the body that first reads it, or that computes it. */
+double fusion_bytes(const HloComputation *body, double *by_id);
+
 /* From one device to others. Sets `*gap` if that cannot be known. */
 double bytes_sent(const HloInstr *instr, const HloDevices *devices, HloSetsCache *sets, const char **gap);
 

@@ -236,6 +236,7 @@ costs_trips(const Costs *costs, const HloInstr *loop)
 /* How often a computation runs, outside fusions and inside them. */
 typedef struct {
 	Times plain, fused;
+	Times outermost; /* as the body of a fusion that is in no other, and leaves its bytes to it */
 } Runs;
 
 static void
@@ -252,10 +253,18 @@ all_runs(Runs runs)
 	return runs.plain;
 }
 
+static bool
+shares_bytes(const Costs *costs, const HloInstr *instr, FusionSharing sharing)
+{
+	return sharing == FUSIONS_KEEP_NOTHING && instr->op == HLO_FUSION && !costs_gap(costs, instr);
+}
+
 static void
-pass_runs_down(const Costs *costs, const HloInstr *instr, Runs *runs)
+pass_runs_down(const Costs *costs, const HloInstr *instr, FusionSharing sharing, Runs *runs)
 {
 	Runs here = runs[instr->computation->id];
+	if (shares_bytes(costs, instr, sharing))
+		add_runs(&runs[instr->called[0]->id].outermost, here.plain, ONCE);
 	if (instr->op == HLO_FUSION)
 		here = (Runs){ .fused = all_runs(here) };
 	size_t branch = instr->op == HLO_CONDITIONAL ? counted_branch(costs, instr) : 0;
@@ -270,29 +279,36 @@ pass_runs_down(const Costs *costs, const HloInstr *instr, Runs *runs)
 }
 
 GArray *
-costs_shares(const Costs *costs, const HloComputation *top, bool open_fusions)
+costs_shares(const Costs *costs, const HloComputation *top, FusionSharing sharing)
 {
 	g_autofree Runs *runs = g_new0(Runs, hlo_module_computation_ids(top->module));
 	runs[top->id].plain = ONCE;
 	for (const HloComputation *computation = top; computation; computation = computation->prev)
 		HLO_EACH_INSTR (instr, computation)
-			if (instr->n_called && (open_fusions || instr->op != HLO_FUSION))
-				pass_runs_down(costs, instr, runs);
+			if (instr->n_called && (sharing != FUSIONS_KEEP_ALL || instr->op != HLO_FUSION))
+				pass_runs_down(costs, instr, sharing, runs);
 
 	GArray *shares = g_array_new(false, false, sizeof(CostShare));
+	g_autofree double *traffic = g_new0(double, hlo_module_instr_ids(top->module));
 	HLO_EACH_COMPUTATION (computation, top->module) {
 		Runs times = runs[computation->id];
 		Times all = all_runs(times);
 		if (all.counted == 0)
 			continue;
+		if (times.outermost.bounds.most > 0)
+			fusion_bytes(computation, traffic);
 		HLO_EACH_INSTR (instr, computation) {
-			bool whole = instr->op == HLO_FUSION && !open_fusions;
+			bool whole = instr->op == HLO_FUSION && sharing == FUSIONS_KEEP_ALL;
 			Cost once = whole ? costs_of_instr(costs, instr) : costs->instrs[instr->id].own;
 			CostShare share = { .instr = instr,
 				            .runs = all.counted,
 				            .runs_known = bounds_are_exact(all.bounds) };
 			Cost fused = fused_part(once);
-			add_times(&share.cost, &once, times.plain);
+			Cost accessed = { .of[COST_BYTES] = traffic[instr->id],
+				          .bounds[COST_BYTES] = bounds_exactly(traffic[instr->id]) };
+			add_times(&share.cost, shares_bytes(costs, instr, sharing) ? &fused : &once,
+			          times.plain);
+			add_times(&share.cost, &accessed, times.outermost);
 			add_times(&share.cost, &fused, times.fused);
 			g_array_append_val(shares, share);
 		}

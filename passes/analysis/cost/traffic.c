@@ -53,17 +53,25 @@ fused_bytes_read(const HloInstr *parameter)
 	return hlo_instr_is_root(parameter) ? size_of(parameter) : fmin(parts, size_of(parameter));
 }
 
-static double
-fusion_bytes(const HloComputation *body)
+double
+fusion_bytes(const HloComputation *body, double *by_id)
 {
-	double bytes = 0;
-	for (size_t i = 0; i < body->n_parameters; i++)
-		bytes += fused_bytes_read(body->parameters[i]);
+	double total = 0;
+	for (size_t i = 0; i < body->n_parameters; i++) {
+		const HloInstr *parameter = body->parameters[i];
+		double bytes = fused_bytes_read(parameter);
+		total += bytes;
+		if (by_id)
+			by_id[parameter->n_uses ? parameter->uses[0].user->id : parameter->id] += bytes;
+	}
 	for (size_t i = 0; i < storage_n_results(body); i++) {
 		const HloInstr *result = storage_result(body, i);
-		bytes += storage_updates_in_place(result) ? update_bytes(result) : size_of(result);
+		double bytes = storage_updates_in_place(result) ? update_bytes(result) : size_of(result);
+		total += bytes;
+		if (by_id)
+			by_id[result->id] += bytes;
 	}
-	return bytes;
+	return total;
 }
 
 double
@@ -83,7 +91,7 @@ bytes_accessed(const HloInstr *instr)
 	switch (instr->op) {
 	case HLO_DYNAMIC_UPDATE_SLICE: return update_bytes(instr) + operand_bytes(instr, 1);
 	case HLO_SCATTER: return 2 * update_bytes(instr) + operand_bytes(instr, instr->n_operands / 2);
-	case HLO_FUSION: return fusion_bytes(instr->called[0]);
+	case HLO_FUSION: return fusion_bytes(instr->called[0], NULL);
 	default: return operand_bytes(instr, 0) + size_of(instr);
 	}
 }

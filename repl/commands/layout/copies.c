@@ -6,7 +6,8 @@ static bool
 run_copies(const Call *call, GError **error)
 {
 	g_auto(CopiesAnswer) answer = { 0 };
-	if (!ask_copies(call->view, &answer, error) || !call_cut_table(call, answer.rows, error))
+	if (!ask_copies(call->view, call_groups(call), &answer, error) ||
+	    !call_cut_table(call, answer.groups.rows, error) || !call_cut_table(call, answer.rows, error))
 		return false;
 	table_cut(answer.by_cause, answer.rows->most);
 	table_cut(answer.by_source, answer.rows->most);
@@ -16,13 +17,13 @@ run_copies(const Call *call, GError **error)
 
 const Command command_copies = {
 	.name = "copies",
-	.usage = ":copies [--all]",
+	.usage = ":copies [--by GROUP] [--open KEY] [--all]",
 	.summary = "Rank the copies by the bytes that they move",
 	.help = "Multiplies each by the trip counts of the loops around it, where those are constant. Then "
 	        "groups\n"
 	        "them by cause, which names the sources of the two layouts, and by source line.",
 	.example = ":run cpu-layout-assignment\n:copies",
-	.options = OPTIONS({ "--all", NULL, "list every copy and group" }),
+	.options = OPTIONS(GROUPING_OPTIONS, { "--all", NULL, "list every copy and group" }),
 	.traits = NEEDS_MODULE,
 	.run = run_copies,
 };

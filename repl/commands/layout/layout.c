@@ -6,7 +6,7 @@
 static bool
 run_layout(const Call *call, G_GNUC_UNUSED GError **error)
 {
-	const HloInstr *instr = call->instr;
+	const HloInstr *instr = call->leaves.instr;
 	if (!instr) {
 		g_auto(LayoutSummary) summary = ask_layout_summary(call->view);
 		out_layout_summary(call->out, &summary);
@@ -15,12 +15,11 @@ run_layout(const Call *call, G_GNUC_UNUSED GError **error)
 	if (out_is_json(call->out)) {
 		out_field(call->out, "computation", json_of_text(instr->computation->name));
 		out_field(call->out, "instruction", json_of_text(instr->name));
-		out_field(call->out, "leaves", json_of_layouts(call->view, instr));
+		out_field(call->out, "leaves", json_of_layouts(call->view, call->leaves));
 		return true;
 	}
-	out_styled(call->out, STYLE_NAME, "%s%s", hlo_instr_label(instr),
-	           instr->shape->n_leaves > 1 ? "\n" : "");
-	out_layouts(call->out, "  ", call->view, instr, SIZE_MAX);
+	out_styled(call->out, STYLE_NAME, "%s%s", hlo_instr_label(instr), call->leaves.count > 1 ? "\n" : "");
+	out_layouts(call->out, "  ", call->view, call->leaves, SIZE_MAX);
 	return true;
 }
 

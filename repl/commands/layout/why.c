@@ -19,7 +19,7 @@ run_why_layout(const Call *call, GError **error)
 	if (!explanations)
 		return false;
 	out_layout_origin(call->out, &origin);
-	out_explanations(call->out, "leaves", explanations, whole, n_left);
+	out_explanations(call->out, call->view, "leaves", explanations, whole, n_left);
 	if (explanations->len == 0)
 		out_text(call->out,
 		         "%s has no array of two or more dimensions, so there was nothing to decide\n",
@@ -54,7 +54,7 @@ run_why_copy(const Call *call, GError **error)
 		out_field(call->out, "fusion", json_of_instr(call->instr));
 	}
 	out_layout_origin(call->out, &origin);
-	out_fields(call->out, out_explanation(call->out, why, call_option(call, "--all")));
+	out_fields(call->out, out_explanation(call->out, call->view, why, call_option(call, "--all")));
 	return true;
 }
 

@@ -6,23 +6,24 @@ static bool
 run_collectives(const Call *call, GError **error)
 {
 	ReplicationQuestion question;
-	if (!question_from_call(call, &question, error))
+	g_auto(CollectivesAnswer) answer = { 0 };
+	if (!question_from_call(call, &question, error) ||
+	    !ask_collectives(call->view, &question, call_groups(call), &answer, error))
 		return false;
-	g_auto(CollectivesAnswer) answer = ask_collectives(&question);
 	out_collectives(call->out, &answer, !call_option(call, "--summary"));
 	return true;
 }
 
 const Command command_collectives = {
 	.name = "collectives",
-	.usage = ":collectives",
+	.usage = ":collectives [--by GROUP] [--open KEY]",
 	.summary = "List the collectives, and flag those that are redundant or may hang",
 	.help =
 	    "Gives each one's groups, mode, bytes on a device, runs, source line, and the replication state\n"
 	    "before and after it. Totals are by kind and by the shape of the groups.",
 	.example = ":collectives\n:collectives --summary",
-	.options =
-	    OPTIONS(ACROSS_OPTION, SAME_TRIPS_OPTION, { "--summary", NULL, "only the flags and the totals" }),
+	.options = OPTIONS(GROUPING_OPTIONS, ACROSS_OPTION, SAME_TRIPS_OPTION,
+	                   { "--summary", NULL, "only the flags and the totals" }),
 	.traits = NEEDS_MODULE,
 	.run = run_collectives,
 };

@@ -11,16 +11,14 @@ run_cost(const Call *call, GError **error)
 	if (call->n_args &&
 	    !resolve_instr_or_computation(call->module, call->args[0], &instr, &computation, error))
 		return false;
-	CostQuestion question = { instr, computation, call_option_choice(call, "--by", BY_INSTRUCTION),
-		                  call_option(call, "--sort") != NULL,
+	CostQuestion question = { instr, computation, call_groups(call), call_option(call, "--sort") != NULL,
 		                  call_option_choice(call, "--sort", COST_FLOPS) };
-	if (instr && question.grouping != BY_INSTRUCTION)
+	if (instr && question.groups.asked != BY_INSTRUCTION)
 		return hlo_fail(
 		    error, "--by groups a computation or the module, and %s is an instruction; leave one out",
 		    call->args[0]);
 	g_auto(CostAnswer) answer = { 0 };
-	if (!ask_cost(call->view, question, &answer, error) ||
-	    (answer.rows && !call_cut_table(call, answer.rows, error)))
+	if (!ask_cost(call->view, question, &answer, error) || !call_cut_table(call, answer.rows, error))
 		return false;
 	out_end_work(call->out);
 	out_cost(call->out, &answer);
@@ -29,7 +27,7 @@ run_cost(const Call *call, GError **error)
 
 const Command command_cost = {
 	.name = "cost",
-	.usage = ":cost [%x | COMPUTATION] [--by GROUP] [--sort MEASURE] [--top N]",
+	.usage = ":cost [%x | COMPUTATION] [--by GROUP] [--open KEY] [--sort MEASURE] [--top N]",
 	.summary = "Count flops, transcendentals, and bytes accessed and sent",
 	.help = "Counts one run on one device: every trip of a loop, and a conditional's costliest branch.\n"
 	        "Alone, it ranks all instructions; for a computation, its own, each with what it calls.\n"
@@ -37,11 +35,10 @@ const Command command_cost = {
 	        "A range, as in 0 to 512, depends on which branches run.",
 	.example = ":cost\n:cost --by source --top 5\n:cost %loop",
 	.args = { ARG_INSTR | ARG_COMPUTATION | ARG_OPTIONAL },
-	.options =
-	    OPTIONS({ "--by", "instruction|opcode|computation|source|op_name", "what a row stands for" },
-	            { "--sort", "flops|transcendentals|bytes|sent",
-	              "what ranks the rows, and what their share is of" },
-	            { "--top", "N", "how many rows to show, instead of 10" }),
+	.options = OPTIONS(GROUPING_OPTIONS,
+	                   { "--sort", "flops|transcendentals|bytes|sent",
+	                     "what ranks the rows, and what their share is of" },
+	                   { "--top", "N", "how many rows to show, instead of 10" }),
 	.traits = NEEDS_MODULE,
 	.run = run_cost,
 };

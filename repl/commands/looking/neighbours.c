@@ -6,7 +6,7 @@
 static bool
 run_users(const Call *call, G_GNUC_UNUSED GError **error)
 {
-	out_users(call->out, call->instr);
+	out_users(call->out, call->leaves);
 	return true;
 }
 

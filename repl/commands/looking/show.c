@@ -5,7 +5,7 @@
 static bool
 run_show(const Call *call, G_GNUC_UNUSED GError **error)
 {
-	out_show(call->out, call->view, call->instr, call_option(call, "--full"));
+	out_show(call->out, call->view, leaves_where_made(call->leaves), call_option(call, "--full"));
 	return true;
 }
 
@@ -13,8 +13,9 @@ const Command command_show = {
 	.name = "show",
 	.usage = ":show %x [--full]",
 	.summary = "Show an instruction and what is known of it",
-	.help = "Gives its operands, users, size, layout, sharding, replication state and source line.\n"
-	        "A bare %x does the same. Long lists are cut: :operands, :users and :layout give them whole.",
+	.help =
+	    "Gives its operands, users, size, layout, sharding, replication state, argument and call stack.\n"
+	    "A bare %x does the same. Long lists are cut: :operands, :users and :layout give them whole.",
 	.example = ":show %dot.7\n%dot.7",
 	.args = { ARG_INSTR },
 	.options =

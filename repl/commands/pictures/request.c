@@ -27,7 +27,7 @@ choose_neighbourhood(Picture *picture, const GPtrArray *instrs)
 static bool
 choose_matches(Picture *picture, const Call *call, GError **error)
 {
-	g_autoptr(Filter) filter = filter_parse(call->args, call->n_args, error);
+	g_autoptr(Filter) filter = filter_parse_here(call->view, call->args, call->n_args, error);
 	if (!filter)
 		return false;
 	g_autoptr(GPtrArray) matches = filter_select(filter, call->module);
@@ -193,7 +193,7 @@ add_named(GPtrArray *first, const ModulePair *pair, char *const *words, GError *
 			g_ptr_array_add(first, instr);
 		}
 	}
-	g_autoptr(Filter) filter = filter_parse((char **)terms->pdata, terms->len, error);
+	g_autoptr(Filter) filter = filter_parse(NULL, (char **)terms->pdata, terms->len, error);
 	if (filter && terms->len) {
 		g_ptr_array_extend_and_steal(first, filter_select(filter, pair->after));
 		g_ptr_array_extend_and_steal(first, filter_select(filter, pair->before));

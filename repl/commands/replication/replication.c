@@ -47,7 +47,8 @@ run_why_replication(const Call *call, GError **error)
 		g_ptr_array_add(explanations, why_replication(&question, choice.first + i));
 	}
 	out_axis(call->out, &question);
-	out_explanations(call->out, "values", explanations, whole, choice.count - explanations->len);
+	out_explanations(call->out, call->view, "values", explanations, whole,
+	                 choice.count - explanations->len);
 	return true;
 }
 

@@ -21,7 +21,8 @@ check_pair(const Call *call, json_t *fields, GError **error)
 	    !read_run_options(call, pair.before, &given, &options, error))
 		return false;
 	HloCheck check = ask_same(&pair, &options, error);
-	out_check(call->out, fields, &check, &pair, given.values != NULL);
+	g_autoptr(RevisionView) after = view_new(call->workspace, pair.after, pair.after_revision);
+	out_check(call->out, after, fields, &check, &pair, given.values != NULL);
 	return holds(check.verdict, error);
 }
 
@@ -57,7 +58,7 @@ run_check_replication(const Call *call, GError **error)
 		return false;
 	size_t n_compared = 0;
 	HloCheck check = ask_claims_hold(call->view, &options, &n_compared, error);
-	out_claims_check(call->out, out_object(call->out), &check,
+	out_claims_check(call->out, call->view, out_object(call->out), &check,
 	                 hlo_devices_total(replication_devices(analysis)), n_compared);
 	return holds(check.verdict, error);
 }

@@ -46,12 +46,11 @@ run_eval(const Call *call, GError **error)
 	if (path && !g_str_has_suffix(path, ".npy"))
 		return hlo_fail(error,
 		                "-o writes NumPy files, so the name must end in .npy; for text, use > FILE");
-	const HloInstr *instr =
-	    call->n_args ? resolve_instr(call->module, call->args[0], error) : call->module->entry->root;
+	LeafChoice leaves = call->instr ? call->leaves : all_leaves(call->module->entry->root);
 	g_auto(HloArguments) given = { 0 };
 	HloEvalOptions options;
 	HloDevices devices;
-	if (!instr || (path && !check_writable(call, path, error)) ||
+	if ((path && !check_writable(call, path, error)) ||
 	    !hlo_require_valid(call->module, "evaluate", error) ||
 	    !read_run_options(call, call->module, &given, &options, error) ||
 	    !view_devices(call->view, &devices, error))
@@ -59,21 +58,23 @@ run_eval(const Call *call, GError **error)
 	if (lacks_device_count(call->module, &devices))
 		out_note(call->out, "nothing gives the number of devices, so the collectives run on one; "
 		                    ":set replicas or partitions");
-	options.target = call->n_args ? instr : NULL;
+	options.target = call->leaves.instr;
 	if (call_option(call, "--first-nan")) {
+		if (call->instr && !(options.target = leaves_as_instr(leaves, error)))
+			return false;
 		g_autoptr(HloNanTrail) trail = hlo_trace_nan(call->module, &options, error);
 		if (trail)
-			out_nan_trail(call->out, trail, &devices);
+			out_nan_trail(call->out, call->view, trail, &devices);
 		return trail != NULL;
 	}
 
 	gint64 start = g_get_monotonic_time();
 	g_auto(ValueAnswer) answer = { 0 };
-	if (!ask_value(call->view, &options, &answer, error))
+	if (!ask_value(call->view, leaves, &options, &answer, error))
 		return false;
 	out_add_work(call->out, g_get_monotonic_time() - start);
 	out_evaluation(call->out, &answer);
-	return !path || save(call, instr->shape, answer.evaluation->results, path, error);
+	return !path || save(call, leaves.shape, answer.evaluation->results, path, error);
 }
 
 const Command command_eval = {
@@ -87,6 +88,6 @@ const Command command_eval = {
 	.options = OPTIONS(
 	    OPTION_ARGS, OPTION_SEED, { "-o", "FILE", "Save the value as a NumPy file" }, OPTION_FORCE,
 	    { "--first-nan", NULL, "Trace a NaN or an infinity in the result to where it starts" }),
-	.traits = NEEDS_MODULE,
+	.traits = NEEDS_MODULE | TAKES_INSTR,
 	.run = run_eval,
 };

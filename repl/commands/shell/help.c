@@ -1,7 +1,8 @@
 #include "ir/base/suggest.h"
 #include "repl/commands/shell/reference.h"
+#include "repl/shell/problems.h"
 
-enum { NAME_COLUMN = 20, OPTION_COLUMN = 24 };
+enum { NAME_COLUMN = 20, OPTION_COLUMN = 24, STEP_COLUMN = 35 };
 
 static void
 print_row(Output *out, int width, const char *name, const char *text)
@@ -84,6 +85,27 @@ explain_setting(Output *out, const Setting *setting)
 	                    setting->initial));
 }
 
+/* False if the word names none. */
+static bool
+explain_problem(Output *out, const char *word)
+{
+	const Problem *problem = problem_all();
+	while (problem->name && !g_str_equal(problem->name, word))
+		problem++;
+	if (!problem->name)
+		return false;
+	out_styled(out, STYLE_HEADING, "%s\n", problem->question);
+	json_t *steps = json_array();
+	for (size_t i = 0; i < G_N_ELEMENTS(problem->steps) && problem->steps[i].command; i++) {
+		print_row(out, STEP_COLUMN, problem->steps[i].command, problem->steps[i].purpose);
+		json_array_append_new(steps, json_pack("{s:s, s:s}", "command", problem->steps[i].command,
+		                                       "purpose", problem->steps[i].purpose));
+	}
+	out_field(out, "problem",
+	          json_pack("{s:s, s:s, s:o}", "name", word, "question", problem->question, "steps", steps));
+	return true;
+}
+
 /* The other commands that start with `word`, or that belong to the topic of that name. */
 static void
 list_related(Output *out, const char *word, const Command *explained, json_t *listed)
@@ -113,6 +135,8 @@ fail_no_help(const char *word, GError **error)
 		suggestion_consider(&suggestion, (*pass)->name);
 	for (const Setting *setting = setting_all(); setting->name; setting++)
 		suggestion_consider(&suggestion, setting->name);
+	for (const Problem *problem = problem_all(); problem->name; problem++)
+		suggestion_consider(&suggestion, problem->name);
 	g_autofree char *advice = suggestion_text(&suggestion, "", ":help lists the commands");
 	return hlo_fail(error, "no command, topic, pass or setting is named '%s'; %s", word, advice);
 }
@@ -124,7 +148,7 @@ explain_word(Output *out, const char *word, json_t *listed, GError **error)
 	if (command)
 		explain_command(out, command, listed);
 	list_related(out, word, command, listed);
-	if (json_array_size(listed) > 0)
+	if (json_array_size(listed) > 0 || explain_problem(out, word))
 		return true;
 	const Pass *pass = pass_find(word, NULL);
 	const Setting *setting = setting_find(word, NULL);
@@ -166,9 +190,10 @@ const Command command_help = {
 	.name = "help",
 	.usage = ":help [TOPIC] [--markdown]",
 	.summary = "List the commands, or explain one",
-	.help = "TOPIC is a command, a heading of the list, a pass or a setting.",
-	.example = ":help\n:help step\n:help assert count",
-	.args = { ARG_COMMAND | ARG_PASS | ARG_OPTIONAL, ARG_WORD | ARG_OPTIONAL },
+	.help = "TOPIC is a command, a heading of the list, a pass or a setting. It may also be a problem:\n"
+	        "oom, nan, slow, dtype or compile.",
+	.example = ":help\n:help oom\n:help step\n:help assert count",
+	.args = { ARG_COMMAND | ARG_PASS | ARG_PROBLEM | ARG_OPTIONAL, ARG_WORD | ARG_OPTIONAL },
 	.options = OPTIONS({ "--markdown", NULL, "print the whole reference, as a Markdown page" }),
 	.run = run_help,
 };

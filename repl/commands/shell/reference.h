@@ -6,9 +6,11 @@
 
 #define HELP_CONVENTIONS                                                                                     \
 	":help NAME explains a command, a topic, a pass or a setting, with an example.\n"                    \
+	"For the commands that solve a problem, try :help oom, nan, slow, dtype or compile.\n"               \
 	"The colon is optional. A bare %name is :show, and pasted HLO is loaded. Any command takes > "       \
 	"FILE.\n"                                                                                            \
-	"%name may be computation:%name. A revision is a number, a tag, @, @~N, a pass, or module@REV.\n"
+	"%name may be computation:%name, an element as in %name{3}, or the name of an argument.\n"           \
+	"A revision is a number, a tag, @, @~N, a pass, or module@REV.\n"
 
 GBytes *reference_page(void);
 

@@ -6,7 +6,7 @@ static Blame
 blame_of(RevisionView *view, const Lineage *lineage, const HloInstr *instr)
 {
 	return (Blame){ instr, lineage_past(lineage, view->revision, instr_name(instr)),
-		        blamed_source(view, lineage, instr) };
+		        view_traced_provenance(view, instr) };
 }
 
 bool
@@ -18,10 +18,11 @@ ask_blame(RevisionView *view, const HloInstr *instr, BlameAnswer *answer, GError
 	*answer = (BlameAnswer){ .asked = blame_of(view, lineage, instr) };
 	/* A fusion without a line is there for its root, and its own neighbours may have nothing to do with
 	 * that. */
-	if (instr->op == HLO_FUSION && answer->asked.source.relation != SOURCE_OWN &&
+	if (instr->op == HLO_FUSION &&
+	    hlo_provenance(view_provenances(view), instr).basis != HLO_FROM_ITSELF &&
 	    instr->called[0]->root->op != HLO_TUPLE) {
 		answer->fused_root = blame_of(view, lineage, instr->called[0]->root);
-		answer->asked.source.relation = SOURCE_NONE;
+		answer->asked.source = (HloProvenance){ 0 };
 	}
 	return true;
 }

@@ -4,20 +4,10 @@
 
 #include "repl/model/table.h"
 
-/* How an instruction comes by a line of source. */
-typedef enum { SOURCE_NONE, SOURCE_OWN, SOURCE_REPLACES, SOURCE_FEEDS, SOURCE_READS } SourceRelation;
-
-/* Its strings are interned. */
-typedef struct {
-	SourceRelation relation;
-	const char *line;        /* "FILE:LINE" */
-	const char *instruction; /* the one that has that line, as it was called when this one was made */
-} BlamedSource;
-
 typedef struct {
 	const HloInstr *instr;
 	GArray *events; /* of LineageEvent, the oldest first */
-	BlamedSource source;
+	HloProvenance source;
 } Blame;
 
 typedef struct {
@@ -28,9 +18,6 @@ typedef struct {
 bool ask_blame(RevisionView *view, const HloInstr *instr, BlameAnswer *answer, GError **error);
 void blame_answer_clear(BlameAnswer *answer);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BlameAnswer, blame_answer_clear)
-
-/* Finds a line even for an instruction that has no metadata. `lineage` is the view's. */
-BlamedSource blamed_source(RevisionView *view, const Lineage *lineage, const HloInstr *instr);
 
 /* The pass that created each of many instructions. */
 typedef struct {

@@ -14,7 +14,7 @@ static const Column columns[] = {
 	[RUNS] = { "runs", "runs", COLUMN_RUNS, .bounded = true },
 	[BEFORE] = { NULL, "before", .type = COLUMN_TEXT },
 	[AFTER] = { NULL, "after", .type = COLUMN_TEXT },
-	[SOURCE] = { "source", "source", COLUMN_TEXT, .text_of = row_source },
+	[SOURCE] = { "source", "source", .type = COLUMN_SOURCE },
 	[GROUP_SHAPE] = { "group_shape", NULL, .type = COLUMN_TEXT },
 	[TOTAL_BYTES] = { NULL, NULL, .type = COLUMN_BYTES },
 	[DETAILS] = { NULL, NULL, .type = COLUMN_JSON },
@@ -107,25 +107,32 @@ flag_clear(void *flag)
 	g_free(((CollectiveFlag *)flag)->text);
 }
 
-CollectivesAnswer
-ask_collectives(const ReplicationQuestion *question)
+bool
+ask_collectives(RevisionView *view, const ReplicationQuestion *question, Groups groups,
+                CollectivesAnswer *answer, GError **error)
 {
-	CollectivesAnswer answer = { *question, TABLE_OF(columns),
-		                     .flags = g_array_new(FALSE, FALSE, sizeof(CollectiveFlag)) };
-	g_array_set_clear_func(answer.flags, flag_clear);
+	*answer = (CollectivesAnswer){ *question, TABLE_IN(view, columns), .groups = groups,
+		                       .flags = g_array_new(FALSE, FALSE, sizeof(CollectiveFlag)) };
+	g_array_set_clear_func(answer->flags, flag_clear);
 	g_autoptr(GArray) rows = collectives_list(question->analysis, question->axis);
 	for (guint i = 0; i < rows->len; i++)
-		add_collective(&answer, &g_array_index(rows, CollectiveRow, i));
-	answer.by_kind = totals_by(answer.rows, KIND, "kind");
-	answer.by_group_shape = totals_by(answer.rows, GROUP_SHAPE, "groups");
-	return answer;
+		add_collective(answer, &g_array_index(rows, CollectiveRow, i));
+	answer->by_kind = totals_by(answer->rows, KIND, "kind");
+	answer->by_group_shape = totals_by(answer->rows, GROUP_SHAPE, "groups");
+	const GroupColumn sums[] = {
+		{ columns[BYTES], TOTAL_BYTES },
+		{ { "count", "collectives", .type = COLUMN_COUNT }, GROUP_SIZE },
+		{ columns[RUNS], RUNS },
+	};
+	return GROUPS_FILL(&answer->groups, answer->rows, sums, 0, error);
 }
 
 void
 collectives_answer_clear(CollectivesAnswer *answer)
 {
-	table_free(answer->rows);
-	table_free(answer->by_kind);
-	table_free(answer->by_group_shape);
-	g_array_unref(answer->flags);
+	g_clear_pointer(&answer->rows, table_free);
+	g_clear_pointer(&answer->by_kind, table_free);
+	g_clear_pointer(&answer->by_group_shape, table_free);
+	g_clear_pointer(&answer->flags, g_array_unref);
+	groups_clear(&answer->groups);
 }

@@ -3,6 +3,7 @@
 #define HLOSH_REPL_MODEL_QUESTIONS_COLLECTIVES_H
 
 #include "repl/model/questions/replication.h"
+#include "repl/model/source/groups.h"
 
 typedef struct {
 	const HloInstr *instr;
@@ -14,11 +15,14 @@ typedef struct {
 	ReplicationQuestion question;
 	Table *rows; /* in the order in which they first run */
 	Table *by_kind, *by_group_shape;
+	Groups groups;
 	GArray *flags; /* of CollectiveFlag */
 	bool assumed;  /* something rests on an assumption */
 } CollectivesAnswer;
 
-CollectivesAnswer ask_collectives(const ReplicationQuestion *question);
+/* Clear the answer in any case. */
+bool ask_collectives(RevisionView *view, const ReplicationQuestion *question, Groups groups,
+                     CollectivesAnswer *answer, GError **error);
 void collectives_answer_clear(CollectivesAnswer *answer);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CollectivesAnswer, collectives_answer_clear)
 

@@ -3,7 +3,7 @@
 #include "passes/layout/explain.h"
 #include "repl/model/layout/run.h"
 
-enum { MOVED, RUNS, NAME, OPERAND, CAUSE, SHAPE, BYTES, SOURCE };
+enum { MOVED, RUNS, NAME, OPERAND, SOURCE, ARGUMENT, CAUSE, SHAPE, BYTES };
 
 static const Column columns[] = {
 	[MOVED] = { "total_bytes", "moved", COLUMN_BYTES, .bounded = true },
@@ -13,7 +13,8 @@ static const Column columns[] = {
 	[CAUSE] = { "cause", "cause", .type = COLUMN_TEXT },
 	[SHAPE] = { "shape", NULL, .type = COLUMN_TEXT },
 	[BYTES] = { "bytes", NULL, .type = COLUMN_BYTES },
-	[SOURCE] = { "source", NULL, COLUMN_TEXT, .text_of = row_source },
+	[SOURCE] = { "source", "source", .type = COLUMN_SOURCE },
+	[ARGUMENT] = { "argument", NULL, .type = COLUMN_TEXT },
 };
 
 /* `run->trace` is NULL if no run of layout assignment can be asked. The caller frees it. */
@@ -35,6 +36,13 @@ add_copy(Table *rows, const CopyCost *cost, const char *cause)
 {
 	const HloShape *moved = cost->copy->operands[0]->shape;
 	Cell *cells = table_add(rows, cost->copy);
+	HloArgument argument =
+	    hlo_shape_is_array(moved)
+	        ? hlo_leaf_argument(view_calls(rows->view), (HloLeaf){ cost->copy->operands[0], 0 })
+	        : (HloArgument){ 0 };
+	cells[ARGUMENT] = cell_text(argument.parameter.instr ? hlo_argument_label(argument.parameter) : NULL);
+	if (argument.parameter.instr && hlo_argument_name(argument.parameter.instr))
+		rows->columns[ARGUMENT].heading = "argument";
 	cells[MOVED] = cell_within((double)cost->total, cost->bounds);
 	cells[RUNS] = cell_within((double)cost->runs.count, cost->runs.bounds);
 	cells[OPERAND] = cell_text(hlo_shape_is_tuple(moved) ? "a tuple" : hlo_shape_text(moved->plain));
@@ -44,16 +52,15 @@ add_copy(Table *rows, const CopyCost *cost, const char *cause)
 }
 
 static Table *
-totals_by(const Table *rows, size_t column)
+totals_by(const Table *rows, const Column *by)
 {
 	enum { TOTAL, COUNT, KEY };
 	const GroupColumn totals[] = {
 		[TOTAL] = { { "bytes", "moved", COLUMN_BYTES, .bounded = true }, MOVED },
 		[COUNT] = { { .key = "count", .heading = "copies", .type = COLUMN_COUNT }, GROUP_SIZE },
-		[KEY] = { { .key = columns[column].key, .heading = columns[column].key, .type = COLUMN_TEXT },
-		          GROUP_KEY },
+		[KEY] = { { .key = by->key, .heading = by->key, .type = COLUMN_TEXT }, GROUP_KEY },
 	};
-	Table *groups = TABLE_GROUP(rows, &rows->columns[column], totals);
+	Table *groups = TABLE_GROUP(rows, by, totals);
 	for (guint i = 0; i < groups->rows->len; i++) {
 		Row *group = table_row(groups, i);
 		group->minor = !group->cells[KEY].text && groups->rows->len == 1;
@@ -64,9 +71,11 @@ totals_by(const Table *rows, size_t column)
 }
 
 bool
-ask_copies(RevisionView *view, CopiesAnswer *answer, GError **error)
+ask_copies(RevisionView *view, Groups groups, CopiesAnswer *answer, GError **error)
 {
-	*answer = (CopiesAnswer){ .totals = copies_totals(view->module), .rows = TABLE_OF(columns) };
+	*answer = (CopiesAnswer){ .totals = copies_totals(view->module),
+		                  .rows = TABLE_IN(view, columns),
+		                  .groups = groups };
 	g_autoptr(GArray) costs = copies_ranked(view->module);
 	LayoutRun run = { 0 };
 	if (costs->len && layout_run_before(view->revision))
@@ -78,9 +87,16 @@ ask_copies(RevisionView *view, CopiesAnswer *answer, GError **error)
 		g_autofree char *cause = cause_of(view, &run, cost->copy);
 		add_copy(answer->rows, cost, cause);
 	}
-	answer->by_cause = totals_by(answer->rows, CAUSE);
-	answer->by_source = totals_by(answer->rows, SOURCE);
-	return true;
+	if (!costs->len || !hlo_source_kinds(view_provenances(view)).lines)
+		answer->rows->columns[SOURCE].heading = NULL;
+	answer->by_cause = totals_by(answer->rows, &answer->rows->columns[CAUSE]);
+	answer->by_source = totals_by(answer->rows, &(Column){ "source", .text_of = row_source });
+	const GroupColumn sums[] = {
+		{ { "bytes", "moved", COLUMN_BYTES, .bounded = true }, MOVED },
+		{ { "count", "copies", .type = COLUMN_COUNT }, GROUP_SIZE },
+		{ columns[RUNS], RUNS },
+	};
+	return GROUPS_FILL(&answer->groups, answer->rows, sums, 0, error);
 }
 
 void
@@ -89,5 +105,6 @@ copies_answer_clear(CopiesAnswer *answer)
 	g_clear_pointer(&answer->rows, table_free);
 	g_clear_pointer(&answer->by_cause, table_free);
 	g_clear_pointer(&answer->by_source, table_free);
+	groups_clear(&answer->groups);
 	g_clear_error(&answer->unexplained);
 }

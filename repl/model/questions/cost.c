@@ -9,42 +9,38 @@ const Column cost_columns[N_COST_MEASURES] = {
 	[COST_SENT] = { "bytes_sent", "bytes sent", COLUMN_TRAFFIC, .bounded = true },
 };
 
-/* The measures come first. Groups have a size and a key where instructions have their runs. */
-enum { SHARE = N_COST_MEASURES, LABEL, RUNS, SIZE = RUNS, KEY, N_COLUMNS };
+/* The measures come first. Groups have only those and the share. */
+enum { SHARE = N_COST_MEASURES, LABEL, RUNS, KEY, N_COLUMNS };
 
 static const char *
 instr_label(const Row *row)
 {
-	const char *source = row_source(row);
+	const char *source = words_source(row_provenance(row));
 	Cell runs = row->cells[RUNS];
 	g_autoptr(GString) label = g_string_new(NULL);
 	g_string_printf(label, "%s  %s", row_label(row), hlo_instr_opcode_name(row->instr));
 	if (runs.figure != 1 || !bounds_are_exact(runs.bounds))
 		g_string_append_printf(label, " x%.15g%s", runs.figure,
 		                       bounds_are_exact(runs.bounds) ? "" : "?");
+	const HloInstr *fusion = call_graph_only_caller(view_calls(row->view), row->instr->computation);
+	if (fusion && fusion->op == HLO_FUSION)
+		g_string_append_printf(label, " in %s", hlo_instr_label(fusion));
 	if (source)
 		g_string_append_printf(label, "  %s", source);
 	return cell_text(label->str).text;
 }
 
-static const char *
-group_label(const Row *row)
-{
-	const char *key = row->cells[KEY].text;
-	return hlo_intern_printf("%s (%s)", key ? key : "no metadata",
-	                         words_figure(row->cells[SIZE].figure).text);
-}
-
 static Table *
-table_of_shares(const GArray *shares)
+table_of_shares(RevisionView *view, const GArray *shares)
 {
-	Column columns[RUNS + 1] = {
+	Column columns[N_COLUMNS] = {
 		[SHARE] = { .heading = "share", .type = COLUMN_SHARE },
 		[LABEL] = { .heading = "", .type = COLUMN_TEXT, .text_of = instr_label },
 		[RUNS] = { .key = "runs", .type = COLUMN_RUNS },
+		[KEY] = { .type = COLUMN_TEXT, .text_of = row_label },
 	};
 	memcpy(columns, cost_columns, sizeof cost_columns);
-	Table *table = TABLE_OF(columns);
+	Table *table = TABLE_IN(view, columns);
 	for (guint i = 0; i < shares->len; i++) {
 		const CostShare *share = &g_array_index(shares, CostShare, i);
 		Cell *cells = table_add(table, share->instr);
@@ -61,32 +57,13 @@ table_of_shares(const GArray *shares)
 	return table;
 }
 
-static Table *
-grouped(const Table *rows, CostGrouping grouping)
-{
-	static const Column keys[] = {
-		[BY_OPCODE] = { .text_of = row_opcode },
-		[BY_COMPUTATION] = { .text_of = row_computation },
-		[BY_SOURCE] = { .text_of = row_source },
-		[BY_OP_NAME] = { .text_of = row_op_name },
-	};
-	GroupColumn columns[N_COLUMNS] = {
-		[SHARE] = { rows->columns[SHARE], GROUP_BLANK },
-		[LABEL] = { { .heading = "", .type = COLUMN_TEXT, .text_of = group_label }, GROUP_BLANK },
-		[SIZE] = { { .key = "instructions", .type = COLUMN_COUNT }, GROUP_SIZE },
-		[KEY] = { { .key = "key", .type = COLUMN_TEXT }, GROUP_KEY },
-	};
-	for (CostMeasure m = 0; m < N_COST_MEASURES; m++)
-		columns[m] = (GroupColumn){ cost_columns[m], (int)m };
-	return TABLE_GROUP(rows, &keys[grouping], columns);
-}
-
 /* Text leaves out the columns that would hold only zeros. */
 static void
 rank(Table *rows, Cost total, CostMeasure ranking)
 {
-	static const char *const shares_of[N_COST_MEASURES] = { "", "of transcendentals", "of bytes accessed",
-		                                                "of bytes sent" };
+	static const char *const shares_of[N_COST_MEASURES] = { "share", "share of transcendentals",
+		                                                "share of bytes accessed",
+		                                                "share of bytes sent" };
 	TABLE_SORT(rows, ranking, COST_FLOPS, COST_TRANSCENDENTALS, COST_BYTES, COST_SENT);
 	for (CostMeasure m = 0; m < N_COST_MEASURES; m++)
 		if (total.bounds[m].most == 0)
@@ -95,7 +72,7 @@ rank(Table *rows, Cost total, CostMeasure ranking)
 		rows->columns[SHARE].heading = NULL;
 		return;
 	}
-	rows->columns[LABEL].heading = shares_of[ranking];
+	rows->columns[SHARE].heading = shares_of[ranking];
 	for (guint i = 0; i < rows->rows->len; i++) {
 		Cell *cells = table_row(rows, i)->cells;
 		bool is_unknown = cells[ranking].figure == 0 && cells[ranking].bounds.most > 0;
@@ -114,7 +91,7 @@ add_gap(Table *gaps, const Costs *costs, const HloInstr *instr)
 static void
 add_gaps(Table *gaps, const Costs *costs, const HloComputation *computation)
 {
-	g_autoptr(GArray) shares = costs_shares(costs, computation, true);
+	g_autoptr(GArray) shares = costs_shares(costs, computation, FUSIONS_KEEP_BYTES);
 	for (guint i = 0; i < shares->len; i++)
 		add_gap(gaps, costs, g_array_index(shares, CostShare, i).instr);
 }
@@ -140,23 +117,44 @@ first_counted_measure(Cost cost)
 	return COST_FLOPS;
 }
 
-static void
-answer_for_computation(const Costs *costs, const HloModule *module, CostQuestion question, CostAnswer *answer)
+static GArray *
+shares_for(const Costs *costs, const HloComputation *computation, CostQuestion question, Grouping by)
 {
-	const HloComputation *computation = question.computation ? question.computation : module->entry;
-	answer->name = question.computation ? computation->name : module->name;
+	if (by == BY_INSTRUCTION && question.computation)
+		return whole_shares(costs, computation);
+	if (by == BY_INSTRUCTION || by == BY_COMPUTATION)
+		return costs_shares(costs, computation, FUSIONS_KEEP_ALL);
+	return costs_shares(costs, computation,
+	                    grouping_is_by_provenance(by) ? FUSIONS_KEEP_NOTHING : FUSIONS_KEEP_BYTES);
+}
+
+static bool
+answer_for_computation(RevisionView *view, CostQuestion question, CostAnswer *answer, GError **error)
+{
+	const Costs *costs = view_costs(view, NULL);
+	const HloComputation *computation = question.computation ? question.computation : view->module->entry;
+	answer->name = question.computation ? computation->name : view->module->name;
 	answer->total = costs_of_computation(costs, computation);
-	g_autoptr(GArray) shares =
-	    question.computation && question.grouping == BY_INSTRUCTION
-	        ? whole_shares(costs, computation)
-	        : costs_shares(costs, computation,
-	                       question.grouping != BY_INSTRUCTION && question.grouping != BY_COMPUTATION);
-	g_autoptr(Table) rows = table_of_shares(shares);
-	answer->rows =
-	    question.grouping == BY_INSTRUCTION ? g_steal_pointer(&rows) : grouped(rows, question.grouping);
-	rank(answer->rows, answer->total,
-	     question.ranking_given ? question.ranking : first_counted_measure(answer->total));
-	add_gaps(answer->gaps, costs, computation);
+	if (cost_has_gap(answer->total))
+		add_gaps(answer->gaps, costs, computation);
+	CostMeasure ranking =
+	    question.ranking_given ? question.ranking : first_counted_measure(answer->total);
+	Groups *groups = &answer->groups;
+	g_autoptr(GArray) shares = shares_for(costs, computation, question, groups->by);
+	answer->rows = table_of_shares(view, shares);
+	GroupColumn sums[SHARE + 1] = { [SHARE] = { answer->rows->columns[SHARE], GROUP_BLANK } };
+	for (CostMeasure m = 0; m < N_COST_MEASURES; m++)
+		sums[m] = (GroupColumn){ cost_columns[m], (int)m };
+	if (groups->by == BY_INSTRUCTION && !groups->open)
+		answer->rows->columns[KEY].key = groups->asked == BY_INSTRUCTION ? NULL : "key";
+	else if (!GROUPS_FILL(groups, answer->rows, sums, ranking, error))
+		return false;
+	if (groups->rows) {
+		table_free(answer->rows);
+		answer->rows = g_steal_pointer(&groups->rows);
+	}
+	rank(answer->rows, answer->total, ranking);
+	return true;
 }
 
 static void
@@ -166,7 +164,7 @@ answer_for_instr(RevisionView *view, const Costs *costs, const HloInstr *instr, 
 	answer->total = costs_of_instr(costs, instr);
 	answer->trips = instr->op == HLO_WHILE ? costs_trips(costs, instr) : -1;
 	answer->runs_known = view_runs(view)[instr->computation->id].bounds.most == 0;
-	g_autoptr(GArray) shares = costs_shares(costs, view->module->entry, true);
+	g_autoptr(GArray) shares = costs_shares(costs, view->module->entry, FUSIONS_KEEP_BYTES);
 	for (guint i = shares->len; i-- > 0;) {
 		const CostShare *share = &g_array_index(shares, CostShare, i);
 		answer->runs = share->instr == instr ? share->runs : answer->runs;
@@ -184,11 +182,11 @@ ask_cost(RevisionView *view, CostQuestion question, CostAnswer *answer, GError *
 	if (!costs)
 		return false;
 	*answer = (CostAnswer){ .instr = question.instr,
+		                .groups = question.groups,
 		                .gaps = table_new(&(Column){ .key = "reason", .type = COLUMN_TEXT }, 1) };
-	if (question.instr)
-		answer_for_instr(view, costs, question.instr, answer);
-	else
-		answer_for_computation(costs, view->module, question, answer);
+	if (!question.instr)
+		return answer_for_computation(view, question, answer, error);
+	answer_for_instr(view, costs, question.instr, answer);
 	return true;
 }
 

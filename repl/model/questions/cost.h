@@ -2,16 +2,13 @@
 #ifndef HLOSH_REPL_MODEL_QUESTIONS_COST_H
 #define HLOSH_REPL_MODEL_QUESTIONS_COST_H
 
-#include "repl/model/table.h"
-
-/* In the order of the words of `--by`. */
-typedef enum { BY_INSTRUCTION, BY_OPCODE, BY_COMPUTATION, BY_SOURCE, BY_OP_NAME } CostGrouping;
+#include "repl/model/source/groups.h"
 
 /* All zero asks about the module. */
 typedef struct {
 	const HloInstr *instr;
 	const HloComputation *computation;
-	CostGrouping grouping;
+	Groups groups;
 	bool ranking_given;
 	CostMeasure ranking; /* otherwise the first measure that is not zero */
 } CostQuestion;
@@ -19,8 +16,9 @@ typedef struct {
 typedef struct {
 	const char *name;
 	Cost total;
-	Table *rows; /* NULL for an instruction */
-	Table *gaps; /* the instructions whose cost is not wholly known */
+	Groups groups; /* whose rows are those below */
+	Table *rows;   /* NULL for an instruction */
+	Table *gaps;   /* the instructions whose cost is not wholly known */
 
 	/* For an instruction. */
 	const HloInstr *instr;
@@ -40,6 +38,7 @@ cost_cell(Cost cost, CostMeasure measure)
 	return cell_within(cost.of[measure], cost.bounds[measure]);
 }
 
+/* Clear the answer in any case. */
 bool ask_cost(RevisionView *view, CostQuestion question, CostAnswer *answer, GError **error);
 void cost_answer_clear(CostAnswer *answer);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CostAnswer, cost_answer_clear)

@@ -15,19 +15,19 @@ filter_list(GPtrArray *list, const Diff *diff, const Filter *filter)
 	g_ptr_array_set_size(list, (gint)kept);
 }
 
-static bool
-find_totals(Workspace *ws, HloModule *module, const Revision *revision, DiffTotals *totals)
+bool
+find_diff_totals(RevisionView *view, DiffTotals *totals)
 {
-	totals->view = view_new(ws, module, revision);
-	totals->memory = view_memory(totals->view, NULL);
-	return view_total_cost(totals->view, &totals->cost, NULL);
+	*totals =
+	    (DiffTotals){ view, .memory = view_memory(view, NULL), .copies = copies_totals(view->module) };
+	return view_total_cost(view, &totals->cost, NULL);
 }
 
 DiffAnswer
-ask_diff(Workspace *ws, const ModulePair *pair, const Filter *filter)
+ask_diff(const ModulePair *pair, RevisionView *before, RevisionView *after, const Filter *filter)
 {
 	gint64 began = g_get_monotonic_time();
-	Diff *diff = diff_new(pair->before, pair->after);
+	Diff *diff = pair_diff(pair);
 	DiffAnswer answer = { pair, diff, matching_rescheduled(diff->matching), .filtered = filter != NULL };
 	answer.work = g_get_monotonic_time() - began;
 	if (filter) {
@@ -37,8 +37,8 @@ ask_diff(Workspace *ws, const ModulePair *pair, const Filter *filter)
 		filter_list(answer.rescheduled, diff, filter);
 		diff->header_changed = false;
 	}
-	answer.has_totals = !filter && find_totals(ws, pair->before, pair->before_revision, &answer.before) &&
-	                    find_totals(ws, pair->after, pair->after_revision, &answer.after);
+	answer.has_totals =
+	    !filter && find_diff_totals(before, &answer.before) && find_diff_totals(after, &answer.after);
 	return answer;
 }
 
@@ -47,8 +47,6 @@ diff_answer_clear(DiffAnswer *answer)
 {
 	diff_free(answer->diff);
 	g_ptr_array_unref(answer->rescheduled);
-	g_clear_pointer(&answer->before.view, view_unref);
-	g_clear_pointer(&answer->after.view, view_unref);
 }
 
 static GHashTable *

@@ -3,13 +3,18 @@
 #define HLOSH_REPL_MODEL_QUESTIONS_DIFF_H
 
 #include "history/diff/diff.h"
+#include "passes/analysis/copies.h"
 #include "repl/model/filter.h"
 
 typedef struct {
-	RevisionView *view;
+	RevisionView *view; /* borrowed */
 	Cost cost;
+	CopyTotals copies;
 	const Memory *memory; /* NULL if it could not be estimated */
 } DiffTotals;
+
+/* False if the cost cannot be counted. */
+bool find_diff_totals(RevisionView *view, DiffTotals *totals);
 
 typedef struct {
 	const ModulePair *pair;
@@ -21,7 +26,7 @@ typedef struct {
 } DiffAnswer;
 
 /* `filter` may be NULL in both. With one there are no totals, which are those of the whole modules. */
-DiffAnswer ask_diff(Workspace *ws, const ModulePair *pair, const Filter *filter);
+DiffAnswer ask_diff(const ModulePair *pair, RevisionView *before, RevisionView *after, const Filter *filter);
 void diff_answer_clear(DiffAnswer *answer);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(DiffAnswer, diff_answer_clear)
 

@@ -2,18 +2,21 @@
 #ifndef HLOSH_REPL_MODEL_QUESTIONS_MEMORY_H
 #define HLOSH_REPL_MODEL_QUESTIONS_MEMORY_H
 
-#include "repl/model/table.h"
+#include "repl/model/source/groups.h"
 
 typedef struct {
-	const HloModule *module;
+	RevisionView *view;
 	const Memory *memory; /* the view's */
 	int64_t xla_bytes;    /* what XLA's buffer assignment takes; 0 if that is not known */
 	int64_t bytes[N_BUFFER_KINDS], counts[N_BUFFER_KINDS], padding_bytes;
+	int64_t kept_bytes; /* made in the forward pass, and held until the backward pass */
 	bool awaits_partitioning;
-	Table *buffers; /* the largest first */
+	Table *buffers; /* the largest first; their first column is the size */
+	Groups groups;
 } MemoryAnswer;
 
-bool ask_memory(RevisionView *view, MemoryAnswer *answer, GError **error);
+/* Clear the answer in any case. */
+bool ask_memory(RevisionView *view, Groups groups, MemoryAnswer *answer, GError **error);
 void memory_answer_clear(MemoryAnswer *answer);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MemoryAnswer, memory_answer_clear)
 

@@ -9,9 +9,8 @@ replication_question(RevisionView *view, const char *same_trips, const HloInstr 
 	Replication *analysis = view_replication(view, same_trips, error);
 	if (!analysis)
 		return false;
-	*question =
-	    (ReplicationQuestion){ analysis, replication_default_axis(analysis),
-		                   .leaves = { (HloInstr *)instr, 0, instr ? instr->shape->n_leaves : 0 } };
+	*question = (ReplicationQuestion){ analysis, replication_default_axis(analysis),
+		                           .leaves = all_leaves(instr) };
 	if (!instr || replication_covers(analysis, instr->computation))
 		return true;
 	g_set_error(
@@ -51,10 +50,13 @@ char *
 ask_state_in_brief(const ReplicationQuestion *question)
 {
 	const HloInstr *instr = question->leaves.instr;
-	const Agreement *all = replication_instr_state(question->analysis, question->axis, instr);
+	LeafChoice leaves = question->leaves;
+	const Agreement *all = leaves.count
+	                           ? ask_leaf_state(question, instr, leaves.first).state
+	                           : replication_instr_state(question->analysis, question->axis, instr);
 	int64_t counts[UNIQUE + 1] = { 0 };
 	bool is_mixed = false, is_assumed = false;
-	for (size_t leaf = 0; leaf < instr->shape->n_leaves; leaf++) {
+	for (size_t leaf = leaves.first; leaf < leaves.first + leaves.count; leaf++) {
 		LeafReplication known = ask_leaf_state(question, instr, leaf);
 		counts[known.state->kind]++;
 		is_mixed |= known.state != all;

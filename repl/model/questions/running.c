@@ -29,13 +29,25 @@ may_run_again(RevisionView *view, const HloInstr *instr)
 }
 
 bool
-ask_value(RevisionView *view, const HloEvalOptions *options, ValueAnswer *answer, GError **error)
+ask_value(RevisionView *view, LeafChoice leaves, const HloEvalOptions *options, ValueAnswer *answer,
+          GError **error)
 {
-	answer->instr = options->target ? options->target : view->module->entry->root;
+	answer->leaves = leaves;
 	answer->evaluation = hlo_evaluate(view->module, options, error);
-	answer->may_run_again =
-	    answer->evaluation && answer->evaluation->results->pdata[0] && may_run_again(view, answer->instr);
-	return answer->evaluation != NULL;
+	if (!answer->evaluation)
+		return false;
+	GPtrArray *results = answer->evaluation->results;
+	answer->may_run_again = results->pdata[0] && may_run_again(view, leaves.instr);
+	int64_t room[HLO_MAX_NESTING];
+	HloInts index = leaves_index(leaves, room);
+	for (guint device = 0; device < results->len; device++) {
+		g_autoptr(HloValue) whole = results->pdata[device];
+		HloValue *part = whole;
+		for (size_t i = 0; part && i < index.n; i++)
+			part = part->elements[index.at[i]];
+		results->pdata[device] = part ? hlo_value_ref(part) : NULL;
+	}
+	return true;
 }
 
 void

@@ -3,19 +3,21 @@
 #define HLOSH_REPL_MODEL_QUESTIONS_RUNNING_H
 
 #include "ir/eval/check/check.h"
+#include "repl/model/resolve.h"
 #include "repl/model/view.h"
 
 /* The device counts, the budget and the backend's arithmetic, from the settings and the current module. */
 HloEvalOptions workspace_eval_options(Workspace *ws);
 
 typedef struct {
-	const HloInstr *instr;
-	HloEvaluation *evaluation;
-	bool may_run_again; /* so its value is only the first of several */
+	LeafChoice leaves;
+	HloEvaluation *evaluation; /* whose results are those leaves */
+	bool may_run_again;        /* so its value is only the first of several */
 } ValueAnswer;
 
-/* Of the options' target, or else of the result. */
-bool ask_value(RevisionView *view, const HloEvalOptions *options, ValueAnswer *answer, GError **error);
+/* The leaves are of the options' target, or else of the result. */
+bool ask_value(RevisionView *view, LeafChoice leaves, const HloEvalOptions *options, ValueAnswer *answer,
+               GError **error);
 void value_answer_clear(ValueAnswer *answer);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ValueAnswer, value_answer_clear)
 

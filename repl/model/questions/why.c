@@ -31,8 +31,7 @@ static Explanation *
 explain_layout(RevisionView *view, const HloInstr *instr, LayoutOrigin *origin, GError **error)
 {
 	size_t n_left;
-	g_autoptr(GPtrArray) all = why_layout(
-	    view, (LeafChoice){ (HloInstr *)instr, 0, instr->shape->n_leaves }, 1, origin, &n_left, error);
+	g_autoptr(GPtrArray) all = why_layout(view, all_leaves(instr), 1, origin, &n_left, error);
 	if (all && all->len && g_array_index(((Explanation *)all->pdata[0])->chains, Chain, 0).facts->len)
 		return g_ptr_array_steal_index(all, 0);
 	if (all)

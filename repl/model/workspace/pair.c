@@ -57,3 +57,9 @@ workspace_pair(Workspace *ws, char *const *spellings, size_t count, ModulePair *
 		return false;
 	return count > 0 || read_before_current(ws, pair, error);
 }
+
+Diff *
+pair_diff(const ModulePair *pair)
+{
+	return (pair_is_of_runs(pair) ? diff_new_of_runs : diff_new)(pair->before, pair->after);
+}

@@ -35,6 +35,10 @@ struct Workspace {
 	uint64_t view_generation;
 	LayoutRun replay; /* the latest run of layout assignment that was replayed, whose trace it owns */
 
+	GHashTable *provenances; /* of earlier revisions; see repl/model/source/provenance.c */
+	size_t n_provenances;
+	GHashTable *warned; /* the LoadedModules of which the user has heard that they have no metadata */
+
 	GPtrArray *cache;     /* of CachedModule, the latest used first, so that going back is instant */
 	CachedModule *in_use; /* the first of those, or NULL */
 };

@@ -15,6 +15,8 @@ workspace_open(const char *path, GError **error)
 	ws->settings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 	ws->breakpoints.list = g_ptr_array_new_with_free_func((GDestroyNotify)breakpoint_free);
 	ws->layout_state = json_object();
+	ws->provenances = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref);
+	ws->warned = g_hash_table_new(NULL, NULL);
 	return ws;
 }
 
@@ -26,6 +28,8 @@ workspace_close(Workspace *ws)
 	workspace_forget_view(ws);
 	g_clear_pointer(&ws->replay.trace, trace_free);
 	json_decref(ws->layout_state);
+	g_hash_table_unref(ws->provenances);
+	g_hash_table_unref(ws->warned);
 	g_ptr_array_unref(ws->breakpoints.list);
 	g_clear_pointer(&ws->assumptions, g_array_unref);
 	g_hash_table_unref(ws->settings);

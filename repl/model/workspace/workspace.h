@@ -6,6 +6,7 @@
 #ifndef HLOSH_REPL_MODEL_WORKSPACE_WORKSPACE_H
 #define HLOSH_REPL_MODEL_WORKSPACE_WORKSPACE_H
 
+#include "history/diff/diff.h"
 #include "history/dump/dump.h"
 #include "history/lineage/lineage.h"
 #include "passes/core/pass.h"
@@ -86,12 +87,22 @@ Lineage *workspace_lineage(Workspace *ws, const Revision *revision, GError **err
 /* Two states to compare, each a module of its own. */
 typedef struct {
 	HloModule *before, *after;
-	char *before_label, *after_label;           /* "revision 2 (dce)", "step 3" */
-	Revision *before_revision, *after_revision; /* the same one for the two sides of a step */
+	char *before_label, *after_label; /* "revision 2 (dce)", "step 3" */
+	Revision *before_revision,
+	    *after_revision; /* the same for the two sides of a step; NULL for folders */
 } ModulePair;
 
 void module_pair_clear(ModulePair *pair);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ModulePair, module_pair_clear)
+
+/* They are not of one history, so they may come from two compilations. */
+static inline bool
+pair_is_of_runs(const ModulePair *pair)
+{
+	return !pair->before_revision || pair->before_revision->module != pair->after_revision->module;
+}
+
+Diff *pair_diff(const ModulePair *pair);
 
 /* From two spellings; from one and the current revision; or from none: the current revision and its parent,
  * or in the middle of a pass the two sides of the last `:step`. */

@@ -1,20 +1,18 @@
 #include "repl/views/answers/history.h"
 #include "repl/views/lineage.h"
 
-static const struct {
-	const char *name, *words;
-} relations[] = {
-	[SOURCE_REPLACES] = { "replaces", "in place of" },
-	[SOURCE_FEEDS] = { "feeds", "to feed" },
-	[SOURCE_READS] = { "reads", "out of" },
+static const char *const relations[] = {
+	[HLO_FROM_CONTENTS] = "holds", [HLO_FROM_REPLACED] = "replaces", [HLO_FROM_USER] = "feeds",
+	[HLO_FROM_OPERAND] = "reads",  [HLO_FROM_CALLER] = "called",
 };
 
 /* Prints it, and gives its fields. */
 static json_t *
 report_blame(Output *out, const Blame *blame, const char *indent)
 {
-	BlamedSource source = blame->source;
-	const char *own_line = source.relation == SOURCE_OWN ? source.line : NULL;
+	HloProvenance source = blame->source;
+	const char *line = hlo_provenance_line(source),
+	           *own_line = hlo_provenance_is_inferred(source) ? NULL : line;
 	for (guint i = 0; i < blame->events->len; i++)
 		out_event(out, indent, lineage_event(blame->events, i), i == 0 ? own_line : NULL);
 	json_t *fields = json_of_name(instr_name(blame->instr));
@@ -22,14 +20,12 @@ report_blame(Output *out, const Blame *blame, const char *indent)
 	                    json_of_text(lineage_event(blame->events, 0)->revision->pass));
 	json_object_set_new(fields, "source", json_of_text(own_line));
 	json_object_set_new(fields, "lineage", json_of_events(blame->events));
-	if (source.relation <= SOURCE_OWN)
+	if (own_line || !line)
 		return fields;
-	out_text(out, "%sit has no source line; it was made %s %%%s, from %s\n", indent,
-	         relations[source.relation].words, source.instruction, source.line);
+	out_text(out, "%sit has no source line; %s is inferred %s\n", indent, line, words_inference(source));
 	json_object_set_new(fields, "nearest",
-	                    json_pack("{ss so so}", "relation", relations[source.relation].name,
-	                              "instruction", json_of_text(source.instruction), "source",
-	                              json_of_text(source.line)));
+	                    json_pack("{ss so so}", "relation", relations[source.basis], "instruction",
+	                              json_of_text(source.donor), "source", json_of_text(line)));
 	return fields;
 }
 

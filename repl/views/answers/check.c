@@ -2,7 +2,7 @@
 #include "repl/views/answers/running.h"
 
 static void
-out_verdict(Output *out, json_t *fields, const HloCheck *check)
+out_verdict(Output *out, RevisionView *view, json_t *fields, const HloCheck *check)
 {
 	json_object_set_new(fields, "verdict", json_string(hlo_verdict_name(check->verdict)));
 	json_object_set_new(fields, "culprit", json_of_instr(check->culprit));
@@ -10,18 +10,19 @@ out_verdict(Output *out, json_t *fields, const HloCheck *check)
 		out_styled(out, STYLE_ADDED, "same");
 	if (!check->culprit)
 		return;
-	g_autofree char *source = hlo_source_label(check->culprit);
+	const char *source = words_source(view_provenance(view, check->culprit));
 	out_instr(out, STYLE_CHANGED, "", check->culprit);
 	if (source)
 		out_styled(out, STYLE_FAINT, "  from %s\n", source);
 }
 
 void
-out_check(Output *out, json_t *fields, const HloCheck *check, const ModulePair *pair, bool given)
+out_check(Output *out, RevisionView *view, json_t *fields, const HloCheck *check, const ModulePair *pair,
+          bool given)
 {
 	json_object_set_new(fields, "trials", json_integer((json_int_t)check->n_trials));
 	json_object_set_new(fields, "unchecked", json_of_instr(check->unchecked));
-	out_verdict(out, fields, check);
+	out_verdict(out, view, fields, check);
 	if (check->verdict != HLO_SAME)
 		return;
 	out_text(out, ": %s and %s agree %s on ", pair->before_label, pair->after_label,
@@ -38,10 +39,11 @@ out_check(Output *out, json_t *fields, const HloCheck *check, const ModulePair *
 }
 
 void
-out_claims_check(Output *out, json_t *fields, const HloCheck *check, size_t n_devices, size_t n_compared)
+out_claims_check(Output *out, RevisionView *view, json_t *fields, const HloCheck *check, size_t n_devices,
+                 size_t n_compared)
 {
 	json_object_set_new(fields, "compared", json_integer((json_int_t)n_compared));
-	out_verdict(out, fields, check);
+	out_verdict(out, view, fields, check);
 	if (check->verdict == HLO_SAME)
 		out_text(out, ": every claim held on %s with different data, in %s\n",
 		         words_count((int64_t)n_devices, "device").text,

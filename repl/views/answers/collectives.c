@@ -1,6 +1,6 @@
 #include "repl/views/answers/looking.h"
 #include "repl/views/answers/replication.h"
-#include "repl/views/table.h"
+#include "repl/views/source/groups.h"
 
 static void
 print_flags(Output *out, const CollectivesAnswer *answer)
@@ -23,10 +23,13 @@ out_collectives(Output *out, const CollectivesAnswer *answer, bool with_rows)
 {
 	bool any = answer->rows->rows->len > 0;
 	out_axis(out, &answer->question);
-	if (with_rows || out_is_json(out))
+	bool grouped = out_groups(out, &answer->groups, ALL_ROWS);
+	if ((with_rows && !grouped) || out_is_json(out))
 		out_table(out, "collectives", answer->rows, ALL_ROWS);
 	if (any)
 		print_flags(out, answer);
+	if (any && answer->groups.by != BY_INSTRUCTION && !out_is_json(out))
+		return;
 	out_text(out, any ? "\n" : "the entry runs no collectives\n");
 	out_table(out, "by_kind", answer->by_kind, ALL_ROWS);
 	out_text(out, "%s", any ? "\n" : "");

@@ -1,5 +1,5 @@
 #include "repl/views/answers/layout.h"
-#include "repl/views/table.h"
+#include "repl/views/source/groups.h"
 
 static const UsualLength usual = { 10, "--all" };
 
@@ -22,11 +22,14 @@ out_copies(Output *out, const CopiesAnswer *answer)
 	out_field(out, "count", json_integer(totals.count));
 	out_field(out, "bytes", json_integer(totals.bytes));
 	json_add_bounds(out_object(out), "bytes", totals.bounds);
-	out_table(out, "copies", answer->rows, usual);
+	if (!out_groups(out, &answer->groups, usual))
+		out_table(out, "copies", answer->rows, usual);
 	if (bounds_are_open(totals.bounds))
 		out_styled(out, STYLE_FAINT,
 		           "?: there is no upper bound; a loop of unknown trip count counts as one trip, and "
 		           "an unbounded size as 0\n");
+	if (answer->groups.by != BY_INSTRUCTION && !out_is_json(out))
+		return;
 	out_totals(out, "by_cause", answer->by_cause);
 	out_totals(out, "by_source", answer->by_source);
 }

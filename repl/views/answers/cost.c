@@ -1,6 +1,6 @@
 #include "ir/graph/query.h"
 #include "repl/views/answers/looking.h"
-#include "repl/views/table.h"
+#include "repl/views/source/groups.h"
 
 enum { GAPS_SHOWN = 3 };
 
@@ -10,7 +10,7 @@ words_cost(Cost cost, CostMeasure measure)
 	return words_cell(cost_columns[measure].type, cost_cell(cost, measure));
 }
 
-static json_t *
+json_t *
 json_of_cost(Cost cost)
 {
 	json_t *fields = json_object();
@@ -61,6 +61,7 @@ out_cost(Output *out, const CostAnswer *answer)
 		         words_cost(answer->total, m).text);
 	out_text(out, "\n");
 	out_fields(out, json_of_cost(answer->total));
+	out_grouping(out, &answer->groups);
 	if (answer->instr)
 		out_runs(out, answer);
 	else

@@ -4,7 +4,7 @@
 #include "repl/views/answers/looking.h"
 #include "repl/views/lineage.h"
 
-enum { USUAL_LINES = 20 };
+enum { USUAL_LINES = 20, FEW_CHANGES = 4 };
 
 static json_t *
 json_of_list(const Diff *diff, const GPtrArray *instrs)
@@ -90,7 +90,6 @@ print_diff(Output *out, const DiffAnswer *answer, guint most)
 {
 	const Diff *diff = answer->diff;
 	const ModulePair *pair = answer->pair;
-	out_text(out, "%s -> %s: ", pair->before_label, pair->after_label);
 	if (diff_is_empty(diff) && !answer->rescheduled->len) {
 		out_text(out, "no difference%s\n", answer->filtered ? " in what the filters pick" : "");
 		return;
@@ -99,6 +98,10 @@ print_diff(Output *out, const DiffAnswer *answer, guint most)
 		out_text(out, "only the schedule differs\n");
 	else
 		print_counts(out, diff);
+	if (most == 0) {
+		out_styled(out, STYLE_FAINT, "--by instruction lists them\n");
+		return;
+	}
 	if (diff->header_changed) {
 		out_styled(out, STYLE_HEADING, "the header changed\n");
 		print_header(out, STYLE_REMOVED, '-', pair->before);
@@ -124,20 +127,19 @@ add_fields(Output *out, const DiffAnswer *answer)
 	out_field(out, "reordered", json_boolean(answer->rescheduled->len && diff_is_empty(diff)));
 }
 
-/* `memory` is NULL if it could not be estimated. */
 static void
-add_peak(json_t *cost, const Memory *memory)
+add_totals(json_t *cost, const DiffTotals *totals)
 {
+	const Memory *memory = totals->memory;
 	json_object_set_new(cost, "peak_bytes", memory ? json_integer(memory->peak) : json_null());
 	json_add_bounds(cost, "peak_bytes", memory ? memory->bounds : bounds_at_least(0));
+	json_object_set_new(cost, "copies", json_integer(totals->copies.count));
 }
 
 static void
-report_peaks(Output *out, const DiffAnswer *answer, json_t *cost)
+print_peaks(Output *out, const DiffAnswer *answer)
 {
 	const Memory *before = answer->before.memory, *after = answer->after.memory;
-	add_peak(json_object_get(cost, "before"), before);
-	add_peak(json_object_get(cost, "after"), after);
 	if (!before || !after || (before->peak == after->peak && before->bounds.most == after->bounds.most))
 		return;
 	Words old = words_bounded_bytes(before->peak, before->bounds),
@@ -151,18 +153,36 @@ report_peaks(Output *out, const DiffAnswer *answer, json_t *cost)
 	out_styled(out, STYLE_FAINT, "%s\n", scheduled ? "" : ", over the order of the text");
 }
 
-void
-out_diff(Output *out, const DiffAnswer *answer, bool all)
+static json_t *
+json_of_totals(const DiffAnswer *answer)
 {
-	if (out_is_json(out))
+	json_t *cost = json_pack("{s:o, s:o}", "before", json_of_cost(answer->before.cost), "after",
+	                         json_of_cost(answer->after.cost));
+	add_totals(json_object_get(cost, "before"), &answer->before);
+	add_totals(json_object_get(cost, "after"), &answer->after);
+	return cost;
+}
+
+void
+out_diff(Output *out, const DiffAnswer *answer, DiffDetail detail)
+{
+	if (out_is_json(out)) {
 		add_fields(out, answer);
-	else
-		print_diff(out, answer, all ? G_MAXUINT : USUAL_LINES);
-	if (!answer->has_totals)
+		if (answer->has_totals)
+			out_field(out, "cost", json_of_totals(answer));
 		return;
-	json_t *cost = cost_report_change(out, answer->before.cost, answer->after.cost);
+	}
+	if (detail.follows_outcome)
+		out_text(out, "instructions: ");
+	else
+		out_text(out, "%s -> %s: ", answer->pair->before_label, answer->pair->after_label);
+	bool only_counts =
+	    detail.only_if_few && diff_size(answer->diff) + answer->rescheduled->len > FEW_CHANGES;
+	print_diff(out, answer, detail.all ? G_MAXUINT : only_counts ? 0 : USUAL_LINES);
+	if (!answer->has_totals || detail.follows_outcome)
+		return;
+	json_decref(cost_report_change(out, answer->before.cost, answer->after.cost));
 	if (!diff_is_empty(answer->diff))
 		cost_report_lower_bounds(out, answer->before.cost, answer->after.cost);
-	report_peaks(out, answer, cost);
-	out_field(out, "cost", cost);
+	print_peaks(out, answer);
 }

@@ -1,10 +1,12 @@
 #include "repl/views/answers/looking.h"
-#include "repl/views/table.h"
+#include "repl/views/source/groups.h"
 
 void
-out_matches(Output *out, const Table *matches, int sorted_by)
+out_matches(Output *out, const Table *matches, const Groups *groups, int sorted_by)
 {
 	static const UsualLength usual = { 40, "--all" };
+	if (out_groups(out, groups, usual))
+		return;
 	if (out_is_json(out)) {
 		out_table(out, "instructions", matches, usual);
 		return;

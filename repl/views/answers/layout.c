@@ -5,28 +5,28 @@
 enum { WIDEST_SHAPE_COLUMN = 48 };
 
 void
-out_layouts(Output *out, const char *lead, const RevisionView *view, const HloInstr *instr, size_t most)
+out_layouts(Output *out, const char *lead, const RevisionView *view, LeafChoice leaves, size_t most)
 {
-	const HloShape *shape = instr->shape;
-	size_t shown = MIN(most, shape->n_leaves), width = 0;
+	const HloInstr *instr = leaves.instr;
+	size_t shown = MIN(most, leaves.count), width = 0;
 	int indent = (int)strlen(lead);
 	g_autoptr(GPtrArray) labels = g_ptr_array_new_with_free_func(g_free);
 	for (size_t leaf = 0; leaf < shown; leaf++) {
-		g_autofree char *index = words_leaf_index(shape, leaf);
-		const char *text = hlo_shape_text(ask_leaf_layout(view, instr, leaf).shape);
+		g_autofree char *index = words_leaf_index(instr->shape, leaves.first + leaf);
+		const char *text = hlo_shape_text(ask_leaf_layout(view, instr, leaves.first + leaf).shape);
 		g_ptr_array_add(labels, g_strconcat(index, *index ? " " : "", text, NULL));
 		width = MAX(width, MIN(strlen(labels->pdata[leaf]), WIDEST_SHAPE_COLUMN));
 	}
 	if (shown == 0)
 		out_text(out, "%s()  no layout: an empty tuple\n", lead);
 	for (size_t leaf = 0; leaf < shown; leaf++) {
-		g_autofree char *words = leaf_layout_words(ask_leaf_layout(view, instr, leaf));
+		g_autofree char *words = leaf_layout_words(ask_leaf_layout(view, instr, leaves.first + leaf));
 		out_text(out, "%*s%-*s  %s\n", indent, leaf ? "" : lead, (int)width,
 		         (char *)labels->pdata[leaf], words);
 	}
-	if (shown < shape->n_leaves)
+	if (shown < leaves.count)
 		out_styled(out, STYLE_FAINT, "%*s... and %s more; :layout lists them all\n", indent, "",
-		           words_number((int64_t)(shape->n_leaves - shown)).text);
+		           words_number((int64_t)(leaves.count - shown)).text);
 }
 
 static void
@@ -42,10 +42,11 @@ add_layout_fields(json_t *object, const HloLayout *layout)
 }
 
 json_t *
-json_of_layouts(const RevisionView *view, const HloInstr *instr)
+json_of_layouts(const RevisionView *view, LeafChoice leaves)
 {
-	json_t *leaves = json_array();
-	for (size_t i = 0; i < instr->shape->n_leaves; i++) {
+	const HloInstr *instr = leaves.instr;
+	json_t *list = json_array();
+	for (size_t i = leaves.first; i < leaves.first + leaves.count; i++) {
 		LeafLayout shown = ask_leaf_layout(view, instr, i);
 		const HloShape *leaf = shown.shape;
 		g_autofree char *words = leaf_layout_words(shown);
@@ -55,9 +56,9 @@ json_of_layouts(const RevisionView *view, const HloInstr *instr)
 			json_object_set_new(object, "layout", json_null());
 		else if (hlo_shape_is_array(leaf))
 			add_layout_fields(object, leaf->layout);
-		json_array_append_new(leaves, object);
+		json_array_append_new(list, object);
 	}
-	return leaves;
+	return list;
 }
 
 void

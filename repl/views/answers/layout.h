@@ -9,10 +9,10 @@
 #include "repl/views/output.h"
 
 /* A line for each of the first `most` leaves. `lead` starts the first, and as many blanks the others. */
-void out_layouts(Output *out, const char *lead, const RevisionView *view, const HloInstr *instr, size_t most);
+void out_layouts(Output *out, const char *lead, const RevisionView *view, LeafChoice leaves, size_t most);
 
 /* A list with an object for each leaf. */
-json_t *json_of_layouts(const RevisionView *view, const HloInstr *instr);
+json_t *json_of_layouts(const RevisionView *view, LeafChoice leaves);
 
 /* Says which run of layout assignment answers, unless that is plain. */
 void out_layout_origin(Output *out, const LayoutOrigin *origin);

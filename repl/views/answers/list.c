@@ -56,7 +56,8 @@ add_instrs(const InstrListing *listing, const HloComputation *computation, json_
 		hlo_instr_append(g_string_truncate(text, 0), instr, HLO_PRINT_FULL);
 		json_object_set_new(object, "text", json_of_text(text->str));
 		if (listing->layouts)
-			json_object_set_new(object, "leaves", json_of_layouts(listing->view, instr));
+			json_object_set_new(object, "leaves",
+			                    json_of_layouts(listing->view, all_leaves(instr)));
 		if (listing->replication)
 			json_object_set_new(object, "replication",
 			                    json_of_instr_states(listing->view, instr));

@@ -11,8 +11,8 @@
 #include "repl/views/output.h"
 #include "viz/render.h"
 
-void out_show(Output *out, RevisionView *view, const HloInstr *instr, bool text_alone);
-void out_users(Output *out, const HloInstr *instr);
+void out_show(Output *out, RevisionView *view, LeafChoice leaves, bool text_alone);
+void out_users(Output *out, LeafChoice leaves);
 void out_operands(Output *out, const HloInstr *instr);
 
 /* `path` leads from one to the other, in either direction, or is NULL. */
@@ -32,7 +32,7 @@ void out_computations(Output *out, const HloModule *module);
 void out_stats(Output *out, const ModuleStats *stats);
 
 /* `sorted_by` is the column that they were sorted by, or negative. */
-void out_matches(Output *out, const Table *matches, int sorted_by);
+void out_matches(Output *out, const Table *matches, const Groups *groups, int sorted_by);
 
 void out_collectives(Output *out, const CollectivesAnswer *answer, bool with_rows);
 
@@ -40,6 +40,8 @@ void out_memory(Output *out, const MemoryAnswer *answer);
 GBytes *memory_picture(const MemoryAnswer *answer, PictureFormat format, int64_t deadline_ms, GError **error);
 
 void out_cost(Output *out, const CostAnswer *answer);
+
+json_t *json_of_cost(Cost cost);
 
 /* Prints a line if they differ, and gives { before, after }. */
 json_t *cost_report_change(Output *out, Cost before, Cost after);

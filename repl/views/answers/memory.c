@@ -1,6 +1,6 @@
 #include "ir/graph/query.h"
 #include "repl/views/answers/looking.h"
-#include "repl/views/table.h"
+#include "repl/views/source/groups.h"
 #include "viz/curve.h"
 
 enum { SPARKLINE_COLUMNS = 64, PAGE_COLUMNS = 400 };
@@ -13,19 +13,19 @@ order_name(const HloModule *module)
 }
 
 static const char *
-instr_with_source(const HloInstr *instr)
+instr_with_source(RevisionView *view, const HloInstr *instr)
 {
-	g_autofree char *source = hlo_source_label(instr);
+	const char *source = words_source_aside(view_provenance(view, instr));
 	return source ? hlo_intern_printf("%s (%s)", hlo_instr_label(instr), source) : hlo_instr_label(instr);
 }
 
 /* "%dot (train.py:13), inside %loop (train.py:19)" */
 static char *
-peak_place(const Memory *memory)
+peak_place(RevisionView *view, const Memory *memory)
 {
 	GString *place = g_string_new(NULL);
 	for (guint i = memory->path->len; i-- > 0;) {
-		const char *step = instr_with_source(memory->path->pdata[i]);
+		const char *step = instr_with_source(view, memory->path->pdata[i]);
 		g_string_append_printf(place, "%s%s", place->len ? ", inside " : "", step);
 	}
 	return g_string_free(place, false);
@@ -113,21 +113,29 @@ void
 out_memory(Output *out, const MemoryAnswer *answer)
 {
 	const Memory *memory = answer->memory;
-	out_styled(out, STYLE_NAME, "%s", answer->module->name);
+	out_styled(out, STYLE_NAME, "%s", answer->view->module->name);
 	out_text(out, ": an estimated peak of %s, over %s\n",
-	         words_bounded_bytes(memory->peak, memory->bounds).text, order_name(answer->module));
+	         words_bounded_bytes(memory->peak, memory->bounds).text, order_name(answer->view->module));
 	out_field(out, "peak_bytes", json_integer(memory->peak));
 	json_add_bounds(out_object(out), "peak_bytes", memory->bounds);
-	out_field(out, "scheduled", json_boolean(hlo_module_is_scheduled(answer->module)));
+	out_field(out, "scheduled", json_boolean(hlo_module_is_scheduled(answer->view->module)));
 	if (answer->xla_bytes)
 		out_text(out, "XLA's own buffer assignment takes %s\n", words_bytes(answer->xla_bytes).text);
 	out_field(out, "xla_bytes", answer->xla_bytes ? json_integer(answer->xla_bytes) : json_null());
 	out_curve(out, memory);
-	g_autofree char *place = peak_place(memory);
+	g_autofree char *place = peak_place(answer->view, memory);
 	out_text(out, "the peak is at %s\n", place);
 	out_field(out, "peak_at", json_of_instrs((HloInstr **)memory->path->pdata, memory->path->len));
 	out_kinds(out, answer);
-	out_table(out, "buffers", answer->buffers, (UsualLength){ 10, "--top N" });
+	UsualLength usual = { 10, "--top N" };
+	if (!out_groups(out, &answer->groups, usual))
+		out_table(out, "buffers", answer->buffers, usual);
+	out_field(out, "kept_bytes", json_integer(answer->kept_bytes));
+	if (answer->kept_bytes > memory->peak / 2)
+		out_styled(
+		    out, STYLE_FAINT,
+		    "%s is kept for the backward pass; jax.checkpoint would recompute it instead [untried]\n",
+		    words_bytes(answer->kept_bytes).text);
 	out_caveats(out, answer);
 }
 
@@ -135,9 +143,9 @@ GBytes *
 memory_picture(const MemoryAnswer *answer, PictureFormat format, int64_t deadline_ms, GError **error)
 {
 	const Memory *memory = answer->memory;
-	g_autofree char *title = g_strconcat("Memory of ", answer->module->name, NULL);
-	g_autofree char *note = g_strconcat("an estimate, over ", order_name(answer->module), NULL);
-	const char *place = instr_with_source(memory->path->pdata[memory->path->len - 1]);
+	g_autofree char *title = g_strconcat("Memory of ", answer->view->module->name, NULL);
+	g_autofree char *note = g_strconcat("an estimate, over ", order_name(answer->view->module), NULL);
+	const char *place = instr_with_source(answer->view, memory->path->pdata[memory->path->len - 1]);
 	g_autofree char *peak = g_strconcat(words_bytes(memory->peak).text, " at ", place, NULL);
 	Curve curve = curve_of(memory);
 	curve.title = title;

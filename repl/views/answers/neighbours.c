@@ -14,9 +14,10 @@ print_control(Output *out, const char *heading, HloInstr *const *instrs, size_t 
 }
 
 void
-out_users(Output *out, const HloInstr *instr)
+out_users(Output *out, LeafChoice leaves)
 {
-	g_autoptr(GPtrArray) users = hlo_instr_users(instr);
+	const HloInstr *instr = leaves.instr;
+	g_autoptr(GPtrArray) users = leaves_users(leaves);
 	HloControl control = instr->control ? *instr->control : (HloControl){ 0 };
 	out_field(out, "users", json_of_instrs((HloInstr **)users->pdata, users->len));
 	out_field(out, "control_successors", json_of_instrs(control.successors, control.n_successors));
@@ -27,7 +28,7 @@ out_users(Output *out, const HloInstr *instr)
 	if (hlo_instr_is_root(instr))
 		out_text(out, "%%%s is the root of %%%s\n", instr->name, instr->computation->name);
 	else if (users->len == 0)
-		out_text(out, "nothing reads %%%s\n", instr->name);
+		out_text(out, "nothing reads %s\n", leaves_label(leaves));
 	print_control(out, "control successors", control.successors, control.n_successors);
 }
 

@@ -7,16 +7,17 @@
 #include "repl/views/output.h"
 
 void out_evaluation(Output *out, const ValueAnswer *answer);
-void out_nan_trail(Output *out, const HloNanTrail *trail, const HloDevices *devices);
+void out_nan_trail(Output *out, RevisionView *view, const HloNanTrail *trail, const HloDevices *devices);
 
 /* Notes what a run will pass over. `untyped` is as in HloArguments. */
 void out_run_notes(Output *out, const HloModule *module, const HloInstr *untyped);
 
 /* These add to `fields`, and print all but the message of a failure. `given` says that the user gave
  * arguments. */
-void out_check(Output *out, json_t *fields, const HloCheck *check, const ModulePair *pair, bool given);
-void out_claims_check(Output *out, json_t *fields, const HloCheck *check, size_t n_devices,
-                      size_t n_compared);
+void out_check(Output *out, RevisionView *view, json_t *fields, const HloCheck *check, const ModulePair *pair,
+               bool given);
+void out_claims_check(Output *out, RevisionView *view, json_t *fields, const HloCheck *check,
+                      size_t n_devices, size_t n_compared);
 
 /* For the `subnormal` of an evaluation; nothing for NULL. */
 void note_subnormal(Output *out, const HloInstr *instr);

@@ -2,6 +2,7 @@
 #include "ir/graph/metadata.h"
 #include "ir/graph/query.h"
 #include "ir/text/print.h"
+#include "repl/model/source/value.h"
 #include "repl/views/answers/layout.h"
 #include "repl/views/answers/looking.h"
 #include "repl/views/answers/replication.h"
@@ -70,20 +71,113 @@ print_size(Output *out, const HloShape *shape)
 }
 
 static void
-print_replication(Output *out, RevisionView *view, const HloInstr *instr)
+print_replication(Output *out, RevisionView *view, LeafChoice leaves)
 {
 	g_autoptr(GError) why_not = NULL;
 	ReplicationQuestion question;
-	g_autofree char *state = replication_question(view, NULL, instr, &question, &why_not)
-	                             ? ask_state_in_brief(&question)
-	                             : NULL;
+	bool is_known = replication_question(view, NULL, leaves.instr, &question, &why_not);
+	question.leaves = leaves;
+	g_autofree char *state = is_known ? ask_state_in_brief(&question) : NULL;
 	print_row(out, "replication", state ? state : why_not->message);
 }
 
+static const char *const argument_relations[] = {
+	[HLO_IS_ARGUMENT] = "is",
+	[HLO_VIEWS_ARGUMENT] = "views",
+	[HLO_COPIES_ARGUMENT] = "copies",
+	[HLO_STARTS_AS_ARGUMENT] = "starts as",
+};
+
 static void
-print_details(Output *out, RevisionView *view, const HloInstr *instr, const GPtrArray *users)
+print_argument(Output *out, HloArgument argument)
 {
+	if (!argument.parameter.instr)
+		return;
+	const HloInstr *parameter = argument.parameter.instr;
+	g_autoptr(GString) text = g_string_new(NULL);
+	if (argument.relation != HLO_IS_ARGUMENT)
+		g_string_printf(text, "it %s ", argument_relations[argument.relation]);
+	g_string_append(text, hlo_argument_label(argument.parameter));
+	if (hlo_argument_name(parameter))
+		g_string_append_printf(text, " (parameter %" PRId64 ")", parameter->parameter_number);
+	print_row(out, "argument", text->str);
+}
+
+static const char *
+words_frame(const HloFrame *frame)
+{
+	return frame->at.function ? hlo_intern_printf("%s in %s", frame->label, frame->at.function)
+	                          : frame->label;
+}
+
+/* The user's own frame, then its callers, and last the library's innermost. */
+static void
+print_stack(Output *out, HloProvenance provenance)
+{
+	const HloFrame *lead = hlo_frame_lead(provenance.stack), *last = lead;
+	const char *inference = words_inference(provenance);
+	print_row(out, "source",
+	          inference ? hlo_intern_printf("%s, inferred %s", words_frame(lead), inference)
+	                    : words_frame(lead));
+	size_t n_shown = 0;
+	for (const HloFrame *frame = lead->user; frame && n_shown <= MOST_ITEMS;
+	     last = frame, frame = frame->user)
+		if (frame->label != last->label && n_shown++ < MOST_ITEMS)
+			print_row(out, n_shown == 1 ? "called from" : "", words_frame(frame));
+	if (n_shown > MOST_ITEMS)
+		print_row(out, "", "... and more; --json has the whole stack");
+	if (lead != provenance.stack)
+		print_row(out, "through", words_frame(provenance.stack));
+}
+
+static void
+print_origin(Output *out, const ValueOrigin *origin)
+{
+	print_argument(out, origin->argument);
+	if (origin->maker) {
+		const char *name = hlo_instr_label(origin->maker), *line = words_source(origin->made);
+		print_row(out, "computed by", line ? hlo_intern_printf("%s, at %s", name, line) : name);
+	}
+	if (origin->provenance.stack)
+		print_stack(out, origin->provenance);
+	else if (origin->n_places > 1)
+		print_row(out, "source",
+		          hlo_intern_printf("that of its callers, of which %zu differ", origin->n_places));
+	print_row(out, "scope", origin->provenance.scope);
+	print_row(out, "phase", hlo_phase_name(origin->provenance.phase));
+}
+
+static void
+add_origin(Output *out, const ValueOrigin *origin)
+{
+	json_add_source(out_object(out), origin->provenance);
+	json_t *stack = json_array();
+	for (const HloFrame *frame = origin->provenance.stack; frame; frame = frame->caller)
+		json_array_append_new(
+		    stack, json_pack("{s:o, s:I, s:o, s:b}", "file", json_of_text(frame->at.file), "line",
+		                     (json_int_t)frame->at.line, "function", json_of_text(frame->at.function),
+		                     "library", frame->in_library != 0));
+	out_field(out, "stack", stack);
+	out_field(out, "scope", json_of_text(origin->provenance.scope));
+	out_field(out, "phase", json_of_text(hlo_phase_name(origin->provenance.phase)));
+	out_field(out, "computed_by", json_of_instr(origin->maker));
+	out_field(out, "meaning", json_of_text(origin->view_of));
+	HloLeaf parameter = origin->argument.parameter;
+	out_field(out, "argument", json_of_text(parameter.instr ? hlo_argument_label(parameter) : NULL));
+	out_field(out, "parameter",
+	          parameter.instr ? json_integer(parameter.instr->parameter_number) : json_null());
+	out_field(out, "argument_relation",
+	          json_of_text(parameter.instr ? argument_relations[origin->argument.relation] : NULL));
+}
+
+static void
+print_details(Output *out, RevisionView *view, LeafChoice leaves, const GPtrArray *users)
+{
+	const HloInstr *instr = leaves.instr;
+	ValueOrigin origin = ask_value_origin(view, leaves);
 	out_instr(out, STYLE_HEADING, "", instr);
+	print_row(out, "element", leaves.shape != instr->shape ? leaves_label(leaves) : NULL);
+	print_row(out, "meaning", origin.view_of);
 	print_place(out, instr);
 	print_instrs(out, "operands", instr->operands, instr->n_operands);
 	print_instrs(out, "users", (HloInstr **)users->pdata, users->len);
@@ -93,13 +187,12 @@ print_details(Output *out, RevisionView *view, const HloInstr *instr, const GPtr
 		print_instrs(out, "runs after", instr->control->predecessors, instr->control->n_predecessors);
 		print_instrs(out, "runs before", instr->control->successors, instr->control->n_successors);
 	}
-	print_size(out, instr->shape);
+	print_size(out, leaves.shape);
 	g_autofree char *lead = row_lead("layout");
-	out_layouts(out, lead, view, instr, MOST_ITEMS);
+	out_layouts(out, lead, view, leaves, MOST_ITEMS);
 	print_row(out, "sharding", hlo_instr_sharding(instr) ? hlo_instr_sharding(instr)->text : NULL);
-	print_replication(out, view, instr);
-	g_autofree char *source = hlo_source_label(instr);
-	print_row(out, "source", source);
+	print_replication(out, view, leaves);
+	print_origin(out, &origin);
 	print_row(out, "op name", hlo_instr_metadata(instr).op_name);
 }
 
@@ -112,37 +205,39 @@ whole_text(const HloInstr *instr)
 }
 
 static void
-add_fields(Output *out, RevisionView *view, const HloInstr *instr, const GPtrArray *users)
+add_fields(Output *out, RevisionView *view, LeafChoice leaves, const GPtrArray *users)
 {
-	g_autofree char *text = whole_text(instr), *source = hlo_source_label(instr);
+	const HloInstr *instr = leaves.instr;
+	ValueOrigin origin = ask_value_origin(view, leaves);
+	g_autofree char *text = whole_text(instr);
 	const HloSharding *sharding = hlo_instr_sharding(instr);
 	out_field(out, "computation", json_of_text(instr->computation->name));
 	out_field(out, "instruction", json_of_text(instr->name));
 	out_field(out, "opcode", json_of_text(hlo_instr_opcode_name(instr)));
 	out_field(out, "text", json_of_text(text));
-	out_field(out, "shape", json_of_text(hlo_shape_text(instr->shape)));
+	out_field(out, "shape", json_of_text(hlo_shape_text(leaves.shape)));
 	out_field(out, "root", json_boolean(hlo_instr_is_root(instr)));
 	out_field(out, "operands", json_of_instrs(instr->operands, instr->n_operands));
 	out_field(out, "users", json_of_instrs((HloInstr **)users->pdata, users->len));
-	out_field(out, "bytes", json_integer(instr->shape->bytes));
-	out_field(out, "padded_bytes", json_integer(hlo_shape_padded_bytes(instr->shape)));
-	out_field(out, "leaves", json_of_layouts(view, instr));
+	out_field(out, "bytes", json_integer(leaves.shape->bytes));
+	out_field(out, "padded_bytes", json_integer(hlo_shape_padded_bytes(leaves.shape)));
+	out_field(out, "leaves", json_of_layouts(view, leaves));
 	out_field(out, "sharding", json_of_text(sharding ? sharding->text : NULL));
 	out_field(out, "replication", json_of_instr_states(view, instr));
-	out_field(out, "source", json_of_text(source));
+	add_origin(out, &origin);
 	out_field(out, "op_name", json_of_text(hlo_instr_metadata(instr).op_name));
 }
 
 void
-out_show(Output *out, RevisionView *view, const HloInstr *instr, bool text_alone)
+out_show(Output *out, RevisionView *view, LeafChoice leaves, bool text_alone)
 {
-	g_autoptr(GPtrArray) users = hlo_instr_users(instr);
+	g_autoptr(GPtrArray) users = leaves_users(leaves);
 	if (out_is_json(out)) {
-		add_fields(out, view, instr, users);
+		add_fields(out, view, leaves, users);
 	} else if (text_alone) {
-		g_autofree char *text = whole_text(instr);
+		g_autofree char *text = whole_text(leaves.instr);
 		out_text(out, "%s\n", text);
 	} else {
-		print_details(out, view, instr, users);
+		print_details(out, view, leaves, users);
 	}
 }

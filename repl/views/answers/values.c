@@ -114,9 +114,8 @@ out_holders(Output *out, const HloDevices *devices, const GPtrArray *results, si
 }
 
 static void
-out_results(Output *out, const HloInstr *instr, const HloDevices *devices, const GPtrArray *results)
+out_results(Output *out, const char *name, const HloDevices *devices, const GPtrArray *results)
 {
-	const char *name = hlo_instr_label(instr);
 	g_autofree bool *shown = g_new0(bool, results->len);
 	const char *lead = results->len > 1 ? "  " : "";
 	size_t n_distinct = 0;
@@ -161,8 +160,9 @@ out_evaluation(Output *out, const ValueAnswer *answer)
 	if (out_is_json(out))
 		out_field(out, "results", json_of_results(&evaluation->devices, evaluation->results));
 	else
-		out_results(out, answer->instr, &evaluation->devices, evaluation->results);
+		out_results(out, leaves_label(answer->leaves), &evaluation->devices, evaluation->results);
 	if (answer->may_run_again)
-		out_note(out, "%%%s may run more than once; this is its first value", answer->instr->name);
+		out_note(out, "%%%s may run more than once; this is its first value",
+		         answer->leaves.instr->name);
 	note_subnormal(out, evaluation->subnormal);
 }

@@ -73,7 +73,7 @@ static void
 describe_change(Picture *picture)
 {
 	const Diff *diff = picture->diff;
-	size_t total = diff->added->len + diff->removed->len + diff->changed->len;
+	size_t total = diff_size(diff);
 	if (total == 0) {
 		picture->scene->title = "No instruction differs";
 		return;
@@ -99,7 +99,7 @@ picture_choose_change(Picture *picture, const ModulePair *pair, const GPtrArray 
 		HloInstr *instr = first->pdata[i];
 		selection_add(instr->computation->module == pair->after ? after : before, instr);
 	}
-	picture->diff = diff_new(pair->before, pair->after);
+	picture->diff = pair_diff(pair);
 	change_select(picture->diff, before, after,
 	              (size_t)(picture->radius < 0 ? CHANGE_RADIUS : picture->radius), picture->expand);
 	Scene *scene = picture->scene;

@@ -123,10 +123,10 @@ pass_of(RevisionView *view, const HloInstr *instr, GError **error)
 }
 
 static OverlayValue
-source_of(G_GNUC_UNUSED RevisionView *view, const HloInstr *instr, G_GNUC_UNUSED GError **error)
+source_of(RevisionView *view, const HloInstr *instr, G_GNUC_UNUSED GError **error)
 {
-	g_autofree char *line = hlo_source_label(instr);
-	return (OverlayValue){ TINT_BY_CATEGORY, g_intern_string(line), g_intern_string(line) };
+	HloProvenance provenance = view_provenance(view, instr);
+	return (OverlayValue){ TINT_BY_CATEGORY, hlo_provenance_line(provenance), words_source(provenance) };
 }
 
 static const struct {

@@ -33,7 +33,7 @@ add_fact(json_t *entry, const char *heading, const char *format, ...)
 }
 
 static json_t *
-new_entry(const HloInstr *instr)
+new_entry(RevisionView *view, const HloInstr *instr)
 {
 	g_autoptr(GString) text = g_string_new(NULL);
 	hlo_instr_append(text, instr, HLO_PRINT_BRIEF);
@@ -42,7 +42,7 @@ new_entry(const HloInstr *instr)
 	    json_pack("{s:o, s:o, s:s, s:{}, s:{}}", "name", report_line(instr->name), "computation",
 	              report_line(instr->computation->name), "text", shown, "facts", "overlays");
 	const char *op_name = hlo_instr_metadata(instr).op_name;
-	g_autofree char *source = hlo_source_label(instr);
+	const char *source = words_source(view_provenance(view, instr));
 	if (source)
 		add_fact(entry, "source", "%s", source);
 	if (op_name)
@@ -138,9 +138,11 @@ report_instructions(RevisionReport *report)
 	GPtrArray *const instrs[SIDE_COUNT] = { before, after };
 	for (size_t i = 0; i < report->instrs->len; i++) {
 		HloInstr *instr = report->instrs->pdata[i];
-		json_array_append_new(entries, new_entry(instr));
-		g_ptr_array_add(
-		    instr->computation->module == report->views[SIDE_AFTER]->module ? after : before, instr);
+		SceneSide side = instr->computation->module == report->views[SIDE_AFTER]->module
+		                     ? SIDE_AFTER
+		                     : SIDE_BEFORE;
+		json_array_append_new(entries, new_entry(report->views[side], instr));
+		g_ptr_array_add(instrs[side], instr);
 	}
 
 	g_auto(GStrv) names = g_strsplit(OVERLAY_NAMES, "|", -1);

@@ -7,7 +7,7 @@ static bool
 copies_sheet(Output *out, RevisionView *view, GError **error)
 {
 	g_auto(CopiesAnswer) answer = { 0 };
-	if (!ask_copies(view, &answer, error))
+	if (!ask_copies(view, (Groups){ 0 }, &answer, error))
 		return false;
 	out_copies(out, &answer);
 	return true;
@@ -17,9 +17,10 @@ static bool
 collectives_sheet(Output *out, RevisionView *view, GError **error)
 {
 	ReplicationQuestion question;
-	if (!replication_question(view, NULL, NULL, &question, error))
+	g_auto(CollectivesAnswer) answer = { 0 };
+	if (!replication_question(view, NULL, NULL, &question, error) ||
+	    !ask_collectives(view, &question, (Groups){ 0 }, &answer, error))
 		return false;
-	g_auto(CollectivesAnswer) answer = ask_collectives(&question);
 	out_collectives(out, &answer, true);
 	return true;
 }
@@ -38,7 +39,7 @@ static bool
 memory_sheet(Output *out, RevisionView *view, GError **error)
 {
 	g_auto(MemoryAnswer) answer = { 0 };
-	if (!ask_memory(view, &answer, error))
+	if (!ask_memory(view, (Groups){ 0 }, &answer, error))
 		return false;
 	out_memory(out, &answer);
 	return true;

@@ -122,8 +122,8 @@ TEST(cost, shares_add_up_to_the_total)
 	    "  ROOT z = f32[8] conditional(c, y, y), true_computation=cheap, false_computation=dear }");
 	g_autoptr(Costs) costs = costs_new(module, NULL, NULL);
 	const double expected[N_COST_MEASURES] = { 16, 16, 128, 0 };
-	for (int open_fusions = 0; open_fusions < 2; open_fusions++) {
-		g_autoptr(GArray) shares = costs_shares(costs, module->entry, open_fusions);
+	for (FusionSharing sharing = 0; sharing <= FUSIONS_KEEP_NOTHING; sharing++) {
+		g_autoptr(GArray) shares = costs_shares(costs, module->entry, sharing);
 		Cost sum = { 0 };
 		for (guint i = 0; i < shares->len; i++)
 			cost_add(&sum, g_array_index(shares, CostShare, i).cost, 1);

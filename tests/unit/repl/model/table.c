@@ -44,7 +44,7 @@ TEST(table, sorts_and_filters)
 	assert_rows(table, "bcad");
 	TABLE_SORT(table, OPCODE, BYTES);
 	assert_rows(table, "cdba");
-	g_autoptr(Filter) filter = filter_parse((char *[]){ "op=parameter" }, 1, NULL);
+	g_autoptr(Filter) filter = filter_parse(NULL, (char *[]){ "op=parameter" }, 1, NULL);
 	table_filter(table, filter);
 	assert_rows(table, "ba");
 }
