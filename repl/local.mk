@@ -42,6 +42,7 @@ libhlosh_a_SOURCES += \
 	repl/commands/passes/player.c \
 	repl/commands/passes/player.h \
 	repl/commands/passes/why_not.c \
+	repl/commands/pictures/inspect.c \
 	repl/commands/pictures/pictures.c \
 	repl/commands/pictures/pictures.h \
 	repl/commands/pictures/report.c \
@@ -61,6 +62,7 @@ libhlosh_a_SOURCES += \
 	repl/commands/shell/scripting.c \
 	repl/commands/shell/set.c \
 	repl/commands/source/compiles.c \
+	repl/commands/source/scopes.c \
 	repl/commands/source/source.c \
 	repl/commands/source/why_dtype.c \
 	repl/model/assumptions.c \
@@ -106,6 +108,8 @@ libhlosh_a_SOURCES += \
 	repl/model/questions/memory.c \
 	repl/model/questions/memory.h \
 	repl/model/questions/passes.h \
+	repl/model/questions/peaks.c \
+	repl/model/questions/peaks.h \
 	repl/model/questions/replication.c \
 	repl/model/questions/replication.h \
 	repl/model/questions/running.c \
@@ -143,6 +147,8 @@ libhlosh_a_SOURCES += \
 	repl/model/source/outcome.c \
 	repl/model/source/provenance.c \
 	repl/model/source/runs.h \
+	repl/model/source/scopes.c \
+	repl/model/source/scopes.h \
 	repl/model/source/text.c \
 	repl/model/source/text.h \
 	repl/model/source/value.c \
@@ -162,6 +168,17 @@ libhlosh_a_SOURCES += \
 	repl/model/workspace/state.h \
 	repl/model/workspace/workspace.c \
 	repl/model/workspace/workspace.h \
+	repl/server/actions.c \
+	repl/server/actions.h \
+	repl/server/http.c \
+	repl/server/http.h \
+	repl/server/inspector.c \
+	repl/server/inspector.h \
+	repl/server/questions.c \
+	repl/server/questions.h \
+	repl/server/report.c \
+	repl/server/report.h \
+	repl/server/state.c \
 	repl/shell/call.c \
 	repl/shell/command.c \
 	repl/shell/command.h \
@@ -238,20 +255,20 @@ libhlosh_a_SOURCES += \
 	repl/views/picture/drawing.c \
 	repl/views/picture/drawing.h \
 	repl/views/picture/overlays.c \
+	repl/views/picture/sheet_graph.c \
 	repl/views/picture/step.c \
 	repl/views/picture/text.c \
 	repl/views/picture/why.c \
-	repl/views/report/history.c \
-	repl/views/report/instructions.c \
-	repl/views/report/revision.c \
-	repl/views/report/revision.h \
-	repl/views/report/sheets.c \
+	repl/views/sheet.c \
+	repl/views/sheet.h \
+	repl/views/sheet_table.c \
 	repl/views/source/answers.h \
 	repl/views/source/compiles.c \
 	repl/views/source/groups.c \
 	repl/views/source/groups.h \
 	repl/views/source/listing.c \
 	repl/views/source/runs.c \
+	repl/views/source/scopes.c \
 	repl/views/table.c \
 	repl/views/table.h
 

@@ -1,4 +1,5 @@
 #include <locale.h>
+#include <microhttpd.h>
 #include <sqlite3.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -33,9 +34,10 @@ print_version(GError **error)
 	g_string_append_printf(text, "GLib %u.%u.%u\nGraphviz %s%s\n", glib_major_version, glib_minor_version,
 	                       glib_micro_version,
 	                       graphviz ? "" : "unavailable: ", graphviz ? graphviz : cause->message);
-	g_string_append_printf(text, "Jansson %s\nreadline %s\nSQLite %s\nzlib %s\nzstd %s\n",
-	                       jansson_version_str(), line_editor_version(), sqlite3_libversion(),
-	                       zlibVersion(), ZSTD_versionString());
+	g_string_append_printf(text,
+	                       "Jansson %s\nlibmicrohttpd %s\nreadline %s\nSQLite %s\nzlib %s\nzstd %s\n",
+	                       jansson_version_str(), MHD_get_version(), line_editor_version(),
+	                       sqlite3_libversion(), zlibVersion(), ZSTD_versionString());
 	return terminal_write(text, error);
 }
 
@@ -98,6 +100,8 @@ run_arguments(Shell *shell, const CommandLine *arguments, GError **error)
 		if (hlo_interrupted(error) || !script_feed(&script, *command, error) ||
 		    !script_flush(&script, error))
 			return false;
+	if (arguments->inspect && !shell->quitting && !dispatch_line(shell, ":inspect", error))
+		return false;
 	return shell->quitting || !arguments->writes_module || write_module(shell, arguments, error);
 }
 
@@ -140,7 +144,7 @@ run_shell(Shell *shell, const CommandLine *arguments)
 	}
 	g_clear_error(&error);
 	g_auto(Script) script = { .shell = shell, .carries_on = true };
-	if (!script_run_stream(&script, stdin, &error))
+	if (!script_run_input(&script, &error))
 		terminal_error(error->message);
 	return ok && !error && script.n_failures == 0;
 }
@@ -157,7 +161,11 @@ run(const CommandLine *arguments, GError **error)
 	if (!workspace)
 		return false;
 	g_autoptr(Shell) shell = shell_new(workspace, arguments->json, interactive);
-	return run_shell(shell, arguments);
+	bool ok = run_shell(shell, arguments);
+	if (shell->service && !interactive && !shell->quitting && !hlo_interrupted(NULL))
+		terminal_note(
+		    "the inspector ends with hlosh; to use it, give --inspect and keep standard input open");
+	return ok;
 }
 
 int

@@ -81,14 +81,13 @@ tests/hlosh-draw: hlosh-draw
 
 # Tests that run ./hlosh: transcripts, the command line and the terminal.
 tests_run_shell_SOURCES = $(test_support) \
-	tests/shell/browser.c \
-	tests/shell/browser.h \
 	tests/shell/command_line.c \
 	tests/shell/dialogue.c \
 	tests/shell/dialogue.h \
 	tests/shell/draw.c \
 	tests/shell/files.c \
 	tests/shell/history.c \
+	tests/shell/inspector.c \
 	tests/shell/installed_files.c \
 	tests/shell/manual.c \
 	tests/shell/replication_property.c \

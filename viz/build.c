@@ -236,7 +236,7 @@ add_stub(SceneBuilder *builder, const HloInstr *instr, Direction direction)
 	size_t n_hidden = 0;
 	for (size_t i = 0; i < neighbours->len; i++) {
 		if (!is_drawn(builder, instr, neighbours->pdata[i])) {
-			hidden = neighbours->pdata[i];
+			hidden = hidden ? hidden : neighbours->pdata[i];
 			n_hidden++;
 		}
 	}
@@ -250,6 +250,7 @@ add_stub(SceneBuilder *builder, const HloInstr *instr, Direction direction)
 		stub->is_stub = true;
 	}
 	NodeBox *box = &stub->boxes[builder->side];
+	box->hidden = hidden;
 	scene_add_line(builder->scene, box, LINE_DETAIL, "%zu %s%s%s", n_hidden,
 	               n_hidden < neighbours->len ? "more " : "", is_above ? "operand" : "user",
 	               n_hidden == 1 ? "" : "s");

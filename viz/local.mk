@@ -9,12 +9,12 @@ libhlosh_a_SOURCES += \
 	viz/node.h \
 	viz/node_paint.c \
 	viz/node_text.c \
+	viz/page.c \
+	viz/page.h \
 	viz/picture.c \
 	viz/picture.h \
 	viz/render.c \
 	viz/render.h \
-	viz/report.c \
-	viz/report.h \
 	viz/scene.c \
 	viz/scene.h \
 	viz/selection.c \
@@ -32,14 +32,31 @@ hlosh_draw_SOURCES = \
 	viz/draw/main.c \
 	viz/draw/panels.c
 
-# The report's page is built into the binary. Its scripts are joined into one, in this order.
-page_scripts = viz/page/data.js viz/page/dom.js viz/page/timeline.js viz/page/camera.js viz/page/graph.js \
-	viz/page/sheets.js viz/page/main.js
+# The page is built into the binary. Its modules are joined into one script, each after those that it imports.
+page_scripts = \
+	viz/page/place.js \
+	viz/page/dom.js \
+	viz/page/server.js \
+	viz/page/table.js \
+	viz/page/curve.js \
+	viz/page/blocks.js \
+	viz/page/camera.js \
+	viz/page/drawing.js \
+	viz/page/graph.js \
+	viz/page/change.js \
+	viz/page/model.js \
+	viz/page/history.js \
+	viz/page/question.js \
+	viz/page/panel.js \
+	viz/page/search.js \
+	viz/page/header.js \
+	viz/page/keys.js \
+	viz/page/main.js
 page_sources = viz/page/body.html viz/page/style.css $(page_scripts)
 nodist_libhlosh_a_SOURCES = page-text.c
 MOSTLYCLEANFILES = page-text.c
 page-text.c: $(page_sources)
 	$(AM_V_GEN)embed() { echo "const unsigned char page_$$1[] = {"; shift; \
-	  cat "$$@" | od -An -v -tu1 | sed 's/[0-9][0-9]*/&,/g'; echo '0 };'; }; \
+	  sed -e '/^import /d' -e 's/^export //' "$$@" | od -An -v -tu1 | sed 's/[0-9][0-9]*/&,/g'; echo '0 };'; }; \
 	(cd $(srcdir) && embed body viz/page/body.html && embed style viz/page/style.css && \
 	  embed script $(page_scripts)) >$@

@@ -58,6 +58,7 @@ picture_new(SceneForm form)
 	*picture = (Picture){
 		.radius = -1,
 		.marks = g_hash_table_new(NULL, NULL),
+		.opened = g_ptr_array_new(),
 		.links = g_ptr_array_new(),
 		.scene = scene_new(form),
 	};
@@ -73,6 +74,7 @@ picture_free(Picture *picture)
 	g_clear_pointer(&picture->overlay, overlay_free);
 	g_hash_table_unref(picture->marks);
 	g_ptr_array_unref(picture->links);
+	g_ptr_array_unref(picture->opened);
 	scene_free(picture->scene);
 	g_free(picture);
 }

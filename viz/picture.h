@@ -3,6 +3,7 @@
 #ifndef HLOSH_VIZ_PICTURE_H
 #define HLOSH_VIZ_PICTURE_H
 
+#include "history/store/history.h"
 #include "viz/scene.h"
 #include "viz/selection.h"
 
@@ -31,9 +32,11 @@ typedef struct {
 	int64_t limit;  /* of nodes; 0 leaves it to the kind of picture */
 	int64_t radius; /* likewise if negative */
 	bool expand;
+	GPtrArray *opened; /* the instructions whose bodies are drawn, however much of them fits */
 
-	Selection *selections[SIDE_COUNT]; /* no SIDE_BEFORE for SCENE_SINGLE */
-	Diff *diff;                        /* of their modules; NULL for SCENE_SINGLE */
+	Selection *selections[SIDE_COUNT];     /* no SIDE_BEFORE for SCENE_SINGLE */
+	const Revision *revisions[SIDE_COUNT]; /* whose instructions they are, or NULL; borrowed */
+	Diff *diff;                            /* of their modules; NULL for SCENE_SINGLE */
 	size_t left_out;  /* instructions, or changes, that were asked for and are not drawn */
 	Overlay *overlay; /* may be NULL */
 	GHashTable

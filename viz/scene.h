@@ -1,7 +1,7 @@
 /* A picture as plain data: what is drawn, but neither where nor in which format.
  * A before and after picture is one scene, whose parts belong to one side or to both. So a node that both
  * sides have is laid out once, and stands at the same place in each. Graphviz, the text graph and the
- * report all draw from a scene. */
+ * page all draw from a scene. */
 #ifndef HLOSH_VIZ_SCENE_H
 #define HLOSH_VIZ_SCENE_H
 
@@ -61,8 +61,9 @@ typedef struct {
 
 /* A node as one side shows it. */
 typedef struct {
-	const HloInstr *instr; /* NULL for a stub */
-	SceneLine *lines;      /* NULL if the side lacks the node */
+	const HloInstr *instr;  /* NULL for a stub */
+	const HloInstr *hidden; /* for a stub, the first that it stands for */
+	SceneLine *lines;       /* NULL if the side lacks the node */
 	const char *tooltip;
 	Look look;
 } NodeBox;

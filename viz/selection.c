@@ -181,3 +181,16 @@ selection_expand(Selection *selection)
 			add_whole(selection, instr->called[k]);
 	}
 }
+
+void
+selection_open(Selection *selection, const HloInstr *instr, size_t room)
+{
+	for (size_t k = 0; instr_has_bodies(instr) && k < MIN(instr->n_called, SELECTION_FAN); k++) {
+		Selection *body = selection_new(selection->module, room);
+		selection_add_computation(body, instr->called[k]);
+		selection->limit = MAX(selection->limit, selection->instrs->len + body->instrs->len);
+		for (size_t i = 0; i < body->instrs->len; i++)
+			selection_add(selection, body->instrs->pdata[i]);
+		selection_free(body);
+	}
+}

@@ -37,6 +37,9 @@ void selection_add_computation(Selection *selection, const HloComputation *compu
 /* Adds the bodies of the chosen fusions, calls, loops and conditionals: each whole, or not at all. */
 void selection_expand(Selection *selection);
 
+/* Adds the bodies of one, each with up to `room` nodes: whole, or else from its root. */
+void selection_open(Selection *selection, const HloInstr *instr, size_t room);
+
 /* Its callees are bodies that can be opened, not reducers or comparators. */
 bool instr_has_bodies(const HloInstr *instr);
 

@@ -33,6 +33,7 @@ typedef struct {
 	int64_t *curve;
 	const HloInstr **instrs;
 	size_t n_positions, peak_position;
+	size_t position; /* of `buffers` and `path`: the peak's, unless another was asked for */
 
 	size_t n_unbounded; /* buffers without a bound on their size, which count as nothing */
 	size_t n_on_host;   /* buffers in host memory, which are left out */
@@ -40,6 +41,8 @@ typedef struct {
 
 /* Fails on Ctrl-C, or if the sizes are past the limits. */
 Memory *memory_estimate(const HloModule *module, GError **error);
+/* With the buffers and path of a position on the curve, which must be one that it has. */
+Memory *memory_estimate_at(const HloModule *module, size_t position, GError **error);
 void memory_free(Memory *memory);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Memory, memory_free)
 

@@ -33,7 +33,8 @@ typedef struct {
 	RevisionView *view;          /* the table's */
 	const HloProvenance *source; /* interned; NULL stands for that of the instruction */
 	const char *argument;        /* the one that its value is, or NULL */
-	const char *key;             /* of its group, while it is being grouped */
+	const char *key;             /* of its group: what `--open` takes */
+	const char *filter; /* for a row that is no instruction: a term of `:find` for those behind it */
 	Cell cells[];
 } Row;
 
@@ -46,6 +47,12 @@ typedef struct {
 	const char *absent; /* what text shows for no text, if not a blank, or in place of a figure of 0 */
 	bool is_change;     /* its figures have a sign, and text leaves a 0 blank */
 } Column;
+
+static inline bool
+column_holds_figures(const Column *column)
+{
+	return column->type < COLUMN_TEXT;
+}
 
 typedef struct {
 	Column *columns;

@@ -63,6 +63,20 @@ typedef enum {
 	TAKES_INSTR = 1 << 5,        /* its first argument names an instruction of the module */
 } CommandTrait;
 
+/* Where the inspector and the report show a command's answer. Only one that changes nothing may be there. */
+typedef enum {
+	PAGE_NOWHERE,
+	PAGE_HELPER, /* the page's own views ask it */
+	PAGE_TAB,    /* it is asked without an argument */
+	PAGE_PANEL,  /* it is asked about the selected instruction, and left out if it fails */
+} PagePlace;
+
+typedef struct {
+	PagePlace place;
+	const char *title;
+	bool names_past; /* its text names instructions of other revisions, so a name is no link */
+} PageUse;
+
 struct Command {
 	/* May be two words, "why layout"; the longest match wins, and JSON gives the first. */
 	const char *name;
@@ -71,6 +85,7 @@ struct Command {
 	unsigned args[3];             /* an ArgKind for each */
 	const CommandOption *options; /* ends at a NULL name; may be NULL */
 	unsigned traits;
+	PageUse page;
 
 	/* On failure nothing has changed. What it printed, and its fields, are still shown. */
 	bool (*run)(const Call *call, GError **error);

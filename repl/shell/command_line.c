@@ -11,6 +11,8 @@ const GOptionEntry command_line_options[] = {
 	  "Run COMMAND after the arguments; repeatable", "COMMAND" },
 	{ "interactive", 'i', 0, G_OPTION_ARG_NONE, &given.stay, "Stay in the shell after -c or a script",
 	  NULL },
+	{ "inspect", 0, 0, G_OPTION_ARG_NONE, &given.inspect,
+	  "Open the inspector in a browser, and stay in the shell", NULL },
 	{ "session", 0, 0, G_OPTION_ARG_FILENAME, &given.session, "Open or create this history", "FILE" },
 	{ "resume", 0, 0, G_OPTION_ARG_NONE, &given.resume, "Open the latest history", NULL },
 	{ "json", 0, 0, G_OPTION_ARG_NONE, &given.json, "Answer each command with one line of JSON", NULL },
@@ -90,6 +92,7 @@ command_line_parse(char **argv, GError **error)
 		has_script |= argument_is_script(*input);
 	}
 	given.writes_module = given.passes || given.output;
-	given.starts_shell = given.stay || !(has_script || *given.commands || given.writes_module);
+	given.starts_shell =
+	    given.inspect || given.stay || !(has_script || *given.commands || given.writes_module);
 	return check_options(error) ? &given : NULL;
 }

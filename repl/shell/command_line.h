@@ -7,7 +7,7 @@
 typedef struct {
 	char **inputs, **commands; /* never NULL */
 	char *session, *passes, *output;
-	gboolean stay, resume, json, force, no_rc, list_passes, version;
+	gboolean stay, inspect, resume, json, force, no_rc, list_passes, version;
 
 	bool writes_module; /* the run ends by writing the module, as hlo-opt does */
 	bool starts_shell;  /* it goes on to read commands from standard input */

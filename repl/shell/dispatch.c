@@ -6,8 +6,8 @@
 
 enum { MAX_COMMAND_DEPTH = 64 };
 
-static bool
-run_call(Call *call, GError **error)
+bool
+dispatch_call(Call *call, GError **error)
 {
 	if (call->shell->depth > MAX_COMMAND_DEPTH)
 		return hlo_fail(error, "commands and scripts nest more than %d deep; flatten them",
@@ -15,8 +15,9 @@ run_call(Call *call, GError **error)
 
 	/* The workspace may let go of the view while the command still reads it. */
 	g_autoptr(RevisionView) held = NULL;
-	if (call->command->traits & NEEDS_MODULE) {
-		call->view = workspace_view(call->workspace, error);
+	call->shell->n_changes += call->command->page.place == PAGE_NOWHERE;
+	if (call->view || (call->command->traits & NEEDS_MODULE)) {
+		call->view = call->view ? call->view : workspace_view(call->workspace, error);
 		if (!call->view)
 			return false;
 		held = view_ref(call->view);
@@ -34,7 +35,7 @@ output_mode(const Shell *shell, Route route)
 {
 	bool shown = !route.capture && !route.dropped;
 	bool terminal = shown && isatty(STDOUT_FILENO);
-	bool paged = terminal && shell->interactive && !route.json && shell->depth == 0 &&
+	bool paged = terminal && shell->interactive && !route.json && !route.unpaged && shell->depth == 0 &&
 	             shell->scripts->len == 0 &&
 	             g_strcmp0(workspace_setting(shell->workspace, "pager"), "on") == 0;
 	return (OutputMode){
@@ -82,7 +83,7 @@ answer_call(Call *call, const char *name, GError *failure, GError **error)
 	if (!failure) {
 		shell->route = route;
 		shell->depth++;
-		bool ok = run_call(call, &failure);
+		bool ok = dispatch_call(call, &failure);
 		g_assert(ok == (failure == NULL));
 		shell->depth--;
 		shell->route = outer;

@@ -12,6 +12,9 @@ bool dispatch_line(Shell *shell, const char *text, GError **error);
 /* Drops its text, and if `silent` its notes too. */
 bool dispatch_quietly(Shell *shell, const char *text, bool silent, GError **error);
 
+/* Runs a call that has its Output, on its view if it has one. Nothing is delivered. */
+bool dispatch_call(Call *call, GError **error);
+
 /* Runs a command that was not typed, with `rest` as its raw text. */
 bool dispatch_raw(Shell *shell, const Command *command, const char *rest, GError **error);
 

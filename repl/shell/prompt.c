@@ -29,9 +29,13 @@ prompt_run(Shell *shell)
 
 	g_auto(Script) script = { .shell = shell };
 	while (!shell->quitting && !signals_want_exit()) {
+		Service *service = shell->service;
+		Wakening wakening = { service ? service->fd : -1, service ? service->serve(service) : -1 };
 		g_autofree char *place = script.paste.text ? NULL : workspace_position(shell->workspace);
 		g_autofree char *line = NULL;
-		Typed typed = line_editor_read(script.paste.text ? "..." : "hlosh", place, &line);
+		Typed typed = line_editor_read(script.paste.text ? "..." : "hlosh", place, wakening, &line);
+		if (typed == TYPED_NOTHING_YET)
+			continue;
 		if (typed == TYPED_END && (!script.paste.text || signals_want_exit()))
 			break;
 		g_autoptr(GError) error = NULL;

@@ -1,8 +1,10 @@
 #include "repl/shell/script.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "ir/base/limits.h"
 #include "ir/text/read.h"
@@ -105,7 +107,7 @@ read_line(FILE *file, GString *line, GError **error)
 	return !ferror(file) || hlo_fail(error, "cannot read it: %s", g_strerror(errno));
 }
 
-bool
+static bool
 script_run_stream(Script *script, FILE *file, GError **error)
 {
 	g_autoptr(GString) line = g_string_new(NULL);
@@ -119,6 +121,31 @@ script_run_stream(Script *script, FILE *file, GError **error)
 			return false;
 	}
 	return script_flush(script, error);
+}
+
+static ssize_t
+read_while_serving(void *data, char *buffer, size_t size)
+{
+	const Shell *shell = data;
+	for (Service *service = shell->service; service;) {
+		struct pollfd ends[] = { { .fd = STDIN_FILENO, .events = POLLIN },
+			                 { .fd = service->fd, .events = POLLIN } };
+		int ms = service->serve(service);
+		if (hlo_interrupted(NULL) || (poll(ends, G_N_ELEMENTS(ends), ms) < 0 && errno != EINTR))
+			return -1;
+		if (ends[0].revents)
+			break;
+	}
+	return read(STDIN_FILENO, buffer, size);
+}
+
+bool
+script_run_input(Script *script, GError **error)
+{
+	FILE *input = fopencookie(script->shell, "r", (cookie_io_functions_t){ .read = read_while_serving });
+	bool ok = script_run_stream(script, input, error);
+	fclose(input);
+	return ok;
 }
 
 bool

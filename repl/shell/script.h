@@ -23,8 +23,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Script, script_clear)
 bool script_feed(Script *script, const char *text, GError **error);
 bool script_flush(Script *script, GError **error);
 
-/* Runs all that is left of a file or pipe. */
-bool script_run_stream(Script *script, FILE *file, GError **error);
+/* Runs what standard input holds, and attends to the shell's service while it waits. */
+bool script_run_input(Script *script, GError **error);
 
 /* Runs a file up to its first failure. */
 bool script_run_file(Shell *shell, const char *path, GError **error);

@@ -12,6 +12,8 @@ static const Setting settings[] = {
 	  .least = 1, .most = (int64_t)1 << 30 },
 	{ "eval-work", "100000", "The millions of operations that a run may take, on all devices together",
 	  .least = 1, .most = (int64_t)1 << 40 },
+	{ "inspect-ms", "30000", "how long the inspector may take over one answer, in milliseconds",
+	  .least = 1, .most = 3600000 },
 	{ "pager", "on", "show long output at the prompt through $PAGER", .choices = "on|off" },
 	{ "partitions", NULL, "the number of partitions, for a module whose header does not give it",
 	  .least = 1, .most = HLO_MAX_DEVICES },

@@ -30,6 +30,8 @@ shell_new_within(const Shell *outer, Workspace *workspace)
 void
 shell_free(Shell *shell)
 {
+	if (shell->service)
+		shell->service->close(shell->service);
 	g_clear_pointer(&shell->draft, draft_free);
 	g_clear_pointer(&shell->queue.pipeline, pipeline_free);
 	g_ptr_array_unref(shell->scripts);

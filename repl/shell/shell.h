@@ -20,9 +20,21 @@ typedef struct {
 	GString *capture; /* takes their text in place of standard output; may be NULL */
 	bool dropped;     /* nobody will read their text */
 	bool silent;      /* nor their notes */
+	bool unpaged;     /* nobody may be at the keyboard to leave a pager */
 } Route;
 
 typedef struct Shell Shell;
+
+/* What the shell attends to while it waits for a line: the inspector. */
+typedef struct Service Service;
+struct Service {
+	int fd; /* can be read when there is work */
+	/* Does the work that is there, and gives the milliseconds after which to call it again in any case,
+	 * or -1. */
+	int (*serve)(Service *service);
+	void (*close)(Service *service);
+};
+
 struct Shell {
 	Workspace *workspace;
 	const Shell *outer; /* the one whose command runs this one, or NULL */
@@ -33,6 +45,9 @@ struct Shell {
 
 	unsigned depth; /* of commands that run other commands */
 	Route route;
+
+	Service *service;   /* may be NULL */
+	uint64_t n_changes; /* of commands that may have changed what the page shows */
 
 	PassQueue queue;
 	EditDraft *draft;   /* of :edit, or NULL */

@@ -23,6 +23,10 @@ static struct {
 	Typed typed;
 	char *line;
 	GPtrArray *matches;
+
+	bool is_prompting;
+	char *set_aside; /* the half-typed line, or NULL */
+	int set_aside_point;
 } editor;
 
 const char *
@@ -127,6 +131,7 @@ static void
 on_line(char *line)
 {
 	rl_callback_handler_remove();
+	editor.is_prompting = false;
 	editor.line = line;
 	editor.typed = line ? TYPED_LINE : TYPED_END;
 }
@@ -141,6 +146,7 @@ abandon_line(Typed why)
 	/* First, since readline leaves the cursor at the start of the line. */
 	fputs(why == TYPED_CTRL_C ? "^C\n" : "\n", rl_outstream);
 	rl_callback_handler_remove();
+	editor.is_prompting = false;
 	editor.typed = why;
 }
 
@@ -178,17 +184,20 @@ answer_screen_signal(int fd)
 	rl_forced_update_display();
 }
 
-/* Signals are let in only during the wait, so none is missed just before it. */
-static void
-wait_for_key(int screen_fd)
+/* Signals are let in only during the wait, so none is missed just before it. False if the wakening came
+ * first. */
+static bool
+wait_for_key(int screen_fd, Wakening wakening)
 {
 	sigset_t all, usual;
 	sigfillset(&all);
 	sigprocmask(SIG_BLOCK, &all, &usual);
 	struct pollfd ends[] = { { .fd = fileno(stdin), .events = POLLIN },
-		                 { .fd = screen_fd, .events = POLLIN } };
+		                 { .fd = screen_fd, .events = POLLIN },
+		                 { .fd = wakening.fd, .events = POLLIN } };
+	struct timespec patience = { wakening.ms / 1000, wakening.ms % 1000 * 1000000L };
 	if (!hlo_interrupted(NULL))
-		ppoll(ends, G_N_ELEMENTS(ends), NULL, &usual);
+		ppoll(ends, G_N_ELEMENTS(ends), wakening.ms < 0 ? NULL : &patience, &usual);
 	sigprocmask(SIG_SETMASK, &usual, NULL);
 
 	if (signals_want_exit() || (ends[0].revents & ~POLLIN))
@@ -199,25 +208,60 @@ wait_for_key(int screen_fd)
 		answer_screen_signal(screen_fd);
 	else if (ends[0].revents)
 		rl_callback_read_char();
+	else
+		return false;
+	return true;
 }
 
-Typed
-line_editor_read(const char *name, const char *place, char **line)
+static void
+start_prompt(const char *name, const char *place)
 {
 	g_autofree char *prompt = prompt_text(name, place);
 	hlo_set_interrupted(signals_want_exit());
+	rl_reset_screen_size();
+	rl_callback_handler_install(prompt, on_line);
+	editor.is_prompting = true;
+}
+
+Typed
+line_editor_read(const char *name, const char *place, Wakening wakening, char **line)
+{
 	editor.typed = TYPED_NOTHING_YET;
 	sigset_t signals = screen_signals();
 	sigprocmask(SIG_BLOCK, &signals, NULL);
 	int screen_fd = signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK);
-	rl_reset_screen_size();
-	rl_callback_handler_install(prompt, on_line);
-	while (editor.typed == TYPED_NOTHING_YET)
-		wait_for_key(screen_fd);
+	if (!editor.is_prompting)
+		start_prompt(name, place);
+	g_autofree char *resumed = g_steal_pointer(&editor.set_aside);
+	if (resumed) {
+		rl_insert_text(resumed);
+		rl_point = editor.set_aside_point;
+		rl_redisplay();
+	}
+	while (editor.typed == TYPED_NOTHING_YET && wait_for_key(screen_fd, wakening))
+		continue;
 	close(screen_fd);
-	sigprocmask(SIG_UNBLOCK, &signals, NULL);
+	/* While the terminal is in readline's modes, they stay pending for the next call. */
+	if (!editor.is_prompting)
+		sigprocmask(SIG_UNBLOCK, &signals, NULL);
 	*line = g_steal_pointer(&editor.line);
 	if (*line)
 		remember(*line, editor.lines_path);
 	return editor.typed;
+}
+
+void
+line_editor_interject(const char *name, const char *place, const char *line)
+{
+	if (editor.is_prompting) {
+		editor.set_aside = g_strndup(rl_line_buffer, (gsize)rl_end);
+		editor.set_aside_point = rl_point;
+	} else {
+		start_prompt(name, place);
+	}
+	rl_replace_line(line, true);
+	abandon_line(TYPED_NOTHING_YET);
+	sigset_t signals = screen_signals();
+	sigprocmask(SIG_UNBLOCK, &signals, NULL);
+	remember(line, editor.lines_path);
 }

@@ -13,8 +13,18 @@ void line_editor_start(const char *lines_path, WordCompleter complete, void *dat
 
 typedef enum { TYPED_NOTHING_YET, TYPED_LINE, TYPED_CTRL_C, TYPED_END } Typed;
 
-/* Prompts with "NAME> ", or "NAME PLACE> " if there is a place. The caller frees a line. */
-Typed line_editor_read(const char *name, const char *place, char **line);
+/* The wait for a line also ends when `fd` can be read, or after `ms`. Either may be -1. */
+typedef struct {
+	int fd, ms;
+} Wakening;
+
+/* Prompts with "NAME> ", or "NAME PLACE> " if there is a place. The caller frees a line. After
+ * TYPED_NOTHING_YET, the next call goes on with the same line. */
+Typed line_editor_read(const char *name, const char *place, Wakening wakening, char **line);
+
+/* Shows a line as if it had been typed at the open prompt, and keeps it among the typed lines. What the user
+ * was typing comes back at the next prompt. */
+void line_editor_interject(const char *name, const char *place, const char *line);
 
 const char *line_editor_version(void);
 

@@ -67,6 +67,11 @@ bool terminal_run_editor(const char *path, GError **error);
  * hlo_interrupted, and a closed pipe or a file size limit in the write that meets it. */
 void signals_install(void);
 
+/* Stops the job that follows after `ms`, as Ctrl-C would. The second says whether that happened, and takes it
+ * back. */
+void signals_start_timer(int64_t ms);
+bool signals_stop_timer(void);
+
 /* The terminal hung up, or the process was asked to end. */
 bool signals_want_exit(void);
 

@@ -49,6 +49,8 @@ print_chain(Output *out, RevisionView *view, const Chain *chain, int indent, boo
 	g_autoptr(GArray) lines = chain_lines(chain, whole);
 	for (guint i = 0; i < lines->len; i++) {
 		const ChainLine *line = &g_array_index(lines, ChainLine, i);
+		if (line->fact)
+			out_about(out, line->fact->instr);
 		out_text(out, "%*s", i && chain->linked ? indent + 2 : indent, "");
 		if (!line->fact) {
 			out_styled(out, STYLE_FAINT, "... %s; --all shows them\n",
@@ -103,6 +105,19 @@ json_of_remedy(const Remedy *remedy)
 	return object;
 }
 
+/* The page gets only a number, and so cannot choose the commands. */
+static void
+offer_remedy(Sheet *sheet, const Remedy *remedy)
+{
+	if (!sheet->remedies || !remedy->commands->len)
+		return;
+	char **commands = g_new0(char *, remedy->commands->len + 1);
+	for (guint i = 0; i < remedy->commands->len; i++)
+		commands[i] = g_strdup(remedy->commands->pdata[i]);
+	g_ptr_array_add(sheet->remedies, commands);
+	sheet_add(sheet, "remedy", json_pack("{s:i}", "number", (int)sheet->remedies->len - 1));
+}
+
 static void
 print_remedies(Output *out, const GPtrArray *remedies, json_t *fields)
 {
@@ -112,6 +127,8 @@ print_remedies(Output *out, const GPtrArray *remedies, json_t *fields)
 	for (guint i = 0; i < remedies->len; i++) {
 		g_autofree char *text = words_remedy(remedies->pdata[i], out_is_json(out) ? "" : "    ");
 		out_text(out, "  %s\n", text);
+		if (out_sheet(out))
+			offer_remedy(out_sheet(out), remedies->pdata[i]);
 		json_array_append_new(sentences, json_of_text(text));
 		json_array_append_new(actions, json_of_remedy(remedies->pdata[i]));
 	}
@@ -123,6 +140,11 @@ json_t *
 out_explanation(Output *out, RevisionView *view, const Explanation *explanation, bool whole)
 {
 	json_t *fields = json_copy(explanation->fields);
+	Sheet *sheet = out_sheet(out);
+	if (sheet && view != sheet->view)
+		sheet->as_of = view->revision;
+	if (sheet)
+		sheet->links_names = explanation->subject->computation->module == sheet->view->module;
 	if (explanation->headline)
 		out_text(out, "%s\n", explanation->headline);
 	for (guint i = 0; i < explanation->chains->len; i++) {

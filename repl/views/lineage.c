@@ -97,5 +97,8 @@ out_event(Output *out, const char *indent, const LineageEvent *event, const char
 {
 	g_autoptr(GString) line = g_string_new(indent);
 	event_append(line, event, source);
+	if (out_sheet(out) && event->revision->parent)
+		json_object_set_new(sheet_line(out_sheet(out)), "change",
+		                    json_integer(event->revision->number));
 	out_text(out, "%s\n", line->str);
 }

@@ -48,7 +48,10 @@ append_formatted(Output *out, Style style, const char *format, va_list args)
 	if (out->mode.json)
 		return;
 	g_autofree char *text = g_strdup_vprintf(format, args);
-	terminal_append(out->text, hlo_text(text), out->mode.color ? style : STYLE_PLAIN);
+	if (out->mode.sheet)
+		sheet_write(out->mode.sheet, style, text);
+	else
+		terminal_append(out->text, hlo_text(text), out->mode.color ? style : STYLE_PLAIN);
 }
 
 void
@@ -81,7 +84,30 @@ out_instr(Output *out, Style style, const char *lead, const HloInstr *instr)
 		g_string_erase(line, cut, (gssize)line->len - LONGEST_INSTR);
 		g_string_insert(line, cut, " ... ");
 	}
+	if (out->mode.sheet) {
+		out_about(out, instr);
+		json_object_set_new(sheet_line(out->mode.sheet), "code", json_true());
+	}
 	out_styled(out, style, "%s%s\n", lead, line->str);
+}
+
+void
+out_label(Output *out, const char *label, int width)
+{
+	if (out->mode.sheet)
+		json_object_set_new(sheet_line(out->mode.sheet), "label", json_string(label));
+	else
+		out_text(out, "  %-*s ", width, label);
+}
+
+void
+out_about(Output *out, const HloInstr *instr)
+{
+	Sheet *sheet = out->mode.sheet;
+	if (!sheet)
+		return;
+	json_object_set_new(sheet_line(sheet), "about", sheet_link(sheet, instr));
+	sheet->context = instr->computation->module == sheet->view->module ? instr->computation : NULL;
 }
 
 void
@@ -94,6 +120,16 @@ out_document(Output *out, const char *key, GBytes *bytes)
 	if (out->mode.json) {
 		g_autofree char *valid = g_utf8_make_valid(text.at, (gssize)text.n);
 		out_field(out, key, json_string_nocheck(valid));
+	} else if (out->mode.sheet) {
+		g_autofree char *copy = g_strndup(text.at, text.n);
+		for (char *rest = copy, *line; (line = strsep(&rest, "\n")) && (*line || rest);) {
+			json_object_set_new(sheet_line(out->mode.sheet), "code", json_true());
+			out_styled(out,
+			           *line == '+'   ? STYLE_ADDED
+			           : *line == '-' ? STYLE_REMOVED
+			                          : STYLE_PLAIN,
+			           "%s\n", line);
+		}
 	} else if (out->mode.terminal) {
 		terminal_append(out->text, text, STYLE_PLAIN);
 		if (text.n && text.at[text.n - 1] != '\n')
@@ -151,15 +187,9 @@ out_object(const Output *out)
 	return out->fields;
 }
 
-PageSheet *
-out_sheet(Output *out)
+Sheet *
+out_sheet(const Output *out)
 {
-	if (!out->mode.sheet)
-		return NULL;
-	if (*g_strstrip(out->text->str))
-		json_array_append_new(out->mode.sheet->blocks,
-		                      json_pack("{s:o}", "text", json_of_text(out->text->str)));
-	g_string_truncate(out->text, 0);
 	return out->mode.sheet;
 }
 
@@ -173,6 +203,10 @@ out_note(Output *out, const char *format, ...)
 	g_autofree char *note = g_strdup_vprintf(format, args);
 	va_end(args);
 
+	if (out->mode.sheet) {
+		out_styled(out, STYLE_FAINT, "%s\n", note);
+		return;
+	}
 	/* A note never overtakes the text before it. */
 	if (out->mode.direct)
 		terminal_write(out->text, NULL);

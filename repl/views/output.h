@@ -1,19 +1,12 @@
-/* Where an answer is rendered: as text, as the fields of `--json`, or as a sheet of the report's page.
+/* Where an answer is rendered: as text, as the fields of `--json`, or as a sheet of the page.
  * A view gives its text and its fields in one go, and the mode decides which are kept. */
 #ifndef HLOSH_REPL_VIEWS_OUTPUT_H
 #define HLOSH_REPL_VIEWS_OUTPUT_H
 
 #include "repl/model/words.h"
-#include "repl/terminal/terminal.h"
+#include "repl/views/sheet.h"
 
 typedef struct Output Output;
-
-/* What viz/page/data.js calls a Sheet. */
-typedef struct {
-	json_t *blocks;
-	size_t (*number_of)(const HloInstr *instr, void *data); /* its place among the page's instructions */
-	void *data;
-} PageSheet;
 
 /* Control bytes other than newline and tab, and invalid UTF-8, come out escaped: text stays text. */
 void out_text(Output *out, const char *format, ...) G_GNUC_PRINTF(2, 3);
@@ -21,6 +14,12 @@ void out_styled(Output *out, Style style, const char *format, ...) G_GNUC_PRINTF
 
 /* Prints `lead`, the instruction in brief, and a line end. A very long one loses its middle. */
 void out_instr(Output *out, Style style, const char *lead, const HloInstr *instr);
+
+/* Starts a line with an indented label, padded to `width`. An empty one continues the row above. */
+void out_label(Output *out, const char *label, int width);
+
+/* The next line is about this instruction, so the page can point at it. */
+void out_about(Output *out, const HloInstr *instr);
 
 /* A document, such as a module: byte for byte, unless it goes to a terminal. In JSON, the field `key`. */
 void out_document(Output *out, const char *key, GBytes *bytes);
@@ -48,8 +47,8 @@ void out_fields(Output *out, json_t *fields);
 /* The fields so far, to be added to in place. */
 json_t *out_object(const Output *out);
 
-/* The sheet that is being written, or NULL in the other modes. The text so far has become a block of it. */
-PageSheet *out_sheet(Output *out);
+/* The sheet that is being written, or NULL in the other modes. */
+Sheet *out_sheet(const Output *out);
 
 /* A line on standard error, in either mode; `format` has no line end. */
 void out_note(Output *out, const char *format, ...) G_GNUC_PRINTF(2, 3);
@@ -67,8 +66,8 @@ typedef struct {
 	bool color;
 	bool direct; /* it goes to standard output unpaged, so a note need not wait for the end */
 	bool dropped;
-	PageSheet *sheet; /* if not NULL, the text goes there */
-	bool silent;      /* notes are dropped */
+	Sheet *sheet; /* if not NULL, the text goes there */
+	bool silent;  /* notes are dropped */
 } OutputMode;
 
 Output *out_new(GString *text, OutputMode mode);

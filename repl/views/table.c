@@ -1,7 +1,7 @@
 #include "repl/views/table.h"
 
 /* A wider cell pushes the rest of its own row aside, not that of every row. */
-enum { WIDEST_COLUMN = 48, ROWS_ON_A_PAGE = 50 };
+enum { WIDEST_COLUMN = 48 };
 
 static Words
 words_share(double share)
@@ -70,12 +70,6 @@ json_of_row(const Table *table, const Row *row)
 	return object;
 }
 
-static bool
-holds_figures(const Column *column)
-{
-	return column->type < COLUMN_TEXT;
-}
-
 static Words
 words_in_column(const Column *column, Cell cell)
 {
@@ -88,21 +82,21 @@ words_in_column(const Column *column, Cell cell)
 	return words;
 }
 
-/* The headings for a NULL row. Escapes take room, so they are made before a cell is measured. */
-static GPtrArray *
-row_texts(const Table *table, const Row *row)
+/* Escapes take room, so they are made before a cell is measured. */
+GPtrArray *
+table_row_texts(const Table *table, const Row *row)
 {
 	GPtrArray *texts = g_ptr_array_new_with_free_func(g_free);
 	for (size_t i = 0; i < table->n_columns; i++) {
 		const Column *column = &table->columns[i];
 		if (!column->heading)
 			continue;
-		Words figure =
-		    row && holds_figures(column) ? words_in_column(column, row->cells[i]) : (Words){ "" };
+		Words figure = row && column_holds_figures(column) ? words_in_column(column, row->cells[i])
+		                                                   : (Words){ "" };
 		bool is_absent = row && column->absent && row->cells[i].bounds.most == 0;
-		const char *text = !row                    ? column->heading
-		                   : holds_figures(column) ? (is_absent ? NULL : figure.text)
-		                                           : table_text(table, row, i);
+		const char *text = !row                           ? column->heading
+		                   : column_holds_figures(column) ? (is_absent ? NULL : figure.text)
+		                                                  : table_text(table, row, i);
 		GString *escaped = g_string_new(NULL);
 		terminal_append(escaped,
 		                hlo_text(text             ? text
@@ -114,43 +108,13 @@ row_texts(const Table *table, const Row *row)
 	return texts;
 }
 
-static json_t *
-json_of_texts(const Table *table, const Row *row)
-{
-	g_autoptr(GPtrArray) texts = row_texts(table, row);
-	json_t *list = json_array();
-	for (guint i = 0; i < texts->len; i++)
-		json_array_append_new(list, json_of_text(texts->pdata[i]));
-	return list;
-}
-
-static void
-add_block(PageSheet *sheet, const Table *table, const GPtrArray *rows)
-{
-	json_t *numeric = json_array(), *list = json_array();
-	for (size_t i = 0; i < table->n_columns; i++)
-		if (table->columns[i].heading)
-			json_array_append_new(numeric, json_boolean(holds_figures(&table->columns[i])));
-	for (guint i = 0; i < rows->len; i++) {
-		const Row *row = rows->pdata[i];
-		json_t *number = table->grouped
-		                     ? NULL
-		                     : json_integer((json_int_t)sheet->number_of(row->instr, sheet->data));
-		json_array_append_new(list, json_pack("{s:o*, s:o}", "instruction", number, "cells",
-		                                      json_of_texts(table, row)));
-	}
-	json_array_append_new(sheet->blocks,
-	                      json_pack("{s:{s:o, s:o, s:o}}", "table", "columns", json_of_texts(table, NULL),
-	                                "numeric", numeric, "rows", list));
-}
-
 static void
 print_rows(Output *out, const Table *table, const GPtrArray *rows)
 {
 	g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
 	g_autofree int *widths = g_new0(int, table->n_columns);
 	for (guint i = 0; i <= rows->len; i++) {
-		GPtrArray *texts = row_texts(table, i ? rows->pdata[i - 1] : NULL);
+		GPtrArray *texts = table_row_texts(table, i ? rows->pdata[i - 1] : NULL);
 		for (guint at = 0; at < texts->len; at++)
 			widths[at] =
 			    MAX(widths[at], (int)MIN(g_utf8_strlen(texts->pdata[at], -1), WIDEST_COLUMN));
@@ -165,7 +129,7 @@ print_rows(Output *out, const Table *table, const GPtrArray *rows)
 				continue;
 			const char *text = texts->pdata[at];
 			int padding = MAX(widths[at] - (int)g_utf8_strlen(text, -1), 0);
-			int before = holds_figures(&table->columns[column]) ? padding : 0;
+			int before = column_holds_figures(&table->columns[column]) ? padding : 0;
 			g_string_append_printf(line, "%*s%s%*s  ", before, "", text, padding - before, "");
 			at++;
 		}
@@ -177,16 +141,6 @@ size_t
 table_rows_shown(const Table *table, UsualLength usual)
 {
 	return (size_t)MIN(table->most < 0 ? usual.rows : table->most, table->rows->len);
-}
-
-static void
-out_rows_left(Output *out, size_t n_left, UsualLength usual)
-{
-	if (n_left && out_sheet(out))
-		out_text(out, "and %s more\n", words_number((int64_t)n_left).text);
-	else if (n_left)
-		out_styled(out, STYLE_FAINT, "and %s more; %s lists them\n",
-		           words_number((int64_t)n_left).text, usual.option);
 }
 
 json_t *
@@ -206,9 +160,11 @@ out_table(Output *out, const char *key, const Table *table, UsualLength usual)
 			out_field(out, key, json_of_table(table));
 		return;
 	}
-	PageSheet *sheet = out_sheet(out);
-	size_t most = table_rows_shown(table, sheet ? (UsualLength){ ROWS_ON_A_PAGE, NULL } : usual),
-	       n_left = 0;
+	if (out_sheet(out)) {
+		sheet_add_table(out_sheet(out), table);
+		return;
+	}
+	size_t most = table_rows_shown(table, usual), n_left = 0;
 	g_autoptr(GPtrArray) rows = g_ptr_array_new();
 	for (guint i = 0; i < table->rows->len; i++) {
 		if (!table_row(table, i)->minor && rows->len < most)
@@ -216,9 +172,9 @@ out_table(Output *out, const char *key, const Table *table, UsualLength usual)
 		else
 			n_left += !table_row(table, i)->minor;
 	}
-	if (rows->len && sheet)
-		add_block(sheet, table, rows);
-	else if (rows->len)
+	if (rows->len)
 		print_rows(out, table, rows);
-	out_rows_left(out, n_left, usual);
+	if (n_left)
+		out_styled(out, STYLE_FAINT, "and %s more; %s lists them\n",
+		           words_number((int64_t)n_left).text, usual.option);
 }

@@ -17,6 +17,10 @@ typedef struct {
 void out_table(Output *out, const char *key, const Table *table, UsualLength usual);
 
 json_t *json_of_table(const Table *table);
+void sheet_add_table(Sheet *sheet, const Table *table);
+
+/* What a row shows in each column that has a heading; for a NULL row, those. */
+GPtrArray *table_row_texts(const Table *table, const Row *row);
 
 /* For views that lay the rows out themselves: how many to show. */
 size_t table_rows_shown(const Table *table, UsualLength usual);

@@ -181,13 +181,11 @@ file_kib(const char *path)
 static void
 bench_given_dump(void)
 {
-	static const char *const questions[] = { ":blame --all op=copy", ":report out.html" };
 	print_times_heading("given dump");
 	print_times("", measure_on(options.dump, "", "%x"));
 	double history = file_kib("bench.db");
-	for (size_t i = 0; i < G_N_ELEMENTS(questions); i++)
-		print_times(questions[i], measure_on(options.dump, questions[i], "%x"));
-	printf("  its history takes %.0f KiB, and its report %.0f KiB\n", history, file_kib("out.html"));
+	print_times(":blame --all op=copy", measure_on(options.dump, ":blame --all op=copy", "%x"));
+	printf("  its history takes %.0f KiB\n", history);
 }
 
 static void

@@ -35,3 +35,15 @@ alive there: 14 KiB in 3 parameters, 4 bytes in 1 constant, 32.0 KiB in 5 tempor
 8 KiB  %rates     f32[64,32]{1,0}  train.py:15  until %update
 and 5 more; --top N lists them
 hlosh> :assert peak-bytes <= 64KiB
+hlosh> :memory --at 8 --top 3
+train_step: an estimated peak of 46.0 KiB, over the order of its text, since it has no schedule
+  ▃▃▃▃▃▄▄▄▄▄▄▄▅▆▆▅▆█▆▄▄▄▄▄▄▄▄▅▅▄▄▄▅▄▅▆▄  37 instructions
+22.0 KiB are in use at position 8, %x, inside %loop (train.py:19)
+alive there: 14 KiB in 3 parameters, 4 bytes in 1 constant, 8.0 KiB in 2 temporaries
+ size  buffer     shape            source       held
+8 KiB  %weights   f32[64,32]{1,0}  weights      as a parameter
+8 KiB  %state{1}  f32[64,32]{1,0}  train.py:15  until %next_w
+4 KiB  %inputs    f32[16,64]{1,0}  inputs       as a parameter
+and 3 more; --top N lists them
+hlosh> :memory --at 9999
+error: the curve ends at position 36; give an earlier one

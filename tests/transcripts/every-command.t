@@ -86,6 +86,7 @@ ROOT %result = (f32[64,32]{1,0}, f32[]) tuple(%averaged, %loss)
 hlosh> :show %x_t
 %x_t = f32[64,16]{1,0} transpose(%x), dimensions={1,0}
   in           %body
+  called by    %loop  while, 4 elements
   operands     %x  get-tuple-element, f32[16,64]{1,0}
   users        %local_grad  dot, f32[64,32]{1,0}
   size         4 KiB, 1,024 elements

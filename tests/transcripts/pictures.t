@@ -65,7 +65,7 @@ error: revision 1 has nothing before it; run a pass, or name a revision or modul
 hlosh> :dot --merged
 error: --merged joins the two sides of a change; add --diff
 hlosh> :dot --color colour
-error: --color must be layout, replication, sharding, cost, pass or source, not 'colour'
+error: --color must be layout, replication, sharding, cost, memory, change, pass or source, not 'colour'
 hlosh> :dot %los
 error: no instruction named '%los'; did you mean '%loss'?
 hlosh> :dot op=fft
@@ -172,3 +172,10 @@ basic@2 while-loop-concat-code-motion 3/10
 │ │ │ │              along dimension 0
 ●─│─│─╯   %b1        add  f32[4,3]; group of step 3: piece 2 of 2
 ●─┴─╯     ROOT %out  tuple  (s32[], f32[4,3], f32[4,3])
+
+# A computation that does not fit is drawn around its costliest instructions.
+$ hlosh examples/train_step.hlo -c ':dot --color cost --limit 8 -o cost.dot' -c ':dot %loop --open %loop -o open.dot' && grep -c '%guess' cost.dot open.dot
+wrote cost.dot: The 2 costliest instructions that %main runs
+wrote open.dot: Around %loop in %main
+cost.dot:3
+open.dot:3

@@ -91,6 +91,7 @@ tables: 4 computations, 25 instructions
 hlosh> :show %product
 %product = f32[8,8] dot(%carried, %weight), lhs_contracting_dims={1}, rhs_contracting_dims={0}
   in           %body
+  called by    %loop  while, 3 elements
   operands     %carried  get-tuple-element, f32[8,8]
                %weight   get-tuple-element, f32[8,8]
   users        %new  tuple, 3 elements
@@ -107,6 +108,7 @@ hlosh> :show %product
 hlosh> :show %weight
 %weight = f32[8,8] get-tuple-element(%state), index=2
   in           %body
+  called by    %loop  while, 3 elements
   operands     %state  parameter, 3 elements
   users        %product  dot, f32[8,8]
                %new      tuple, 3 elements

@@ -1,52 +1,65 @@
 // Small helpers. Text from a module enters the page only as text nodes.
+import { leadsTo } from "./place.js";
 
 /** @param {string} id */
-function byId(id) {
+export function byId(id) {
 	return /** @type {HTMLElement} */ (document.getElementById(id));
 }
 
 /** @param {string} tag @param {string} className @param {...(Node | string)} children */
-function element(tag, className, ...children) {
+export function element(tag, className, ...children) {
 	const made = document.createElement(tag);
-	made.className = className;
+	if (className) made.className = className;
 	made.append(...children);
 	return made;
 }
 
 /** @param {string} tag @param {Record<string, string | number>} attributes @param {...(Node | string)} children */
-function shape(tag, attributes, ...children) {
+export function shape(tag, attributes, ...children) {
 	const made = /** @type {SVGGraphicsElement} */ (document.createElementNS("http://www.w3.org/2000/svg", tag));
 	for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
 	made.append(...children);
 	return made;
 }
 
-/** @param {() => void} action @param {...(Node | string)} children */
-function button(action, ...children) {
-	const made = element("button", "", ...children);
-	made.addEventListener("click", action);
+/** @param {string} text @param {(() => unknown) | null} action Null disables it. @param {string} [hint] */
+export function button(text, action, hint) {
+	const made = /** @type {HTMLButtonElement} */ (element("button", "", text));
+	if (action) made.addEventListener("click", action);
+	made.disabled = !action;
+	if (hint) made.title = hint;
 	return made;
 }
 
+/** @param {string} label @param {[string, string][]} options Values and their texts. @param {string} value @param {(value: string) => unknown} choose */
+export function menu(label, options, value, choose) {
+	const made = document.createElement("select");
+	made.ariaLabel = label;
+	for (const [each, text] of options) made.add(new Option(text, each));
+	made.value = value;
+	made.addEventListener("change", () => choose(made.value));
+	return made;
+}
+
+/** Links of which one is the current. @param {string} label @param {Choice[]} options */
+export function choices(label, options) {
+	const links = options.map(([text, target, isCurrent]) => Object.assign(leadsTo(element("a", "", text), target), { ariaCurrent: String(isCurrent) }));
+	return element("span", "labelled", element("span", "faint", label), element("span", "switch", ...links));
+}
+
 /** @param {number} value */
-function formatNumber(value) {
+export function formatNumber(value) {
 	return value.toLocaleString("en-US");
 }
 
-/** "+3", "−12", or nothing for no change. @param {number} change */
-function formatChange(change) {
-	return change === 0 ? "" : (change > 0 ? "+" : "−") + formatNumber(Math.abs(change));
-}
-
-/** A step plot that fills its box, with a line at one value. @param {number[]} values @param {number} cursor */
-function plot(values, cursor) {
-	const top = values.reduce((a, b) => Math.max(a, b), 1);
-	const steps = values.map((value, i) => `${i} ${1 - value / top}h1`).join("L");
-	return shape(
-		"svg",
-		{ class: "plot", viewBox: `0 0 ${values.length} 1`, preserveAspectRatio: "none" },
-		shape("path", { class: "area", d: `M${steps}V1H0Z` }),
-		shape("path", { class: "line", d: `M${steps}` }),
-		shape("path", { class: "cursor", d: `M${cursor + 0.5} 0V1` }),
-	);
+/** Replaces the children, and gives the keyboard's focus to the control that takes the old one's place. @param {HTMLElement} parent @param {...Node} children */
+export function refill(parent, ...children) {
+	/** @param {Element} control */
+	const nameOf = (control) => `${control.tagName} ${control.ariaLabel ?? control.textContent}`;
+	const focused = document.activeElement;
+	const name = focused && parent.contains(focused) ? nameOf(focused) : null;
+	parent.replaceChildren(...children);
+	if (name === null) return;
+	const controls = /** @type {HTMLElement[]} */ ([...parent.querySelectorAll("a, button, select, summary, [tabindex]")]);
+	(controls.find((control) => nameOf(control) === name) ?? parent).focus({ preventScroll: true });
 }

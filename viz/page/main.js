@@ -1,137 +1,105 @@
-// What is shown, and the keys and clicks that change it.
+// Keeps each part of the page in step with the URL and the shell, and rebuilds only those that depend on a change.
+import { changeView } from "./change.js";
+import { byId, element, refill } from "./dom.js";
+import { stage } from "./drawing.js";
+import { graphView } from "./graph.js";
+import { showHeader } from "./header.js";
+import { historyView } from "./history.js";
+import { listenToKeys } from "./keys.js";
+import { modelView } from "./model.js";
+import { showPanel } from "./panel.js";
+import { currentPlace, leadsTo, toTab } from "./place.js";
+import { questionView } from "./question.js";
+import { showMatches } from "./search.js";
+import { fetchState, followShell, report, state, tell } from "./server.js";
 
-/** @typedef {{inspect: (instruction: Instruction | undefined) => void, colour: (overlay: string) => void}} Actions */
+/** @returns {{ name: string, title: string, view: View }[]} */
+function allTabs() {
+	return [
+		{ name: "model", title: "Model", view: modelView },
+		{ name: "graph", title: "Graph", view: graphView },
+		{ name: "change", title: "Change", view: changeView },
+		{ name: "history", title: "History", view: historyView },
+		...state.tabs.map((question) => ({ ...question, view: questionView(question) })),
+	];
+}
 
-const state = {
-	index: 0,
-	/** The one that was last asked for; a revision that lacks it shows its first. */
-	tab: "Change",
-	overlay: NO_OVERLAY,
-	/** @type {Details | undefined} */
-	details: undefined,
-	/** @type {GraphView | undefined} */
-	graphView: undefined,
-};
+/** What each part was last asked to show. @type {Map<string, string>} */
+const wanted = new Map();
+let nBusy = 0;
 
-const searchBox = /** @type {HTMLInputElement} */ (byId("search"));
-const timelineRows = buildTimeline(chooseRevision);
-
-/** @type {Actions} */
-const actions = {
-	inspect(instruction) {
-		showDetails(instruction, () => actions.inspect(undefined));
-		state.graphView?.choose(instruction);
-	},
-	colour(overlay) {
-		state.overlay = overlay;
-		state.graphView?.colour(overlay);
-	},
-};
-
-/** @param {Graph} graph @param {Details} details */
-function showGraph(graph, details) {
-	if (!graph.svg) {
-		byId("view").replaceChildren(element("p", "empty", [graph.title, ...graph.notes].join(": ")));
-		return 0;
+/** @param {string} part @param {unknown[]} inputs @param {(isWanted: () => boolean) => Promise<void>} show */
+async function update(part, inputs, show) {
+	const signature = JSON.stringify([state.version, currentPlace().rev, inputs]);
+	if (wanted.get(part) === signature) return;
+	wanted.set(part, signature);
+	document.body.ariaBusy = String(++nBusy > 0);
+	try {
+		await show(() => wanted.get(part) === signature);
+	} finally {
+		document.body.ariaBusy = String(--nBusy > 0);
 	}
-	state.graphView = new GraphView(graph, details.instructions, actions);
-	state.graphView.colour(state.overlay);
-	return state.graphView.search(searchBox.value);
 }
 
-/** @param {Details} details @returns {Map<string, () => number>} How to show each; that gives its matches. */
-function tabsOf(details) {
-	const { change, graph, diff } = details;
-	const tabs = new Map();
-	if (change) tabs.set("Change", () => showGraph(change, details));
-	if (diff) tabs.set("Text diff", () => showDiff(diff, searchBox.value));
-	if (graph) tabs.set("Graph", () => showGraph(graph, details));
-	for (const [name, sheet] of Object.entries(details.sheets)) {
-		tabs.set(name, () => showSheet(sheet, details.instructions, searchBox.value, actions));
+function markSelection() {
+	const { sel, of } = currentPlace();
+	for (const row of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("#view [data-to], #matches [data-to]"))) {
+		const isChosen = !of && row.dataset.to === sel;
+		if (isChosen && !row.classList.contains("chosen")) row.scrollIntoView({ block: "nearest" });
+		row.classList.toggle("chosen", isChosen);
 	}
-	return tabs;
+	stage.drawing?.mark();
 }
 
-/** @param {number} count */
-function showMatches(count) {
-	byId("matches").textContent = searchBox.value ? `${formatNumber(count)} here` : "";
+/** What the view on the screen was built from, apart from the shell's state. */
+let builtFrom = "";
+let isViewShown = false;
+
+/** The same view in a new state of the shell keeps its camera and its scrolling. @param {View} view @param {string} inputs @param {() => boolean} isWanted */
+async function showView(view, inputs, isWanted) {
+	isViewShown = false;
+	const built = await view.build(currentPlace());
+	if (!isWanted()) return;
+	const kept = inputs === builtFrom ? { camera: stage.drawing?.camera, top: byId("view").firstElementChild?.scrollTop ?? 0 } : null;
+	builtFrom = inputs;
+	stage.drawing = null;
+	refill(byId("view"), built);
+	built.scrollTop = kept?.top ?? 0;
+	view.shown?.();
+	const drawing = /** @type {import("./drawing.js").Drawing | null} */ (stage.drawing);
+	if (kept?.camera && drawing?.camera?.width === kept.camera.width) drawing.camera.move(kept.camera.x, kept.camera.y, kept.camera.scale);
+	isViewShown = true;
+	markSelection();
+	view.selected?.(currentPlace(), true);
 }
 
-function showTab() {
-	state.graphView = undefined;
-	byId("tabs").replaceChildren();
-	if (!state.details) {
-		byId("view").replaceChildren(element("p", "empty", "This revision was left out, to keep the page within its size."));
+function showPlace() {
+	const place = currentPlace();
+	showHeader();
+	const tabs = state.current ? allTabs() : [];
+	const shown = tabs.find(({ name }) => name === place.tab) ?? tabs[0];
+	refill(byId("tabs"), ...tabs.map((tab) => Object.assign(leadsTo(element("a", "", tab.title), toTab(tab.name)), { ariaCurrent: String(tab === shown) })));
+	if (!shown) {
+		refill(byId("view"), element("p", "empty", "No module is loaded. Type :load FILE in the shell, and it will appear here."));
 		return;
 	}
-	const tabs = tabsOf(state.details);
-	const shown = tabs.has(state.tab) ? state.tab : [...tabs.keys()][0];
-	for (const name of tabs.keys()) {
-		const tab = button(() => chooseTab(name), name);
-		tab.setAttribute("role", "tab");
-		tab.setAttribute("aria-selected", String(name === shown));
-		byId("tabs").append(tab);
-	}
-	showMatches(tabs.get(shown)?.() ?? 0);
+	// Both take room from the view, which is laid out for what is left.
+	byId("panel").hidden = !place.sel;
+	byId("matches").hidden = !place.q;
+	const inputs = JSON.stringify([shown.name, shown.view.keys.map((key) => place[key])]);
+	update("view", [inputs], (isWanted) => showView(shown.view, inputs, isWanted));
+	update("matches", [place.q, place.rows], (isWanted) => showMatches(place, isWanted).then(markSelection));
+	update("panel", [place.sel, place.of], (isWanted) => {
+		markSelection();
+		if (isViewShown) shown.view.selected?.(place, false);
+		return showPanel(place, isWanted);
+	});
 }
 
-/** @param {string} name */
-function chooseTab(name) {
-	state.tab = name;
-	actions.inspect(undefined);
-	showTab();
-}
-
-/** @param {number} index */
-async function chooseRevision(index) {
-	const revision = report.revisions[index];
-	if (!revision) return;
-	timelineRows[state.index].removeAttribute("aria-current");
-	timelineRows[index].setAttribute("aria-current", "true");
-	timelineRows[index].scrollIntoView({ block: "nearest" });
-	state.index = index;
-	const details = await detailsOf(revision);
-	if (state.index !== index) return;
-	state.details = details;
-	showPlots(index, chooseRevision);
-	byId("revision").replaceChildren(`${revision.number} · ${revision.pass}`, element("span", "faint", revision.note));
-	chooseTab(state.tab);
-}
-
-/** Also marks the revisions whose added or removed lines match. */
-async function search() {
-	const query = searchBox.value;
-	if (state.graphView) showMatches(state.graphView.search(query));
-	else showTab();
-	for (const [index, revision] of report.revisions.entries()) {
-		const lines = (await detailsOf(revision))?.diff ?? [];
-		if (searchBox.value !== query) return;
-		timelineRows[index].classList.toggle("found", lines.some((line) => /^[-+]/.test(line) && textMatches(line, query)));
-	}
-}
-
-/** @param {KeyboardEvent} event */
-function onKey(event) {
-	/** @type {Record<string, () => unknown>} */
-	const inSearch = { Enter: () => state.graphView?.visitFound(), Escape: () => searchBox.blur() };
-	/** @type {Record<string, () => unknown>} */
-	const elsewhere = {
-		"ArrowLeft": () => chooseRevision(state.index - 1),
-		"ArrowUp": () => chooseRevision(state.index - 1),
-		"ArrowRight": () => chooseRevision(state.index + 1),
-		"ArrowDown": () => chooseRevision(state.index + 1),
-		"Escape": () => actions.inspect(undefined),
-		"/": () => searchBox.select(),
-	};
-	const action = (event.target === searchBox ? inSearch : elsewhere)[event.key];
-	if (!action || event.altKey || event.ctrlKey || event.metaKey) return;
-	event.preventDefault();
-	action();
-}
-
-document.title = `${report.title} · hlosh`;
-byId("title").textContent = report.title;
-byId("about").textContent = report.about;
-document.addEventListener("keydown", onKey);
-searchBox.addEventListener("input", search);
-chooseRevision(report.revisions.findIndex((revision) => revision.number === report.current));
+await fetchState();
+listenToKeys();
+addEventListener("statechange", showPlace);
+addEventListener("hashchange", showPlace);
+byId("message").addEventListener("click", () => tell(""));
+showPlace();
+if (!report) followShell();

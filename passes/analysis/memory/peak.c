@@ -4,6 +4,8 @@
 
 enum { LONGEST_CURVE = 1 << 20 };
 
+#define AT_PEAK SIZE_MAX
+
 const char *
 buffer_kind_name(BufferKind kind)
 {
@@ -94,11 +96,28 @@ draw_curve(Memory *memory, const MemoryPlan *plan, int64_t outside)
 	}
 }
 
-static void
-collect_peak(Memory *memory, const MemoryPlan *plan)
+/* Leaves in `position` the place within that point's callee, or AT_PEAK. */
+static uint32_t
+point_at(const MemoryPlan *plan, size_t *position)
 {
-	for (; plan; plan = plan->points[plan->peak_point].callee) {
-		uint32_t now = plan->peak_point;
+	uint32_t now = *position == AT_PEAK ? plan->peak_point : 0;
+	for (; *position != AT_PEAK; now++) {
+		const MemoryPlan *callee = plan->folded ? NULL : plan->points[now].callee;
+		size_t n_inside = callee ? callee->n_positions : 0;
+		if (*position <= n_inside) {
+			*position = callee ? MIN(*position, n_inside - 1) : AT_PEAK;
+			break;
+		}
+		*position -= n_inside + 1;
+	}
+	return now;
+}
+
+static void
+collect_buffers(Memory *memory, const MemoryPlan *plan, size_t position)
+{
+	while (plan) {
+		uint32_t now = point_at(plan, &position);
 		const SchedulePoint *point = &plan->points[now];
 		g_ptr_array_add(memory->path, (HloInstr *)point->instr);
 		for (const LiveRange *buffer = plan->buffers; buffer; buffer = buffer->next) {
@@ -106,6 +125,7 @@ collect_peak(Memory *memory, const MemoryPlan *plan)
 			if (buffer->first <= now && now <= buffer->last && buffer->shown.bytes && !in_callee)
 				g_array_append_val(memory->buffers, buffer->shown);
 		}
+		plan = point->callee;
 	}
 }
 
@@ -118,6 +138,12 @@ larger_first(const void *left, const void *right)
 
 Memory *
 memory_estimate(const HloModule *module, GError **error)
+{
+	return memory_estimate_at(module, AT_PEAK, error);
+}
+
+Memory *
+memory_estimate_at(const HloModule *module, size_t position, GError **error)
 {
 	g_auto(HloArena) arena = { 0 };
 	Planner planner = { .plans = hlo_arena_new(&arena, MemoryPlan *,
@@ -140,7 +166,8 @@ memory_estimate(const HloModule *module, GError **error)
 		.n_on_host = planner.n_on_host,
 	};
 	draw_curve(memory, plan, 0);
-	collect_peak(memory, plan);
+	memory->position = position == AT_PEAK ? memory->peak_position : position;
+	collect_buffers(memory, plan, position);
 	g_array_sort(memory->buffers, larger_first);
 	return memory;
 }

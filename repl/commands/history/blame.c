@@ -40,5 +40,6 @@ const Command command_blame = {
 	    OPTIONS({ "--all", NULL,
 	              "count the instructions that satisfy the filters by the pass that created them" }),
 	.traits = NEEDS_MODULE,
+	.page = { PAGE_PANEL, "Blame", .names_past = true },
 	.run = run_blame,
 };

@@ -23,7 +23,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(DiffSides, diff_sides_clear)
 static bool
 names_folder(const Call *call, const char *word)
 {
-	return g_file_test(word, G_FILE_TEST_IS_DIR) && !workspace_resolve(call->workspace, word, NULL);
+	return !workspace_resolve(call->workspace, word, NULL) && g_file_test(word, G_FILE_TEST_IS_DIR);
 }
 
 static bool
@@ -32,18 +32,18 @@ read_sides(const Call *call, size_t n_named, DiffSides *sides, GError **error)
 	Workspace *ws = call->workspace;
 	ModulePair *pair = &sides->folders.pair;
 	const char *program = call_option(call, "--module");
-	bool any_folder = false, all_folders = n_named == 2;
-	for (size_t i = 0; i < n_named; i++) {
+	bool any_folder = false;
+	for (size_t i = 0; i < n_named; i++)
 		any_folder |= names_folder(call, call->args[i]);
-		all_folders &= g_file_test(call->args[i], G_FILE_TEST_IS_DIR);
-	}
-	if ((any_folder || program) && !all_folders)
+	if ((any_folder || program) && !(n_named == 2 && g_file_test(call->args[0], G_FILE_TEST_IS_DIR) &&
+	                                 g_file_test(call->args[1], G_FILE_TEST_IS_DIR)))
 		return hlo_fail(error, "%s two folders; to compare one with a module, :load it first",
 		                program ? "--module picks a program of" : ":diff takes two revisions or");
 	if (any_folder || program) {
 		if (!read_folder_pair(ws, call->args, program, &sides->folders, error))
 			return false;
-	} else if (workspace_pair(ws, call->args, n_named, pair, error)) {
+	} else if (workspace_pair_at(ws, call->view ? call->view->revision : NULL, call->args, n_named, pair,
+	                             error)) {
 		sides->folders.flags[0] = revision_flags(ws, pair->before_revision);
 		sides->folders.flags[1] = revision_flags(ws, pair->after_revision);
 	} else {
@@ -135,5 +135,6 @@ const Command command_diff = {
 	            { "--module", "NAME", "which program of two folders to compare, instead of the largest" },
 	            { "--text", NULL, "compare the lines, as a unified diff" },
 	            { "--all", NULL, "list every row and instruction" }),
+	.page = { PAGE_HELPER, .names_past = true },
 	.run = run_diff,
 };

@@ -25,6 +25,7 @@ const Command command_copies = {
 	.example = ":run cpu-layout-assignment\n:copies",
 	.options = OPTIONS(GROUPING_OPTIONS, { "--all", NULL, "list every copy and group" }),
 	.traits = NEEDS_MODULE,
+	.page = { PAGE_TAB, .title = "Copies" },
 	.run = run_copies,
 };
 

@@ -38,6 +38,7 @@ const Command command_why_layout = {
 	.args = { ARG_INSTR },
 	.options = OPTIONS({ "--all", NULL, "show every fact" }),
 	.traits = NEEDS_MODULE,
+	.page = { PAGE_PANEL, "Why this layout", .names_past = true },
 	.run = run_why_layout,
 };
 
@@ -70,5 +71,6 @@ const Command command_why_copy = {
 	.args = { ARG_INSTR },
 	.options = OPTIONS({ "--all", NULL, "show every fact" }),
 	.traits = NEEDS_MODULE | TAKES_INSTR,
+	.page = { PAGE_PANEL, "Why this copy", .names_past = true },
 	.run = run_why_copy,
 };

@@ -25,5 +25,6 @@ const Command command_collectives = {
 	.options = OPTIONS(GROUPING_OPTIONS, ACROSS_OPTION, SAME_TRIPS_OPTION,
 	                   { "--summary", NULL, "only the flags and the totals" }),
 	.traits = NEEDS_MODULE,
+	.page = { PAGE_TAB, .title = "Collectives" },
 	.run = run_collectives,
 };

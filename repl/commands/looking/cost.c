@@ -40,6 +40,7 @@ const Command command_cost = {
 	                     "what ranks the rows, and what their share is of" },
 	                   { "--top", "N", "how many rows to show, instead of 10" }),
 	.traits = NEEDS_MODULE,
+	.page = { PAGE_TAB, .title = "Cost" },
 	.run = run_cost,
 };
 

@@ -45,6 +45,7 @@ const Command command_find_instrs = {
 	    { "--sort", "bytes|uses|name|op", "order them: the largest or most used first, or by name" },
 	    { "--all", NULL, "list every match, not only the first 40" }),
 	.traits = NEEDS_MODULE,
+	.page = { .place = PAGE_HELPER },
 	.run = run_find,
 };
 

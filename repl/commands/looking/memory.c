@@ -19,7 +19,9 @@ static bool
 run_memory(const Call *call, GError **error)
 {
 	g_auto(MemoryAnswer) answer = { 0 };
-	if (!ask_memory(call->view, call_groups(call), &answer, error) ||
+	int64_t position = -1;
+	if (!call_option_int(call, "--at", 0, INT64_MAX, &position, error) ||
+	    !ask_memory(call->view, position, call_groups(call), &answer, error) ||
 	    !call_cut_table(call, answer.groups.rows, error) || !call_cut_table(call, answer.buffers, error))
 		return false;
 	out_end_work(call->out);
@@ -36,17 +38,19 @@ run_memory(const Call *call, GError **error)
 
 const Command command_memory = {
 	.name = "memory",
-	.usage = ":memory [--by GROUP] [--open KEY] [--top N] [-o FILE]",
+	.usage = ":memory [--by GROUP] [--open KEY] [--at N] [--top N] [-o FILE]",
 	.summary = "Estimate the peak of memory, and what is alive there",
 	.help =
 	    "Follows each buffer from where it is made to where it is last read, in the order of the\n"
 	    "schedule, or else of the text. Before fusion and scheduling the estimate runs high.\n"
 	    "On a dump's last snapshot it shows XLA's own total too. --by adds up what is alive at the peak.",
 	.example = ":memory --by source\n:memory --top 3 -o memory.svg",
-	.options =
-	    OPTIONS(GROUPING_OPTIONS, { "--top", "N", "how many rows to show, instead of 10" },
-	            { "-o", "FILE", "also draw the curve, as .svg, .png, .pdf or .dot" }, OPTION_FORCE),
+	.options = OPTIONS(
+	    GROUPING_OPTIONS, { "--at", "N", "list what is alive at that position of the curve, from 0" },
+	    { "--top", "N", "how many rows to show, instead of 10" },
+	    { "-o", "FILE", "also draw the curve, as .svg, .png, .pdf or .dot" }, OPTION_FORCE),
 	.traits = NEEDS_MODULE,
+	.page = { PAGE_TAB, .title = "Memory" },
 	.run = run_memory,
 };
 

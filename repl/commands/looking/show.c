@@ -22,5 +22,6 @@ const Command command_show = {
 	    OPTIONS({ "--full", NULL,
 	              "print only its text, whole: with metadata, backend config and all of a constant" }),
 	.traits = NEEDS_MODULE | TAKES_INSTR,
+	.page = { PAGE_PANEL, .title = "Instruction" },
 	.run = run_show,
 };

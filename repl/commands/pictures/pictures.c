@@ -12,6 +12,7 @@ static const CommandOption picture_options[] = {
 	{ "--radius", "N", "how many edges of context to draw" },
 	{ "--limit", "N", "draw at most so many instructions" },
 	{ "--expand", NULL, "open fusions, calls, loops and branches" },
+	{ "--open", "%x", "open only these, between commas" },
 	{ "--color", OVERLAY_NAMES, "colour the nodes by this" },
 	{ "--why", "%x", "draw the chain behind its copy, layout or replication state; --color picks which" },
 	{ "--path", NULL, "draw a shortest path between two instructions" },
@@ -30,6 +31,10 @@ run_dot(const Call *call, GError **error)
 	g_autoptr(Picture) picture = picture_of_call(call, call_option(call, "--diff"), error);
 	if (!picture)
 		return false;
+	if (out_sheet(call->out)) {
+		sheet_add_graph(out_sheet(call->out), picture);
+		return true;
+	}
 	g_autoptr(GBytes) bytes =
 	    render_scene(picture->scene, format, picture_deadline_ms(call->workspace), error);
 	if (!bytes || (path && !write_file(call, path, bytes, error)))
@@ -57,6 +62,7 @@ const Command command_dot = {
 	.args = { ARG_SUBJECT | ARG_COMPUTATION | ARG_OPTIONAL, ARG_SUBJECT | ARG_OPTIONAL | ARG_REPEATED },
 	.options = picture_options,
 	.traits = NEEDS_MODULE,
+	.page = { .place = PAGE_HELPER },
 	.run = run_dot,
 };
 

@@ -8,6 +8,10 @@
 /* The picture that the arguments and options of :dot ask for, with its scene built. */
 Picture *picture_of_call(const Call *call, bool is_change, GError **error);
 
+#define DESKTOP_OPENER "xdg-open"
+
+bool desktop_is_there(void);
+
 /* Shows it inline, on the desktop or as text. With `again`, a desktop viewer that was opened earlier is only
  * given the new file. */
 bool viewer_show(const Call *call, Scene *scene, bool again, GError **error);

@@ -1,7 +1,7 @@
 /* :report */
+#include "repl/server/report.h"
 #include "repl/shell/files.h"
 #include "repl/views/picture/drawing.h"
-#include "repl/views/report/revision.h"
 #include "viz/render.h"
 
 /* Otherwise only the page would tell. */
@@ -25,22 +25,23 @@ run_report(const Call *call, GError **error)
 		return false;
 	Workspace *ws = call->workspace;
 	warn_if_nothing_draws(ws, call->out);
-	int64_t most_bytes = 1000 * workspace_setting_int(ws, "report-kb", 0), n_detailed;
-	g_autofree char *note = NULL;
-	g_autoptr(GBytes) page = report_of_history(ws, most_bytes, &n_detailed, &note, error);
-	if (!page || !write_file(call, path, page, error))
+	Report report;
+	if (!report_make(call->shell, 1000 * workspace_setting_int(ws, "report-kb", 0), &report, error))
+		return false;
+	g_autoptr(GBytes) page = report.page;
+	if (!write_file(call, path, page, error))
 		return false;
 
 	int64_t size = (int64_t)g_bytes_get_size(page);
-	out_text(call->out, "wrote %s: %s, %s\n", path, words_count(n_detailed, "revision").text,
+	out_text(call->out, "wrote %s: %s, %s\n", path, words_count(report.n_detailed, "revision").text,
 	         words_bytes(size).text);
-	if (note)
-		out_styled(call->out, STYLE_WARNING, "%s\n", note);
+	if (report.note)
+		out_styled(call->out, STYLE_WARNING, "%s\n", report.note);
 	out_field(call->out, "path", json_of_text(path));
 	out_field(call->out, "bytes", json_integer(size));
-	out_field(call->out, "revisions", json_integer(n_detailed));
+	out_field(call->out, "revisions", json_integer(report.n_detailed));
 	out_field(call->out, "left_out",
-	          json_integer(call->view->revision->module->revisions->len - n_detailed));
+	          json_integer(call->view->revision->module->revisions->len - report.n_detailed));
 	return true;
 }
 
@@ -48,10 +49,11 @@ const Command command_report = {
 	.name = "report",
 	.usage = ":report FILE.html [--force]",
 	.summary = "Write the history as one page for a browser",
-	.help =
-	    "Each revision gets its change as a graph and as text, and its copies, collectives, cost and\n"
-	    "memory. The page needs no network. It holds what fits :set report-kb, from the current\n"
-	    "revision back.",
+	.help = "It is the page of :inspect with its answers inside it, for sending to someone. It has all "
+	        "views of the\n"
+	        "current revision, and the change and tables of the most eventful others. It says what it "
+	        "left out,\n"
+	        "keeps to :set report-kb, and holds no text of your files.",
 	.example = ":run cse,dce\n:report history.html",
 	.args = { ARG_PATH },
 	.options = OPTIONS(OPTION_FORCE),

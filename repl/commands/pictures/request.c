@@ -61,6 +61,20 @@ choose_path(Picture *picture, const GPtrArray *ends, GError **error)
 	return true;
 }
 
+static void
+choose_computation(Picture *picture, const Call *call, const HloComputation *computation)
+{
+	const char *overlay = call_option(call, "--color");
+	g_autoptr(GArray) weighed = picture_fits_computation(picture, computation)
+	                                ? NULL
+	                                : overlay_weights(overlay, call->view, computation);
+	if (weighed)
+		picture_choose_heaviest(picture, computation, weighed,
+		                        g_str_equal(overlay, "cost") ? "costliest" : "largest");
+	else
+		picture_choose_computation(picture, computation);
+}
+
 static bool
 choose_named(Picture *picture, const Call *call, GError **error)
 {
@@ -70,7 +84,7 @@ choose_named(Picture *picture, const Call *call, GError **error)
 	if (call->n_args == 1 && !is_path)
 		resolve_instr_or_computation(call->module, call->args[0], &named, &computation, NULL);
 	if (computation) {
-		picture_choose_computation(picture, computation);
+		choose_computation(picture, call, computation);
 		return true;
 	}
 	g_autoptr(GPtrArray) instrs = g_ptr_array_new();
@@ -129,6 +143,7 @@ draw_explanation(Picture *picture, const Call *call, GError **error)
 		scene_add_note(picture->scene, "drawn as of revision %" PRId64 " (%s), where %%%s is %%%s",
 		               as_of->number, as_of->pass, instr->name, why->subject->name);
 	picture_choose_explanation(picture, why, topic);
+	picture->revisions[SIDE_AFTER] = as_of;
 	if (!overlay)
 		overlay = topic == WHY_REPLICATION ? "replication" : "layout";
 	g_autoptr(RevisionView) drawn = view_new(view->workspace, why->subject->computation->module, as_of);
@@ -150,7 +165,31 @@ choose_instrs(Picture *picture, const Call *call, const Trace *trace, GError **e
 	if (subjects->pdata[0])
 		choose_neighbourhood(picture, subjects);
 	else
-		picture_choose_computation(picture, call->module->entry);
+		choose_computation(picture, call, call->module->entry);
+	return true;
+}
+
+/* The paused pass, if the call is about the state shown. */
+static const Trace *
+trace_shown(const Call *call)
+{
+	return call->view->revision == workspace_current(call->workspace) ? stepped_trace(call->workspace)
+	                                                                  : NULL;
+}
+
+static bool
+find_opened(Picture *picture, const Call *call, GError **error)
+{
+	const char *list = call_option(call, "--open");
+	g_auto(GStrv) names = g_strsplit(list ? list : "", ",", -1);
+	for (char **name = names; *name; name++) {
+		/* The page keeps its place through passes, which may remove some. */
+		HloInstr *instr = resolve_instr(call->module, *name, out_sheet(call->out) ? NULL : error);
+		if (instr)
+			g_ptr_array_add(picture->opened, instr);
+		else if (!out_sheet(call->out))
+			return false;
+	}
 	return true;
 }
 
@@ -159,9 +198,13 @@ draw_state(Picture *picture, const Call *call, GError **error)
 {
 	if (call_option(call, "--merged"))
 		return hlo_fail(error, "--merged joins the two sides of a change; add --diff");
-	const Trace *trace = stepped_trace(call->workspace);
+	if (call_option(call, "--open") && !find_opened(picture, call, error))
+		return false;
+	const Trace *trace = trace_shown(call);
 	g_autofree char *position = workspace_position(call->workspace);
-	scene_add_note(picture->scene, "%s", position);
+	if (!call->out || !out_sheet(call->out))
+		scene_add_note(picture->scene, "%s", position);
+	picture->revisions[SIDE_AFTER] = call->view->revision;
 	bool drawn =
 	    call_option(call, "--why")
 	        ? draw_explanation(picture, call, error)
@@ -211,17 +254,20 @@ draw_change(Picture *picture, const Call *call, GError **error)
 			g_ptr_array_add(revisions, call->args[i]);
 	if (revisions->len > 2)
 		return hlo_fail(error, "--diff compares at most two revisions; write instructions with a %%");
-	if (call_option(call, "--path") || call_option(call, "--why"))
-		return hlo_fail(error, "--path and --why draw one revision; leave out --diff");
+	if (call_option(call, "--path") || call_option(call, "--why") || call_option(call, "--open"))
+		return hlo_fail(error, "--path, --why and --open draw one revision; leave out --diff");
 	g_auto(ModulePair) pair = { 0 };
-	if (!workspace_pair(ws, (char **)revisions->pdata, revisions->len, &pair, error) ||
+	if (!workspace_pair_at(ws, call->view->revision, (char **)revisions->pdata, revisions->len, &pair,
+	                       error) ||
 	    !add_named(first, &pair, call->args, error))
 		return false;
-	const Trace *trace = revisions->len == 0 ? stepped_trace(ws) : NULL;
+	const Trace *trace = revisions->len == 0 ? trace_shown(call) : NULL;
 	HloInstr *subject = step_subject_in(trace, pair.after);
 	if (subject)
 		g_ptr_array_add(first, subject);
 	picture_choose_change(picture, &pair, first);
+	picture->revisions[SIDE_BEFORE] = pair.before_revision;
+	picture->revisions[SIDE_AFTER] = pair.after_revision;
 
 	const char *overlay = call_option(call, "--color");
 	g_autoptr(RevisionView) before = view_new(ws, pair.before, pair.before_revision);

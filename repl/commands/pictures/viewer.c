@@ -4,7 +4,12 @@
 #include "repl/shell/files/paths.h"
 #include "viz/render.h"
 
-#define DESKTOP_OPENER "xdg-open"
+bool
+desktop_is_there(void)
+{
+	g_autofree char *opener = g_find_program_in_path(DESKTOP_OPENER);
+	return opener && (g_getenv("DISPLAY") || g_getenv("WAYLAND_DISPLAY"));
+}
 
 /* NULL at a terminal where nothing shows pictures. */
 static const char *
@@ -17,8 +22,7 @@ choose_viewer(const Shell *shell, const Output *out)
 		return chosen;
 	if (terminal_image_protocol())
 		return terminal_image_protocol();
-	g_autofree char *opener = g_find_program_in_path(DESKTOP_OPENER);
-	return opener && (g_getenv("DISPLAY") || g_getenv("WAYLAND_DISPLAY")) ? "desktop" : NULL;
+	return desktop_is_there() ? "desktop" : NULL;
 }
 
 static bool

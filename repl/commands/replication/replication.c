@@ -63,6 +63,7 @@ const Command command_why_replication = {
 	.args = { ARG_INSTR },
 	.options = OPTIONS(ACROSS_OPTION, SAME_TRIPS_OPTION, { "--all", NULL, "leave nothing out" }),
 	.traits = NEEDS_MODULE,
+	.page = { PAGE_PANEL, .title = "Why this replication" },
 	.run = run_why_replication,
 };
 

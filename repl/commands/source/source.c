@@ -27,7 +27,8 @@ run_source(const Call *call, GError **error)
 		g_autofree char *file = g_strndup(word, (gsize)(colon - word));
 		return list_line(call, file, colon + 1, error);
 	}
-	SourceQuestion question = { word, call_option(call, "--all"), call_option(call, "--force") };
+	SourceQuestion question = { word, call_option(call, "--all"), call_option(call, "--force"),
+		                    out_sheet(call->out) && out_sheet(call->out)->is_shared };
 	g_auto(SourceAnswer) answer = { 0 };
 	if (!ask_source(call->view, question, &answer, error) ||
 	    !call_cut_table(call, answer.groups.rows, error))
@@ -49,5 +50,6 @@ const Command command_source = {
 	.options = OPTIONS({ "--all", NULL, "list all of a long file, or every instruction" },
 	                   { "--force", NULL, "show the text of a file that no longer fits the dump" }),
 	.traits = NEEDS_MODULE,
+	.page = { PAGE_TAB, .title = "Source" },
 	.run = run_source,
 };

@@ -29,5 +29,6 @@ const Command command_why_dtype = {
 	.args = { ARG_INSTR | ARG_OPTIONAL },
 	.options = OPTIONS({ "--all", NULL, "list every place where the type enters" }),
 	.traits = NEEDS_MODULE | TAKES_INSTR,
+	.page = { PAGE_PANEL, "Why this type", .names_past = true },
 	.run = run_why_dtype,
 };

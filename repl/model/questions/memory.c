@@ -106,13 +106,20 @@ group_buffers(MemoryAnswer *answer, GError **error)
 }
 
 bool
-ask_memory(RevisionView *view, Groups groups, MemoryAnswer *answer, GError **error)
+ask_memory(RevisionView *view, int64_t position, Groups groups, MemoryAnswer *answer, GError **error)
 {
 	const Memory *memory = view_memory(view, error);
 	if (!memory)
 		return false;
+	if (position >= (int64_t)memory->n_positions)
+		return hlo_fail(error, "the curve ends at position %zu; give an earlier one",
+		                memory->n_positions - 1);
+	Memory *elsewhere = position < 0 ? NULL : memory_estimate_at(view->module, (size_t)position, error);
+	if (position >= 0 && !(memory = elsewhere))
+		return false;
 	*answer = (MemoryAnswer){ view,
 		                  memory,
+		                  elsewhere,
 		                  !view->revision ? 0
 		                                  : history_buffer_bytes(workspace_history(view->workspace),
 		                                                         view->revision),
@@ -129,4 +136,5 @@ memory_answer_clear(MemoryAnswer *answer)
 {
 	g_clear_pointer(&answer->buffers, table_free);
 	groups_clear(&answer->groups);
+	g_clear_pointer(&answer->elsewhere, memory_free);
 }

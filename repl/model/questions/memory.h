@@ -6,7 +6,8 @@
 
 typedef struct {
 	RevisionView *view;
-	const Memory *memory; /* the view's */
+	const Memory *memory; /* the view's, or `elsewhere` */
+	Memory *elsewhere;    /* for another position than the peak's */
 	int64_t xla_bytes;    /* what XLA's buffer assignment takes; 0 if that is not known */
 	int64_t bytes[N_BUFFER_KINDS], counts[N_BUFFER_KINDS], padding_bytes;
 	int64_t kept_bytes; /* made in the forward pass, and held until the backward pass */
@@ -15,8 +16,8 @@ typedef struct {
 	Groups groups;
 } MemoryAnswer;
 
-/* Clear the answer in any case. */
-bool ask_memory(RevisionView *view, Groups groups, MemoryAnswer *answer, GError **error);
+/* Of the peak if `position` is negative. Clear the answer in any case. */
+bool ask_memory(RevisionView *view, int64_t position, Groups groups, MemoryAnswer *answer, GError **error);
 void memory_answer_clear(MemoryAnswer *answer);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MemoryAnswer, memory_answer_clear)
 

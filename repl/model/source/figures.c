@@ -32,7 +32,7 @@ static bool
 add_buffers(Table *rows, GError **error)
 {
 	g_auto(MemoryAnswer) memory = { 0 };
-	if (!ask_memory(rows->view, (Groups){ 0 }, &memory, error))
+	if (!ask_memory(rows->view, -1, (Groups){ 0 }, &memory, error))
 		return false;
 	for (guint i = 0; i < memory.buffers->rows->len; i++) {
 		const Row *buffer = table_row(memory.buffers, i);

@@ -295,6 +295,11 @@ make_groups(const Table *rows, const GroupColumn *columns, size_t n_columns, siz
 	Table *groups = table_group(rows, &(Column){ .text_of = row_key }, all, n_columns + N_GROUPS_COLUMNS);
 	if (grouping_is_by_provenance(by))
 		describe_groups(groups, rows, all, columns[leading].from, by);
+	for (guint i = 0; i < groups->rows->len; i++) {
+		Row *group = table_row(groups, i);
+		const char *key = groups_cell(groups, group, GROUPS_KEY)->text;
+		group->key = key ? key : "none";
+	}
 	TABLE_SORT(groups, leading, n_columns + GROUPS_KEY);
 	return groups;
 }

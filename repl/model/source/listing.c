@@ -98,6 +98,9 @@ add_line(SourceFile *file, int64_t number, const Cell *figures, int64_t n_lines)
 	if (figures)
 		add_figures(cells, figures);
 	cells[NUMBER] = cell_exactly((double)number);
+	if (figures)
+		table_row(file->lines, file->lines->rows->len - 1)->filter =
+		    hlo_intern_printf("source=%s:%" PRId64, file->name, number);
 	if (number < 1 || number > n_lines)
 		return;
 	g_autoptr(GString) text = g_string_new(file->text.lines[number - 1]);
@@ -158,9 +161,13 @@ list_files(const Table *rows, GHashTable *frames, const HloFrame *only, SourceQu
 		g_autoptr(GHashTable) none = g_hash_table_new(NULL, NULL);
 		GHashTable *own = g_hash_table_lookup(frames, named);
 		SourceFile *file = g_new(SourceFile, 1);
-		*file = (SourceFile){ figures->frame->file, named,
-			              .text = program_text_read(rows->view, named, question.file,
-			                                        own ? own : none) };
+		*file = (SourceFile){
+			figures->frame->file, named,
+			.text = question.hides_text
+			            ? (ProgramText){ .fault = g_strconcat(figures->frame->file,
+			                                                  ", without its text", NULL) }
+			            : program_text_read(rows->view, named, question.file, own ? own : none)
+		};
 		file->shows_text = file->text.lines && (!file->text.fault || question.force);
 		list_lines(file, figures->lines, totals, question.whole);
 		g_ptr_array_add(answer->files, file);

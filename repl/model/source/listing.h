@@ -17,6 +17,7 @@ typedef struct {
 	const char *file; /* as typed, or NULL for all of the user's */
 	bool whole;       /* every line, also of a long file */
 	bool force;       /* show a text that does not fit the dump */
+	bool hides_text;  /* no file is read */
 } SourceQuestion;
 
 typedef struct {

@@ -12,21 +12,19 @@ module_pair_clear(ModulePair *pair)
 }
 
 static bool
-read_spelled(Workspace *ws, const char *spelling, HloModule **module, char **label, Revision **revision,
-             GError **error)
+read_side(Workspace *ws, const Revision *revision, HloModule **module, char **label, GError **error)
 {
-	*revision = workspace_resolve(ws, spelling, error);
-	if (!*revision)
+	if (!revision)
 		return false;
-	*module = workspace_read(ws, *revision, error);
-	*label = workspace_label(ws, *revision, (*revision)->cursor);
+	*module = workspace_read(ws, revision, error);
+	*label = workspace_label(ws, revision, revision->cursor);
 	return *module != NULL;
 }
 
 static bool
-read_before_current(Workspace *ws, ModulePair *pair, GError **error)
+read_before(Workspace *ws, ModulePair *pair, GError **error)
 {
-	Revision *current = history_current(ws->history);
+	Revision *current = pair->after_revision;
 	if (!current->parent)
 		return hlo_fail(error, "revision 1 has nothing before it; run a pass, or name a revision or "
 		                       "module to compare with");
@@ -46,16 +44,26 @@ read_before_current(Workspace *ws, ModulePair *pair, GError **error)
 }
 
 bool
-workspace_pair(Workspace *ws, char *const *spellings, size_t count, ModulePair *pair, GError **error)
+workspace_pair_at(Workspace *ws, const Revision *here, char *const *spellings, size_t count, ModulePair *pair,
+                  GError **error)
 {
 	*pair = (ModulePair){ 0 };
-	if (count > 0 && !read_spelled(ws, spellings[0], &pair->before, &pair->before_label,
-	                               &pair->before_revision, error))
-		return false;
-	if (!read_spelled(ws, count > 1 ? spellings[1] : "@", &pair->after, &pair->after_label,
-	                  &pair->after_revision, error))
-		return false;
-	return count > 0 || read_before_current(ws, pair, error);
+	if (count > 0) {
+		pair->before_revision = workspace_resolve(ws, spellings[0], error);
+		if (!read_side(ws, pair->before_revision, &pair->before, &pair->before_label, error))
+			return false;
+	}
+	pair->after_revision = here && count < 2
+	                           ? history_revision(here->module, here->number)
+	                           : workspace_resolve(ws, count > 1 ? spellings[1] : "@", error);
+	return read_side(ws, pair->after_revision, &pair->after, &pair->after_label, error) &&
+	       (count > 0 || read_before(ws, pair, error));
+}
+
+bool
+workspace_pair(Workspace *ws, char *const *spellings, size_t count, ModulePair *pair, GError **error)
+{
+	return workspace_pair_at(ws, NULL, spellings, count, pair, error);
 }
 
 Diff *

@@ -108,6 +108,10 @@ Diff *pair_diff(const ModulePair *pair);
  * or in the middle of a pass the two sides of the last `:step`. */
 bool workspace_pair(Workspace *ws, char *const *spellings, size_t count, ModulePair *pair, GError **error);
 
+/* The same with `here`, unless it is NULL, in place of the current revision. */
+bool workspace_pair_at(Workspace *ws, const Revision *here, char *const *spellings, size_t count,
+                       ModulePair *pair, GError **error);
+
 /* Makes `module` a new loaded module, and the current one. A NULL name means its own, made unique.
  * `path` is the file that it came from, or NULL. If the backend is unknown, the module's own signs decide. */
 bool workspace_add(Workspace *ws, HloModule *module, Backend backend, const char *name, const char *path,

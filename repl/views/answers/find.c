@@ -11,7 +11,8 @@ out_matches(Output *out, const Table *matches, const Groups *groups, int sorted_
 		out_table(out, "instructions", matches, usual);
 		return;
 	}
-	size_t shown = table_rows_shown(matches, usual);
+	size_t shown = table_rows_shown(
+	    matches, out_sheet(out) ? (UsualLength){ out_sheet(out)->most_rows, NULL } : usual);
 	for (size_t i = 0; i < shown; i++) {
 		const Row *row = table_row(matches, i);
 		if (i == 0 || row->instr->computation != table_row(matches, i - 1)->instr->computation)
@@ -23,6 +24,9 @@ out_matches(Output *out, const Table *matches, const Groups *groups, int sorted_
 	}
 	out_text(out, "%s", words_count(matches->rows->len, "match").text);
 	if (shown < matches->rows->len)
-		out_text(out, ", the first %zu shown; --all lists them all", shown);
+		out_text(out, ", the first %zu shown%s", shown,
+		         out_sheet(out) ? "" : "; --all lists them all");
 	out_text(out, "\n");
+	if (out_sheet(out) && shown < matches->rows->len)
+		sheet_add(out_sheet(out), "more", json_object());
 }

@@ -88,6 +88,8 @@ out_layout_origin(Output *out, const LayoutOrigin *origin)
 	out_field(out, "instruction", json_of_text(origin->instr->name));
 	if (!revision)
 		return;
+	if (out_sheet(out))
+		out_sheet(out)->as_of = revision;
 	out_field(out, "revision", json_integer(revision->number));
 	out_field(out, "then", json_of_instr(origin->then));
 	if (!origin->is_elsewhere)

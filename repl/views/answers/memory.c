@@ -57,16 +57,26 @@ print_sparkline(Output *out, const Memory *memory)
 static void
 out_curve(Output *out, const Memory *memory)
 {
-	PageSheet *sheet = out_sheet(out);
+	Sheet *sheet = out_sheet(out);
 	if (out_is_json(out)) {
 		out_field(out, "curve", json_of_ints((HloInts){ memory->curve, memory->n_positions }));
 		out_field(out, "peak_position", json_integer((json_int_t)memory->peak_position));
 	} else if (sheet) {
 		Curve curve = curve_of(memory);
 		json_t *columns = json_array();
-		for (size_t i = 0, count = MIN(curve.count, PAGE_COLUMNS); i < count; i++)
-			json_array_append_new(columns, json_integer(curve_column(&curve, i, count)));
-		json_array_append_new(sheet->blocks, json_pack("{s:o}", "curve", columns));
+		size_t count = MIN(curve.count, PAGE_COLUMNS);
+		for (size_t i = 0; i < count; i++) {
+			size_t highest = i * curve.count / count;
+			for (size_t at = highest; at < (i + 1) * curve.count / count; at++)
+				highest = curve.bytes[at] > curve.bytes[highest] ? at : highest;
+			json_array_append_new(columns,
+			                      json_pack("{s:I, s:I, s:s}", "position", (json_int_t)highest,
+			                                "bytes", (json_int_t)curve.bytes[highest], "text",
+			                                words_bytes(curve.bytes[highest]).text));
+		}
+		sheet_add(
+		    sheet, "curve",
+		    json_pack("{s:o, s:I}", "columns", columns, "position", (json_int_t)memory->position));
 	} else {
 		print_sparkline(out, memory);
 	}
@@ -124,8 +134,13 @@ out_memory(Output *out, const MemoryAnswer *answer)
 	out_field(out, "xla_bytes", answer->xla_bytes ? json_integer(answer->xla_bytes) : json_null());
 	out_curve(out, memory);
 	g_autofree char *place = peak_place(answer->view, memory);
-	out_text(out, "the peak is at %s\n", place);
-	out_field(out, "peak_at", json_of_instrs((HloInstr **)memory->path->pdata, memory->path->len));
+	if (answer->elsewhere)
+		out_text(out, "%s are in use at position %zu, %s\n",
+		         words_bytes(memory->curve[memory->position]).text, memory->position, place);
+	else
+		out_text(out, "the peak is at %s\n", place);
+	out_field(out, answer->elsewhere ? "at" : "peak_at",
+	          json_of_instrs((HloInstr **)memory->path->pdata, memory->path->len));
 	out_kinds(out, answer);
 	UsualLength usual = { 10, "--top N" };
 	if (!out_groups(out, &answer->groups, usual))

@@ -9,27 +9,22 @@
 
 enum { LABEL_WIDTH = 12, MOST_ITEMS = 8 };
 
-static char *
-row_lead(const char *label)
-{
-	return g_strdup_printf("  %-*s ", LABEL_WIDTH, label);
-}
-
 /* A NULL value leaves the row out. */
 static void
 print_row(Output *out, const char *label, const char *value)
 {
-	g_autofree char *lead = row_lead(label);
-	if (value)
-		out_text(out, "%s%s\n", lead, value);
+	if (!value)
+		return;
+	out_label(out, label, LABEL_WIDTH);
+	out_text(out, "%s\n", value);
 }
 
 static void
 print_instrs(Output *out, const char *label, HloInstr *const *instrs, size_t count)
 {
-	size_t shown = MIN(count, MOST_ITEMS);
+	size_t shown = MIN(count, out_sheet(out) ? (size_t)out_sheet(out)->most_rows : MOST_ITEMS);
 	int width = 0;
-	for (size_t i = 0; i < shown; i++)
+	for (size_t i = 0; i < shown && !out_sheet(out); i++)
 		width = MAX(width, (int)strlen(instrs[i]->name));
 	for (size_t i = 0; i < shown; i++) {
 		const HloShape *shape = instrs[i]->shape;
@@ -45,12 +40,17 @@ print_instrs(Output *out, const char *label, HloInstr *const *instrs, size_t cou
 }
 
 static void
-print_place(Output *out, const HloInstr *instr)
+print_place(Output *out, RevisionView *view, const HloInstr *instr)
 {
 	const HloComputation *computation = instr->computation;
 	bool entry = computation == computation->module->entry;
 	g_autofree char *place = g_strconcat("%", computation->name, entry ? " (the entry)" : "", NULL);
 	print_row(out, "in", place);
+	CallSites sites = call_graph_callers(view_calls(view), computation);
+	g_autoptr(GPtrArray) callers = g_ptr_array_new();
+	for (size_t i = 0; i < sites.n; i++)
+		g_ptr_array_add(callers, (void *)sites.at[i].instr);
+	print_instrs(out, "called by", (HloInstr **)callers->pdata, callers->len);
 }
 
 static void
@@ -170,6 +170,16 @@ add_origin(Output *out, const ValueOrigin *origin)
 	          json_of_text(parameter.instr ? argument_relations[origin->argument.relation] : NULL));
 }
 
+/* The line of the instruction may be cut, and text has --text for the rest. */
+static void
+print_attribute(Output *out, const HloAttr *attr)
+{
+	g_autoptr(GString) value = g_string_new(NULL);
+	hlo_attr_append_value(value, attr);
+	if (attr->key != HLO_ATTR_METADATA && attr->key != HLO_ATTR_SHARDING && !attr->is_default)
+		print_row(out, hlo_attr_name(attr), value->str);
+}
+
 static void
 print_details(Output *out, RevisionView *view, LeafChoice leaves, const GPtrArray *users)
 {
@@ -178,7 +188,7 @@ print_details(Output *out, RevisionView *view, LeafChoice leaves, const GPtrArra
 	out_instr(out, STYLE_HEADING, "", instr);
 	print_row(out, "element", leaves.shape != instr->shape ? leaves_label(leaves) : NULL);
 	print_row(out, "meaning", origin.view_of);
-	print_place(out, instr);
+	print_place(out, view, instr);
 	print_instrs(out, "operands", instr->operands, instr->n_operands);
 	print_instrs(out, "users", (HloInstr **)users->pdata, users->len);
 	if (users->len == 0)
@@ -188,11 +198,15 @@ print_details(Output *out, RevisionView *view, LeafChoice leaves, const GPtrArra
 		print_instrs(out, "runs before", instr->control->successors, instr->control->n_successors);
 	}
 	print_size(out, leaves.shape);
-	g_autofree char *lead = row_lead("layout");
-	out_layouts(out, lead, view, leaves, MOST_ITEMS);
+	if (out_sheet(out))
+		out_label(out, "layout", LABEL_WIDTH);
+	g_autofree char *lead = g_strdup_printf("  %-*s ", LABEL_WIDTH, "layout");
+	out_layouts(out, out_sheet(out) ? "" : lead, view, leaves, MOST_ITEMS);
 	print_row(out, "sharding", hlo_instr_sharding(instr) ? hlo_instr_sharding(instr)->text : NULL);
 	print_replication(out, view, leaves);
 	print_origin(out, &origin);
+	for (size_t i = 0; out_sheet(out) && i < instr->attrs.n; i++)
+		print_attribute(out, instr->attrs.at[i]);
 	print_row(out, "op name", hlo_instr_metadata(instr).op_name);
 }
 

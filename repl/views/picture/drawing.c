@@ -3,6 +3,7 @@
 #include "repl/model/words.h"
 
 enum { COMPUTATION_NODES = 250, NEIGHBOURHOOD_NODES = 60, CHANGE_NODES = 28, CHANGE_RADIUS = 1 };
+enum { MOST_OPEN_NODES = 400, NODES_AROUND_COSTLY = 4 };
 
 static Selection *
 start_selection(Picture *picture, SceneSide side, HloModule *module, int64_t usual_limit)
@@ -23,6 +24,10 @@ count_missing(const Selection *selection, const HloComputation *computation)
 static void
 open_bodies(Picture *picture, Selection *selection)
 {
+	for (guint i = 0; i < picture->opened->len; i++)
+		if (selection_has(selection, picture->opened->pdata[i]) &&
+		    selection->instrs->len < MOST_OPEN_NODES)
+			selection_open(selection, picture->opened->pdata[i], NEIGHBOURHOOD_NODES);
 	if (!picture->expand)
 		return;
 	if (!picture->limit)
@@ -48,6 +53,40 @@ picture_choose_computation(Picture *picture, const HloComputation *computation)
 		scene_add_note(picture->scene,
 		               "drawn from the root, with %s left out; name one, or raise --limit",
 		               words_count((int64_t)picture->left_out, "instruction").text);
+	open_bodies(picture, selection);
+}
+
+static int
+heavier_first(const void *left, const void *right)
+{
+	const WeighedInstr *a = left, *b = right;
+	return (a->weight < b->weight) - (a->weight > b->weight);
+}
+
+bool
+picture_fits_computation(const Picture *picture, const HloComputation *computation)
+{
+	Selection *selection = selection_new(computation->module, 0);
+	size_t needed = count_missing(selection, computation);
+	selection_free(selection);
+	return needed <= (size_t)(picture->limit ? picture->limit : COMPUTATION_NODES);
+}
+
+void
+picture_choose_heaviest(Picture *picture, const HloComputation *computation, GArray *weighed,
+                        const char *adjective)
+{
+	Selection *selection = start_selection(picture, SIDE_AFTER, computation->module, NEIGHBOURHOOD_NODES);
+	g_array_sort(weighed, heavier_first);
+	size_t count = MIN(weighed->len, MAX(selection->limit / NODES_AROUND_COSTLY, 1));
+	for (size_t i = 0; i < count; i++)
+		selection_add(selection, (HloInstr *)g_array_index(weighed, WeighedInstr, i).instr);
+	selection_grow(selection, picture->radius < 0 ? 1 : (size_t)picture->radius);
+	picture->scene->title = scene_text(picture->scene, "The %zu %s instructions that %%%s runs", count,
+	                                   adjective, computation->name);
+	picture->left_out = count_missing(selection, computation);
+	scene_add_note(picture->scene, "%s left out; name one, or raise --limit",
+	               words_count((int64_t)picture->left_out, "instruction").text);
 	open_bodies(picture, selection);
 }
 

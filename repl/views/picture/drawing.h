@@ -13,8 +13,18 @@ picture_deadline_ms(const Workspace *ws)
 	return workspace_setting_int(ws, "picture-ms", 1);
 }
 
-/* One of the next four chooses the instructions. */
+/* One of these chooses the instructions. */
 void picture_choose_computation(Picture *picture, const HloComputation *computation);
+
+typedef struct {
+	const HloInstr *instr;
+	double weight;
+} WeighedInstr;
+
+/* For a computation that does not fit: those that weigh most, with their neighbours. */
+bool picture_fits_computation(const Picture *picture, const HloComputation *computation);
+void picture_choose_heaviest(Picture *picture, const HloComputation *computation, GArray *weighed,
+                             const char *adjective);
 
 /* `instrs`, not empty, with `radius` edges of context unless the picture has a radius of its own. The caller
  * gives the title. */
@@ -26,11 +36,15 @@ void picture_choose_change(Picture *picture, const ModulePair *pair, const GPtrA
 /* The instructions of the facts, each with its numbered words. */
 void picture_choose_explanation(Picture *picture, const Explanation *why, WhyTopic topic);
 
-#define OVERLAY_NAMES "layout|replication|sharding|cost|pass|source"
+#define OVERLAY_NAMES "layout|replication|sharding|cost|memory|change|pass|source"
 
 /* Puts what the overlay `name`, one of OVERLAY_NAMES, says of some instructions of the view's module. */
 bool overlay_fill(Overlay *overlay, const char *name, RevisionView *view, const GPtrArray *instrs,
                   GError **error);
+
+/* Of WeighedInstr: what the computation runs, by the overlay's measure. NULL if it has none, or that is not
+ * known. */
+GArray *overlay_weights(const char *name, RevisionView *view, const HloComputation *computation);
 
 /* Outlines the last step's subject, gives its reason, and colours the chosen instructions as the pass marks
  * them. An overlay that is already there keeps its colours, and gains the pass's words. */
@@ -38,5 +52,8 @@ void picture_add_step(Picture *picture, const Trace *trace);
 
 /* Prints the scene as a graph of characters. */
 void out_text_graph(Output *out, Scene *scene);
+
+/* Adds it to the page. If Graphviz fails, the block has the reason in place of a drawing. */
+void sheet_add_graph(Sheet *sheet, Picture *picture);
 
 #endif

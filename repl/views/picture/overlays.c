@@ -74,19 +74,19 @@ sharding_of(G_GNUC_UNUSED RevisionView *view, const HloInstr *instr, G_GNUC_UNUS
 	return sharding ? with_text(kinds[sharding->kind], sharding->text) : (OverlayValue){ 0 };
 }
 
+static OverlayValue
+heat_of(double share, const char *coolest)
+{
+	return share >= 0.25   ? (OverlayValue){ TINT_HEAT_4, "25% or more", NULL }
+	       : share >= 0.05 ? (OverlayValue){ TINT_HEAT_3, "5% to 25%", NULL }
+	       : share >= 0.01 ? (OverlayValue){ TINT_HEAT_2, "1% to 5%", NULL }
+	                       : (OverlayValue){ TINT_HEAT_1, coolest, NULL };
+}
+
 /* The heat is that of the measure in which the instruction has the largest share of its computation. */
 static OverlayValue
 cost_of(RevisionView *view, const HloInstr *instr, GError **error)
 {
-	static const struct {
-		double least;
-		OverlayValue value;
-	} heats[] = {
-		{ 0.25, { TINT_HEAT_4, "25% or more", NULL } },
-		{ 0.05, { TINT_HEAT_3, "5% to 25%", NULL } },
-		{ 0.01, { TINT_HEAT_2, "1% to 5%", NULL } },
-		{ 0, { TINT_HEAT_1, "under 1% of its computation", NULL } },
-	};
 	const Costs *costs = view_costs(view, error);
 	if (!costs)
 		return (OverlayValue){ 0 };
@@ -98,16 +98,52 @@ cost_of(RevisionView *view, const HloInstr *instr, GError **error)
 	double share = MAX(flops, bytes);
 	if (share == 0)
 		return (OverlayValue){ 0 };
-	size_t heat = 0;
-	while (share < heats[heat].least)
-		heat++;
 	/* In a large computation nearly every share is tiny, and only the amounts tell its nodes apart. */
 	g_autofree char *text =
 	    share < SMALLEST_SHARE
 	        ? g_strdup_printf("%s, %s", words_amount(own.of[COST_FLOPS], "flop").text,
 	                          words_bytes((int64_t)MIN(own.of[COST_BYTES], 0x1p62)).text)
 	        : g_strdup_printf("%.1f%% of the %s", 100 * share, flops >= bytes ? "flops" : "bytes");
-	return with_text(heats[heat].value, text);
+	return with_text(heat_of(share, "under 1% of its computation"), text);
+}
+
+static int64_t
+bytes_at_peak(const Memory *memory, const HloInstr *instr)
+{
+	int64_t bytes = 0;
+	for (guint i = 0; i < memory->buffers->len; i++)
+		if (g_array_index(memory->buffers, MemoryBuffer, i).instr == instr)
+			bytes += g_array_index(memory->buffers, MemoryBuffer, i).bytes;
+	return bytes;
+}
+
+static OverlayValue
+memory_of(RevisionView *view, const HloInstr *instr, GError **error)
+{
+	const Memory *memory = view_memory(view, error);
+	int64_t bytes = memory ? bytes_at_peak(memory, instr) : 0;
+	if (!bytes)
+		return (OverlayValue){ 0 };
+	OverlayValue value = heat_of((double)bytes / (double)memory->peak, "under 1% of the peak");
+	return with_text(value, hlo_intern_printf("%s at the peak", words_bytes(bytes).text));
+}
+
+static OverlayValue
+change_in_revision(RevisionView *view, const HloInstr *instr, GError **error)
+{
+	const Lineage *lineage = view->revision->parent ? view_lineage(view, error) : NULL;
+	g_autoptr(GArray) events = lineage ? lineage_past(lineage, view->revision, instr_name(instr)) : NULL;
+	const LineageEvent *last = events ? lineage_event(events, events->len - 1) : NULL;
+	if (!last || last->revision != view->revision)
+		return (OverlayValue){ 0 };
+	LinkChange change = last->link.change;
+	const char *name = link_change_name(change);
+	return (OverlayValue){ change == LINK_CREATED   ? TINT_GREEN
+		               : change == LINK_CHANGED ? TINT_YELLOW
+		                                        : TINT_PURPLE,
+		               change == LINK_CREATED || change == LINK_CHANGED ? name : "moved or renamed",
+		               hlo_intern_printf("%s by %s%s", name, view->revision->pass,
+		                                 last->certain ? "" : " (inferred)") };
 }
 
 static OverlayValue
@@ -133,9 +169,9 @@ static const struct {
 	const char *name;
 	OverlayValue (*value_of)(RevisionView *view, const HloInstr *instr, GError **error);
 } overlays[] = {
-	{ "layout", layout_of },     { "replication", replication_of },
-	{ "sharding", sharding_of }, { "cost", cost_of },
-	{ "pass", pass_of },         { "source", source_of },
+	{ "layout", layout_of }, { "replication", replication_of }, { "sharding", sharding_of },
+	{ "cost", cost_of },     { "memory", memory_of },           { "change", change_in_revision },
+	{ "pass", pass_of },     { "source", source_of },
 };
 
 bool
@@ -153,4 +189,37 @@ overlay_fill(Overlay *overlay, const char *name, RevisionView *view, const GPtrA
 	if (failure)
 		g_propagate_error(error, failure);
 	return !failure;
+}
+
+static GArray *
+cost_weights(const Costs *costs, const HloComputation *computation)
+{
+	GArray *weighed = g_array_new(FALSE, FALSE, sizeof(WeighedInstr));
+	Cost whole = costs_of_computation(costs, computation);
+	g_autoptr(GArray) shares = costs_shares(costs, computation, FUSIONS_KEEP_ALL);
+	for (guint i = 0; i < shares->len; i++) {
+		const CostShare *share = &g_array_index(shares, CostShare, i);
+		WeighedInstr entry = { share->instr,
+			               MAX(share->cost.of[COST_FLOPS] / MAX(whole.of[COST_FLOPS], 1),
+			                   share->cost.of[COST_BYTES] / MAX(whole.of[COST_BYTES], 1)) };
+		g_array_append_val(weighed, entry);
+	}
+	return weighed;
+}
+
+GArray *
+overlay_weights(const char *name, RevisionView *view, const HloComputation *computation)
+{
+	if (g_strcmp0(name, "cost") == 0)
+		return view_costs(view, NULL) ? cost_weights(view_costs(view, NULL), computation) : NULL;
+	const Memory *memory = g_strcmp0(name, "memory") == 0 && computation == view->module->entry
+	                           ? view_memory(view, NULL)
+	                           : NULL;
+	GArray *weighed =
+	    memory && memory->buffers->len ? g_array_new(FALSE, FALSE, sizeof(WeighedInstr)) : NULL;
+	for (guint i = 0; weighed && i < memory->buffers->len; i++) {
+		const MemoryBuffer *buffer = &g_array_index(memory->buffers, MemoryBuffer, i);
+		g_array_append_vals(weighed, &(WeighedInstr){ buffer->instr, (double)buffer->bytes }, 1);
+	}
+	return weighed;
 }

@@ -5,6 +5,7 @@
 #include "repl/model/source/compiles.h"
 #include "repl/model/source/listing.h"
 #include "repl/model/source/runs.h"
+#include "repl/model/source/scopes.h"
 #include "repl/views/source/groups.h"
 
 void out_source(Output *out, const SourceAnswer *answer);
@@ -15,5 +16,8 @@ void out_run_diff(Output *out, const RunDiff *answer);
 
 /* The programs of two folders, other than the one that was compared in full. */
 void out_other_programs(Output *out, const FolderPair *folders);
+
+/* `groups` only says what the module has for scopes. */
+void out_scopes(Output *out, const Table *scopes, const Groups *groups);
 
 #endif
