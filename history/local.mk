@@ -4,6 +4,8 @@ libhlosh_a_SOURCES += \
 	history/diff/reorder.c \
 	history/diff/text_diff.c \
 	history/diff/text_diff.h \
+	history/dump/allocations.c \
+	history/dump/allocations.h \
 	history/dump/dump.h \
 	history/dump/import.c \
 	history/dump/parts.h \

@@ -25,10 +25,6 @@ libhlosh_a_SOURCES += \
 	passes/analysis/equivalence.h \
 	passes/analysis/fingerprint.c \
 	passes/analysis/fingerprint.h \
-	passes/analysis/memory.h \
-	passes/analysis/memory/peak.c \
-	passes/analysis/memory/plan.h \
-	passes/analysis/memory/ranges.c \
 	passes/analysis/path.c \
 	passes/analysis/path.h \
 	passes/analysis/storage.c \
@@ -37,6 +33,23 @@ libhlosh_a_SOURCES += \
 	passes/analysis/unrolled.h \
 	passes/analysis/value_graph.c \
 	passes/analysis/value_graph.h \
+	passes/buffers/aliases.c \
+	passes/buffers/aliases.h \
+	passes/buffers/clash.c \
+	passes/buffers/clash.h \
+	passes/buffers/copy_insertion.c \
+	passes/buffers/copy_site.c \
+	passes/buffers/copy_site.h \
+	passes/buffers/donation.c \
+	passes/buffers/donation.h \
+	passes/buffers/hazards.c \
+	passes/buffers/hazards.h \
+	passes/buffers/memory.c \
+	passes/buffers/memory.h \
+	passes/buffers/order.c \
+	passes/buffers/order.h \
+	passes/buffers/sharing.c \
+	passes/buffers/sharing.h \
 	passes/calls/call_inliner.c \
 	passes/calls/flatten_call_graph.c \
 	passes/calls/inline.c \

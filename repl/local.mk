@@ -69,6 +69,18 @@ libhlosh_a_SOURCES += \
 	repl/model/assumptions.h \
 	repl/model/breakpoints.c \
 	repl/model/breakpoints.h \
+	repl/model/buffers/alive.c \
+	repl/model/buffers/alive.h \
+	repl/model/buffers/checkpoint.c \
+	repl/model/buffers/checkpoint.h \
+	repl/model/buffers/copy_cause.c \
+	repl/model/buffers/copy_cause.h \
+	repl/model/buffers/copy_remedies.c \
+	repl/model/buffers/copy_why.c \
+	repl/model/buffers/donating.c \
+	repl/model/buffers/donating.h \
+	repl/model/buffers/held.c \
+	repl/model/buffers/held.h \
 	repl/model/filter.c \
 	repl/model/filter.h \
 	repl/model/filter_keys.c \
@@ -123,6 +135,7 @@ libhlosh_a_SOURCES += \
 	repl/model/questions/where.h \
 	repl/model/questions/why.c \
 	repl/model/questions/why.h \
+	repl/model/questions/why_copy.c \
 	repl/model/questions/why_not.c \
 	repl/model/resolve.c \
 	repl/model/resolve.h \
@@ -226,6 +239,7 @@ libhlosh_a_SOURCES += \
 	repl/views/answers/copies.c \
 	repl/views/answers/cost.c \
 	repl/views/answers/diff.c \
+	repl/views/answers/donations.c \
 	repl/views/answers/find.c \
 	repl/views/answers/first_nan.c \
 	repl/views/answers/history.h \

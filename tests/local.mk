@@ -54,7 +54,8 @@ tests_run_unit_SOURCES = $(test_support) \
 	tests/unit/passes/algsimp/algsimp.c \
 	tests/unit/passes/algsimp/corner_values.c \
 	tests/unit/passes/analysis/cost.c \
-	tests/unit/passes/analysis/memory.c \
+	tests/unit/passes/buffers/copy_insertion.c \
+	tests/unit/passes/buffers/memory.c \
 	tests/unit/passes/calls/call_inliner.c \
 	tests/unit/passes/core/pipeline_property.c \
 	tests/unit/passes/layout/layout_random.c \

@@ -104,6 +104,16 @@ dot_text(const char *text, DotFont font)
 	return frameless_attributes(html);
 }
 
+json_t *
+dot_text_left(const char *text, DotFont font, int width)
+{
+	g_autoptr(GString) html = g_string_new(TABLE);
+	g_string_append_printf(html, "<tr><td align=\"left\" width=\"%d\">", width);
+	dot_append_text(html, text, font);
+	g_string_append(html, "</td></tr></table>");
+	return frameless_attributes(html);
+}
+
 static json_t *
 box_attributes(const NodeBox *box, bool is_stub)
 {

@@ -23,6 +23,9 @@ json_t *dot_request(const Scene *scene);
 /* The attributes of a node that is only text. */
 json_t *dot_text(const char *text, DotFont font);
 
+/* The same, flush left in a box that is at least so many points wide. */
+json_t *dot_text_left(const char *text, DotFont font, int width);
+
 /* Any bytes, so that Graphviz shows them as they are: in an HTML label, and as a tooltip with its line ends.
  */
 void dot_append_text(GString *html, const char *bytes, DotFont font);

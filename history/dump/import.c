@@ -1,4 +1,5 @@
 /* Turning a dump's snapshots into revisions. */
+#include "history/dump/allocations.h"
 #include "history/dump/parts.h"
 #include "history/lineage/links.h"
 #include "history/store/store.h"
@@ -160,22 +161,6 @@ take_files(DumpImport *import, const GArray *files, GError **error)
 	                                (char *)import->skipped->pdata[0]);
 }
 
-static void
-attach_buffer_total(const DumpImport *import, const GPtrArray *paths)
-{
-	static const char label[] = "Total bytes used: ";
-	for (guint i = 0; i < paths->len; i++) {
-		g_autoptr(GBytes) text = hlo_read_bytes(paths->pdata[i], NULL);
-		const char *found = text ? strstr(g_bytes_get_data(text, NULL), label) : NULL;
-		if (!found)
-			continue;
-		found += strlen(label);
-		g_autoptr(GBytes) digits = g_bytes_new(found, strspn(found, G_CSET_DIGITS));
-		history_attach(import->history, import->last, ATTACHED_BUFFERS, ATTACHED_TOTAL, digits);
-		return;
-	}
-}
-
 /* The last files say most, so they are asked first. */
 static Backend
 backend_of_dump(const DumpModule *dump, const HloModule *last)
@@ -200,7 +185,7 @@ finish(DumpImport *import, const DumpModule *dump)
 		history_attach(import->history, history_revision(import->loaded, 1), ATTACHED_FLAGS, "",
 		               flags);
 	if (dump_is_complete(dump) && import->is_up_to_date)
-		attach_buffer_total(import, dump->side_files);
+		attach_allocations(import->history, import->last, dump->side_files);
 	history_set_backend(import->history, import->loaded, backend_of_dump(dump, import->last_module));
 }
 

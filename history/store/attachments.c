@@ -35,10 +35,21 @@ history_backend(History *history, const LoadedModule *module)
 	return name ? backend_named(g_bytes_get_data(name, NULL)) : BACKEND_UNKNOWN;
 }
 
+static const char *const allocated_names[N_ALLOCATED] = { ATTACHED_TOTAL, "arguments", "constants",
+	                                                  "temporaries",  "outputs",   "elsewhere" };
+
+void
+history_set_allocated(History *history, const Revision *revision, AllocatedPart part, int64_t bytes)
+{
+	char *text = g_strdup_printf("%" PRId64, bytes);
+	g_autoptr(GBytes) digits = g_bytes_new_take(text, strlen(text));
+	history_attach(history, revision, ATTACHED_BUFFERS, allocated_names[part], digits);
+}
+
 int64_t
-history_buffer_bytes(History *history, const Revision *revision)
+history_allocated(History *history, const Revision *revision, AllocatedPart part)
 {
 	g_autoptr(GBytes) digits =
-	    history_attachment(history, revision, ATTACHED_BUFFERS, ATTACHED_TOTAL, NULL);
-	return digits ? g_ascii_strtoll(g_bytes_get_data(digits, NULL), NULL, 10) : 0;
+	    history_attachment(history, revision, ATTACHED_BUFFERS, allocated_names[part], NULL);
+	return digits ? g_ascii_strtoll(g_bytes_get_data(digits, NULL), NULL, 10) : -1;
 }

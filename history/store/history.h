@@ -151,6 +151,19 @@ void history_set_backend(History *history, const LoadedModule *module, Backend b
 GBytes *history_attachment(History *history, const Revision *revision, const char *kind, const char *name,
                            GError **error);
 Backend history_backend(History *history, const LoadedModule *module);
-int64_t history_buffer_bytes(History *history, const Revision *revision); /* 0 if it is not known */
+/* The bytes of XLA's buffer assignment. All but the first and last are of the default memory space, and a
+ * donated argument counts as an output too. */
+typedef enum {
+	ALLOCATED_TOTAL,
+	ALLOCATED_ARGUMENTS,
+	ALLOCATED_CONSTANTS,
+	ALLOCATED_TEMPORARIES,
+	ALLOCATED_OUTPUTS,
+	ALLOCATED_ELSEWHERE,
+	N_ALLOCATED
+} AllocatedPart;
+
+void history_set_allocated(History *history, const Revision *revision, AllocatedPart part, int64_t bytes);
+int64_t history_allocated(History *history, const Revision *revision, AllocatedPart part); /* or -1 */
 
 #endif

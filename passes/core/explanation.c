@@ -1,5 +1,7 @@
 #include "passes/core/explanation.h"
 
+#include "ir/graph/label.h"
+
 static void
 fact_clear(void *data)
 {
@@ -15,6 +17,17 @@ facts_new(void)
 	GArray *facts = g_array_new(FALSE, FALSE, sizeof(Fact));
 	g_array_set_clear_func(facts, fact_clear);
 	return facts;
+}
+
+void
+facts_add(GArray *facts, const HloInstr *instr, const char *rule, const char *format, ...)
+{
+	va_list args;
+	va_start(args, format);
+	Fact fact = { instr, rule, g_strdup_vprintf(format, args), .fields = json_object() };
+	va_end(args);
+	json_object_set_new(fact.fields, "text", json_of_text(fact.text));
+	g_array_append_val(facts, fact);
 }
 
 static void

@@ -26,6 +26,10 @@ typedef struct {
 /* An empty array that owns its Facts. */
 GArray *facts_new(void);
 
+/* Adds a key fact. */
+void facts_add(GArray *facts, const HloInstr *instr, const char *rule, const char *format, ...)
+    G_GNUC_PRINTF(4, 5);
+
 static inline Fact *
 fact_at(const GArray *facts, size_t i)
 {
@@ -51,6 +55,7 @@ typedef struct {
 	char *headline;      /* the cause in a sentence, or NULL if the first fact says it all */
 	GArray *chains;      /* of Chain */
 	GPtrArray *remedies; /* of Remedy; NULL if none was sought */
+	const char *goal;    /* of the remedies, if not "to remove it" */
 	char *advice;        /* what to ask next, or NULL */
 	json_t *fields;      /* for scripts */
 } Explanation;

@@ -75,9 +75,6 @@ Declared declared_replication(const HloInstr *instr, size_t leaf);
 /* Of an entry parameter or an infeed. */
 const Agreement *annotated_state(Grid *grid, const HloInstr *instr, size_t leaf);
 
-/* See replication_unpartitioned. */
-const HloInstr *find_unpartitioned(const HloModule *module);
-
 /* The analysis as passes see it: under these Pass.settings, and never under an assumption. */
 extern const char *const replication_settings[];
 Replication *replication_for_pass(Rewrite *rw, GError **error);

@@ -76,7 +76,8 @@ bool replication_is_assumed(Replication *analysis, HloAxis axis, const HloInstr 
 
 /* An instruction which shows that the module is not partitioned yet, so that its values are whole arrays and
  * not what each device holds; or NULL. */
-const HloInstr *replication_unpartitioned(Replication *analysis);
+const HloInstr *find_unpartitioned(const HloModule *module);
+const HloInstr *replication_unpartitioned(Replication *analysis); /* the same, sought once */
 
 /* "replicated", "partial" or "unique". */
 const char *replication_kind_name(ReplicationKind kind);

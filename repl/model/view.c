@@ -36,6 +36,8 @@ view_clear(void *data)
 	g_clear_pointer(&view->calls, call_graph_free);
 	g_clear_pointer(&view->costs, costs_free);
 	g_clear_pointer(&view->memory, memory_free);
+	g_clear_pointer(&view->buffers, donation_free);
+	g_free(view->clash_rules);
 	g_clear_pointer(&view->lineage, lineage_free);
 	g_clear_pointer(&view->provenances, hlo_provenances_free);
 	g_clear_pointer(&view->traced, g_hash_table_unref);
@@ -73,6 +75,12 @@ view_devices(const RevisionView *view, HloDevices *devices, GError **error)
 	                          workspace_setting_int(view->workspace, "partitions", 0), devices, error);
 }
 
+Backend
+view_backend(const RevisionView *view)
+{
+	return view->revision ? workspace_backend(view->workspace, view->revision) : BACKEND_UNKNOWN;
+}
+
 const CallGraph *
 view_calls(RevisionView *view)
 {
@@ -103,10 +111,40 @@ view_total_cost(RevisionView *view, Cost *cost, GError **error)
 	return true;
 }
 
+bool
+view_clash_rules(RevisionView *view, ClashRules *rules, GError **error)
+{
+	if (!view->clash_rules) {
+		g_autoptr(AliasAnalysis) as_it_stands = aliases_new(view->module, error);
+		if (!as_it_stands)
+			return false;
+		*rules = clash_rules_of(as_it_stands);
+		if (hlo_interrupted(error))
+			return false;
+		view->clash_rules = g_memdup2(rules, sizeof *rules);
+	}
+	*rules = *view->clash_rules;
+	return true;
+}
+
+const Donation *
+view_buffers(RevisionView *view, GError **error)
+{
+	if (view->buffers)
+		return view->buffers;
+	g_autoptr(GArray) assumed = donations_assumed(view);
+	ClashRules rules = { 0 };
+	if (assumed->len && !view_clash_rules(view, &rules, error))
+		return NULL;
+	return view->buffers = donation_new(view->module, assumed, rules, error);
+}
+
 const Memory *
 view_memory(RevisionView *view, GError **error)
 {
-	return view->memory ? view->memory : (view->memory = memory_estimate(view->module, error));
+	if (!view->memory && view_buffers(view, error))
+		view->memory = memory_new(view->buffers->analysis, error);
+	return view->memory;
 }
 
 const Lineage *

@@ -9,7 +9,8 @@
 #include "ir/source/folding.h"
 #include "ir/source/values.h"
 #include "passes/analysis/cost.h"
-#include "passes/analysis/memory.h"
+#include "passes/buffers/donation.h"
+#include "passes/buffers/memory.h"
 #include "passes/replication/replication.h"
 #include "repl/model/workspace/workspace.h"
 
@@ -30,6 +31,8 @@ struct RevisionView {
 	CallGraph *calls;
 	RunCount *runs;
 	Costs *costs;
+	Donation *buffers;
+	ClashRules *clash_rules;
 	Memory *memory;
 	Lineage *lineage;
 	HloProvenances *provenances;
@@ -53,12 +56,20 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(RevisionView, view_unref)
 /* Under the settings `replicas` and `partitions`. */
 bool view_devices(const RevisionView *view, HloDevices *devices, GError **error);
 
+/* For which its module was compiled, if a dump says. */
+Backend view_backend(const RevisionView *view);
+
 /* What these give belongs to the view. */
 const CallGraph *view_calls(RevisionView *view);
 const RunCount *view_runs(RevisionView *view); /* by computation id */
 const Costs *view_costs(RevisionView *view, GError **error);
 const Memory *view_memory(RevisionView *view, GError **error);
 const Lineage *view_lineage(RevisionView *view, GError **error); /* which ends at its revision */
+
+/* Which values share buffers, with the arguments donated that `:assume` says are. The memory is of that too.
+ */
+const Donation *view_buffers(RevisionView *view, GError **error);
+bool view_clash_rules(RevisionView *view, ClashRules *rules, GError **error);
 
 /* Under the settings and `:assume`. `same_trips` names loops that run equally often everywhere, between
  * commas, or is NULL. The analysis lasts until one with other loops is asked for. */

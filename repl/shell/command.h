@@ -140,11 +140,11 @@ bool call_option_int(const Call *call, const char *name, int64_t least, int64_t 
 /* The position of an option's value among its choices; `unset` if it was not given. */
 int call_option_choice(const Call *call, const char *name, int unset);
 
-#define GROUPING_OPTIONS                                                                                     \
-	{ "--by", GROUPING_NAMES, "what a row stands for" },                                                 \
+#define OPEN_OPTION                                                                                          \
 	{                                                                                                    \
 		"--open", "KEY", "list the instructions of one such row"                                     \
 	}
+#define GROUPING_OPTIONS { "--by", GROUPING_NAMES, "what a row stands for" }, OPEN_OPTION
 
 /* What `--by` and `--open` ask for. */
 Groups call_groups(const Call *call);

@@ -119,11 +119,14 @@ offer_remedy(Sheet *sheet, const Remedy *remedy)
 }
 
 static void
-print_remedies(Output *out, const GPtrArray *remedies, json_t *fields)
+print_remedies(Output *out, const Explanation *explanation, json_t *fields)
 {
+	const GPtrArray *remedies = explanation->remedies;
 	json_t *sentences = json_array(), *actions = json_array();
 	if (remedies->len)
-		out_styled(out, STYLE_HEADING, "to remove it%s\n", remedies->len > 1 ? ", one of these" : "");
+		out_styled(out, STYLE_HEADING, "%s%s\n",
+		           explanation->goal ? explanation->goal : "to remove it",
+		           remedies->len > 1 ? ", one of these" : "");
 	for (guint i = 0; i < remedies->len; i++) {
 		g_autofree char *text = words_remedy(remedies->pdata[i], out_is_json(out) ? "" : "    ");
 		out_text(out, "  %s\n", text);
@@ -155,7 +158,7 @@ out_explanation(Output *out, RevisionView *view, const Explanation *explanation,
 			json_object_set_new(fields, chain->key, json_of_facts(view, chain->facts));
 	}
 	if (explanation->remedies)
-		print_remedies(out, explanation->remedies, fields);
+		print_remedies(out, explanation, fields);
 	if (explanation->advice)
 		out_styled(out, STYLE_FAINT, "%s\n", explanation->advice);
 	return fields;

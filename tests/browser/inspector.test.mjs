@@ -73,7 +73,7 @@ inEachBrowser(({ name, inspect }) => {
 
 	test("the panel explains an instruction, lights its chain, and tries a remedy", () => inspect([":load examples/dump", ":goto layout-assignment"], "tab=graph&sel=main.1:%25copy", async (page, shell) => {
 		await page.text("#panel > .answer .row > :first-child", /in\|operands\|users\|size\|layout\|replication\|source/);
-		await page.text("#panel summary", "Why this copy|Why this type|Why this layout|Why this replication|Blame");
+		await page.text("#panel summary", "Why this copy|Why it is alive|Why this type|Why this layout|Why this replication|Blame");
 		await page.text("#panel details", /created by layout-assignment/);
 		await page.text(".instruction.lit text:first-of-type", /%transpose.*%convolution/);
 		await page.click("#panel details a", "Draw the chain");

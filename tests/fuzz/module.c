@@ -6,7 +6,7 @@
 #include "ir/text/read.h"
 #include "ir/verify/verify.h"
 #include "passes/analysis/cost.h"
-#include "passes/analysis/memory.h"
+#include "passes/buffers/memory.h"
 #include "passes/core/pass.h"
 #include "passes/replication/replication.h"
 #include "tests/fuzz/fuzz.h"
@@ -87,7 +87,8 @@ exercise(HloModule *module)
 	if (!hlo_require_valid(module, "go on", NULL))
 		return;
 	G_GNUC_UNUSED g_autoptr(Costs) costs = costs_new(module, &devices, NULL);
-	G_GNUC_UNUSED g_autoptr(Memory) memory = memory_estimate(module, NULL);
+	g_autoptr(AliasAnalysis) aliases = aliases_new(module, NULL);
+	G_GNUC_UNUSED g_autoptr(Memory) memory = aliases ? memory_new(aliases, NULL) : NULL;
 	for (const Pass *const *pass = pass_all(); *pass; pass++)
 		run_pass(*pass, module);
 }

@@ -24,26 +24,28 @@ cost: flops -1,023 (-0.1%), bytes accessed -6.0 KiB (-0.6%)
 hlosh> :assert flops < 1M
 error: assertion failed: found 1,173,521 flops, expected fewer than 1,000,000
 hlosh> :memory --top 4
-train_step: an estimated peak of 46.0 KiB, over the order of its text, since it has no schedule
-  ▃▃▃▃▃▄▄▄▄▄▄▄▅▆▆▅▆█▆▄▄▄▄▄▄▄▄▅▅▄▄▄▅▄▅▆▄  37 instructions
-the peak is at %update (train.py:15), inside %loop (train.py:19)
-alive there: 14 KiB in 3 parameters, 4 bytes in 1 constant, 32.0 KiB in 5 temporaries
- size  buffer     shape            source       held
-8 KiB  %weights   f32[64,32]{1,0}  weights      as a parameter
-8 KiB  %state{1}  f32[64,32]{1,0}  train.py:15  until %next_w
-8 KiB  %grad      f32[64,32]{1,0}  train.py:14  until %update
-8 KiB  %rates     f32[64,32]{1,0}  train.py:15  until %update
-and 5 more; --top N lists them
+train_step: an estimated peak of 38.0 KiB on each device, over the order of its text, since it has no schedule
+in all: arguments 14 KiB, outputs 8.0 KiB, constants 24 bytes, temporaries 24.0 KiB
+  ▃▃▃▃▃▅▅▅▅▅▅▅▅▅▅▅▆▇█▆██▆▅▅▅▅▅▅▅▅▅▅▅▅▅▆▅▆▆▅  41 instructions
+the peak is at %grad (train.py:14), inside %loop (train.py:19)
+alive there: 14 KiB in 3 parameters, 24 bytes in 6 constants, 24.0 KiB in 4 temporaries
+ size  buffer       shape            source       held
+8 KiB  %weights     f32[64,32]{1,0}  weights      as a parameter
+8 KiB  %state{1}    f32[64,32]{1,0}  train.py:15  until %summed
+8 KiB  %local_grad  f32[64,32]{1,0}  train.py:13  until %grad
+8 KiB  %grad        f32[64,32]{1,0}  train.py:14  until %update
+and 9 more; --top N lists them
 hlosh> :assert peak-bytes <= 64KiB
 hlosh> :memory --at 8 --top 3
-train_step: an estimated peak of 46.0 KiB, over the order of its text, since it has no schedule
-  ▃▃▃▃▃▄▄▄▄▄▄▄▅▆▆▅▆█▆▄▄▄▄▄▄▄▄▅▅▄▄▄▅▄▅▆▄  37 instructions
-22.0 KiB are in use at position 8, %x, inside %loop (train.py:19)
-alive there: 14 KiB in 3 parameters, 4 bytes in 1 constant, 8.0 KiB in 2 temporaries
- size  buffer     shape            source       held
-8 KiB  %weights   f32[64,32]{1,0}  weights      as a parameter
-8 KiB  %state{1}  f32[64,32]{1,0}  train.py:15  until %next_w
-4 KiB  %inputs    f32[16,64]{1,0}  inputs       as a parameter
-and 3 more; --top N lists them
+train_step: an estimated peak of 38.0 KiB on each device, over the order of its text, since it has no schedule
+in all: arguments 14 KiB, outputs 8.0 KiB, constants 24 bytes, temporaries 24.0 KiB
+  ▃▃▃▃▃▅▅▅▅▅▅▅▅▅▅▅▆▇█▆██▆▅▅▅▅▅▅▅▅▅▅▅▅▅▆▅▆▆▅  41 instructions
+22.0 KiB are in use at position 8, %more (train.py:19), inside %loop (train.py:19)
+alive there: 14 KiB in 3 parameters, 24 bytes in 6 constants, 8.0 KiB in 3 temporaries
+ size  buffer      shape            source       held
+8 KiB  %weights    f32[64,32]{1,0}  weights      as a parameter
+8 KiB  %so_far{1}  f32[64,32]{1,0}  train.py:15  until %summed
+4 KiB  %inputs     f32[16,64]{1,0}  inputs       as a parameter
+and 9 more; --top N lists them
 hlosh> :memory --at 9999
-error: the curve ends at position 36; give an earlier one
+error: the curve ends at position 40; give an earlier one

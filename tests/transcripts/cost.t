@@ -41,16 +41,17 @@ hlosh> :assert flops == 8 --known
 hlosh> :assert flops < lots --known
 error: 'lots' is no amount; write one like 4096, 2e9, 2G or 1.5GiB
 hlosh> :memory --top 1
-open: an estimated peak of 96 bytes, over the order of its text, since it has no schedule
-  ▃▃▅██  5 instructions
-the peak is at %twice, inside %loop
-alive there: 32 bytes in 1 parameter, 64 bytes in 2 temporaries
+open: an estimated peak of 33 bytes on each device, over the order of its text, since it has no schedule
+in all: arguments 16 bytes, outputs 16 bytes, constants 0 bytes, temporaries 1 byte
+  ▄▄▇█▇▇▇  7 instructions
+the peak is at %more, inside %loop
+alive there: 16 bytes in 1 parameter, 1 byte in 1 temporary, 16 bytes in 1 output
     size  buffer  shape   source       held
-32 bytes  %x      f32[8]  parameter 0  as a parameter
+16 bytes  %x      f32[8]  parameter 0  as a parameter
 and 2 more; --top N lists them
-the module is not yet partitioned, so these are the sizes of whole arrays
+the module is not yet partitioned, so each device's share is inferred from the shardings
 hlosh> :assert peak-bytes > 1KiB
-error: assertion failed: found 96 bytes, expected more than 1,024
+error: assertion failed: found 33 bytes, expected more than 1,024
 hlosh> :memory -o curve.txt
 error: cannot tell a picture's format from 'curve.txt'; end it in .svg, .png, .pdf or .dot
 hlosh> :memory --top 0 -o curve.svg
@@ -84,4 +85,4 @@ the module's total counts it 8 times
 $ hlosh --json open.hlo -c ':cost %more' -c ':cost --by opcode --top 1' -c ':memory --top 1'
 {"command":"cost","ok":true,"flops":null,"partial":["flops","transcendentals"],"exact":false,"bounds":{"flops":{"least":0,"most":null},"transcendentals":{"least":0,"most":null}},"transcendentals":null,"bytes_accessed":33,"bytes_sent":0,"instruction":"more","runs":1,"runs_known":false,"unknown":[{"computation":"go","instruction":"more","opcode":"custom-call","reason":"a custom call"}],"ms":0,"work_ms":0}
 {"command":"cost","ok":true,"flops":8,"partial":["flops","transcendentals","bytes_accessed"],"exact":false,"bounds":{"flops":{"least":0,"most":null},"transcendentals":{"least":0,"most":null},"bytes_accessed":{"least":33,"most":null}},"transcendentals":null,"bytes_accessed":129,"bytes_sent":0,"by":"opcode","rows":[{"flops":8,"partial":["flops","bytes_accessed"],"exact":false,"bounds":{"flops":{"least":0,"most":null},"bytes_accessed":{"least":0,"most":null}},"transcendentals":0,"bytes_accessed":96,"bytes_sent":0,"instructions":1,"key":"add"}],"unknown":[{"computation":"go","instruction":"more","opcode":"custom-call","reason":"a custom call"},{"computation":"main","instruction":"loop","opcode":"while","reason":"an unknown trip count"}],"ms":0,"work_ms":0}
-{"command":"memory","ok":true,"peak_bytes":96,"exact":true,"bounds":{},"scheduled":false,"xla_bytes":null,"curve":[32,32,64,96,96],"peak_position":3,"peak_at":[{"computation":"main","instruction":"loop","opcode":"while"},{"computation":"body","instruction":"twice","opcode":"add"}],"kinds":{"parameter":32,"constant":0,"temporary":64,"output":0},"padding_bytes":0,"buffers":[{"computation":"main","instruction":"x","opcode":"parameter","bytes":32,"shape":"f32[8]","source":null,"source_inferred":false,"kind":"parameter","last_user":null,"index":[],"argument":"parameter 0","kept_bytes":0}],"kept_bytes":0,"unbounded_buffers":0,"host_buffers":0,"ms":0,"work_ms":0}
+{"command":"memory","ok":true,"peak_bytes":33,"exact":true,"bounds":{},"scheduled":false,"other_spaces":[],"xla_bytes":null,"totals":{"donated":0,"arguments":16,"outputs":16,"constants":0,"temporaries":1},"xla_totals":{"arguments":null,"outputs":null,"constants":null,"temporaries":null},"curve":[16,16,32,33,32,32,32],"peak_position":3,"peak_at":[{"computation":"main","instruction":"loop","opcode":"while"},{"computation":"go","instruction":"more","opcode":"custom-call"}],"kinds":{"parameter":16,"constant":0,"temporary":1,"output":16},"padding_bytes":0,"buffers":[{"computation":"main","instruction":"x","opcode":"parameter","bytes":16,"shape":"f32[8]","source":null,"source_inferred":false,"kind":"parameter","last_user":"twice","index":[],"argument":"parameter 0","kept_bytes":0}],"kept_bytes":0,"partitioned":false,"assumed":false,"unbounded_buffers":0,"host_buffers":0,"ms":0,"work_ms":0}

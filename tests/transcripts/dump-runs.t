@@ -139,8 +139,8 @@ in %e
 $ hlosh filtered -c ':blame %v2' -c ':why copy %v2' -c ':blame %v3'
 created by passes-before-copy-insertion (revision 2) as %v2 [or by copy-insertion itself]
 changed by copy-insertion (revision 3): root
-%v2 was made by passes-before-copy-insertion (revision 2), or by copy-insertion itself
-:diff 2~1 2 op=copy shows the copies made there
+%v2 copies parameter 0, 8 bytes, and is not needed: with the other copies in place, nothing clashes without it
+it was made by passes-before-copy-insertion (revision 2), or by copy-insertion itself; :diff 2~1 2 op=copy shows the copies made there
 created by copy-insertion (revision 3) as %v3
 changed by passes-before-z (revision 4): root
 
@@ -154,5 +154,5 @@ in %e
   %v1 = f32[2] copy(%v0)
 1 match
 $ hlosh picked -c ':why copy %v4'
-%v4 was made by passes-before-layout-assignment (revision 4)
-:diff 4~1 4 op=copy shows the copies made there
+%v4 copies parameter 0, 8 bytes, and is not needed: with the other copies in place, nothing clashes without it
+it was made by passes-before-layout-assignment (revision 4); :diff 4~1 4 op=copy shows the copies made there

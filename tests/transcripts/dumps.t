@@ -49,8 +49,8 @@ created by shape-canonicalizer (revision 7) as %copy [or in the gap before]
 fused by fusion (revision 8) into %fused_computation.2 as %copy.5 [or in the gap before]
 it has no source line; edges.py:8 is inferred from %convolution, which it feeds
 hlosh> :why copy %copy.5
-%copy.5 was made by shape-canonicalizer (revision 7), or in the gap before it
-:diff 7~1 7 op=copy shows the copies made there
+%copy.5 copies %transpose.13, 12 KiB, to turn f32[4,16,16,3]{2,1,3,0} into f32[4,16,16,3]{3,2,1,0}
+it was made by shape-canonicalizer (revision 7), or in the gap before it; :diff 7~1 7 op=copy shows the copies made there
 hlosh> :load tail --as tail
 skipped tail/module_0006.jit_edges.0030.HLO_passes_after_scheduling.after_pipeline-start.before_apply-xla-transforms.txt:49:27: expected an opcode, found '{'
 skipped tail/module_0006.jit_edges.cpu_after_optimizations.txt:49:27: expected an opcode, found '{'
@@ -70,9 +70,8 @@ $ hlosh late -c :log -c ':why copy %copy' -c ':why layout %images.1'
   rev  pass            instructions      copies      collectives
     1  input                      9           0                0  [layout-assignment]
 *   2  copy-insertion            10  +1       1  +1            0
-%copy was made by copy-insertion (revision 2)
-  that pass copies a value to give it a buffer of its own, whatever its layout
-:diff 2~1 2 op=copy shows the copies made there
+%copy copies %add.3, 32 KiB, and is not needed: with the other copies in place, nothing clashes without it
+it was made by copy-insertion (revision 2); :diff 2~1 2 op=copy shows the copies made there
 as of revision 1, XLA's pass, replayed as layout-assignment
 %images.1 is {3,2,1,0}: its computation's signature says so (the argument images)
   %main.1 has parameter 0 in {3,2,1,0}: the module's entry layout says so (the argument images)

@@ -196,16 +196,17 @@ body: flops 137,729, transcendentals 0, bytes accessed 114 KiB, bytes sent 12 Ki
 65,536          14 KiB           0  47.6%  %local_grad  dot  train.py:13
 and 7 more; --top N lists them
 hlosh> :memory --top 4
-train_step: an estimated peak of 46.0 KiB, over the order of its text, since it has no schedule
-  ▃▃▃▃▃▄▄▄▄▄▄▄▅▆▆▅▆█▆▄▄▄▄▄▄▄▄▅▅▄▄▄▄▄▅▄▅▆▄  39 instructions
-the peak is at %update (train.py:15), inside %loop (train.py:19)
-alive there: 14 KiB in 3 parameters, 4 bytes in 1 constant, 32.0 KiB in 5 temporaries
- size  buffer     shape            source       held
-8 KiB  %weights   f32[64,32]{1,0}  weights      as a parameter
-8 KiB  %state{1}  f32[64,32]{1,0}  train.py:15  until %next_w
-8 KiB  %grad      f32[64,32]{1,0}  train.py:14  until %update
-8 KiB  %rates     f32[64,32]{1,0}  train.py:15  until %update
-and 5 more; --top N lists them
+train_step: an estimated peak of 38.0 KiB on each device, over the order of its text, since it has no schedule
+in all: arguments 14 KiB, outputs 8.0 KiB, constants 24 bytes, temporaries 24.0 KiB
+  ▃▃▃▃▃▅▅▅▅▅▅▅▅▅▅▅▆▇█▆██▆▅▅▅▅▅▅▅▅▅▅▅▅▅▅▅▆▅▆▆▅  43 instructions
+the peak is at %grad (train.py:14), inside %loop (train.py:19)
+alive there: 14 KiB in 3 parameters, 24 bytes in 6 constants, 24.0 KiB in 4 temporaries
+ size  buffer       shape            source       held
+8 KiB  %weights     f32[64,32]{1,0}  weights      as a parameter
+8 KiB  %state{1}    f32[64,32]{1,0}  train.py:15  until %summed
+8 KiB  %local_grad  f32[64,32]{1,0}  train.py:13  until %grad
+8 KiB  %grad        f32[64,32]{1,0}  train.py:14  until %update
+and 9 more; --top N lists them
 hlosh> :collectives
 across 4 replicas (from the header)
 collective  kind        groups       mode             bytes  runs  before      after       source
@@ -250,6 +251,7 @@ algsimp                           Apply identities, and shorten chains of instru
 all-reduce-simplifier             Replace all-reduces of values that their groups already share
 call-inliner                      Replace calls by the instructions that they call
 constant_folding                  Replace instructions of constant operands by their values
+copy-insertion                    Add the copies that let values share buffers, and remove those that are not needed
 cpu-layout-assignment             Layout assignment with the CPU backend's constraints
 cse                               Merge instructions that compute the same value
 dce                               Remove instructions that nothing reads, and computations that nothing calls
@@ -306,6 +308,7 @@ changed in main
     - %averaged = f32[64,32]{1,0} multiply(%summed, %quarters)
     + %averaged = f32[64,32]{1,0} multiply(%multiply, %quarters)
 cost: bytes accessed +16.0 KiB (+1.6%), bytes sent -12 KiB (-11.1%)
+estimated peak: 38.0 KiB -> 38.0 KiB (+4 bytes), over the order of the text
 hlosh> :check
 same: revision 5 (cse) and revision 6 (all-reduce-simplifier) agree exactly on 13 sets of random arguments
 hlosh> :check replication
@@ -487,7 +490,7 @@ changed in main.1
     - %conv_general_dilated.1 = f32[4,8,16,16]{3,2,1,0} convolution(%images.1, %kernel.1), window={size=3x3 pad=1_1x1_1}, dim_labels=bf01_oi01->bf01
     + %convolution = f32[4,16,16,8]{3,2,1,0} convolution(%transpose_copy_fusion.2, %transpose_copy_fusion.1), window={size=3x3 pad=1_1x1_1}, dim_labels=b01f_01io->b01f
 cost: bytes accessed -166 KiB (-55.3%)
-estimated peak: 109 KiB -> 76.8 KiB, over the order of the text
+estimated peak: 76.9 KiB -> 76.8 KiB, over the order of the text
 hlosh> :copies
 3 copies, moving 44.8 KiB
     moved  runs  copy     shape           source                 cause
@@ -506,8 +509,9 @@ hlosh> :blame --all op=fusion
 pass    created  inferred  instructions
 fusion        3         0  %transpose_copy_fusion.2 %transpose_copy_fusion.1 %transpose_copy_fusion
 hlosh> :memory --top 3
-jit_edges: an estimated peak of 76.8 KiB, over its schedule
-XLA's own buffer assignment takes 77.7 KiB
+jit_edges: a peak of 76.8 KiB, over its schedule
+XLA's own buffer assignment takes 77.7 KiB, so 864 bytes is lost to gaps between buffers
+in all: arguments 12.8 KiB, outputs 32 KiB, constants 0 bytes, temporaries 44.8 KiB
   ▂▂▃▃▆█  6 instructions
 the peak is at %transpose_copy_fusion (edges.py:10)
 alive there: 12.8 KiB in 2 parameters, 32 KiB in 1 temporary, 32 KiB in 1 output

@@ -5,26 +5,31 @@ cs: 1 computation, 3 instructions
 hlosh> :copies
 1 copy, moving 128 bytes
     moved  runs  copy  shape     cause
-128 bytes     1  %s    f32[8,4]  in the input
+128 bytes     1  %s    f32[8,4]  not-donated
 
     moved  copies  cause
-128 bytes       1  in the input
+128 bytes       1  not-donated
 hlosh> :log
   rev  pass   instructions  copies  collectives
 *   1  input             3       1            0
 hlosh> :why copy %s
-%s is a copy that was already in the input
-to see which pass made it, :load the folder that --xla_dump_to wrote
+%s copies parameter 0, 128 bytes, because it is returned, and it is not donated
+  %x belongs to the caller, and may only be read
+  it is the result, which needs a buffer of its own
+to remove it, one of these
+  donate the argument behind parameter 0, as with jax.jit(..., donate_argnums=N), and stop using the old array [tried: no other clash remains; the peak falls by 128 bytes, to 132 bytes]
+    :assume %x donated
+  do not return it, since the caller has it already [tried: no other clash remains]
 hlosh> :load tests/data/faults/copy-in-branch.hlo
 br: 3 computations, 7 instructions
 hlosh> :copies
 2 copies, moving 128 bytes
          moved    runs  copy  shape     cause
-0 to 128 bytes  0 to 1  %c    f32[8,4]  in the input
-0 to 128 bytes  0 to 1  %d    f32[8,4]  in the input
+0 to 128 bytes  0 to 1  %c    f32[8,4]  layout
+0 to 128 bytes  0 to 1  %d    f32[8,4]  layout
 
          moved  copies  cause
-0 to 256 bytes       2  in the input
+0 to 256 bytes       2  layout
 hlosh> :load tests/data/faults/all-reduce-in-branch.hlo
 ar: 4 computations, 11 instructions
 hlosh> :collectives

@@ -183,14 +183,15 @@ hlosh> :copies --by source
 256 bytes       1     1  b/model.py:7 (inferred)  layer*/mlp  forward
 hlosh> :memory --by source
 tables: an estimated peak of 1.0 KiB, over the order of its text, since it has no schedule
-  ▄▄▄▆▇▆▆▆▆▆▆▆▆█▆▆▆▆▇▇▆▇▇  23 instructions
-the peak is at %product (b/model.py:7), inside %loop (a/model.py:30)
-alive there: 512 bytes in 2 parameters, 4 bytes in 1 constant, 516 bytes in 3 temporaries
-     size  source                    scope
-512 bytes  b/model.py:7              layer*/mlp  recomputed
-256 bytes  params['layer1']['w']                 an argument
-256 bytes  x                                     an argument
-  8 bytes  a/model.py:30 (inferred)
+in all: arguments 512 bytes, outputs 256 bytes, constants 12 bytes, temporaries 512 bytes
+  ▄▄▄▆█▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆▆█▆▆▆▆  27 instructions
+the peak is at %first (b/model.py:7)
+alive there: 512 bytes in 2 parameters, 12 bytes in 3 constants, 512 bytes in 2 temporaries
+     size  source                       scope
+512 bytes  b/model.py:7 (50% inferred)  layer*/mlp  forward
+256 bytes  params['layer1']['w']                    an argument
+256 bytes  x                                        an argument
+ 12 bytes  a/model.py:30 (inferred)
 hlosh> :source a/model.py:31
 in %silu
   ROOT %act = f32[8,8] multiply(%v, %v)
@@ -208,18 +209,19 @@ flops  bytes accessed  share  scope
   128         1.5 KiB  66.7%  model/dense*, 2 times
    64       768 bytes  33.3%  model/loss             backward
 hlosh> :memory --by source
-tensorflow: an estimated peak of 768 bytes, over the order of its text, since it has no schedule
-  ▃▅██  4 instructions
-the peak is at %b (model/dense_1)
-alive there: 256 bytes in 1 parameter, 512 bytes in 2 temporaries
+tensorflow: an estimated peak of 512 bytes, over the order of its text, since it has no schedule
+in all: arguments 256 bytes, outputs 256 bytes, constants 0 bytes, temporaries 256 bytes
+  ▄███  4 instructions
+the peak is at %a (model/dense)
+alive there: 256 bytes in 1 parameter, 256 bytes in 1 temporary
 the module names no line of your own code, so this is by scope
      size  scope
-512 bytes  model/dense*, 2 times
-256 bytes  parameter 0            an argument
+256 bytes  model/dense*
+256 bytes  parameter 0   an argument
 hlosh> :source
 the module names no line of your own code, so this is by scope
 flops   accessed    at peak  scope
-  128    1.5 KiB  512 bytes  model/dense*, 2 times
+  128    1.5 KiB  256 bytes  model/dense*, 2 times
    64  768 bytes             model/loss             backward
                   256 bytes  parameter 0            an argument
 hlosh> :load torch.hlo

@@ -20,8 +20,8 @@ flops   accessed    at peak  line
    64  768 bytes  256 bytes     2
 
 secret.txt is no Python file, so it is read only if you name it
-flops   accessed    at peak  line
-   64  768 bytes  256 bytes     1
+flops   accessed  at peak  line
+   64  768 bytes              1
 in arguments, or on no line above: at peak 256 bytes
 hlosh> :set source-path /far/away/src=.
 hlosh> :source
@@ -31,13 +31,13 @@ flops   accessed    at peak  line
    64  768 bytes  256 bytes     2      return x + x  # kept-private
 
 secret.txt is no Python file, so it is read only if you name it
-flops   accessed    at peak  line
-   64  768 bytes  256 bytes     1
+flops   accessed  at peak  line
+   64  768 bytes              1
 in arguments, or on no line above: at peak 256 bytes
 hlosh> :source secret.txt
 ./secret.txt
-flops   accessed    at peak  line
-   64  768 bytes  256 bytes     1  a password
+flops   accessed  at peak  line
+   64  768 bytes              1  a password
 in arguments, or on no line above: flops 64, accessed 768 bytes, at peak 512 bytes
 hlosh> :report m.html
 wrote m.html: ...
@@ -51,19 +51,19 @@ hlosh> :source prog.py
 flops   accessed    at peak  line
                                 1  def f(x):
    64  768 bytes  256 bytes     2      return x + x  # \x1b[31m
-in arguments, or on no line above: flops 64, accessed 768 bytes, at peak 512 bytes
+in arguments, or on no line above: flops 64, accessed 768 bytes, at peak 256 bytes
 $ printf 'def f(x):\n    # a new comment\n    return x + x\n' > prog.py
 hlosh> :source prog.py
 ./prog.py no longer fits the dump: line 2 holds no code; --force shows its text all the same
 flops   accessed    at peak  line
    64  768 bytes  256 bytes     2
-in arguments, or on no line above: flops 64, accessed 768 bytes, at peak 512 bytes
+in arguments, or on no line above: flops 64, accessed 768 bytes, at peak 256 bytes
 hlosh> :source prog.py --force
 ./prog.py no longer fits the dump: line 2 holds no code
 flops   accessed    at peak  line
                                 1  def f(x):
    64  768 bytes  256 bytes     2      # a new comment
                                 3      return x + x
-in arguments, or on no line above: flops 64, accessed 768 bytes, at peak 512 bytes
+in arguments, or on no line above: flops 64, accessed 768 bytes, at peak 256 bytes
 hlosh> :source other.py
 error: the module has nothing from a file other.py; :source lists those that it has

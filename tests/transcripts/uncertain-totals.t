@@ -83,11 +83,11 @@ lc: 3 computations, 14 instructions
 hlosh> :copies
 1 copy, moving 16 KiB+?
    moved  runs  copy  shape       cause
-16 KiB+?   1+?  %y    f32[64,64]  in the input
+16 KiB+?   1+?  %y    f32[64,64]  not-donated
 ?: there is no upper bound; a loop of unknown trip count counts as one trip, and an unbounded size as 0
 
    moved  copies  cause
-16 KiB+?       1  in the input
+16 KiB+?       1  not-donated
 hlosh> :assert copy-bytes <= 16KiB
 error: assertion not proved: found at least 0 copied bytes, which is only a lower bound, and expected at most 16,384; :copies shows which copies are uncertain
 hlosh> :assert copy-bytes == 16KiB
@@ -109,7 +109,7 @@ hlosh> :assert flops < 1
 error: assertion failed: found at least 1 flop, expected fewer than 1
 hlosh> :assert flops == 2 --known
 $ hlosh --json unknown-trips.hlo -c :copies -c ':assert copy-bytes <= 16KiB'
-{"command":"copies","ok":true,"count":1,"bytes":16384,"exact":false,"bounds":{"bytes":{"least":0,"most":null}},"copies":[{"computation":"b","instruction":"y","opcode":"copy","total_bytes":16384,"exact":false,"bounds":{"total_bytes":{"least":0,"most":null},"runs":{"least":0,"most":null}},"runs":1,"runs_known":false,"source":null,"source_inferred":false,"argument":"parameter 0{2}","cause":"in the input","shape":"f32[64,64]{1,0}","bytes":16384}],"by_cause":[{"bytes":16384,"exact":false,"bounds":{"bytes":{"least":0,"most":null}},"count":1,"cause":"in the input"}],"by_source":[{"bytes":16384,"exact":false,"bounds":{"bytes":{"least":0,"most":null}},"count":1,"source":"(none)"}],"ms":0,"work_ms":0}
+{"command":"copies","ok":true,"count":1,"bytes":16384,"exact":false,"bounds":{"bytes":{"least":0,"most":null}},"copies":[{"computation":"b","instruction":"y","opcode":"copy","total_bytes":16384,"exact":false,"bounds":{"total_bytes":{"least":0,"most":null},"runs":{"least":0,"most":null}},"runs":1,"runs_known":false,"source":null,"source_inferred":false,"argument":"parameter 0{2}","cause":"not-donated","shape":"f32[64,64]{1,0}","bytes":16384}],"by_cause":[{"bytes":16384,"exact":false,"bounds":{"bytes":{"least":0,"most":null}},"count":1,"cause":"not-donated"}],"by_source":[{"bytes":16384,"exact":false,"bounds":{"bytes":{"least":0,"most":null}},"count":1,"source":"(none)"}],"ms":0,"work_ms":0}
 {"command":"assert","ok":false,"error":"assertion not proved: found at least 0 copied bytes, which is only a lower bound, and expected at most 16,384; :copies shows which copies are uncertain","exact":false,"bounds":{"count":{"least":0,"most":null}},"count":16384,"ms":0,"work_ms":0}
 error: assertion not proved: found at least 0 copied bytes, which is only a lower bound, and expected at most 16,384; :copies shows which copies are uncertain
 [exit 1]
@@ -120,11 +120,11 @@ br: 3 computations, 7 instructions
 hlosh> :copies
 2 copies, moving 128 bytes
          moved    runs  copy  shape     cause
-0 to 128 bytes  0 to 1  %c    f32[8,4]  in the input
-0 to 128 bytes  0 to 1  %d    f32[8,4]  in the input
+0 to 128 bytes  0 to 1  %c    f32[8,4]  layout
+0 to 128 bytes  0 to 1  %d    f32[8,4]  layout
 
          moved  copies  cause
-0 to 256 bytes       2  in the input
+0 to 256 bytes       2  layout
 hlosh> :assert copy-bytes == 128
 hlosh> :load all-reduce-in-branch.hlo
 ar: 4 computations, 11 instructions
@@ -158,7 +158,7 @@ never: 4 computations, 11 instructions
 hlosh> :assert flops == 0
 hlosh> :diff ar never
 ar@1 (input) -> revision 1 (input)
-peak 261 bytes -> 260 bytes (-0.38%), flops 0 to 32 -> 0, bytes accessed 0 to 256 bytes -> 0, bytes sent 0 to 128 bytes -> 0; copies the same
+flops 0 to 32 -> 0, bytes accessed 0 to 256 bytes -> 0, bytes sent 0 to 128 bytes -> 0; peak and copies the same
 this module has no metadata, so answers go by instruction; JAX and TensorFlow write it unless --xla_dump_disable_metadata is set, and PyTorch/XLA with XLA_HLO_DEBUG=1 and XLA_IR_DEBUG=1
 instructions: 0 added, 0 removed, 2 changed (opcode 1, attribute 1)
 changed in main

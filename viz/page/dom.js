@@ -63,3 +63,10 @@ export function refill(parent, ...children) {
 	const controls = /** @type {HTMLElement[]} */ ([...parent.querySelectorAll("a, button, select, summary, [tabindex]")]);
 	(controls.find((control) => nameOf(control) === name) ?? parent).focus({ preventScroll: true });
 }
+
+/** @param {Look} look */
+export function swatch(look) {
+	const made = element("span", "swatch");
+	Object.assign(made.style, { background: look.fill, borderColor: look.stroke });
+	return made;
+}

@@ -1,6 +1,6 @@
 // A graph that Graphviz laid out, on one canvas or, for before and after, on two.
 import { Camera } from "./camera.js";
-import { button, element, shape } from "./dom.js";
+import { button, element, shape, swatch } from "./dom.js";
 import { currentPlace } from "./place.js";
 
 const TEXT_MARGIN = 7;
@@ -17,11 +17,7 @@ function titleOf(group) {
 
 /** @param {GraphBlock} graph */
 function buildLegend(graph) {
-	return graph.legend.map(({ look, text }) => {
-		const swatch = element("span", "swatch");
-		Object.assign(swatch.style, { background: look.fill, borderColor: look.stroke });
-		return element("span", "", swatch, text);
-	});
+	return graph.legend.map(({ look, text }) => element("span", "", swatch(look), text));
 }
 
 /** Graphviz measured with the fonts of hlosh's machine, and the browser's may be wider. @param {{ group: SVGGraphicsElement, inner: DOMRect }[]} nodes */

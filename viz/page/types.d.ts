@@ -21,7 +21,7 @@ interface TableBlock {
 	listing: boolean;
 }
 
-interface CurveBlock { kind: "curve"; columns: { position: number; bytes: number; text: string }[]; position: number }
+interface CurveBlock { kind: "curve"; columns: { position: number; bytes: number; text: string; bands: number[] }[]; bands: { text: string; detail: string; look: Look }[]; position: number }
 
 interface Look { fill: string; stroke: string }
 

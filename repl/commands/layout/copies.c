@@ -21,9 +21,10 @@ const Command command_copies = {
 	.summary = "Rank the copies by the bytes that they move",
 	.help = "Multiplies each by the trip counts of the loops around it, where those are constant. Then "
 	        "groups\n"
-	        "them by cause, which names the sources of the two layouts, and by source line.",
+	        "them by cause, as :why copy finds it, and by source line.",
 	.example = ":run cpu-layout-assignment\n:copies",
-	.options = OPTIONS(GROUPING_OPTIONS, { "--all", NULL, "list every copy and group" }),
+	.options = OPTIONS({ "--by", COPY_GROUPING_NAMES, "what a row stands for" }, OPEN_OPTION,
+	                   { "--all", NULL, "list every copy and group" }),
 	.traits = NEEDS_MODULE,
 	.page = { PAGE_TAB, .title = "Copies" },
 	.run = run_copies,

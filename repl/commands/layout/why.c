@@ -1,4 +1,5 @@
 /* :why layout and :why copy. */
+#include "repl/model/questions/why.h"
 #include "repl/shell/command.h"
 #include "repl/views/answers/layout.h"
 #include "repl/views/explanation.h"
@@ -49,7 +50,7 @@ run_why_copy(const Call *call, GError **error)
 	g_autoptr(Explanation) why = why_copy(call->view, call->instr, true, &origin, error);
 	if (!why)
 		return false;
-	if (origin.instr != call->instr) {
+	if (call->instr->op == HLO_FUSION) {
 		out_text(call->out, "%%%s is a fusion that holds %%%s\n", call->instr->name,
 		         origin.instr->name);
 		out_field(call->out, "fusion", json_of_instr(call->instr));
@@ -62,11 +63,12 @@ run_why_copy(const Call *call, GError **error)
 const Command command_why_copy = {
 	.name = "why copy",
 	.usage = ":why copy %c [--all]",
-	.summary = "Show the two layout constraints that a copy stands between",
-	.help = "Prints why the value has one layout and why its user wants another, and what would remove "
-	        "the copy.\n"
-	        "Commands are offered only if a trial run lost the copy and gained none. %c may be a fusion "
-	        "that holds one.",
+	.summary = "Say why a copy is there, and what would remove it",
+	.help = "For a copy that changes no layout, it gives the write and the read that would clash without "
+	        "it.\n"
+	        "For one that does, it gives why the value has one layout and why its user wants another.\n"
+	        "Remedies are tried on the module first, or marked as untried. %c may be a fusion that holds "
+	        "a copy.",
 	.example = ":run cpu-layout-assignment\n:why copy %copy.4",
 	.args = { ARG_INSTR },
 	.options = OPTIONS({ "--all", NULL, "show every fact" }),

@@ -1,7 +1,9 @@
-/* :memory and :assert peak-bytes. */
+/* :memory, :why alive and :assert peak-bytes. */
+#include "repl/model/buffers/alive.h"
 #include "repl/shell/comparison.h"
 #include "repl/shell/files.h"
 #include "repl/views/answers/looking.h"
+#include "repl/views/explanation.h"
 #include "repl/views/picture/drawing.h"
 
 static bool
@@ -39,19 +41,45 @@ run_memory(const Call *call, GError **error)
 const Command command_memory = {
 	.name = "memory",
 	.usage = ":memory [--by GROUP] [--open KEY] [--at N] [--top N] [-o FILE]",
-	.summary = "Estimate the peak of memory, and what is alive there",
+	.summary = "Show the peak of memory, and what is alive there",
 	.help =
 	    "Follows each buffer from where it is made to where it is last read, in the order of the\n"
-	    "schedule, or else of the text. Before fusion and scheduling the estimate runs high.\n"
+	    "schedule, or else of the text. Without a schedule the figure is an estimate.\n"
 	    "On a dump's last snapshot it shows XLA's own total too. --by adds up what is alive at the peak.",
 	.example = ":memory --by source\n:memory --top 3 -o memory.svg",
 	.options = OPTIONS(
 	    GROUPING_OPTIONS, { "--at", "N", "list what is alive at that position of the curve, from 0" },
 	    { "--top", "N", "how many rows to show, instead of 10" },
-	    { "-o", "FILE", "also draw the curve, as .svg, .png, .pdf or .dot" }, OPTION_FORCE),
+	    { "-o", "FILE", "also draw the curve, stacked by scope, as .svg, .png, .pdf or .dot" },
+	    OPTION_FORCE),
 	.traits = NEEDS_MODULE,
 	.page = { PAGE_TAB, .title = "Memory" },
 	.run = run_memory,
+};
+
+static bool
+run_why_alive(const Call *call, GError **error)
+{
+	g_autoptr(Explanation) why = why_alive(call->view, call->leaves, error);
+	if (why)
+		out_fields(call->out, out_explanation(call->out, call->view, why, false));
+	return why != NULL;
+}
+
+const Command command_why_alive = {
+	.name = "why alive",
+	.usage = ":why alive [%x[{INDEX}]]",
+	.summary = "Say why a value is still held at the peak of memory",
+	.help =
+	    "Gives who makes it and who reads it last, and whether it is kept for the backward pass, stacked "
+	    "by a\n"
+	    "scan, carried by a loop, or an argument. Each remedy comes with the most that it could save.\n"
+	    "Without %x, it asks about the largest buffer at the peak.",
+	.example = ":why alive\n:why alive %dot.7",
+	.args = { ARG_INSTR | ARG_OPTIONAL },
+	.traits = NEEDS_MODULE | TAKES_INSTR,
+	.page = { PAGE_PANEL, .title = "Why it is alive" },
+	.run = run_why_alive,
 };
 
 static bool
@@ -65,7 +93,7 @@ run_assert_peak_bytes(const Call *call, GError **error)
 const Command command_assert_peak_bytes = {
 	.name = "assert peak-bytes",
 	.usage = ":assert peak-bytes OP N",
-	.summary = "Fail unless the estimated peak of memory compares as given",
+	.summary = "Fail unless the peak of memory compares as given",
 	.help = "OP is one of == != < <= > >=. N may be written 2e9, 2GB or 1.5GiB.",
 	.example = ":assert peak-bytes <= 64KiB",
 	.args = { ARG_WORD, ARG_WORD },

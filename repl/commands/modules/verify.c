@@ -25,7 +25,8 @@ const Command command_verify = {
 	.summary = "List every fault in the module",
 	.help =
 	    "Checks shapes, attributes, called computations, shardings, groups, asynchronous pairs, aliases\n"
-	    "and the schedule. It fails on errors, which passes refuse too, and not on warnings.",
+	    "and the schedule. It fails on errors, which passes refuse too, and not on warnings.\n"
+	    "--layouts also warns where a finished module overwrites a value that it still reads.",
 	.example = ":verify\n:run layout-assignment\n:verify --layouts",
 	.options = OPTIONS({ "--layouts", NULL, "also check what must hold after layout assignment" }),
 	.traits = NEEDS_MODULE,

@@ -1,7 +1,9 @@
 /* :assume. */
 #include "repl/commands/replication/question.h"
 #include "repl/model/assumptions.h"
+#include "repl/model/buffers/donating.h"
 #include "repl/model/words.h"
+#include "repl/views/answers/looking.h"
 
 static const char *
 subject_name(const ReplicationAssumption *assumption)
@@ -15,9 +17,13 @@ subject_name(const ReplicationAssumption *assumption)
 	return assumption->n_leaves == 1 ? first : hlo_intern_printf("%s to %s", first, last);
 }
 
-static void
-out_assumptions(const Call *call)
+static bool
+out_assumptions(const Call *call, GError **error)
 {
+	DonationEffect effect;
+	bool has_donations = words_assumed_donations(call->view);
+	if (has_donations && !ask_assumed_donations(call->view, &effect, error))
+		return false;
 	g_autoptr(GArray) assumptions = assumptions_in_force(call->view);
 	json_t *list = json_array();
 	for (size_t i = 0; i < assumptions->len; i++) {
@@ -34,9 +40,12 @@ out_assumptions(const Call *call)
 		json_object_set_new(object, "across", json_sprintf("%ss", hlo_axis_noun(assumption->axis)));
 		json_array_append_new(list, object);
 	}
-	if (assumptions->len == 0)
+	if (has_donations)
+		out_donations(call->out, call->view, &effect, list);
+	else if (assumptions->len == 0)
 		out_text(call->out, "nothing is assumed\n");
 	out_field(call->out, "assumptions", list);
+	return true;
 }
 
 static bool
@@ -53,12 +62,38 @@ clear(const Call *call, GError **error)
 	return true;
 }
 
+/* A Python argument stands for all its parameters. */
+static bool
+add_donation(const Call *call, GError **error)
+{
+	g_autoptr(GPtrArray) parameters = python_argument_parameters(call->module, call->args[0]);
+	LeafChoice choice = { 0 };
+	if (!parameters->len && !resolve_leaves(call->module, call->args[0], &choice, error))
+		return false;
+	if (choice.instr &&
+	    (choice.instr->op != HLO_PARAMETER || choice.instr->computation != call->module->entry))
+		return hlo_fail(
+		    error,
+		    "%s is no parameter of the entry, so it cannot be donated; :memory lists those that are",
+		    call->args[0]);
+	if (!view_memory(call->view, error))
+		return false;
+	if (choice.instr)
+		assumptions_add_donation(call->workspace, choice.instr, choice.first, choice.count);
+	for (guint i = 0; i < parameters->len; i++)
+		assumptions_add_donation(call->workspace, parameters->pdata[i], 0,
+		                         all_leaves(parameters->pdata[i]).count);
+	return true;
+}
+
 static bool
 add(const Call *call, GError **error)
 {
 	if (call->n_args < 2)
-		return hlo_fail(error,
-		                "give a state too: replicated, unique, or groups such as {{0,1},{2,3}}");
+		return hlo_fail(
+		    error, "give a state too: donated, replicated, unique, or groups such as {{0,1},{2,3}}");
+	if (g_str_equal(call->args[1], "donated"))
+		return add_donation(call, error);
 	ReplicationQuestion question;
 	TypedState typed;
 	if (!question_from_call(call, &question, error) ||
@@ -84,17 +119,21 @@ run_assume(const Call *call, GError **error)
 		return clear(call, error);
 	if (call->n_args && !add(call, error))
 		return false;
-	out_assumptions(call);
-	return true;
+	Call assumed = *call;
+	assumed.view = workspace_view(call->workspace, error);
+	return assumed.view && out_assumptions(&assumed, error);
 }
 
 const Command command_assume = {
 	.name = "assume",
 	.usage = ":assume [%x[{INDEX}] STATE]",
-	.summary = "Override a replication state, to ask what if",
+	.summary = "Ask what if an argument were donated, or a value replicated",
 	.help =
-	    "STATE is replicated, unique, or the groups that agree, written as in replica_groups. Answers\n"
-	    "that rest on an assumption say so, and no pass acts on one. Alone, lists the assumptions.",
+	    "STATE is donated, replicated, unique, or the groups that agree, written as in replica_groups.\n"
+	    "A donation shows which copies and how much of the peak would go; it also takes a Python "
+	    "argument's name.\n"
+	    "Answers that rest on an assumption say so, and no pass acts on one. Alone, it lists the "
+	    "assumptions.",
 	.example = ":assume %inputs replicated\n:assume --clear",
 	.args = { ARG_INSTR | ARG_OPTIONAL, ARG_WORD | ARG_OPTIONAL },
 	.options = OPTIONS(ACROSS_OPTION, { "--clear", NULL, "drop all assumptions, or those about %x" }),

@@ -1,6 +1,7 @@
 #include "repl/model/questions/copies.h"
 
 #include "passes/layout/explain.h"
+#include "repl/model/buffers/copy_cause.h"
 #include "repl/model/layout/run.h"
 
 enum { MOVED, RUNS, NAME, OPERAND, SOURCE, ARGUMENT, CAUSE, SHAPE, BYTES };
@@ -21,14 +22,16 @@ static const Column columns[] = {
 static char *
 cause_of(RevisionView *view, const LayoutRun *run, const HloInstr *copy)
 {
+	g_auto(CopyCause) cause = { 0 };
+	if (!find_copy_cause(view, copy, false, &cause, NULL))
+		return g_strdup("unknown");
+	if (cause.kind != COPY_CHANGES_LAYOUT && cause.kind != COPY_NOT_NEEDED)
+		return g_strdup(cause.kind == COPY_FREED ? "would go, as assumed" : copy_cause_name(&cause));
 	const HloInstr *then = run->trace ? layout_run_counterpart(view, run, copy, NULL) : NULL;
 	const Conversion *conversion = then ? layout_conversion(layout_record(run->trace), then) : NULL;
 	if (conversion)
 		return conversion_cause(run->trace, conversion);
-	const Revision *creator = view_creator(view, copy, NULL, NULL);
-	if (!creator)
-		return g_strdup("unknown");
-	return creator->parent ? g_strconcat("made by ", creator->pass, NULL) : g_strdup("in the input");
+	return g_strdup(copy_cause_name(&cause));
 }
 
 static void
@@ -47,6 +50,7 @@ add_copy(Table *rows, const CopyCost *cost, const char *cause)
 	cells[RUNS] = cell_within((double)cost->runs.count, cost->runs.bounds);
 	cells[OPERAND] = cell_text(hlo_shape_is_tuple(moved) ? "a tuple" : hlo_shape_text(moved->plain));
 	cells[CAUSE] = cell_text(cause);
+	table_row(rows, rows->rows->len - 1)->key = cells[CAUSE].text;
 	cells[SHAPE] = cell_text(hlo_shape_text(cost->copy->shape));
 	cells[BYTES] = cell_exactly((double)cost->bytes);
 }

@@ -82,54 +82,6 @@ why_layout(RevisionView *view, LeafChoice leaves, size_t most, LayoutOrigin *ori
 	return explanations;
 }
 
-/* The instruction if it is a copy, or the only copy in it if it is a fusion. */
-static const HloInstr *
-find_copy(const HloInstr *instr, GError **error)
-{
-	if (hlo_instr_is_copy(instr))
-		return instr;
-	const HloInstr *found = NULL;
-	size_t count = 0;
-	for (const HloInstr *inner = instr->op == HLO_FUSION ? instr->called[0]->first : NULL; inner;
-	     inner = inner->next) {
-		count += hlo_instr_is_copy(inner);
-		found = hlo_instr_is_copy(inner) ? inner : found;
-	}
-	if (count == 1)
-		return found;
-	const char *last = found ? hlo_instr_label(found) : NULL;
-	if (found)
-		hlo_set_error(error, "%%%s holds %zu copies; name one, as in :why copy %s, or see :list %s",
-		              instr->name, count, last, instr->called[0]->name);
-	else
-		hlo_set_error(error,
-		              "%%%s is no copy; :copies lists them, and :why layout %%%s explains its layout",
-		              instr->name, instr->name);
-	return NULL;
-}
-
-static Explanation *
-name_maker(const HloInstr *copy, const Revision *creator)
-{
-	Explanation *why = explanation_new(copy);
-	if (!creator->parent) {
-		why->headline = g_strdup_printf("%%%s is a copy that was already in the input", copy->name);
-		why->advice =
-		    g_strdup("to see which pass made it, :load the folder that --xla_dump_to wrote");
-		return why;
-	}
-	const char *doubt = revision_includes_copy_insertion(creator) ? ", or by copy-insertion itself" : "";
-	bool needs_buffer = g_str_equal(creator->pass, "copy-insertion") && !creator->gap;
-	why->headline = g_strdup_printf(
-	    "%%%s was made by %s (revision %" PRId64 ")%s%s", copy->name, creator->pass, creator->number,
-	    creator->gap ? ", or in the gap before it" : doubt,
-	    needs_buffer ? "\n  that pass copies a value to give it a buffer of its own, whatever its layout"
-	                 : "");
-	why->advice = g_strdup_printf(
-	    ":diff %1$" PRId64 "~1 %1$" PRId64 " op=copy shows the copies made there", creator->number);
-	return why;
-}
-
 static Explanation *
 explain_conversion(const Trace *trace, const Conversion *conversion, RunCount runs)
 {
@@ -155,7 +107,7 @@ explain_conversion(const Trace *trace, const Conversion *conversion, RunCount ru
 	return why;
 }
 
-static Explanation *
+Explanation *
 explain_layout_copy(RevisionView *view, const HloInstr *copy, bool with_remedies, LayoutOrigin *origin,
                     GError **error)
 {
@@ -176,20 +128,4 @@ explain_layout_copy(RevisionView *view, const HloInstr *copy, bool with_remedies
 	if (with_remedies && why->remedies->len == 0 && conversion->wanted)
 		why->advice = g_strdup("hlosh could confirm no way to remove it");
 	return g_steal_pointer(&why);
-}
-
-Explanation *
-why_copy(RevisionView *view, const HloInstr *named, bool with_remedies, LayoutOrigin *origin, GError **error)
-{
-	const HloInstr *copy = find_copy(named, error);
-	const Revision *creator = copy ? view_creator(view, copy, NULL, error) : NULL;
-	if (!creator)
-		return NULL;
-	*origin = (LayoutOrigin){ .instr = copy };
-	Explanation *why = creator->parent && revision_assigns_layouts(creator)
-	                       ? explain_layout_copy(view, copy, with_remedies, origin, error)
-	                       : name_maker(copy, creator);
-	if (why)
-		json_object_set_new(why->fields, "created_by", json_of_text(creator->pass));
-	return why;
 }

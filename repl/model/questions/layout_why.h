@@ -1,4 +1,4 @@
-/* Why a value has its layout, and why a copy is there. The explanations are about the module as layout
+/* Why a value has its layout, and why a copy changes it. The explanations are about the module as layout
  * assignment left it, which may be an earlier one than the view's. */
 #ifndef HLOSH_REPL_MODEL_QUESTIONS_LAYOUT_WHY_H
 #define HLOSH_REPL_MODEL_QUESTIONS_LAYOUT_WHY_H
@@ -18,8 +18,8 @@ typedef struct {
 GPtrArray *why_layout(RevisionView *view, LeafChoice leaves, size_t most, LayoutOrigin *origin,
                       size_t *n_left, GError **error);
 
-/* `named` is a copy, or a fusion that holds one. Remedies cost several runs of the pass. */
-Explanation *why_copy(RevisionView *view, const HloInstr *named, bool with_remedies, LayoutOrigin *origin,
-                      GError **error);
+/* Of a copy that layout assignment made. Remedies cost several runs of the pass. */
+Explanation *explain_layout_copy(RevisionView *view, const HloInstr *copy, bool with_remedies,
+                                 LayoutOrigin *origin, GError **error);
 
 #endif

@@ -1,6 +1,8 @@
 #include "repl/model/questions/memory.h"
 
 #include "ir/graph/query.h"
+#include "repl/model/buffers/donating.h"
+#include "repl/model/buffers/held.h"
 
 enum { BYTES, NAME, SHAPE, SOURCE, HELD, KIND, LAST_USER, INDEX, ARGUMENT, KEPT };
 
@@ -18,51 +20,28 @@ static const Column columns[] = {
 };
 
 /* What keeps it alive. */
-static char *
-why_held(const MemoryBuffer *buffer, bool is_kept)
+static const char *
+words_held(const MemoryBuffer *buffer, const Holding *holding)
 {
-	if (buffer->kind == BUFFER_PARAMETER || buffer->kind == BUFFER_OUTPUT)
-		return g_strdup(buffer->kind == BUFFER_OUTPUT ? "as an output" : "as a parameter");
-	if (!buffer->last_user)
-		return g_strdup("as a result");
-	if (buffer->last_user == buffer->instr)
-		return g_strdup("though never read");
-	return g_strconcat("until %", buffer->last_user->name, is_kept ? ", in the backward pass" : "", NULL);
-}
-
-/* The partitioner leaves some shardings behind, but none of these annotations. */
-static bool
-awaits_partitioning(const HloModule *module)
-{
-	HLO_EACH_COMPUTATION (computation, module) {
-		HLO_EACH_INSTR (instr, computation) {
-			const HloSharding *sharding = hlo_instr_sharding(instr);
-			if (sharding && sharding->kind == HLO_SHARDING_TILED &&
-			    hlo_instr_is_custom_call(instr, "Sharding"))
-				return true;
-		}
-	}
-	return false;
-}
-
-static bool
-is_kept_for_backward(RevisionView *view, const MemoryBuffer *buffer, HloProvenance made)
-{
-	return made.phase == HLO_PHASE_FORWARD && buffer->kind == BUFFER_TEMPORARY && buffer->last_user &&
-	       view_provenance(view, buffer->instr).phase < HLO_PHASE_BACKWARD &&
-	       view_provenance(view, buffer->last_user).phase >= HLO_PHASE_BACKWARD;
+	if (buffer->kind == BUFFER_PARAMETER)
+		return buffer->value->is_donated ? "as a donated parameter" : "as a parameter";
+	if (buffer->kind != BUFFER_TEMPORARY)
+		return buffer->kind == BUFFER_OUTPUT ? "as an output" : "as a constant";
+	if (!holding->reader)
+		return buffer->last_user == buffer->value->at.instr ? "though never read" : "as a result";
+	return hlo_intern_printf("until %%%s%s", holding->reader->name,
+	                         holding->is_for_backward ? ", in the backward pass" : "");
 }
 
 static void
 add_buffer(RevisionView *view, MemoryAnswer *answer, const MemoryBuffer *buffer)
 {
-	HloLeaf leaf = { buffer->instr, buffer->leaf };
-	HloProvenance made =
-	    view_provenance(view, hlo_leaf_maker(view_calls(view), view_provenances(view), leaf));
-	bool is_kept = is_kept_for_backward(view, buffer, made);
-	const HloShape *shape = hlo_shape_leaf(buffer->instr->shape, buffer->leaf);
-	g_autofree char *held = why_held(buffer, is_kept);
-	Cell *cells = table_add(answer->buffers, buffer->instr);
+	HloLeaf leaf = buffer->value->at;
+	Holding holding = holding_of(view, buffer);
+	HloProvenance made = holding.made;
+	bool is_kept = holding.is_for_backward;
+	const HloShape *shape = buffer->value->shape;
+	Cell *cells = table_add(answer->buffers, leaf.instr);
 	Row *row = table_row(answer->buffers, answer->buffers->rows->len - 1);
 	row_set_provenance(row, made);
 	HloArgument argument = hlo_leaf_argument(view_calls(view), leaf);
@@ -72,12 +51,12 @@ add_buffer(RevisionView *view, MemoryAnswer *answer, const MemoryBuffer *buffer)
 	cells[KEPT] = cell_exactly(is_kept ? (double)buffer->bytes : 0);
 	answer->kept_bytes += is_kept ? buffer->bytes : 0;
 	cells[BYTES] = cell_exactly((double)buffer->bytes);
-	cells[NAME] = cell_text(hlo_leaf_label(buffer->instr, buffer->leaf));
+	cells[NAME] = cell_text(hlo_leaf_label(leaf.instr, leaf.leaf));
 	cells[SHAPE] = cell_text(hlo_shape_text(shape));
-	cells[HELD] = cell_text(held);
+	cells[HELD] = cell_text(words_held(buffer, &holding));
 	cells[KIND] = cell_text(buffer_kind_name(buffer->kind));
-	cells[LAST_USER] = cell_text(buffer->last_user ? buffer->last_user->name : NULL);
-	cells[INDEX].json = json_of_index(buffer->instr->shape, buffer->leaf);
+	cells[LAST_USER] = cell_text(holding.reader ? holding.reader->name : NULL);
+	cells[INDEX].json = json_of_index(leaf.instr->shape, leaf.leaf);
 	answer->bytes[buffer->kind] += buffer->bytes;
 	answer->counts[buffer->kind]++;
 	answer->padding_bytes += MAX(buffer->bytes - shape->bytes, 0);
@@ -114,20 +93,22 @@ ask_memory(RevisionView *view, int64_t position, Groups groups, MemoryAnswer *an
 	if (position >= (int64_t)memory->n_positions)
 		return hlo_fail(error, "the curve ends at position %zu; give an earlier one",
 		                memory->n_positions - 1);
-	Memory *elsewhere = position < 0 ? NULL : memory_estimate_at(view->module, (size_t)position, error);
-	if (position >= 0 && !(memory = elsewhere))
-		return false;
 	*answer = (MemoryAnswer){ view,
 		                  memory,
-		                  elsewhere,
-		                  !view->revision ? 0
-		                                  : history_buffer_bytes(workspace_history(view->workspace),
-		                                                         view->revision),
-		                  .awaits_partitioning = awaits_partitioning(view->module),
+		                  position < 0 ? memory->peak_position : (size_t)position,
+		                  position < 0,
+		                  .assumed = words_assumed_donations(view),
 		                  .buffers = TABLE_IN(view, columns),
 		                  .groups = groups };
-	for (guint i = 0; i < memory->buffers->len; i++)
-		add_buffer(view, answer, &g_array_index(memory->buffers, MemoryBuffer, i));
+	answer->path = memory_path_at(memory, answer->position);
+	for (AllocatedPart part = 0; part < N_ALLOCATED; part++)
+		answer->allocated[part] =
+		    view->revision && !answer->assumed
+		        ? history_allocated(workspace_history(view->workspace), view->revision, part)
+		        : -1;
+	g_autoptr(GArray) alive = memory_alive_at(memory, answer->position);
+	for (guint i = 0; i < alive->len; i++)
+		add_buffer(view, answer, &g_array_index(alive, MemoryBuffer, i));
 	return !hlo_interrupted(error) && group_buffers(answer, error);
 }
 
@@ -136,5 +117,5 @@ memory_answer_clear(MemoryAnswer *answer)
 {
 	g_clear_pointer(&answer->buffers, table_free);
 	groups_clear(&answer->groups);
-	g_clear_pointer(&answer->elsewhere, memory_free);
+	g_clear_pointer(&answer->path, g_ptr_array_unref);
 }

@@ -6,13 +6,15 @@
 
 typedef struct {
 	RevisionView *view;
-	const Memory *memory; /* the view's, or `elsewhere` */
-	Memory *elsewhere;    /* for another position than the peak's */
-	int64_t xla_bytes;    /* what XLA's buffer assignment takes; 0 if that is not known */
+	const Memory *memory; /* the view's */
+	size_t position;      /* that the rest is about */
+	bool is_of_peak;
+	GPtrArray *path;                /* to that position */
+	const char *assumed;            /* the arguments that are taken to be donated, in words; or NULL */
+	int64_t allocated[N_ALLOCATED]; /* by XLA's buffer assignment; -1 where that is not known */
 	int64_t bytes[N_BUFFER_KINDS], counts[N_BUFFER_KINDS], padding_bytes;
 	int64_t kept_bytes; /* made in the forward pass, and held until the backward pass */
-	bool awaits_partitioning;
-	Table *buffers; /* the largest first; their first column is the size */
+	Table *buffers;     /* the largest first; their first column is the size */
 	Groups groups;
 } MemoryAnswer;
 

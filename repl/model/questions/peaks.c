@@ -47,7 +47,8 @@ seek_one(Peaks *peaks, Workspace *ws, const Revision *revision, int64_t *room)
 		return false;
 	*room -= revision->counts.instructions + LEAST_INSTRS;
 	g_autoptr(HloModule) module = workspace_read(ws, revision, NULL);
-	g_autoptr(Memory) memory = module ? memory_estimate(module, NULL) : NULL;
+	g_autoptr(RevisionView) view = module ? view_new(ws, module, revision) : NULL;
+	const Memory *memory = view ? view_memory(view, NULL) : NULL;
 	if (hlo_interrupted(NULL))
 		return false;
 	SoughtPeak peak = { revision->cursor, memory ? memory->peak : -1 };

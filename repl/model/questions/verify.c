@@ -1,5 +1,7 @@
 #include "repl/model/questions/verify.h"
 
+#include "passes/buffers/hazards.h"
+
 static const Column columns[] = {
 	[FAULT_SEVERITY] = { "severity", .type = COLUMN_TEXT },
 	[FAULT_MESSAGE] = { "message", .type = COLUMN_TEXT },
@@ -14,6 +16,10 @@ ask_verify(const RevisionView *view, HloVerifyScope scope, VerifyAnswer *answer,
 	if (!faults)
 		return false;
 	int64_t n_errors = (int64_t)hlo_count_errors(faults);
+	if (scope == HLO_VERIFY_LAYOUTS && !n_errors)
+		add_buffer_hazards(view->module, faults);
+	if (hlo_interrupted(error))
+		return false;
 	*answer =
 	    (VerifyAnswer){ view->module->n_instrs, n_errors, faults->len - n_errors, TABLE_OF(columns) };
 	for (guint i = 0; i < faults->len; i++) {

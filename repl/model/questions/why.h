@@ -4,6 +4,10 @@
 
 #include "repl/model/questions/layout_why.h"
 
+/* `named` is a copy, either half of an asynchronous one, or a fusion that holds one. */
+Explanation *why_copy(RevisionView *view, const HloInstr *named, bool with_remedies, LayoutOrigin *origin,
+                      GError **error);
+
 typedef enum { WHY_COPY, WHY_LAYOUT, WHY_REPLICATION, N_WHY_TOPICS } WhyTopic;
 
 /* "copy", "layout" or "replication". */

@@ -5,6 +5,7 @@
 #include "repl/model/table.h"
 
 #define GROUPING_NAMES "instruction|opcode|computation|source|op_name|scope|phase"
+#define COPY_GROUPING_NAMES GROUPING_NAMES "|cause"
 
 /* In the order of those names. */
 typedef enum {
@@ -14,7 +15,8 @@ typedef enum {
 	BY_SOURCE,
 	BY_OP_NAME,
 	BY_SCOPE,
-	BY_PHASE
+	BY_PHASE,
+	BY_CAUSE, /* the rows come with their keys */
 } Grouping;
 
 const char *grouping_name(Grouping grouping);

@@ -3,6 +3,7 @@
 #define HLOSH_REPL_VIEWS_ANSWERS_LOOKING_H
 
 #include "ir/text/print.h"
+#include "repl/model/buffers/donating.h"
 #include "repl/model/questions/collectives.h"
 #include "repl/model/questions/cost.h"
 #include "repl/model/questions/find.h"
@@ -48,5 +49,8 @@ json_t *cost_report_change(Output *out, Cost before, Cost after);
 
 /* Prints a line that names the measures in which a change may not show, if there are any. */
 void cost_report_lower_bounds(Output *out, Cost before, Cost after);
+
+/* Each donated array also joins the list `assumptions`. */
+void out_donations(Output *out, const RevisionView *view, const DonationEffect *effect, json_t *assumptions);
 
 #endif

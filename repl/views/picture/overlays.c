@@ -111,9 +111,9 @@ static int64_t
 bytes_at_peak(const Memory *memory, const HloInstr *instr)
 {
 	int64_t bytes = 0;
-	for (guint i = 0; i < memory->buffers->len; i++)
-		if (g_array_index(memory->buffers, MemoryBuffer, i).instr == instr)
-			bytes += g_array_index(memory->buffers, MemoryBuffer, i).bytes;
+	for (guint i = 0; i < memory->at_peak->len; i++)
+		if (g_array_index(memory->at_peak, MemoryBuffer, i).value->at.instr == instr)
+			bytes += g_array_index(memory->at_peak, MemoryBuffer, i).bytes;
 	return bytes;
 }
 
@@ -216,10 +216,11 @@ overlay_weights(const char *name, RevisionView *view, const HloComputation *comp
 	                           ? view_memory(view, NULL)
 	                           : NULL;
 	GArray *weighed =
-	    memory && memory->buffers->len ? g_array_new(FALSE, FALSE, sizeof(WeighedInstr)) : NULL;
-	for (guint i = 0; weighed && i < memory->buffers->len; i++) {
-		const MemoryBuffer *buffer = &g_array_index(memory->buffers, MemoryBuffer, i);
-		g_array_append_vals(weighed, &(WeighedInstr){ buffer->instr, (double)buffer->bytes }, 1);
+	    memory && memory->at_peak->len ? g_array_new(FALSE, FALSE, sizeof(WeighedInstr)) : NULL;
+	for (guint i = 0; weighed && i < memory->at_peak->len; i++) {
+		const MemoryBuffer *buffer = &g_array_index(memory->at_peak, MemoryBuffer, i);
+		g_array_append_vals(weighed,
+		                    &(WeighedInstr){ buffer->value->at.instr, (double)buffer->bytes }, 1);
 	}
 	return weighed;
 }

@@ -65,7 +65,7 @@ TEST(history, format_1_opens_whole)
 	g_autoptr(GArray) events =
 	    lineage_past(lineage, dumped, (InstrName){ "fused_computation.2", "copy.5" });
 	g_assert_cmpstr(lineage_event(events, 0)->revision->pass, ==, "layout-assignment");
-	g_assert_cmpint(history_buffer_bytes(workspace_history(ws), dumped), ==, 79552);
+	g_assert_cmpint(history_allocated(workspace_history(ws), dumped, ALLOCATED_TOTAL), ==, 79552);
 
 	test_goto(ws, "tuple-simplifier");
 	test_run(ws, "dce");
@@ -108,7 +108,7 @@ assert_attachments(Workspace *ws)
 	            "[2,11,\"buffer-assignment\",\"total\",\"79552\"]]");
 	const Revision *dumped = test_revision(ws, 2, 11);
 	g_assert_cmpint(workspace_backend(ws, dumped), ==, BACKEND_CPU);
-	g_assert_cmpint(history_buffer_bytes(workspace_history(ws), dumped), ==, 79552);
+	g_assert_cmpint(history_allocated(workspace_history(ws), dumped, ALLOCATED_TOTAL), ==, 79552);
 }
 
 /* As its last hlosh would have left it. The kept file is in WAL mode, which opening changes. */

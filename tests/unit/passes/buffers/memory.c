@@ -1,4 +1,4 @@
-#include "passes/analysis/memory.h"
+#include "passes/buffers/memory.h"
 
 #include "tests/support/test.h"
 
@@ -7,10 +7,11 @@ static int64_t
 peak_of(const char *text)
 {
 	g_autoptr(HloModule) module = test_module(text);
-	g_autoptr(Memory) memory = memory_estimate(module, NULL);
+	g_autoptr(AliasAnalysis) analysis = aliases_new(module, NULL);
+	g_autoptr(Memory) memory = memory_new(analysis, NULL);
 	int64_t alive = 0, highest = 0;
-	for (guint i = 0; i < memory->buffers->len; i++)
-		alive += g_array_index(memory->buffers, MemoryBuffer, i).bytes;
+	for (guint i = 0; i < memory->at_peak->len; i++)
+		alive += g_array_index(memory->at_peak, MemoryBuffer, i).bytes;
 	for (size_t i = 0; i < memory->n_positions; i++)
 		highest = MAX(highest, memory->curve[i]);
 	g_assert_cmpint(alive, ==, memory->peak);
@@ -19,14 +20,23 @@ peak_of(const char *text)
 	return memory->peak;
 }
 
+#define NEGATION "ENTRY e { x = s8[100] parameter(0) a = negate(x) }"
 #define CHAIN                                                                                                \
-	"ENTRY e { x = s8[100] parameter(0) a = s8[100] negate(x) b = s8[100] negate(a) c = s8[100] "        \
-	"negate(b) }"
+	"ENTRY e { x = s8[100] parameter(0) a = s8[100] reverse(x), dimensions={0}\n b = s8[100] "           \
+	"reverse(a), dimensions={0} c = s8[100] negate(b) }"
 
-TEST(memory, parameters_stay_unless_donated)
+TEST(memory, only_an_elementwise_result_takes_its_operands_place)
 {
+	g_assert_cmpint(
+	    peak_of("ENTRY e { x = s8[100] parameter(0) a = negate(x) b = negate(a) c = negate(b) }"), ==,
+	    200);
 	g_assert_cmpint(peak_of(CHAIN), ==, 300);
-	g_assert_cmpint(peak_of("HloModule m, input_output_alias={ {}: (0, {}) }\n" CHAIN), ==, 200);
+}
+
+TEST(memory, an_output_takes_a_donated_parameters_buffer)
+{
+	g_assert_cmpint(peak_of(NEGATION), ==, 200);
+	g_assert_cmpint(peak_of("HloModule m, input_output_alias={ {}: (0, {}) }\n" NEGATION), ==, 100);
 }
 
 TEST(memory, views_and_tuples_share_and_prolong)
@@ -61,7 +71,7 @@ TEST(memory, updates_are_in_place_unless_the_old_value_is_needed)
 
 TEST(memory, a_loop_holds_its_state_once)
 {
-	/* The 1,000 that pass through, the 100 that change, their successor, and nothing else. */
+	/* The 1,000 that pass through, the 100 that change in place, and the predicate. */
 	g_assert_cmpint(
 	    peak_of(
 	        "body { s = (s8[1000], s8[100]) parameter(0) big = get-tuple-element(s), index=0\n"
@@ -69,7 +79,7 @@ TEST(memory, a_loop_holds_its_state_once)
 	        "go { s = (s8[1000], s8[100]) parameter(0) ROOT c = pred[] constant(true) }\n"
 	        "ENTRY e { x = s8[1000] parameter(0) a = s8[100] iota(), iota_dimension=0 t = tuple(x, a)\n"
 	        "  ROOT w = while(t), condition=go, body=body }"),
-	    ==, 1200);
+	    ==, 1101);
 }
 
 TEST(memory, a_conditional_needs_its_hungriest_branch)
@@ -93,7 +103,7 @@ TEST(memory, an_operand_lasts_until_its_collective_is_done)
 	    ==, 150);
 }
 
-TEST(memory, calls_that_double_are_planned_once)
+TEST(memory, calls_that_double_are_refused)
 {
 	g_autoptr(GString) text = g_string_new("f0 { x = s8[] parameter(0) ROOT y = s8[] negate(x) }\n");
 	for (int i = 1; i <= 100; i++)
@@ -101,7 +111,10 @@ TEST(memory, calls_that_double_are_planned_once)
 		                       "f%d { x = s8[] parameter(0) y = s8[] call(x), to_apply=f%d "
 		                       "ROOT z = s8[] call(y), to_apply=f%d }\n",
 		                       i, i - 1, i - 1);
-	g_assert_cmpint(peak_of(text->str), ==, 102);
+	g_autoptr(HloModule) module = test_module(text->str);
+	g_autoptr(GError) error = NULL;
+	g_assert_null(aliases_new(module, &error));
+	assert_contains(error->message, "too many to follow");
 }
 
 TEST(memory, survives_modules_that_do_not_verify)
@@ -118,6 +131,7 @@ TEST(memory, refuses_sizes_that_overflow)
 	g_autoptr(HloModule) module =
 	    test_module("ENTRY e { a = c128[288230376151711744] parameter(0) b = negate(a) c = negate(b) }");
 	g_autoptr(GError) error = NULL;
-	g_assert_null(memory_estimate(module, &error));
+	g_autoptr(AliasAnalysis) analysis = aliases_new(module, NULL);
+	g_assert_null(memory_new(analysis, &error));
 	assert_contains(error->message, "8 EiB");
 }
