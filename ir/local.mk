@@ -23,6 +23,12 @@ libhlosh_a_SOURCES += \
 	ir/devices/collective.c \
 	ir/devices/collective.h \
 	ir/devices/device_count.c \
+	ir/devices/mesh.c \
+	ir/devices/mesh.h \
+	ir/devices/partitioning.c \
+	ir/devices/partitioning.h \
+	ir/devices/spec.c \
+	ir/devices/spec.h \
 	ir/eval/check/check.c \
 	ir/eval/check/check.h \
 	ir/eval/check/checker.c \
@@ -31,6 +37,7 @@ libhlosh_a_SOURCES += \
 	ir/eval/check/comparison.c \
 	ir/eval/check/counterparts.c \
 	ir/eval/check/coverage.c \
+	ir/eval/check/crossing.c \
 	ir/eval/check/recording.c \
 	ir/eval/check/roles.c \
 	ir/eval/check/trial.c \
@@ -50,6 +57,7 @@ libhlosh_a_SOURCES += \
 	ir/eval/kernels/scalar.c \
 	ir/eval/kernels/sort.c \
 	ir/eval/kernels/window.c \
+	ir/eval/machine/border.c \
 	ir/eval/machine/collective.c \
 	ir/eval/machine/eval.c \
 	ir/eval/machine/eval.h \
@@ -75,6 +83,8 @@ libhlosh_a_SOURCES += \
 	ir/eval/values/npz.c \
 	ir/eval/values/random.c \
 	ir/eval/values/random.h \
+	ir/eval/values/shards.c \
+	ir/eval/values/shards.h \
 	ir/eval/values/strided.c \
 	ir/eval/values/strided.h \
 	ir/eval/values/summary.c \

@@ -150,4 +150,12 @@ libhlosh_a_SOURCES += \
 	passes/scalar/dce.c \
 	passes/scalar/fusion_trim.c \
 	passes/scalar/fusion_trim.h \
-	passes/scalar/tuple_simplifier.c
+	passes/scalar/tuple_simplifier.c \
+	passes/sharding/cause.c \
+	passes/sharding/dims.c \
+	passes/sharding/dims.h \
+	passes/sharding/partitioner.c \
+	passes/sharding/partitioner.h \
+	passes/sharding/propagated.c \
+	passes/sharding/propagated.h \
+	passes/sharding/reason.h

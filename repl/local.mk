@@ -56,6 +56,7 @@ libhlosh_a_SOURCES += \
 	repl/commands/running/eval.c \
 	repl/commands/running/setup.c \
 	repl/commands/running/setup.h \
+	repl/commands/sharding/sharding.c \
 	repl/commands/shell/help.c \
 	repl/commands/shell/reference.c \
 	repl/commands/shell/reference.h \
@@ -139,6 +140,16 @@ libhlosh_a_SOURCES += \
 	repl/model/questions/why_not.c \
 	repl/model/resolve.c \
 	repl/model/resolve.h \
+	repl/model/sharding/collective_why.c \
+	repl/model/sharding/collective_why.h \
+	repl/model/sharding/sharding.c \
+	repl/model/sharding/sharding.h \
+	repl/model/sharding/sides.c \
+	repl/model/sharding/sides.h \
+	repl/model/sharding/sources.c \
+	repl/model/sharding/sources.h \
+	repl/model/sharding/traffic.c \
+	repl/model/sharding/traffic.h \
 	repl/model/source/changes.c \
 	repl/model/source/compiles.c \
 	repl/model/source/compiles.h \
@@ -255,6 +266,8 @@ libhlosh_a_SOURCES += \
 	repl/views/answers/replication.c \
 	repl/views/answers/replication.h \
 	repl/views/answers/running.h \
+	repl/views/answers/sharding.c \
+	repl/views/answers/sharding.h \
 	repl/views/answers/show.c \
 	repl/views/answers/stats.c \
 	repl/views/answers/values.c \

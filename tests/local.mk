@@ -35,6 +35,7 @@ tests_run_unit_SOURCES = $(test_support) \
 	tests/unit/ir/cut/cut.c \
 	tests/unit/ir/cut/strip.c \
 	tests/unit/ir/devices/collective.c \
+	tests/unit/ir/devices/spec.c \
 	tests/unit/ir/eval/check.c \
 	tests/unit/ir/eval/check_property.c \
 	tests/unit/ir/eval/first_nan.c \

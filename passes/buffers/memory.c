@@ -2,12 +2,11 @@
  * will then copy: so there each counts on its own, unless it takes the place of the last. */
 #include "passes/buffers/memory.h"
 
-#include "ir/devices/collective.h"
+#include "ir/devices/partitioning.h"
 #include "ir/graph/query.h"
 #include "ir/graph/trip_count.h"
 #include "passes/buffers/clash.h"
 #include "passes/buffers/sharing.h"
-#include "passes/replication/replication.h"
 
 enum { MOST_SPACES = 16 };
 
@@ -41,31 +40,6 @@ parts_of(const HloSharding *sharding, const HloShape *shape)
 	     d++)
 		count = saturating_product(count, CLAMP(sharding->tiles.at[d], 1, MAX(shape->dims[d], 1)));
 	return count;
-}
-
-static bool
-is_tiled(const HloInstr *instr)
-{
-	const HloSharding *sharding = hlo_instr_sharding(instr);
-	return sharding && sharding->kind == HLO_SHARDING_TILED;
-}
-
-/* Arguments keep their shardings after partitioning. But the partitioner renames the entry, and leaves none
- * on what is computed. */
-static bool
-is_unpartitioned(const HloModule *module)
-{
-	if (find_unpartitioned(module))
-		return true;
-	if (hlo_module_is_scheduled(module) || strstr(module->entry->name, "_spmd"))
-		return false;
-	HLO_EACH_WITH (instr, module, HLO_OP_COLLECTIVE)
-		if (hlo_collective_mode(instr) != HLO_CROSS_REPLICA)
-			return false;
-	HLO_EACH_INSTR (instr, module->entry)
-		if (is_tiled(instr))
-			return true;
-	return false;
 }
 
 /* A value without a sharding is taken to be split as an operand of its shape is, or as an annotation after it
@@ -277,7 +251,7 @@ memory_new(AliasAnalysis *analysis, GError **error)
 	*memory = (Memory){ analysis, .ranges = g_array_new(FALSE, FALSE, sizeof(MemoryBuffer)),
 		            .n_positions = analysis->n_moments,
 		            .other_spaces = g_array_new(FALSE, FALSE, sizeof(MemorySpace)),
-		            .is_unpartitioned = is_unpartitioned(analysis->module) };
+		            .is_unpartitioned = hlo_module_seems_unpartitioned(analysis->module) };
 	g_autofree int64_t *shares = memory->is_unpartitioned ? find_shares(analysis) : NULL;
 	g_autofree bool *has_reused = g_new0(bool, analysis->n_moments);
 	g_autoptr(GArray) elsewhere = g_array_new(FALSE, FALSE, sizeof(MemoryBuffer));

@@ -26,6 +26,7 @@ typedef struct {
 struct Replication {
 	const HloModule *module;
 	HloDevices devices;
+	const HloMesh *mesh; /* with names, or NULL */
 	Grid grid;
 	HloSetsCache *sets;
 	Flow flow;

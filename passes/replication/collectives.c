@@ -20,9 +20,9 @@ interned(char *text)
 	return hlo_intern_string(hlo_text(owned));
 }
 
-/* A mesh or a long list loses the order within its groups, and becomes an iota or mesh axes if it is one. */
+/* A mesh or a long list loses the order within its groups, and becomes an iota if it is one. */
 static char *
-compact_groups(const Replication *analysis, const HloGroups *groups)
+compact_groups(const HloGroups *groups)
 {
 	size_t n_ids = groups->members.count;
 	if (groups->n_groups == 1 || groups->n_groups == n_ids)
@@ -30,7 +30,7 @@ compact_groups(const Replication *analysis, const HloGroups *groups)
 	Lattice ids;
 	lattice_init(&ids, n_ids);
 	GString *text = g_string_new(NULL);
-	agreement_append_compact(text, lattice_of_groups(&ids, groups), analysis->module);
+	agreement_append_compact(text, lattice_of_groups(&ids, groups));
 	lattice_clear(&ids);
 	return g_string_free(text, FALSE);
 }
@@ -39,6 +39,12 @@ const char *
 collective_groups_text(Replication *analysis, const HloInstr *collective)
 {
 	const HloGroups *groups = hlo_collective_groups(collective);
+	HloAxes axes = analysis->mesh ? hlo_collective_axes(analysis->mesh, collective) : 0;
+	bool is_along_axes =
+	    axes && (!groups || !groups->n_groups ||
+	             (int64_t)hlo_groups_size(groups, 0) == hlo_axes_size(analysis->mesh, axes));
+	if (is_along_axes || (axes && hlo_collective_is_permute(collective)))
+		return hlo_axes_text(analysis->mesh, axes);
 	if (!groups)
 		return "{}";
 	if (strlen(groups->text) <= WIDEST_GROUPS && !g_str_has_prefix(groups->text, "mesh"))
@@ -46,7 +52,7 @@ collective_groups_text(Replication *analysis, const HloInstr *collective)
 	if (hlo_collective_is_permute(collective) || collective->op == HLO_COLLECTIVE_BROADCAST)
 		return interned(g_strdup_printf("%.*s...", WIDEST_GROUPS - 3, groups->text));
 	if (!g_hash_table_contains(analysis->words, groups->text))
-		g_hash_table_insert(analysis->words, (void *)groups->text, compact_groups(analysis, groups));
+		g_hash_table_insert(analysis->words, (void *)groups->text, compact_groups(groups));
 	return hlo_intern_string(hlo_text(g_hash_table_lookup(analysis->words, groups->text)));
 }
 

@@ -1,7 +1,5 @@
 #include "passes/replication/groups_text.h"
 
-#include "ir/graph/query.h"
-
 enum { LIST_WIDTH = 44, MOST_AXES = 64 };
 
 json_t *
@@ -90,80 +88,26 @@ append_iota(GString *out, const Agreement *state, const Axes *axes)
 	out->str[out->len - 1] = ')';
 }
 
-/* `mesh` holds `'x'=2,'y'=4`, in either kind of quotes. Axes of one device are left out. */
-static bool
-append_mesh_axes(GString *out, const Agreement *state, const char *mesh)
+bool
+agreement_axes(const Agreement *state, const HloMesh *mesh, HloAxes *axes)
 {
-	g_autoptr(GRegex) axis = g_regex_new("['\"](\\w+)['\"]=(\\d{1,7})", G_REGEX_RAW, 0, NULL);
-	g_autoptr(GMatchInfo) match = NULL;
-	g_autoptr(GString) all = g_string_new(NULL), inner = g_string_new(NULL);
-	Axes axes = { 0 };
-	uint32_t stride = state->n_devices;
-	for (g_regex_match(axis, mesh, 0, &match); g_match_info_matches(match);
-	     g_match_info_next(match, NULL)) {
-		g_autofree char *name = g_match_info_fetch(match, 1), *digits = g_match_info_fetch(match, 2);
-		uint32_t size = (uint32_t)g_ascii_strtoull(digits, NULL, 10);
-		if (size == 0 || stride % size != 0)
-			return false;
-		if (size == 1)
-			continue;
-		stride /= size;
-		memmove(axes.sizes + 1, axes.sizes, axes.rank * sizeof *axes.sizes);
-		memmove(axes.inner + 1, axes.inner, axes.rank++ * sizeof *axes.inner);
-		axes.sizes[0] = size;
-		axes.inner[0] = state->leader[stride] == 0;
-		g_string_append_printf(all, "%s'%s'=%u", all->len ? "," : "", name, size);
-		if (axes.inner[0])
-			g_string_append_printf(inner, "%s'%s'", inner->len ? "," : "", name);
-	}
-	if (stride != 1 || !axes_give(&axes, state))
+	if (!hlo_mesh_has_names(mesh) || mesh->n_partitions != state->n_devices)
 		return false;
-	g_string_append_printf(out, "mesh[%s] {%s}", all->str, inner->str);
+	*axes = 0;
+	for (size_t i = 0; i < mesh->n_factors; i++)
+		*axes |= (HloAxes)(state->leader[mesh->factors[i].stride] == 0) << i;
+	for (uint32_t id = 0; id < state->n_devices; id++)
+		if (state->leader[id] != hlo_axes_first(mesh, *axes, id))
+			return false;
 	return true;
 }
 
-/* Groups, named shardings and Shardy's frontend attributes all spell a mesh as `mesh[...]` or `mesh<[...]`.
- */
-static bool
-append_mesh_of(GString *out, const Agreement *state, const char *text)
-{
-	const char *start = strstr(text, "mesh[");
-	start = start ? start : strstr(text, "mesh<[");
-	const char *end = start ? strchr(start, ']') : NULL;
-	if (!end || g_str_has_prefix(end, "], device_ids"))
-		return false;
-	g_autofree char *mesh = g_strndup(start, (size_t)(end - start));
-	/* The partitioner numbers the axes afresh for each collective, so such names say less than an iota.
-	 */
-	return !strstr(mesh, "'axis_0'") && append_mesh_axes(out, state, mesh);
-}
-
-static bool
-append_module_mesh(GString *out, const Agreement *state, const HloModule *module)
-{
-	const HloAttr *frontend = hlo_attrs_find(module->attrs, HLO_ATTR_FRONTEND_ATTRIBUTES);
-	for (size_t i = 0; frontend && i < frontend->dictionary.n; i++)
-		if (append_mesh_of(out, state, frontend->dictionary.at[i].value))
-			return true;
-	g_autoptr(GHashTable) tried = g_hash_table_new(NULL, NULL);
-	HLO_EACH_COMPUTATION (computation, module) {
-		HLO_EACH_INSTR (instr, computation) {
-			const HloAttr *groups = hlo_instr_attr(instr, HLO_ATTR_REPLICA_GROUPS);
-			const HloSharding *sharding = hlo_instr_sharding(instr);
-			const char *text = groups ? groups->groups->text : sharding ? sharding->text : NULL;
-			if (text && g_hash_table_add(tried, (void *)text) && append_mesh_of(out, state, text))
-				return true;
-		}
-	}
-	return false;
-}
-
 void
-agreement_append_compact(GString *out, const Agreement *state, const HloModule *module)
+agreement_append_compact(GString *out, const Agreement *state)
 {
 	Axes axes;
-	if (!find_iota(state, &axes))
-		agreement_append_list(out, state, LIST_WIDTH);
-	else if (!append_module_mesh(out, state, module))
+	if (find_iota(state, &axes))
 		append_iota(out, state, &axes);
+	else
+		agreement_append_list(out, state, LIST_WIDTH);
 }

@@ -1,6 +1,7 @@
 /* The causes of replication states in words. */
 #include "passes/replication/splits.h"
 
+#include "ir/devices/spec.h"
 #include "ir/graph/flaw.h"
 #include "ir/graph/query.h"
 #include "ir/types/layout_words.h"
@@ -102,7 +103,7 @@ exchange_reason(const Replication *analysis, const CauseLink *link, const char *
 }
 
 static char *
-annotation_reason(const HloInstr *instr, size_t leaf, HloAxis axis)
+annotation_reason(const Replication *analysis, const HloInstr *instr, size_t leaf, HloAxis axis)
 {
 	const char *what = instr->op == HLO_INFEED ? "an infeed" : "an entry parameter";
 	Declared declared = declared_replication(instr, leaf);
@@ -111,7 +112,9 @@ annotation_reason(const HloInstr *instr, size_t leaf, HloAxis axis)
 		return g_strdup_printf("is %s whose parameter_replication is %s", what,
 		                       declared == DECLARED_TRUE ? "true" : "false");
 	if (axis == HLO_PARTITIONS)
-		return sharding ? g_strdup_printf("is %s with sharding %s", what, sharding->text)
+		return sharding ? g_strdup_printf("is %s with sharding %s", what,
+		                                  hlo_sharding_words(analysis->mesh, sharding,
+		                                                     hlo_shape_leaf(instr->shape, leaf)))
 		                : g_strdup_printf("is %s without a sharding", what);
 	return g_strdup(instr->op == HLO_INFEED ? "is an infeed: each replica reads its own"
 	                                        : "is an entry parameter without parameter_replication");
@@ -129,7 +132,7 @@ source_reason(const Replication *analysis, HloAxis axis, const CauseLink *link)
 	case FLOW_ANNOTATION: {
 		bool is_along =
 		    grid_id(&analysis->grid, axis, devices[0]) != grid_id(&analysis->grid, axis, devices[1]);
-		return annotation_reason(instr, flow_leaf(&analysis->flow, node),
+		return annotation_reason(analysis, instr, flow_leaf(&analysis->flow, node),
 		                         is_along ? axis : other_axis(axis));
 	}
 	case FLOW_SIDE_EFFECT: return g_strdup_printf("has a side effect (%s)", op);
@@ -211,7 +214,8 @@ support_reason(Replication *analysis, HloAxis axis, NodeId id)
 		return g_strdup(node->is_value ? "is assumed to be so; see :assume"
 		                               : "is declared to run equally often everywhere");
 	switch (node->rule) {
-	case FLOW_ANNOTATION: return annotation_reason(node->instr, flow_leaf(&analysis->flow, id), axis);
+	case FLOW_ANNOTATION:
+		return annotation_reason(analysis, node->instr, flow_leaf(&analysis->flow, id), axis);
 	case FLOW_DEVICE_ID:
 		return g_strdup_printf("is the %s, which all %ss share", op, hlo_axis_noun(axis));
 	case FLOW_ARITHMETIC:

@@ -1,3 +1,4 @@
+#include "ir/devices/partitioning.h"
 #include "passes/replication/analysis.h"
 #include "passes/replication/groups_text.h"
 
@@ -73,6 +74,7 @@ replication_analyse(const HloModule *module, const ReplicationOptions *options, 
 	g_autoptr(Replication) analysis = g_new0(Replication, 1);
 	analysis->module = module;
 	analysis->devices = devices;
+	analysis->mesh = hlo_mesh_has_names(options->mesh) && devices.replicas.n == 1 ? options->mesh : NULL;
 	grid_init(&analysis->grid, &devices);
 	analysis->sets = hlo_sets_cache_new(&analysis->grid.devices);
 	analysis->assumed[HLO_REPLICAS] = g_hash_table_new(NULL, NULL);
@@ -184,7 +186,7 @@ const HloInstr *
 replication_unpartitioned(Replication *analysis)
 {
 	if (!analysis->sought_unpartitioned)
-		analysis->unpartitioned = find_unpartitioned(analysis->module);
+		analysis->unpartitioned = hlo_find_unpartitioned(analysis->module);
 	analysis->sought_unpartitioned = true;
 	return analysis->unpartitioned;
 }
@@ -205,7 +207,11 @@ replication_state_text(Replication *analysis, const Agreement *state)
 		return replication_kind_name(state->kind);
 	if (!g_hash_table_contains(analysis->words, state)) {
 		GString *text = g_string_new("partial ");
-		agreement_append_compact(text, state, analysis->module);
+		HloAxes axes;
+		if (agreement_axes(state, analysis->mesh, &axes))
+			g_string_append_printf(text, "along %s", hlo_axes_text(analysis->mesh, axes));
+		else
+			agreement_append_compact(text, state);
 		g_hash_table_insert(analysis->words, (void *)state, g_string_free(text, FALSE));
 	}
 	return g_hash_table_lookup(analysis->words, state);
@@ -222,4 +228,10 @@ replication_state_json(Replication *analysis, const Agreement *state)
 		g_hash_table_insert(analysis->group_lists, (void *)state, agreement_groups(state));
 	json_object_set(fields, "groups", g_hash_table_lookup(analysis->group_lists, state));
 	return fields;
+}
+
+const HloMesh *
+replication_mesh(const Replication *analysis)
+{
+	return analysis->mesh;
 }

@@ -4,6 +4,7 @@
 #define HLOSH_PASSES_REPLICATION_REPLICATION_H
 
 #include "ir/devices/collective.h"
+#include "ir/devices/mesh.h"
 #include "ir/graph/label.h"
 
 typedef struct Replication Replication;
@@ -36,6 +37,7 @@ typedef struct {
 	size_t n_assumptions;
 	const HloInstr *const *same_trips; /* loops declared to run equally often everywhere */
 	size_t n_same_trips;
+	const HloMesh *mesh; /* by whose axes groups are named, or NULL; borrowed */
 } ReplicationOptions;
 
 /* Fails on bad groups, past a limit, and on Ctrl-C. The module need not verify. */
@@ -74,10 +76,11 @@ uint32_t replication_class(const Replication *analysis, const HloInstr *instr, s
 /* Without the assumptions and `same_trips`, the state would be another. */
 bool replication_is_assumed(Replication *analysis, HloAxis axis, const HloInstr *instr, size_t leaf);
 
-/* An instruction which shows that the module is not partitioned yet, so that its values are whole arrays and
- * not what each device holds; or NULL. */
-const HloInstr *find_unpartitioned(const HloModule *module);
-const HloInstr *replication_unpartitioned(Replication *analysis); /* the same, sought once */
+/* That of its options, if it names groups by it. */
+const HloMesh *replication_mesh(const Replication *analysis);
+
+/* See hlo_find_unpartitioned. */
+const HloInstr *replication_unpartitioned(Replication *analysis);
 
 /* "replicated", "partial" or "unique". */
 const char *replication_kind_name(ReplicationKind kind);

@@ -2,6 +2,7 @@
 
 #include "repl/model/assumptions.h"
 #include "repl/model/resolve.h"
+#include "repl/model/sharding/sides.h"
 #include "repl/model/workspace/state.h"
 
 RevisionView *
@@ -33,6 +34,7 @@ view_clear(void *data)
 {
 	RevisionView *view = data;
 	clear_replication(view);
+	g_clear_pointer(&view->sides, partitioner_sides_free);
 	g_clear_pointer(&view->calls, call_graph_free);
 	g_clear_pointer(&view->costs, costs_free);
 	g_clear_pointer(&view->memory, memory_free);
@@ -169,7 +171,7 @@ view_creator(RevisionView *view, const HloInstr *instr, bool *certain, GError **
 }
 
 static Replication *
-analyse_replication(const RevisionView *view, GError **error)
+analyse_replication(RevisionView *view, GError **error)
 {
 	g_autoptr(GPtrArray) loops = g_ptr_array_new();
 	g_auto(GStrv) names = g_strsplit(view->same_trips, ",", -1);
@@ -188,6 +190,7 @@ analyse_replication(const RevisionView *view, GError **error)
 		.n_assumptions = assumptions->len,
 		.same_trips = (const HloInstr *const *)loops->pdata,
 		.n_same_trips = loops->len,
+		.mesh = view_notation(view),
 	};
 	return replication_analyse(view->module, &options, error);
 }

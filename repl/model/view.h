@@ -20,12 +20,15 @@ typedef struct {
 	const Revision *revision;
 } LayoutRun;
 
+typedef struct PartitionerSides PartitionerSides;
 typedef struct RevisionView RevisionView;
 struct RevisionView {
 	Workspace *workspace;
 	HloModule *module;
 	const Revision *revision;      /* NULL for a module that is not in the history */
 	const Lineage *shared_lineage; /* may be set to one of a later revision, to spare opening another */
+	const HloMesh
+	    *first_mesh; /* may be set to the mesh of its dump's first snapshot, where there is no history */
 
 	/* Private. A failure is kept too, since a listing asks once for each instruction. */
 	CallGraph *calls;
@@ -34,6 +37,8 @@ struct RevisionView {
 	Donation *buffers;
 	ClashRules *clash_rules;
 	Memory *memory;
+	HloMesh mesh;
+	PartitionerSides *sides;
 	Lineage *lineage;
 	HloProvenances *provenances;
 	GHashTable *traced; /* from an instruction to the HloProvenance that the history gives it */
@@ -55,6 +60,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(RevisionView, view_unref)
 
 /* Under the settings `replicas` and `partitions`. */
 bool view_devices(const RevisionView *view, HloDevices *devices, GError **error);
+
+/* That of `:set mesh` if it fits, else the one that its history names, else one without names. */
+const HloMesh *view_mesh(RevisionView *view);
+
+/* The same, by which shardings and groups are to be spelled; NULL for XLA's own spelling. */
+const HloMesh *view_notation(RevisionView *view);
 
 /* For which its module was compiled, if a dump says. */
 Backend view_backend(const RevisionView *view);

@@ -5,6 +5,7 @@ static const Problem problems[] = {
 	  "Why does it run out of memory?",
 	  { { ":memory --by source", "the lines and arguments that fill the peak" },
 	    { ":memory --by scope", "the same by layer, and what is kept for the backward pass" },
+	    { ":why alive", "why the largest buffer is still held, and what would save it" },
 	    { ":diff OLD_DUMP NEW_DUMP", "what a change did to the peak" } } },
 	{ "nan",
 	  "Where does a NaN come from?",

@@ -6,7 +6,7 @@ typedef struct {
 	const char *name, *question;
 	struct {
 		const char *command, *purpose;
-	} steps[3];
+	} steps[4];
 } Problem;
 
 /* Ends at a NULL name. */

@@ -14,6 +14,11 @@ static const Setting settings[] = {
 	  .least = 1, .most = (int64_t)1 << 40 },
 	{ "inspect-ms", "30000", "how long the inspector may take over one answer, in milliseconds",
 	  .least = 1, .most = 3600000 },
+	{ "mesh", .help = "the axes of the mesh, the slowest first, as in data=2,model=4; for a dump that "
+	                  "does not name them" },
+	{ "notation", "jax",
+	  "whether shardings and groups are shown by the mesh's axes, or as XLA spells them",
+	  .choices = "jax|xla" },
 	{ "pager", "on", "show long output at the prompt through $PAGER", .choices = "on|off" },
 	{ "partitions", NULL, "the number of partitions, for a module whose header does not give it",
 	  .least = 1, .most = HLO_MAX_DEVICES },
@@ -56,7 +61,8 @@ bool
 shell_set(Shell *shell, const Setting *setting, const char *value, GError **error)
 {
 	int64_t number;
-	if ((setting->most &&
+	if ((value && g_str_equal(setting->name, "mesh") && !hlo_mesh_parse(value, &(HloMesh){ 0 }, error)) ||
+	    (setting->most &&
 	     !parse_int(value, setting->name, setting->least, setting->most, &number, error)) ||
 	    (value && !choices_check(setting->choices, value, setting->name, error)))
 		return false;

@@ -189,6 +189,7 @@ bench_given_dump(void)
 	print_times("", measure_on(options.dump, "", "%x"));
 	double history = file_kib("bench.db");
 	print_times(":blame --all op=copy", measure_on(options.dump, ":blame --all op=copy", "%x"));
+	print_times(":collectives --by cause", measure_on(options.dump, ":collectives --by cause", "%x"));
 	printf("  its history takes %.0f KiB\n", history);
 }
 
@@ -254,6 +255,33 @@ bench_dumps(void)
 		             measure_on("large", questions[i], "%x"));
 }
 
+static void
+write_mesh(const char *path, int rows, int columns)
+{
+	g_autofree char *text = g_strdup_printf(
+	    "HloModule generated, num_partitions=%1$d, frontend_attributes={xla.sdy.meshes={mesh = "
+	    "#sdy.mesh<[\"data\"=%2$d, \"model\"=%3$d]>}}\n"
+	    "ENTRY main_spmd {\n  x = f32[8,8] parameter(0), sharding={devices=[%2$d,%3$d]<=[%1$d]}\n"
+	    "  ROOT all = f32[8,%4$d] all-gather(x), channel_id=1, replica_groups=[%2$d,%3$d]<=[%1$d], "
+	    "dimensions={1}, use_global_device_ids=true\n}\n",
+	    rows * columns, rows, columns, 8 * columns);
+	if (!g_file_set_contents(path, text, -1, NULL))
+		g_error("cannot write %s", path);
+}
+
+static void
+bench_meshes(void)
+{
+	static const char *const questions[] = { ":sharding", ":sharding %x", ":why collective %all" };
+	write_mesh("small.hlo", 2, 4);
+	write_mesh("large.hlo", 64, 128);
+	print_times_heading("a mesh of 8 devices, then one of 8,192");
+	for (size_t i = 0; i < G_N_ELEMENTS(questions); i++) {
+		print_times(questions[i], measure_on("small.hlo", questions[i], "%x"));
+		print_times(questions[i], measure_on("large.hlo", questions[i], "%x"));
+	}
+}
+
 static Measure
 write_history(const char *path, int n_revisions)
 {
@@ -306,6 +334,8 @@ main(int argc, char **argv)
 		bench_model();
 	if (options.dump)
 		bench_given_dump();
+	if (was_asked(argv + 2, "mesh", "times"))
+		bench_meshes();
 	if (was_asked(argv + 2, "eval", "eval"))
 		bench_evaluation();
 	for (const Generator *generator = generators; generator->name; generator++)

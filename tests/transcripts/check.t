@@ -84,7 +84,7 @@ error: not checked: cannot evaluate %out: the custom call "mine" is unknown
 hlosh> :check replication
 error: not checked: there is one device, so nothing to compare; if the header gives no count, :set replicas 4
 hlosh> :check m
-error: not checked: their parameters differ in number or shape, as they do across partitioning
+error: not checked: their parameters differ in number or shape
 hlosh> :load nan.hlo
 module_main-3: 1 computation, 4 instructions
 hlosh> :run dce

@@ -160,6 +160,8 @@ hlosh> :diff ar never
 ar@1 (input) -> revision 1 (input)
 flops 0 to 32 -> 0, bytes accessed 0 to 256 bytes -> 0, bytes sent 0 to 128 bytes -> 0; peak and copies the same
 this module has no metadata, so answers go by instruction; JAX and TensorFlow write it unless --xla_dump_disable_metadata is set, and PyTorch/XLA with XLA_HLO_DEBUG=1 and XLA_IR_DEBUG=1
+collectives       bytes  what                                       such as  source
+         -1  -128 bytes  all-reduce over all devices, of 128 bytes  %c
 instructions: 0 added, 0 removed, 2 changed (opcode 1, attribute 1)
 changed in main
   ~ %k: opcode

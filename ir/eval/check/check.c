@@ -78,33 +78,63 @@ match_by_name(const HloInstr *instr, void *before)
 	return computation ? hlo_computation_find(computation, instr->name) : NULL;
 }
 
+static const HloInstr *
+match_none(G_GNUC_UNUSED const HloInstr *instr, G_GNUC_UNUSED void *data)
+{
+	return NULL;
+}
+
+static HloCheck
+check_across_partitioner(const HloModule *whole, const HloModule *sharded, HloEvalOptions run, GError **error)
+{
+	g_auto(Crossing) crossing = { 0 };
+	g_autoptr(GError) cause = NULL;
+	if (!choose_device_counts(whole, sharded, &run, &cause) ||
+	    !crossing_init(&crossing, whole, sharded, &run, &cause))
+		return not_checked(error, cause->message);
+	run.arguments_are_whole = true;
+	return check_by_trials(whole, sharded, &run, match_none, NULL, &crossing, error);
+}
+
+bool
+hlo_check_crosses_partitioner(const HloModule *before, const HloModule *after)
+{
+	return hlo_module_is_partitioned(after) && !hlo_module_is_partitioned(before) &&
+	       hlo_module_seems_unpartitioned(before);
+}
+
 HloCheck
 hlo_check_modules(const HloModule *before, const HloModule *after, const HloEvalOptions *options,
                   HloCounterpartOf match, void *data, GError **error)
 {
+	HloEvalOptions run = options ? *options : (HloEvalOptions){ 0 };
+	if (hlo_check_crosses_partitioner(before, after))
+		return check_across_partitioner(before, after, run, error);
+	if (hlo_check_crosses_partitioner(after, before))
+		return not_checked(error,
+		                   "only the first is partitioned; name the one with whole arrays first");
+	run.arguments_are_whole = hlo_find_unpartitioned(before) || hlo_find_unpartitioned(after);
 	const HloShape *takes = hlo_computation_signature(before->entry).parameters;
 	const HloShape *now_takes = hlo_computation_signature(after->entry).parameters;
 	if (!takes || !now_takes || !hlo_shape_compatible(takes, now_takes))
-		return not_checked(
-		    error, "their parameters differ in number or shape, as they do across partitioning");
+		return not_checked(error, "their parameters differ in number or shape");
 	data = match ? data : (void *)before;
 	match = match ? match : match_by_name;
 
-	HloEvalOptions run = options ? *options : (HloEvalOptions){ 0 };
 	const HloModule *modules[] = { before, after };
 	const HloInstr *by_replicas = find_unknown_count(modules, &run, HLO_REPLICAS);
 	const HloInstr *by_partitions = find_unknown_count(modules, &run, HLO_PARTITIONS);
 	g_autoptr(GError) cause = NULL;
 	if (!choose_device_counts(before, after, &run, &cause))
 		return not_checked(error, cause->message);
-	HloCheck check = check_by_trials(before, after, &run, match, data, error);
+	HloCheck check = check_by_trials(before, after, &run, match, data, NULL, error);
 	if (check.verdict != HLO_SAME || (!by_replicas && !by_partitions))
 		return check;
 
 	/* On one device a collective does nothing, so that alone has not checked it. */
 	run.replicas = by_replicas ? ASSUMED_DEVICES : run.replicas;
 	run.partitions = by_partitions ? ASSUMED_DEVICES : run.partitions;
-	check = check_by_trials(before, after, &run, match, data, &cause);
+	check = check_by_trials(before, after, &run, match, data, NULL, &cause);
 	check.assumed_devices = (size_t)(run.replicas * run.partitions);
 	if (!cause || cause->code == HLO_ERROR_INTERRUPTED) {
 		if (cause)

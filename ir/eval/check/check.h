@@ -20,6 +20,8 @@ typedef const HloInstr *(*HloCounterpartOf)(const HloInstr *instr, void *data);
 typedef struct {
 	HloVerdict verdict;
 	const HloInstr *culprit; /* if different: the edited instruction whose value differs first, or NULL */
+	const HloInstr *border;  /* if different: in the first module, the end of a manual region whose
+	                            partitions disagree; or NULL */
 	const HloInstr *unchecked; /* if not checked: the part that was left out, in either module, or NULL */
 	size_t n_trials;           /* in which they agreed */
 	bool rounded;              /* some output agreed only within rounding */
@@ -31,6 +33,9 @@ typedef struct {
  * (HLO_ERROR_UNDECIDED or HLO_ERROR_INTERRUPTED). */
 HloCheck hlo_check_modules(const HloModule *before, const HloModule *after, const HloEvalOptions *options,
                            HloCounterpartOf match, void *data, GError **error);
+
+/* The first has whole arrays, and the second is partitioned. */
+bool hlo_check_crosses_partitioner(const HloModule *before, const HloModule *after);
 
 /* " on replica 2", or "" if there is one device. The caller frees it. */
 char *hlo_device_phrase(const HloDevices *devices, size_t device);

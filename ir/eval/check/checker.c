@@ -23,6 +23,7 @@ typedef struct {
 	HloEvalOptions options;
 	HloCounterpartOf match;
 	void *data;
+	Crossing *crossing; /* or NULL */
 	InstrCounterpart *counterparts;
 	CheckCoverage *coverage;
 	size_t sample_size, n_failed;
@@ -50,7 +51,12 @@ run(ModuleChecker *checker, const HloModule *module, HloEvalOptions options, int
 {
 	if (usual_work)
 		options.budget.work = MIN(options.budget.work, 4 * usual_work + WORK_OF_A_LONGER_RUN);
+	if (checker->crossing && module == checker->after)
+		options = crossing_options(checker->crossing, options);
 	RunRecording *recording = recording_new(module, options, checker->sample_size, error);
+	if (recording && checker->crossing)
+		crossing_trim_outputs(checker->crossing, recording->outputs, module == checker->before,
+		                      recording->trimmed);
 	checker->spent += recording ? recording->evaluation->work : usual_work + WORK_OF_A_LONGER_RUN;
 	return recording;
 }
@@ -184,6 +190,14 @@ run_trial(ModuleChecker *checker, const Trial *trial)
 	}
 	if (checker->check.n_trials == 0)
 		checker->usual_work = MAX(checker->usual_work, expected->evaluation->work);
+	HloDisagreement disagreement = expected->evaluation->disagreement;
+	if (checker->crossing && disagreement.border && !trial_is_extreme(trial)) {
+		checker->check.border = disagreement.border;
+		return differ(checker, trial,
+		              hlo_intern_printf("result %zu of the shard_map differs along %s, though its "
+		                                "out_specs say that it is the same there; is a psum missing?",
+		                                disagreement.operand, disagreement.axes));
+	}
 	g_autoptr(RunRecording) actual = run(checker, checker->after, options, 0, &cause);
 	if (actual)
 		return compare_runs(checker, trial, options, expected, actual);
@@ -235,7 +249,7 @@ estimated_work(const HloModule *module, const HloEvalOptions *options)
 
 HloCheck
 check_by_trials(const HloModule *before, const HloModule *after, const HloEvalOptions *options,
-                HloCounterpartOf match, void *data, GError **error)
+                HloCounterpartOf match, void *data, Crossing *crossing, GError **error)
 {
 	size_t n_values = (size_t)MAX(before->n_instrs, after->n_instrs) *
 	                  (size_t)(options->replicas * options->partitions);
@@ -244,13 +258,14 @@ check_by_trials(const HloModule *before, const HloModule *after, const HloEvalOp
 		                          .options = *options,
 		                          .match = match,
 		                          .data = data,
+		                          .crossing = crossing,
 		                          .coverage = coverage_new(before, after),
 		                          .sample_size = CLAMP(ELEMENTS_SAMPLED / n_values, 64, 1 << 16),
 		                          .check.verdict = HLO_NOT_CHECKED,
 		                          .error = error };
 	if (!checker.options.budget.work)
 		checker.options.budget.work = HLO_DEFAULT_EVAL_WORK;
-	g_autoptr(GPtrArray) roles = argument_roles_new(before, after);
+	g_autoptr(GPtrArray) roles = argument_roles_new(before, crossing ? before : after);
 	Trial first = { options->arguments ? TRIAL_GIVEN : TRIAL_FITTED, 0, before->entry, roles,
 		        options->seed };
 

@@ -2,13 +2,37 @@
 #ifndef HLOSH_IR_EVAL_CHECK_CHECKER_H
 #define HLOSH_IR_EVAL_CHECK_CHECKER_H
 
+#include "ir/devices/partitioning.h"
 #include "ir/eval/check/check.h"
+
+/* crossing.c */
+
+/* A check of a module of whole arrays against the same after partitioning. */
+typedef struct {
+	const HloModule *whole, *sharded;
+	HloMesh mesh;
+	GArray *result_specs; /* of HloSpec, for each leaf */
+	HloEvalOptions trial; /* private: those of the whole module's latest run */
+} Crossing;
+
+/* Fails if the shardings do not say how the arrays of the two correspond. Clear it in any case. */
+bool crossing_init(Crossing *crossing, const HloModule *whole, const HloModule *sharded,
+                   const HloEvalOptions *options, GError **error);
+void crossing_clear(Crossing *crossing);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Crossing, crossing_clear)
+
+/* Options that give the second module the shards of what these give the first. */
+HloEvalOptions crossing_options(Crossing *crossing, HloEvalOptions options);
+
+/* Leaves each partition's part of each RunOutput, without padding. */
+void crossing_trim_outputs(const Crossing *crossing, GArray *outputs, bool are_whole, GPtrArray *owner);
 
 /* checker.c */
 
-/* As hlo_check_modules, for modules with the same parameters and `options` that settle the device counts. */
+/* As hlo_check_modules, for modules with the same parameters and `options` that settle the device counts.
+ * With a crossing, which may be NULL, the parameters are those of its whole module. */
 HloCheck check_by_trials(const HloModule *before, const HloModule *after, const HloEvalOptions *options,
-                         HloCounterpartOf match, void *data, GError **error);
+                         HloCounterpartOf match, void *data, Crossing *crossing, GError **error);
 
 /* roles.c */
 
@@ -88,6 +112,7 @@ typedef struct {
 typedef struct {
 	HloEvaluation *evaluation;
 	GArray *outputs;    /* of RunOutput */
+	GPtrArray *trimmed; /* owns the arrays of outputs that a crossing has cut */
 	bool *ran;          /* by instruction id, on any device */
 	GHashTable *series; /* private from here on */
 	size_t n_devices, sample_size, *times;

@@ -101,6 +101,7 @@ recording_new(const HloModule *module, HloEvalOptions options, size_t sample_siz
 	*recording = (RunRecording){ .outputs = g_array_new(FALSE, FALSE, sizeof(RunOutput)),
 		                     .series = g_hash_table_new_full(NULL, NULL, NULL, series_free),
 		                     .n_devices = hlo_devices_total(&devices),
+		                     .trimmed = hlo_value_list_new(),
 		                     .sample_size = sample_size,
 		                     .room = BYTES_FOR_SAMPLES };
 	recording->ran = hlo_arena_new(&recording->arena, bool, hlo_module_instr_ids(module));
@@ -125,6 +126,7 @@ void
 recording_free(RunRecording *recording)
 {
 	g_array_unref(recording->outputs);
+	g_ptr_array_unref(recording->trimmed);
 	g_clear_pointer(&recording->evaluation, hlo_evaluation_free);
 	g_hash_table_unref(recording->series);
 	hlo_arena_clear(&recording->arena);

@@ -80,9 +80,16 @@ custom_call(const KernelCall *op, GError **error)
 {
 	/* These only tell the compiler something about their operand. */
 	static const char *const annotations[] = {
-		"Sharding",       "xla.sdy.FuncResultSharding", "ShardBarrierFrom",
-		"ShardBarrierTo", "LayoutConstraint",           "MoveToHost",
-		"MoveToDevice",   "annotate_device_placement",  NULL,
+		"Sharding",
+		"xla.sdy.FuncResultSharding",
+		"ShardBarrierFrom",
+		"xla.sdy.PropagationBarrier",
+		"ShardBarrierTo",
+		"LayoutConstraint",
+		"MoveToHost",
+		"MoveToDevice",
+		"annotate_device_placement",
+		NULL,
 	};
 	const HloInstr *instr = op->instr;
 	const char *target = hlo_instr_attr(instr, HLO_ATTR_CUSTOM_CALL_TARGET)->string;

@@ -110,6 +110,17 @@ run_devices(EvalMachine *machine, GError **error)
 	}
 }
 
+HloMesh
+hlo_eval_mesh(const HloModule *module, const HloEvalOptions *options, int64_t n_partitions)
+{
+	HloMesh mesh;
+	if (hlo_mesh_has_names(options->mesh) && options->mesh->n_partitions == n_partitions)
+		return *options->mesh;
+	return hlo_module_named_mesh(module, NULL, &mesh) && mesh.n_partitions == n_partitions
+	           ? mesh
+	           : hlo_module_nameless_mesh(module, n_partitions);
+}
+
 HloEvaluation *
 hlo_evaluate(const HloModule *module, const HloEvalOptions *options, GError **error)
 {
@@ -122,6 +133,7 @@ hlo_evaluate(const HloModule *module, const HloEvalOptions *options, GError **er
 
 	machine.sets = hlo_sets_cache_new(&machine.counts);
 	machine.queues = transfers_new();
+	machine.mesh = hlo_eval_mesh(module, options, machine.counts.partitions.n);
 	machine.devices = g_new(EvalDevice, n_devices);
 	for (; machine.n_devices < n_devices; machine.n_devices++) {
 		EvalDevice *device = &machine.devices[machine.n_devices];
@@ -132,9 +144,11 @@ hlo_evaluate(const HloModule *module, const HloEvalOptions *options, GError **er
 		return NULL;
 
 	HloEvaluation *evaluation = g_new(HloEvaluation, 1);
-	*evaluation = (HloEvaluation){ machine.counts, hlo_value_list_new(),
-		                       g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref),
-		                       (int64_t)machine.work, machine.subnormal };
+	*evaluation = (HloEvaluation){
+		machine.counts,        machine.disagreement,
+		hlo_value_list_new(),  g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref),
+		(int64_t)machine.work, machine.subnormal
+	};
 	for (size_t i = 0; i < n_devices; i++) {
 		g_ptr_array_add(evaluation->results, g_steal_pointer(&machine.devices[i].result));
 		g_ptr_array_add(evaluation->outputs, g_steal_pointer(&machine.devices[i].outputs));

@@ -5,6 +5,7 @@
 #define HLOSH_IR_EVAL_MACHINE_EVAL_H
 
 #include "ir/devices/collective.h"
+#include "ir/devices/mesh.h"
 #include "ir/eval/values/value.h"
 
 /* A zero takes the default. */
@@ -45,6 +46,10 @@ typedef struct {
 	bool everything;       /* also run what the result does not need */
 	bool flush_subnormals; /* arithmetic takes them for zero, as on XLA's CPU backend */
 	HloEvalBudget budget;
+	bool arguments_are_whole; /* so all partitions get the same random ones */
+	const HloMesh *mesh;      /* by which axes are named; NULL for the module's own */
+	const HloSharding
+	    *result_sharding; /* that propagation chose, for a check across the partitioner; or NULL */
 
 	/* Giving false stops the run. Take a reference to keep a value. */
 	bool (*observe)(const HloEvalEvent *event, void *data);
@@ -52,8 +57,16 @@ typedef struct {
 	bool ignores_operands; /* the observer does, so they may be overwritten as in a run without one */
 } HloEvalOptions;
 
+/* Where partitions leave a manual region with different values, though its out_specs say that they agree. */
+typedef struct {
+	const HloInstr *border; /* NULL if they never do */
+	size_t operand;
+	const char *axes; /* along which they differ; interned */
+} HloDisagreement;
+
 typedef struct {
 	HloDevices devices;
+	HloDisagreement disagreement;
 	GPtrArray *results; /* a HloValue for each device, or NULL where it did not get so far */
 	GPtrArray *outputs; /* for each device, a list of what it gave to the host by outfeed and send */
 	int64_t work;
@@ -63,6 +76,9 @@ typedef struct {
 HloEvaluation *hlo_evaluate(const HloModule *module, const HloEvalOptions *options, GError **error);
 void hlo_evaluation_free(HloEvaluation *evaluation);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HloEvaluation, hlo_evaluation_free)
+
+/* The mesh of the options if it fits, else the module's own, else one without names. */
+HloMesh hlo_eval_mesh(const HloModule *module, const HloEvalOptions *options, int64_t n_partitions);
 
 /* "replica 1", "partition 3", or both where both vary. */
 void hlo_device_append(GString *out, const HloDevices *devices, size_t device);

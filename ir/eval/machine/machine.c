@@ -7,6 +7,7 @@
  * This file runs one device: frames, control flow, and the step from one instruction to the next. */
 #include "ir/eval/machine/machine.h"
 
+#include "ir/devices/partitioning.h"
 #include "ir/eval/values/random.h"
 
 /* Kernels that call kernels do so on the C stack. */
@@ -162,10 +163,12 @@ take_argument(EvalMachine *machine, const EvalDevice *device, const HloInstr *pa
 		return g_steal_pointer(&device->top->arguments->pdata[number]);
 	if (options->arguments && options->arguments[number])
 		return hlo_value_ref(options->arguments[number]);
+	size_t holder =
+	    device->number -
+	    (options->arguments_are_whole ? device->number % (size_t)machine->counts.partitions.n : 0);
 	if (options->make_argument)
-		return options->make_argument(number, &machine->counts, device->number,
-		                              options->argument_data);
-	return hlo_random_argument(parameter, &machine->counts, device->number, options->seed);
+		return options->make_argument(number, &machine->counts, holder, options->argument_data);
+	return hlo_random_argument(parameter, &machine->counts, holder, options->seed);
 }
 
 static HloValue *
@@ -218,8 +221,11 @@ try_step(EvalMachine *machine, EvalDevice *device, GError **error)
 	bool is_transfer = instr->op == HLO_SEND || instr->op == HLO_SEND_DONE || instr->op == HLO_RECV ||
 	                   instr->op == HLO_RECV_DONE || instr->op == HLO_OUTFEED;
 	bool is_collective = hlo_op_is(instr->op, HLO_OP_COLLECTIVE);
-	if (device->embedded && (is_transfer || is_collective))
+	bool is_border = instr->n_operands && hlo_instr_border(instr);
+	if (device->embedded && (is_transfer || is_collective || is_border))
 		return step_decline(instr, error, "it needs other devices, where only one runs");
+	if (is_border)
+		return step_border(machine, device, error);
 	if (is_transfer)
 		return step_transfer(machine, device, error);
 	if (is_collective)

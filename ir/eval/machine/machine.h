@@ -39,6 +39,8 @@ struct EvalMachine {
 	HloEvalBudget budget;
 	EvalPlan plan;
 	HloDevices counts;
+	HloMesh mesh;
+	HloDisagreement disagreement;
 	EvalDevice *devices; /* NULL when one instruction runs on no device in particular */
 	size_t n_devices;
 	size_t running;       /* the number of the device whose turn it is */
@@ -80,6 +82,7 @@ HloValue *device_finish(EvalMachine *machine, EvalDevice *device, GError **error
 /* Each is tried on the current step until it is no longer pending, and leaves the value in `answer`. */
 EvalOutcome step_collective(EvalMachine *machine, EvalDevice *device, GError **error);
 EvalOutcome step_permute(EvalMachine *machine, EvalDevice *device, GError **error);
+EvalOutcome step_border(EvalMachine *machine, EvalDevice *device, GError **error);
 EvalOutcome step_transfer(EvalMachine *machine, EvalDevice *device, GError **error);
 
 /* The lone operand, or a tuple of the operands, as `shape` has it. */

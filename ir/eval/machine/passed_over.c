@@ -1,5 +1,6 @@
 #include "ir/eval/machine/passed_over.h"
 
+#include "ir/devices/partitioning.h"
 #include "ir/graph/query.h"
 
 static bool
@@ -26,7 +27,7 @@ hlo_module_passed_over(const HloModule *module)
 	GPtrArray *calls = g_ptr_array_new();
 	HLO_EACH_COMPUTATION (computation, module)
 		HLO_EACH_INSTR (instr, computation)
-			if (hlo_instr_is_passed_over(instr))
+			if (hlo_instr_is_passed_over(instr) && !hlo_instr_annotates_sharding(instr))
 				g_ptr_array_add(calls, instr);
 	return calls;
 }

@@ -1,4 +1,5 @@
 /* :diff */
+#include "repl/model/sharding/traffic.h"
 #include "repl/shell/command.h"
 #include "repl/views/answers/history.h"
 #include "repl/views/source/answers.h"
@@ -51,6 +52,8 @@ read_sides(const Call *call, size_t n_named, DiffSides *sides, GError **error)
 	}
 	sides->before = view_new(ws, pair->before, pair->before_revision);
 	sides->after = view_new(ws, pair->after, pair->after_revision);
+	sides->before->first_mesh = pair->before_revision ? NULL : &sides->folders.meshes[0];
+	sides->after->first_mesh = pair->after_revision ? NULL : &sides->folders.meshes[1];
 	return true;
 }
 
@@ -62,9 +65,11 @@ report_runs(const Call *call, const DiffSides *sides, const DiffAnswer *answer, 
 	              : g_str_equal(word, "scope")         ? BY_SCOPE
 	                                                   : BY_INSTRUCTION;
 	g_auto(RunDiff) runs = { answer,
-		                 .flags = compare_flags(sides->folders.flags[0], sides->folders.flags[1]) };
+		                 .flags = compare_flags(sides->folders.flags[0], sides->folders.flags[1]),
+		                 .collectives = compare_collectives(sides->before, sides->after) };
 	if ((by != BY_INSTRUCTION && !ask_changes(&runs, by, error)) ||
 	    !call_cut_table(call, runs.groups.rows, error) ||
+	    !call_cut_table(call, runs.collectives, error) ||
 	    !call_cut_table(call, sides->folders.programs, error))
 		return false;
 	out_run_diff(call->out, &runs);

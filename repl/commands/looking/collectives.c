@@ -18,12 +18,13 @@ const Command command_collectives = {
 	.name = "collectives",
 	.usage = ":collectives [--by GROUP] [--open KEY]",
 	.summary = "List the collectives, and flag those that are redundant or may hang",
-	.help =
-	    "Gives each one's groups, mode, bytes on a device, runs, source line, and the replication state\n"
-	    "before and after it. Totals are by kind and by the shape of the groups.",
+	.help = "Gives each one's axes or groups, mode, bytes on a device, runs, source line, and the "
+	        "replication state\n"
+	        "before and after it. Totals are by kind and by the shape of the groups.",
 	.example = ":collectives\n:collectives --summary",
-	.options = OPTIONS(GROUPING_OPTIONS, ACROSS_OPTION, SAME_TRIPS_OPTION,
-	                   { "--summary", NULL, "only the flags and the totals" }),
+	.options =
+	    OPTIONS({ "--by", COLLECTIVE_GROUPING_NAMES, "what a row stands for" }, OPEN_OPTION,
+	            ACROSS_OPTION, SAME_TRIPS_OPTION, { "--summary", NULL, "only the flags and the totals" }),
 	.traits = NEEDS_MODULE,
 	.page = { PAGE_TAB, .title = "Collectives" },
 	.run = run_collectives,

@@ -20,7 +20,7 @@ check_pair(const Call *call, json_t *fields, GError **error)
 	if (!workspace_pair(call->workspace, call->args, call->n_args, &pair, error) ||
 	    !read_run_options(call, pair.before, &given, &options, error))
 		return false;
-	HloCheck check = ask_same(&pair, &options, error);
+	HloCheck check = ask_same(call->workspace, &pair, &options, error);
 	g_autoptr(RevisionView) after = view_new(call->workspace, pair.after, pair.after_revision);
 	out_check(call->out, after, fields, &check, &pair, given.values != NULL);
 	return holds(check.verdict, error);

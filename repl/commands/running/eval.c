@@ -1,4 +1,5 @@
 /* :eval, which runs the module on all of its devices. */
+#include "ir/devices/partitioning.h"
 #include "ir/eval/values/npy.h"
 #include "ir/verify/verify.h"
 #include "repl/commands/running/setup.h"
@@ -59,6 +60,8 @@ run_eval(const Call *call, GError **error)
 		out_note(call->out, "nothing gives the number of devices, so the collectives run on one; "
 		                    ":set replicas or partitions");
 	options.target = call->leaves.instr;
+	options.arguments_are_whole = hlo_find_unpartitioned(call->module);
+	options.mesh = view_mesh(call->view);
 	if (call_option(call, "--first-nan")) {
 		if (call->instr && !(options.target = leaves_as_instr(leaves, error)))
 			return false;

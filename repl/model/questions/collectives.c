@@ -1,7 +1,10 @@
 #include "repl/model/questions/collectives.h"
 
+#include <math.h>
+
 #include "ir/graph/query.h"
 #include "passes/replication/collectives.h"
+#include "repl/model/sharding/collective_why.h"
 
 enum { NAME, KIND, GROUPS, MODE, BYTES, RUNS, BEFORE, AFTER, SOURCE, GROUP_SHAPE, TOTAL_BYTES, DETAILS };
 
@@ -101,6 +104,60 @@ totals_by(const Table *rows, size_t column, const char *heading)
 	return groups;
 }
 
+static Cell
+cell_part(Cell whole, double share)
+{
+	return cell_within(round(whole.figure * share),
+	                   (Bounds){ round(whole.bounds.least * share), round(whole.bounds.most * share) });
+}
+
+/* A combined collective becomes a row for each cause, with its operands' share of the bytes. */
+static bool
+key_by_cause(Table *rows, Row *row, GError **error)
+{
+	g_autoptr(GArray) reasons = view_collective_reasons(rows->view, row->instr, error);
+	if (!reasons)
+		return false;
+	double bytes[CAUSE_OPERAND + 1] = { 0 }, total = 0;
+	bool is_guess = false;
+	for (guint i = 0; i < reasons->len; i++) {
+		const CollectiveReason *reason = &g_array_index(reasons, CollectiveReason, i);
+		double size = (double)MAX(row->instr->operands[i]->shape->bytes, 1);
+		bytes[reason->cause] += size;
+		total += size;
+		is_guess |= !reason->owner.instr && reason->cause > CAUSE_WRITTEN;
+	}
+	g_autofree Cell *whole = g_memdup2(row->cells, rows->n_columns * sizeof(Cell));
+	Row *part = NULL;
+	for (CollectiveCause cause = 0; cause <= CAUSE_OPERAND; cause++) {
+		if (!bytes[cause])
+			continue;
+		if (part) {
+			memcpy(table_add(rows, row->instr), whole, rows->n_columns * sizeof(Cell));
+			json_incref(whole[DETAILS].json);
+		}
+		part = part ? table_row(rows, rows->rows->len - 1) : row;
+		part->key = hlo_intern_printf(is_guess && cause ? "%s (a guess)" : "%s",
+		                              collective_cause_name(cause));
+		part->cells[BYTES] = cell_part(whole[BYTES], bytes[cause] / total);
+		part->cells[TOTAL_BYTES] = cell_part(whole[TOTAL_BYTES], bytes[cause] / total);
+	}
+	return true;
+}
+
+static bool
+give_keys(Table *rows, Grouping by, GError **error)
+{
+	for (guint i = 0, count = rows->rows->len; i < count; i++) {
+		Row *row = table_row(rows, i);
+		if (by == BY_CAUSE && !key_by_cause(rows, row, error))
+			return false;
+		const char *axes = by == BY_AXIS ? words_collective_axes(rows->view, row->instr) : NULL;
+		row->key = axes ? strchr(axes, ' ') + 1 : row->key;
+	}
+	return true;
+}
+
 static void
 flag_clear(void *flag)
 {
@@ -124,7 +181,8 @@ ask_collectives(RevisionView *view, const ReplicationQuestion *question, Groups 
 		{ { "count", "collectives", .type = COLUMN_COUNT }, GROUP_SIZE },
 		{ columns[RUNS], RUNS },
 	};
-	return GROUPS_FILL(&answer->groups, answer->rows, sums, 0, error);
+	return give_keys(answer->rows, groups.by, error) &&
+	       GROUPS_FILL(&answer->groups, answer->rows, sums, 0, error);
 }
 
 void

@@ -1,8 +1,10 @@
 #include "repl/model/questions/running.h"
 
 #include "history/match/match.h"
+#include "ir/graph/query.h"
 #include "ir/verify/verify.h"
 #include "passes/replication/check.h"
+#include "repl/model/sharding/sides.h"
 
 HloEvalOptions
 workspace_eval_options(Workspace *ws)
@@ -89,12 +91,22 @@ require_runnable(const HloModule *module, GError **error)
 }
 
 HloCheck
-ask_same(const ModulePair *pair, const HloEvalOptions *options, GError **error)
+ask_same(Workspace *ws, const ModulePair *pair, const HloEvalOptions *options, GError **error)
 {
 	if (!require_runnable(pair->before, error) || !require_runnable(pair->after, error))
 		return (HloCheck){ .verdict = HLO_NOT_CHECKED };
+	HloEvalOptions run = *options;
+	g_autoptr(RevisionView) after = view_new(ws, pair->after, pair->after_revision);
+	if (hlo_check_crosses_partitioner(pair->before, pair->after)) {
+		const PartitionerSides *sides = view_sides(after, error);
+		if (!sides)
+			return (HloCheck){ .verdict = HLO_NOT_CHECKED };
+		run.mesh = view_mesh(after);
+		run.result_sharding =
+		    sides->is_propagated ? hlo_instr_sharding(sides->whole->module->entry->root) : NULL;
+	}
 	LazyMatching known = { pair, NULL };
-	HloCheck check = hlo_check_modules(pair->before, pair->after, options, counterpart, &known, error);
+	HloCheck check = hlo_check_modules(pair->before, pair->after, &run, counterpart, &known, error);
 	matching_free(known.matching);
 	return check;
 }

@@ -26,7 +26,7 @@ bool lacks_device_count(const HloModule *module, const HloDevices *devices);
 
 /* These two set `error` unless the verdict is HLO_SAME. The second holds the replication analysis to a run,
  * and counts its comparisons. */
-HloCheck ask_same(const ModulePair *pair, const HloEvalOptions *options, GError **error);
+HloCheck ask_same(Workspace *ws, const ModulePair *pair, const HloEvalOptions *options, GError **error);
 HloCheck ask_claims_hold(RevisionView *view, const HloEvalOptions *options, size_t *n_compared,
                          GError **error);
 

@@ -1,6 +1,7 @@
 /* Pairing the programs of two dump folders. A name that was compiled several times is paired in that order.
  */
 #include "ir/base/suggest.h"
+#include "ir/graph/query.h"
 #include "repl/model/source/runs.h"
 
 enum { NAME, OUTCOME, DETAILS };
@@ -164,6 +165,11 @@ read_folder_pair(Workspace *ws, char *const folders[2], const char *wanted, Fold
 	pair->pair.after_label = g_strdup_printf("%s (%s)", folders[1], chosen->sides[1]->name);
 	if (!read_sides(chosen, &pair->pair, error))
 		return false;
+	for (int side = 0; side < 2 && hlo_module_partition_count(pair->pair.after) > 1; side++) {
+		g_autoptr(HloModule) first = dump_read_end(chosen->sides[side], DUMP_FIRST, NULL);
+		if (!first || !hlo_module_named_mesh(first, NULL, &pair->meshes[side]))
+			pair->meshes[side] = (HloMesh){ 0 };
+	}
 	for (guint i = 0; i < pairs->len && !hlo_interrupted(NULL); i++) {
 		const ProgramPair *other = &g_array_index(pairs, ProgramPair, i);
 		hlo_progress("comparing programs", i, pairs->len);

@@ -9,7 +9,7 @@
 const char *
 grouping_name(Grouping grouping)
 {
-	g_auto(GStrv) names = g_strsplit(COPY_GROUPING_NAMES, "|", -1);
+	g_auto(GStrv) names = g_strsplit(COLLECTIVE_GROUPING_NAMES, "|", -1);
 	return hlo_intern_string(hlo_text(names[grouping]));
 }
 
@@ -93,7 +93,8 @@ key_of(const Row *row, Grouping by)
 		return by == BY_PHASE ? "arguments" : hlo_folded(view_scopes(row->view), row->argument);
 	switch (by) {
 	case BY_INSTRUCTION: return row_label(row);
-	case BY_CAUSE: return row->key;
+	case BY_CAUSE:
+	case BY_AXIS: return row->key;
 	case BY_OPCODE: return row_opcode(row);
 	case BY_COMPUTATION: return row_computation(row);
 	case BY_OP_NAME: return row_op_name(row);

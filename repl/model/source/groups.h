@@ -6,6 +6,7 @@
 
 #define GROUPING_NAMES "instruction|opcode|computation|source|op_name|scope|phase"
 #define COPY_GROUPING_NAMES GROUPING_NAMES "|cause"
+#define COLLECTIVE_GROUPING_NAMES COPY_GROUPING_NAMES "|axis"
 
 /* In the order of those names. */
 typedef enum {
@@ -16,7 +17,8 @@ typedef enum {
 	BY_OP_NAME,
 	BY_SCOPE,
 	BY_PHASE,
-	BY_CAUSE, /* the rows come with their keys */
+	BY_CAUSE, /* for these two, the rows come with their keys */
+	BY_AXIS,
 } Grouping;
 
 const char *grouping_name(Grouping grouping);

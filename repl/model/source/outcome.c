@@ -130,6 +130,7 @@ revision_flags(Workspace *ws, const Revision *revision)
 void
 run_diff_clear(RunDiff *answer)
 {
+	g_clear_pointer(&answer->collectives, table_free);
 	g_clear_pointer(&answer->flags, table_free);
 	groups_clear(&answer->groups);
 }

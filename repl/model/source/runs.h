@@ -9,6 +9,7 @@
 typedef struct {
 	const DiffAnswer *diff; /* with totals */
 	Table *flags;           /* those that differ; NULL unless both dumps record theirs */
+	Table *collectives;     /* that one has more of */
 	Groups groups;          /* whose rows are the changes, the largest first */
 } RunDiff;
 
@@ -34,8 +35,9 @@ typedef struct {
 	ModulePair
 	    pair; /* the last snapshots of the largest program that both have, or of the one that was named */
 	GBytes *flags[2];
-	bool unoptimised; /* one was not compiled to the end, so those are the first snapshots */
-	Table *programs;  /* the others; those whose totals are the same are minor */
+	HloMesh meshes[2]; /* that their first snapshots name; all zero if none */
+	bool unoptimised;  /* one was not compiled to the end, so those are the first snapshots */
+	Table *programs;   /* the others; those whose totals are the same are minor */
 } FolderPair;
 
 /* `wanted` is a program's name, or NULL. Clear the pair in any case. */

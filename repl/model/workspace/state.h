@@ -38,6 +38,7 @@ struct Workspace {
 	GHashTable *provenances; /* of earlier revisions; see repl/model/source/provenance.c */
 	size_t n_provenances;
 	GHashTable *warned; /* the LoadedModules of which the user has heard that they have no metadata */
+	GHashTable *meshes; /* from a LoadedModule to the HloMesh that its first revision names, or NULL */
 
 	GPtrArray *cache;     /* of CachedModule, the latest used first, so that going back is instant */
 	CachedModule *in_use; /* the first of those, or NULL */

@@ -17,6 +17,7 @@ workspace_open(const char *path, GError **error)
 	ws->layout_state = json_object();
 	ws->provenances = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref);
 	ws->warned = g_hash_table_new(NULL, NULL);
+	ws->meshes = g_hash_table_new_full(NULL, NULL, NULL, g_free);
 	return ws;
 }
 
@@ -30,6 +31,7 @@ workspace_close(Workspace *ws)
 	json_decref(ws->layout_state);
 	g_hash_table_unref(ws->provenances);
 	g_hash_table_unref(ws->warned);
+	g_hash_table_unref(ws->meshes);
 	g_ptr_array_unref(ws->breakpoints.list);
 	g_clear_pointer(&ws->assumptions, g_array_unref);
 	g_hash_table_unref(ws->settings);

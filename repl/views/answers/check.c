@@ -23,6 +23,17 @@ out_check(Output *out, RevisionView *view, json_t *fields, const HloCheck *check
 	json_object_set_new(fields, "trials", json_integer((json_int_t)check->n_trials));
 	json_object_set_new(fields, "unchecked", json_of_instr(check->unchecked));
 	out_verdict(out, view, fields, check);
+	if (check->border) {
+		g_autoptr(RevisionView) whole =
+		    view_new(view->workspace, pair->before, pair->before_revision);
+		HloProvenance provenance = view_provenance(whole, check->border);
+		json_t *border = json_of_instr(check->border);
+		json_add_source(border, provenance);
+		json_object_set_new(fields, "shard_map", border);
+		out_styled(out, STYLE_CHANGED, "the partitions disagree at the end of the shard_map at %s\n",
+		           words_source(provenance) ? words_source(provenance)
+		                                    : hlo_instr_label(check->border));
+	}
 	if (check->verdict != HLO_SAME)
 		return;
 	out_text(out, ": %s and %s agree %s on ", pair->before_label, pair->after_label,

@@ -1,5 +1,6 @@
 #include "repl/views/answers/replication.h"
 
+#include "ir/devices/spec.h"
 #include "ir/graph/query.h"
 #include "passes/replication/causes.h"
 #include "passes/replication/groups_text.h"
@@ -183,7 +184,10 @@ print_leaves(Output *out, const ReplicationQuestion *question, LeafChoice choice
 		out_text(out, "%%%s  holds nothing there: an empty tuple\n", choice.instr->name);
 	const HloSharding *sharding = hlo_instr_sharding(choice.instr);
 	if (replication_unpartitioned(question->analysis))
-		out_text(out, "sharding  %s\n", sharding ? sharding->text : "none: left to the partitioner");
+		out_text(out, "sharding  %s\n",
+		         sharding ? hlo_sharding_words(replication_mesh(question->analysis), sharding,
+		                                       choice.instr->shape)
+		                  : "none: left to the partitioner");
 }
 
 void

@@ -2,6 +2,7 @@
 #include "ir/graph/metadata.h"
 #include "ir/graph/query.h"
 #include "ir/text/print.h"
+#include "repl/model/sharding/collective_why.h"
 #include "repl/model/source/value.h"
 #include "repl/views/answers/layout.h"
 #include "repl/views/answers/looking.h"
@@ -202,7 +203,10 @@ print_details(Output *out, RevisionView *view, LeafChoice leaves, const GPtrArra
 		out_label(out, "layout", LABEL_WIDTH);
 	g_autofree char *lead = g_strdup_printf("  %-*s ", LABEL_WIDTH, "layout");
 	out_layouts(out, out_sheet(out) ? "" : lead, view, leaves, MOST_ITEMS);
-	print_row(out, "sharding", hlo_instr_sharding(instr) ? hlo_instr_sharding(instr)->text : NULL);
+	print_row(out, "sharding",
+	          hlo_sharding_words(view_notation(view), hlo_instr_sharding(instr), instr->shape));
+	bool has_axes = hlo_op_is(instr->op, HLO_OP_COLLECTIVE) && view_notation(view);
+	print_row(out, "runs", has_axes ? words_collective_axes(view, instr) : NULL);
 	print_replication(out, view, leaves);
 	print_origin(out, &origin);
 	for (size_t i = 0; out_sheet(out) && i < instr->attrs.n; i++)

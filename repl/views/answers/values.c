@@ -165,4 +165,10 @@ out_evaluation(Output *out, const ValueAnswer *answer)
 		out_note(out, "%%%s may run more than once; this is its first value",
 		         answer->leaves.instr->name);
 	note_subnormal(out, evaluation->subnormal);
+	const HloDisagreement *disagreement = &evaluation->disagreement;
+	if (disagreement->border)
+		out_note(out,
+		         "at %s the partitions differ along %s, though out_specs says that they agree; the "
+		         "first one's values are taken",
+		         hlo_instr_label(disagreement->border), disagreement->axes);
 }

@@ -2,6 +2,7 @@
 #include "ir/types/layout_words.h"
 #include "repl/model/questions/layout.h"
 #include "repl/model/questions/replication.h"
+#include "repl/model/sharding/collective_why.h"
 #include "repl/model/words.h"
 #include "repl/views/picture/drawing.h"
 
@@ -59,7 +60,7 @@ replication_of(RevisionView *view, const HloInstr *instr, GError **error)
 }
 
 static OverlayValue
-sharding_of(G_GNUC_UNUSED RevisionView *view, const HloInstr *instr, G_GNUC_UNUSED GError **error)
+sharding_of(RevisionView *view, const HloInstr *instr, G_GNUC_UNUSED GError **error)
 {
 	static const OverlayValue kinds[] = {
 		[HLO_SHARDING_REPLICATED] = { TINT_BLUE, "replicated", NULL },
@@ -71,7 +72,11 @@ sharding_of(G_GNUC_UNUSED RevisionView *view, const HloInstr *instr, G_GNUC_UNUS
 		[HLO_SHARDING_UNKNOWN] = { TINT_GREY, "unknown", NULL },
 	};
 	const HloSharding *sharding = hlo_instr_sharding(instr);
-	return sharding ? with_text(kinds[sharding->kind], sharding->text) : (OverlayValue){ 0 };
+	if (hlo_op_is(instr->op, HLO_OP_COLLECTIVE))
+		return (OverlayValue){ TINT_RED, "collective", words_collective_axes(view, instr) };
+	return sharding ? with_text(kinds[sharding->kind],
+	                            hlo_sharding_words(view_notation(view), sharding, instr->shape))
+	                : (OverlayValue){ 0 };
 }
 
 static OverlayValue

@@ -17,6 +17,7 @@ out_run_diff(Output *out, const RunDiff *answer)
 	out_grouping(out, &answer->groups);
 	if (answer->groups.rows)
 		out_table(out, "rows", answer->groups.rows, (UsualLength){ 10, "--all" });
+	out_table(out, "collectives", answer->collectives, (UsualLength){ 5, "--all" });
 }
 
 void

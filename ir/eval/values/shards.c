@@ -1,0 +1,55 @@
+#include "ir/eval/values/shards.h"
+
+#include "ir/eval/values/strided.h"
+
+typedef struct {
+	Dims starts, sizes;
+} ShardBox;
+
+static ShardBox
+box_of(const HloMesh *mesh, const HloSpec *spec, const HloShape *whole, int64_t partition)
+{
+	ShardBox box = { .starts.n = whole->rank, .sizes.n = whole->rank };
+	for (size_t d = 0; d < whole->rank; d++) {
+		HloShardRange range = hlo_shard_range(mesh, spec, d, whole->dims[d], partition);
+		box.starts.at[d] = range.size ? range.start : 0;
+		box.sizes.at[d] = range.size;
+	}
+	return box;
+}
+
+static Strided
+strided_in(const HloValue *whole, const ShardBox *box)
+{
+	Strided view = strided_of(whole);
+	view.offset = strided_offset(&view, box->starts.at, box->starts.n);
+	return view;
+}
+
+HloValue *
+hlo_value_shard(const HloMesh *mesh, const HloSpec *spec, const HloValue *whole, int64_t partition)
+{
+	ShardBox box = box_of(mesh, spec, whole->shape, partition);
+	HloValue *shard = hlo_value_zeros(hlo_shard_shape(mesh, spec, whole->shape));
+	Strided to = strided_of(shard), from = strided_in(whole, &box);
+	strided_copy(&to, &from, dims_ints(&box.sizes));
+	return shard;
+}
+
+HloValue *
+hlo_value_unpadded(const HloMesh *mesh, const HloSpec *spec, const HloShape *whole, const HloValue *shard,
+                   int64_t partition)
+{
+	ShardBox box = box_of(mesh, spec, whole, partition);
+	Strided from = strided_of(shard);
+	return strided_gather(&from, dims_ints(&box.sizes));
+}
+
+void
+hlo_value_join(const HloMesh *mesh, const HloSpec *spec, HloValue *whole, const HloValue *shard,
+               int64_t partition)
+{
+	ShardBox box = box_of(mesh, spec, whole->shape, partition);
+	Strided to = strided_in(whole, &box), from = strided_of(shard);
+	strided_copy(&to, &from, dims_ints(&box.sizes));
+}
