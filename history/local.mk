@@ -7,6 +7,8 @@ libhlosh_a_SOURCES += \
 	history/dump/allocations.c \
 	history/dump/allocations.h \
 	history/dump/dump.h \
+	history/dump/fusion_notes.c \
+	history/dump/fusion_notes.h \
 	history/dump/import.c \
 	history/dump/parts.h \
 	history/dump/passes.c \

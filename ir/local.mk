@@ -9,6 +9,7 @@ libhlosh_a_SOURCES += \
 	ir/base/intern.c \
 	ir/base/intern.h \
 	ir/base/limits.h \
+	ir/base/one_of.h \
 	ir/base/suggest.c \
 	ir/base/suggest.h \
 	ir/cut/copy.c \
@@ -51,6 +52,7 @@ libhlosh_a_SOURCES += \
 	ir/eval/kernels/kernel.c \
 	ir/eval/kernels/kernel.h \
 	ir/eval/kernels/lane_op.c \
+	ir/eval/kernels/library.c \
 	ir/eval/kernels/linear_algebra.c \
 	ir/eval/kernels/movement.c \
 	ir/eval/kernels/reduction.c \
@@ -120,6 +122,12 @@ libhlosh_a_SOURCES += \
 	ir/graph/query.h \
 	ir/graph/trip_count.c \
 	ir/graph/trip_count.h \
+	ir/library/calls.c \
+	ir/library/calls.h \
+	ir/library/config.c \
+	ir/library/config.h \
+	ir/library/settings.c \
+	ir/library/settings.h \
 	ir/source/folding.c \
 	ir/source/folding.h \
 	ir/source/frames.c \

@@ -25,10 +25,16 @@ libhlosh_a_SOURCES += \
 	passes/analysis/equivalence.h \
 	passes/analysis/fingerprint.c \
 	passes/analysis/fingerprint.h \
+	passes/analysis/fusibility.c \
+	passes/analysis/fusibility.h \
+	passes/analysis/kernels.c \
+	passes/analysis/kernels.h \
 	passes/analysis/path.c \
 	passes/analysis/path.h \
 	passes/analysis/storage.c \
 	passes/analysis/storage.h \
+	passes/analysis/transposition.c \
+	passes/analysis/transposition.h \
 	passes/analysis/unrolled.c \
 	passes/analysis/unrolled.h \
 	passes/analysis/value_graph.c \
@@ -56,7 +62,6 @@ libhlosh_a_SOURCES += \
 	passes/calls/inline.h \
 	passes/core/explanation.c \
 	passes/core/explanation.h \
-	passes/core/one_of.h \
 	passes/core/pass.c \
 	passes/core/pass.h \
 	passes/core/passes.def \
@@ -78,6 +83,7 @@ libhlosh_a_SOURCES += \
 	passes/layout/explain.c \
 	passes/layout/explain.h \
 	passes/layout/fixed.c \
+	passes/layout/gpu.c \
 	passes/layout/guide.c \
 	passes/layout/inputs.h \
 	passes/layout/layout_assignment.c \

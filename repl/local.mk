@@ -5,6 +5,7 @@ libhlosh_a_SOURCES += \
 	repl/commands/cutting/reduce.c \
 	repl/commands/cutting/user_test.c \
 	repl/commands/cutting/user_test.h \
+	repl/commands/device/device.c \
 	repl/commands/history/bisect.c \
 	repl/commands/history/blame.c \
 	repl/commands/history/diff.c \
@@ -82,12 +83,20 @@ libhlosh_a_SOURCES += \
 	repl/model/buffers/donating.h \
 	repl/model/buffers/held.c \
 	repl/model/buffers/held.h \
+	repl/model/device/kernels.c \
+	repl/model/device/kernels.h \
+	repl/model/device/not_fused.c \
+	repl/model/device/not_fused.h \
+	repl/model/device/padding.c \
+	repl/model/device/padding.h \
 	repl/model/filter.c \
 	repl/model/filter.h \
 	repl/model/filter_keys.c \
 	repl/model/filter_keys.h \
 	repl/model/layout/inputs.c \
 	repl/model/layout/inputs.h \
+	repl/model/layout/normalized.c \
+	repl/model/layout/normalized.h \
 	repl/model/layout/pins.c \
 	repl/model/layout/pins.h \
 	repl/model/layout/remedies.c \
@@ -249,6 +258,8 @@ libhlosh_a_SOURCES += \
 	repl/views/answers/collectives.c \
 	repl/views/answers/copies.c \
 	repl/views/answers/cost.c \
+	repl/views/answers/device.c \
+	repl/views/answers/device.h \
 	repl/views/answers/diff.c \
 	repl/views/answers/donations.c \
 	repl/views/answers/find.c \

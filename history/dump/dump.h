@@ -10,15 +10,16 @@
 
 #include "history/store/history.h"
 
-enum { DUMP_FIRST = -1, DUMP_LAST = INT32_MAX };
+enum { DUMP_FIRST = -2, DUMP_PARTITIONED = -1, DUMP_LAST = INT32_MAX };
 
 /* Its strings are interned. */
 typedef struct {
 	const char *path;
 	int64_t written; /* in microseconds */
 	int64_t bytes;
-	int64_t sequence;           /* or DUMP_FIRST and DUMP_LAST, for before and after optimizations */
-	const char *pipeline;       /* NULL for those two */
+	int64_t sequence;     /* or for a file without a number, its place among them; DUMP_LAST is after
+	                         optimizations */
+	const char *pipeline; /* NULL for those */
 	const char *after, *before; /* the passes that its name gives, or NULL */
 	const char *pass;           /* what made it differ from the file before */
 	bool pass_is_known;         /* otherwise `pass` stands for several that left no file */
@@ -32,11 +33,13 @@ typedef struct {
 	int runs_ago;          /* 0 in the latest process that wrote to the folder */
 	guint n_unplaced;      /* files that are left out, since they may be another run's */
 	GArray *files;         /* of DumpFile, in order */
-	GPtrArray *side_files; /* paths of the reports on its buffer assignment, its device and its flags */
+	GPtrArray *side_files; /* paths of the reports on its buffer assignment, its device, its flags and its
+	                          fusion */
 	int64_t bytes;         /* of its largest file */
 } DumpModule;
 
-/* The modules of a folder or its subfolders: the latest run's first, and within a run the largest. Fails if
+/* The modules of a folder or its subfolders: the latest run's first, and within a run the largest that was
+ * compiled to the end. Fails if
  * there is none. The array owns them. */
 GPtrArray *dump_scan(const char *folder, GError **error);
 

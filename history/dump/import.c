@@ -1,5 +1,6 @@
 /* Turning a dump's snapshots into revisions. */
 #include "history/dump/allocations.h"
+#include "history/dump/fusion_notes.h"
 #include "history/dump/parts.h"
 #include "history/lineage/links.h"
 #include "history/store/store.h"
@@ -173,6 +174,25 @@ backend_of_dump(const DumpModule *dump, const HloModule *last)
 	return backend ? backend : backend_of_module(last);
 }
 
+/* The GPU's layouts go by its compute capability. One of another make has none, and counts as 0. */
+static void
+attach_device(const DumpImport *import, const GPtrArray *paths)
+{
+	for (guint i = 0; i < paths->len; i++) {
+		g_autoptr(GBytes) text = strstr(paths->pdata[i], ".gpu_target_config.")
+		                             ? hlo_read_bytes(paths->pdata[i], NULL)
+		                             : NULL;
+		const char *found =
+		    text ? strstr(g_bytes_get_data(text, NULL), "cuda_compute_capability") : NULL;
+		found = found ? strstr(found, "major: ") : NULL;
+		found = found ? found + strlen("major: ") : "0";
+		g_autoptr(GBytes) digits = g_bytes_new(found, strspn(found, G_CSET_DIGITS));
+		if (text)
+			history_attach(import->history, history_revision(import->loaded, 1), ATTACHED_BACKEND,
+			               ATTACHED_CAPABILITY, digits);
+	}
+}
+
 static void
 finish(DumpImport *import, const DumpModule *dump)
 {
@@ -186,6 +206,8 @@ finish(DumpImport *import, const DumpModule *dump)
 		               flags);
 	if (dump_is_complete(dump) && import->is_up_to_date)
 		attach_allocations(import->history, import->last, dump->side_files);
+	attach_device(import, dump->side_files);
+	attach_fusion_notes(import->history, history_revision(import->loaded, 1), dump->side_files);
 	history_set_backend(import->history, import->loaded, backend_of_dump(dump, import->last_module));
 }
 

@@ -19,6 +19,9 @@ void dump_split_runs(DumpModule *mixed, GPtrArray *modules);
 /* Sets each module's `runs_ago`, and reorders them. */
 void dump_count_runs(GPtrArray *modules);
 
+/* A TPU goes on with a module under a new id. Makes one module of the two. */
+void dump_join_split_ids(GPtrArray *modules);
+
 /* Sets `pass` and `pass_is_known` in the files of one run, which are in order. */
 void dump_name_passes(GArray *files);
 

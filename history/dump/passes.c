@@ -9,6 +9,8 @@ static const struct {
 } hidden_passes[] = {
 	{ "spmd-cleanup", "spmd-partitioning" },
 	{ "HLO_passes_after_scheduling", "scheduler" },
+	{ "latency-hiding-scheduler", "scheduler" },
+	{ "post-scheduler-xla-transforms", "post-scheduling-copy-insertion" },
 };
 
 static bool
@@ -66,7 +68,7 @@ covers_every_pipeline(const GArray *files)
 	for (guint i = 1; i < files->len; i++) {
 		const DumpFile *file = dump_file(files, i), *previous = dump_file(files, i - 1);
 		bool starts_another = starts_pipeline(file) && file->sequence == previous->sequence + 1;
-		if (is_stage(previous) && (starts_another || file->sequence == DUMP_LAST))
+		if (is_stage(previous) && (starts_another || !file->after))
 			return false;
 	}
 	return true;
@@ -77,6 +79,16 @@ static const char *
 pass_of(const DumpFile *file, const DumpFile *previous, bool every_pass, bool every_pipeline)
 {
 	bool is_complete = every_pass && every_pipeline;
+	if (!file->after)
+		return file->sequence == DUMP_LAST || file->sequence == DUMP_FIRST ||
+		               file->sequence == DUMP_LAST - 2
+		           ? NULL
+		           : file->pass;
+	/* The TPU's layout assignment runs that rewriter from inside. */
+	if (g_str_equal(file->after, "before_tiling_rewriter"))
+		return DUMP_LAYOUT_PASS;
+	if (g_str_has_prefix(file->after, "hlo-memory-scheduler"))
+		return every_pass || follows(file, previous) ? "scheduler" : NULL;
 	if (is_stage(file))
 		return is_complete || follows(file, previous) ? file->pipeline : NULL;
 	if (!starts_pipeline(file))

@@ -127,12 +127,22 @@ drop_unplaced(GArray *files)
 	return total - files->len;
 }
 
+/* Its place among numbered files is unknown, and it repeats one of them if the partitioner left any. */
+static void
+drop_repeated_partitioning(GArray *files)
+{
+	for (guint i = 0; i + 1 < files->len; i++)
+		if (dump_file(files, i)->sequence == DUMP_PARTITIONED && dump_file(files, i + 1)->after)
+			g_array_remove_index(files, i);
+}
+
 /* Says how many files it left out. */
 static guint
 add_run(GPtrArray *modules, const DumpModule *mixed, guint first, guint end)
 {
 	g_autoptr(GArray) files = in_sequence(mixed->files, first, end);
 	guint n_unplaced = drop_unplaced(files);
+	drop_repeated_partitioning(files);
 	if (files->len == 0)
 		return n_unplaced;
 	DumpModule *run = dump_module_new(mixed->id, mixed->name);
@@ -199,5 +209,32 @@ dump_count_runs(GPtrArray *modules)
 			g_hash_table_remove_all(ids);
 		dump->runs_ago = later->runs_ago + is_earlier_run;
 		g_hash_table_add(ids, &dump->id);
+	}
+}
+
+static int
+compare_namesakes(const void *a, const void *b)
+{
+	const DumpModule *x = *(DumpModule *const *)a, *y = *(DumpModule *const *)b;
+	if (x->runs_ago != y->runs_ago || x->name != y->name)
+		return x->runs_ago != y->runs_ago ? x->runs_ago - y->runs_ago : strcmp(x->name, y->name);
+	return (x->id > y->id) - (x->id < y->id);
+}
+
+void
+dump_join_split_ids(GPtrArray *modules)
+{
+	g_ptr_array_sort(modules, compare_namesakes);
+	for (guint i = modules->len; i-- > 1;) {
+		DumpModule *first = modules->pdata[i - 1], *rest = modules->pdata[i];
+		if (first->name != rest->name || first->runs_ago != rest->runs_ago || first->id == rest->id ||
+		    dump_is_complete(first) || dump_file(rest->files, 0)->sequence == DUMP_FIRST ||
+		    dump_file(first->files, 0)->sequence != DUMP_FIRST)
+			continue;
+		g_array_prepend_vals(rest->files, first->files->data, first->files->len);
+		g_ptr_array_extend(rest->side_files, first->side_files, NULL, NULL);
+		rest->bytes = MAX(rest->bytes, first->bytes);
+		dump_name_passes(rest->files);
+		g_ptr_array_remove_index(modules, i - 1);
 	}
 }

@@ -6,14 +6,30 @@
 /* --xla_dump_hlo_to_subfolder writes to NAME/HOST_PID, two levels down. */
 enum { XLA_DEPTH = 2, MOST_DEPTH = 8, MOST_FOLDERS = 20000 };
 
-/* A module's name may hold dots and numbers, so it is whatever the ending leaves. */
+/* A module's name may hold dots and numbers, so it is whatever the ending leaves. XLA drops it from a file
+ * whose name would be too long. A TPU adds its build's number. */
 static const char file_pattern[] =
-    "(?:^(?<stamp>\\d{13,18})\\.|^|\\.)module_(?<id>\\d{1,18})\\.(?<name>.*?)\\."
-    "(?:(?<config>gpu_target_config\\.pbtxt|debug_options|tpu_comp_env\\.txt)|"
-    "(?:(?<sequence>\\d{4,9})\\.(?<pipeline>[^.]*)\\.after_(?<after>[^.]*)(?:\\.before_(?<before>[^.]*))?"
-    "|(?<first>before_optimizations)"
+    "(?:^(?<stamp>\\d{13,18})\\.|^|\\.)module_(?<id>\\d{1,18})\\.(?:(?<name>.*?)\\.)?\?(?:cl_\\d+\\.)?"
+    "(?:(?<config>gpu_target_config\\.pbtxt|debug_options|tpu_comp_env\\.txt|priority_fusion_dump\\.txt|_"
+    "fusion\\.html)|"
+    "(?:(?<sequence>\\d{4,9})\\.(?<pipeline>[^.]*)\\.(?:after_(?<after>[^.]*)(?:\\.before_(?<before>[^.]*))?|"
+    "(?<stage>before_[^.]*))"
+    "|(?<end>before_optimizations|after_spmd_partitioner|after_codegen|after_optimizations_(?:before|after)_"
+    "buffer_assignment)"
     "|(?:sm_\\d+\\.)?[^.]*after_optimizations(?<side>-buffer-assignment(?:-values)?)?)"
     "\\.txt)(?:\\.gz)?$";
+
+/* The files without a number, but for `after_optimizations`. */
+static const struct {
+	const char *suffix, *pass;
+	int64_t sequence;
+} ends[] = {
+	{ "before_optimizations", NULL, DUMP_FIRST },
+	{ "after_spmd_partitioner", "spmd-partitioning", DUMP_PARTITIONED },
+	{ "after_optimizations_before_buffer_assignment", NULL, DUMP_LAST - 2 },
+	{ "after_optimizations_after_buffer_assignment", "memory-space-assignment", DUMP_LAST - 1 },
+	{ "after_codegen", "codegen", DUMP_LAST + INT64_C(1) },
+};
 
 /* NULL if the group took no part. */
 static const char *
@@ -33,8 +49,9 @@ static DumpModule *
 module_of(DumpScan *scan, const char *folder, const GMatchInfo *match)
 {
 	const char *stamp = group(match, "stamp"), *id = group(match, "id"), *name = group(match, "name");
+	g_autofree char *key =
+	    g_strdup_printf("%s/%s.%s.%s", folder, stamp ? stamp : "", id, name ? name : "");
 	name = name ? name : "module";
-	g_autofree char *key = g_strdup_printf("%s/%s.%s.%s", folder, stamp ? stamp : "", id, name);
 	DumpModule *dump = g_hash_table_lookup(scan->modules, key);
 	if (dump)
 		return dump;
@@ -69,13 +86,19 @@ add_file(DumpScan *scan, const char *folder, const char *path, const GMatchInfo 
 		.written = CLAMP(status.st_mtim.tv_sec, 0, G_MAXUINT32) * G_USEC_PER_SEC +
 		           status.st_mtim.tv_nsec / 1000,
 		.bytes = status.st_size,
-		.sequence = group(match, "first") ? DUMP_FIRST : DUMP_LAST,
+		.sequence = DUMP_LAST,
 		.pipeline = group(match, "pipeline"),
-		.after = group(match, "after"),
+		.after = group(match, group(match, "stage") ? "stage" : "after"),
 		.before = group(match, "before"),
 	};
 	if (group(match, "sequence"))
 		file.sequence = g_ascii_strtoll(group(match, "sequence"), NULL, 10);
+	for (size_t i = 0; i < G_N_ELEMENTS(ends); i++) {
+		if (g_strcmp0(group(match, "end"), ends[i].suffix) == 0) {
+			file.sequence = ends[i].sequence;
+			file.pass = ends[i].pass;
+		}
+	}
 	g_array_append_val(dump->files, file);
 	return true;
 }
@@ -128,9 +151,30 @@ compare_modules(const void *a, const void *b)
 	const DumpModule *x = *(DumpModule *const *)a, *y = *(DumpModule *const *)b;
 	if (x->runs_ago != y->runs_ago)
 		return x->runs_ago - y->runs_ago;
+	if (dump_is_complete(x) != dump_is_complete(y))
+		return dump_is_complete(x) ? -1 : 1;
 	if (x->bytes != y->bytes)
 		return x->bytes > y->bytes ? -1 : 1;
 	return (x->id > y->id) - (x->id < y->id);
+}
+
+/* Files that lost their module's name go to the one of their id. */
+static void
+adopt_nameless(GHashTable *gathered)
+{
+	GHashTableIter all;
+	g_hash_table_iter_init(&all, gathered);
+	for (void *key, *value; g_hash_table_iter_next(&all, &key, &value);) {
+		DumpModule *dump = value;
+		const char *name = g_str_has_suffix(key, dump->name) ? dump->name : NULL;
+		g_autofree char *start = name ? g_strndup(key, strlen(key) - strlen(name)) : NULL;
+		DumpModule *nameless = start ? g_hash_table_lookup(gathered, start) : NULL;
+		if (!nameless)
+			continue;
+		g_array_append_vals(dump->files, nameless->files->data, nameless->files->len);
+		g_ptr_array_extend(dump->side_files, nameless->side_files, NULL, NULL);
+		g_array_set_size(nameless->files, 0);
+	}
 }
 
 GPtrArray *
@@ -142,6 +186,7 @@ dump_scan(const char *folder, GError **error)
 	if (!scan_folder(&(DumpScan){ .pattern = pattern, .modules = gathered }, folder, MOST_DEPTH, false,
 	                 error))
 		return NULL;
+	adopt_nameless(gathered);
 	g_autoptr(GList) dumps = g_hash_table_get_values(gathered);
 	g_autoptr(GPtrArray) modules = g_ptr_array_new_with_free_func(dump_module_free);
 	for (const GList *item = dumps; item; item = item->next)
@@ -152,6 +197,7 @@ dump_scan(const char *folder, GError **error)
 		                     "with " DUMP_FLAGS_ADVICE,
 		                     folder);
 	dump_count_runs(modules);
+	dump_join_split_ids(modules);
 	g_ptr_array_sort(modules, compare_modules);
 	return g_steal_pointer(&modules);
 }
@@ -190,5 +236,5 @@ dump_folder_of(const char *path)
 bool
 dump_is_complete(const DumpModule *dump)
 {
-	return dump_file(dump->files, dump->files->len - 1)->sequence == DUMP_LAST;
+	return dump_file(dump->files, dump->files->len - 1)->sequence >= DUMP_LAST;
 }

@@ -3,7 +3,10 @@
  * structure tells. */
 #include "history/diff/diff.h"
 #include "history/lineage/links.h"
+#include "history/match/buckets.h"
 #include "history/match/fingerprint.h"
+#include "ir/devices/collective.h"
+#include "ir/graph/query.h"
 
 typedef struct {
 	const Diff *diff;
@@ -12,6 +15,8 @@ typedef struct {
 	HloInstr **successor;   /* by instruction of `before`: what its users read now */
 	HloInstr **predecessor; /* by instruction of `after`: what its users read before */
 	bool *survives;         /* by instruction of `before`: it is still there, perhaps moved or renamed */
+	const HloInstr *
+	    *earlier_form; /* by instruction of `after`: the collective that it is another form of */
 	bool had_opcode[HLO_OPCODE_COUNT];
 } LinkSearch;
 
@@ -134,6 +139,37 @@ is_surely_new(const LinkSearch *search, const HloInstr *after)
 	return !search->rebuilt[computation] || !search->had_opcode[after->op] || of_new_fusion;
 }
 
+static uint64_t
+hash_of_exchange(const HloInstr *collective)
+{
+	uint64_t bytes = 0;
+	for (size_t i = 0; i < collective->n_operands; i++)
+		bytes += (uint64_t)collective->operands[i]->shape->bytes;
+	return hlo_hash_mix(hlo_hash_mix(bytes, hlo_collective_family(collective)),
+	                    (uint64_t)hlo_instr_int(collective, HLO_ATTR_CHANNEL_ID, -1));
+}
+
+/* A collective that is made asynchronous, flattened or rebuilt keeps its kind, its channel and its bytes. One
+ * that is combined with others does not. */
+static void
+find_earlier_forms(LinkSearch *search)
+{
+	const Matching *matching = search->matching;
+	g_auto(Buckets) buckets = { 0 };
+	for (MatchSide side = BEFORE; side <= AFTER; side++) {
+		HLO_EACH_WITH (instr, side == BEFORE ? matching->before : matching->after,
+		               HLO_OP_COLLECTIVE) {
+			const HloInstr *other = matching_other(matching, instr);
+			if (!other || !same_name(instr, other))
+				buckets_add(&buckets, side, hash_of_exchange(instr), instr);
+		}
+	}
+	for (const Bucket *bucket = buckets.first; bucket; bucket = bucket->next)
+		if (bucket_is_pair(bucket))
+			search->earlier_form[((HloInstr *)bucket->items[AFTER]->data)->id] =
+			    bucket->items[BEFORE]->data;
+}
+
 static Link
 link_to(const LinkSearch *search, const HloInstr *after)
 {
@@ -148,6 +184,12 @@ link_to(const LinkSearch *search, const HloInstr *after)
 		    !link.from_stays;
 		link.change = in_place ? kind_of_change(search, before, after, link.how)
 		                       : kind_of_move(search, before, after, link.from_stays);
+	}
+	if (link.change == LINK_CREATED && search->earlier_form[after->id]) {
+		before = search->earlier_form[after->id];
+		link = (Link){ .change = LINK_RENAMED,
+			       .to = link.to,
+			       .how = before->op == after->op ? 0 : DIFF_OPCODE };
 	}
 	if (link.change == LINK_CREATED)
 		return (Link){ LINK_CREATED, instr_name(search->predecessor[after->id]), link.to,
@@ -199,7 +241,9 @@ links_by_matching(HloModule *before, HloModule *after)
 		.successor = hlo_arena_new(arena, HloInstr *, hlo_module_instr_ids(before)),
 		.predecessor = hlo_arena_new(arena, HloInstr *, hlo_module_instr_ids(after)),
 		.survives = hlo_arena_new(arena, bool, hlo_module_instr_ids(before)),
+		.earlier_form = hlo_arena_new(arena, const HloInstr *, hlo_module_instr_ids(after)),
 	};
+	find_earlier_forms(&search);
 	HLO_EACH_COMPUTATION (computation, before)
 		HLO_EACH_INSTR (instr, computation)
 			search.had_opcode[instr->op] = true;

@@ -100,3 +100,10 @@ backend_of_module(const HloModule *module)
 	}
 	return found;
 }
+
+const char *
+backend_words(Backend backend)
+{
+	static const char *const words[] = { "", ", for the CPU", ", for the GPU", ", for the TPU" };
+	return words[backend];
+}

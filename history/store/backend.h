@@ -10,6 +10,9 @@ typedef enum { BACKEND_UNKNOWN, BACKEND_CPU, BACKEND_GPU, BACKEND_TPU } Backend;
 const char *backend_name(Backend backend);
 Backend backend_named(const char *name);
 
+/* ", for the GPU", or "" if it is unknown. */
+const char *backend_words(Backend backend);
+
 /* By the name that XLA gave to a file of a dump. `path` may be NULL. */
 Backend backend_of_file(const char *path);
 

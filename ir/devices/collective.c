@@ -303,3 +303,14 @@ hlo_sets_cache_get(HloSetsCache *cache, const HloInstr *instr, GError **error)
 		g_hash_table_insert(cache->by_groups, g_steal_pointer(&bytes), sets);
 	return sets;
 }
+
+HloOpcode
+hlo_collective_family(const HloInstr *collective)
+{
+	switch (collective->op) {
+	case HLO_ALL_REDUCE_START: return HLO_ALL_REDUCE;
+	case HLO_ALL_GATHER_START: return HLO_ALL_GATHER;
+	case HLO_COLLECTIVE_PERMUTE_START: return HLO_COLLECTIVE_PERMUTE;
+	default: return collective->op;
+	}
+}

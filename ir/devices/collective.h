@@ -66,6 +66,9 @@ typedef enum {
 /* These take an instruction with the trait HLO_OP_COLLECTIVE. */
 HloGroupMode hlo_collective_mode(const HloInstr *instr);
 bool hlo_collective_is_permute(const HloInstr *instr);
+/* Its opcode, or for a start that of the plain form. */
+HloOpcode hlo_collective_family(const HloInstr *collective);
+
 /* Its replica groups or source-target pairs; NULL if it gives none. */
 const HloGroups *hlo_collective_groups(const HloInstr *instr);
 

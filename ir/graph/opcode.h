@@ -6,6 +6,7 @@
 
 typedef enum {
 #define OP(id, ...) HLO_##id,
+#include "ir/base/one_of.h"
 #include "ir/graph/opcodes.def"
 #undef OP
 	HLO_OPCODE_COUNT

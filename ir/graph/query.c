@@ -18,6 +18,18 @@ hlo_instr_opcode_name(const HloInstr *instr)
 	return hlo_ops[instr->op].name;
 }
 
+const char *
+hlo_instr_short_async_name(const HloInstr *instr)
+{
+	const HloInstr *start = instr;
+	while (IS_ONE_OF(start->op, HLO_ASYNC_UPDATE, HLO_ASYNC_DONE) && start->n_operands)
+		start = start->operands[0];
+	return start->op != HLO_ASYNC_START
+	           ? NULL
+	           : hlo_intern_printf("%s%s", hlo_instr_opcode_name(start->called[0]->root),
+	                               strchr(hlo_ops[instr->op].name, '-'));
+}
+
 bool
 hlo_instr_is_custom_call(const HloInstr *instr, const char *target)
 {

@@ -87,6 +87,10 @@ int hlo_instr_compare_order(const void *a, const void *b);
 /* The spelling of the opcode, also of an unknown one. */
 const char *hlo_instr_opcode_name(const HloInstr *instr);
 
+/* For the parts of an async pair, the spelling that names what they wrap, "reduce-scatter-start"; otherwise
+ * NULL. */
+const char *hlo_instr_short_async_name(const HloInstr *instr);
+
 bool hlo_instr_is_custom_call(const HloInstr *instr, const char *target);
 
 /* The value of one of its frontend attributes, or NULL. */

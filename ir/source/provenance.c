@@ -175,8 +175,10 @@ place_of_call(const HloProvenances *all, CallSite site, const CallPlace *outer)
 		            .runs = figure_capped(
 		                outer->runs *
 		                (double)MAX(callee_run_count(site.instr, site.index).count, 1)) };
-	/* What a fusion has from its neighbours, its contents have from the same. */
-	place.lends_neighbour = site.instr->op == HLO_FUSION && caller.basis >= HLO_FROM_USER;
+	/* What a fusion has from its neighbours, its contents have from the same. A start is one with what it
+	 * wraps. */
+	place.lends_neighbour = site.instr->op == HLO_ASYNC_START ||
+	                        (site.instr->op == HLO_FUSION && caller.basis >= HLO_FROM_USER);
 	if (!place.lends_neighbour)
 		place.caller.donor = hlo_intern_string(hlo_text(site.instr->name));
 	if (site.instr->op == HLO_CALL)

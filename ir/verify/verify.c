@@ -69,6 +69,15 @@ note(Verifier *verifier, const HloInstr *instr, bool passed)
 	return false;
 }
 
+static bool
+is_sorted(HloInts ints)
+{
+	for (size_t i = 1; i < ints.n; i++)
+		if (ints.at[i] < ints.at[i - 1])
+			return false;
+	return true;
+}
+
 static void
 verify_instr(Verifier *verifier, const HloInstr *instr)
 {
@@ -81,6 +90,11 @@ verify_instr(Verifier *verifier, const HloInstr *instr)
 		note(verifier, instr, check_callees(verifier, instr, error));
 	if (well_shaped && hlo_op_is(instr->op, HLO_OP_COLLECTIVE))
 		note(verifier, instr, check_groups(verifier, instr, error));
+	if (well_shaped && instr->op == HLO_SCATTER &&
+	    !is_sorted(hlo_instr_ints(instr, HLO_ATTR_UPDATE_WINDOW_DIMS)))
+		verifier_warn(verifier, instr,
+		              "update_window_dims is not sorted; XLA's verifier refuses that, but the GPU's "
+		              "layout normalization writes it");
 	const char *flaw = well_shaped ? hlo_instr_flaw(instr) : NULL;
 	if (flaw)
 		verifier_warn(verifier, instr,

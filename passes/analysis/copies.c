@@ -1,13 +1,22 @@
 #include "passes/analysis/copies.h"
 
 #include "ir/graph/query.h"
+#include "passes/analysis/transposition.h"
+
+int64_t
+copied_bytes(const HloInstr *copy)
+{
+	return hlo_shape_is_tuple(copy->operands[0]->shape) || !copy->shape->n_leaves
+	           ? 0
+	           : hlo_shape_padded_bytes(hlo_shape_leaf(copy->shape, 0));
+}
 
 /* The totals of one run of one copy. */
 static CopyTotals
 moved_once(const HloInstr *copy)
 {
 	const HloShape *moved = copy->operands[0]->shape;
-	int64_t bytes = hlo_shape_is_tuple(moved) ? 0 : moved->bytes;
+	int64_t bytes = copied_bytes(copy);
 	return (CopyTotals){ 1, bytes,
 		             moved->count == HLO_UNBOUNDED ? bounds_at_least(0)
 		                                           : bounds_exactly((double)bytes) };
@@ -27,9 +36,10 @@ copies_ranked(const HloModule *module)
 {
 	GArray *costs = g_array_new(FALSE, FALSE, sizeof(CopyCost));
 	g_autofree RunCount *runs = run_counts_new(module);
+	g_autofree bool *transposes = find_copying_transposes(module);
 	HLO_EACH_COMPUTATION (computation, module) {
 		HLO_EACH_INSTR (instr, computation) {
-			if (!hlo_instr_is_copy(instr))
+			if (!hlo_instr_is_copy(instr) && !transposes[instr->id])
 				continue;
 			CopyTotals once = moved_once(instr);
 			CopyCost cost = { .copy = instr, .bytes = once.bytes, .runs = runs[computation->id] };
@@ -71,14 +81,14 @@ copies_totals(const HloModule *module)
 {
 	const RunCount once = { .count = 1, .bounds = { 1, 1 } };
 	g_autofree CopyTotals *by_computation = g_new0(CopyTotals, hlo_module_computation_ids(module));
+	g_autofree bool *transposes = find_copying_transposes(module);
 	int64_t count = 0;
 	HLO_EACH_COMPUTATION (computation, module) {
 		HLO_EACH_INSTR (instr, computation) {
-			count += hlo_instr_is_copy(instr);
+			bool copies = hlo_instr_is_copy(instr) || transposes[instr->id];
+			count += copies;
 			add_moved(&by_computation[computation->id],
-			          hlo_instr_is_copy(instr) ? moved_once(instr)
-			                                   : moved_by_callees(instr, by_computation),
-			          once);
+			          copies ? moved_once(instr) : moved_by_callees(instr, by_computation), once);
 		}
 	}
 	CopyTotals totals = by_computation[module->entry->id];

@@ -12,7 +12,11 @@ typedef struct {
 	Bounds bounds; /* of the total */
 } CopyCost;
 
-/* Of CopyCost, for every copy and copy-start, the costliest first and otherwise in list order. */
+/* In one run, as laid out where they arrive. */
+int64_t copied_bytes(const HloInstr *copy);
+
+/* Of CopyCost, for every copy, copy-start and transpose that copies, the costliest first and otherwise in
+ * list order. */
 GArray *copies_ranked(const HloModule *module);
 
 typedef struct {

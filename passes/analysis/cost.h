@@ -41,6 +41,9 @@ Cost costs_of_computation(const Costs *costs, const HloComputation *computation)
 /* Why the instruction's own cost is not wholly known: "a custom call", "an unknown trip count". Or NULL. */
 const char *costs_gap(const Costs *costs, const HloInstr *instr);
 
+/* Its kernel says what it costs, and nothing checks that. */
+bool costs_are_declared(const Costs *costs, const HloInstr *instr);
+
 /* How often a while runs its body; -1 if that is not known, and the body is counted once. */
 int64_t costs_trips(const Costs *costs, const HloInstr *loop);
 

@@ -7,7 +7,6 @@
 #include "passes/analysis/dtype.h"
 
 #include "ir/graph/query.h"
-#include "passes/core/one_of.h"
 
 /* Each costs a walk over the graph. */
 enum { MOST_ENTRIES = 32, MOST_RESHAPES = 8 };

@@ -1,7 +1,6 @@
 #include "passes/analysis/storage.h"
 
 #include "ir/graph/query.h"
-#include "passes/core/one_of.h"
 
 /* Keeps the work linear on a long chain of views with many users. */
 enum { MOST_VIEWS_FOLLOWED = 16 };

@@ -7,7 +7,6 @@
 #include "ir/graph/query.h"
 #include "passes/buffers/order.h"
 #include "passes/buffers/sharing.h"
-#include "passes/core/one_of.h"
 
 enum { MOST_ARRAYS = 1 << 23 };
 

@@ -1,7 +1,6 @@
 #include "passes/buffers/sharing.h"
 
 #include "ir/graph/query.h"
-#include "passes/core/one_of.h"
 
 /* Keeps a look through views and nested fusions short. */
 enum { MOST_STEPS = 16 };

@@ -6,7 +6,6 @@
 #include "ir/graph/edit.h"
 #include "ir/graph/query.h"
 #include "passes/analysis/effects.h"
-#include "passes/core/one_of.h"
 #include "passes/core/trace.h"
 
 typedef struct Rewrite Rewrite;

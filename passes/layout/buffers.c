@@ -2,7 +2,6 @@
 
 #include "ir/graph/leaf.h"
 #include "ir/graph/query.h"
-#include "passes/core/one_of.h"
 
 enum { MOST_LEAVES = 1 << 25 };
 

@@ -54,7 +54,7 @@ is_library_convolution(const HloInstr *convolution)
 	       runs_from(labels->kernel.spatial, 0) && labels->kernel.feature == (int64_t)n_spatial;
 }
 
-static void
+void
 fix_row_major(LayoutSolver *s, HloInstr *instr, LayoutRule rule)
 {
 	fix_instr(s, instr, layouts_of_shape(s, instr->shape->plain), (LayoutRequest){ .rule = rule });
@@ -158,10 +158,9 @@ with_most_major(const HloLayout *layout, int64_t dim)
 	return hlo_layout((HloInts){ order, rank }, NULL);
 }
 
-static void
-constrain_joined_dim(LayoutSolver *s, HloInstr *collective, LayoutRule rule)
+void
+constrain_joined_dim(LayoutSolver *s, HloInstr *collective, int64_t dim, LayoutRule rule)
 {
-	int64_t dim = hlo_instr_ints(collective, HLO_ATTR_DIMENSIONS).at[0];
 	Constraint *leaves = layouts_of_shape(s, collective->shape);
 	for (size_t leaf = 0; leaf < collective->shape->n_leaves; leaf++) {
 		/* A pin may choose the order of the other dimensions. */
@@ -201,9 +200,11 @@ add_cpu_constraints(LayoutSolver *s)
 		else if (hlo_instr_is_custom_call(instr, "TopK"))
 			fix_row_major(s, instr, RULE_CPU_TOPK);
 		else if (instr->op == HLO_ALL_GATHER)
-			constrain_joined_dim(s, instr, RULE_CPU_GATHER);
+			constrain_joined_dim(s, instr, hlo_instr_ints(instr, HLO_ATTR_DIMENSIONS).at[0],
+			                     RULE_CPU_GATHER);
 		else if (instr->op == HLO_REDUCE_SCATTER)
-			constrain_joined_dim(s, instr, RULE_CPU_SCATTER);
+			constrain_joined_dim(s, instr, hlo_instr_ints(instr, HLO_ATTR_DIMENSIONS).at[0],
+			                     RULE_CPU_SCATTER);
 		else if (!constrain_columns(s, instr, &last))
 			default_operands(s, instr);
 	}

@@ -3,7 +3,6 @@
 #include "ir/graph/label.h"
 #include "ir/graph/leaf.h"
 #include "ir/graph/query.h"
-#include "passes/core/one_of.h"
 #include "passes/layout/describe.h"
 #include "passes/layout/state.h"
 

@@ -12,4 +12,8 @@
 /* The text of the module after XLA's own pass. */
 #define LAYOUT_GUIDE "guide-text"
 
+/* Options of the GPU's pass. */
+#define LAYOUT_CAPABILITY "compute-capability"
+#define LAYOUT_CONVOLUTIONS "convolutions"
+
 #endif

@@ -70,7 +70,7 @@ cross_reshape(LayoutSolver *s, LayoutPlace from, LayoutRequest *request)
 		solver_mention(s, from, *request, 0);
 		return false;
 	}
-	request->layout = aligned;
+	request->layout = s->for_gpu ? gpu_with_unit_dims_kept(far, aligned) : aligned;
 	request->lazy = !only_changes_unit_dims(reshape);
 	return true;
 }
@@ -101,6 +101,11 @@ spread_backwards(LayoutSolver *s, const LogicalBuffer *buffer, const Constraint 
 	} else if (instr->op == HLO_RESHAPE) {
 		LayoutRequest request = request_from(constraint, RULE_RESHAPE, OPTIONAL);
 		if (cross_reshape(s, place_of_buffer(buffer), &request))
+			constrain_operand(s, place_of_operand(instr, 0), request);
+	} else if (instr->op == HLO_REDUCE && s->for_gpu) {
+		LayoutRequest request = request_from(constraint, RULE_GPU_REDUCE, OPTIONAL);
+		request.layout = gpu_layout_before_reduce(instr, constraint->layout);
+		if (request.layout)
 			constrain_operand(s, place_of_operand(instr, 0), request);
 	}
 }

@@ -2,7 +2,6 @@
 #include "ir/graph/layout_rules.h"
 #include "ir/graph/query.h"
 #include "ir/types/layout_words.h"
-#include "passes/core/one_of.h"
 #include "passes/layout/describe.h"
 #include "passes/layout/explain.h"
 

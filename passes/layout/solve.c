@@ -64,6 +64,8 @@ solve_computation(LayoutSolver *s)
 	add_fixed_constraints(s);
 	if (s->for_cpu)
 		add_cpu_constraints(s);
+	if (s->for_gpu)
+		add_gpu_constraints(s);
 	add_custom_call_constraints(s);
 	propagate_layouts(s);
 	follow_guide(s, false);

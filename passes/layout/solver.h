@@ -81,7 +81,9 @@ typedef struct {
 	Buffers *buffers;
 	HloArena arena;
 	GError *failure; /* the first; requests after it do no harm */
-	bool for_cpu;
+	bool for_cpu, for_gpu;
+	int64_t capability;             /* the GPU's, or 0 for one without */
+	const char *convolution_format; /* that is forced, or NULL */
 
 	GPtrArray *computations;
 	LayoutScope *scopes;      /* by computation id */
@@ -173,6 +175,20 @@ void add_custom_call_constraints(LayoutSolver *s);
 
 /* cpu.c */
 void add_cpu_constraints(LayoutSolver *s);
+
+/* These two serve the GPU too. */
+void fix_row_major(LayoutSolver *s, HloInstr *instr, LayoutRule rule);
+void constrain_joined_dim(LayoutSolver *s, HloInstr *collective, int64_t dim, LayoutRule rule);
+
+/* gpu.c */
+
+void add_gpu_constraints(LayoutSolver *s);
+
+/* What it offers its operand, for that order of its result; or NULL. */
+const HloLayout *gpu_layout_before_reduce(const HloInstr *reduce, const HloLayout *result);
+
+/* Puts each dimension of size 1 next to the neighbour that it has in the shape's written order. */
+const HloLayout *gpu_with_unit_dims_kept(const HloShape *shape, const HloLayout *aligned);
 
 /* signatures.c */
 bool start_signatures(LayoutSolver *s, GError **error);

@@ -2,7 +2,6 @@
 
 #include "ir/eval/values/lane.h"
 #include "ir/graph/query.h"
-#include "passes/core/one_of.h"
 
 enum {
 	MOST_PER_DEVICE = 8, /* elements of a value that differs between devices */

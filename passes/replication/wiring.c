@@ -3,7 +3,6 @@
 
 #include "ir/graph/leaf.h"
 #include "ir/graph/query.h"
-#include "passes/core/one_of.h"
 #include "passes/replication/exchange.h"
 #include "passes/replication/integers.h"
 

@@ -1,7 +1,6 @@
 /* The first rule that fits is the cause. */
 #include "ir/graph/metadata.h"
 #include "ir/graph/query.h"
-#include "passes/core/one_of.h"
 #include "passes/sharding/dims.h"
 #include "passes/sharding/partitioner.h"
 
@@ -229,14 +228,14 @@ explain_by_owner(Propagated *propagated, const HloMesh *mesh, HloLeaf leaf, Coll
 {
 	const HloInstr *instr = leaf.instr;
 	Owner owner = { propagated, mesh, instr, spec_or_replicated(propagated, leaf), reason };
-	HloOpcode family = collective_family(reason->made);
+	HloOpcode family = hlo_collective_family(reason->made);
 	reason->owner = leaf;
 	reason->blamed = instr;
 	reason->dim = NO_DIM;
 	reason->changed = reason->axes;
 	if (hlo_op_is(instr->op, HLO_OP_COLLECTIVE)) {
 		reason->cause = CAUSE_WRITTEN;
-		return collective_family(instr) == family ? 2 * FITS_RULE : 0;
+		return hlo_collective_family(instr) == family ? 2 * FITS_RULE : 0;
 	}
 	if (IS_ONE_OF(instr->op, HLO_COPY, HLO_TUPLE, HLO_GET_TUPLE_ELEMENT))
 		return explain_passing(&owner, leaf);
@@ -260,8 +259,8 @@ follow_owner(Propagated *propagated, CollectiveReason *reason)
 {
 	const HloSpec *result = spec_or_replicated(propagated, reason->owner);
 	g_autoptr(GArray) sources = find_sharding_sources(
-	    propagated, (SourceQuestion){ reason->owner, reason->changed,
-	                                  dim_split_by(result, reason->changed), .through_users = true });
+	    propagated, (ShardingQuestion){ reason->owner, reason->changed,
+	                                    dim_split_by(result, reason->changed), .through_users = true });
 	const ShardingSource *source = sources->len ? &g_array_index(sources, ShardingSource, 0) : NULL;
 	reason->cause = !source                         ? CAUSE_OPERAND
 	                : source->kind == SOURCE_OUTPUT ? CAUSE_OUTPUT

@@ -2,7 +2,6 @@
 
 #include "ir/devices/partitioning.h"
 #include "ir/graph/query.h"
-#include "passes/core/one_of.h"
 
 /* Among the dimensions that are in neither list. */
 static int64_t

@@ -4,7 +4,6 @@
 
 #include "ir/graph/metadata.h"
 #include "ir/graph/query.h"
-#include "passes/core/one_of.h"
 
 enum { MOST_STEPS = 8, MOST_OPERANDS = 1024 };
 
@@ -22,17 +21,6 @@ typedef struct {
 	const char *name, *given_name; /* its op_name, and its operand's */
 	int64_t line;
 } MadeCollective;
-
-HloOpcode
-collective_family(const HloInstr *collective)
-{
-	switch (collective->op) {
-	case HLO_ALL_REDUCE_START: return HLO_ALL_REDUCE;
-	case HLO_ALL_GATHER_START: return HLO_ALL_GATHER;
-	case HLO_COLLECTIVE_PERMUTE_START: return HLO_COLLECTIVE_PERMUTE;
-	default: return collective->op;
-	}
-}
 
 static const void *
 metadata_key(const HloInstr *instr)
@@ -128,7 +116,7 @@ static int
 descent_likeness(const LaterCollective *later, size_t operand, const char *given_name,
                  const MadeCollective *made)
 {
-	HloOpcode family = collective_family(later->collective), was = collective_family(made->instr);
+	HloOpcode family = hlo_collective_family(later->collective), was = hlo_collective_family(made->instr);
 	if (family != was && (family != HLO_REDUCE_SCATTER || was != HLO_ALL_REDUCE))
 		return 0;
 	const HloInstr *given = later->collective->operands[operand];
@@ -294,7 +282,7 @@ guess_cause(const HloInstr *collective, const char *name)
 		                         "conv_general", "reduce_window", "select_and_scatter", "slice",
 		                         "pad",          "rev",           "concatenate",        NULL
 	                         };
-	HloOpcode family = collective_family(collective);
+	HloOpcode family = hlo_collective_family(collective);
 	if (ends_in_one_of(name, written) || hlo_collective_mode(collective) == HLO_CROSS_REPLICA)
 		return CAUSE_WRITTEN;
 	if (ends_in_one_of(name, constraints))

@@ -4,7 +4,6 @@
 
 #include "ir/graph/metadata.h"
 #include "ir/graph/query.h"
-#include "passes/core/one_of.h"
 #include "passes/sharding/dims.h"
 
 enum { MOST_VISITS = 20000, PASSED_ON = -1 };
@@ -162,7 +161,7 @@ typedef struct {
 
 typedef struct {
 	Propagated *propagated;
-	SourceQuestion question;
+	ShardingQuestion question;
 	GArray *queue; /* of SourceVisit */
 	GHashTable *seen;
 } SourceWalk;
@@ -219,7 +218,7 @@ visit_neighbours(SourceWalk *walk, SourceVisit from)
 }
 
 GArray *
-find_sharding_sources(Propagated *propagated, SourceQuestion question)
+find_sharding_sources(Propagated *propagated, ShardingQuestion question)
 {
 	if (!propagated->nodes) {
 		propagated->nodes =

@@ -38,10 +38,10 @@ typedef struct {
 	int64_t dim; /* that they split; or NO_DIM, to ask why they split nothing */
 	bool through_operands, through_users;
 	const HloInstr *barrier; /* which the walk does not enter, or NULL */
-} SourceQuestion;
+} ShardingQuestion;
 
 /* Of ShardingSource: all the nearest that the walk reaches while those axes split the corresponding
  * dimension. */
-GArray *find_sharding_sources(Propagated *propagated, SourceQuestion question);
+GArray *find_sharding_sources(Propagated *propagated, ShardingQuestion question);
 
 #endif

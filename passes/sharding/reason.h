@@ -17,9 +17,6 @@ typedef enum {
 
 const char *collective_cause_name(CollectiveCause cause);
 
-/* The kind of a collective, whether it is asynchronous or not. */
-HloOpcode collective_family(const HloInstr *collective);
-
 typedef struct {
 	CollectiveCause cause;
 	HloAxes axes;

@@ -31,7 +31,8 @@ without_percent(const char *name)
 static bool
 match_op(const char *pattern, const HloInstr *instr)
 {
-	return glob_matches(pattern, hlo_instr_opcode_name(instr));
+	return glob_matches(pattern, hlo_instr_opcode_name(instr)) ||
+	       glob_matches(pattern, hlo_instr_short_async_name(instr));
 }
 
 static bool
@@ -147,7 +148,11 @@ match_target(const char *pattern, const HloInstr *instr)
 static bool
 check_opcode(const char *pattern, GError **error)
 {
-	if (strpbrk(pattern, "*?") || hlo_opcode_from_name(hlo_text(pattern)) != HLO_UNKNOWN)
+	const char *dash = strrchr(pattern, '-');
+	bool is_async = dash &&
+	                g_strv_contains((const char *const[]){ "-start", "-update", "-done", NULL }, dash) &&
+	                hlo_opcode_from_name((HloText){ pattern, (size_t)(dash - pattern) }) != HLO_UNKNOWN;
+	if (is_async || strpbrk(pattern, "*?") || hlo_opcode_from_name(hlo_text(pattern)) != HLO_UNKNOWN)
 		return true;
 	Suggestion suggestion = { .typed = pattern };
 	for (size_t op = HLO_UNKNOWN + 1; op < HLO_OPCODE_COUNT; op++)
@@ -232,7 +237,7 @@ past_comparison(const char *pattern)
 static bool
 match_bytes(const char *pattern, const HloInstr *instr)
 {
-	double bound, bytes = (double)instr->shape->bytes;
+	double bound, bytes = (double)hlo_shape_padded_bytes(instr->shape);
 	parse_amount(past_comparison(pattern), &bound, NULL);
 	if (bytes == bound)
 		return strchr(pattern, '=') != NULL;

@@ -128,7 +128,8 @@ take_words(Call *call, const TypedLine *line, GError **error)
 bool
 call_parse(Call *call, TypedLine *line, GError **error)
 {
-	const Command *command = command_find(line_word_text(line, 0), line_word_text(line, 1), error);
+	const Command *command =
+	    command_find(line_word_text(line, 0), line_word_text(line, 1), line_word_text(line, 2), error);
 	if (!command)
 		return false;
 	call->command = command;
@@ -183,7 +184,8 @@ call_groups(const Call *call)
 {
 	const char *open = call_option(call, "--open");
 	Grouping usual = !open ? BY_INSTRUCTION : strchr(open, ':') ? BY_SOURCE : BY_SCOPE;
-	Groups groups = groups_choose(call->view, call_option_choice(call, "--by", (int)usual), open);
+	const char *by = call_option(call, "--by");
+	Groups groups = groups_choose(call->view, by ? grouping_named(by) : usual, open);
 	/* Text has a row for each instruction anyway. */
 	if (groups.by == BY_INSTRUCTION && !open && !out_is_json(call->out))
 		groups.asked = BY_INSTRUCTION;

@@ -51,7 +51,10 @@ command_arg(const Command *command, size_t position)
 size_t
 command_name_words(const Command *command)
 {
-	return strchr(command->name, ' ') ? 2 : 1;
+	size_t count = 1;
+	for (const char *at = command->name; *at; at++)
+		count += *at == ' ';
+	return count;
 }
 
 /* Without the colon, and with an alias spelled out. */
@@ -113,9 +116,13 @@ fail_in_group(const char *first, const char *second, GError **error)
 }
 
 const Command *
-command_find(const char *first, const char *second, GError **error)
+command_find(const char *first, const char *second, const char *third, GError **error)
 {
 	first = plain_word(first);
+	g_autofree char *whole = g_strjoin(" ", first, second, third, NULL);
+	for (const Command *const *command = commands; *command; command++)
+		if (strcmp((*command)->name, whole) == 0)
+			return *command;
 	const Command *found = NULL;
 	for (const Command *const *command = commands; *command; command++) {
 		const char *name = (*command)->name;

@@ -78,7 +78,7 @@ typedef struct {
 } PageUse;
 
 struct Command {
-	/* May be two words, "why layout"; the longest match wins, and JSON gives the first. */
+	/* May be several words, "why layout"; the longest match wins, and JSON gives the first. */
 	const char *name;
 	const char *usage, *summary, *help;
 	const char *example;          /* lines that can be typed */
@@ -98,9 +98,9 @@ const char *command_topic(const Command *command);
 /* The ArgKind of the argument at that position, or 0 if it takes none there. */
 unsigned command_arg(const Command *command, size_t position);
 
-/* The command that a line's first words name, with or without the colon. `second` may be NULL.
+/* The command that a line's first words name, with or without the colon. The later words may be NULL.
  * The error suggests what was meant. */
-const Command *command_find(const char *first, const char *second, GError **error);
+const Command *command_find(const char *first, const char *second, const char *third, GError **error);
 
 /* How many words its name has. */
 size_t command_name_words(const Command *command);

@@ -218,10 +218,12 @@ complete_in_command(Completer *completer, const TypedLine *line, size_t *first)
 	size_t n_words = line->words->len;
 	if (n_words == *first + 1)
 		add_second_words(completer, line_word_text(line, *first));
-	const Command *command =
-	    command_find(line_word_text(line, *first), line_word_text(line, *first + 1), NULL);
+	const Command *command = command_find(line_word_text(line, *first), line_word_text(line, *first + 1),
+	                                      line_word_text(line, *first + 2), NULL);
 	if (!command)
 		return false;
+	if (n_words == *first + 2 && command_name_words(command) == 2)
+		add_second_words(completer, command->name);
 
 	g_autofree CommandOption *options = command_options(command);
 	const char *first_arg = NULL;

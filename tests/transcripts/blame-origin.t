@@ -61,7 +61,7 @@ ENTRY e {
 --- transcript
 $ mkdir d; sed -i '1s/$/, entry_computation_layout={(f32[2,3]{1,0})->(f32[2,3]{1,0}, f32[3,2]{1,0})}/' module_*; mv module_* d
 hlosh> :load d
-f: 4 revisions from 4 snapshots
+f: 4 revisions from 4 snapshots, for the CPU
 hlosh> :blame %turned
 created by passes-before-expander (revision 2) as %turned, in place of %sum
 changed by layout-assignment (revision 3): layout

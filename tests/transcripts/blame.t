@@ -1,7 +1,7 @@
 # Lineage through a dump and through hlosh's own passes; :bisect; :diff's options; the filters for dumps.
 --- transcript
 hlosh> :load examples/dump
-jit_edges: 11 revisions from 33 snapshots
+jit_edges: 11 revisions from 33 snapshots, for the CPU
 hlosh> :blame %convolution
 created by convolution-canonicalization (revision 2) as %convolution, in place of %conv_general_dilated.1, from edges.py:8
 changed by layout-assignment (revision 9): operand

@@ -245,7 +245,7 @@ alive there: 1 KiB in 1 parameter, 1 KiB in 1 output
 1 KiB  %y      f32[64,16]  -            as an output
 the module is not yet partitioned, so each device's share is inferred from the shardings
 hlosh> :load examples/layers/dump
-jit_loss: 2 revisions from 2 snapshots
+jit_loss: 2 revisions from 2 snapshots, for the CPU
 this dump has no file for each pass; to see them, write it with XLA_FLAGS='--xla_dump_to=DIR --xla_dump_hlo_pass_re=.*'
 hlosh> :why alive
 %wrapped_broadcast, f32[8,8192,8192], holds 2 GiB of the peak of 18.5 GiB, because it is kept for the backward pass

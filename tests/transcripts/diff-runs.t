@@ -27,7 +27,7 @@ hlosh> :load donated.hlo --as donated
 donated: 1 computation, 6 instructions
 hlosh> :diff kept donated
 kept@1 (input) -> revision 1 (input)
-peak 8.0 KiB -> 4.0 KiB (-50%), bytes accessed 8.1 KiB -> 68 bytes (-99%), copies 2 -> 1; flops and bytes sent the same
+peak 8.0 KiB -> 4.0 KiB (-50%), bytes accessed 8.1 KiB -> 68 bytes (-99%), copies 2 -> 1, kernels 3 -> 2; flops and bytes sent the same
 accessed  at peak  copies  source
   -8 KiB   -4 KiB      -1  kv.py:5  lost a copy
 instructions: 0 added, 1 removed, 1 changed (operand 1)
@@ -44,7 +44,7 @@ $ cp -r examples/mixer/old/dump fast && chmod -R u+w fast && cp examples/unit/du
 $ for file in fast/*mix.debug_options; do echo 'xla_cpu_enable_fast_math: true' >> $file; done
 hlosh> :diff examples/mixer/old/dump fast
 examples/mixer/old/dump (jit_mix) -> fast (jit_mix)
-peak, flops, bytes accessed, bytes sent and copies the same
+peak, flops, bytes accessed, bytes sent, copies and kernels the same
 flag --xla_cpu_enable_fast_math: the default -> true
 instructions: no difference
 other programs
@@ -53,7 +53,7 @@ hlosh> :diff examples/mixer/old/dump fast --module jit_max
 error: the two folders do not both have a program 'jit_max'; did you mean 'jit_mix'?
 hlosh> :diff examples/mixer/old/dump examples/mixer/new/dump --by scope
 examples/mixer/old/dump (jit_mix) -> examples/mixer/new/dump (jit_mix)
-peak 8.0 MiB -> 12.0 MiB (+50%), flops 1.07 G -> 2.15 G (+100%), bytes accessed 18.0 MiB -> 30.0 MiB (+67%); bytes sent and copies the same
+peak 8.0 MiB -> 12.0 MiB (+50%), flops 1.07 G -> 2.15 G (+100%), bytes accessed 18.0 MiB -> 30.0 MiB (+67%), kernels 4 -> 6; bytes sent and copies the same
 the module names no scope, so this is by function; jax.named_scope gives names
   flops  accessed  at peak  scope
 +1.08 G   +12 MiB   +4 MiB  mix    2 dots became 3

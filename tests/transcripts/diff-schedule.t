@@ -36,7 +36,7 @@ hlosh> :load schedule-wide.hlo --as wide
 wide: 2 computations, 11 instructions
 hlosh> :diff narrow wide
 narrow@1 (input) -> revision 1 (input)
-peak 4.0 MiB -> 8.0 MiB (+100%); flops, bytes accessed, bytes sent and copies the same
+peak 4.0 MiB -> 8.0 MiB (+100%); flops, bytes accessed, bytes sent, copies and kernels the same
 this module has no metadata, so answers go by instruction; JAX and TensorFlow write it unless --xla_dump_disable_metadata is set, and PyTorch/XLA with XLA_HLO_DEBUG=1 and XLA_IR_DEBUG=1
 instructions: only the schedule differs
 rescheduled in e
@@ -48,7 +48,7 @@ hlosh> :load renamed.hlo --as renamed
 renamed: 2 computations, 11 instructions
 hlosh> :diff narrow renamed
 narrow@1 (input) -> revision 1 (input)
-peak, flops, bytes accessed, bytes sent and copies the same
+peak, flops, bytes accessed, bytes sent, copies and kernels the same
 this module has no metadata, so answers go by instruction; JAX and TensorFlow write it unless --xla_dump_disable_metadata is set, and PyTorch/XLA with XLA_HLO_DEBUG=1 and XLA_IR_DEBUG=1
 instructions: no difference
 $ sed 's/add(r1/subtract(r1/' schedule-wide.hlo > edited.hlo
@@ -56,7 +56,7 @@ hlosh> :load edited.hlo --as edited
 edited: 2 computations, 11 instructions
 hlosh> :diff narrow edited
 narrow@1 (input) -> revision 1 (input)
-peak 4.0 MiB -> 8.0 MiB (+100%); flops, bytes accessed, bytes sent and copies the same
+peak 4.0 MiB -> 8.0 MiB (+100%); flops, bytes accessed, bytes sent, copies and kernels the same
 this module has no metadata, so answers go by instruction; JAX and TensorFlow write it unless --xla_dump_disable_metadata is set, and PyTorch/XLA with XLA_HLO_DEBUG=1 and XLA_IR_DEBUG=1
 instructions: 0 added, 0 removed, 1 changed (opcode 1)
 changed in e
@@ -77,4 +77,4 @@ this module has no metadata, so answers go by instruction; JAX and TensorFlow wr
 instructions: no difference
 $ hlosh --json -c ':load schedule-narrow.hlo --as a' -c ':load schedule-wide.hlo --as b' -c ':diff a b' | tail -1
 this module has no metadata, so answers go by instruction; JAX and TensorFlow write it unless --xla_dump_disable_metadata is set, and PyTorch/XLA with XLA_HLO_DEBUG=1 and XLA_IR_DEBUG=1
-{"command":"diff","ok":true,"flags":null,"by":"instruction","collectives":[],"before":"a@1 (input)","after":"revision 1 (input)","added":[],"removed":[],"changed":[],"header_changed":false,"rescheduled":[{"computation":"e","instruction":"b2","opcode":"broadcast"}],"reordered":true,"cost":{"before":{"flops":2097151,"partial":[],"exact":true,"bounds":{},"transcendentals":0,"bytes_accessed":16777252,"bytes_sent":0,"peak_bytes":4194324,"copies":0},"after":{"flops":2097151,"partial":[],"exact":true,"bounds":{},"transcendentals":0,"bytes_accessed":16777252,"bytes_sent":0,"peak_bytes":8388624,"copies":0}},"ms":0,"work_ms":0}
+{"command":"diff","ok":true,"flags":null,"by":"instruction","collectives":[],"before":"a@1 (input)","after":"revision 1 (input)","added":[],"removed":[],"changed":[],"header_changed":false,"rescheduled":[{"computation":"e","instruction":"b2","opcode":"broadcast"}],"reordered":true,"cost":{"before":{"flops":2097151,"partial":[],"exact":true,"bounds":{},"transcendentals":0,"bytes_accessed":16777252,"bytes_sent":0,"peak_bytes":4194324,"copies":0,"kernels":5},"after":{"flops":2097151,"partial":[],"exact":true,"bounds":{},"transcendentals":0,"bytes_accessed":16777252,"bytes_sent":0,"peak_bytes":8388624,"copies":0,"kernels":5}},"ms":0,"work_ms":0}

@@ -1,7 +1,7 @@
 # Following instructions through a whole dump, backward and forward.
 --- transcript
 hlosh> :load examples/dump
-jit_edges: 11 revisions from 33 snapshots
+jit_edges: 11 revisions from 33 snapshots, for the CPU
 hlosh> :log
   rev  pass                          instructions      copies      collectives
     1  input                                    9           0                0

@@ -18,7 +18,7 @@ hlosh -c ":load $*" -c ':sql SELECT group_concat(pass) AS passes FROM revisions'
 --- transcript
 # The later run is loaded, though it is smaller. What is left of the earlier can be picked.
 $ sh long two 0; sh short two 9; sh opcodes two
-f: 4 revisions from 4 snapshots (also here: f of an earlier run (--module f~1))
+f: 4 revisions from 4 snapshots, for the CPU (also here: f of an earlier run (--module f~1))
 2 runs wrote to this folder, and this is the latest; --module NAME~1 picks from the one before
 passes
 input,passes-before-a,x,last-passes
@@ -39,7 +39,7 @@ error: two has no module '0~2'; it has f, f (--module f~1)
 
 # A third run; a later run without passes; one that stopped early; stamps in the names.
 $ cp -rp two three; sh write three 20 tanh module_0000.f before_optimizations cpu_after_optimizations; sh opcodes three
-f: 2 revisions from 2 snapshots (also here: f of an earlier run (--module f~1), f of an earlier run (--module f~2))
+f: 2 revisions from 2 snapshots, for the CPU (also here: f of an earlier run (--module f~1), f of an earlier run (--module f~2))
 3 runs wrote to this folder, and this is the latest; --module NAME~1 picks from the one before
 this dump has no file for each pass; to see them, write it with XLA_FLAGS='--xla_dump_to=DIR --xla_dump_hlo_pass_re=.*'
 passes
@@ -48,7 +48,7 @@ in %e
   %v1 = f32[2] tanh(%v0)
 1 match
 $ sh long plain 0; sh write plain 9 tanh module_0000.f before_optimizations cpu_after_optimizations; sh opcodes plain
-f: 2 revisions from 2 snapshots (also here: f of an earlier run (--module f~1))
+f: 2 revisions from 2 snapshots, for the CPU (also here: f of an earlier run (--module f~1))
 2 runs wrote to this folder, and this is the latest; --module NAME~1 picks from the one before
 this dump has no file for each pass; to see them, write it with XLA_FLAGS='--xla_dump_to=DIR --xla_dump_hlo_pass_re=.*'
 passes
@@ -65,7 +65,7 @@ in %e
   %v1 = f32[2] tanh(%v0)
 1 match
 $ sh long stamped 0 1700000000000000.module_0000.f; sh short stamped 0 1700000009000000.module_0000.f; sh opcodes stamped
-f: 4 revisions from 4 snapshots (also here: f of an earlier run (--module f~1))
+f: 4 revisions from 4 snapshots, for the CPU (also here: f of an earlier run (--module f~1))
 2 runs wrote to this folder, and this is the latest; --module NAME~1 picks from the one before
 passes
 input,passes-before-a,x,last-passes
@@ -75,7 +75,7 @@ in %e
 
 # The earlier run's modules need not share a name with the later's.
 $ sh long other 0 module_0000.g; sh long other 1 module_0001.h; sh short other 9; sh opcodes other
-f: 4 revisions from 4 snapshots (also here: g of an earlier run (--module g~1), h of an earlier run (--module h~1))
+f: 4 revisions from 4 snapshots, for the CPU (also here: g of an earlier run (--module g~1), h of an earlier run (--module h~1))
 2 runs wrote to this folder, and this is the latest; --module NAME~1 picks from the one before
 passes
 input,passes-before-a,x,last-passes
@@ -85,7 +85,7 @@ in %e
 
 # Without their times, files cannot be told apart. One run stays whole, whatever its times.
 $ cp -r two copied; touch -d @1700000000 copied/*; sh opcodes copied
-f: 2 revisions from 2 snapshots
+f: 2 revisions from 2 snapshots, for the CPU
 left out 4 snapshots: several runs wrote them, and their times do not say which; dump into an empty folder, or keep the times when you copy one (cp -p, rsync -t)
 passes
 input,optimizations
@@ -93,9 +93,9 @@ in %e
   %v1 = f32[2] cosine(%v0)
 1 match
 $ cp -r examples/dump slow; touch -d @1700000000 slow/*.00*; touch slow/*optimizations*; hlosh -c ':load slow'
-jit_edges: 11 revisions from 33 snapshots
+jit_edges: 11 revisions from 33 snapshots, for the CPU
 $ sh long edited 0; touch edited/*.0001.*; gzip -k edited/*.0002.*; sh opcodes edited
-f: 5 revisions from 5 snapshots
+f: 5 revisions from 5 snapshots, for the CPU
 passes
 input,passes-before-a,b,d,last-passes
 in %e
@@ -104,7 +104,7 @@ in %e
 
 # Subfolders, at any depth. Beside a dump, only XLA's own count.
 $ sh long sub/job/f/host_1 0; sh short sub/job/f/host_2 9; ln -s .. sub/job/loop; sh opcodes sub
-f: 4 revisions from 4 snapshots (also here: f of an earlier run (--module f~1))
+f: 4 revisions from 4 snapshots, for the CPU (also here: f of an earlier run (--module f~1))
 2 runs wrote to this folder, and this is the latest; --module NAME~1 picks from the one before
 passes
 input,passes-before-a,x,last-passes
@@ -112,14 +112,14 @@ in %e
   %v1 = f32[2] cosine(%v0)
 1 match
 $ sh long aside 0; sh short aside/backup 9; sh opcodes aside
-f: 5 revisions from 5 snapshots
+f: 5 revisions from 5 snapshots, for the CPU
 passes
 input,passes-before-a,b,d,last-passes
 in %e
   %v1 = f32[2] sine(%v0)
 1 match
 $ sh short aside/f/host_1 9; sh opcodes aside
-f: 4 revisions from 4 snapshots (also here: f of an earlier run (--module f~1))
+f: 4 revisions from 4 snapshots, for the CPU (also here: f of an earlier run (--module f~1))
 2 runs wrote to this folder, and this is the latest; --module NAME~1 picks from the one before
 passes
 input,passes-before-a,x,last-passes

@@ -13,7 +13,7 @@ error: no snapshot of the dump can be read; the first says: bad/module_0000.m.be
 hlosh> :modules
 nothing is loaded; try :load FILE
 hlosh> :load ends
-jit_edges: 2 revisions from 2 snapshots
+jit_edges: 2 revisions from 2 snapshots, for the CPU
 this dump has no file for each pass; to see them, write it with XLA_FLAGS='--xla_dump_to=DIR --xla_dump_hlo_pass_re=.*'
 hlosh> :log
   rev  pass           instructions       copies      collectives
@@ -32,7 +32,7 @@ hlosh> :log
 hlosh> :load cut --as cut
 skipped cut/module_0006.jit_edges.0018.HLO_passes_through_layout_assignment.after_layout-assignment.before_sub-byte-size-setter.txt:36:24: expected a dimension's size, but the text ends here; is the file cut off?
 skipped cut/module_0006.jit_edges.0024.HLO_passes_after_layout_assignment.after_fusion.before_fusion-wrapper.txt: it is cut off before its entry computation
-cut: 9 revisions from 31 snapshots
+cut: 9 revisions from 31 snapshots, for the CPU
 hlosh> :log
   rev  pass                          instructions      copies      collectives
     1  input                                    9           0                0
@@ -54,14 +54,14 @@ it was made by shape-canonicalizer (revision 7), or in the gap before it; :diff 
 hlosh> :load tail --as tail
 skipped tail/module_0006.jit_edges.0030.HLO_passes_after_scheduling.after_pipeline-start.before_apply-xla-transforms.txt:49:27: expected an opcode, found '{'
 skipped tail/module_0006.jit_edges.cpu_after_optimizations.txt:49:27: expected an opcode, found '{'
-tail: 11 revisions from 33 snapshots
+tail: 11 revisions from 33 snapshots, for the CPU
 hlosh> :sql SELECT pass, gap, name FROM revisions LEFT JOIN attachments USING (module, revision) WHERE gap NOT NULL AND module = 4
 pass         gap                                               name
 end-of-dump  file 0030 (scheduler) is unreadable; the last file is unreadable
 hlosh> :load two --module jit_edge
 error: two has no module 'jit_edge'; did you mean 'jit_edges'?
 hlosh> :load two --module 2
-jit_f.1: 1 revision from 1 snapshot (also here: jit_edges, jit_f.1)
+jit_f.1: 1 revision from 1 snapshot, for the GPU (also here: jit_edges, jit_f.1)
 this dump has no file for each pass; to see them, write it with XLA_FLAGS='--xla_dump_to=DIR --xla_dump_hlo_pass_re=.*'
 $ for r in 1 2 3 4 5 6 7 8 9 10 11; do hlosh examples/dump -c ":goto $r" -c ":save $r.hlo" >/dev/null; done; cksum [0-9]*.hlo examples/dump/*.00*.txt | cut -d' ' -f1 | sort | uniq -u
 $ mkdir late; cp examples/dump/*.0000.* late/module_0006.m.0000.p.after_pipeline-start.before_layout-assignment.txt; cp late/* late/module_0006.m.0001.p.after_layout-assignment.before_copy-insertion.txt

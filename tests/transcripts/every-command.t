@@ -256,6 +256,7 @@ cpu-layout-assignment             Layout assignment with the CPU backend's const
 cse                               Merge instructions that compute the same value
 dce                               Remove instructions that nothing reads, and computations that nothing calls
 flatten-call-graph                Give every call, loop and branch a computation of its own
+gpu-layout-assignment             Layout assignment with the GPU backend's constraints
 layout-assignment                 Give every array a layout, and add the copies that this takes
 replication                       Play the replication analysis: each step lowers one state, and nothing is edited
 simplify-while-loops              Shrink the state of loops, and remove those that run once or never
@@ -437,7 +438,7 @@ replicas  (unset)  the number of replicas, for a module whose header does not gi
 hlosh> :echo done
 done
 hlosh> :load examples/dump
-jit_edges: 11 revisions from 33 snapshots
+jit_edges: 11 revisions from 33 snapshots, for the CPU
 hlosh> :log
   rev  pass                          instructions      copies      collectives
     1  input                                    9           0                0

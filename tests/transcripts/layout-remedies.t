@@ -9,7 +9,7 @@ ENTRY e {
 --- transcript
 # In a dump, with a pin left from before.
 hlosh> :load examples/dump
-jit_edges: 11 revisions from 33 snapshots
+jit_edges: 11 revisions from 33 snapshots, for the CPU
 hlosh> :pin result column-major
 pinned: result column-major
 to see the effect, :goto 8 and run layout assignment again

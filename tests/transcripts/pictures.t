@@ -127,7 +127,7 @@ train_step@3 cpu-layout-assignment 12/146
 │                row-major
 ●   %grad        all-reduce  f32[64,32]{1,0}; over {{0,1,2,3}}; by add; undecided (1 user)
 hlosh> :load examples/dump
-jit_edges: 11 revisions from 33 snapshots
+jit_edges: 11 revisions from 33 snapshots, for the CPU
 hlosh> :view --why %copy.3
 Why %copy.2 is there
 jit_edges@11

@@ -38,7 +38,7 @@ ENTRY main_spmd {
 argument s32[2,4] {{1,2,3,4},{5,6,7,8}}
 --- transcript
 hlosh> :load examples/split/dump
-jit_layer: 4 revisions from 4 snapshots
+jit_layer: 4 revisions from 4 snapshots, for the CPU
 hlosh> :sharding
 8 partitions, as data=2,model=4
 value     sharding          whole shape  on a device  copies

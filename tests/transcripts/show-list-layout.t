@@ -17,7 +17,7 @@ ENTRY main {
 }
 --- transcript
 hlosh> :load m.hlo
-m: 2 computations, 10 instructions
+m: 2 computations, 10 instructions, for the TPU
 hlosh> :layout
 6 arrays, 2 not row-major, 1 with no layout written
 arrays  layout                                                                       largest
@@ -106,5 +106,5 @@ hlosh> :assert layout %x sideways
 error: 'sideways' is no layout; write one like {0,1}, or row-major or column-major
 $ hlosh m.hlo --json -c ':layout %inner' -c ':show %s' -c ':list sum'
 {"command":"layout","ok":true,"computation":"main","instruction":"inner","leaves":[{"index":[0],"shape":"bf16[5,100,7]{1,0,2:T(8,128)(2,1)S(1)}","words":"dimension 1 is fastest, then 0, 2; tiles of 8x128, then of 2x1; memory space 1","layout":"{1,0,2:T(8,128)(2,1)S(1)}","order":[1,0,2],"tiles":[[8,128],[2,1]],"memory_space":1},{"index":[1],"shape":"token[]","words":"no layout: not an array"}],"ms":0,"work_ms":0}
-{"command":"show","ok":true,"computation":"sum","instruction":"s","opcode":"add","text":"ROOT %s = f32[] add(%a, %b)","shape":"f32[]","root":true,"operands":[{"computation":"sum","instruction":"a","opcode":"parameter"},{"computation":"sum","instruction":"b","opcode":"parameter"}],"users":[],"bytes":4,"padded_bytes":4,"leaves":[{"index":[],"shape":"f32[]","words":"a scalar","layout":"{}","order":[],"tiles":[],"memory_space":0}],"sharding":null,"replication":[],"source":null,"source_inferred":false,"stack":[],"scope":null,"phase":null,"computed_by":null,"meaning":null,"argument":null,"parameter":null,"argument_relation":null,"op_name":null,"ms":0,"work_ms":0}
+{"command":"show","ok":true,"computation":"sum","instruction":"s","opcode":"add","text":"ROOT %s = f32[] add(%a, %b)","shape":"f32[]","root":true,"operands":[{"computation":"sum","instruction":"a","opcode":"parameter"},{"computation":"sum","instruction":"b","opcode":"parameter"}],"users":[],"bytes":4,"padded_bytes":4,"leaves":[{"index":[],"shape":"f32[]","words":"a scalar","layout":"{}","order":[],"tiles":[],"memory_space":0}],"sharding":null,"replication":[],"kernel":{},"backend_config":null,"source":null,"source_inferred":false,"stack":[],"scope":null,"phase":null,"computed_by":null,"meaning":null,"argument":null,"parameter":null,"argument_relation":null,"op_name":null,"ms":0,"work_ms":0}
 {"command":"list","ok":true,"instructions":[{"computation":"sum","instruction":"a","opcode":"parameter","text":"%a = f32[] parameter(0)"},{"computation":"sum","instruction":"b","opcode":"parameter","text":"%b = f32[] parameter(1)"},{"computation":"sum","instruction":"s","opcode":"add","text":"ROOT %s = f32[] add(%a, %b)"}],"ms":0,"work_ms":0}

@@ -5,10 +5,8 @@ enum { ROWS_AT_ONCE = 32 };
 
 /* An operand as [batch, rows, length], contracted along its rows. */
 static HloValue *
-as_rows(const HloInstr *dot, HloValue *operand, HloAttrKey batch_key, HloAttrKey contracting_key,
-        int64_t *n_rows)
+as_rows(HloValue *operand, HloInts batch, HloInts contracting, int64_t *n_rows)
 {
-	HloInts batch = hlo_instr_ints(dot, batch_key), contracting = hlo_instr_ints(dot, contracting_key);
 	Dims order = { .n = 0 }, rows = dims_other(operand->shape->rank, batch, contracting);
 	dims_extend(&order, batch);
 	dims_extend(&order, dims_ints(&rows));
@@ -17,16 +15,14 @@ as_rows(const HloInstr *dot, HloValue *operand, HloAttrKey batch_key, HloAttrKey
 	return value_transposed(operand, dims_ints(&order));
 }
 
+/* `dims` are the batch and the contracting dimensions of each side. */
 static HloValue *
-product(const HloInstr *dot, HloValue *lhs, HloValue *rhs, const HloShape *shape, GError **error)
+multiply(HloValue *lhs, HloValue *rhs, const HloInts dims[4], const HloShape *shape, GError **error)
 {
-	int64_t n_batches = dims_product(lhs->shape, hlo_instr_ints(dot, HLO_ATTR_LHS_BATCH_DIMS));
-	int64_t length = dims_product(lhs->shape, hlo_instr_ints(dot, HLO_ATTR_LHS_CONTRACTING_DIMS));
-	int64_t n_left, n_right;
-	g_autoptr(HloValue) left =
-	    as_rows(dot, lhs, HLO_ATTR_LHS_BATCH_DIMS, HLO_ATTR_LHS_CONTRACTING_DIMS, &n_left);
-	g_autoptr(HloValue) right =
-	    as_rows(dot, rhs, HLO_ATTR_RHS_BATCH_DIMS, HLO_ATTR_RHS_CONTRACTING_DIMS, &n_right);
+	int64_t n_batches = dims_product(lhs->shape, dims[0]), length = dims_product(lhs->shape, dims[1]),
+	        n_left, n_right;
+	g_autoptr(HloValue) left = as_rows(lhs, dims[0], dims[1], &n_left),
+	                    right = as_rows(rhs, dims[2], dims[3], &n_right);
 	g_autoptr(HloValue) result = hlo_value_new(shape);
 	g_autofree Lane *row = g_new(Lane, (size_t)((1 + MIN(n_right, ROWS_AT_ONCE)) * length + 1));
 	Lane *block = row + length;
@@ -47,6 +43,28 @@ product(const HloInstr *dot, HloValue *lhs, HloValue *rhs, const HloShape *shape
 		}
 	}
 	return g_steal_pointer(&result);
+}
+
+static HloValue *
+product(const HloInstr *dot, HloValue *lhs, HloValue *rhs, const HloShape *shape, GError **error)
+{
+	const HloInts dims[] = { hlo_instr_ints(dot, HLO_ATTR_LHS_BATCH_DIMS),
+		                 hlo_instr_ints(dot, HLO_ATTR_LHS_CONTRACTING_DIMS),
+		                 hlo_instr_ints(dot, HLO_ATTR_RHS_BATCH_DIMS),
+		                 hlo_instr_ints(dot, HLO_ATTR_RHS_CONTRACTING_DIMS) };
+	return multiply(lhs, rhs, dims, shape, error);
+}
+
+HloValue *
+value_product(HloValue *lhs, HloValue *rhs, const HloMatmulCall *call, const HloShape *shape, GError **error)
+{
+	HloInts dims[4];
+	for (size_t side = 0; side < 2; side++) {
+		dims[2 * side] = (HloInts){ call->sides[side].batch, call->sides[side].n_batch };
+		dims[2 * side + 1] =
+		    (HloInts){ call->sides[side].contracting, call->sides[side].n_contracting };
+	}
+	return multiply(lhs, rhs, dims, shape, error);
 }
 
 HloValue *

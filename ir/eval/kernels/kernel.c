@@ -96,10 +96,10 @@ custom_call(const KernelCall *op, GError **error)
 	if (g_strv_contains(annotations, target) && instr->n_operands == 1 &&
 	    hlo_shape_compatible(instr->operands[0]->shape, instr->shape))
 		return hlo_value_ref(op->operands[0]);
-	if (strcmp(target, "TopK") == 0)
-		return kernel_topk(op, error);
 	if (hlo_instr_is_passed_over(instr))
 		return hlo_value_zeros(op->shape);
+	if (hlo_library_call(instr))
+		return kernel_library_call(op, error);
 	return kernel_decline(instr, error, "the custom call \"%s\" is unknown", target);
 }
 

@@ -5,6 +5,7 @@
 #include "ir/eval/values/lane.h"
 #include "ir/eval/values/strided.h"
 #include "ir/graph/query.h"
+#include "ir/library/calls.h"
 
 typedef struct EvalMachine EvalMachine;
 
@@ -86,6 +87,16 @@ Kernel kernel_map, kernel_reduce, kernel_scan, kernel_sort, kernel_topk;
 Kernel kernel_reduce_window, kernel_select_and_scatter, kernel_convolution;
 Kernel kernel_dot, kernel_scaled_dot, kernel_ragged_dot;
 Kernel kernel_cholesky, kernel_triangular_solve, kernel_fft, kernel_batch_norm;
+
+/* For a custom call that hlo_library_call knows. */
+Kernel kernel_library_call;
+
+/* A dot with those dimensions. */
+HloValue *value_product(HloValue *lhs, HloValue *rhs, const HloMatmulCall *dims, const HloShape *shape,
+                        GError **error);
+
+/* The part of a convolution that the call computes from the other two, as doubles. */
+HloValue *value_convolution_part(const KernelCall *op, const HloConvolutionCall *call, GError **error);
 
 /* scalar.c */
 

@@ -203,3 +203,65 @@ kernel_convolution(const KernelCall *op, GError **error)
 	Dims order = features_last(&labels->output);
 	return result ? value_untransposed(result, dims_ints(&order)) : NULL;
 }
+
+/* Each triple of an input, a filter and an output element adds the product of the two that are given to the
+ * third. */
+static void
+add_triples(ConvolutionArray parts[3], const int64_t starts[3], int64_t groups, size_t made)
+{
+	const ConvolutionArray *kernel = &parts[1], *output = &parts[2];
+	for (int64_t feature = 0; feature < output->features; feature++) {
+		for (int64_t k = 0; k < kernel->features; k++) {
+			Lane *triple[] = { (Lane *)parts[0].lanes + starts[0] +
+				               feature / (output->features / groups) * kernel->features + k,
+				           (Lane *)kernel->lanes +
+				               feature * kernel->space * kernel->features + starts[1] + k,
+				           (Lane *)output->lanes + starts[2] + feature };
+			triple[made]->real += triple[(made + 1) % 3]->real * triple[(made + 2) % 3]->real;
+		}
+	}
+}
+
+HloValue *
+value_convolution_part(const KernelCall *op, const HloConvolutionCall *call, GError **error)
+{
+	const HloDimRoles *roles[] = { &call->labels->input, &call->labels->kernel, &call->labels->output };
+	g_autoptr(GPtrArray) owned = g_ptr_array_new_with_free_func(g_free);
+	ConvolutionArray parts[3];
+	size_t made = 0;
+	for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
+		const HloShape *shape = hlo_shape_with_type(call->shapes[i]->plain, HLO_F64_TYPE);
+		if (roles[i]->spatial.n + 2 != shape->rank)
+			return kernel_decline(op->instr, error, "it has dimensions without a role");
+		made = call->operands[i] == HLO_IS_RESULT ? i : made;
+		g_ptr_array_add(owned, call->operands[i] == HLO_IS_RESULT
+		                           ? g_new0(Lane, (size_t)shape->count + 1)
+		                           : lanes_features_last(op->operands[call->operands[i]], roles[i],
+		                                                 HLO_F64_TYPE));
+		parts[i] = convolution_array(shape, roles[i], owned->pdata[i]);
+	}
+	int64_t groups = hlo_instr_int(op->instr, HLO_ATTR_FEATURE_GROUP_COUNT, 1);
+	if (groups < 1 || parts[0].features / groups != parts[1].features || parts[2].features % groups ||
+	    parts[1].batch != parts[2].features || parts[0].batch != parts[2].batch ||
+	    hlo_instr_int(op->instr, HLO_ATTR_BATCH_GROUP_COUNT, 1) != 1)
+		return kernel_decline(op->instr, error, "its batches and features do not fit together");
+	g_auto(WindowIterator) iterator = window_iterator_new(op->instr, parts[0].spatial, parts[2].spatial);
+	for (int64_t place = 0; place < parts[2].space; place++) {
+		if (hlo_interrupted(error))
+			return NULL;
+		size_t n_taps;
+		const WindowTap *taps = window_iterator_next(&iterator, &n_taps);
+		for (int64_t batch = 0; batch < parts[2].batch; batch++)
+			for (size_t t = 0; t < n_taps; t++)
+				add_triples(
+				    parts,
+				    (int64_t[]){ (batch * parts[0].space + taps[t].input) * parts[0].features,
+				                 taps[t].window * parts[1].features,
+				                 (batch * parts[2].space + place) * parts[2].features },
+				    groups, made);
+	}
+	g_autoptr(HloValue) result = hlo_value_new(parts[made].shape);
+	lanes_store(parts[made].lanes, result, 0, result->shape->count);
+	Dims order = features_last(roles[made]);
+	return value_untransposed(result, dims_ints(&order));
+}

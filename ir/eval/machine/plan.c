@@ -60,6 +60,24 @@ fft_steps(int64_t length)
 	return steps + (double)length;
 }
 
+static double
+call_steps(const HloInstr *instr)
+{
+	const HloShape *scratch = hlo_call_scratch(instr);
+	double steps = count_elements(instr->shape) - (scratch ? (double)scratch->count : 0);
+	HloConvolutionCall convolution;
+	if (hlo_convolution_call(instr, &convolution))
+		return count_elements(convolution.shapes[2]) * window_size(instr) *
+		       (double)(1 + convolution.shapes[1]->dims[convolution.labels->kernel.feature]);
+	json_auto_t *config = hlo_library_call(instr) ? hlo_backend_config(instr) : NULL;
+	HloMatmulCall matmul;
+	return hlo_matmul_call(instr, config, &matmul)
+	           ? steps * (1 + (double)dims_product(instr->operands[0]->shape,
+	                                               (HloInts){ matmul.sides[0].contracting,
+	                                                          matmul.sides[0].n_contracting }))
+	           : steps;
+}
+
 /* How often its innermost loop runs. */
 static double
 count_steps(const HloInstr *instr)
@@ -77,6 +95,7 @@ count_steps(const HloInstr *instr)
 		return elements * window_size(instr) *
 		       (double)(1 + instr->operands[1]->shape->dims[kernel->feature]);
 	}
+	case HLO_CUSTOM_CALL: return call_steps(instr);
 	case HLO_REDUCE_WINDOW: return elements * window_size(instr);
 	case HLO_SELECT_AND_SCATTER:
 		return elements + count_elements(instr->operands[1]->shape) * window_size(instr);

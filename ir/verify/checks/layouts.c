@@ -1,4 +1,6 @@
-/* What holds once layouts are assigned. Only orders count, not tiles or memory spaces. */
+/* What holds once layouts are assigned. Tiles do not count, and memory spaces only where a buffer is passed
+ * on. */
+#include "ir/graph/label.h"
 #include "ir/graph/layout_rules.h"
 #include "ir/types/layout_words.h"
 #include "ir/verify/checks/checks.h"
@@ -95,7 +97,20 @@ check_declared_operands(const HloInstr *instr, GError **error)
 static bool
 check_same_buffers(const HloInstr *instr, GError **error)
 {
-	return expect_layout(instr, hlo_infer_shape(instr, NULL), "like the buffer that it passes on", error);
+	const HloShape *expected = hlo_infer_shape(instr, NULL);
+	for (size_t leaf = 0; expected->filled != instr->shape->filled &&
+	                      leaf < MIN(expected->n_leaves, instr->shape->n_leaves);
+	     leaf++) {
+		const HloLayout *given = hlo_shape_leaf(expected, leaf)->layout,
+		                *found = hlo_shape_leaf(instr->shape, leaf)->layout;
+		if (given && found && given->extras.memory_space != found->extras.memory_space)
+			return hlo_fail(error,
+			                "memory space of %s: expected %" PRId64
+			                ", like the buffer that it passes on, found %" PRId64,
+			                hlo_leaf_label(instr, leaf), given->extras.memory_space,
+			                found->extras.memory_space);
+	}
+	return expect_layout(instr, expected, "like the buffer that it passes on", error);
 }
 
 static bool
@@ -104,6 +119,16 @@ check_bitcast(const HloInstr *instr, GError **error)
 	int64_t bytes = hlo_shape_padded_bytes(operand_shape(instr, 0));
 	return hlo_shape_padded_bytes(instr->shape) == bytes ||
 	       reject_result(instr, error, "the operand's %" PRId64 " bytes", bytes);
+}
+
+/* Backends later rebuild instructions row-major between bitcasts, and from then on a transpose may move data.
+ */
+static bool
+is_normalized(const HloInstr *transpose)
+{
+	const HloModule *module = transpose->computation->module;
+	return transpose->shape->layout->bare == hlo_layout_row_major(transpose->shape->rank) &&
+	       (hlo_module_is_scheduled(module) || hlo_module_next_of(module, HLO_BITCAST, NULL));
 }
 
 static bool
@@ -128,7 +153,8 @@ check_opcode(const HloInstr *instr, GError **error)
 		return expect_operand_order(instr, hlo_layout_before_broadcast(instr, instr->shape->layout),
 		                            "the result's without the added dimensions", error);
 	case HLO_TRANSPOSE:
-		return expect_operand_order(instr, hlo_layout_before_transpose(instr, instr->shape->layout),
+		return is_normalized(instr) ||
+		       expect_operand_order(instr, hlo_layout_before_transpose(instr, instr->shape->layout),
 		                            "so that the transpose moves no data", error);
 	default: return !hlo_instr_keeps_layout(instr) || check_kept_layout(instr, error);
 	}

@@ -58,18 +58,18 @@ read_window(GatherScatterDims *indexing, const HloInstr *instr, GError **error)
 		                indexing->rank);
 	return expect_length(instr, keys->window, window_rank, error) &&
 	       expect_dimensions(instr, keys->window, indexing->rank, &indexing->window, error) &&
-	       expect_rising(instr, keys->window, error);
+	       (instr->op == HLO_SCATTER || expect_rising(instr, keys->window, error));
 }
 
 static void
-find_sources(GatherScatterDims *indexing)
+find_sources(GatherScatterDims *indexing, HloInts window)
 {
-	size_t in_array = 0, in_indices = 0;
+	size_t in_array = 0, in_indices = 0, in_window = 0;
 	for (size_t d = 0; d < indexing->rank; d++) {
 		if (dim_set_has(indexing->window, d)) {
 			while (dim_set_has(indexing->dropped, in_array))
 				in_array++;
-			indexing->source[d] = in_array++;
+			indexing->source[window.at[in_window++]] = in_array++;
 		} else {
 			in_indices += in_indices == indexing->vector_dim;
 			indexing->source[d] = in_indices++;
@@ -86,7 +86,7 @@ read_indexing(GatherScatterDims *indexing, const HloInstr *instr, GError **error
 	if (!expect_arrays(instr, TYPES_ANY, error) || !expect_array(instr, indices, TYPES_INTEGER, error) ||
 	    !read_indices(indexing, instr, error) || !read_window(indexing, instr, error))
 		return false;
-	find_sources(indexing);
+	find_sources(indexing, hlo_instr_ints(instr, hlo_indexing_keys(instr)->window));
 	return true;
 }
 

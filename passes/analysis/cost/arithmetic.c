@@ -1,10 +1,10 @@
 #include <math.h>
 
 #include "ir/graph/query.h"
+#include "ir/library/calls.h"
 #include "ir/verify/infer.h"
 #include "passes/analysis/cost/rules.h"
 #include "passes/analysis/storage.h"
-#include "passes/core/one_of.h"
 
 enum {
 	FLOPS_PER_MULTIPLY_ADD = 2,
@@ -134,10 +134,10 @@ window_size(const HloInstr *instr)
 }
 
 static Arithmetic
-convolution_arithmetic(const HloInstr *instr, const HloShape *result)
+convolution_arithmetic(const HloInstr *instr, const HloShape *input, const HloShape *kernel,
+                       const HloShape *result)
 {
 	const HloDimLabels *labels = hlo_instr_attr(instr, HLO_ATTR_DIM_LABELS)->labels;
-	const HloShape *input = instr->operands[0]->shape, *kernel = instr->operands[1]->shape;
 	double products = (double)result->dims[labels->output.batch] *
 	                  (double)result->dims[labels->output.feature] *
 	                  (double)kernel->dims[labels->kernel.feature];
@@ -170,6 +170,18 @@ matrix_order(const HloInstr *instr)
 	return (double)MAX(matrix->dims[matrix->rank - 1], 0);
 }
 
+static double
+cholesky_flops(const HloInstr *instr)
+{
+	return floor(matrix_order(instr) * operand_elements(instr, 0) / 3);
+}
+
+static double
+solve_flops(const HloInstr *instr)
+{
+	return FLOPS_PER_MULTIPLY_ADD * matrix_order(instr) * operand_elements(instr, 1);
+}
+
 /* These formulas rely on attributes and shapes that fit together. */
 static Arithmetic
 checked_arithmetic(const HloInstr *instr)
@@ -178,13 +190,12 @@ checked_arithmetic(const HloInstr *instr)
 	if (!result)
 		return (Arithmetic){ .gap = "an instruction that does not verify" };
 	switch (instr->op) {
-	case HLO_CONVOLUTION: return convolution_arithmetic(instr, result);
+	case HLO_CONVOLUTION:
+		return convolution_arithmetic(instr, instr->operands[0]->shape, instr->operands[1]->shape,
+		                              result);
 	case HLO_FFT: return (Arithmetic){ .flops = fft_flops(instr) };
-	case HLO_CHOLESKY:
-		return (Arithmetic){ .flops = floor(matrix_order(instr) * operand_elements(instr, 0) / 3) };
-	case HLO_TRIANGULAR_SOLVE:
-		return (Arithmetic){ .flops = FLOPS_PER_MULTIPLY_ADD * matrix_order(instr) *
-			                      operand_elements(instr, 1) };
+	case HLO_CHOLESKY: return (Arithmetic){ .flops = cholesky_flops(instr) };
+	case HLO_TRIANGULAR_SOLVE: return (Arithmetic){ .flops = solve_flops(instr) };
 	case HLO_REDUCE_WINDOW:
 		return (Arithmetic){ .applications = { (window_size(instr) - 1) * result_elements(instr) } };
 	case HLO_SELECT_AND_SCATTER: {
@@ -195,6 +206,84 @@ checked_arithmetic(const HloInstr *instr)
 	}
 	default: return (Arithmetic){ .flops = dot_flops(instr) };
 	}
+}
+
+static double
+sort_flops(const HloInstr *instr)
+{
+	double count = operand_elements(instr, 0);
+	return count * ceil(log2(fmax(count, 1)));
+}
+
+static Arithmetic
+matmul_arithmetic(const HloInstr *instr, const json_t *config)
+{
+	HloMatmulCall call;
+	if (!hlo_matmul_call(instr, config, &call))
+		return (Arithmetic){ .gap = "a matrix product whose config gives no dimensions that fit" };
+	double flops = FLOPS_PER_MULTIPLY_ADD * result_elements(instr);
+	for (size_t i = 0; i < call.sides[0].n_contracting; i++)
+		flops *= (double)instr->operands[0]->shape->dims[call.sides[0].contracting[i]];
+	return (Arithmetic){ .flops = flops };
+}
+
+/* Two products forward, and four backward. Masks are ignored. */
+static Arithmetic
+attention_arithmetic(const HloInstr *instr, const json_t *config)
+{
+	int64_t dims[HLO_MAX_RANK];
+	size_t rank = hlo_config_ints(
+	    hlo_config_find(hlo_config_find(config, "intermediate_tensor_shape"), "dimensions"), dims,
+	    HLO_MAX_RANK);
+	const HloShape *queries = instr->n_operands < 3 ? NULL : instr->operands[0]->shape,
+	               *values = queries ? instr->operands[2]->shape : NULL;
+	if (!rank || !queries || !queries->rank || !values->rank)
+		return (Arithmetic){ .gap = "an attention whose config gives no sizes" };
+	double scores =
+	    strstr(hlo_instr_attr(instr, HLO_ATTR_CUSTOM_CALL_TARGET)->string, "Backward") ? 2 : 1;
+	for (size_t d = 0; d < rank; d++)
+		scores *= (double)MAX(dims[d], 0);
+	return (Arithmetic){ .flops = FLOPS_PER_MULTIPLY_ADD * scores *
+		                      ((double)queries->dims[queries->rank - 1] +
+		                       (double)values->dims[values->rank - 1]) };
+}
+
+static Arithmetic
+declared_arithmetic(const json_t *config)
+{
+	json_auto_t *declared = hlo_declared_cost(config);
+	if (!declared)
+		return (Arithmetic){ .gap = "a kernel that declares no cost" };
+	return (Arithmetic){ .flops = fmax(hlo_config_number(hlo_config_find(declared, "flops"), 0), 0),
+		             .transcendentals =
+		                 fmax(hlo_config_number(hlo_config_find(declared, "transcendentals"), 0), 0),
+		             .declared_bytes =
+		                 fmax(hlo_config_number(hlo_config_find(declared, "bytes_accessed"), 0), 0),
+		             .is_declared = true };
+}
+
+static Arithmetic
+call_arithmetic(const HloInstr *instr)
+{
+	const HloLibraryCall *call = hlo_library_call(instr);
+	if (!call || call->kind == HLO_CALL_FREE)
+		return (Arithmetic){ .gap = call || storage_is_view(instr) ? NULL : "a custom call" };
+	json_auto_t *config = hlo_backend_config(instr);
+	HloConvolutionCall parts;
+	bool has_matrix = instr->n_operands && instr->operands[0]->shape->rank;
+	if (call->kind == HLO_CALL_MATMUL)
+		return matmul_arithmetic(instr, config);
+	if (hlo_convolution_call(instr, &parts))
+		return convolution_arithmetic(instr, parts.shapes[0], parts.shapes[1], parts.shapes[2]);
+	if (call->kind == HLO_CALL_ATTENTION)
+		return attention_arithmetic(instr, config);
+	if (call->kind == HLO_CALL_SORT && has_matrix)
+		return (Arithmetic){ .flops = sort_flops(instr) };
+	if (call->kind == HLO_CALL_CHOLESKY && has_matrix)
+		return (Arithmetic){ .flops = cholesky_flops(instr) };
+	if (call->kind == HLO_CALL_SOLVE && has_matrix && instr->n_operands > 1)
+		return (Arithmetic){ .flops = solve_flops(instr) };
+	return declared_arithmetic(config);
 }
 
 Arithmetic
@@ -213,15 +302,12 @@ arithmetic_of(const HloInstr *instr)
 			                 fmax(operand_elements(instr, 0) - result_elements(instr), 0) } };
 	case HLO_SCATTER:
 		return (Arithmetic){ .applications = { operand_elements(instr, instr->n_operands - 1) } };
-	case HLO_SORT: {
-		double count = operand_elements(instr, 0);
-		return (Arithmetic){ .flops = count * ceil(log2(fmax(count, 1))) };
-	}
+	case HLO_SORT: return (Arithmetic){ .flops = sort_flops(instr) };
 	case HLO_ALL_REDUCE:
 	case HLO_ALL_REDUCE_START: return (Arithmetic){ .flops = element_count(instr->shape) };
 	case HLO_RNG:
 	case HLO_RNG_BIT_GENERATOR: return (Arithmetic){ .transcendentals = element_count(instr->shape) };
-	case HLO_CUSTOM_CALL: return (Arithmetic){ .gap = storage_is_view(instr) ? NULL : "a custom call" };
+	case HLO_CUSTOM_CALL: return call_arithmetic(instr);
 	case HLO_UNKNOWN: return (Arithmetic){ .gap = "an unknown opcode" };
 	default: break;
 	}

@@ -8,6 +8,8 @@ typedef struct {
 	double flops, transcendentals;
 	double applications[2]; /* of its first two callees, where they work on single elements */
 	const char *gap;        /* why it cannot be counted, or NULL */
+	double declared_bytes;
+	bool is_declared; /* a kernel says so of itself */
 } Arithmetic;
 
 /* For any instruction but control flow and fusions. */

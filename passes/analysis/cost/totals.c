@@ -11,6 +11,7 @@ typedef struct {
 	Cost own;        /* less the callees that run on whole values */
 	const char *gap; /* in that */
 	int64_t trips;   /* of a while */
+	bool is_declared;
 } InstrCost;
 
 struct Costs {
@@ -163,12 +164,15 @@ operation_cost(const Costs *costs, const HloInstr *instr, const HloDevices *devi
 	const char *sending_gap = NULL;
 	double figures[N_COST_MEASURES] = { [COST_FLOPS] = arithmetic.flops,
 		                            [COST_TRANSCENDENTALS] = arithmetic.transcendentals,
-		                            [COST_BYTES] = bytes_accessed(instr),
+		                            [COST_BYTES] = arithmetic.declared_bytes
+		                                               ? arithmetic.declared_bytes
+		                                               : bytes_accessed(instr),
 		                            [COST_SENT] = bytes_sent(instr, devices, sets, &sending_gap) };
 	const char *gaps[N_COST_MEASURES] = { [COST_FLOPS] = arithmetic.gap,
 		                              [COST_TRANSCENDENTALS] = arithmetic.gap,
 		                              [COST_SENT] = sending_gap };
-	InstrCost result = { .gap = arithmetic.gap ? arithmetic.gap : sending_gap };
+	InstrCost result = { .gap = arithmetic.gap ? arithmetic.gap : sending_gap,
+		             .is_declared = arithmetic.is_declared };
 	for (CostMeasure m = 0; m < N_COST_MEASURES; m++) {
 		result.own.of[m] = figure_capped(figures[m]);
 		result.own.bounds[m] = gaps[m] ? bounds_at_least(figures[m]) : bounds_exactly(figures[m]);
@@ -219,6 +223,12 @@ Cost
 costs_of_computation(const Costs *costs, const HloComputation *computation)
 {
 	return costs->computations[computation->id];
+}
+
+bool
+costs_are_declared(const Costs *costs, const HloInstr *instr)
+{
+	return costs->instrs[instr->id].is_declared;
 }
 
 const char *

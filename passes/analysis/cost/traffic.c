@@ -1,14 +1,14 @@
 #include <math.h>
 
 #include "ir/graph/query.h"
+#include "ir/library/calls.h"
 #include "passes/analysis/cost/rules.h"
 #include "passes/analysis/storage.h"
-#include "passes/core/one_of.h"
 
 static double
 size_of(const HloInstr *instr)
 {
-	return (double)instr->shape->bytes;
+	return (double)hlo_shape_padded_bytes(instr->shape);
 }
 
 static double
@@ -74,6 +74,16 @@ fusion_bytes(const HloComputation *body, double *by_id)
 	return total;
 }
 
+static double
+call_bytes(const HloInstr *instr)
+{
+	const HloLibraryCall *call = hlo_library_call(instr);
+	const HloShape *scratch = hlo_call_scratch(instr);
+	return call && call->kind == HLO_CALL_FREE
+	           ? 0
+	           : operand_bytes(instr, 0) + size_of(instr) - (scratch ? (double)scratch->bytes : 0);
+}
+
 double
 bytes_accessed(const HloInstr *instr)
 {
@@ -92,6 +102,7 @@ bytes_accessed(const HloInstr *instr)
 	case HLO_DYNAMIC_UPDATE_SLICE: return update_bytes(instr) + operand_bytes(instr, 1);
 	case HLO_SCATTER: return 2 * update_bytes(instr) + operand_bytes(instr, instr->n_operands / 2);
 	case HLO_FUSION: return fusion_bytes(instr->called[0], NULL);
+	case HLO_CUSTOM_CALL: return call_bytes(instr);
 	default: return operand_bytes(instr, 0) + size_of(instr);
 	}
 }

@@ -41,8 +41,9 @@ report_loaded(Output *out, const Workspace *ws)
 {
 	const Revision *loaded = workspace_current(ws);
 	out_styled(out, STYLE_NAME, "%s", loaded->module->name);
-	out_text(out, ": %s, %s\n", words_count(loaded->counts.computations, "computation").text,
-	         words_count(loaded->counts.instructions, "instruction").text);
+	out_text(out, ": %s, %s%s\n", words_count(loaded->counts.computations, "computation").text,
+	         words_count(loaded->counts.instructions, "instruction").text,
+	         backend_words(workspace_backend(ws, loaded)));
 	add_loaded_fields(out, ws);
 }
 

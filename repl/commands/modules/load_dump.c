@@ -131,8 +131,8 @@ load_dump(const Call *call, const char *folder, GError **error)
 		out_note(out, "skipped %s", (char *)skipped->pdata[i]);
 	const Revision *last = workspace_current(ws);
 	out_styled(out, STYLE_NAME, "%s", last->module->name);
-	out_text(out, ": %s from %s", words_count(last->number, "revision").text,
-	         words_count(dump->files->len, "snapshot").text);
+	out_text(out, ": %s from %s%s", words_count(last->number, "revision").text,
+	         words_count(dump->files->len, "snapshot").text, backend_words(workspace_backend(ws, last)));
 	if (dumps->len > 1) {
 		g_autofree char *others = list_modules(dumps, dump);
 		out_text(out, " (also here: %s)", others);

@@ -30,9 +30,10 @@ run_modules(const Call *call, G_GNUC_UNUSED GError **error)
 		bool current = module == workspace_current(workspace)->module;
 		out_styled(call->out, current ? STYLE_NAME : STYLE_PLAIN, "%c %-*s", current ? '*' : ' ',
 		           width, module->name);
-		out_text(call->out, "  revision %" PRId64 " of %u, %s\n", module->current,
+		out_text(call->out, "  revision %" PRId64 " of %u, %s%s\n", module->current,
 		         module->revisions->len,
-		         words_count(revision->counts.instructions, "instruction").text);
+		         words_count(revision->counts.instructions, "instruction").text,
+		         backend_words(workspace_backend(workspace, revision)));
 		json_array_append_new(list, json_of_module(workspace, module, current));
 	}
 	if (modules->len == 0)

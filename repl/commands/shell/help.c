@@ -144,7 +144,7 @@ fail_no_help(const char *word, GError **error)
 static bool
 explain_word(Output *out, const char *word, json_t *listed, GError **error)
 {
-	const Command *command = command_find(word, NULL, NULL);
+	const Command *command = command_find(word, NULL, NULL, NULL);
 	if (command)
 		explain_command(out, command, listed);
 	list_related(out, word, command, listed);
@@ -171,8 +171,8 @@ run_help(const Call *call, GError **error)
 	out_field(call->out, "commands", listed);
 	if (call->n_args == 1)
 		return explain_word(call->out, call->args[0], listed, error);
-	if (call->n_args == 2) {
-		const Command *command = command_find(call->args[0], call->args[1], error);
+	if (call->n_args > 1) {
+		const Command *command = command_find(call->args[0], call->args[1], call->args[2], error);
 		if (command)
 			explain_command(call->out, command, listed);
 		return command != NULL;
@@ -193,7 +193,8 @@ const Command command_help = {
 	.help = "TOPIC is a command, a heading of the list, a pass or a setting. It may also be a problem:\n"
 	        "oom, nan, slow, dtype or compile.",
 	.example = ":help\n:help oom\n:help step\n:help assert count",
-	.args = { ARG_COMMAND | ARG_PASS | ARG_PROBLEM | ARG_OPTIONAL, ARG_WORD | ARG_OPTIONAL },
+	.args = { ARG_COMMAND | ARG_PASS | ARG_PROBLEM | ARG_OPTIONAL, ARG_WORD | ARG_OPTIONAL,
+	          ARG_WORD | ARG_OPTIONAL },
 	.options = OPTIONS({ "--markdown", NULL, "print the whole reference, as a Markdown page" }),
 	.run = run_help,
 };

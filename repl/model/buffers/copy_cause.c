@@ -32,6 +32,8 @@ static CopyKind
 kind_by_shapes(const HloInstr *copy)
 {
 	const HloShape *from = copy->operands[0]->shape;
+	if (copy->op == HLO_TRANSPOSE)
+		return COPY_CHANGES_LAYOUT;
 	if (!hlo_shape_is_array(from) || !copy->shape->n_leaves || !hlo_shape_is_array(copied_shape(copy)))
 		return copy->op != HLO_COPY || hlo_shape_equal_with_layout(from, copy->shape)
 		           ? COPY_NOT_NEEDED

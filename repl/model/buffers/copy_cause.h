@@ -22,7 +22,8 @@ typedef struct {
 	ClashRules rules;
 } CopyCause;
 
-/* `copy` is a copy or a copy-start, and may be inside a fusion. An explanation needs all the clashes. */
+/* `copy` is a copy, a copy-start or a transpose that copies, and may be inside a fusion. An explanation needs
+ * all the clashes. */
 bool find_copy_cause(RevisionView *view, const HloInstr *copy, bool all_clashes, CopyCause *cause,
                      GError **error);
 void copy_cause_clear(CopyCause *cause);

@@ -1,5 +1,6 @@
 /* A copy's cause in words: the value, the write and the read, each with its line. */
 #include "ir/graph/query.h"
+#include "passes/analysis/copies.h"
 #include "passes/buffers/sharing.h"
 #include "repl/model/buffers/copy_cause.h"
 #include "repl/model/buffers/donating.h"
@@ -176,7 +177,7 @@ words_copy(RevisionView *view, const CopyCause *cause, const char *verb)
 	RunCount runs = view_runs(view)[copy->computation->id];
 	bool is_once = runs.bounds.most <= 1;
 	return hlo_intern_printf(
-	    "%s %s %s, %s%s", hlo_instr_label(copy), verb, what, words_bytes(operand->shape->bytes).text,
+	    "%s %s %s, %s%s", hlo_instr_label(copy), verb, what, words_bytes(copied_bytes(copy)).text,
 	    is_once                        ? ""
 	    : bounds_are_open(runs.bounds) ? " in each trip"
 	                                   : hlo_intern_printf(" in each of %s runs", words_runs(runs).text));
@@ -303,7 +304,7 @@ explain_copy_cause(RevisionView *view, const CopyCause *cause, bool with_remedie
 {
 	g_autoptr(Explanation) why = explanation_new(cause->copy);
 	json_object_update_new(why->fields, json_pack("{s:s, s:I}", "cause", copy_cause_name(cause), "bytes",
-	                                              (json_int_t)cause->copy->operands[0]->shape->bytes));
+	                                              (json_int_t)copied_bytes(cause->copy)));
 	if (cause->kind != COPY_AVOIDS_CLASH)
 		why->headline = headline_without_clash(view, cause);
 	else if (!explain_clash(view, cause, with_remedies, why, error))

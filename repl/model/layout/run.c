@@ -2,6 +2,7 @@
 
 #include "ir/verify/verify.h"
 #include "passes/layout/inputs.h"
+#include "repl/model/layout/normalized.h"
 #include "repl/model/words.h"
 #include "repl/model/workspace/state.h"
 
@@ -33,6 +34,23 @@ layout_run_before(const Revision *revision)
 	return revision;
 }
 
+static void
+add_gpu_inputs(Workspace *ws, const Revision *revision, json_t *inputs)
+{
+	const Revision *first = history_revision(revision->module, 1);
+	g_autoptr(GBytes) capability = history_attachment(ws->history, first, ATTACHED_BACKEND,
+	                                                  ATTACHED_CAPABILITY, NULL),
+	                  flags = history_attachment(ws->history, first, ATTACHED_FLAGS, "", NULL);
+	if (capability)
+		json_object_set_new(inputs, LAYOUT_CAPABILITY,
+		                    json_of_text(g_bytes_get_data(capability, NULL)));
+	const char *const formats[] = { "nhwc", "nchw" };
+	for (size_t i = 0; flags && i < G_N_ELEMENTS(formats); i++)
+		if (strstr(g_bytes_get_data(flags, NULL),
+		           hlo_intern_printf("xla_gpu_force_conv_%s: true", formats[i])))
+			json_object_set_new(inputs, LAYOUT_CONVOLUTIONS, json_string(formats[i]));
+}
+
 static Trace *
 replay_dump(Workspace *ws, const Revision *revision, GError **error)
 {
@@ -42,8 +60,12 @@ replay_dump(Workspace *ws, const Revision *revision, GError **error)
 	if (!after)
 		return NULL;
 	json_auto_t *inputs = json_pack("{so}", LAYOUT_GUIDE, json_of_text(g_bytes_get_data(after, NULL)));
-	const char *name =
-	    workspace_backend(ws, revision) == BACKEND_CPU ? "cpu-layout-assignment" : "layout-assignment";
+	Backend backend = workspace_backend(ws, revision);
+	const char *name = backend == BACKEND_CPU   ? "cpu-layout-assignment"
+	                   : backend == BACKEND_GPU ? "gpu-layout-assignment"
+	                                            : "layout-assignment";
+	if (backend == BACKEND_GPU)
+		add_gpu_inputs(ws, revision, inputs);
 	bool valid = hlo_require_valid(before, "run a pass", error);
 	Trace *trace = valid ? pass_run(pass_find(name, NULL), before, inputs, error) : NULL;
 	g_prefix_error(error,
@@ -83,6 +105,9 @@ view_layout_run(RevisionView *view, LayoutRun *run, GError **error)
 const HloInstr *
 layout_run_counterpart(RevisionView *view, const LayoutRun *run, const HloInstr *instr, GError **error)
 {
+	const HloInstr *copy = find_normalized_copy(view, run, instr);
+	if (copy)
+		return copy;
 	InstrName then = instr_name(instr);
 	if (run->revision != view->revision) {
 		const Lineage *lineage = view_lineage(view, error);

@@ -3,20 +3,36 @@
 #include <math.h>
 
 #include "ir/graph/query.h"
+#include "passes/analysis/kernels.h"
 #include "passes/replication/collectives.h"
 #include "repl/model/sharding/collective_why.h"
 
-enum { NAME, KIND, GROUPS, MODE, BYTES, RUNS, BEFORE, AFTER, SOURCE, GROUP_SHAPE, TOTAL_BYTES, DETAILS };
+enum {
+	NAME,
+	KIND,
+	GROUPS,
+	MODE,
+	BYTES,
+	RUNS,
+	BEFORE,
+	AFTER,
+	OVERLAP,
+	SOURCE,
+	GROUP_SHAPE,
+	TOTAL_BYTES,
+	DETAILS
+};
 
 static const Column columns[] = {
-	[NAME] = { NULL, "collective", COLUMN_TEXT, .text_of = row_label },
-	[KIND] = { NULL, "kind", COLUMN_TEXT, .text_of = row_opcode },
+	[NAME] = { NULL, "collective", .type = COLUMN_TEXT },
+	[KIND] = { NULL, "kind", .type = COLUMN_TEXT },
 	[GROUPS] = { NULL, "groups", .type = COLUMN_TEXT },
 	[MODE] = { "mode", "mode", .type = COLUMN_TEXT },
 	[BYTES] = { "bytes", "bytes", COLUMN_BYTES, .bounded = true },
 	[RUNS] = { "runs", "runs", COLUMN_RUNS, .bounded = true },
 	[BEFORE] = { NULL, "before", .type = COLUMN_TEXT },
 	[AFTER] = { NULL, "after", .type = COLUMN_TEXT },
+	[OVERLAP] = { NULL, NULL, .type = COLUMN_TEXT },
 	[SOURCE] = { "source", "source", .type = COLUMN_SOURCE },
 	[GROUP_SHAPE] = { "group_shape", NULL, .type = COLUMN_TEXT },
 	[TOTAL_BYTES] = { NULL, NULL, .type = COLUMN_BYTES },
@@ -64,6 +80,49 @@ add_flags(CollectivesAnswer *answer, const CollectiveRow *row)
 	return redundant;
 }
 
+/* The async-start that wraps it, or itself. */
+static const HloInstr *
+start_of(RevisionView *view, const HloInstr *collective)
+{
+	const HloInstr *caller = call_graph_only_caller(view_calls(view), collective->computation);
+	return caller && caller->op == HLO_ASYNC_START ? caller : collective;
+}
+
+/* Windows share their work, so these figures are never added up. */
+static void
+add_overlap(Table *rows, const HloInstr *start, Cell *cells)
+{
+	const Costs *costs = view_costs(rows->view, NULL);
+	bool is_fused = call_graph_is_fusion_body(view_calls(rows->view), start->computation);
+	if (!costs || is_fused || !hlo_module_is_scheduled(rows->view->module)) {
+		cells[OVERLAP] = cell_text(is_fused ? "inside a fusion" : NULL);
+		json_object_set_new(cells[DETAILS].json, "overlap", json_null());
+		return;
+	}
+	Overlap overlap = overlap_of(start);
+	g_autoptr(GPtrArray) work = overlap.work;
+	Cost cost = { 0 };
+	for (guint i = 0; i < work->len; i++)
+		cost_add(&cost, costs_of_instr(costs, work->pdata[i]), 1);
+	cells[OVERLAP] = cell_text(
+	    overlap.blocks ? "blocks"
+	    : !work->len && overlap.done
+	        ? "nothing"
+	        : hlo_intern_printf(
+	              "%s%s, %s flops, %s", overlap.done ? "" : "at least ",
+	              words_count(work->len, "kernel").text,
+	              words_bounded(cost.of[COST_FLOPS], cost.bounds[COST_FLOPS], words_operations).text,
+	              words_bounded(cost.of[COST_BYTES], cost.bounds[COST_BYTES], words_traffic).text));
+	json_object_set_new(cells[DETAILS].json, "overlap",
+	                    json_pack("{s:b, s:o, s:o, s:o, s:o, s:o}", "blocks", overlap.blocks, "start",
+	                              json_of_instr(start), "done", json_of_instr(overlap.done), "work",
+	                              json_of_instrs((HloInstr **)work->pdata, work->len), "flops",
+	                              json_of_figure(cost.of[COST_FLOPS]), "bytes_accessed",
+	                              json_of_figure(cost.of[COST_BYTES])));
+	if (hlo_op_is(start->op, HLO_OP_STARTS))
+		rows->columns[OVERLAP].heading = "meanwhile";
+}
+
 static void
 add_collective(CollectivesAnswer *answer, const CollectiveRow *row)
 {
@@ -72,6 +131,11 @@ add_collective(CollectivesAnswer *answer, const CollectiveRow *row)
 	g_autofree char *after = g_strconcat(replication_state_text(analysis, row->after),
 	                                     row->rests_on_assumption ? " (assumed)" : "", NULL);
 	Cell *cells = table_add(answer->rows, row->instr);
+	const HloInstr *start = start_of(answer->rows->view, row->instr),
+	               *named = row->instr->computation->async_sugar ? start : row->instr;
+	cells[NAME] = cell_text(hlo_instr_label(named));
+	cells[KIND] =
+	    cell_text(start == row->instr ? hlo_instr_opcode_name(start) : hlo_instr_short_async_name(start));
 	cells[GROUPS] = cell_text(row->groups);
 	cells[MODE] = cell_text(hlo_group_mode_name(row->mode));
 	cells[BYTES] = cell_within((double)row->bytes, row->bytes_bounds);
@@ -87,6 +151,10 @@ add_collective(CollectivesAnswer *answer, const CollectiveRow *row)
 	    replication_state_json(analysis, row->after), "redundant", row->n_redundant > 0,
 	    "redundant_operands", add_flags(answer, row), "may_hang_under",
 	    json_of_text(row->divergent ? row->divergent->name : NULL), "assumed", row->rests_on_assumption);
+	json_object_update_new(
+	    cells[DETAILS].json,
+	    json_pack("{s:s, s:s}", "computation", named->computation->name, "instruction", named->name));
+	add_overlap(answer->rows, start, cells);
 	answer->assumed |= row->rests_on_assumption;
 }
 

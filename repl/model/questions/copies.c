@@ -1,17 +1,20 @@
 #include "repl/model/questions/copies.h"
 
+#include "passes/analysis/storage.h"
 #include "passes/layout/explain.h"
 #include "repl/model/buffers/copy_cause.h"
 #include "repl/model/layout/run.h"
 
-enum { MOVED, RUNS, NAME, OPERAND, SOURCE, ARGUMENT, CAUSE, SHAPE, BYTES };
+enum { MOVED, RUNS, NAME, OPERAND, SOURCE, ARGUMENT, CAUSE, REMARK, SHAPE, BYTES, FUSION };
 
 static const Column columns[] = {
 	[MOVED] = { "total_bytes", "moved", COLUMN_BYTES, .bounded = true },
 	[RUNS] = { "runs", "runs", COLUMN_RUNS, .bounded = true },
-	[NAME] = { NULL, "copy", COLUMN_TEXT, .text_of = row_label },
+	[NAME] = { NULL, "copy", .type = COLUMN_TEXT },
 	[OPERAND] = { NULL, "shape", .type = COLUMN_TEXT },
 	[CAUSE] = { "cause", "cause", .type = COLUMN_TEXT },
+	[REMARK] = { "remark", NULL, .type = COLUMN_TEXT },
+	[FUSION] = { "fusion", NULL, .type = COLUMN_JSON },
 	[SHAPE] = { "shape", NULL, .type = COLUMN_TEXT },
 	[BYTES] = { "bytes", NULL, .type = COLUMN_BYTES },
 	[SOURCE] = { "source", "source", .type = COLUMN_SOURCE },
@@ -34,6 +37,30 @@ cause_of(RevisionView *view, const LayoutRun *run, const HloInstr *copy)
 	return g_strdup(copy_cause_name(&cause));
 }
 
+/* What its name and shape do not say, or NULL. */
+static const char *
+remark_on(const HloInstr *copy, const HloInstr *fusion)
+{
+	const HloLayout *from = copy->operands[0]->shape->layout,
+	                *to = from && copy->shape->n_leaves ? hlo_shape_leaf(copy->shape, 0)->layout : NULL;
+	if (!to)
+		return NULL;
+	if (copy->op == HLO_TRANSPOSE)
+		return fusion ? hlo_intern_printf("transposes, in %s", hlo_instr_label(copy))
+		              : "a transpose that moves data";
+	if (from->extras.memory_space != to->extras.memory_space)
+		return hlo_intern_printf("from space %" PRId64 " to space %" PRId64,
+		                         from->extras.memory_space, to->extras.memory_space);
+	if (!fusion)
+		return NULL;
+	for (size_t i = 0; i < storage_n_results(copy->computation); i++)
+		if (storage_result(copy->computation, i) == copy)
+			return NULL;
+	return hlo_intern_printf("%sinside %s, with no buffer of its own",
+	                         from == to ? "" : hlo_intern_printf("%s to %s, ", from->text, to->text),
+	                         hlo_instr_label(fusion));
+}
+
 static void
 add_copy(Table *rows, const CopyCost *cost, const char *cause)
 {
@@ -46,6 +73,14 @@ add_copy(Table *rows, const CopyCost *cost, const char *cause)
 	cells[ARGUMENT] = cell_text(argument.parameter.instr ? hlo_argument_label(argument.parameter) : NULL);
 	if (argument.parameter.instr && hlo_argument_name(argument.parameter.instr))
 		rows->columns[ARGUMENT].heading = "argument";
+	const HloInstr *caller = call_graph_only_caller(view_calls(rows->view), cost->copy->computation),
+	               *fusion = caller && caller->op == HLO_FUSION ? caller : NULL;
+	cells[NAME] =
+	    cell_text(hlo_instr_label(fusion && cost->copy->op == HLO_TRANSPOSE ? fusion : cost->copy));
+	cells[FUSION].json = json_of_instr(fusion);
+	cells[REMARK] = cell_text(remark_on(cost->copy, fusion));
+	if (cells[REMARK].text)
+		rows->columns[REMARK].heading = "";
 	cells[MOVED] = cell_within((double)cost->total, cost->bounds);
 	cells[RUNS] = cell_within((double)cost->runs.count, cost->runs.bounds);
 	cells[OPERAND] = cell_text(hlo_shape_is_tuple(moved) ? "a tuple" : hlo_shape_text(moved->plain));

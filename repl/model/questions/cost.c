@@ -25,6 +25,8 @@ instr_label(const Row *row)
 	const HloInstr *fusion = call_graph_only_caller(view_calls(row->view), row->instr->computation);
 	if (fusion && fusion->op == HLO_FUSION)
 		g_string_append_printf(label, " in %s", hlo_instr_label(fusion));
+	if (costs_are_declared(view_costs(row->view, NULL), row->instr))
+		g_string_append(label, " (as it declares)");
 	if (source)
 		g_string_append_printf(label, "  %s", source);
 	return cell_text(label->str).text;
@@ -184,6 +186,11 @@ ask_cost(RevisionView *view, CostQuestion question, CostAnswer *answer, GError *
 	*answer = (CostAnswer){ .instr = question.instr,
 		                .groups = question.groups,
 		                .gaps = table_new(&(Column){ .key = "reason", .type = COLUMN_TEXT }, 1) };
+	HLO_EACH_OF (call, view->module, HLO_CUSTOM_CALL)
+		answer->n_declared +=
+		    (question.instr ? call == question.instr
+		                    : !question.computation || call->computation == question.computation) &&
+		    costs_are_declared(costs, call);
 	if (!question.instr)
 		return answer_for_computation(view, question, answer, error);
 	answer_for_instr(view, costs, question.instr, answer);

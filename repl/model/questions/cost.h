@@ -16,9 +16,10 @@ typedef struct {
 typedef struct {
 	const char *name;
 	Cost total;
-	Groups groups; /* whose rows are those below */
-	Table *rows;   /* NULL for an instruction */
-	Table *gaps;   /* the instructions whose cost is not wholly known */
+	Groups groups;      /* whose rows are those below */
+	Table *rows;        /* NULL for an instruction */
+	int64_t n_declared; /* kernels whose cost is only their own word */
+	Table *gaps;        /* the instructions whose cost is not wholly known */
 
 	/* For an instruction. */
 	const HloInstr *instr;

@@ -1,6 +1,7 @@
 #include "repl/model/questions/diff.h"
 
 #include "history/diff/text_diff.h"
+#include "repl/model/device/kernels.h"
 
 /* A changed instruction stays if either of its forms passes. */
 static void
@@ -19,7 +20,8 @@ bool
 find_diff_totals(RevisionView *view, DiffTotals *totals)
 {
 	*totals =
-	    (DiffTotals){ view, .memory = view_memory(view, NULL), .copies = copies_totals(view->module) };
+	    (DiffTotals){ view, .memory = view_memory(view, NULL), .copies = copies_totals(view->module),
+		          .n_kernels = count_kernels(view->module) };
 	return view_total_cost(view, &totals->cost, NULL);
 }
 

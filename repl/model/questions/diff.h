@@ -10,6 +10,7 @@ typedef struct {
 	RevisionView *view; /* borrowed */
 	Cost cost;
 	CopyTotals copies;
+	int64_t n_kernels;    /* -1 without a schedule */
 	const Memory *memory; /* NULL if it could not be estimated */
 } DiffTotals;
 

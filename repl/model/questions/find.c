@@ -14,7 +14,7 @@ every_instr(RevisionView *view)
 	HLO_EACH_COMPUTATION (computation, view->module) {
 		HLO_EACH_INSTR (instr, computation) {
 			Cell *cells = table_add(table, instr);
-			cells[MATCH_BYTES] = cell_exactly((double)instr->shape->bytes);
+			cells[MATCH_BYTES] = cell_exactly((double)hlo_shape_padded_bytes(instr->shape));
 			cells[MATCH_USES] = cell_exactly(instr->n_uses);
 		}
 	}

@@ -3,6 +3,7 @@
 #include "ir/graph/query.h"
 #include "passes/layout/describe.h"
 #include "passes/layout/explain.h"
+#include "repl/model/layout/normalized.h"
 #include "repl/model/layout/remedies.h"
 #include "repl/model/layout/run.h"
 #include "repl/model/words.h"
@@ -16,6 +17,8 @@ find_origin(RevisionView *view, const HloInstr *instr, LayoutOrigin *origin, GEr
 	origin->is_elsewhere =
 	    origin->run.revision->kind == REVISION_DUMP || origin->run.revision != view->revision;
 	origin->then = layout_run_counterpart(view, &origin->run, instr, error);
+	origin->is_normalized =
+	    origin->then && origin->then == find_normalized_copy(view, &origin->run, instr);
 	return origin->then != NULL;
 }
 
@@ -60,7 +63,7 @@ why_layout(RevisionView *view, LeafChoice leaves, size_t most, LayoutOrigin *ori
            GError **error)
 {
 	if (!find_origin(view, leaves.instr, origin, error) ||
-	    !check_unchanged(&origin->run, leaves.instr, origin->then, error))
+	    !(origin->is_normalized || check_unchanged(&origin->run, leaves.instr, origin->then, error)))
 		return NULL;
 	const HloInstr *then = origin->then;
 	if (!buffers_cover(&layout_record(origin->run.trace)->buffers, then->computation->first))

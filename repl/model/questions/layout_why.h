@@ -12,6 +12,7 @@ typedef struct {
 	LayoutRun run;                /* all zero if none does */
 	const HloInstr *instr, *then; /* of the view, and of the run */
 	bool is_elsewhere;            /* the run is a replay, or of another revision */
+	bool is_normalized;           /* it is a transpose now, and which copy it was is inferred */
 } LayoutOrigin;
 
 /* An Explanation for each of the first `most` leaves with more than one order. `n_left` counts the others. */

@@ -16,14 +16,15 @@ ask_stats(RevisionView *view)
 		HLO_EACH_INSTR (instr, computation) {
 			table_add(instrs, instr);
 			if (hlo_shape_is_array(instr->shape) &&
-			    (!stats.largest || instr->shape->bytes > stats.largest->shape->bytes))
+			    (!stats.largest || hlo_shape_padded_bytes(instr->shape) >
+			                           hlo_shape_padded_bytes(stats.largest->shape)))
 				stats.largest = instr;
 		}
 	}
 	const HloComputation *entry = view->module->entry;
 	for (size_t i = 0; i < entry->n_parameters; i++)
 		stats.argument_bytes =
-		    saturating_sum(stats.argument_bytes, entry->parameters[i]->shape->bytes);
+		    saturating_sum(stats.argument_bytes, hlo_shape_padded_bytes(entry->parameters[i]->shape));
 	stats.opcodes = TABLE_GROUP(instrs, &(Column){ .text_of = row_opcode }, by_opcode);
 	TABLE_SORT(stats.opcodes, OPCODES_COUNT, OPCODES_NAME);
 	return stats;

@@ -1,7 +1,9 @@
 /* Chooses who explains a copy: the buffers of the module itself, or the run of layout assignment that made
  * it. */
 #include "ir/graph/query.h"
+#include "passes/analysis/transposition.h"
 #include "repl/model/buffers/copy_cause.h"
+#include "repl/model/layout/normalized.h"
 #include "repl/model/layout/run.h"
 #include "repl/model/questions/why.h"
 
@@ -9,7 +11,8 @@
 static const HloInstr *
 find_copy(const HloInstr *instr, GError **error)
 {
-	if (hlo_instr_is_copy(instr))
+	g_autofree bool *transposes = find_copying_transposes(instr->computation->module);
+	if (hlo_instr_is_copy(instr) || transposes[instr->id])
 		return instr;
 	if (instr->op == HLO_COPY_DONE && instr->operands[0]->op == HLO_COPY_START)
 		return instr->operands[0];
@@ -17,8 +20,9 @@ find_copy(const HloInstr *instr, GError **error)
 	size_t count = 0;
 	for (const HloInstr *inner = instr->op == HLO_FUSION ? instr->called[0]->first : NULL; inner;
 	     inner = inner->next) {
-		count += hlo_instr_is_copy(inner);
-		found = hlo_instr_is_copy(inner) ? inner : found;
+		bool copies = hlo_instr_is_copy(inner) || transposes[inner->id];
+		count += copies;
+		found = copies ? inner : found;
 	}
 	if (count == 1)
 		return found;
@@ -31,6 +35,14 @@ find_copy(const HloInstr *instr, GError **error)
 		              "%%%s is no copy; :copies lists them, and :why layout %%%s explains its layout",
 		              instr->name, instr->name);
 	return NULL;
+}
+
+static bool
+was_layout_copy(RevisionView *view, const HloInstr *instr)
+{
+	LayoutRun run;
+	return instr->op == HLO_TRANSPOSE && layout_run_before(view->revision) &&
+	       view_layout_run(view, &run, NULL) && find_normalized_copy(view, &run, instr);
 }
 
 /* Where the module alone gives no cause, the pass that made the copy is the next place to look. */
@@ -58,14 +70,20 @@ why_copy(RevisionView *view, const HloInstr *named, bool with_remedies, LayoutOr
 	if (!creator || !find_copy_cause(view, copy, true, &cause, error))
 		return NULL;
 	*origin = (LayoutOrigin){ .instr = copy };
-	bool is_for_layouts = (cause.kind == COPY_CHANGES_LAYOUT || cause.kind == COPY_NOT_NEEDED) &&
-	                      creator->parent && revision_assigns_layouts(creator);
+	bool is_for_layouts = was_layout_copy(view, copy) ||
+	                      (copy->op != HLO_TRANSPOSE &&
+	                       (cause.kind == COPY_CHANGES_LAYOUT || cause.kind == COPY_NOT_NEEDED) &&
+	                       creator->parent && revision_assigns_layouts(creator));
 	Explanation *why = is_for_layouts ? explain_layout_copy(view, copy, with_remedies, origin, error)
 	                                  : explain_copy_cause(view, &cause, with_remedies, error);
 	if (!why)
 		return NULL;
 	if (!is_for_layouts && cause.kind != COPY_AVOIDS_CLASH && cause.kind != COPY_FREED)
-		why->advice = words_maker(&cause, creator);
+		why->advice = copy->op == HLO_TRANSPOSE && creator->parent
+		                  ? g_strdup_printf("it matches no copy of layout assignment's; :blame %s "
+		                                    "shows the passes that made it",
+		                                    hlo_instr_label(copy))
+		                  : words_maker(&cause, creator);
 	if (cause.kind == COPY_NOT_NEEDED)
 		json_object_set_new(why->fields, "cause", json_string(copy_cause_name(&cause)));
 	json_object_set_new(why->fields, "created_by", json_of_text(creator->pass));

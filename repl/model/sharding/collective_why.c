@@ -259,7 +259,7 @@ explain_reason(RevisionView *view, const HloInstr *collective, const CollectiveR
 static char *
 words_headline(RevisionView *view, const HloInstr *collective)
 {
-	HloOpcode family = collective_family(collective);
+	HloOpcode family = hlo_collective_family(collective);
 	const char *verb = family == HLO_ALL_GATHER       ? "gathers"
 	                   : family == HLO_ALL_REDUCE     ? "reduces"
 	                   : family == HLO_REDUCE_SCATTER ? "reduces and scatters"

@@ -46,7 +46,7 @@ typedef struct {
 } SourceList;
 
 static void
-add_sources(SourceList *found, SourceQuestion question)
+add_sources(SourceList *found, ShardingQuestion question)
 {
 	g_autoptr(GArray) sources = find_sharding_sources(found->sides->propagated, question);
 	for (guint i = 0; i < sources->len; i++) {
@@ -74,7 +74,7 @@ add_sources(SourceList *found, SourceQuestion question)
 
 /* Propagation runs both ways, so the nearest on each side may be the one that won. */
 static SourceList
-list_sources(const PartitionerSides *sides, SourceQuestion question)
+list_sources(const PartitionerSides *sides, ShardingQuestion question)
 {
 	SourceList found = { sides, g_ptr_array_new(), json_array(), NULL };
 	question.through_operands = question.through_users = true;
@@ -100,7 +100,7 @@ words_sources(const GPtrArray *names)
 }
 
 static void
-add_source_fact(RevisionView *view, GArray *facts, SourceQuestion question, const char *subject)
+add_source_fact(RevisionView *view, GArray *facts, ShardingQuestion question, const char *subject)
 {
 	SourceList found = list_sources(view_sides(view, NULL), question);
 	g_autoptr(GPtrArray) names = found.names;
@@ -139,11 +139,11 @@ add_source_facts(RevisionView *view, GArray *facts, SourceTopic topic)
 		if (axes & topic.split)
 			add_source_fact(
 			    view, facts,
-			    (SourceQuestion){ topic.value, axes, (int64_t)dim, .barrier = topic.barrier },
+			    (ShardingQuestion){ topic.value, axes, (int64_t)dim, .barrier = topic.barrier },
 			    n_splits == 1 && !unsplit ? topic.what
 			                              : hlo_intern_printf("%s in %s", split, topic.what));
 	}
-	SourceQuestion lack = { topic.value, unsplit, NO_DIM, true, true, topic.barrier };
+	ShardingQuestion lack = { topic.value, unsplit, NO_DIM, true, true, topic.barrier };
 	g_autoptr(GArray) for_all = find_sharding_sources(view_sides(view, NULL)->propagated, lack);
 	/* If no one source lacks all those axes, each may have its own. */
 	for (HloAxes left = unsplit; left; left &= ~lack.axes) {

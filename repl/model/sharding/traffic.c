@@ -25,7 +25,7 @@ count_side(Table *table, GHashTable *rows, RevisionView *view, int sign)
 			const HloShape *shape = instr->operands[i]->shape;
 			double bytes = (double)shape->bytes * (is_one ? instr->n_operands : 1);
 			const char *what =
-			    hlo_intern_printf("%s %s, of %s", hlo_ops[collective_family(instr)].name,
+			    hlo_intern_printf("%s %s, of %s", hlo_ops[hlo_collective_family(instr)].name,
 			                      words_collective_axes(view, instr), words_size(bytes).text);
 			Cell *cells = g_hash_table_lookup(rows, what);
 			if (!cells)

@@ -1,6 +1,5 @@
 /* The lines or scopes whose figures differ between two runs. */
 #include "ir/graph/query.h"
-#include "passes/core/one_of.h"
 #include "repl/model/source/line_match.h"
 #include "repl/model/source/runs.h"
 

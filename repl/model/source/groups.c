@@ -6,11 +6,22 @@
 /* Smaller parts of a group go unmentioned. */
 #define LEAST_SHARE 0.05
 
+static const char *const grouping_names[] = { "instruction", "opcode", "computation", "source", "op_name",
+	                                      "scope",       "phase",  "cause",       "axis",   "kind" };
+
 const char *
 grouping_name(Grouping grouping)
 {
-	g_auto(GStrv) names = g_strsplit(COLLECTIVE_GROUPING_NAMES, "|", -1);
-	return hlo_intern_string(hlo_text(names[grouping]));
+	return grouping_names[grouping];
+}
+
+Grouping
+grouping_named(const char *name)
+{
+	Grouping grouping = 0;
+	while (!g_str_equal(grouping_names[grouping], name))
+		grouping++;
+	return grouping;
 }
 
 Groups
@@ -94,7 +105,8 @@ key_of(const Row *row, Grouping by)
 	switch (by) {
 	case BY_INSTRUCTION: return row_label(row);
 	case BY_CAUSE:
-	case BY_AXIS: return row->key;
+	case BY_AXIS:
+	case BY_KIND: return row->key;
 	case BY_OPCODE: return row_opcode(row);
 	case BY_COMPUTATION: return row_computation(row);
 	case BY_OP_NAME: return row_op_name(row);

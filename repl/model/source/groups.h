@@ -17,11 +17,15 @@ typedef enum {
 	BY_OP_NAME,
 	BY_SCOPE,
 	BY_PHASE,
-	BY_CAUSE, /* for these two, the rows come with their keys */
+	BY_CAUSE, /* for these three, the rows come with their keys */
 	BY_AXIS,
+	BY_KIND,
 } Grouping;
 
 const char *grouping_name(Grouping grouping);
+
+/* The name must be one of them. */
+Grouping grouping_named(const char *name);
 
 /* All zero asks for no groups. */
 typedef struct {

@@ -56,6 +56,9 @@ words_outcome(const DiffTotals *before, const DiffTotals *after, bool only_chang
 	            words_traffic);
 	add_measure(&outcome, "copies", cell_exactly((double)before->copies.count),
 	            cell_exactly((double)after->copies.count), words_figure);
+	if (before->n_kernels >= 0 && after->n_kernels >= 0)
+		add_measure(&outcome, "kernels", cell_exactly((double)before->n_kernels),
+		            cell_exactly((double)after->n_kernels), words_figure);
 	if (outcome.last_same && !only_changes)
 		g_string_append_printf(changed, "%s%s%s%s the same", changed->len ? "; " : "", same->str,
 		                       same->len ? " and " : "", outcome.last_same);

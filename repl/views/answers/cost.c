@@ -1,4 +1,5 @@
 #include "ir/graph/query.h"
+#include "ir/library/calls.h"
 #include "repl/views/answers/looking.h"
 #include "repl/views/source/groups.h"
 
@@ -42,7 +43,11 @@ out_gaps(Output *out, const Table *gaps)
 		const Row *row = table_row(gaps, i);
 		const HloAttr *target = hlo_instr_attr(row->instr, HLO_ATTR_CUSTOM_CALL_TARGET);
 		out_styled(out, STYLE_WARNING, "not known: %s, %s%s%s%s\n", row_label(row),
-		           row->cells[GAP_REASON].text, target ? " to " : "", target ? target->string : "",
+		           row->cells[GAP_REASON].text,
+		           !target                        ? ""
+		           : hlo_library_call(row->instr) ? ", in a call to "
+		                                          : " to ",
+		           target ? target->string : "",
 		           row->instr->op == HLO_WHILE ? "; one trip is counted" : "");
 	}
 	if (gaps->rows->len > GAPS_SHOWN)
@@ -66,6 +71,10 @@ out_cost(Output *out, const CostAnswer *answer)
 		out_runs(out, answer);
 	else
 		out_table(out, "rows", answer->rows, (UsualLength){ 10, "--top N" });
+	out_field(out, "declared", json_integer(answer->n_declared));
+	if (answer->n_declared)
+		out_styled(out, STYLE_FAINT, "the cost of %s is as declared there, and not checked\n",
+		           words_count(answer->n_declared, "kernel").text);
 	out_gaps(out, answer->gaps);
 }
 

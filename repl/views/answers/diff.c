@@ -134,6 +134,8 @@ add_totals(json_t *cost, const DiffTotals *totals)
 	json_object_set_new(cost, "peak_bytes", memory ? json_integer(memory->peak) : json_null());
 	json_add_bounds(cost, "peak_bytes", memory ? memory->bounds : bounds_at_least(0));
 	json_object_set_new(cost, "copies", json_integer(totals->copies.count));
+	json_object_set_new(cost, "kernels",
+	                    totals->n_kernels < 0 ? json_null() : json_integer(totals->n_kernels));
 }
 
 static void

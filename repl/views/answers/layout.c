@@ -97,7 +97,11 @@ out_layout_origin(Output *out, const LayoutOrigin *origin)
 	out_styled(out, STYLE_FAINT, "as of revision %" PRId64 ", %s%s", revision->number,
 	           revision->kind == REVISION_DUMP ? "XLA's pass, replayed as " : "",
 	           origin->run.trace->pass->name);
-	if (!g_str_equal(origin->instr->name, origin->then->name))
+	out_field(out, "then_inferred", json_boolean(origin->is_normalized));
+	if (origin->is_normalized)
+		out_styled(out, STYLE_FAINT, ", where this transpose was the copy %%%s (inferred)",
+		           origin->then->name);
+	else if (!g_str_equal(origin->instr->name, origin->then->name))
 		out_styled(out, STYLE_FAINT, ", where it is %%%s", origin->then->name);
 	out_text(out, "\n");
 }

@@ -1,7 +1,11 @@
 /* All that is known of one instruction. */
 #include "ir/graph/metadata.h"
 #include "ir/graph/query.h"
+#include "ir/library/calls.h"
+#include "ir/library/config.h"
+#include "ir/library/settings.h"
 #include "ir/text/print.h"
+#include "passes/analysis/kernels.h"
 #include "repl/model/sharding/collective_why.h"
 #include "repl/model/source/value.h"
 #include "repl/views/answers/layout.h"
@@ -181,6 +185,38 @@ print_attribute(Output *out, const HloAttr *attr)
 		print_row(out, hlo_attr_name(attr), value->str);
 }
 
+/* From a label to its words. */
+static json_t *
+describe_kernel(const HloInstr *instr)
+{
+	json_t *rows = json_object();
+	const HloShape *scratch = hlo_call_scratch(instr);
+	double cycles = kernel_estimated_cycles(instr);
+	if (instr->op == HLO_FUSION || hlo_library_call(instr))
+		json_object_set_new(rows, "kernel", json_of_text(kernel_kind(instr)));
+	if (instr->op == HLO_FUSION)
+		json_object_set_new(rows, "fused", json_of_text(kernel_contents(instr)));
+	if (scratch)
+		json_object_set_new(
+		    rows, "scratch",
+		    json_sprintf("%s, the last element of its result", words_bytes(scratch->bytes).text));
+	if (cycles >= 0)
+		json_object_set_new(rows, "cycles",
+		                    json_sprintf("%s, by XLA's estimate", words_figure(cycles).text));
+	json_object_update_new(rows, hlo_kernel_settings(instr));
+	return rows;
+}
+
+static void
+print_kernel(Output *out, const HloInstr *instr)
+{
+	json_auto_t *rows = describe_kernel(instr);
+	const char *label;
+	json_t *words;
+	json_object_foreach (rows, label, words)
+		print_row(out, label, json_string_value(words));
+}
+
 static void
 print_details(Output *out, RevisionView *view, LeafChoice leaves, const GPtrArray *users)
 {
@@ -189,6 +225,7 @@ print_details(Output *out, RevisionView *view, LeafChoice leaves, const GPtrArra
 	out_instr(out, STYLE_HEADING, "", instr);
 	print_row(out, "element", leaves.shape != instr->shape ? leaves_label(leaves) : NULL);
 	print_row(out, "meaning", origin.view_of);
+	print_kernel(out, instr);
 	print_place(out, view, instr);
 	print_instrs(out, "operands", instr->operands, instr->n_operands);
 	print_instrs(out, "users", (HloInstr **)users->pdata, users->len);
@@ -242,6 +279,9 @@ add_fields(Output *out, RevisionView *view, LeafChoice leaves, const GPtrArray *
 	out_field(out, "leaves", json_of_layouts(view, leaves));
 	out_field(out, "sharding", json_of_text(sharding ? sharding->text : NULL));
 	out_field(out, "replication", json_of_instr_states(view, instr));
+	out_field(out, "kernel", describe_kernel(instr));
+	json_t *config = hlo_backend_config(instr);
+	out_field(out, "backend_config", config ? config : json_null());
 	add_origin(out, &origin);
 	out_field(out, "op_name", json_of_text(hlo_instr_metadata(instr).op_name));
 }

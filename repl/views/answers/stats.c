@@ -16,12 +16,12 @@ print_summary(Output *out, const HloModule *module, const ModuleStats *stats)
 	out_text(out, "entry %%%s: %s, %s of %s, a result of %s\n", entry->name,
 	         words_count(entry->n_instrs, "instruction").text,
 	         words_count(entry->n_parameters, "parameter").text, words_bytes(stats->argument_bytes).text,
-	         words_bytes(entry->root->shape->bytes).text);
+	         words_bytes(hlo_shape_padded_bytes(entry->root->shape)).text);
 	if (!stats->largest)
 		return;
 	out_text(out, "largest array: %s, %s, %s\n", hlo_instr_label(stats->largest),
 	         hlo_shape_text(stats->largest->shape->plain),
-	         words_bytes(stats->largest->shape->bytes).text);
+	         words_bytes(hlo_shape_padded_bytes(stats->largest->shape)).text);
 }
 
 void
@@ -35,7 +35,7 @@ out_stats(Output *out, const ModuleStats *stats)
 	out_field(out, "fusion_bodies", json_integer(stats->n_fusion_bodies));
 	out_field(out, "uncalled", json_integer(stats->n_uncalled));
 	out_field(out, "argument_bytes", json_integer(stats->argument_bytes));
-	out_field(out, "result_bytes", json_integer(module->entry->root->shape->bytes));
+	out_field(out, "result_bytes", json_integer(hlo_shape_padded_bytes(module->entry->root->shape)));
 	out_field(out, "largest", json_of_instr(stats->largest));
 	json_t *opcodes = json_object();
 	for (guint i = 0; i < stats->opcodes->rows->len; i++) {

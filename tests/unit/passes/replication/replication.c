@@ -20,7 +20,9 @@ static Replication *
 analyse(const HloModule *module)
 {
 	g_autoptr(GError) error = NULL;
-	Replication *analysis = replication_analyse(module, &(ReplicationOptions){ 0 }, &error);
+	static HloMesh mesh;
+	ReplicationOptions options = { .mesh = hlo_module_named_mesh(module, NULL, &mesh) ? &mesh : NULL };
+	Replication *analysis = replication_analyse(module, &options, &error);
 	g_assert_no_error(error);
 	return analysis;
 }
@@ -106,7 +108,7 @@ TEST(replication, shardings_and_meshes)
 	                "v = f32[8] parameter(0), sharding={replicated}, parameter_replication={false}",
 	                "unique");
 	assert_state_on(header, "v = f32[8] parameter(0), sharding={mesh['x'=2,'y'=4], [{'x'}]}",
-	                "partial mesh['x'=2,'y'=4] {'y'}");
+	                "partial along 'y'");
 	assert_state_on(header,
 	                "v = f32[8] parameter(0), sharding={mesh['axis_0'=2,'axis_1'=4], [{'axis_0'}]}",
 	                "partial [2,4]<=[8]");

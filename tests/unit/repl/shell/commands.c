@@ -32,8 +32,8 @@ TEST(commands, each_has_help_and_an_example_that_parses)
 TEST(commands, each_is_found_by_its_name)
 {
 	for (const Command *const *command = command_all(); *command; command++) {
-		g_auto(GStrv) words = g_strsplit((*command)->name, " ", 2);
-		g_assert_true(command_find(words[0], words[1], NULL) == *command);
+		g_auto(GStrv) words = g_strsplit((*command)->name, " ", 3);
+		g_assert_true(command_find(words[0], words[1], words[1] ? words[2] : NULL, NULL) == *command);
 	}
 }
 

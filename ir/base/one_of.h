@@ -1,6 +1,6 @@
 /* Membership in a short list, such as of opcodes. */
-#ifndef HLOSH_PASSES_CORE_ONE_OF_H
-#define HLOSH_PASSES_CORE_ONE_OF_H
+#ifndef HLOSH_IR_BASE_ONE_OF_H
+#define HLOSH_IR_BASE_ONE_OF_H
 
 #include "ir/base/arena.h"
 
