@@ -6,6 +6,8 @@ libhlosh_a_SOURCES += \
 	history/diff/text_diff.h \
 	history/dump/allocations.c \
 	history/dump/allocations.h \
+	history/dump/archive.c \
+	history/dump/archive.h \
 	history/dump/dump.h \
 	history/dump/fusion_notes.c \
 	history/dump/fusion_notes.h \

@@ -5,6 +5,8 @@ libhlosh_a_SOURCES += \
 	ir/base/child.h \
 	ir/base/error.c \
 	ir/base/error.h \
+	ir/base/gzip.c \
+	ir/base/gzip.h \
 	ir/base/huge_pages.h \
 	ir/base/intern.c \
 	ir/base/intern.h \
@@ -39,6 +41,7 @@ libhlosh_a_SOURCES += \
 	ir/eval/check/counterparts.c \
 	ir/eval/check/coverage.c \
 	ir/eval/check/crossing.c \
+	ir/eval/check/outside.c \
 	ir/eval/check/recording.c \
 	ir/eval/check/roles.c \
 	ir/eval/check/trial.c \
@@ -128,6 +131,22 @@ libhlosh_a_SOURCES += \
 	ir/library/config.h \
 	ir/library/settings.c \
 	ir/library/settings.h \
+	ir/paste/lines.c \
+	ir/paste/mend.c \
+	ir/paste/outline.c \
+	ir/paste/parts.h \
+	ir/paste/paste.c \
+	ir/paste/paste.h \
+	ir/paste/pieces.c \
+	ir/proto/annotations.c \
+	ir/proto/attributes.c \
+	ir/proto/module.c \
+	ir/proto/parts.h \
+	ir/proto/proto.c \
+	ir/proto/proto.h \
+	ir/proto/values.c \
+	ir/proto/wire.c \
+	ir/proto/wire.h \
 	ir/source/folding.c \
 	ir/source/folding.h \
 	ir/source/frames.c \

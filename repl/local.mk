@@ -132,6 +132,8 @@ libhlosh_a_SOURCES += \
 	repl/model/questions/passes.h \
 	repl/model/questions/peaks.c \
 	repl/model/questions/peaks.h \
+	repl/model/questions/recorded.c \
+	repl/model/questions/recorded.h \
 	repl/model/questions/replication.c \
 	repl/model/questions/replication.h \
 	repl/model/questions/running.c \

@@ -69,10 +69,12 @@ run_on(Shell *shell, const char *command, const char *argument, bool shown, GErr
 }
 
 static bool
-run_input(Shell *shell, const char *input, GError **error)
+run_input(Shell *shell, const char *input, const char *module, GError **error)
 {
+	g_autofree char *quoted = module ? g_shell_quote(module) : NULL,
+	                *load = g_strjoin(" ", ":load", module ? "--module" : NULL, quoted, NULL);
 	return argument_is_script(input) ? script_run_file(shell, input, error)
-	                                 : run_on(shell, ":load", input, shell->interactive, error);
+	                                 : run_on(shell, load, input, shell->interactive, error);
 }
 
 static bool
@@ -93,7 +95,7 @@ static bool
 run_arguments(Shell *shell, const CommandLine *arguments, GError **error)
 {
 	for (char **input = arguments->inputs; *input && !shell->quitting; input++)
-		if (hlo_interrupted(error) || !run_input(shell, *input, error))
+		if (hlo_interrupted(error) || !run_input(shell, *input, arguments->module, error))
 			return false;
 	g_auto(Script) script = { .shell = shell };
 	for (char **command = arguments->commands; *command && !shell->quitting; command++)

@@ -45,6 +45,8 @@ tests_run_unit_SOURCES = $(test_support) \
 	tests/unit/ir/graph/call_graph.c \
 	tests/unit/ir/graph/journal.c \
 	tests/unit/ir/graph/trip_count.c \
+	tests/unit/ir/paste/paste.c \
+	tests/unit/ir/proto/proto.c \
 	tests/unit/ir/source/scope.c \
 	tests/unit/ir/text/read.c \
 	tests/unit/ir/types/literal.c \
@@ -117,9 +119,10 @@ bench: $(bin_PROGRAMS) tests/run-bench
 	tests/run-bench ./hlosh $(BENCH)
 
 # They need Clang; docs/internals/testing.md has the commands.
-fuzzers = tests/run-fuzz-module tests/run-fuzz-line tests/run-fuzz-history
+fuzzers = tests/run-fuzz-module tests/run-fuzz-line tests/run-fuzz-history tests/run-fuzz-input
 EXTRA_PROGRAMS += $(fuzzers)
 tests_run_fuzz_module_SOURCES = tests/fuzz/module.c tests/fuzz/fuzz.h
+tests_run_fuzz_input_SOURCES = tests/fuzz/input.c
 tests_run_fuzz_line_SOURCES = tests/fuzz/line.c
 tests_run_fuzz_history_SOURCES = tests/fuzz/history.c
 fuzzers:

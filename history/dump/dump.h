@@ -8,6 +8,7 @@
 #ifndef HLOSH_HISTORY_DUMP_DUMP_H
 #define HLOSH_HISTORY_DUMP_DUMP_H
 
+#include "history/dump/archive.h"
 #include "history/store/history.h"
 
 enum { DUMP_FIRST = -2, DUMP_PARTITIONED = -1, DUMP_LAST = INT32_MAX };
@@ -36,12 +37,24 @@ typedef struct {
 	GPtrArray *side_files; /* paths of the reports on its buffer assignment, its device, its flags and its
 	                          fusion */
 	int64_t bytes;         /* of its largest file */
+	DumpArchive *archive;  /* that holds its files, or NULL */
 } DumpModule;
 
-/* The modules of a folder or its subfolders: the latest run's first, and within a run the largest that was
- * compiled to the end. Fails if
- * there is none. The array owns them. */
+/* The modules of a folder and its subfolders, or of an archive: the latest run's first, and within a run the
+ * largest that was compiled to the end. Fails if there is none. The array owns them. */
 GPtrArray *dump_scan(const char *folder, GError **error);
+
+/* It names a folder or an archive. */
+bool dump_may_be_at(const char *path);
+
+/* As dump_scan, for an archive that is open already, but there may be none. */
+GPtrArray *dump_scan_archive(DumpArchive *archive);
+
+static inline GBytes *
+dump_file_bytes(const DumpModule *dump, const char *path, GError **error)
+{
+	return archive_file_bytes(dump->archive, path, error);
+}
 
 /* Drops the modules of earlier runs from those of dump_scan, and gives how many. */
 guint dump_keep_latest_run(GPtrArray *modules);
@@ -54,6 +67,9 @@ HloModule *dump_read_end(const DumpModule *dump, int64_t end, GError **error);
 
 /* It was compiled to the end. */
 bool dump_is_complete(const DumpModule *dump);
+
+/* The first side file with that in its name, or NULL. */
+GBytes *dump_side_file(const DumpModule *dump, const char *part);
 
 /* The text of its `.debug_options`, which lists the flags that are not at their defaults; or NULL. */
 GBytes *dump_flags(const DumpModule *dump);

@@ -31,13 +31,14 @@ add_gpu_note(json_t *notes, char **fields)
 }
 
 void
-attach_fusion_notes(History *history, const Revision *revision, const GPtrArray *paths)
+attach_fusion_notes(History *history, const Revision *revision, const DumpModule *dump)
 {
+	const GPtrArray *paths = dump->side_files;
 	json_auto_t *notes = NULL;
 	for (guint i = 0; i < paths->len; i++) {
 		bool is_gpu = strstr(paths->pdata[i], ".priority_fusion_dump.");
 		g_autoptr(GBytes) text = is_gpu || strstr(paths->pdata[i], "._fusion.html")
-		                             ? hlo_read_bytes(paths->pdata[i], NULL)
+		                             ? dump_file_bytes(dump, paths->pdata[i], NULL)
 		                             : NULL;
 		if (!text)
 			continue;

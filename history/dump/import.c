@@ -8,6 +8,8 @@
 
 typedef struct {
 	History *history;
+	const DumpModule *dump;
+	GArray *allocations; /* of the latest file, if that is a proto */
 	LoadedModule *loaded;
 	GPtrArray *skipped;
 
@@ -90,6 +92,21 @@ add_revision(DumpImport *import, Revision draft, HloModule *module)
 	import->gap_pass = NULL;
 }
 
+/* `allocations` may be NULL. */
+static GBytes *
+read_text(const DumpModule *dump, const DumpFile *file, GArray **allocations, GError **error)
+{
+	g_autoptr(GBytes) bytes = dump_file_bytes(dump, file->path, error);
+	if (!bytes || !hlo_is_proto(hlo_text_of(bytes)))
+		return g_steal_pointer(&bytes);
+	g_auto(HloProtoModule) proto = { 0 };
+	if (!hlo_read_proto(hlo_text_of(bytes), file->path, &proto, error))
+		return NULL;
+	if (allocations)
+		*allocations = g_steal_pointer(&proto.allocations);
+	return g_steal_pointer(&proto.text);
+}
+
 static HloModule *
 read_snapshot(const DumpFile *file, GBytes *text, GError **error)
 {
@@ -105,24 +122,34 @@ HloModule *
 dump_read_end(const DumpModule *dump, int64_t end, GError **error)
 {
 	const DumpFile *file = dump_file(dump->files, end == DUMP_FIRST ? 0 : dump->files->len - 1);
-	g_autoptr(GBytes) text = hlo_read_bytes(file->path, error);
+	g_autoptr(GBytes) text = read_text(dump, file, NULL, error);
 	return text ? read_snapshot(file, text, error) : NULL;
+}
+
+GBytes *
+dump_side_file(const DumpModule *dump, const char *part)
+{
+	const char *first = NULL;
+	for (guint i = 0; i < dump->side_files->len; i++) {
+		const char *path = dump->side_files->pdata[i], *slash = strrchr(path, '/');
+		if (strstr(slash ? slash : path, part) && (!first || strverscmp(path, first) < 0))
+			first = path;
+	}
+	return first ? dump_file_bytes(dump, first, NULL) : NULL;
 }
 
 /* A later run overwrites the file, so an earlier one has none. */
 GBytes *
 dump_flags(const DumpModule *dump)
 {
-	for (guint i = 0; !dump->runs_ago && i < dump->side_files->len; i++)
-		if (strstr(dump->side_files->pdata[i], ".debug_options"))
-			return hlo_read_bytes(dump->side_files->pdata[i], NULL);
-	return NULL;
+	return dump->runs_ago ? NULL : dump_side_file(dump, ".debug_options");
 }
 
 static bool
 take_file(DumpImport *import, const DumpFile *file, GError **error)
 {
-	g_autoptr(GBytes) text = hlo_read_bytes(file->path, error);
+	g_clear_pointer(&import->allocations, g_array_unref);
+	g_autoptr(GBytes) text = read_text(import->dump, file, &import->allocations, error);
 	if (!text)
 		return false;
 	if (import->last && g_bytes_equal(text, import->last_module->source)) {
@@ -176,21 +203,30 @@ backend_of_dump(const DumpModule *dump, const HloModule *last)
 
 /* The GPU's layouts go by its compute capability. One of another make has none, and counts as 0. */
 static void
-attach_device(const DumpImport *import, const GPtrArray *paths)
+attach_device(const DumpImport *import)
 {
-	for (guint i = 0; i < paths->len; i++) {
-		g_autoptr(GBytes) text = strstr(paths->pdata[i], ".gpu_target_config.")
-		                             ? hlo_read_bytes(paths->pdata[i], NULL)
-		                             : NULL;
-		const char *found =
-		    text ? strstr(g_bytes_get_data(text, NULL), "cuda_compute_capability") : NULL;
-		found = found ? strstr(found, "major: ") : NULL;
-		found = found ? found + strlen("major: ") : "0";
-		g_autoptr(GBytes) digits = g_bytes_new(found, strspn(found, G_CSET_DIGITS));
-		if (text)
-			history_attach(import->history, history_revision(import->loaded, 1), ATTACHED_BACKEND,
-			               ATTACHED_CAPABILITY, digits);
-	}
+	g_autoptr(GBytes) text = dump_side_file(import->dump, ".gpu_target_config.");
+	if (!text)
+		return;
+	const char *found = strstr(hlo_text_of(text).at, "cuda_compute_capability");
+	found = found ? strstr(found, "major: ") : NULL;
+	found = found ? found + strlen("major: ") : "0";
+	g_autoptr(GBytes) digits = g_bytes_new(found, strspn(found, G_CSET_DIGITS));
+	history_attach(import->history, history_revision(import->loaded, 1), ATTACHED_BACKEND,
+	               ATTACHED_CAPABILITY, digits);
+}
+
+/* Those of one run. A snapshot that also has the result is the better. */
+static void
+attach_values(const DumpImport *import)
+{
+	const char *const parts[] = { ".snapshot.", ".hlo_snapshot.", ".hlo_unoptimized_snapshot." };
+	g_autoptr(GBytes) snapshot = NULL;
+	for (size_t i = 0; !snapshot && !import->dump->runs_ago && i < G_N_ELEMENTS(parts); i++)
+		snapshot = dump_side_file(import->dump, parts[i]);
+	if (snapshot && hlo_is_proto(hlo_text_of(snapshot)))
+		history_attach(import->history, history_revision(import->loaded, 1), ATTACHED_SNAPSHOT, "",
+		               snapshot);
 }
 
 static void
@@ -205,9 +241,12 @@ finish(DumpImport *import, const DumpModule *dump)
 		history_attach(import->history, history_revision(import->loaded, 1), ATTACHED_FLAGS, "",
 		               flags);
 	if (dump_is_complete(dump) && import->is_up_to_date)
-		attach_allocations(import->history, import->last, dump->side_files);
-	attach_device(import, dump->side_files);
-	attach_fusion_notes(import->history, history_revision(import->loaded, 1), dump->side_files);
+		attach_allocations(import->history, import->last, dump);
+	if (import->allocations)
+		attach_allocation_list(import->history, import->last, import->allocations);
+	attach_device(import);
+	attach_values(import);
+	attach_fusion_notes(import->history, history_revision(import->loaded, 1), dump);
 	history_set_backend(import->history, import->loaded, backend_of_dump(dump, import->last_module));
 }
 
@@ -216,6 +255,7 @@ dump_import(History *history, const DumpModule *dump, const char *name, GPtrArra
 {
 	g_autoptr(GString) gap = g_string_new(NULL);
 	DumpImport import = { .history = history,
+		              .dump = dump,
 		              .loaded = history_add_module(history, name),
 		              .skipped = skipped,
 		              .gap = gap };
@@ -226,5 +266,6 @@ dump_import(History *history, const DumpModule *dump, const char *name, GPtrArra
 	if (taken)
 		finish(&import, dump);
 	hlo_module_unref(import.last_module);
+	g_clear_pointer(&import.allocations, g_array_unref);
 	return taken;
 }

@@ -10,7 +10,7 @@ dump_file(const GArray *files, guint i)
 	return &g_array_index(files, DumpFile, i);
 }
 
-DumpModule *dump_module_new(int64_t id, const char *name);
+DumpModule *dump_module_new(int64_t id, const char *name, DumpArchive *archive);
 void dump_module_free(void *dump);
 
 /* `mixed` has all the files of one id and name. Adds a module to `modules` for each run that wrote them. */

@@ -11,12 +11,13 @@
 enum { PAUSE = G_USEC_PER_SEC / 4 };
 
 DumpModule *
-dump_module_new(int64_t id, const char *name)
+dump_module_new(int64_t id, const char *name, DumpArchive *archive)
 {
 	DumpModule *dump = g_new(DumpModule, 1);
 	*dump = (DumpModule){
 		.id = id,
 		.name = name,
+		.archive = archive_ref(archive),
 		.files = g_array_new(FALSE, FALSE, sizeof(DumpFile)),
 		.side_files = g_ptr_array_new(),
 	};
@@ -28,6 +29,7 @@ dump_module_free(void *dump)
 {
 	g_array_unref(((DumpModule *)dump)->files);
 	g_ptr_array_unref(((DumpModule *)dump)->side_files);
+	archive_unref(((DumpModule *)dump)->archive);
 	g_free(dump);
 }
 
@@ -85,17 +87,18 @@ pauses_before(const GArray *by_time, guint i)
 }
 
 static bool
-have_same_text(const DumpFile *a, const DumpFile *b)
+have_same_text(const DumpModule *dump, const DumpFile *a, const DumpFile *b)
 {
-	g_autoptr(GBytes) first = hlo_read_bytes(a->path, NULL);
-	g_autoptr(GBytes) second = hlo_read_bytes(b->path, NULL);
+	g_autoptr(GBytes) first = dump_file_bytes(dump, a->path, NULL);
+	g_autoptr(GBytes) second = dump_file_bytes(dump, b->path, NULL);
 	return first && second && g_bytes_equal(first, second);
 }
 
 /* How many of the files, from the oldest, are left over from before the latest run. */
 static guint
-count_leftovers(const GArray *by_time)
+count_leftovers(const DumpModule *dump)
 {
+	const GArray *by_time = dump->files;
 	guint start = 0;
 	for (guint i = 1; i < by_time->len; i++)
 		if (dump_file(by_time, i)->sequence <= dump_file(by_time, start)->sequence)
@@ -109,7 +112,7 @@ count_leftovers(const GArray *by_time)
 		return !repeats_a_number(latest) && (is_whole || pauses) ? start : 0;
 	/* A slow copy in the order of the names looks the same, but its file 0000 repeats the input. */
 	const DumpFile *input = dump_file(all, 0), *next = dump_file(all, 1);
-	bool is_copy = next->written < input->written && have_same_text(input, next);
+	bool is_copy = next->written < input->written && have_same_text(dump, input, next);
 	return is_whole && pauses && !is_copy ? start : 0;
 }
 
@@ -145,7 +148,7 @@ add_run(GPtrArray *modules, const DumpModule *mixed, guint first, guint end)
 	drop_repeated_partitioning(files);
 	if (files->len == 0)
 		return n_unplaced;
-	DumpModule *run = dump_module_new(mixed->id, mixed->name);
+	DumpModule *run = dump_module_new(mixed->id, mixed->name, mixed->archive);
 	run->began = mixed->began ? mixed->began : dump_file(mixed->files, first)->written;
 	dump_name_passes(files);
 	g_array_append_vals(run->files, files->data, files->len);
@@ -164,7 +167,7 @@ dump_split_runs(DumpModule *mixed, GPtrArray *modules)
 		return;
 	g_array_sort(files, compare_by_time);
 	/* A stamp in the names has told the runs apart already. */
-	guint n_leftovers = mixed->began ? 0 : count_leftovers(files);
+	guint n_leftovers = mixed->began ? 0 : count_leftovers(mixed);
 	guint first = 0, n_unplaced = 0, n_modules = modules->len;
 	for (guint i = 1; i <= files->len; i++) {
 		bool starts_over = i < n_leftovers && pauses_before(files, i) &&

@@ -2,6 +2,7 @@
 #include <glib/gstdio.h>
 
 #include "history/dump/parts.h"
+#include "ir/text/read.h"
 
 /* --xla_dump_hlo_to_subfolder writes to NAME/HOST_PID, two levels down. */
 enum { XLA_DEPTH = 2, MOST_DEPTH = 8, MOST_FOLDERS = 20000 };
@@ -10,14 +11,15 @@ enum { XLA_DEPTH = 2, MOST_DEPTH = 8, MOST_FOLDERS = 20000 };
  * whose name would be too long. A TPU adds its build's number. */
 static const char file_pattern[] =
     "(?:^(?<stamp>\\d{13,18})\\.|^|\\.)module_(?<id>\\d{1,18})\\.(?:(?<name>.*?)\\.)?\?(?:cl_\\d+\\.)?"
-    "(?:(?<config>gpu_target_config\\.pbtxt|debug_options|tpu_comp_env\\.txt|priority_fusion_dump\\.txt|_"
-    "fusion\\.html)|"
-    "(?:(?<sequence>\\d{4,9})\\.(?<pipeline>[^.]*)\\.(?:after_(?<after>[^.]*)(?:\\.before_(?<before>[^.]*))?|"
-    "(?<stage>before_[^.]*))"
-    "|(?<end>before_optimizations|after_spmd_partitioner|after_codegen|after_optimizations_(?:before|after)_"
-    "buffer_assignment)"
+    "(?:(?<config>gpu_target_config\\.pbtxt|debug_options|tpu_comp_env\\.txt|priority_fusion_dump\\.txt|"
+    "_fusion\\.html)|"
+    "(?<values>(?:snapshot\\.\\d+|execution_\\d+\\.hlo_(?:unoptimized_)?snapshot)\\.pb)|"
+    "(?:(?<sequence>\\d{4,9})\\.(?<pipeline>[^.]*)\\."
+    "(?:after_(?<after>[^.]*)(?:\\.before_(?<before>[^.]*))?|(?<stage>before_[^.]*))"
+    "|(?<end>before_optimizations|after_spmd_partitioner|after_codegen|"
+    "after_optimizations_(?:before|after)_buffer_assignment)"
     "|(?:sm_\\d+\\.)?[^.]*after_optimizations(?<side>-buffer-assignment(?:-values)?)?)"
-    "\\.txt)(?:\\.gz)?$";
+    "\\.(?:txt|hlo\\.pb))(?:\\.gz)?$";
 
 /* The files without a number, but for `after_optimizations`. */
 static const struct {
@@ -43,6 +45,7 @@ typedef struct {
 	GRegex *pattern;
 	GHashTable *modules; /* from the start of their files' paths to DumpModule */
 	guint n_folders;
+	DumpArchive *archive;
 } DumpScan;
 
 static DumpModule *
@@ -55,37 +58,50 @@ module_of(DumpScan *scan, const char *folder, const GMatchInfo *match)
 	DumpModule *dump = g_hash_table_lookup(scan->modules, key);
 	if (dump)
 		return dump;
-	dump = dump_module_new(g_ascii_strtoll(id, NULL, 10), name);
+	dump = dump_module_new(g_ascii_strtoll(id, NULL, 10), name, scan->archive);
 	dump->began = stamp ? g_ascii_strtoll(stamp, NULL, 10) : 0;
 	g_hash_table_insert(scan->modules, g_steal_pointer(&key), dump);
 	return dump;
 }
 
 static bool
-is_unpacked_too(const char *path)
+has_file(const DumpScan *scan, const char *path)
 {
-	g_autofree char *plain = g_str_has_suffix(path, ".gz") ? g_strndup(path, strlen(path) - 3) : NULL;
-	return plain && g_file_test(plain, G_FILE_TEST_IS_REGULAR);
+	return scan->archive ? g_hash_table_contains(scan->archive->by_path, path)
+	                     : g_file_test(path, G_FILE_TEST_IS_REGULAR);
+}
+
+/* The same stands beside it unpacked, or as text. */
+static bool
+has_plainer_twin(const DumpScan *scan, const char *path)
+{
+	g_autofree char *plain =
+	    g_strndup(path, strlen(path) - (g_str_has_suffix(path, ".gz") ? strlen(".gz") : 0));
+	if (!g_str_equal(plain, path) && has_file(scan, plain))
+		return true;
+	if (!g_str_has_suffix(plain, ".hlo.pb"))
+		return false;
+	g_autofree char *text = g_strdup_printf("%.*s.txt", (int)(strlen(plain) - strlen(".hlo.pb")), plain),
+	                *packed = g_strconcat(text, ".gz", NULL);
+	return has_file(scan, text) || has_file(scan, packed);
 }
 
 /* Says whether it is a snapshot. */
 static bool
-add_file(DumpScan *scan, const char *folder, const char *path, const GMatchInfo *match)
+add_file(DumpScan *scan, const char *folder, ArchivedFile found, const GMatchInfo *match)
 {
-	GStatBuf status = { 0 };
-	/* Reading a pipe would never end. */
-	if ((g_stat(path, &status) == 0 && !S_ISREG(status.st_mode)) || is_unpacked_too(path))
+	const char *path = found.path;
+	if (has_plainer_twin(scan, path))
 		return false;
 	DumpModule *dump = module_of(scan, folder, match);
-	if (group(match, "side") || group(match, "config")) {
+	if (group(match, "side") || group(match, "config") || group(match, "values")) {
 		g_ptr_array_add(dump->side_files, (char *)g_intern_string(path));
 		return false;
 	}
 	DumpFile file = {
 		.path = g_intern_string(path),
-		.written = CLAMP(status.st_mtim.tv_sec, 0, G_MAXUINT32) * G_USEC_PER_SEC +
-		           status.st_mtim.tv_nsec / 1000,
-		.bytes = status.st_size,
+		.written = found.written,
+		.bytes = found.bytes,
 		.sequence = DUMP_LAST,
 		.pipeline = group(match, "pipeline"),
 		.after = group(match, group(match, "stage") ? "stage" : "after"),
@@ -101,6 +117,18 @@ add_file(DumpScan *scan, const char *folder, const char *path, const GMatchInfo 
 	}
 	g_array_append_val(dump->files, file);
 	return true;
+}
+
+static bool
+add_disk_file(DumpScan *scan, const char *folder, const char *path, const GMatchInfo *match)
+{
+	GStatBuf status = { 0 };
+	/* Reading a pipe would never end. */
+	if (g_stat(path, &status) == 0 && !S_ISREG(status.st_mode))
+		return false;
+	int64_t written =
+	    CLAMP(status.st_mtim.tv_sec, 0, G_MAXUINT32) * G_USEC_PER_SEC + status.st_mtim.tv_nsec / 1000;
+	return add_file(scan, folder, (ArchivedFile){ path, status.st_size, .written = written }, match);
 }
 
 /* Below a dump, only XLA's own subfolders belong to it: the others may be copies that were put aside. */
@@ -133,7 +161,7 @@ scan_folder(DumpScan *scan, const char *folder, int levels_left, bool is_below_d
 			if (levels_left && g_lstat(path, &status) == 0 && S_ISDIR(status.st_mode))
 				g_ptr_array_add(subfolders, g_steal_pointer(&path));
 		} else if (!is_below_dump || is_named_after_module(folder, match)) {
-			holds_dump |= add_file(scan, folder, path, match);
+			holds_dump |= add_disk_file(scan, folder, path, match);
 		}
 	}
 	if (holds_dump)
@@ -174,31 +202,111 @@ adopt_nameless(GHashTable *gathered)
 		g_array_append_vals(dump->files, nameless->files->data, nameless->files->len);
 		g_ptr_array_extend(dump->side_files, nameless->side_files, NULL, NULL);
 		g_array_set_size(nameless->files, 0);
+		g_ptr_array_set_size(nameless->side_files, 0);
 	}
+}
+
+/* XLA may write a snapshot alone, and that holds the module too. */
+static void
+stand_in_snapshot(DumpModule *dump)
+{
+	for (guint i = 0; !dump->files->len && i < dump->side_files->len; i++) {
+		const char *path = dump->side_files->pdata[i], *name = strrchr(path, '/');
+		GStatBuf status = { 0 };
+		g_stat(path, &status);
+		DumpFile file = { path, .bytes = status.st_size,
+			          .sequence = strstr(name, "unoptimized") ? DUMP_FIRST : DUMP_LAST };
+		if (strstr(name, "snapshot.") && strstr(name, ".pb"))
+			g_array_append_val(dump->files, file);
+	}
+}
+
+static GPtrArray *
+arrange_modules(GHashTable *gathered)
+{
+	adopt_nameless(gathered);
+	g_autoptr(GList) dumps = g_hash_table_get_values(gathered);
+	GPtrArray *modules = g_ptr_array_new_with_free_func(dump_module_free);
+	for (const GList *item = dumps; item; item = item->next) {
+		stand_in_snapshot(item->data);
+		dump_split_runs(item->data, modules);
+	}
+	dump_count_runs(modules);
+	dump_join_split_ids(modules);
+	g_ptr_array_sort(modules, compare_modules);
+	return modules;
+}
+
+static DumpScan
+scan_new(DumpArchive *archive)
+{
+	return (DumpScan){ g_regex_new(file_pattern, G_REGEX_RAW, 0, NULL),
+		           g_hash_table_new_full(g_str_hash, g_str_equal, g_free, dump_module_free),
+		           .archive = archive };
+}
+
+static void
+scan_clear(DumpScan *scan)
+{
+	g_regex_unref(scan->pattern);
+	g_hash_table_unref(scan->modules);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(DumpScan, scan_clear)
+
+GPtrArray *
+dump_scan_archive(DumpArchive *archive)
+{
+	g_auto(DumpScan) scan = scan_new(archive);
+	for (guint i = 0; i < archive->files->len; i++) {
+		const ArchivedFile *file = archive->files->pdata[i];
+		g_autofree char *folder = g_path_get_dirname(file->path),
+		                *name = g_path_get_basename(file->path);
+		g_autoptr(GMatchInfo) match = NULL;
+		if (g_hash_table_lookup(archive->by_path, file->path) == file &&
+		    g_regex_match(scan.pattern, name, 0, &match))
+			add_file(&scan, folder, *file, match);
+	}
+	return arrange_modules(scan.modules);
+}
+
+/* NULL unless the file is one. */
+static GBytes *
+read_if_archive(const char *path)
+{
+	g_autoptr(GBytes) raw = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? hlo_read_raw(path, NULL) : NULL;
+	return raw && archive_is_one(hlo_text_of(raw)) ? g_steal_pointer(&raw) : NULL;
+}
+
+bool
+dump_may_be_at(const char *path)
+{
+	g_autoptr(GBytes) raw = read_if_archive(path);
+	return raw || g_file_test(path, G_FILE_TEST_IS_DIR);
+}
+
+static GPtrArray *
+scan_path(const char *path, GError **error)
+{
+	g_autofree char *holder = archive_holding(path);
+	g_autoptr(GBytes) raw = read_if_archive(holder);
+	if (raw) {
+		g_autoptr(DumpArchive) archive = archive_load(hlo_text_of(raw), holder, error);
+		return archive ? dump_scan_archive(archive) : NULL;
+	}
+	g_auto(DumpScan) scan = scan_new(NULL);
+	return scan_folder(&scan, path, MOST_DEPTH, false, error) ? arrange_modules(scan.modules) : NULL;
 }
 
 GPtrArray *
 dump_scan(const char *folder, GError **error)
 {
-	g_autoptr(GRegex) pattern = g_regex_new(file_pattern, G_REGEX_RAW, 0, NULL);
-	g_autoptr(GHashTable) gathered =
-	    g_hash_table_new_full(g_str_hash, g_str_equal, g_free, dump_module_free);
-	if (!scan_folder(&(DumpScan){ .pattern = pattern, .modules = gathered }, folder, MOST_DEPTH, false,
-	                 error))
-		return NULL;
-	adopt_nameless(gathered);
-	g_autoptr(GList) dumps = g_hash_table_get_values(gathered);
-	g_autoptr(GPtrArray) modules = g_ptr_array_new_with_free_func(dump_module_free);
-	for (const GList *item = dumps; item; item = item->next)
-		dump_split_runs(item->data, modules);
-	if (modules->len == 0)
+	g_autoptr(GPtrArray) modules = scan_path(folder, error);
+	if (modules && modules->len == 0)
 		return hlo_fail_null(error,
-		                     "%s holds no dump in HLO text (files named module_*.txt); write one "
-		                     "with " DUMP_FLAGS_ADVICE,
+		                     "%s holds no dump (files named module_*.txt or module_*.hlo.pb); write "
+		                     "one with " DUMP_FLAGS_ADVICE,
 		                     folder);
-	dump_count_runs(modules);
-	dump_join_split_ids(modules);
-	g_ptr_array_sort(modules, compare_modules);
 	return g_steal_pointer(&modules);
 }
 

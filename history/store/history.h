@@ -139,8 +139,9 @@ void history_tag(History *history, Revision *revision, const char *name);
 /* An attachment is what belongs to a revision but is not in its text. These are the kinds so far. */
 #define ATTACHED_BACKEND "backend"               /* to revision 1, without a name: "cpu" */
 #define ATTACHED_CAPABILITY "compute-capability" /* its name for that of a GPU, in decimal */
-#define ATTACHED_FUSION "fusion" /* to revision 1, without a name: see history/dump/fusion_notes.h */
-#define ATTACHED_FLAGS "flags"   /* likewise: the text of XLA's .debug_options */
+#define ATTACHED_FUSION "fusion"     /* to revision 1, without a name: see history/dump/fusion_notes.h */
+#define ATTACHED_FLAGS "flags"       /* likewise: the text of XLA's .debug_options */
+#define ATTACHED_SNAPSHOT "snapshot" /* likewise: a proto with the arguments of one run */
 #define ATTACHED_BUFFERS "buffer-assignment" /* XLA's, for the last snapshot of a dump */
 #define ATTACHED_TOTAL "total"               /* its name for the bytes in all, in decimal */
 

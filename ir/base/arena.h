@@ -27,6 +27,13 @@ hlo_text(const char *string)
 	return (HloText){ string, strlen(string) };
 }
 
+static inline HloText
+hlo_text_of(GBytes *bytes)
+{
+	const char *at = g_bytes_get_data(bytes, NULL);
+	return (HloText){ at ? at : "", g_bytes_get_size(bytes) };
+}
+
 static inline bool
 hlo_text_equal(HloText a, HloText b)
 {

@@ -151,6 +151,7 @@ struct HloModule {
 	uint32_t n_header_edits, references;
 	uint32_t *line_starts, n_lines;
 	bool lone; /* the source is one instruction */
+	bool had_log_prefixes;
 	HloStyle style;
 	HloSpan header, tables_span;
 	uint32_t trailer;

@@ -207,3 +207,18 @@ hlo_indexing_keys(const HloInstr *gather_or_scatter)
 		                                 HLO_ATTR_SCATTER_INDICES_BATCHING_DIMS };
 	return gather_or_scatter->op == HLO_GATHER ? &gather : &scatter;
 }
+
+bool
+hlo_instr_is_missing(const HloInstr *instr)
+{
+	return instr->op == HLO_UNKNOWN && g_str_equal(hlo_instr_opcode_name(instr), HLO_MISSING_OPCODE);
+}
+
+const HloInstr *
+hlo_module_missing_part(const HloModule *module)
+{
+	HLO_EACH_OF (instr, module, HLO_UNKNOWN)
+		if (hlo_instr_is_missing(instr))
+			return instr;
+	return NULL;
+}

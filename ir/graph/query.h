@@ -99,6 +99,14 @@ const char *hlo_instr_frontend_attribute(const HloInstr *instr, const char *key)
 /* The opcode's trait, less a bitcast-convert between widths. Constants, rng and fusions are not. */
 bool hlo_instr_is_elementwise(const HloInstr *instr);
 
+/* The opcode of a placeholder for what a paste leaves out. It is an unknown one, so it is opaque. */
+#define HLO_MISSING_OPCODE "missing"
+
+bool hlo_instr_is_missing(const HloInstr *instr);
+
+/* The first such placeholder, which makes the module a fragment; or NULL. */
+const HloInstr *hlo_module_missing_part(const HloModule *module);
+
 /* It has an unknown opcode or attribute, or a flaw, so nothing may be assumed about it. */
 bool hlo_instr_is_opaque(const HloInstr *instr);
 

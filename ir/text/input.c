@@ -3,8 +3,8 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <zlib.h>
 
+#include "ir/base/gzip.h"
 #include "ir/base/huge_pages.h"
 #include "ir/text/read.h"
 #include "ir/text/reader.h"
@@ -53,87 +53,82 @@ make_room(InputBuffer *buffer, const char *path, GError **error)
 	       (buffer->size < buffer->capacity || grow(buffer, 2 * buffer->capacity, path, error));
 }
 
-static bool
-starts_gzip(const void *bytes, size_t size)
+bool
+hlo_starts_packed(HloText bytes)
 {
-	return size >= 2 && memcmp(bytes, "\x1f\x8b", 2) == 0;
+	static const HloText signs[] = { { "PK\3\4", 4 },
+		                         { "PK\5\6", 4 },
+		                         { "\xfd"
+		                           "7zXZ",
+		                           5 },
+		                         { "\x28\xb5\x2f\xfd", 4 },
+		                         { "BZh", 3 } };
+	enum { TAR_SIGN_AT = 257 };
+	for (size_t i = 0; i < G_N_ELEMENTS(signs); i++)
+		if (bytes.n > signs[i].n && memcmp(bytes.at, signs[i].at, signs[i].n) == 0)
+			return *bytes.at != 'B' || (g_ascii_isdigit(bytes.at[3]) && bytes.n > 9 &&
+			                            memcmp(bytes.at + 4, "1AY&SY", 6) == 0);
+	return bytes.n > TAR_SIGN_AT + 6 && memcmp(bytes.at + TAR_SIGN_AT, "ustar", 5) == 0 &&
+	       memchr(bytes.at, '\0', TAR_SIGN_AT);
+}
+
+/* No text holds a NUL, and the reader will say so. Unless it starts as a proto, an archive or bytecode does,
+ * the rest is of no use, and may never end. */
+static bool
+is_hopeless(const InputBuffer *buffer, size_t n_new)
+{
+	HloText all = { buffer->bytes, buffer->size };
+	return memchr(all.at + all.n - n_new, '\0', n_new) && all.n >= SNIFFED_BYTES && !gzip_starts(all) &&
+	       !hlo_starts_packed(all) && !memchr(all.at, '\n', 6) && memcmp(all.at, "ML\xefR", 4) != 0;
 }
 
 static bool
 read_all(int fd, InputBuffer *buffer, const char *path, GError **error)
 {
 	while (make_room(buffer, path, error)) {
-		char *part = buffer->bytes + buffer->size;
-		ssize_t count = read(fd, part, MIN(buffer->capacity - buffer->size, READ_AT_ONCE));
+		ssize_t count = read(fd, buffer->bytes + buffer->size,
+		                     MIN(buffer->capacity - buffer->size, READ_AT_ONCE));
 		if (count < 0 && errno != EINTR)
 			return hlo_fail(error, "cannot read %s: %s", path, g_strerror(errno));
 		if (count < 0)
 			continue;
 		buffer->size += (size_t)count;
-		/* No text holds a NUL, and the reader will say so: the rest may never end. */
-		if (count == 0 ||
-		    (!starts_gzip(buffer->bytes, buffer->size) && memchr(part, '\0', (size_t)count)))
+		if (count == 0 || is_hopeless(buffer, (size_t)count))
 			return true;
 	}
 	return false;
 }
 
-/* Tapes pad a file with zeros, and some tools add a line end. */
-static bool
-is_padding(const Bytef *bytes, size_t size)
+static GBytes *
+finish_buffer(InputBuffer *buffer, bool ok)
 {
-	for (size_t i = 0; i < size; i++)
-		if (bytes[i] && !g_ascii_isspace(bytes[i]))
-			return false;
-	return true;
-}
-
-/* gzread would be shorter, but it drops what follows the last member and does not say so. */
-static bool
-inflate_members(z_stream *stream, InputBuffer *text, const char *path, GError **error)
-{
-	while (make_room(text, path, error)) {
-		char *part = text->bytes + text->size;
-		stream->next_out = (Bytef *)part;
-		stream->avail_out = (uInt)MIN(text->capacity - text->size, READ_AT_ONCE);
-		int status = inflate(stream, Z_NO_FLUSH);
-		size_t count = (size_t)((char *)stream->next_out - part);
-		text->size += count;
-		if (status != Z_OK && status != Z_STREAM_END)
-			return hlo_fail(error, "%s: this gzip file is cut off or damaged; fetch it again",
-			                path);
-		if (memchr(part, '\0', count))
-			return true;
-		if (status == Z_OK)
-			continue;
-		if (!starts_gzip(stream->next_in, stream->avail_in))
-			return is_padding(stream->next_in, stream->avail_in) ||
-			       hlo_fail(error,
-			                "%s: %u bytes that are not gzip follow its compressed part; zcat -f "
-			                "gives both parts as text",
-			                path, stream->avail_in);
-		inflateReset(stream);
+	if (!ok) {
+		g_free(buffer->bytes);
+		return NULL;
 	}
-	return false;
-}
-
-/* Replaces the buffer's bytes with what they unpack to. */
-static bool
-unpack(InputBuffer *buffer, const char *path, GError **error)
-{
-	enum { GZIP_WRAPPER = 16 };
-	g_autofree char *packed = buffer->bytes;
-	z_stream stream = { .next_in = (Bytef *)packed, .avail_in = (uInt)buffer->size };
-	*buffer = (InputBuffer){ 0 };
-	if (inflateInit2(&stream, MAX_WBITS + GZIP_WRAPPER) != Z_OK)
-		return hlo_fail(error, "%s: not enough memory to unpack it", path);
-	bool ok = inflate_members(&stream, buffer, path, error);
-	inflateEnd(&stream);
-	return ok;
+	buffer->bytes[buffer->size] = '\0';
+	return g_bytes_new_take(buffer->bytes, buffer->size);
 }
 
 GBytes *
-hlo_read_bytes(const char *path, GError **error)
+hlo_gunzip(GBytes *raw, const char *path, GError **error)
+{
+	if (!gzip_starts(hlo_text_of(raw)))
+		return g_bytes_ref(raw);
+	g_auto(GzipReader) reader = { 0 };
+	InputBuffer buffer = { 0 };
+	bool ok = gzip_open(&reader, hlo_text_of(raw), path, error);
+	for (ssize_t count = 1; ok && count && !(buffer.size && is_hopeless(&buffer, (size_t)count));) {
+		ok = make_room(&buffer, path, error) &&
+		     (count = gzip_read(&reader, buffer.bytes + buffer.size,
+		                        MIN(buffer.capacity - buffer.size, READ_AT_ONCE), error)) >= 0;
+		buffer.size += ok ? (size_t)count : 0;
+	}
+	return finish_buffer(&buffer, ok);
+}
+
+GBytes *
+hlo_read_raw(const char *path, GError **error)
 {
 	bool is_stdin = strcmp(path, "-") == 0;
 	int fd = is_stdin ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
@@ -147,12 +142,14 @@ hlo_read_bytes(const char *path, GError **error)
 	              ? too_large(name, error)
 	              : grow(&buffer, expected + 1, name, error) && read_all(fd, &buffer, name, error);
 	close(fd);
-	if (!ok || (starts_gzip(buffer.bytes, buffer.size) && !unpack(&buffer, name, error))) {
-		g_free(buffer.bytes);
-		return NULL;
-	}
-	buffer.bytes[buffer.size] = '\0';
-	return g_bytes_new_take(buffer.bytes, buffer.size);
+	return finish_buffer(&buffer, ok);
+}
+
+GBytes *
+hlo_read_bytes(const char *path, GError **error)
+{
+	g_autoptr(GBytes) raw = hlo_read_raw(path, error);
+	return raw ? hlo_gunzip(raw, strcmp(path, "-") == 0 ? "standard input" : path, error) : NULL;
 }
 
 /* The two forms of "I0102 03:04:05.678 90 file.cc:12]" that XLA's logging puts before a line. */
@@ -216,8 +213,6 @@ input_may_be_hlo(HloText text, const char *path, GError **error)
 {
 	static const char from_mlir[] = "for HLO text, use lowered.as_text(dialect=\"hlo\") in JAX, or "
 	                                "hlo-translate --mlir-to-hlo";
-	static const char from_proto[] =
-	    "for HLO text, dump with --xla_dump_hlo_as_text, or run hlo-opt on it";
 	Scanner s = scanner_new(text, NULL, NULL);
 	if (strncmp(text.at, "ML\xefR", 4) == 0)
 		return hlo_fail(error, "%s is MLIR or StableHLO bytecode; %s", path, from_mlir);
@@ -226,14 +221,19 @@ input_may_be_hlo(HloText text, const char *path, GError **error)
 		                path);
 	if (is_binary(text))
 		return hlo_fail(error,
-		                "%s is not text: it may be a binary proto or UTF-16; %s; or save it as UTF-8",
-		                path, from_proto);
+		                "%s is not text, nor a proto or an archive that hlosh knows; if it is "
+		                "UTF-16, save it as UTF-8",
+		                path);
 	if (!scan_peek(&s))
 		return hlo_fail(error, "%s holds no HLO: it is empty, or all comments", path);
 	if (begins_like(text, "#\\w+ *=|module (@|attributes )|module \\{\\s*(func|sdy)\\.|func\\.func "
 	                      "|\"builtin\\.module\""))
 		return hlo_fail(error, "%s is MLIR or StableHLO; %s", path, from_mlir);
 	if (begins_like(text, "(hlo|hlo_module|hlo_proto|computations):? *\\{\\s*\\w+ *[:{]|name: *\""))
-		return hlo_fail(error, "%s is a text proto; %s", path, from_proto);
+		return hlo_fail(error,
+		                "%s is a proto in text format, which hlosh does not read; dump with "
+		                "--xla_dump_hlo_as_proto instead, or convert it with protoc "
+		                "--encode=xla.HloProto (or its own message) xla/service/hlo.proto",
+		                path);
 	return true;
 }

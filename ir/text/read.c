@@ -128,6 +128,7 @@ read_one(Scanner *s, GBytes *text, GBytes *scanned, size_t expected_names)
 		           .operands = operands,
 		           .attrs = attrs };
 	module->scanned = g_bytes_ref(scanned);
+	module->had_log_prefixes = scanned != text;
 	module->path = hlo_arena_string(&module->arena, hlo_text(s->path));
 	hlo_table_reserve(&module->instr_names, expected_names);
 	if (!read_header(&r) || !read_tables_if_present(&r) || !read_computations(&r) || !link_module(&r))

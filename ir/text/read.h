@@ -7,6 +7,13 @@
 /* The bytes of a file, unpacked if it is gzip; "-" is standard input. They are followed by a NUL. */
 GBytes *hlo_read_bytes(const char *path, GError **error);
 
+/* The two halves of that. Bytes that are not gzip come back as they are. */
+GBytes *hlo_read_raw(const char *path, GError **error);
+GBytes *hlo_gunzip(GBytes *raw, const char *path, GError **error);
+
+/* They start as a zip, tar, xz, zstd or bzip2 file does. */
+bool hlo_starts_packed(HloText bytes);
+
 /* Copies text into the form that the readers below need: followed by a NUL. */
 GBytes *hlo_bytes_of(HloText text);
 

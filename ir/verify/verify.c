@@ -179,6 +179,12 @@ hlo_require_valid(const HloModule *module, const char *refused, GError **error)
 	if (!fault)
 		return faults != NULL;
 	g_autofree char *place = hlo_fault_place(module, fault), *text = hlo_fault_text(fault);
+	if (hlo_module_missing_part(module))
+		return hlo_fail(
+		    error,
+		    "%s: %s\ncannot %s, since this is a fragment that lacks what its instructions need; "
+		    ":find op=missing lists the gaps, and the whole module has none",
+		    place, text, refused);
 	return hlo_fail(
 	    error, "%s: %s\ncannot %s while the module has errors; :verify lists them, and :edit mends them",
 	    place, text, refused);

@@ -93,5 +93,7 @@ copies_totals(const HloModule *module)
 	}
 	CopyTotals totals = by_computation[module->entry->id];
 	totals.count = count;
+	if (hlo_module_missing_part(module))
+		totals.bounds = bounds_at_least(totals.bounds.least);
 	return totals;
 }

@@ -269,8 +269,9 @@ memory_new(AliasAnalysis *analysis, GError **error)
 	memory->curve = draw_curve(memory->ranges, memory->n_positions, -1, 0);
 	memory->peak_position = highest_position(memory->curve, memory->n_positions);
 	memory->peak = memory->curve[memory->peak_position];
-	memory->bounds = memory->n_unbounded ? bounds_at_least((double)memory->peak)
-	                                     : bounds_exactly((double)memory->peak);
+	memory->bounds = memory->n_unbounded || hlo_module_missing_part(memory->analysis->module)
+	                     ? bounds_at_least((double)memory->peak)
+	                     : bounds_exactly((double)memory->peak);
 	memory->at_peak = memory_alive_at(memory, memory->peak_position);
 	add_totals(&count);
 	return g_steal_pointer(&memory);

@@ -17,7 +17,7 @@ _hlosh() {
 		choices=$("$1" -c :help | awk '/^  :/ { print substr($1, 2) }')
 	elif [[ $word == -* ]]; then
 		choices='--command --interactive --session --resume --json --passes --output --list-passes --no-rc
-			--inspect --force --version --help'
+			--inspect --module --force --version --help'
 	fi
 	mapfile -t COMPREPLY < <(compgen -P "$lead" -W "$choices" -- "${word#"$lead"}")
 }

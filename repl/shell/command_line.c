@@ -13,6 +13,8 @@ const GOptionEntry command_line_options[] = {
 	  NULL },
 	{ "inspect", 0, 0, G_OPTION_ARG_NONE, &given.inspect,
 	  "Open the inspector in a browser, and stay in the shell", NULL },
+	{ "module", 0, 0, G_OPTION_ARG_FILENAME, &given.module,
+	  "Load this one, of a file or dump with several", "NAME" },
 	{ "session", 0, 0, G_OPTION_ARG_FILENAME, &given.session, "Open or create this history", "FILE" },
 	{ "resume", 0, 0, G_OPTION_ARG_NONE, &given.resume, "Open the latest history", NULL },
 	{ "json", 0, 0, G_OPTION_ARG_NONE, &given.json, "Answer each command with one line of JSON", NULL },

@@ -6,7 +6,7 @@
 
 typedef struct {
 	char **inputs, **commands; /* never NULL */
-	char *session, *passes, *output;
+	char *session, *passes, *output, *module;
 	gboolean stay, inspect, resume, json, force, no_rc, list_passes, version;
 
 	bool writes_module; /* the run ends by writing the module, as hlo-opt does */

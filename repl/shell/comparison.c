@@ -1,5 +1,7 @@
 #include "repl/shell/comparison.h"
 
+#include "ir/graph/query.h"
+
 enum { BELOW = 1, EQUAL = 2, ABOVE = 4 };
 
 static const struct {
@@ -64,6 +66,9 @@ compare(const Call *call, double found, Bounds bounds, double limit, const char 
 bool
 comparison_assert(const Call *call, int64_t count, const char *noun, GError **error)
 {
+	if (hlo_module_missing_part(call->module))
+		return comparison_assert_total(call, (double)count, bounds_at_least((double)count), noun,
+		                               "this module is a fragment", error);
 	int64_t bound;
 	return parse_int(call->args[call->n_args - 1], "the count", 0, INT64_MAX, &bound, error) &&
 	       compare(call, (double)count, bounds_exactly((double)count), (double)bound, noun, "", error);

@@ -1,5 +1,6 @@
 #include "repl/shell/paste.h"
 
+#include "ir/paste/paste.h"
 #include "repl/shell/command.h"
 
 #define BLANKS " \t\r"
@@ -34,6 +35,16 @@ is_command(const char *line)
 {
 	g_autofree char *first = g_strndup(line, strcspn(line, BLANKS));
 	return (command_word_is_known(first) || strchr(first, '%')) && !starts_hlo(line);
+}
+
+bool
+paste_is_only_hlo(const char *text)
+{
+	g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+	for (char **line = lines; *line; line++)
+		if (*g_strchug(*line) == ':' || (line == lines && is_command(*line) && !lines[1]))
+			return false;
+	return (lines[0] && (lines[1] || !starts_hlo(lines[0]))) && hlo_text_holds_hlo(text);
 }
 
 bool

@@ -15,6 +15,10 @@ typedef struct {
 	bool has_entry, has_header, has_computation;
 } Paste;
 
+/* What arrived at once has HLO somewhere and no command with a colon, so it is loaded whole, whatever else it
+ * holds. */
+bool paste_is_only_hlo(const char *text);
+
 /* Whether the line starts HLO text, or goes on with the text so far. */
 bool paste_wants(const Paste *paste, const char *line);
 

@@ -14,6 +14,10 @@ complete(void *shell, const char *before, const char *word, GPtrArray *matches)
 static bool
 run_typed(Script *script, const char *line, GError **error)
 {
+	if (line && !script->paste.text && paste_is_only_hlo(line)) {
+		paste_add(&script->paste, line);
+		return script_flush(script, error);
+	}
 	if (line && !script_feed(script, line, error))
 		return false;
 	return (line && !paste_is_complete(&script->paste, strchr(line, '\n'))) ||

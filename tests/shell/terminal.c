@@ -421,3 +421,13 @@ TEST(terminal, the_shell_starts_after_a_piped_module)
 	enter(&shell, ":modules\n", "revision 1 of 1", PROMPT);
 	leave(&shell);
 }
+
+TEST(terminal, a_pasted_message_loads_whatever_stands_around_its_hlo)
+{
+	Dialogue shell = open_shell(PLAIN "hlosh", "hlosh> ");
+	enter(&shell,
+	      PASTED("help, this is slow:\n> HloModule asked\n> ENTRY e {\n>  x = f32[] parameter(0)\n> "
+	             "}\nwhy?") "\n",
+	      "skipped 2 lines", "hlosh asked@1> ");
+	leave(&shell);
+}

@@ -297,10 +297,4 @@ and 3 more; --top N lists them
 hlosh> :goto 4
 now at revision 4 (passes-before-priority-fusion)
 hlosh> :verify --layouts
-examples/conv/dump/module_0001.jit_block.0002.fusion.after_sort-iota-fusion.before_priority-fusion.txt:23:3: error: layout of %images.1: expected {1,3,2,0}, so that the transpose moves no data, found {3,2,1,0}
-  %transpose.3 = f32[32,56,56,64]{3,2,1,0} transpose(%images.1), dimensions={0,2,3,1}, frontend_attributes={xla.sdy.sharding="#sdy.sharding<@empty_mesh, [{}, {}, {}, {}]>"}
-examples/conv/dump/module_0001.jit_block.0002.fusion.after_sort-iota-fusion.before_priority-fusion.txt:25:3: error: layout of %filters.1: expected {1,3,2,0}, so that the transpose moves no data, found {3,2,1,0}
-  %transpose.1.0 = f32[64,3,3,64]{3,2,1,0} transpose(%filters.1), dimensions={0,2,3,1}, frontend_attributes={xla.sdy.sharding="#sdy.sharding<@empty_mesh, [{}, {}, {}, {}]>"}
-examples/conv/dump/module_0001.jit_block.0002.fusion.after_sort-iota-fusion.before_priority-fusion.txt:29:3: error: layout of %tanh.2: expected {2,1,3,0}, so that the transpose moves no data, found {3,2,1,0}
-  ROOT %transpose.2.0 = f32[32,64,56,56]{3,2,1,0} transpose(%tanh.2), dimensions={0,3,1,2}
-error: the module has 3 errors; :run layout-assignment makes layouts agree
+no errors in 8 instructions

@@ -7,7 +7,7 @@ $ truncate -s 2000 cut/*.0018.*; rm cut/*.0009.* cut/*.0010.*; sed -i '/^ENTRY/,
 $ truncate -s 2500 tail/*.0030.* tail/*after_optimizations.txt; echo nothing > bad/module_0000.m.before_optimizations.txt
 $ for m in 0001.jit_f.1 0002.jit_f.1; do printf 'HloModule f\nENTRY e {\n  ROOT x = f32[] parameter(0)\n}\n' > two/module_$m.sm_8.0_gpu_after_optimizations.txt; done
 hlosh> :load empty
-error: empty holds no dump in HLO text (files named module_*.txt); write one with XLA_FLAGS='--xla_dump_to=DIR --xla_dump_hlo_pass_re=.*'
+error: empty holds no dump (files named module_*.txt or module_*.hlo.pb); write one with XLA_FLAGS='--xla_dump_to=DIR --xla_dump_hlo_pass_re=.*'
 hlosh> :load bad
 error: no snapshot of the dump can be read; the first says: bad/module_0000.m.before_optimizations.txt:1:1: expected HloModule, a computation or an instruction, found 'nothing'
 hlosh> :modules

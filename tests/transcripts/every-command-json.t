@@ -2,7 +2,7 @@
 --- transcript
 $ hlosh --json
 hlosh> :load examples/train_step.hlo
-{"command":"load","ok":true,"modules":["train_step"],"module":"train_step","computations":5,"instructions":49,"backend":"unknown","ms":0,"work_ms":0}
+{"command":"load","ok":true,"modules":["train_step"],"module":"train_step","computations":5,"instructions":49,"backend":"unknown","fragment":false,"skipped_lines":0,"assumed":[],"ms":0,"work_ms":0}
 hlosh> :modules
 {"command":"modules","ok":true,"modules":[{"module":"train_step","current":true,"revision":1,"revisions":1,"instructions":49,"path":"examples/train_step.hlo","backend":"unknown"}],"ms":0,"work_ms":0}
 hlosh> :verify
@@ -182,7 +182,7 @@ hlosh> :why copy %copy
 hlosh> :why layout %copy
 {"command":"why","ok":true,"computation":"main.1","instruction":"copy","revision":9,"then":{"computation":"main.1","instruction":"copy","opcode":"copy"},"then_inferred":false,"leaves":[{"index":[],"layout":"{3,2,1,0}","derived":true,"chain":[{"computation":"main.1","instruction":"convolution","opcode":"convolution","rule":"cpu-library","step":10,"round":0,"layout":"{3,2,1,0}","reason":"%convolution wants operand 0 in {3,2,1,0}: on CPU a library convolution is row-major","source":"edges.py:8","source_inferred":false}]}],"ms":0,"work_ms":0}
 hlosh> :load examples/tiles.hlo
-{"command":"load","ok":true,"modules":["jit_spread"],"module":"jit_spread","computations":2,"instructions":11,"backend":"tpu","ms":0,"work_ms":0}
+{"command":"load","ok":true,"modules":["jit_spread"],"module":"jit_spread","computations":2,"instructions":11,"backend":"tpu","fragment":false,"skipped_lines":0,"assumed":[],"ms":0,"work_ms":0}
 hlosh> :kernels
 {"command":"kernels","ok":true,"count":2,"launches":2,"exact":true,"bounds":{},"scheduled":true,"kernels":[{"computation":"main","instruction":"rows","opcode":"copy","flops":0,"partial":[],"exact":true,"bounds":{},"bytes_accessed":553648128,"runs":1,"runs_known":true,"kind":"a copy","fused":null,"source":"cloud.py:8","source_inferred":true,"sources":["cloud.py:8"],"estimated_cycles":410000,"declared":false},{"computation":"main","instruction":"fusion","opcode":"fusion","flops":6291456,"partial":[],"exact":true,"bounds":{},"bytes_accessed":1073742336,"runs":1,"runs_known":true,"kind":"a loop over its output","fused":"multiply, subtract, broadcast","source":"cloud.py:8","source_inferred":false,"sources":["cloud.py:8","cloud.py:7"],"estimated_cycles":790000,"declared":false}],"transfers":[{"computation":"main","instruction":"fetch","opcode":"copy-start","flops":0,"partial":[],"exact":true,"bounds":{},"bytes_accessed":1028,"runs":1,"runs_known":true,"kind":"a transfer","fused":null,"source":"cloud.py:8","source_inferred":true,"sources":["cloud.py:8"],"estimated_cycles":null,"declared":false}],"tiny_loops":[],"ms":0,"work_ms":0}
 hlosh> :padding --top 1

@@ -31,4 +31,4 @@ $ hlosh examples/train_step.hlo budget.hlorc
 error: budget.hlorc:1: assertion failed: found 3 instructions, expected at most 2
 [exit 1]
 $ hlosh --json -c ':load examples/train_step.hlo'
-{"command":"load","ok":true,"modules":["train_step"],"module":"train_step","computations":5,"instructions":49,"backend":"unknown","ms":0,"work_ms":0}
+{"command":"load","ok":true,"modules":["train_step"],"module":"train_step","computations":5,"instructions":49,"backend":"unknown","fragment":false,"skipped_lines":0,"assumed":[],"ms":0,"work_ms":0}

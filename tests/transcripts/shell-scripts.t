@@ -66,10 +66,10 @@ module_main: 1 computation, 2 instructions
 * module_main  revision 1 of 1, 2 instructions
 $ hlosh cut.hlorc
 before
-error: cut.hlorc:2: <pasted>:2:25: expected an instruction or '}', but the text ends here; is the file cut off?
-    x = f32[] parameter(0)
-                          ^
-[exit 1]
+module_e: 1 computation, 2 instructions
+it is a fragment, so totals are lower bounds; :find op=missing lists the gaps
+<pasted>: the text is cut off at line 2
+not reached
 $ hlosh --json -c ':replay outer.hlorc'
 {"command":"echo","ok":true,"text":"inner","ms":0,"work_ms":0}
 {"command":"load","ok":false,"error":"cannot open missing.hlo: No such file or directory","ms":0,"work_ms":0}

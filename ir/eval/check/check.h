@@ -34,6 +34,22 @@ typedef struct {
 HloCheck hlo_check_modules(const HloModule *before, const HloModule *after, const HloEvalOptions *options,
                            HloCounterpartOf match, void *data, GError **error);
 
+/* Something else that runs the module. It gets a list of arguments for each device, and gives for each a list
+ * of the leaves of the result; or NULL on failure. */
+typedef struct {
+	const char *whose; /* "XLA's" */
+	GPtrArray *(*run)(const GPtrArray *arguments, void *data, GError **error);
+	void *data;
+} HloOutside;
+
+/* As hlo_check_modules, between the evaluator and that. Given arguments are the only trial. */
+HloCheck hlo_check_outside(const HloModule *module, const HloEvalOptions *options, const HloOutside *outside,
+                           GError **error);
+
+/* For each device, a list of the arguments that the options give it. */
+GPtrArray *hlo_arguments_by_device(const HloModule *module, const HloEvalOptions *options,
+                                   const HloDevices *devices);
+
 /* The first has whole arrays, and the second is partitioned. */
 bool hlo_check_crosses_partitioner(const HloModule *before, const HloModule *after);
 

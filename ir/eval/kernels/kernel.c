@@ -27,6 +27,8 @@ has_fixed_size(const HloShape *shape)
 bool
 kernel_accepts(const HloInstr *instr, GError **error)
 {
+	if (hlo_instr_is_missing(instr))
+		return kernel_refuse(instr, error, "it stands for a part that the text leaves out");
 	if (hlo_instr_is_opaque(instr))
 		return kernel_refuse(instr, error, "%s",
 		                     hlo_instr_flaw(instr)

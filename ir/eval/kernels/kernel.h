@@ -92,7 +92,7 @@ Kernel kernel_cholesky, kernel_triangular_solve, kernel_fft, kernel_batch_norm;
 Kernel kernel_library_call;
 
 /* A dot with those dimensions. */
-HloValue *value_product(HloValue *lhs, HloValue *rhs, const HloMatmulCall *dims, const HloShape *shape,
+HloValue *value_product(HloValue *lhs, HloValue *rhs, const HloMatmulCall *call, const HloShape *shape,
                         GError **error);
 
 /* The part of a convolution that the call computes from the other two, as doubles. */

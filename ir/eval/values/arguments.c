@@ -8,6 +8,7 @@ void
 hlo_arguments_clear(HloArguments *arguments)
 {
 	g_clear_pointer(&arguments->values, g_ptr_array_unref);
+	g_clear_pointer(&arguments->result, hlo_value_unref);
 }
 
 bool

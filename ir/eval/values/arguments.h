@@ -8,7 +8,8 @@
 typedef struct {
 	GPtrArray *values; /* a HloValue for each parameter */
 	const HloInstr
-	    *untyped; /* the first whose file holds bytes of a type that it does not name, or NULL */
+	    *untyped;     /* the first whose file holds bytes of a type that it does not name, or NULL */
+	HloValue *result; /* that a run on them is known to have given, or NULL */
 } HloArguments;
 
 void hlo_arguments_clear(HloArguments *arguments);

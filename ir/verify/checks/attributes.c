@@ -101,7 +101,9 @@ check_attribute(Verifier *verifier, const HloInstr *instr, const HloAttr *attr, 
 bool
 check_attributes(Verifier *verifier, const HloInstr *instr, GError **error)
 {
-	if (instr->op == HLO_UNKNOWN)
+	if (hlo_instr_is_missing(instr))
+		verifier_warn(verifier, instr, "a placeholder for a part that the text leaves out");
+	else if (instr->op == HLO_UNKNOWN)
 		verifier_warn(verifier, instr,
 		              "unknown opcode '%s', so it is not checked and passes leave it alone",
 		              hlo_instr_opcode_name(instr));

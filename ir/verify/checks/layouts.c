@@ -2,6 +2,7 @@
  * on. */
 #include "ir/graph/label.h"
 #include "ir/graph/layout_rules.h"
+#include "ir/library/calls.h"
 #include "ir/types/layout_words.h"
 #include "ir/verify/checks/checks.h"
 #include "ir/verify/infer.h"
@@ -121,6 +122,15 @@ check_bitcast(const HloInstr *instr, GError **error)
 	       reject_result(instr, error, "the operand's %" PRId64 " bytes", bytes);
 }
 
+static bool
+calls_library(const HloModule *module)
+{
+	HLO_EACH_OF (call, module, HLO_CUSTOM_CALL)
+		if (hlo_call_scratch(call))
+			return true;
+	return false;
+}
+
 /* Backends later rebuild instructions row-major between bitcasts, and from then on a transpose may move data.
  */
 static bool
@@ -128,7 +138,8 @@ is_normalized(const HloInstr *transpose)
 {
 	const HloModule *module = transpose->computation->module;
 	return transpose->shape->layout->bare == hlo_layout_row_major(transpose->shape->rank) &&
-	       (hlo_module_is_scheduled(module) || hlo_module_next_of(module, HLO_BITCAST, NULL));
+	       (hlo_module_is_scheduled(module) || hlo_module_next_of(module, HLO_BITCAST, NULL) ||
+	        calls_library(module));
 }
 
 static bool

@@ -4,6 +4,7 @@
  * trip count or a formula is unknown. A sweep the other way finds how often each instruction runs, and so
  * its share of the total. */
 #include "ir/graph/call_graph.h"
+#include "ir/graph/query.h"
 #include "ir/graph/trip_count.h"
 #include "passes/analysis/cost/rules.h"
 
@@ -151,11 +152,25 @@ touches_unbounded_array(const HloInstr *instr)
 	return instr->shape->count == HLO_UNBOUNDED && instr->op != HLO_PARAMETER;
 }
 
+static bool
+reads_missing_shape(const HloInstr *instr)
+{
+	for (size_t i = 0; i < instr->n_operands; i++)
+		if (instr->operands[i]->shape->type == HLO_OPAQUE_TYPE &&
+		    hlo_instr_is_missing(instr->operands[i]))
+			return true;
+	return false;
+}
+
 static InstrCost
 operation_cost(const Costs *costs, const HloInstr *instr, const HloDevices *devices, HloSetsCache *sets)
 {
-	if (touches_unbounded_array(instr)) {
-		InstrCost unknown = { .gap = "an unbounded size" };
+	const char *gap = hlo_instr_is_missing(instr)      ? "a part that the text leaves out"
+	                  : reads_missing_shape(instr)     ? "whose operand is left out with its shape"
+	                  : touches_unbounded_array(instr) ? "an unbounded size"
+	                                                   : NULL;
+	if (gap) {
+		InstrCost unknown = { .gap = gap };
 		for (CostMeasure m = 0; m < N_COST_MEASURES; m++)
 			unknown.own.bounds[m] = bounds_at_least(0);
 		return unknown;

@@ -24,7 +24,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(DiffSides, diff_sides_clear)
 static bool
 names_folder(const Call *call, const char *word)
 {
-	return !workspace_resolve(call->workspace, word, NULL) && g_file_test(word, G_FILE_TEST_IS_DIR);
+	return !workspace_resolve(call->workspace, word, NULL) && dump_may_be_at(word);
 }
 
 static bool
@@ -36,8 +36,8 @@ read_sides(const Call *call, size_t n_named, DiffSides *sides, GError **error)
 	bool any_folder = false;
 	for (size_t i = 0; i < n_named; i++)
 		any_folder |= names_folder(call, call->args[i]);
-	if ((any_folder || program) && !(n_named == 2 && g_file_test(call->args[0], G_FILE_TEST_IS_DIR) &&
-	                                 g_file_test(call->args[1], G_FILE_TEST_IS_DIR)))
+	if ((any_folder || program) &&
+	    !(n_named == 2 && dump_may_be_at(call->args[0]) && dump_may_be_at(call->args[1])))
 		return hlo_fail(error, "%s two folders; to compare one with a module, :load it first",
 		                program ? "--module picks a program of" : ":diff takes two revisions or");
 	if (any_folder || program) {

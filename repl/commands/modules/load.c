@@ -1,6 +1,8 @@
 #include "repl/commands/modules/load.h"
 
 #include "ir/base/suggest.h"
+#include "ir/paste/paste.h"
+#include "ir/proto/proto.h"
 #include "ir/text/read.h"
 #include "repl/model/words.h"
 #include "repl/shell/dispatch.h"
@@ -47,37 +49,104 @@ report_loaded(Output *out, const Workspace *ws)
 	add_loaded_fields(out, ws);
 }
 
-/* `label` is what messages call the text, and `path` its file or NULL. */
-static bool
-load_text(const Call *call, GBytes *text, const char *label, const char *path, GError **error)
+static void
+report_paste(Output *out, const char *label, const PasteReport *report)
 {
-	gint64 start = g_get_monotonic_time();
-	g_autoptr(GPtrArray) modules = hlo_read_modules(text, label, error);
-	out_add_work(call->out, g_get_monotonic_time() - start);
+	g_autofree char *words = paste_report_words(report);
+	if (words)
+		out_note(out, "%s: %s", label, words);
+	json_t *assumed = json_array();
+	for (guint i = 0; report->assumed && i < report->assumed->len; i++)
+		json_array_append_new(assumed, json_of_text(report->assumed->pdata[i]));
+	out_field(out, "skipped_lines", json_integer((json_int_t)report->n_skipped));
+	out_field(out, "assumed", assumed);
+}
+
+bool
+load_modules(const Call *call, GPtrArray *modules, ModuleExtras extras, LoadSource source, GError **error)
+{
 	const char *wanted = call_option(call, "--module"), *name = call_option(call, "--as");
-	if (!modules || (wanted && !keep_named(modules, wanted, error)))
+	if (wanted && !keep_named(modules, wanted, error))
 		return false;
 	if (name && modules->len > 1)
 		return hlo_fail(error, "%s holds %u modules, and --as names one; pick it with --module NAME",
-		                label, modules->len);
+		                source.label, modules->len);
 
 	Workspace *workspace = call->workspace;
-	json_t *loaded = json_array();
-	out_field(call->out, "modules", loaded);
+	if (!json_object_get(out_object(call->out), "modules"))
+		out_field(call->out, "modules", json_array());
 	for (guint i = 0; i < modules->len; i++) {
+		HloModule *module = modules->pdata[i];
 		if (hlo_interrupted(error) ||
-		    !workspace_add(workspace, modules->pdata[i], backend_of_file(path), name, path, error))
+		    !workspace_add_with(workspace, module, extras, backend_of_file(source.path), name,
+		                        source.path, error))
 			return false;
-		json_array_append_new(loaded, json_string(workspace_current(workspace)->module->name));
-		const HloModule *module = modules->pdata[i];
-		if (hlo_module_seems_cut_off(module))
+		json_array_append_new(json_object_get(out_object(call->out), "modules"),
+		                      json_string(workspace_current(workspace)->module->name));
+		bool is_fragment = hlo_module_missing_part(module);
+		if (!is_fragment && hlo_module_seems_cut_off(module))
 			out_note(call->out,
 			         "warning: %s ends before the ENTRY of %s, so it may be cut off; its last "
 			         "computation, %%%s, stands in",
-			         label, module->name, module->entry->name);
+			         source.label, module->name, module->entry->name);
 		report_loaded(call->out, workspace);
+		out_field(call->out, "fragment", json_boolean(is_fragment));
+		if (is_fragment)
+			out_styled(call->out, STYLE_WARNING,
+			           "it is a fragment, so totals are lower bounds; :find op=missing lists the "
+			           "gaps\n");
 	}
 	return true;
+}
+
+static bool
+load_text(const Call *call, GBytes *text, LoadSource source, GError **error)
+{
+	gint64 start = g_get_monotonic_time();
+	g_auto(PasteReport) report = { 0 };
+	g_autoptr(GPtrArray) modules = hlo_find_modules(text, source.label, &report, error);
+	out_add_work(call->out, g_get_monotonic_time() - start);
+	if (!modules || !load_modules(call, modules, (ModuleExtras){ 0 }, source, error))
+		return false;
+	report_paste(call->out, source.label, &report);
+	return true;
+}
+
+static bool
+load_proto(const Call *call, GBytes *bytes, LoadSource source, GError **error)
+{
+	gint64 start = g_get_monotonic_time();
+	g_auto(HloProtoModule) proto = { 0 };
+	g_auto(HloSnapshot) snapshot = { 0 };
+	g_autoptr(GError) unusable = NULL;
+	g_autofree char *label = g_strconcat(source.label, " (as text)", NULL);
+	g_autoptr(GPtrArray) modules = hlo_read_proto(hlo_text_of(bytes), source.label, &proto, error)
+	                                   ? hlo_read_modules(proto.text, label, error)
+	                                   : NULL;
+	out_add_work(call->out, g_get_monotonic_time() - start);
+	bool has_values = modules && proto.has_values &&
+	                  hlo_read_snapshot(hlo_text_of(bytes), source.label, &snapshot, &unusable);
+	if (!modules ||
+	    !load_modules(call, modules, (ModuleExtras){ proto.allocations, has_values ? bytes : NULL },
+	                  source, error))
+		return false;
+	if (proto.warning)
+		out_note(call->out, "warning: %s", proto.warning);
+	if (unusable)
+		out_note(call->out, "warning: its arguments are left out: %s", unusable->message);
+	if (has_values)
+		out_text(call->out, "it has the arguments%s of a run, which :eval and :check use\n",
+		         snapshot.result ? " and the result" : "");
+	out_field(call->out, "has_arguments", json_boolean(has_values));
+	return true;
+}
+
+bool
+load_content(const Call *call, GBytes *bytes, LoadSource source, GError **error)
+{
+	if (hlo_is_proto(hlo_text_of(bytes)))
+		return load_proto(call, bytes, source, error);
+	return load_text(call, bytes, source, error);
 }
 
 static bool
@@ -88,9 +157,13 @@ run_load(const Call *call, GError **error)
 	if (from_input && call->shell->input_is_commands)
 		return hlo_fail(error, "standard input holds the commands; put the HLO itself among them");
 	if (!from_input && g_file_test(path, G_FILE_TEST_IS_DIR))
-		return load_dump(call, path, error);
-	g_autoptr(GBytes) text = hlo_read_bytes(path, error);
-	return text && load_text(call, text, from_input ? "<stdin>" : path, from_input ? NULL : path, error);
+		return load_folder(call, path, error);
+	LoadSource source = { from_input ? "<stdin>" : path, from_input ? NULL : path };
+	g_autoptr(GBytes) raw = hlo_read_raw(path, error);
+	if (raw && archive_is_one(hlo_text_of(raw)))
+		return load_archive(call, raw, source, error);
+	g_autoptr(GBytes) bytes = raw ? hlo_gunzip(raw, from_input ? "standard input" : path, error) : NULL;
+	return bytes && load_content(call, bytes, source, error);
 }
 
 const Command command_load = {
@@ -98,7 +171,9 @@ const Command command_load = {
 	.usage = ":load PATH [--as NAME] [--module NAME]",
 	.summary = "Load a module or a dump, and make it current",
 	.help =
-	    "Reads HLO text, plain or gzipped, with or without log prefixes; - is standard input.\n"
+	    "Reads HLO text, also inside a log or a message and with parts left out; XLA's protos; and "
+	    "archives.\n"
+	    "It tells them apart by content; - is standard input.\n"
 	    "A file of several modules loads them all, and the last becomes current.\n"
 	    "A folder written by --xla_dump_to becomes a revision for each pass, of the largest module of\n"
 	    "its latest run; --module NAME~1 picks from the run before.\n"
@@ -114,7 +189,7 @@ static bool
 run_paste(const Call *call, GError **error)
 {
 	g_autoptr(GBytes) text = hlo_bytes_of(hlo_text(call->rest));
-	return load_text(call, text, "<pasted>", NULL, error);
+	return load_text(call, text, (LoadSource){ "<pasted>", NULL }, error);
 }
 
 const Command pasted_text_loader = { .name = "load", .traits = TAKES_RAW_TEXT, .run = run_paste };

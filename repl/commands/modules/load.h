@@ -4,8 +4,21 @@
 
 #include "repl/shell/command.h"
 
-/* The part of `:load` that takes a folder. */
-bool load_dump(const Call *call, const char *folder, GError **error);
+/* What messages call an input, and its file or NULL. */
+typedef struct {
+	const char *label, *path;
+} LoadSource;
+
+/* The parts of `:load`. */
+bool load_folder(const Call *call, const char *folder, GError **error);
+bool load_archive(const Call *call, GBytes *raw, LoadSource source, GError **error);
+
+/* Any one file, unpacked. */
+bool load_content(const Call *call, GBytes *bytes, LoadSource source, GError **error);
+
+/* Those that `--module` picks, under the name of `--as`. */
+bool load_modules(const Call *call, GPtrArray *modules, ModuleExtras extras, LoadSource source,
+                  GError **error);
 
 /* Both give the fields that describe the module just loaded. The second also prints its line. */
 void add_loaded_fields(Output *out, const Workspace *ws);

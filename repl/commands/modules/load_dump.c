@@ -1,4 +1,4 @@
-/* :load, for a folder. */
+/* :load, for a folder or an archive. */
 #include "ir/base/suggest.h"
 #include "repl/commands/modules/load.h"
 
@@ -115,13 +115,11 @@ add_fields(Output *out, const Revision *last, const GPtrArray *dumps, const Dump
 	out_field(out, "skipped", reasons);
 }
 
-bool
-load_dump(const Call *call, const char *folder, GError **error)
+static bool
+load_dump(const Call *call, const GPtrArray *dumps, const char *folder, GError **error)
 {
 	Workspace *ws = call->workspace;
-	g_autoptr(GPtrArray) dumps = dump_scan(folder, error);
-	const DumpModule *dump =
-	    dumps ? choose_module(dumps, call_option(call, "--module"), folder, error) : NULL;
+	const DumpModule *dump = choose_module(dumps, call_option(call, "--module"), folder, error);
 	g_autoptr(GPtrArray) skipped = g_ptr_array_new_with_free_func(g_free);
 	if (!dump || !workspace_add_dump(ws, dump, call_option(call, "--as"), skipped, error))
 		return false;
@@ -142,4 +140,52 @@ load_dump(const Call *call, const char *folder, GError **error)
 	add_loaded_fields(out, ws);
 	add_fields(out, last, dumps, dump, skipped);
 	return true;
+}
+
+bool
+load_folder(const Call *call, const char *folder, GError **error)
+{
+	g_autoptr(GPtrArray) dumps = dump_scan(folder, error);
+	return dumps && load_dump(call, dumps, folder, error);
+}
+
+/* Among several files, those that do not load are reported and passed over. */
+static bool
+load_files(const Call *call, const DumpArchive *archive, LoadSource source, GError **error)
+{
+	guint n_loaded = 0, n_failed = 0;
+	g_autoptr(GError) first = NULL;
+	for (guint i = 0; i < archive->files->len && !(n_loaded && call_option(call, "--as")); i++) {
+		const char *path = ((ArchivedFile *)archive->files->pdata[i])->path;
+		g_autoptr(GError) cause = NULL;
+		g_autoptr(GBytes) bytes = archive_file_bytes(archive, path, &cause);
+		n_loaded += bytes && load_content(call, bytes,
+		                                  (LoadSource){ path, source.path ? path : NULL }, &cause);
+		if (hlo_interrupted(error))
+			return false;
+		n_failed += cause != NULL;
+		first = first ? first : g_steal_pointer(&cause);
+	}
+	if (n_loaded && first)
+		out_note(call->out, "skipped %s, first %.*s", words_count(n_failed, "file").text,
+		         (int)strcspn(first->message, "\n"), first->message);
+	if (!n_loaded && n_failed == 1)
+		g_propagate_error(error, g_steal_pointer(&first));
+	return n_loaded || (n_failed != 1 && hlo_fail(error,
+	                                              "%s holds no dump, and none of its %s is a module; "
+	                                              "pack the folder that --xla_dump_to wrote",
+	                                              source.label, words_count(n_failed, "file").text));
+}
+
+bool
+load_archive(const Call *call, GBytes *raw, LoadSource source, GError **error)
+{
+	g_autoptr(DumpArchive) archive = archive_load(hlo_text_of(raw), source.label, error);
+	if (!archive)
+		return false;
+	g_autoptr(GPtrArray) dumps = dump_scan_archive(archive);
+	bool is_one_file = archive->files->len == 1 &&
+	                   g_str_equal(((ArchivedFile *)archive->files->pdata[0])->path, source.label);
+	return dumps->len && !is_one_file ? load_dump(call, dumps, source.label, error)
+	                                  : load_files(call, archive, source, error);
 }

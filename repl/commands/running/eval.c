@@ -3,6 +3,7 @@
 #include "ir/eval/values/npy.h"
 #include "ir/verify/verify.h"
 #include "repl/commands/running/setup.h"
+#include "repl/model/questions/recorded.h"
 #include "repl/shell/files.h"
 
 static bool
@@ -38,6 +39,21 @@ save(const Call *call, const HloShape *shape, const GPtrArray *results, const ch
 			return false;
 	}
 	return true;
+}
+
+static void
+compare_with_recorded(const Call *call, const HloEvalOptions *options, HloValue *result)
+{
+	g_autoptr(GError) how = NULL;
+	HloCheck check = check_recorded_result(call->module, options, result, &how);
+	out_field(call->out, "recorded", json_string(hlo_verdict_name(check.verdict)));
+	if (how)
+		out_styled(call->out, STYLE_WARNING, "%s from the snapshot: %.*s\n",
+		           check.verdict == HLO_DIFFERENT ? "this differs" : "this cannot be told",
+		           (int)strcspn(how->message, "\n"), how->message);
+	else
+		out_text(call->out, "the snapshot recorded the same result%s\n",
+		         check.rounded ? ", within rounding" : "");
 }
 
 static bool
@@ -77,6 +93,8 @@ run_eval(const Call *call, GError **error)
 		return false;
 	out_add_work(call->out, g_get_monotonic_time() - start);
 	out_evaluation(call->out, &answer);
+	if (given.result && !call->instr)
+		compare_with_recorded(call, &options, given.result);
 	return !path || save(call, leaves.shape, answer.evaluation->results, path, error);
 }
 

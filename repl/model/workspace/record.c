@@ -1,4 +1,5 @@
 /* Making revisions: loads, pass runs and edits. */
+#include "history/dump/allocations.h"
 #include "ir/graph/edit.h"
 #include "ir/text/print.h"
 #include "ir/verify/verify.h"
@@ -7,6 +8,13 @@
 bool
 workspace_add(Workspace *ws, HloModule *module, Backend backend, const char *name, const char *path,
               GError **error)
+{
+	return workspace_add_with(ws, module, (ModuleExtras){ 0 }, backend, name, path, error);
+}
+
+bool
+workspace_add_with(Workspace *ws, HloModule *module, ModuleExtras extras, Backend backend, const char *name,
+                   const char *path, GError **error)
 {
 	g_autofree char *chosen = history_choose_name(ws->history, name, module->name, error);
 	if (!chosen || !history_begin(ws->history, error))
@@ -22,6 +30,10 @@ workspace_add(Workspace *ws, HloModule *module, Backend backend, const char *nam
 	};
 	const Revision *revision = history_add_result(ws->history, draft, text, module);
 	history_set_backend(ws->history, revision->module, backend ? backend : backend_of_module(module));
+	if (extras.allocations)
+		attach_allocation_list(ws->history, revision, extras.allocations);
+	if (extras.snapshot)
+		history_attach(ws->history, revision, ATTACHED_SNAPSHOT, "", extras.snapshot);
 	if (!workspace_end_change(ws, error))
 		return false;
 	if (!edited) {

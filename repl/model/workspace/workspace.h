@@ -117,6 +117,15 @@ bool workspace_pair_at(Workspace *ws, const Revision *here, char *const *spellin
 bool workspace_add(Workspace *ws, HloModule *module, Backend backend, const char *name, const char *path,
                    GError **error);
 
+/* What belongs to a module but is not in its text. Either may be NULL. */
+typedef struct {
+	const GArray *allocations; /* of HloAllocation */
+	GBytes *snapshot;
+} ModuleExtras;
+
+bool workspace_add_with(Workspace *ws, HloModule *module, ModuleExtras extras, Backend backend,
+                        const char *name, const char *path, GError **error);
+
 /* The same for a module of a dump, with `skipped` as for dump_import. */
 bool workspace_add_dump(Workspace *ws, const DumpModule *dump, const char *name, GPtrArray *skipped,
                         GError **error);

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "history/dump/archive.h"
 #include "history/store/file.h"
 #include "ir/text/read.h"
 #include "repl/shell/files.h"
@@ -104,8 +105,9 @@ holds_several_modules(GBytes *bytes)
 static bool
 came_from(const Revision *revision, const FileTarget *target, GBytes *text)
 {
-	if (g_file_test(revision->path, G_FILE_TEST_EXISTS))
-		return target_has_path(target, revision->path);
+	g_autofree char *holder = archive_holding(revision->path);
+	if (g_file_test(holder, G_FILE_TEST_EXISTS))
+		return target_has_path(target, holder);
 	/* A history that is opened from another folder holds paths that lead nowhere from here. */
 	g_autofree char *name = g_path_get_basename(revision->path);
 	return text && strcmp(name, strrchr(target->path, '/') + 1) == 0 &&
@@ -122,6 +124,14 @@ was_loaded(const Shell *shell, const FileTarget *target, GBytes *text)
 			return true;
 	}
 	return false;
+}
+
+/* Rather than a log, a proto or an archive. */
+static bool
+is_plain_module(GBytes *text)
+{
+	g_autoptr(HloModule) module = text ? hlo_read_module(text, "", NULL) : NULL;
+	return module != NULL;
 }
 
 /* Why a regular file should stay as it is, as words that follow its name; or NULL. */
@@ -142,6 +152,8 @@ reason_to_keep(const Shell *shell, const FileTarget *target, bool writes_module)
 				return "is a script that is running";
 		if (!writes_module && was_loaded(shell, target, text))
 			return "was loaded as a module, which would be lost";
+		if (writes_module && was_loaded(shell, target, text) && !is_plain_module(text))
+			return "holds more than the text of a module, which would be lost";
 	}
 	return !writes_module && target_has_descriptor(target, STDIN_FILENO) ? "is hlosh's standard input"
 	                                                                     : NULL;

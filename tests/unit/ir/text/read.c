@@ -201,8 +201,8 @@ TEST(read, other_formats_are_named)
 		{ "module @jit_f attributes {} {\n func.func @main() }", "is MLIR or StableHLO" },
 		{ "#loc = loc(unknown)\nmodule @m {}", "is MLIR or StableHLO" },
 		{ "ML\xefR\x01", "bytecode" },
-		{ "hlo_module {\n name: \"m\"\n}", "is a text proto" },
-		{ "\x0a\x05jit_f\x12\x04main", "binary proto" },
+		{ "hlo_module {\n name: \"m\"\n}", "is a proto in text format" },
+		{ "\x0a\x05jit_f\x12\x04main", "is not text" },
 	};
 	for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
 		g_autofree char *message = test_read_error(cases[i][0]);

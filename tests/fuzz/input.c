@@ -1,0 +1,59 @@
+/* Any bytes, as `:load` takes them: an archive, a proto or a paste. A fragment goes on through the analyses
+ * that take one. */
+#include "history/dump/dump.h"
+#include "ir/paste/paste.h"
+#include "ir/proto/proto.h"
+#include "ir/text/read.h"
+#include "ir/verify/verify.h"
+#include "passes/analysis/copies.h"
+#include "passes/analysis/cost.h"
+#include "passes/analysis/kernels.h"
+#include "tests/fuzz/fuzz.h"
+
+static void
+read_text(GBytes *text)
+{
+	g_auto(PasteReport) report = { 0 };
+	g_autoptr(GError) error = NULL;
+	g_autoptr(GPtrArray) modules = hlo_find_modules(text, "fuzz", &report, &error);
+	g_assert((modules == NULL) == (error != NULL));
+	for (guint i = 0; modules && i < modules->len; i++) {
+		HloModule *module = modules->pdata[i];
+		g_autoptr(HloModule) stored = hlo_read_module(module->source, "stored", &error);
+		g_assert_no_error(error);
+		G_GNUC_UNUSED g_autoptr(GArray) faults = hlo_verify(module, HLO_VERIFY_BASICS, NULL),
+		                                copies = copies_ranked(module);
+		G_GNUC_UNUSED g_autoptr(Costs) costs = costs_new(module, NULL, NULL);
+		g_autoptr(GPtrArray) kernels = launches_in_order(module);
+		for (guint k = 0; k < kernels->len; k++)
+			kernel_kind(kernels->pdata[k]);
+	}
+}
+
+static void
+read_content(GBytes *bytes)
+{
+	g_auto(HloProtoModule) proto = { 0 };
+	g_auto(HloSnapshot) snapshot = { 0 };
+	if (!hlo_is_proto(hlo_text_of(bytes))) {
+		read_text(bytes);
+	} else if (hlo_read_proto(hlo_text_of(bytes), "fuzz", &proto, NULL)) {
+		G_GNUC_UNUSED g_autoptr(GPtrArray) modules = hlo_read_modules(proto.text, "fuzz", NULL);
+		hlo_read_snapshot(hlo_text_of(bytes), "fuzz", &snapshot, NULL);
+	}
+}
+
+int
+LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	g_autoptr(GBytes) raw = hlo_bytes_of((HloText){ (const char *)data, size });
+	if (archive_is_one(hlo_text_of(raw))) {
+		g_autoptr(DumpArchive) archive = archive_load(hlo_text_of(raw), "fuzz", NULL);
+		G_GNUC_UNUSED g_autoptr(GPtrArray) dumps = archive ? dump_scan_archive(archive) : NULL;
+		return 0;
+	}
+	g_autoptr(GBytes) bytes = hlo_gunzip(raw, "fuzz", NULL);
+	if (bytes)
+		read_content(bytes);
+	return 0;
+}
