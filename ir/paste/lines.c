@@ -234,14 +234,16 @@ bool
 lines_read(PasteSearch *search, const char *text, GError **error)
 {
 	text += g_str_has_prefix(text, "\xef\xbb\xbf") ? 3 : 0;
-	for (uint32_t number = 1; *text; number++) {
-		size_t length = strcspn(text, "\n");
+	for (uint32_t number = 1; *text;) {
+		/* A progress bar ends its lines with a bare CR, which editors do not count. */
+		size_t length = strcspn(text, "\r\n");
 		PasteLine line = { .number = number, .is_unended = !text[length] };
-		if (length > strspn(text, " \t\r")) {
+		if (length > strspn(text, " \t")) {
 			line.text = g_strchomp(hlo_arena_string(&search->arena, (HloText){ text, length }));
 			if (!read_line(search, line, error))
 				return false;
 		}
+		number += text[length] == '\n';
 		text += length + !line.is_unended;
 	}
 	return true;

@@ -19,7 +19,7 @@ read_text(GBytes *text)
 	g_assert((modules == NULL) == (error != NULL));
 	for (guint i = 0; modules && i < modules->len; i++) {
 		HloModule *module = modules->pdata[i];
-		g_autoptr(HloModule) stored = hlo_read_module(module->source, "stored", &error);
+		G_GNUC_UNUSED g_autoptr(HloModule) stored = hlo_read_module(module->source, "stored", &error);
 		g_assert_no_error(error);
 		G_GNUC_UNUSED g_autoptr(GArray) faults = hlo_verify(module, HLO_VERIFY_BASICS, NULL),
 		                                copies = copies_ranked(module);
