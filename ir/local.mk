@@ -138,6 +138,11 @@ libhlosh_a_SOURCES += \
 	ir/paste/paste.c \
 	ir/paste/paste.h \
 	ir/paste/pieces.c \
+	ir/profile/chrome_trace.c \
+	ir/profile/profile.c \
+	ir/profile/profile.h \
+	ir/profile/readers.h \
+	ir/profile/xspace.c \
 	ir/proto/annotations.c \
 	ir/proto/attributes.c \
 	ir/proto/module.c \

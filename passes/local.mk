@@ -164,4 +164,10 @@ libhlosh_a_SOURCES += \
 	passes/sharding/partitioner.h \
 	passes/sharding/propagated.c \
 	passes/sharding/propagated.h \
-	passes/sharding/reason.h
+	passes/sharding/reason.h \
+	passes/timing/limits.c \
+	passes/timing/limits.h \
+	passes/timing/match.c \
+	passes/timing/summary.c \
+	passes/timing/timing.c \
+	passes/timing/timing.h

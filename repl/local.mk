@@ -6,6 +6,7 @@ libhlosh_a_SOURCES += \
 	repl/commands/cutting/user_test.c \
 	repl/commands/cutting/user_test.h \
 	repl/commands/device/device.c \
+	repl/commands/device/time.c \
 	repl/commands/history/bisect.c \
 	repl/commands/history/blame.c \
 	repl/commands/history/diff.c \
@@ -32,6 +33,7 @@ libhlosh_a_SOURCES += \
 	repl/commands/modules/load.c \
 	repl/commands/modules/load.h \
 	repl/commands/modules/load_dump.c \
+	repl/commands/modules/load_profile.c \
 	repl/commands/modules/modules.c \
 	repl/commands/modules/save.c \
 	repl/commands/modules/verify.c \
@@ -190,6 +192,10 @@ libhlosh_a_SOURCES += \
 	repl/model/source/value.h \
 	repl/model/table.c \
 	repl/model/table.h \
+	repl/model/time/profiles.c \
+	repl/model/time/profiles.h \
+	repl/model/time/time.c \
+	repl/model/time/time.h \
 	repl/model/view.c \
 	repl/model/view.h \
 	repl/model/words.c \
@@ -283,6 +289,8 @@ libhlosh_a_SOURCES += \
 	repl/views/answers/sharding.h \
 	repl/views/answers/show.c \
 	repl/views/answers/stats.c \
+	repl/views/answers/time.c \
+	repl/views/answers/time.h \
 	repl/views/answers/values.c \
 	repl/views/answers/verify.c \
 	repl/views/answers/where.c \

@@ -18,7 +18,9 @@ test_support = \
 	tests/support/random_program.c \
 	tests/support/random_program.h \
 	tests/support/test.c \
-	tests/support/test.h
+	tests/support/test.h \
+	tests/support/xspace.c \
+	tests/support/xspace.h
 
 # Tests that call the library: unit and property tests.
 tests_run_unit_SOURCES = $(test_support) \
@@ -70,6 +72,7 @@ tests_run_unit_SOURCES = $(test_support) \
 	tests/unit/passes/scalar/cse.c \
 	tests/unit/passes/scalar/dce.c \
 	tests/unit/passes/scalar/tuple_simplifier.c \
+	tests/unit/passes/timing/timing.c \
 	tests/unit/repl/model/pipeline.c \
 	tests/unit/repl/model/table.c \
 	tests/unit/repl/shell/commands.c \
@@ -113,7 +116,8 @@ tests_run_bench_SOURCES = \
 	tests/bench/generate.h \
 	tests/bench/main.c \
 	tests/bench/measure.c \
-	tests/bench/measure.h
+	tests/bench/measure.h \
+	tests/support/xspace.c
 
 bench: $(bin_PROGRAMS) tests/run-bench
 	tests/run-bench ./hlosh $(BENCH)

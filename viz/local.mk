@@ -36,6 +36,7 @@ hlosh_draw_SOURCES = \
 page_scripts = \
 	viz/page/place.js \
 	viz/page/dom.js \
+	viz/page/flames.js \
 	viz/page/server.js \
 	viz/page/table.js \
 	viz/page/curve.js \

@@ -1,7 +1,6 @@
 """An embedding layer is slow."""
 
 import sys
-import timeit
 
 import jax
 import jax.numpy as jnp
@@ -20,5 +19,6 @@ table = jax.random.normal(jax.random.key(0), (32000, 256))
 w = jax.random.normal(jax.random.key(1), (256, 256)) / 16
 tokens = jnp.arange(1024)
 print(jnp.sum(jnp.abs(embed(table, w, tokens))))
-seconds = timeit.repeat(lambda: embed(table, w, tokens).block_until_ready(), number=1)
-print(f"{min(seconds) * 1000:.1f} ms")
+with jax.profiler.trace("fixed-profile" if "--fixed" in sys.argv else "profile"):
+    for _ in range(3):
+        embed(table, w, tokens).block_until_ready()

@@ -142,6 +142,7 @@ void history_tag(History *history, Revision *revision, const char *name);
 #define ATTACHED_FUSION "fusion"     /* to revision 1, without a name: see history/dump/fusion_notes.h */
 #define ATTACHED_FLAGS "flags"       /* likewise: the text of XLA's .debug_options */
 #define ATTACHED_SNAPSHOT "snapshot" /* likewise: a proto with the arguments of one run */
+#define ATTACHED_TIMING "timing" /* to the revision that ran, without a name: JSON, see timing_summarize */
 #define ATTACHED_BUFFERS "buffer-assignment" /* XLA's, for the last snapshot of a dump */
 #define ATTACHED_TOTAL "total"               /* its name for the bytes in all, in decimal */
 

@@ -211,8 +211,8 @@ kernel_estimated_cycles(const HloInstr *kernel)
 	return cycles > 0 && cycles < 0x1p62 ? cycles : -1;
 }
 
-static const HloInstr *
-done_of(const HloInstr *start)
+const HloInstr *
+async_done_of(const HloInstr *start)
 {
 	const HloInstr *at = start;
 	while (at->n_uses && at->uses[0].user->op == HLO_ASYNC_UPDATE)
@@ -225,7 +225,7 @@ overlap_of(const HloInstr *start)
 {
 	bool is_pair = hlo_op_is(start->op, HLO_OP_STARTS);
 	json_auto_t *config = is_pair ? hlo_backend_config(start) : NULL;
-	Overlap overlap = { is_pair ? done_of(start) : start,
+	Overlap overlap = { is_pair ? async_done_of(start) : start,
 		            !is_pair || json_is_true(hlo_config_find(config, "is_sync")), g_ptr_array_new() };
 	for (HloInstr *instr = start->next; !overlap.blocks && instr && instr != overlap.done;
 	     instr = instr->next)

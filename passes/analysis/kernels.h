@@ -29,6 +29,9 @@ void kernel_add_parts(const HloInstr *kernel, GPtrArray *parts);
 /* What the TPU's compiler expects one run to take, or -1. */
 double kernel_estimated_cycles(const HloInstr *kernel);
 
+/* What finishes an asynchronous operation; NULL if that is in another computation. */
+const HloInstr *async_done_of(const HloInstr *start);
+
 /* What may run while an asynchronous operation is under way. */
 typedef struct {
 	const HloInstr *done; /* NULL if it ends in another computation */

@@ -53,6 +53,18 @@ cell_text(const char *text)
 	return (Cell){ .text = text && *text ? hlo_intern_string(hlo_text(text)) : NULL };
 }
 
+Column
+column_of_time(RevisionView *view)
+{
+	return (Column){ "step_ps", view_timing(view) ? "time" : NULL, COLUMN_TIME, .absent = "-" };
+}
+
+Cell
+cell_of_time(RevisionView *view, const HloInstr *instr)
+{
+	return cell_exactly(ceil(timing_of(view_timing(view), instr)));
+}
+
 static const char *
 text_in(const Table *table, const Row *row, const Column *column)
 {

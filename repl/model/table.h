@@ -13,6 +13,8 @@ typedef enum {
 	COLUMN_RUNS,       /* a count, which JSON also says to be known or not */
 	COLUMN_OPERATIONS, /* these two are costs: JSON has null for what is not known at all */
 	COLUMN_TRAFFIC,
+	COLUMN_TIME,  /* in picoseconds; 0 stands for none, which is null in JSON */
+	COLUMN_RATE,  /* for a second; likewise */
 	COLUMN_LINE,  /* a number that counts nothing, so it has no commas */
 	COLUMN_SHARE, /* from 0 to 1 */
 	COLUMN_TEXT,
@@ -100,6 +102,10 @@ cell_add(Cell *sum, Cell part)
 }
 
 Cell cell_text(const char *text);
+
+/* The time in a step. It has a heading only under a profile. */
+Column column_of_time(RevisionView *view);
+Cell cell_of_time(RevisionView *view, const HloInstr *instr);
 
 /* Interned, or NULL. */
 const char *table_text(const Table *table, const Row *row, size_t column);

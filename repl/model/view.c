@@ -3,6 +3,7 @@
 #include "repl/model/assumptions.h"
 #include "repl/model/resolve.h"
 #include "repl/model/sharding/sides.h"
+#include "repl/model/time/profiles.h"
 #include "repl/model/workspace/state.h"
 
 RevisionView *
@@ -38,6 +39,7 @@ view_clear(void *data)
 	g_clear_pointer(&view->calls, call_graph_free);
 	g_clear_pointer(&view->costs, costs_free);
 	g_clear_pointer(&view->memory, memory_free);
+	g_clear_pointer(&view->timing, timing_free);
 	g_clear_pointer(&view->buffers, donation_free);
 	g_free(view->clash_rules);
 	g_clear_pointer(&view->lineage, lineage_free);
@@ -147,6 +149,18 @@ view_memory(RevisionView *view, GError **error)
 	if (!view->memory && view_buffers(view, error))
 		view->memory = memory_new(view->buffers->analysis, error);
 	return view->memory;
+}
+
+const Timing *
+view_timing(RevisionView *view)
+{
+	if (view->sought_timing || !view->revision || revision_is_half_played(view->revision))
+		return view->timing;
+	json_auto_t *summary = timing_kept(view->workspace, view->revision);
+	if (summary && view_costs(view, NULL))
+		view->timing = timing_read(summary, view->module, view->costs);
+	view->sought_timing = !summary || view->timing;
+	return view->timing;
 }
 
 const Lineage *

@@ -12,6 +12,7 @@
 #include "passes/buffers/donation.h"
 #include "passes/buffers/memory.h"
 #include "passes/replication/replication.h"
+#include "passes/timing/timing.h"
 #include "repl/model/workspace/workspace.h"
 
 /* A run of layout assignment: one of ours, or for a dump a replay of XLA's. */
@@ -37,6 +38,8 @@ struct RevisionView {
 	Donation *buffers;
 	ClashRules *clash_rules;
 	Memory *memory;
+	Timing *timing;
+	bool sought_timing;
 	HloMesh mesh;
 	PartitionerSides *sides;
 	Lineage *lineage;
@@ -76,6 +79,9 @@ const RunCount *view_runs(RevisionView *view); /* by computation id */
 const Costs *view_costs(RevisionView *view, GError **error);
 const Memory *view_memory(RevisionView *view, GError **error);
 const Lineage *view_lineage(RevisionView *view, GError **error); /* which ends at its revision */
+
+/* What a profile measured of this very revision; NULL if none did. */
+const Timing *view_timing(RevisionView *view);
 
 /* Which values share buffers, with the arguments donated that `:assume` says are. The memory is of that too.
  */

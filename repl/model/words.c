@@ -128,21 +128,45 @@ words_traffic(double bytes)
 }
 
 Words
+words_share(double share)
+{
+	Words words = { "<0.1%" };
+	if (share == 0 || share >= 0.0005)
+		g_snprintf(words.text, sizeof words.text, "%.*f%%", share > 0, 100 * share);
+	return words;
+}
+
+/* Three digits, in the largest unit that leaves a whole part. Each unit is a thousand of the one before. */
+static Words
+words_in_units(double figure, const char *const *units)
+{
+	for (; figure >= 999.5 && units[1]; units++)
+		figure /= 1000;
+	Words words;
+	g_snprintf(words.text, sizeof words.text, "%.*f%s", (figure < 99.95) + (figure < 9.995), figure,
+	           *units);
+	return words;
+}
+
+Words
+words_time(double picoseconds)
+{
+	return picoseconds < 1000
+	           ? (picoseconds > 0 ? (Words){ "<1 ns" } : (Words){ "0" })
+	           : words_in_units(picoseconds / 1000, (const char *[]){ " ns", " us", " ms", " s", NULL });
+}
+
+Words
+words_rate(double per_second)
+{
+	return words_in_units(per_second, (const char *[]){ "", " k", " M", " G", " T", " P", " E", NULL });
+}
+
+Words
 words_operations(double figure)
 {
-	if (figure > LARGEST_INTEGER_FIGURE || figure <= LARGEST_SPELLED_OUT)
-		return words_figure(figure);
-	Words words;
-	const char *prefix = "MGTPE";
-	figure /= 1e6;
-	while (figure >= 999.5) {
-		figure /= 1000;
-		prefix++;
-	}
-	g_snprintf(words.text, sizeof words.text, "%#.3g", figure);
-	size_t length = strlen(words.text) - g_str_has_suffix(words.text, ".");
-	g_snprintf(words.text + length, sizeof words.text - length, " %c", *prefix);
-	return words;
+	return figure > LARGEST_INTEGER_FIGURE || figure <= LARGEST_SPELLED_OUT ? words_figure(figure)
+	                                                                        : words_rate(figure);
 }
 
 static const char *

@@ -33,6 +33,9 @@ Words words_size(double bytes);
 
 Words words_traffic(double bytes);     /* the same, but a bare 0 */
 Words words_operations(double figure); /* 1,023 or 4.21 G */
+Words words_share(double share);       /* 12.5% */
+Words words_time(double picoseconds);  /* 4.21 ms */
+Words words_rate(double per_second);   /* 4.21 G */
 
 /* "model.py:14" or "model.py:14 (inferred)"; the scope where no line is the user's own; or NULL. The second
  * is for use within brackets. */

@@ -117,7 +117,7 @@ ask_graphs(RevisionAnswers *all)
 	for (char **overlay = overlays; *overlay; overlay++) {
 		ASK(all, "dot", "--color", *overlay, WITHOUT_DRAWING);
 		/* These choose other instructions. */
-		if (is_cut && (g_str_equal(*overlay, "cost") || g_str_equal(*overlay, "memory")))
+		if (is_cut && g_strv_contains((const char *[]){ "cost", "memory", "time", NULL }, *overlay))
 			ASK(all, "dot", "--color", *overlay);
 	}
 	for (guint i = 0; i < tabled->len; i++)

@@ -14,4 +14,7 @@ bool comparison_assert(const Call *call, int64_t count, const char *noun, GError
 bool comparison_assert_total(const Call *call, double counted, Bounds bounds, const char *noun,
                              const char *advice, GError **error);
 
+/* The same for a share of the time, where N is a percentage. The field is `share`. */
+bool comparison_assert_share(const Call *call, Bounds share, GError **error);
+
 #endif

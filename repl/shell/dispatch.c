@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "repl/shell/files.h"
+#include "repl/views/answers/time.h"
 
 enum { MAX_COMMAND_DEPTH = 64 };
 
@@ -27,7 +28,11 @@ dispatch_call(Call *call, GError **error)
 	    !resolve_leaves(call->module, call->args[0], &call->leaves, error))
 		return false;
 	call->instr = leaves_where_made(call->leaves).instr;
-	return call->command->run(call, error);
+	if (!call->command->run(call, error))
+		return false;
+	if (call->instr && command_is_in_group(call->command, "why"))
+		out_time_of(call->out, call->view, call->instr);
+	return true;
 }
 
 static OutputMode

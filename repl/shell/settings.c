@@ -1,11 +1,14 @@
 /* The keys of `:set`. Whoever needs one asks the workspace for it by name. */
 #include "ir/base/limits.h"
 #include "ir/base/suggest.h"
+#include "passes/timing/limits.h"
 #include "repl/shell/command.h"
 
 static const Setting settings[] = {
 	{ "check", "off", "Run :check after each pass that changes the module", .choices = "on|off" },
 	{ "color", "on", "colour on a terminal, unless NO_COLOR is set", .choices = "on|off" },
+	{ "device",
+	  .help = "whose peaks :time compares with: a name such as h100 or tpu-v5e, or flops=N,bandwidth=N" },
 	{ "eval-iterations", "1000000", "The iterations after which a loop is taken to be endless",
 	  .least = 1, .most = INT64_MAX },
 	{ "eval-memory", "4096", "The MiB that the values of a run may take, on all devices together",
@@ -62,6 +65,8 @@ shell_set(Shell *shell, const Setting *setting, const char *value, GError **erro
 {
 	int64_t number;
 	if ((value && g_str_equal(setting->name, "mesh") && !hlo_mesh_parse(value, &(HloMesh){ 0 }, error)) ||
+	    (value && g_str_equal(setting->name, "device") &&
+	     !device_peaks_parse(value, &(DevicePeaks){ 0 }, NULL, error)) ||
 	    (setting->most &&
 	     !parse_int(value, setting->name, setting->least, setting->most, &number, error)) ||
 	    (value && !choices_check(setting->choices, value, setting->name, error)))

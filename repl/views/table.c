@@ -4,15 +4,6 @@
 enum { WIDEST_COLUMN = 48 };
 
 static Words
-words_share(double share)
-{
-	Words words = { "<0.1%" };
-	if (share == 0 || share >= 0.0005)
-		g_snprintf(words.text, sizeof words.text, "%.*f%%", share > 0, 100 * share);
-	return words;
-}
-
-static Words
 words_line(double number)
 {
 	Words words;
@@ -27,7 +18,8 @@ words_cell(ColumnType type, Cell cell)
 		[COLUMN_COUNT] = words_figure,    [COLUMN_BYTES] = words_size,
 		[COLUMN_RUNS] = words_figure,     [COLUMN_OPERATIONS] = words_operations,
 		[COLUMN_TRAFFIC] = words_traffic, [COLUMN_SHARE] = words_share,
-		[COLUMN_LINE] = words_line,
+		[COLUMN_LINE] = words_line,       [COLUMN_TIME] = words_time,
+		[COLUMN_RATE] = words_rate,
 	};
 	return words_bounded(cell.figure, cell.bounds, spell[type]);
 }
@@ -38,8 +30,10 @@ json_add_cell(json_t *object, const Column *column, Cell cell)
 	bool is_cost =
 	    (column->type == COLUMN_OPERATIONS || column->type == COLUMN_TRAFFIC) && !column->is_change;
 	bool is_partial = is_cost && bounds_are_open(cell.bounds);
+	bool may_be_none =
+	    is_partial || (IS_ONE_OF(column->type, COLUMN_TIME, COLUMN_RATE) && !column->is_change);
 	json_object_set_new(object, column->key,
-	                    is_partial && cell.figure == 0 ? json_null() : json_of_figure(cell.figure));
+	                    may_be_none && cell.figure == 0 ? json_null() : json_of_figure(cell.figure));
 	if (is_cost && !json_object_get(object, "partial"))
 		json_object_set_new(object, "partial", json_array());
 	if (is_partial)

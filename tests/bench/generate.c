@@ -1,5 +1,7 @@
 #include "tests/bench/generate.h"
 
+#include "tests/support/xspace.h"
+
 #define MATRIX "f32[8,8]{1,0}"
 #define STATE "(s32[], " MATRIX ", " MATRIX ", " MATRIX ")"
 
@@ -254,3 +256,38 @@ const Generator generators[] = {
 	{ "constant", "MB", 10, write_constant },
 	{ NULL, NULL, 0, NULL },
 };
+
+void
+generate_profile(const char *path, int n_steps)
+{
+	enum { KERNELS = 2000, DEVICES = 4, PICOSECONDS = 5000000 };
+	g_autoptr(GString) text = g_string_new(
+	                       "HloModule m, is_scheduled=true\nENTRY e {\n v0 = f32[256] parameter(0)\n"),
+	                   bytes = g_string_new(NULL);
+	for (int i = 1; i <= KERNELS; i++)
+		g_string_append_printf(
+		    text, " v%d = f32[256] sine(v%d), metadata={source_file=\"m.py\" source_line=%d}\n", i,
+		    i - 1, i % 90);
+	g_string_append(text, "}\n");
+	XPlane *plane = xplane_new("/host:CPU");
+	for (uint64_t device = 0, link = 0; device < DEVICES; device++) {
+		xplane_line(plane, "thread", 0);
+		for (int64_t i = 0; i < (int64_t)n_steps * KERNELS; i++, link++) {
+			char end[32], *name = end + strlen("end: ");
+			g_snprintf(end, sizeof end, "end: v%d", (int)(i % KERNELS + 1));
+			xplane_event(plane, name, i * PICOSECONDS, PICOSECONDS / 2,
+			             XSTATS({ "_pt", .number = 15 }, { "_p", .number = link },
+			                    { "hlo_op", .text = name }, { "hlo_module", .text = "m" },
+			                    { "program_id", .number = 4 },
+			                    { "run_id", .number = (uint64_t)i / KERNELS },
+			                    { "device_ordinal", .number = device }),
+			             NULL);
+			xplane_event(plane, end, i * PICOSECONDS + PICOSECONDS / 2, 1000,
+			             XSTATS({ "_ct", .number = 15 }, { "_c", .number = link }), NULL);
+		}
+	}
+	xplane_finish(plane, bytes);
+	if (!g_file_set_contents("profiled.hlo", text->str, -1, NULL) ||
+	    !g_file_set_contents(path, bytes->str, (gssize)bytes->len, NULL))
+		g_error("cannot write %s", path);
+}

@@ -11,6 +11,9 @@ typedef struct {
 	void (*write)(FILE *out, int size);
 } Generator;
 
+/* Writes "profiled.hlo", a chain of 2,000 kernels, and a profile of so many steps of it on 4 CPU devices. */
+void generate_profile(const char *path, int n_steps);
+
 /* Ends at a NULL name. The first resembles a training step. */
 extern const Generator generators[];
 

@@ -283,6 +283,26 @@ bench_meshes(void)
 }
 
 static Measure
+measure_profile(const char *path, int n_steps)
+{
+	generate_profile(path, n_steps);
+	g_autofree char *script =
+	    g_strdup_printf(":load profiled.hlo\n:profile %s\n:time --by source\n", path);
+	Measure whole = measure(script, NULL);
+	whole.ms = whole.process_ms;
+	return whole;
+}
+
+static void
+bench_profiles(void)
+{
+	Measure small = measure_profile("small.xplane.pb", 57),
+	        large = measure_profile("large.xplane.pb", 570);
+	print_growth_heading("profile", (int)(file_kib("small.xplane.pb") * 1024 / 1e6), "MB");
+	print_growth(":load; :profile; :time --by source, in all", small, large);
+}
+
+static Measure
 write_history(const char *path, int n_revisions)
 {
 	generate(&generators[0], 100, "tiny.hlo");
@@ -317,7 +337,7 @@ int
 main(int argc, char **argv)
 {
 	g_autoptr(GOptionContext) context =
-	    g_option_context_new("HLOSH [times | eval | scale | SHAPE | dump | history]...");
+	    g_option_context_new("HLOSH [times | eval | scale | SHAPE | dump | history | profile]...");
 	g_option_context_add_main_entries(context, option_entries, NULL);
 	if (!g_option_context_parse(context, &argc, &argv, NULL) || argc < 2) {
 		g_autofree char *help = g_option_context_get_help(context, TRUE, NULL);
@@ -345,6 +365,8 @@ main(int argc, char **argv)
 		bench_dumps();
 	if (was_asked(argv + 2, "history", "scale"))
 		bench_histories();
+	if (was_asked(argv + 2, "profile", "scale"))
+		bench_profiles();
 	measure_end();
 	return EXIT_SUCCESS;
 }

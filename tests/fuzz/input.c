@@ -8,6 +8,7 @@
 #include "passes/analysis/copies.h"
 #include "passes/analysis/cost.h"
 #include "passes/analysis/kernels.h"
+#include "passes/timing/timing.h"
 #include "tests/fuzz/fuzz.h"
 
 static void
@@ -31,11 +32,34 @@ read_text(GBytes *text)
 }
 
 static void
+read_profile(GBytes *bytes)
+{
+	g_autoptr(Profile) profile = profile_read(bytes, "fuzz", NULL);
+	if (!profile)
+		return;
+	const ProfiledProgram *program = profile->programs->pdata[0];
+	g_auto(HloProtoModule) proto = { 0 };
+	g_autoptr(GBytes) plain =
+	    hlo_bytes_of(hlo_text("HloModule m\nENTRY e { x = f32[] parameter(0)\n y = f32[] sine(x) }"));
+	g_autoptr(HloModule) module = hlo_read_module(
+	    hlo_read_proto(program->proto, "fuzz", &proto, NULL) ? proto.text : plain, "fuzz", NULL);
+	g_autoptr(Costs) costs = module ? costs_new(module, NULL, NULL) : NULL;
+	json_auto_t *summary = costs ? timing_summarize(profile, program, module) : NULL;
+	g_assert(summary || !costs);
+	if (summary) {
+		timing_check_match(program, module, module, NULL);
+		timing_free(timing_read(summary, module, costs));
+	}
+}
+
+static void
 read_content(GBytes *bytes)
 {
 	g_auto(HloProtoModule) proto = { 0 };
 	g_auto(HloSnapshot) snapshot = { 0 };
-	if (!hlo_is_proto(hlo_text_of(bytes))) {
+	if (profile_is_xspace(hlo_text_of(bytes)) || profile_is_trace(hlo_text_of(bytes))) {
+		read_profile(bytes);
+	} else if (!hlo_is_proto(hlo_text_of(bytes))) {
 		read_text(bytes);
 	} else if (hlo_read_proto(hlo_text_of(bytes), "fuzz", &proto, NULL)) {
 		G_GNUC_UNUSED g_autoptr(GPtrArray) modules = hlo_read_modules(proto.text, "fuzz", NULL);

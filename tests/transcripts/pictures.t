@@ -65,7 +65,7 @@ error: revision 1 has nothing before it; run a pass, or name a revision or modul
 hlosh> :dot --merged
 error: --merged joins the two sides of a change; add --diff
 hlosh> :dot --color colour
-error: --color must be layout, replication, sharding, cost, memory, change, pass or source, not 'colour'
+error: --color must be layout, replication, sharding, cost, memory, change, pass, source or time, not 'colour'
 hlosh> :dot %los
 error: no instruction named '%los'; did you mean '%loss'?
 hlosh> :dot op=fft

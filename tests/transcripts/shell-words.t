@@ -83,14 +83,17 @@ hlosh> :help modules
 List the loaded modules.
 
 Shows each module at its current revision. A star marks the current module.
+If that has a profile, it also lists the programs which ran in it, with their times.
 
 Example:
   :modules
 
 See also:
-...
+  :load                Load a module, a dump or a profile, and make it current
   :use                 Make another loaded module current
-...
+  :save                Write the module as HLO text
+  :verify              List every fault in the module
+  :edit                Change an instruction, a computation or the module
 hlosh> :help dce
 dce
 Remove instructions that nothing reads, and computations that nothing calls.

@@ -1,6 +1,7 @@
 // Any answer as elements. A question that hlosh gains needs no code here, unless it brings a new kind of block.
 import { buildCurve } from "./curve.js";
 import { button, element } from "./dom.js";
+import { buildFlames } from "./flames.js";
 import { currentPlace, go, leadsTo, toLink, toTab } from "./place.js";
 import { act, report } from "./server.js";
 import { buildTable } from "./table.js";
@@ -27,6 +28,7 @@ function buildBlock(block, asked) {
 	if (block.kind === "line") return buildLine(block, asked);
 	if (block.kind === "table") return buildTable(block, asked);
 	if (block.kind === "curve") return buildCurve(block);
+	if (block.kind === "flames") return buildFlames(block);
 	if (block.kind === "remedy") return element("p", "remedy", button("Try it", () => act("remedy", block.number), "Run these commands in the shell"));
 	if (block.kind !== "more" || report) return "";
 	return element("p", "", button("Show more", () => go({ rows: String(Math.min(4 * Number(currentPlace().rows ?? 50), 5000)) }, true)));

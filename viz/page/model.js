@@ -4,7 +4,7 @@ import { choices, element, formatNumber } from "./dom.js";
 import { leadsTo, toTab } from "./place.js";
 import { ask, shownRevision, state } from "./server.js";
 
-const SIZING_MEASURES = 3;
+const SIZING_MEASURES = 4;
 const TITLE_PIXELS = 22;
 const GAP_PIXELS = 3;
 const HUES = 6;
@@ -110,7 +110,7 @@ export const modelView = {
 			map.replaceChildren(...(boxes.length ? boxes : [element("p", "empty", `nothing here counts as ${block.measures[measure]}`)]));
 		}).observe(map);
 		const crumbs = trail.map((each, i) => leadsTo(element("a", "", boxName(each)), { box: path.slice(0, i).join("\n") }));
-		const tools = element("div", "tools", element("nav", "crumbs caption", ...crumbs), choices("size by", sizes.map((size, i) => [size, { size }, i === measure])));
+		const tools = element("div", "tools", element("nav", "crumbs caption", ...crumbs), choices("size by", sizes.flatMap((size, i) => (i || block.root.figures[i] ? [[size, { size }, i === measure]] : []))));
 		return element("div", "filling", tools, buildAnswer(answer), element("div", "model", map, buildTotals(box, path, block, measure)));
 	},
 };

@@ -41,8 +41,9 @@ interface GraphBlock {
 
 interface Box { name: string; repeats: number; filter: string | null; figures: number[]; texts: string[]; parts: Box[] }
 interface BoxesBlock { kind: "boxes"; measures: string[]; root: Box }
+interface FlamesBlock { kind: "flames"; root: Box }
 
-type Block = LineBlock | TableBlock | CurveBlock | GraphBlock | BoxesBlock | { kind: "remedy"; number: number } | { kind: "more" };
+type Block = FlamesBlock | LineBlock | TableBlock | CurveBlock | GraphBlock | BoxesBlock | { kind: "remedy"; number: number } | { kind: "more" };
 
 /** `missing` is a question that a report did not ask beforehand. */
 interface Answer { blocks: Block[]; error?: string; missing?: boolean }

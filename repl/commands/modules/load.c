@@ -2,6 +2,7 @@
 
 #include "ir/base/suggest.h"
 #include "ir/paste/paste.h"
+#include "ir/profile/profile.h"
 #include "ir/proto/proto.h"
 #include "ir/text/read.h"
 #include "repl/model/words.h"
@@ -127,8 +128,9 @@ load_proto(const Call *call, GBytes *bytes, LoadSource source, GError **error)
 	bool has_values = modules && proto.has_values &&
 	                  hlo_read_snapshot(hlo_text_of(bytes), source.label, &snapshot, &unusable);
 	if (!modules ||
-	    !load_modules(call, modules, (ModuleExtras){ proto.allocations, has_values ? bytes : NULL },
-	                  source, error))
+	    !load_modules(call, modules,
+	                  (ModuleExtras){ proto.allocations, .snapshot = has_values ? bytes : NULL }, source,
+	                  error))
 		return false;
 	if (proto.warning)
 		out_note(call->out, "warning: %s", proto.warning);
@@ -144,6 +146,8 @@ load_proto(const Call *call, GBytes *bytes, LoadSource source, GError **error)
 bool
 load_content(const Call *call, GBytes *bytes, LoadSource source, GError **error)
 {
+	if (profile_is_xspace(hlo_text_of(bytes)) || profile_is_trace(hlo_text_of(bytes)))
+		return load_profile(call, bytes, source, error);
 	if (hlo_is_proto(hlo_text_of(bytes)))
 		return load_proto(call, bytes, source, error);
 	return load_text(call, bytes, source, error);
@@ -156,6 +160,8 @@ run_load(const Call *call, GError **error)
 	bool from_input = strcmp(path, "-") == 0;
 	if (from_input && call->shell->input_is_commands)
 		return hlo_fail(error, "standard input holds the commands; put the HLO itself among them");
+	g_autofree char *profile = from_input ? NULL : locate_profile(call->out, path);
+	path = profile ? profile : path;
 	if (!from_input && g_file_test(path, G_FILE_TEST_IS_DIR))
 		return load_folder(call, path, error);
 	LoadSource source = { from_input ? "<stdin>" : path, from_input ? NULL : path };
@@ -169,7 +175,7 @@ run_load(const Call *call, GError **error)
 const Command command_load = {
 	.name = "load",
 	.usage = ":load PATH [--as NAME] [--module NAME]",
-	.summary = "Load a module or a dump, and make it current",
+	.summary = "Load a module, a dump or a profile, and make it current",
 	.help =
 	    "Reads HLO text, also inside a log or a message and with parts left out; XLA's protos; and "
 	    "archives.\n"
@@ -177,11 +183,14 @@ const Command command_load = {
 	    "A file of several modules loads them all, and the last becomes current.\n"
 	    "A folder written by --xla_dump_to becomes a revision for each pass, of the largest module of\n"
 	    "its latest run; --module NAME~1 picks from the run before.\n"
+	    "Of a profile, or the folder that jax.profiler.trace wrote, it opens the program that took "
+	    "longest.\n"
 	    "HLO that is pasted, or written in a script, is loaded without this command.",
 	.example = ":load train_step.hlo\n:load after.hlo.gz --as after",
 	.args = { ARG_PATH },
-	.options = OPTIONS({ "--as", "NAME", "the name that :use and revisions know it by" },
-	                   { "--module", "NAME", "which one to load, of a file or dump with several" }),
+	.options =
+	    OPTIONS({ "--as", "NAME", "the name that :use and revisions know it by" },
+	            { "--module", "NAME", "which one to load, of a file, dump or profile with several" }),
 	.run = run_load,
 };
 

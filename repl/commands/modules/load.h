@@ -13,6 +13,14 @@ typedef struct {
 bool load_folder(const Call *call, const char *folder, GError **error);
 bool load_archive(const Call *call, GBytes *raw, LoadSource source, GError **error);
 
+bool load_profile(const Call *call, GBytes *bytes, LoadSource source, GError **error);
+
+/* The .xplane.pb to read in place of a folder or a trace, or NULL. The caller frees it. */
+char *locate_profile(Output *out, const char *path);
+
+/* Gives the revision the times that the file has for it. */
+bool attach_profile(const Call *call, Revision *revision, const char *path, GError **error);
+
 /* Any one file, unpacked. */
 bool load_content(const Call *call, GBytes *bytes, LoadSource source, GError **error);
 

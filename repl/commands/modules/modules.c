@@ -1,6 +1,8 @@
 /* Listing the loaded modules, and switching between them. */
+#include "repl/model/time/profiles.h"
 #include "repl/model/words.h"
 #include "repl/shell/command.h"
+#include "repl/views/answers/time.h"
 
 static json_t *
 json_of_module(const Workspace *ws, const LoadedModule *module, bool current)
@@ -39,6 +41,11 @@ run_modules(const Call *call, G_GNUC_UNUSED GError **error)
 	if (modules->len == 0)
 		out_text(call->out, "nothing is loaded; try :load FILE\n");
 	out_field(call->out, "modules", list);
+	const Revision *timed =
+	    modules->len ? timed_revision(workspace, workspace_current(workspace)->module) : NULL;
+	json_auto_t *summary = timed ? timing_kept(workspace, timed) : NULL;
+	if (summary)
+		out_profiled_programs(call->out, summary);
 	return true;
 }
 
@@ -46,7 +53,8 @@ const Command command_modules = {
 	.name = "modules",
 	.usage = ":modules",
 	.summary = "List the loaded modules",
-	.help = "Shows each module at its current revision. A star marks the current module.",
+	.help = "Shows each module at its current revision. A star marks the current module.\n"
+	        "If that has a profile, it also lists the programs which ran in it, with their times.",
 	.example = ":modules",
 	.run = run_modules,
 };

@@ -6,7 +6,7 @@ static bool
 run_scopes(const Call *call, GError **error)
 {
 	g_autoptr(Table) scopes =
-	    ask_scopes(call->view, call_option_choice(call, "--sort", FIGURE_FLOPS), error);
+	    ask_scopes(call->view, call_option_choice(call, "--sort", FIGURE_TIME), error);
 	if (!scopes || !call_cut_table(call, scopes, error))
 		return false;
 	for (guint i = 0; i < scopes->rows->len && call_option(call, "--all"); i++)
@@ -20,11 +20,12 @@ const Command command_scopes = {
 	.name = "scopes",
 	.usage = ":scopes [--sort MEASURE] [--all]",
 	.summary = "Show the model as a tree of scopes and lines",
-	.help = "Each scope has the flops, bytes accessed, memory at the peak, copies and collectives of all "
+	.help = "Each scope has the time, flops, bytes accessed, memory at the peak, copies and collectives "
+	        "of all "
 	        "that is\n"
 	        "inside it. Repeated layers share a row. Parts with under 1% of everything are left out.",
 	.example = ":scopes --sort memory",
-	.options = OPTIONS({ "--sort", "flops|bytes|memory", "what orders the parts of a scope" },
+	.options = OPTIONS({ "--sort", "time|flops|bytes|memory", "what orders the parts of a scope" },
 	                   { "--all", NULL, "list every part" }),
 	.traits = NEEDS_MODULE,
 	.page = { .place = PAGE_HELPER },

@@ -6,7 +6,7 @@
 /* A launch takes some microseconds whatever it does, which shows once there are this many. */
 enum { FEWEST_TINY_KERNELS = 4, FEWEST_TINY_LAUNCHES = 200, MOST_LINES_NAMED = 3 };
 
-enum { NAME, FLOPS, BYTES, RUNS, CYCLES, KIND, CONTENTS, LINES, SOURCE, DETAILS };
+enum { NAME, FLOPS, BYTES, RUNS, CYCLES, TIME, KIND, CONTENTS, LINES, SOURCE, DETAILS };
 
 static const Column columns[] = {
 	[NAME] = { NULL, "kernel", COLUMN_TEXT, .text_of = row_label },
@@ -70,6 +70,7 @@ add_kernel(Table *table, const Costs *costs, const HloInstr *kernel)
 	cells[BYTES] = in_all_runs(cost.of[COST_BYTES], cost.bounds[COST_BYTES], runs);
 	cells[RUNS] = cell_within((double)runs.count, runs.bounds);
 	cells[CYCLES] = in_all_runs(MAX(cycles, 0), bounds_exactly(MAX(cycles, 0)), runs);
+	cells[TIME] = cell_of_time(table->view, kernel);
 	cells[KIND] = cell_text(kernel_kind(kernel));
 	cells[CONTENTS] = cell_text(costs_are_declared(costs, kernel) ? "(its cost is as it declares)"
 	                                                              : kernel_contents(kernel));
@@ -139,6 +140,7 @@ ask_kernels(RevisionView *view, Groups groups, KernelRanking ranking, KernelsAns
 {
 	*answer = (KernelsAnswer){ view, TABLE_IN(view, columns), TABLE_IN(view, columns), groups,
 		                   .is_final = hlo_module_is_scheduled(view->module) };
+	answer->kernels->columns[TIME] = answer->transfers->columns[TIME] = column_of_time(view);
 	const Costs *costs = view_costs(view, error);
 	if (!costs)
 		return false;
@@ -169,6 +171,7 @@ ask_kernels(RevisionView *view, Groups groups, KernelRanking ranking, KernelsAns
 		{ { kernels->columns[CYCLES].heading ? "estimated_cycles" : NULL,
 		    kernels->columns[CYCLES].heading, COLUMN_COUNT, .absent = "-" },
 		  CYCLES },
+		{ column_of_time(view), TIME },
 	};
 	return GROUPS_FILL(&answer->groups, kernels, sums, ranking, error);
 }

@@ -5,7 +5,7 @@
 #include "repl/model/source/groups.h"
 
 #define KERNEL_GROUPING_NAMES GROUPING_NAMES "|kind"
-#define KERNEL_RANKING_NAMES "order|flops|bytes|runs|cycles"
+#define KERNEL_RANKING_NAMES "order|flops|bytes|runs|cycles|time"
 
 /* In the order of those names. */
 typedef enum {
@@ -13,7 +13,8 @@ typedef enum {
 	KERNELS_BY_FLOPS,
 	KERNELS_BY_BYTES,
 	KERNELS_BY_RUNS,
-	KERNELS_BY_CYCLES
+	KERNELS_BY_CYCLES,
+	KERNELS_BY_TIME,
 } KernelRanking;
 
 /* A loop whose trips each launch many kernels that do almost nothing. */

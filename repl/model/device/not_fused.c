@@ -60,8 +60,8 @@ conclude(FusionInquiry *inquiry, const char *basis, const HloInstr *instr, const
 	while (!g_str_equal(leads[i][0], basis))
 		i++;
 	facts_add(inquiry->facts, instr, basis, "%s%s", leads[i][1], words);
-	fact_at(inquiry->facts, inquiry->facts->len - 1)->fields =
-	    json_pack("{s:o}", "words", json_of_text(words));
+	json_object_set_new(fact_at(inquiry->facts, inquiry->facts->len - 1)->fields, "words",
+	                    json_of_text(words));
 	if (inquiry->facts->len == 1)
 		json_object_set_new(inquiry->why->fields, "basis", json_string(basis));
 	return true;

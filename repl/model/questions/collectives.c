@@ -14,6 +14,7 @@ enum {
 	MODE,
 	BYTES,
 	RUNS,
+	TIME,
 	BEFORE,
 	AFTER,
 	OVERLAP,
@@ -140,6 +141,7 @@ add_collective(CollectivesAnswer *answer, const CollectiveRow *row)
 	cells[MODE] = cell_text(hlo_group_mode_name(row->mode));
 	cells[BYTES] = cell_within((double)row->bytes, row->bytes_bounds);
 	cells[RUNS] = cell_within((double)row->runs.count, row->runs.bounds);
+	cells[TIME] = cell_of_time(answer->rows->view, start);
 	cells[BEFORE] = cell_text(replication_state_text(analysis, row->before));
 	cells[AFTER] = cell_text(after);
 	cells[GROUP_SHAPE] = cell_text(row->group_shape);
@@ -208,6 +210,7 @@ key_by_cause(Table *rows, Row *row, GError **error)
 		part->key = hlo_intern_printf(is_guess && cause ? "%s (a guess)" : "%s",
 		                              collective_cause_name(cause));
 		part->cells[BYTES] = cell_part(whole[BYTES], bytes[cause] / total);
+		part->cells[TIME] = cell_part(whole[TIME], bytes[cause] / total);
 		part->cells[TOTAL_BYTES] = cell_part(whole[TOTAL_BYTES], bytes[cause] / total);
 	}
 	return true;
@@ -239,6 +242,7 @@ ask_collectives(RevisionView *view, const ReplicationQuestion *question, Groups 
 	*answer = (CollectivesAnswer){ *question, TABLE_IN(view, columns), .groups = groups,
 		                       .flags = g_array_new(FALSE, FALSE, sizeof(CollectiveFlag)) };
 	g_array_set_clear_func(answer->flags, flag_clear);
+	answer->rows->columns[TIME] = column_of_time(view);
 	g_autoptr(GArray) rows = collectives_list(question->analysis, question->axis);
 	for (guint i = 0; i < rows->len; i++)
 		add_collective(answer, &g_array_index(rows, CollectiveRow, i));
@@ -248,6 +252,7 @@ ask_collectives(RevisionView *view, const ReplicationQuestion *question, Groups 
 		{ columns[BYTES], TOTAL_BYTES },
 		{ { "count", "collectives", .type = COLUMN_COUNT }, GROUP_SIZE },
 		{ columns[RUNS], RUNS },
+		{ column_of_time(view), TIME },
 	};
 	return give_keys(answer->rows, groups.by, error) &&
 	       GROUPS_FILL(&answer->groups, answer->rows, sums, 0, error);

@@ -5,7 +5,7 @@
 #include "repl/model/buffers/copy_cause.h"
 #include "repl/model/layout/run.h"
 
-enum { MOVED, RUNS, NAME, OPERAND, SOURCE, ARGUMENT, CAUSE, REMARK, SHAPE, BYTES, FUSION };
+enum { MOVED, RUNS, TIME, NAME, OPERAND, SOURCE, ARGUMENT, CAUSE, REMARK, SHAPE, BYTES, FUSION };
 
 static const Column columns[] = {
 	[MOVED] = { "total_bytes", "moved", COLUMN_BYTES, .bounded = true },
@@ -77,6 +77,7 @@ add_copy(Table *rows, const CopyCost *cost, const char *cause)
 	               *fusion = caller && caller->op == HLO_FUSION ? caller : NULL;
 	cells[NAME] =
 	    cell_text(hlo_instr_label(fusion && cost->copy->op == HLO_TRANSPOSE ? fusion : cost->copy));
+	cells[TIME] = cell_of_time(rows->view, cost->copy);
 	cells[FUSION].json = json_of_instr(fusion);
 	cells[REMARK] = cell_text(remark_on(cost->copy, fusion));
 	if (cells[REMARK].text)
@@ -115,6 +116,7 @@ ask_copies(RevisionView *view, Groups groups, CopiesAnswer *answer, GError **err
 	*answer = (CopiesAnswer){ .totals = copies_totals(view->module),
 		                  .rows = TABLE_IN(view, columns),
 		                  .groups = groups };
+	answer->rows->columns[TIME] = column_of_time(view);
 	g_autoptr(GArray) costs = copies_ranked(view->module);
 	LayoutRun run = { 0 };
 	if (costs->len && layout_run_before(view->revision))
@@ -134,6 +136,7 @@ ask_copies(RevisionView *view, Groups groups, CopiesAnswer *answer, GError **err
 		{ { "bytes", "moved", COLUMN_BYTES, .bounded = true }, MOVED },
 		{ { "count", "copies", .type = COLUMN_COUNT }, GROUP_SIZE },
 		{ columns[RUNS], RUNS },
+		{ column_of_time(view), TIME },
 	};
 	return GROUPS_FILL(&answer->groups, answer->rows, sums, 0, error);
 }

@@ -7,6 +7,11 @@
 #define LEAST_SHARE 0.001
 #define MOSTLY 0.75
 
+/* Measured times differ by about this share of the whole from run to run. A larger change outranks all else.
+ */
+#define TIME_NOISE 0.02
+#define TIME_WEIGHT 1000
+
 enum { WEIGHT = N_FIGURES, KEY, LABEL, WHAT, DETAILS, N_COLUMNS };
 
 /* One line, scope or argument of one run. */
@@ -74,7 +79,7 @@ static void
 add_opcode(RunPart *part, const Row *row)
 {
 	const HloInstr *instr = row->instr;
-	if (is_glue(instr) || row->cells[FIGURE_PEAK].figure > 0)
+	if (is_glue(instr) || row->cells[FIGURE_PEAK].figure + row->cells[FIGURE_TIME].figure > 0)
 		return;
 	void *name = (void *)cell_text(hlo_instr_opcode_name(instr)).text;
 	OpcodeUse *use = g_hash_table_lookup(part->opcodes, name);
@@ -218,11 +223,13 @@ add_change(Table *changes, const RunPart *before, const RunPart *after, const do
 	for (Figure i = 0; i < N_FIGURES; i++) {
 		Cell old = before ? before->figures[i] : (Cell){ 0 },
 		     new = after ? after->figures[i] : (Cell){ 0 };
-		double change = new.figure - old.figure;
+		double change = totals[i] > 0 ? new.figure - old.figure : 0;
 		cells[i] = (Cell){ .figure = change, .bounds = { change, change } };
 		is_exact &= change == 0 || (bounds_are_exact(old.bounds) && bounds_are_exact(new.bounds));
 		/* One copy of a scalar among few copies is no large change. */
 		double weight = i == FIGURE_COPIES || i == FIGURE_COLLECTIVES ? LEAST_SHARE : 1 / totals[i];
+		if (i == FIGURE_TIME)
+			weight *= fabs(change) > TIME_NOISE * totals[i] ? TIME_WEIGHT : LEAST_SHARE;
 		cells[WEIGHT].figure += change == 0 ? 0 : fabs(change) * weight;
 		peak_weight += i == FIGURE_PEAK && change != 0 ? fabs(change) * weight : 0;
 	}
@@ -231,6 +238,8 @@ add_change(Table *changes, const RunPart *before, const RunPart *after, const do
 	const char *what = describe_change(before, after);
 	if (before && after && peak_weight > MOSTLY * cells[WEIGHT].figure)
 		what = cells[FIGURE_PEAK].figure > 0 ? "holds more at the peak" : "holds less at the peak";
+	if (!what && cells[FIGURE_TIME].figure != 0)
+		what = "the same work, in another time";
 	cells[KEY].text = after ? after->key : before->key;
 	cells[LABEL] = cell_text(label_of(before, after, by));
 	cells[WHAT] = cell_text(what && !is_exact ? hlo_intern_printf("%s, as far as known", what) : what);
@@ -291,6 +300,7 @@ ask_changes(RunDiff *answer, Grouping by, GError **error)
 	double totals[N_FIGURES];
 	for (Figure i = 0; i < N_FIGURES; i++)
 		totals[i] = fmax(old.totals[i], new.totals[i]);
+	totals[FIGURE_TIME] *= view_timing(before) && view_timing(after);
 	Table *changes = answer->groups.rows = new_changes(by);
 	for (guint i = 0; i < new.parts->len; i++)
 		add_change(changes, counterpart(new.parts->pdata[i], &old), new.parts->pdata[i], totals, by);

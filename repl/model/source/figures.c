@@ -5,6 +5,7 @@
 #include "repl/model/questions/memory.h"
 
 const Column figure_columns[N_FIGURES] = {
+	[FIGURE_TIME] = { "step_ps", "time", .type = COLUMN_TIME },
 	[FIGURE_FLOPS] = { "flops", "flops", COLUMN_OPERATIONS, .bounded = true },
 	[FIGURE_ACCESSED] = { "bytes_accessed", "accessed", COLUMN_TRAFFIC, .bounded = true },
 	[FIGURE_PEAK] = { "peak_bytes", "at peak", .type = COLUMN_BYTES },
@@ -52,8 +53,12 @@ ask_figures(RevisionView *view, GError **error)
 		return NULL;
 	g_autoptr(Table) rows = TABLE_IN(view, figure_columns);
 	add_costs(rows, costs);
+	const Timing *timing = view_timing(view);
 	HLO_EACH_COMPUTATION (computation, view->module) {
 		HLO_EACH_INSTR (instr, computation) {
+			if (timing && timing->by_id[instr->id].part > 0)
+				table_add(rows, instr)[FIGURE_TIME] =
+				    cell_exactly(ceil(timing->by_id[instr->id].part));
 			if (hlo_instr_is_copy(instr) || hlo_op_is(instr->op, HLO_OP_COLLECTIVE))
 				table_add(
 				    rows,

@@ -5,6 +5,7 @@
 #include "repl/model/source/groups.h"
 
 typedef enum {
+	FIGURE_TIME,
 	FIGURE_FLOPS,
 	FIGURE_ACCESSED,
 	FIGURE_PEAK, /* its part of what is alive at the peak */
@@ -16,8 +17,8 @@ typedef enum {
 
 extern const Column figure_columns[N_FIGURES];
 
-/* A row for each instruction's share of the cost, each copy and collective, and each buffer at the peak, with
- * one line and scope each. */
+/* A row for each instruction's share of the cost and of the time, each copy and collective, and each buffer
+ * at the peak, with one line and scope each. */
 Table *ask_figures(RevisionView *view, GError **error);
 
 #endif

@@ -190,7 +190,10 @@ group_instead(Table *rows, Groups *groups, GError **error)
 		sums[i].column.absent = "";
 		sums[i].column.heading = totals[i].bounds.most > 0 ? figure_columns[i].heading : NULL;
 	}
-	if (!GROUPS_FILL(groups, rows, sums, totals[FIGURE_FLOPS].figure > 0 ? FIGURE_FLOPS : FIGURE_ACCESSED,
+	if (!GROUPS_FILL(groups, rows, sums,
+	                 totals[FIGURE_TIME].figure > 0    ? FIGURE_TIME
+	                 : totals[FIGURE_FLOPS].figure > 0 ? FIGURE_FLOPS
+	                                                   : FIGURE_ACCESSED,
 	                 error))
 		return false;
 	for (guint i = 0; i < groups->rows->rows->len; i++) {

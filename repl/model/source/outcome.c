@@ -47,6 +47,9 @@ words_outcome(const DiffTotals *before, const DiffTotals *after, bool only_chang
 {
 	g_autoptr(GString) changed = g_string_new(NULL), same = g_string_new(NULL);
 	Outcome outcome = { changed, same, NULL };
+	const Timing *was = view_timing(before->view), *is = view_timing(after->view);
+	if (was && is && was->steps_known && is->steps_known)
+		add_measure(&outcome, "step", cell_exactly(was->step), cell_exactly(is->step), words_time);
 	add_measure(&outcome, "peak", peak_of(before), peak_of(after), words_traffic);
 	add_measure(&outcome, "flops", cost_of(before, COST_FLOPS), cost_of(after, COST_FLOPS),
 	            words_operations);

@@ -139,7 +139,7 @@ static int
 largest_first(const void *left, const void *right, void *ranking)
 {
 	const ScopeNode *a = left, *b = right;
-	const Figure order[] = { GPOINTER_TO_INT(ranking), FIGURE_ACCESSED, FIGURE_PEAK };
+	const Figure order[] = { GPOINTER_TO_INT(ranking), FIGURE_FLOPS, FIGURE_ACCESSED, FIGURE_PEAK };
 	for (size_t i = 0; i < G_N_ELEMENTS(order); i++)
 		if (a->figures[order[i]].figure != b->figures[order[i]].figure)
 			return a->figures[order[i]].figure < b->figures[order[i]].figure ? 1 : -1;
@@ -161,7 +161,7 @@ add_rows(Table *table, const ScopeNode *node, const ScopeNode *root, int depth, 
 	cells[SCOPES_REPEATS] = cell_exactly(repeats);
 	row->filter = node->filter;
 	row->minor = depth > 0;
-	for (Figure i = FIGURE_FLOPS; i <= FIGURE_PEAK; i++)
+	for (Figure i = FIGURE_TIME; i <= FIGURE_PEAK; i++)
 		row->minor &= node->figures[i].figure <= LEAST_SHARE * root->figures[i].figure;
 	g_autoptr(GList) parts = g_list_sort_with_data(g_hash_table_get_values(node->parts), largest_first,
 	                                               GINT_TO_POINTER(ranking));

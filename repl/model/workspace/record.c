@@ -34,6 +34,8 @@ workspace_add_with(Workspace *ws, HloModule *module, ModuleExtras extras, Backen
 		attach_allocation_list(ws->history, revision, extras.allocations);
 	if (extras.snapshot)
 		history_attach(ws->history, revision, ATTACHED_SNAPSHOT, "", extras.snapshot);
+	if (extras.timing)
+		history_attach(ws->history, revision, ATTACHED_TIMING, "", extras.timing);
 	if (!workspace_end_change(ws, error))
 		return false;
 	if (!edited) {
@@ -41,6 +43,16 @@ workspace_add_with(Workspace *ws, HloModule *module, ModuleExtras extras, Backen
 		workspace_cache_snapshot(ws, revision, hlo_module_ref(module));
 	}
 	return true;
+}
+
+bool
+workspace_attach_timing(Workspace *ws, Revision *revision, GBytes *timing, GError **error)
+{
+	if (!history_begin(ws->history, error))
+		return false;
+	history_attach(ws->history, revision, ATTACHED_TIMING, "", timing);
+	workspace_forget_view(ws);
+	return workspace_end_change(ws, error) && workspace_goto(ws, revision, error);
 }
 
 bool

@@ -117,10 +117,10 @@ bool workspace_pair_at(Workspace *ws, const Revision *here, char *const *spellin
 bool workspace_add(Workspace *ws, HloModule *module, Backend backend, const char *name, const char *path,
                    GError **error);
 
-/* What belongs to a module but is not in its text. Either may be NULL. */
+/* What belongs to a module but is not in its text. Each may be NULL. */
 typedef struct {
 	const GArray *allocations; /* of HloAllocation */
-	GBytes *snapshot;
+	GBytes *snapshot, *timing;
 } ModuleExtras;
 
 bool workspace_add_with(Workspace *ws, HloModule *module, ModuleExtras extras, Backend backend,
@@ -129,6 +129,9 @@ bool workspace_add_with(Workspace *ws, HloModule *module, ModuleExtras extras, B
 /* The same for a module of a dump, with `skipped` as for dump_import. */
 bool workspace_add_dump(Workspace *ws, const DumpModule *dump, const char *name, GPtrArray *skipped,
                         GError **error);
+
+/* Replaces any that the revision had, and goes there. */
+bool workspace_attach_timing(Workspace *ws, Revision *revision, GBytes *timing, GError **error);
 
 /* Runs a pass on the state shown, and makes the run the current revision, with its cursor at the end.
  * `script` is the command as typed, kept for people to read. Adds the pass's own time to `*work`,

@@ -8,9 +8,11 @@
 #include "passes/analysis/kernels.h"
 #include "repl/model/sharding/collective_why.h"
 #include "repl/model/source/value.h"
+#include "repl/model/time/time.h"
 #include "repl/views/answers/layout.h"
 #include "repl/views/answers/looking.h"
 #include "repl/views/answers/replication.h"
+#include "repl/views/table.h"
 
 enum { LABEL_WIDTH = 12, MOST_ITEMS = 8 };
 
@@ -226,6 +228,7 @@ print_details(Output *out, RevisionView *view, LeafChoice leaves, const GPtrArra
 	print_row(out, "element", leaves.shape != instr->shape ? leaves_label(leaves) : NULL);
 	print_row(out, "meaning", origin.view_of);
 	print_kernel(out, instr);
+	print_row(out, "time", words_time_of(view, instr));
 	print_place(out, view, instr);
 	print_instrs(out, "operands", instr->operands, instr->n_operands);
 	print_instrs(out, "users", (HloInstr **)users->pdata, users->len);
@@ -280,6 +283,7 @@ add_fields(Output *out, RevisionView *view, LeafChoice leaves, const GPtrArray *
 	out_field(out, "sharding", json_of_text(sharding ? sharding->text : NULL));
 	out_field(out, "replication", json_of_instr_states(view, instr));
 	out_field(out, "kernel", describe_kernel(instr));
+	json_add_cell(out_object(out), (Column[]){ column_of_time(view) }, cell_of_time(view, instr));
 	json_t *config = hlo_backend_config(instr);
 	out_field(out, "backend_config", config ? config : json_null());
 	add_origin(out, &origin);

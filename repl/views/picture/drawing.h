@@ -36,7 +36,7 @@ void picture_choose_change(Picture *picture, const ModulePair *pair, const GPtrA
 /* The instructions of the facts, each with its numbered words. */
 void picture_choose_explanation(Picture *picture, const Explanation *why, WhyTopic topic);
 
-#define OVERLAY_NAMES "layout|replication|sharding|cost|memory|change|pass|source"
+#define OVERLAY_NAMES "layout|replication|sharding|cost|memory|change|pass|source|time"
 
 /* Puts what the overlay `name`, one of OVERLAY_NAMES, says of some instructions of the view's module. */
 bool overlay_fill(Overlay *overlay, const char *name, RevisionView *view, const GPtrArray *instrs,

@@ -3,6 +3,7 @@
 #include "repl/model/questions/layout.h"
 #include "repl/model/questions/replication.h"
 #include "repl/model/sharding/collective_why.h"
+#include "repl/model/time/time.h"
 #include "repl/model/words.h"
 #include "repl/views/picture/drawing.h"
 
@@ -112,6 +113,18 @@ cost_of(RevisionView *view, const HloInstr *instr, GError **error)
 	return with_text(heat_of(share, "under 1% of its computation"), text);
 }
 
+static OverlayValue
+time_of(RevisionView *view, const HloInstr *instr, GError **error)
+{
+	const Timing *timing = require_timing(view, error);
+	double time = timing_of(timing, instr);
+	if (time == 0)
+		return (OverlayValue){ 0 };
+	return with_text(heat_of(time / timing->sum, "under 1% of the time"),
+	                 hlo_intern_printf("%s%s a step", timing->by_id[instr->id].whole > 0 ? "" : "about ",
+	                                   words_time(time).text));
+}
+
 static int64_t
 bytes_at_peak(const Memory *memory, const HloInstr *instr)
 {
@@ -176,7 +189,7 @@ static const struct {
 } overlays[] = {
 	{ "layout", layout_of }, { "replication", replication_of }, { "sharding", sharding_of },
 	{ "cost", cost_of },     { "memory", memory_of },           { "change", change_in_revision },
-	{ "pass", pass_of },     { "source", source_of },
+	{ "pass", pass_of },     { "source", source_of },           { "time", time_of },
 };
 
 bool
@@ -212,11 +225,28 @@ cost_weights(const Costs *costs, const HloComputation *computation)
 	return weighed;
 }
 
+static GArray *
+time_weights(const Timing *timing, const HloComputation *computation)
+{
+	GArray *weighed = g_array_new(FALSE, FALSE, sizeof(WeighedInstr));
+	HLO_EACH_COMPUTATION (each, computation->module)
+		HLO_EACH_INSTR (instr, each)
+			if (timing->by_id[instr->id].own > 0 &&
+			    (each == computation || computation == computation->module->entry))
+				g_array_append_vals(
+				    weighed, &(WeighedInstr){ instr, timing->by_id[instr->id].own }, 1);
+	if (!weighed->len)
+		g_clear_pointer(&weighed, g_array_unref);
+	return weighed;
+}
+
 GArray *
 overlay_weights(const char *name, RevisionView *view, const HloComputation *computation)
 {
 	if (g_strcmp0(name, "cost") == 0)
 		return view_costs(view, NULL) ? cost_weights(view_costs(view, NULL), computation) : NULL;
+	if (g_strcmp0(name, "time") == 0)
+		return view_timing(view) ? time_weights(view_timing(view), computation) : NULL;
 	const Memory *memory = g_strcmp0(name, "memory") == 0 && computation == view->module->entry
 	                           ? view_memory(view, NULL)
 	                           : NULL;

@@ -20,4 +20,7 @@ void out_other_programs(Output *out, const FolderPair *folders);
 /* `groups` only says what the module has for scopes. */
 void out_scopes(Output *out, const Table *scopes, const Groups *groups);
 
+/* The scopes again, as a flame graph of their times. */
+void sheet_add_flames(Sheet *sheet);
+
 #endif

@@ -36,6 +36,14 @@ tree_of_boxes(const Table *scopes)
 }
 
 void
+sheet_add_flames(Sheet *sheet)
+{
+	g_autoptr(Table) scopes = ask_scopes(sheet->view, FIGURE_TIME, NULL);
+	if (scopes)
+		sheet_add(sheet, "flames", json_pack("{s:o}", "root", tree_of_boxes(scopes)));
+}
+
+void
 out_scopes(Output *out, const Table *scopes, const Groups *groups)
 {
 	if (groups->by == BY_INSTRUCTION)
