@@ -14,7 +14,7 @@ include viz/local.mk
 include repl/local.mk
 include tests/local.mk
 
-EXTRA_DIST = $(page_sources) viz/page/types.d.ts $(manual) NEWS bootstrap tests/transcripts tests/data
+EXTRA_DIST = $(page_sources) $(python_sources) tests/python viz/page/types.d.ts $(manual) NEWS bootstrap tests/transcripts tests/data
 
 dist_man_MANS = docs/hlosh.1
 # Installed as a tree, so that the pages' links and the paths in their transcripts hold.

@@ -55,8 +55,10 @@ libhlosh_a_SOURCES += \
 	ir/eval/kernels/kernel.c \
 	ir/eval/kernels/kernel.h \
 	ir/eval/kernels/lane_op.c \
+	ir/eval/kernels/lapack.c \
 	ir/eval/kernels/library.c \
 	ir/eval/kernels/linear_algebra.c \
+	ir/eval/kernels/matrices.h \
 	ir/eval/kernels/movement.c \
 	ir/eval/kernels/reduction.c \
 	ir/eval/kernels/scalar.c \
@@ -138,6 +140,8 @@ libhlosh_a_SOURCES += \
 	ir/paste/paste.c \
 	ir/paste/paste.h \
 	ir/paste/pieces.c \
+	ir/paste/stablehlo.c \
+	ir/paste/stablehlo.h \
 	ir/profile/chrome_trace.c \
 	ir/profile/profile.c \
 	ir/profile/profile.h \

@@ -69,6 +69,7 @@ libhlosh_a_SOURCES += \
 	repl/commands/source/scopes.c \
 	repl/commands/source/source.c \
 	repl/commands/source/why_dtype.c \
+	repl/commands/xla/xla.c \
 	repl/model/assumptions.c \
 	repl/model/assumptions.h \
 	repl/model/breakpoints.c \
@@ -209,6 +210,12 @@ libhlosh_a_SOURCES += \
 	repl/model/workspace/state.h \
 	repl/model/workspace/workspace.c \
 	repl/model/workspace/workspace.h \
+	repl/model/xla/compile.c \
+	repl/model/xla/compile.h \
+	repl/model/xla/python.c \
+	repl/model/xla/python.h \
+	repl/model/xla/run.c \
+	repl/model/xla/run.h \
 	repl/server/actions.c \
 	repl/server/actions.h \
 	repl/server/http.c \
@@ -294,6 +301,8 @@ libhlosh_a_SOURCES += \
 	repl/views/answers/values.c \
 	repl/views/answers/verify.c \
 	repl/views/answers/where.c \
+	repl/views/answers/xla.c \
+	repl/views/answers/xla.h \
 	repl/views/explanation.c \
 	repl/views/explanation.h \
 	repl/views/lineage.c \
@@ -324,3 +333,11 @@ bashcompletiondir = $(datadir)/bash-completion/completions
 dist_bashcompletion_DATA = repl/completion/hlosh.bash
 zshcompletiondir = $(datadir)/zsh/site-functions
 dist_zshcompletion_DATA = repl/completion/_hlosh
+
+# The Python child is built into the binary, so that it is always the one that fits.
+python_sources = repl/xla/child.py repl/xla/pyproject.toml repl/xla/hlosh/__init__.py repl/xla/hlosh/py.typed
+nodist_libhlosh_a_SOURCES += python-text.c
+MOSTLYCLEANFILES += python-text.c
+python-text.c: repl/xla/child.py
+	$(AM_V_GEN)(echo 'const unsigned char python_child[] = {'; \
+	  od -An -v -tu1 $(srcdir)/repl/xla/child.py | sed 's/[0-9][0-9]*/&,/g'; echo '0 };') >$@

@@ -83,6 +83,10 @@ bool dump_has_passes(const DumpModule *dump);
 bool dump_import(History *history, const DumpModule *dump, const char *name, GPtrArray *skipped,
                  GError **error);
 
+/* The same, as descendants of `parent`. `script` is the command that compiled it. */
+bool dump_import_branch(History *history, const DumpModule *dump, Revision *parent, HloModule *parent_module,
+                        const char *script, GPtrArray *skipped, GError **error);
+
 /* How the name starts of a revision that stands for several passes. */
 #define DUMP_SEVERAL_PASSES "passes-before-"
 
@@ -99,6 +103,9 @@ revision_includes_copy_insertion(const Revision *revision)
 
 /* Where this pass changed nothing, and so has no revision, the one that it saw is tagged with its name. */
 #define DUMP_LAYOUT_PASS "layout-assignment"
+
+/* That tag, for the compilation that a revision belongs to. Interned. */
+const char *layout_pass_tag(const Revision *revision);
 
 #define DUMP_FLAGS_ADVICE "XLA_FLAGS='--xla_dump_to=DIR --xla_dump_hlo_pass_re=.*'"
 

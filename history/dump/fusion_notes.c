@@ -62,11 +62,11 @@ attach_fusion_notes(History *history, const Revision *revision, const DumpModule
 }
 
 const char *
-find_fusion_note(History *history, const LoadedModule *module, const char *producer,
+find_fusion_note(History *history, const Revision *revision, const char *producer,
                  const GPtrArray *consumers, bool *any)
 {
 	g_autoptr(GBytes) text =
-	    history_attachment(history, history_revision(module, 1), ATTACHED_FUSION, "", NULL);
+	    history_attachment(history, revision_origin(revision), ATTACHED_FUSION, "", NULL);
 	json_auto_t *notes = text ? json_loads(g_bytes_get_data(text, NULL), 0, NULL) : NULL;
 	const json_t *list = json_object_get(notes, producer);
 	*any = notes != NULL;

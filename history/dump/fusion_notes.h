@@ -11,7 +11,7 @@ void attach_fusion_notes(History *history, const Revision *revision, const DumpM
 
 /* The latest words about that producer and one of those consumers, or all; NULL if there are none. `any` says
  * whether the dump has notes at all. Interned. */
-const char *find_fusion_note(History *history, const LoadedModule *module, const char *producer,
+const char *find_fusion_note(History *history, const Revision *revision, const char *producer,
                              const GPtrArray *consumers, bool *any);
 
 #endif

@@ -13,7 +13,8 @@ typedef struct {
 	LoadedModule *loaded;
 	GPtrArray *skipped;
 
-	Revision *last;
+	Revision *first, *last;
+	const char *script; /* of a branch; NULL for a module of its own */
 	HloModule *last_module;
 	bool is_up_to_date; /* `last` has the text of the latest file */
 
@@ -79,7 +80,12 @@ add_revision(DumpImport *import, Revision draft, HloModule *module)
 	draft.parent = import->last;
 	draft.start = import->last ? import->last->snapshot : 0;
 	draft.gap = import->gap->len ? import->gap->str : NULL;
+	draft.parent_cursor = import->last ? import->last->cursor : 0;
+	/* The files of a branch do not last. */
+	draft.path = import->script ? NULL : draft.path;
+	draft.script = import->first ? NULL : import->script;
 	import->last = history_add_result(import->history, draft, module->source, module);
+	import->first = import->first ? import->first : import->last;
 	if (draft.parent) {
 		g_autoptr(Links) links = module == import->last_module
 		                             ? links_new()
@@ -152,17 +158,17 @@ take_file(DumpImport *import, const DumpFile *file, GError **error)
 	g_autoptr(GBytes) text = read_text(import->dump, file, &import->allocations, error);
 	if (!text)
 		return false;
-	if (import->last && g_bytes_equal(text, import->last_module->source)) {
+	if (import->first && g_bytes_equal(text, import->last_module->source)) {
 		if (strcmp(file->pass, DUMP_LAYOUT_PASS) == 0 &&
 		    strcmp(import->last->pass, DUMP_LAYOUT_PASS) != 0)
-			history_tag(import->history, import->last, DUMP_LAYOUT_PASS);
+			history_tag(import->history, import->last, layout_pass_tag(import->last));
 		return true;
 	}
 	g_autoptr(HloModule) module = read_snapshot(file, text, error);
 	if (!module)
 		return false;
 	const char *pass = import->gap_pass && !file->pass_is_known ? import->gap_pass : file->pass;
-	Revision draft = { .pass = import->last ? pass : "input",
+	Revision draft = { .pass = import->first ? pass : import->script ? REVISION_GIVEN_TO_XLA : "input",
 		           .path = file->path,
 		           .pipeline = file->pipeline };
 	add_revision(import, draft, module);
@@ -185,7 +191,7 @@ take_files(DumpImport *import, const GArray *files, GError **error)
 		if (fault)
 			notice_unreadable_file(import, file, fault);
 	}
-	return import->last || hlo_fail(error, "no snapshot of the dump can be read; the first says: %s",
+	return import->first || hlo_fail(error, "no snapshot of the dump can be read; the first says: %s",
 	                                (char *)import->skipped->pdata[0]);
 }
 
@@ -212,7 +218,7 @@ attach_device(const DumpImport *import)
 	found = found ? strstr(found, "major: ") : NULL;
 	found = found ? found + strlen("major: ") : "0";
 	g_autoptr(GBytes) digits = g_bytes_new(found, strspn(found, G_CSET_DIGITS));
-	history_attach(import->history, history_revision(import->loaded, 1), ATTACHED_BACKEND,
+	history_attach(import->history, import->first, ATTACHED_BACKEND,
 	               ATTACHED_CAPABILITY, digits);
 }
 
@@ -225,7 +231,7 @@ attach_values(const DumpImport *import)
 	for (size_t i = 0; !snapshot && !import->dump->runs_ago && i < G_N_ELEMENTS(parts); i++)
 		snapshot = dump_side_file(import->dump, parts[i]);
 	if (snapshot && hlo_is_proto(hlo_text_of(snapshot)))
-		history_attach(import->history, history_revision(import->loaded, 1), ATTACHED_SNAPSHOT, "",
+		history_attach(import->history, import->first, ATTACHED_SNAPSHOT, "",
 		               snapshot);
 }
 
@@ -238,7 +244,7 @@ finish(DumpImport *import, const DumpModule *dump)
 		             import->last_module);
 	g_autoptr(GBytes) flags = dump_flags(dump);
 	if (flags)
-		history_attach(import->history, history_revision(import->loaded, 1), ATTACHED_FLAGS, "",
+		history_attach(import->history, import->first, ATTACHED_FLAGS, "",
 		               flags);
 	if (dump_is_complete(dump) && import->is_up_to_date)
 		attach_allocations(import->history, import->last, dump);
@@ -246,26 +252,45 @@ finish(DumpImport *import, const DumpModule *dump)
 		attach_allocation_list(import->history, import->last, import->allocations);
 	attach_device(import);
 	attach_values(import);
-	attach_fusion_notes(import->history, history_revision(import->loaded, 1), dump);
-	history_set_backend(import->history, import->loaded, backend_of_dump(dump, import->last_module));
+	attach_fusion_notes(import->history, import->first, dump);
+	history_set_backend(import->history, import->first, backend_of_dump(dump, import->last_module));
+}
+
+static bool
+import_all(DumpImport *import, GError **error)
+{
+	/* Nothing can be written, and the commit will say why. */
+	if (import->history->db->failure)
+		return true;
+	g_autoptr(GString) gap = g_string_new(NULL);
+	import->gap = gap;
+	import->last_module = import->last_module ? hlo_module_ref(import->last_module) : NULL;
+	bool taken = take_files(import, import->dump->files, error);
+	if (taken)
+		finish(import, import->dump);
+	hlo_module_unref(import->last_module);
+	g_clear_pointer(&import->allocations, g_array_unref);
+	return taken;
 }
 
 bool
 dump_import(History *history, const DumpModule *dump, const char *name, GPtrArray *skipped, GError **error)
 {
-	g_autoptr(GString) gap = g_string_new(NULL);
-	DumpImport import = { .history = history,
-		              .dump = dump,
-		              .loaded = history_add_module(history, name),
-		              .skipped = skipped,
-		              .gap = gap };
-	/* Nothing can be written, and the commit will say why. */
-	if (history->db->failure)
-		return true;
-	bool taken = take_files(&import, dump->files, error);
-	if (taken)
-		finish(&import, dump);
-	hlo_module_unref(import.last_module);
-	g_clear_pointer(&import.allocations, g_array_unref);
-	return taken;
+	return import_all(&(DumpImport){ history, dump, .loaded = history_add_module(history, name), .skipped = skipped }, error);
+}
+
+bool
+dump_import_branch(History *history, const DumpModule *dump, Revision *parent, HloModule *parent_module,
+                   const char *script, GPtrArray *skipped, GError **error)
+{
+	return import_all(&(DumpImport){ history, dump, .loaded = parent->module, .skipped = skipped, .last = parent,
+	                                 .script = script, .last_module = parent_module },
+	                  error);
+}
+
+const char *
+layout_pass_tag(const Revision *revision)
+{
+	const Revision *origin = revision_origin(revision);
+	return origin->parent ? hlo_intern_printf(DUMP_LAYOUT_PASS "-%" PRId64, origin->number) : DUMP_LAYOUT_PASS;
 }

@@ -20,18 +20,26 @@ history_attachment(History *history, const Revision *revision, const char *kind,
 	return bytes;
 }
 
+const Revision *
+revision_origin(const Revision *revision)
+{
+	while (revision->parent && !(revision->kind == REVISION_DUMP && g_str_equal(revision->pass, REVISION_GIVEN_TO_XLA)))
+		revision = revision->parent;
+	return revision;
+}
+
 void
-history_set_backend(History *history, const LoadedModule *module, Backend backend)
+history_set_backend(History *history, const Revision *first, Backend backend)
 {
 	g_autoptr(GBytes) name = g_bytes_new_static(backend_name(backend), strlen(backend_name(backend)));
-	history_attach(history, history_revision(module, 1), ATTACHED_BACKEND, "", name);
+	history_attach(history, first, ATTACHED_BACKEND, "", name);
 }
 
 Backend
-history_backend(History *history, const LoadedModule *module)
+history_backend(History *history, const Revision *revision)
 {
 	g_autoptr(GBytes) name =
-	    history_attachment(history, history_revision(module, 1), ATTACHED_BACKEND, "", NULL);
+	    history_attachment(history, revision_origin(revision), ATTACHED_BACKEND, "", NULL);
 	return name ? backend_named(g_bytes_get_data(name, NULL)) : BACKEND_UNKNOWN;
 }
 

@@ -136,12 +136,18 @@ void history_abort(History *history, Revision *revision);
 /* Moves the tag if it exists. The name must pass history_check_name. */
 void history_tag(History *history, Revision *revision, const char *name);
 
+/* The name of the snapshot that starts a compilation by `:xla`. */
+#define REVISION_GIVEN_TO_XLA "xla-input"
+
+/* The nearest such snapshot among it and its ancestors, or else revision 1. */
+const Revision *revision_origin(const Revision *revision);
+
 /* An attachment is what belongs to a revision but is not in its text. These are the kinds so far. */
-#define ATTACHED_BACKEND "backend"               /* to revision 1, without a name: "cpu" */
+#define ATTACHED_BACKEND "backend"               /* to an origin, without a name: "cpu" */
 #define ATTACHED_CAPABILITY "compute-capability" /* its name for that of a GPU, in decimal */
-#define ATTACHED_FUSION "fusion"     /* to revision 1, without a name: see history/dump/fusion_notes.h */
+#define ATTACHED_FUSION "fusion"     /* likewise: see history/dump/fusion_notes.h */
 #define ATTACHED_FLAGS "flags"       /* likewise: the text of XLA's .debug_options */
-#define ATTACHED_SNAPSHOT "snapshot" /* likewise: a proto with the arguments of one run */
+#define ATTACHED_SNAPSHOT "snapshot" /* to revision 1: a proto with the arguments of one run */
 #define ATTACHED_TIMING "timing" /* to the revision that ran, without a name: JSON, see timing_summarize */
 #define ATTACHED_BUFFERS "buffer-assignment" /* XLA's, for the last snapshot of a dump */
 #define ATTACHED_TOTAL "total"               /* its name for the bytes in all, in decimal */
@@ -149,12 +155,12 @@ void history_tag(History *history, Revision *revision, const char *name);
 /* Replaces one of the same kind and name. */
 void history_attach(History *history, const Revision *revision, const char *kind, const char *name,
                     GBytes *bytes);
-void history_set_backend(History *history, const LoadedModule *module, Backend backend);
+void history_set_backend(History *history, const Revision *first, Backend backend);
 
 /* These need no transaction. The bytes are followed by a NUL; a missing attachment is NULL and no error. */
 GBytes *history_attachment(History *history, const Revision *revision, const char *kind, const char *name,
                            GError **error);
-Backend history_backend(History *history, const LoadedModule *module);
+Backend history_backend(History *history, const Revision *revision);
 /* The bytes of XLA's buffer assignment. All but the first and last are of the default memory space, and a
  * donated argument counts as an output too. */
 typedef enum {

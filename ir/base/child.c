@@ -126,7 +126,7 @@ static void
 exchange(Child *child, const char **unsent, size_t *n_unsent, int timeout_ms)
 {
 	int *pipes = child->pipes;
-	struct pollfd ends[] = { { pipes[0], POLLOUT, 0 }, { pipes[1], POLLIN, 0 }, { pipes[2], POLLIN, 0 } };
+	struct pollfd ends[] = { { *n_unsent ? pipes[0] : -1, POLLOUT, 0 }, { pipes[1], POLLIN, 0 }, { pipes[2], POLLIN, 0 } };
 	if (poll(ends, G_N_ELEMENTS(ends), timeout_ms) <= 0)
 		return;
 	if (ends[0].revents) {
@@ -156,12 +156,19 @@ kill_worker(Child *child)
 bool
 child_wait(Child *child, GBytes *input, int64_t deadline_ms, GError **error)
 {
+	return child_wait_for(child, input, NULL, deadline_ms, error);
+}
+
+bool
+child_wait_for(Child *child, GBytes *input, bool (*is_answer)(const GString *output), int64_t deadline_ms,
+               GError **error)
+{
 	size_t n_unsent = 0;
 	const char *unsent = input ? g_bytes_get_data(input, &n_unsent) : NULL;
-	for (gint64 spent = 0; child->pid;) {
+	for (gint64 spent = 0; child->pid && !(is_answer && is_answer(child->output));) {
 		gint64 start = g_get_monotonic_time(),
 		       left_ms = deadline_ms - spent / G_TIME_SPAN_MILLISECOND;
-		if (n_unsent == 0)
+		if (n_unsent == 0 && !is_answer)
 			close_pipe(&child->pipes[0]);
 		if (waitpid(child->pid, &child->status, WNOHANG) != 0) {
 			child->pid = 0;
@@ -175,6 +182,14 @@ child_wait(Child *child, GBytes *input, int64_t deadline_ms, GError **error)
 	}
 	child->got_ctrl_c = is_foreground(child) && ctrl_c_pressed;
 	return is_foreground(child) || !hlo_interrupted(error);
+}
+
+bool
+child_is_running(Child *child)
+{
+	if (child->pid && waitpid(child->pid, &child->status, WNOHANG) != 0)
+		child->pid = 0;
+	return child->pid;
 }
 
 char *

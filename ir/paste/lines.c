@@ -30,7 +30,8 @@ remove_colours(PasteSearch *search, char *text)
 			*to++ = *from++;
 	}
 	*to = '\0';
-	paste_note_removed(search, "colours");
+	if (search)
+		paste_note_removed(search, "colours");
 }
 
 static void
@@ -66,6 +67,15 @@ remove_prefixes(PasteSearch *search, PasteLine *line)
 	}
 	line->writer = hlo_intern_string(hlo_text(writer->str));
 	line->site = hlo_intern_string(hlo_text(site->str));
+}
+
+const char *
+line_without_prefixes(char *text)
+{
+	PasteLine line = { .text = text };
+	remove_colours(NULL, text);
+	remove_prefixes(NULL, &line);
+	return line.text;
 }
 
 bool

@@ -5,6 +5,7 @@
 #include "repl/shell/command.h"
 
 static const Setting settings[] = {
+	{ "args", .help = "the arguments that :eval, :check and :xla use without --args or --seed" },
 	{ "check", "off", "Run :check after each pass that changes the module", .choices = "on|off" },
 	{ "color", "on", "colour on a terminal, unless NO_COLOR is set", .choices = "on|off" },
 	{ "device",
@@ -29,6 +30,7 @@ static const Setting settings[] = {
 	  .most = 3600000 },
 	{ "pure-custom-calls",
 	  .help = "the custom call targets, between commas, whose results depend on their operands alone" },
+	{ "python", .help = "the Python with JAX that :xla and StableHLO use; otherwise $HLOSH_PYTHON, or python3" },
 	{ "replicas", NULL, "the number of replicas, for a module whose header does not give it", .least = 1,
 	  .most = HLO_MAX_DEVICES },
 	{ "report-kb", "10000", "the largest page that :report writes, in thousands of bytes", .least = 100,
@@ -38,6 +40,7 @@ static const Setting settings[] = {
 	      "where :source finds your files: folders, or OLD=NEW for the start of a path, between commas" },
 	{ "view", "off", "with auto, show a picture after each :step and :back", .choices = "off|auto" },
 	{ "viewer", "detect", "where :view draws", .choices = "detect|kitty|iterm2|desktop|text" },
+	{ "xla-seconds", "600", "how long Python may take over one compilation or run", .least = 1, .most = 1000000 },
 	{ 0 },
 };
 

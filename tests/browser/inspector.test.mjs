@@ -164,6 +164,12 @@ inEachBrowser(({ name, inspect }) => {
 		await page.text("#view .answer", /in use at position 0,/);
 	}));
 
+	test("a profile gives a flame graph, whose bars lead to their instructions", () => inspect([":load examples/embed/profile"], "tab=time", async (page) => {
+		await page.expect(() => [...document.querySelectorAll(".flame .box b")].map((name) => name.textContent), ["jit_embed", "embed", "embed.py:14", "embed.py:15"]);
+		await page.click(".flame .box", "embed.py:14");
+		await page.text("#matches .code", /dot/);
+	}));
+
 	test("a line of the source leads to its instructions", () => inspect(LAYERS, "tab=source", async (page) => {
 		await page.click("tr.leads", "jax.nn.softmax(scores / 8)");
 		await page.text("#matches .code", /exponential/);

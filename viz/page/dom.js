@@ -70,3 +70,6 @@ export function swatch(look) {
 	Object.assign(made.style, { background: look.fill, borderColor: look.stroke });
 	return made;
 }
+
+/** How many classes hue0, hue1 and so on the style sheet has. */
+export const HUES = 6;

@@ -1,9 +1,8 @@
 // The time of a step by scope: each bar is as wide as its time, and its parts hang below it.
-import { element } from "./dom.js";
+import { element, HUES } from "./dom.js";
 import { leadsTo } from "./place.js";
 
 const TIME = 0;
-const HUES = 6;
 const THINNEST_SHARE = 0.002;
 
 /** @param {Box} box @param {number} whole The time of the widest bar. @param {number} hue @returns {HTMLElement} */

@@ -1,13 +1,12 @@
 // The model as its author knows it: scopes as boxes, each as large as its cost.
 import { blockOf, buildAnswer } from "./blocks.js";
-import { choices, element, formatNumber } from "./dom.js";
+import { choices, element, formatNumber, HUES } from "./dom.js";
 import { leadsTo, toTab } from "./place.js";
 import { ask, shownRevision, state } from "./server.js";
 
 const SIZING_MEASURES = 4;
 const TITLE_PIXELS = 22;
 const GAP_PIXELS = 3;
-const HUES = 6;
 const MOST_DEPTH = 6;
 
 /** @typedef {{ x: number, y: number, width: number, height: number }} Area */

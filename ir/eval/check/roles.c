@@ -7,6 +7,7 @@
 #include "ir/graph/leaf.h"
 #include "ir/graph/query.h"
 #include "ir/types/element.h"
+#include "ir/library/calls.h"
 
 /* How many instructions before a comparison are searched. */
 enum { NEAR_A_COMPARISON = 48 };
@@ -170,6 +171,11 @@ find_roles(RoleFinder *finder, const HloInstr *instr)
 	case HLO_DIVIDE: give_role(finder, operands[1], ROLE_POSITIVE, 0); break;
 	case HLO_BATCH_NORM_GRAD: give_role(finder, operands[3], ROLE_POSITIVE, 0); break;
 	case HLO_BATCH_NORM_INFERENCE: give_role(finder, operands[4], ROLE_POSITIVE, 0); break;
+	case HLO_CUSTOM_CALL:
+		if (instr->n_operands && hlo_library_call(instr) &&
+		    IS_ONE_OF(hlo_library_call(instr)->kind, HLO_CALL_CHOLESKY, HLO_CALL_SOLVE))
+			give_role(finder, operands[0], ROLE_FACTORED, 0);
+		break;
 	case HLO_CHOLESKY:
 	case HLO_TRIANGULAR_SOLVE: give_role(finder, operands[0], ROLE_FACTORED, 0); break;
 	case HLO_CLAMP:

@@ -89,7 +89,7 @@ Kernel kernel_dot, kernel_scaled_dot, kernel_ragged_dot;
 Kernel kernel_cholesky, kernel_triangular_solve, kernel_fft, kernel_batch_norm;
 
 /* For a custom call that hlo_library_call knows. */
-Kernel kernel_library_call;
+Kernel kernel_library_call, kernel_lapack;
 
 /* A dot with those dimensions. */
 HloValue *value_product(HloValue *lhs, HloValue *rhs, const HloMatmulCall *call, const HloShape *shape,

@@ -218,6 +218,8 @@ kernel_library_call(const KernelCall *op, GError **error)
 {
 	const HloLibraryCall *call = hlo_library_call(op->instr);
 	json_auto_t *config = hlo_backend_config(op->instr);
+	if (g_str_has_prefix(call->target, "lapack_"))
+		return kernel_lapack(op, error);
 	if (call->kind == HLO_CALL_TOPK)
 		return kernel_topk(op, error);
 	if (hlo_instr_is_custom_call(op->instr, "AllocateBuffer"))

@@ -69,7 +69,11 @@ call_steps(const HloInstr *instr)
 	if (hlo_convolution_call(instr, &convolution))
 		return count_elements(convolution.shapes[2]) * window_size(instr) *
 		       (double)(1 + convolution.shapes[1]->dims[convolution.labels->kernel.feature]);
-	json_auto_t *config = hlo_library_call(instr) ? hlo_backend_config(instr) : NULL;
+	const HloLibraryCall *call = hlo_library_call(instr);
+	const HloShape *matrix = instr->n_operands ? instr->operands[0]->shape : instr->shape;
+	if (call && g_str_has_prefix(call->target, "lapack_") && matrix->rank >= 2)
+		return steps * (double)(1 + matrix->dims[matrix->rank - 1]);
+	json_auto_t *config = call ? hlo_backend_config(instr) : NULL;
 	HloMatmulCall matmul;
 	return hlo_matmul_call(instr, config, &matmul)
 	           ? steps * (1 + (double)dims_product(instr->operands[0]->shape,

@@ -7,6 +7,8 @@
 #include "ir/text/read.h"
 #include "repl/model/words.h"
 #include "repl/shell/dispatch.h"
+#include "ir/paste/stablehlo.h"
+#include "repl/model/xla/python.h"
 
 /* Leaves only the first module of that name. */
 static bool
@@ -101,10 +103,22 @@ load_modules(const Call *call, GPtrArray *modules, ModuleExtras extras, LoadSour
 }
 
 static bool
+load_stablehlo(const Call *call, GBytes *code, LoadSource source, GError **error)
+{
+	g_autoptr(GBytes) text = python_convert(call->workspace, code, source.label, error);
+	g_autofree char *label = g_strconcat(source.label, " (as HLO)", NULL);
+	g_autoptr(GPtrArray) modules = text ? hlo_read_modules(text, label, error) : NULL;
+	return modules && load_modules(call, modules, (ModuleExtras){ 0 }, source, error);
+}
+
+static bool
 load_text(const Call *call, GBytes *text, LoadSource source, GError **error)
 {
 	gint64 start = g_get_monotonic_time();
 	g_auto(PasteReport) report = { 0 };
+	g_autoptr(GBytes) stablehlo = find_stablehlo(text);
+	if (stablehlo)
+		return load_stablehlo(call, stablehlo, source, error);
 	g_autoptr(GPtrArray) modules = hlo_find_modules(text, source.label, &report, error);
 	out_add_work(call->out, g_get_monotonic_time() - start);
 	if (!modules || !load_modules(call, modules, (ModuleExtras){ 0 }, source, error))
@@ -177,7 +191,7 @@ const Command command_load = {
 	.usage = ":load PATH [--as NAME] [--module NAME]",
 	.summary = "Load a module, a dump or a profile, and make it current",
 	.help =
-	    "Reads HLO text, also inside a log or a message and with parts left out; XLA's protos; and "
+	    "Reads HLO text, also inside a log or a message and with parts left out; XLA's protos; StableHLO, through Python; and "
 	    "archives.\n"
 	    "It tells them apart by content; - is standard input.\n"
 	    "A file of several modules loads them all, and the last becomes current.\n"

@@ -8,6 +8,8 @@ read_run_options(const Call *call, const HloModule *module, HloArguments *given,
 {
 	int64_t seed = 0;
 	const char *source = call_option(call, "--args");
+	if (!source && !call_option(call, "--seed"))
+		source = workspace_setting(call->workspace, "args");
 	if (!call_option_int(call, "--seed", 0, INT64_MAX, &seed, error) ||
 	    (source && !hlo_read_arguments(source, module->entry, given, error)))
 		return false;

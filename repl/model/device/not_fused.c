@@ -204,7 +204,7 @@ quote_xla(FusionInquiry *inquiry, const FusionPair *pair, bool *has_notes)
 		add_names(inquiry, parts->pdata[i], consumers);
 	for (guint i = 0; inquiry->view->revision && i < producers->len; i++) {
 		const char *words = find_fusion_note(workspace_history(inquiry->view->workspace),
-		                                     inquiry->view->revision->module, producers->pdata[i],
+		                                     inquiry->view->revision, producers->pdata[i],
 		                                     consumers, has_notes);
 		if (words)
 			return conclude(inquiry, "xla", pair->producer,

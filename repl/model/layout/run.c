@@ -10,8 +10,8 @@
 static bool
 kept_its_layouts(const Revision *revision)
 {
-	const Tag *tag = history_find_tag(revision->module, DUMP_LAYOUT_PASS);
-	return revision->kind == REVISION_DUMP && tag && tag->revision == revision->number;
+	const Tag *tag = revision->kind == REVISION_DUMP && revision->module->tags->len ? history_find_tag(revision->module, layout_pass_tag(revision)) : NULL;
+	return tag && tag->revision == revision->number;
 }
 
 bool
@@ -37,7 +37,7 @@ layout_run_before(const Revision *revision)
 static void
 add_gpu_inputs(Workspace *ws, const Revision *revision, json_t *inputs)
 {
-	const Revision *first = history_revision(revision->module, 1);
+	const Revision *first = revision_origin(revision);
 	g_autoptr(GBytes) capability = history_attachment(ws->history, first, ATTACHED_BACKEND,
 	                                                  ATTACHED_CAPABILITY, NULL),
 	                  flags = history_attachment(ws->history, first, ATTACHED_FLAGS, "", NULL);

@@ -129,7 +129,7 @@ compare_flags(GBytes *before, GBytes *after)
 GBytes *
 revision_flags(Workspace *ws, const Revision *revision)
 {
-	return history_attachment(workspace_history(ws), history_revision(revision->module, 1),
+	return history_attachment(workspace_history(ws), revision_origin(revision),
 	                          ATTACHED_FLAGS, "", NULL);
 }
 

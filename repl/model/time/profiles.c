@@ -164,7 +164,7 @@ last_snapshot_from(Revision *revision)
 	const GPtrArray *all = revision->module->revisions;
 	while (revision->kind == REVISION_DUMP && revision->number < all->len) {
 		Revision *next = all->pdata[revision->number];
-		if (next->kind != REVISION_DUMP || next->parent != revision)
+		if (next->kind != REVISION_DUMP || next->parent != revision || revision_origin(next) == next)
 			break;
 		revision = next;
 	}

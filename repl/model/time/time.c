@@ -9,7 +9,7 @@
 
 #define PROFILE_ADVICE "record one with jax.profiler.trace(DIR), and give DIR to :profile or :load"
 
-enum { BACKGROUND = TIME_LIMIT + 1, LABEL, SOURCE, DETAILS, N_COLUMNS };
+enum { BACKGROUND = TIME_GAIN + 1, LABEL, LIMIT, SOURCE, DETAILS, N_COLUMNS };
 
 KnownDevice
 view_device(RevisionView *view)
@@ -106,7 +106,7 @@ new_rows(RevisionView *view, const Timing *timing)
 		[TIME_FLOP_RATE] = { "flops_per_second", NULL, COLUMN_RATE, .absent = "-" },
 		[TIME_BYTE_RATE] = { "bytes_per_second", NULL, COLUMN_RATE, .absent = "-" },
 		[TIME_GAIN] = { "gain_ps", NULL, COLUMN_TIME, .absent = "-" },
-		[TIME_LIMIT] = { "bound_by", NULL, .type = COLUMN_TEXT },
+		[LIMIT] = { "bound_by", NULL, .type = COLUMN_TEXT },
 		[BACKGROUND] = { "background_ps", NULL, COLUMN_TIME, .absent = "-" },
 		[LABEL] = { NULL, "instruction", COLUMN_TEXT, .text_of = label_of },
 		[SOURCE] = { "source", hlo_source_kinds(view_provenances(view)).lines ? "source" : NULL,
@@ -131,7 +131,7 @@ add_instr(TimeAnswer *answer, Table *rows, const HloInstr *instr)
 	cells[TIME_FLOP_RATE] = cell_exactly(pace.flop_rate);
 	cells[TIME_BYTE_RATE] = cell_exactly(pace.byte_rate);
 	cells[TIME_GAIN] = cell_exactly(pace.gain);
-	cells[TIME_LIMIT] = cell_text(limit_names[pace.limit]);
+	cells[LIMIT] = cell_text(limit_names[pace.limit]);
 	cells[BACKGROUND] = cell_exactly(time->background);
 	cells[DETAILS].json =
 	    timing->is_estimate
@@ -163,9 +163,11 @@ finish_table(Table *table, const Timing *timing, size_t ranking)
 {
 	static const char *const headings[] = {
 		[TIME_RUNS] = "count",   [TIME_FLOP_RATE] = "flop/s", [TIME_BYTE_RATE] = "bytes/s",
-		[TIME_GAIN] = "to gain", [TIME_LIMIT] = "bound by",   [BACKGROUND] = "in background"
+		[TIME_GAIN] = "to gain", [LIMIT] = "bound by",   [BACKGROUND] = "in background"
 	};
-	for (size_t k = TIME_RUNS; k <= BACKGROUND; k++) {
+	for (size_t k = TIME_RUNS; k <= LIMIT; k++) {
+		if (k == LABEL)
+			continue;
 		table->columns[k].heading = NULL;
 		for (guint i = 0; i < table->rows->len; i++)
 			if (table_row(table, i)->cells[k].figure > 0 || table_row(table, i)->cells[k].text)

@@ -14,7 +14,7 @@ typedef struct {
 
 KnownDevice view_device(RevisionView *view);
 
-enum { TIME_STEP, TIME_SHARE, TIME_RUNS, TIME_FLOP_RATE, TIME_BYTE_RATE, TIME_GAIN, TIME_LIMIT };
+enum { TIME_STEP, TIME_SHARE, TIME_RUNS, TIME_FLOP_RATE, TIME_BYTE_RATE, TIME_GAIN };
 
 typedef struct {
 	RevisionView *view;

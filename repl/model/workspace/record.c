@@ -29,7 +29,7 @@ workspace_add_with(Workspace *ws, HloModule *module, ModuleExtras extras, Backen
 		.line = path ? module->first_line : 0,
 	};
 	const Revision *revision = history_add_result(ws->history, draft, text, module);
-	history_set_backend(ws->history, revision->module, backend ? backend : backend_of_module(module));
+	history_set_backend(ws->history, revision, backend ? backend : backend_of_module(module));
 	if (extras.allocations)
 		attach_allocation_list(ws->history, revision, extras.allocations);
 	if (extras.snapshot)
@@ -63,6 +63,19 @@ workspace_add_dump(Workspace *ws, const DumpModule *dump, const char *name, GPtr
 	if (!chosen || !history_begin(ws->history, error))
 		return false;
 	if (dump_import(ws->history, dump, chosen, skipped, error))
+		return workspace_end_change(ws, error);
+	history_roll_back(ws->history);
+	return false;
+}
+
+bool
+workspace_add_branch(Workspace *ws, const DumpModule *dump, Revision *parent, const char *script, GError **error)
+{
+	g_autoptr(GPtrArray) skipped = g_ptr_array_new_with_free_func(g_free);
+	g_autoptr(HloModule) module = workspace_read(ws, parent, error);
+	if (!module || !history_begin(ws->history, error))
+		return false;
+	if (dump_import_branch(ws->history, dump, parent, module, script, skipped, error))
 		return workspace_end_change(ws, error);
 	history_roll_back(ws->history);
 	return false;

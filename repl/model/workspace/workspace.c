@@ -103,7 +103,7 @@ workspace_here(const Workspace *ws, GError **error)
 Backend
 workspace_backend(const Workspace *ws, const Revision *revision)
 {
-	return history_backend(ws->history, revision->module);
+	return history_backend(ws->history, revision);
 }
 
 char *

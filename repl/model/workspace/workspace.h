@@ -40,7 +40,7 @@ bool workspace_goto(Workspace *ws, Revision *revision, GError **error);
 bool workspace_pass_by(Workspace *ws, Revision *revision, uint64_t n_commits, GError **error);
 uint64_t workspace_count_commits(const Workspace *ws);
 
-/* That of the revision's module, as it was decided at loading. */
+/* As it was decided at loading, or by the compilation that it descends from. */
 Backend workspace_backend(const Workspace *ws, const Revision *revision);
 
 /* The error suggests what was meant. */
@@ -95,11 +95,12 @@ typedef struct {
 void module_pair_clear(ModulePair *pair);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ModulePair, module_pair_clear)
 
-/* They are not of one history, so they may come from two compilations. */
+/* They may come from two compilations. */
 static inline bool
 pair_is_of_runs(const ModulePair *pair)
 {
-	return !pair->before_revision || pair->before_revision->module != pair->after_revision->module;
+	const Revision *before = pair->before_revision, *after = pair->after_revision;
+	return !before || (revision_origin(before) != revision_origin(after) && after->parent != before);
 }
 
 Diff *pair_diff(const ModulePair *pair);
@@ -129,6 +130,9 @@ bool workspace_add_with(Workspace *ws, HloModule *module, ModuleExtras extras, B
 /* The same for a module of a dump, with `skipped` as for dump_import. */
 bool workspace_add_dump(Workspace *ws, const DumpModule *dump, const char *name, GPtrArray *skipped,
                         GError **error);
+
+/* The same for a compilation of `parent`. */
+bool workspace_add_branch(Workspace *ws, const DumpModule *dump, Revision *parent, const char *script, GError **error);
 
 /* Replaces any that the revision had, and goes there. */
 bool workspace_attach_timing(Workspace *ws, Revision *revision, GBytes *timing, GError **error);

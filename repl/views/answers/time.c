@@ -49,10 +49,10 @@ out_parts(Output *out, const Timing *timing)
 	json_t *parts = json_object();
 	for (StepPart part = 0; part < N_STEP_PARTS; part++) {
 		json_object_set_new(parts, step_part_names[part], json_of_time(timing->parts[part]));
-		if (timing->parts[part] > 0)
-			out_text(out, "  %-23s  %8s  %6s\n", words[part],
-			         words_time(timing->parts[part]).text,
-			         words_share(timing->parts[part] / timing->step).text);
+		if (timing->parts[part] == 0)
+			continue;
+		out_label(out, words[part], (int)strlen(words[STEP_WAITING]));
+		out_text(out, " %8s  %6s\n", words_time(timing->parts[part]).text, words_share(timing->parts[part] / timing->step).text);
 	}
 	out_field(out, "parts", parts);
 	out_field(out, "between_steps_ps", json_of_time(timing->between));
