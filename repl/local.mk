@@ -273,8 +273,6 @@ libhlosh_a_SOURCES += \
 	repl/views/answers/collectives.c \
 	repl/views/answers/copies.c \
 	repl/views/answers/cost.c \
-	repl/views/answers/device.c \
-	repl/views/answers/device.h \
 	repl/views/answers/diff.c \
 	repl/views/answers/donations.c \
 	repl/views/answers/find.c \
@@ -296,13 +294,15 @@ libhlosh_a_SOURCES += \
 	repl/views/answers/sharding.h \
 	repl/views/answers/show.c \
 	repl/views/answers/stats.c \
-	repl/views/answers/time.c \
-	repl/views/answers/time.h \
 	repl/views/answers/values.c \
 	repl/views/answers/verify.c \
 	repl/views/answers/where.c \
-	repl/views/answers/xla.c \
-	repl/views/answers/xla.h \
+	repl/views/device/device.c \
+	repl/views/device/device.h \
+	repl/views/device/time.c \
+	repl/views/device/time.h \
+	repl/views/device/xla.c \
+	repl/views/device/xla.h \
 	repl/views/explanation.c \
 	repl/views/explanation.h \
 	repl/views/lineage.c \

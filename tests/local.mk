@@ -97,6 +97,7 @@ tests_run_shell_SOURCES = $(test_support) \
 	tests/shell/inspector.c \
 	tests/shell/installed_files.c \
 	tests/shell/manual.c \
+	tests/shell/python.c \
 	tests/shell/replication_property.c \
 	tests/shell/report.c \
 	tests/shell/run.c \

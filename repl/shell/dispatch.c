@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "repl/shell/files.h"
-#include "repl/views/answers/time.h"
+#include "repl/views/device/time.h"
 
 enum { MAX_COMMAND_DEPTH = 64 };
 

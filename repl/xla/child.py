@@ -15,6 +15,7 @@ Reply = tuple[Json, bytes]
 Array = Any
 
 TESTED_WITH = "0.10.2"
+ENTRY_LAYOUT = re.compile(r"entry_computation_layout=\{.*?(?=, \w+=|$)")
 ARRAY_SHAPE = re.compile(r"(\w+\[([^\]]*)\])(\{[^}]*\})?")
 
 # Cores, shared memory in a core, threads in a core, bytes a second, L2 cache, memory, GHz, compute capability.
@@ -30,7 +31,7 @@ class Refusal(Exception):
 
 
 class NeedsRestart(Exception):
-    """The number of CPU devices is fixed once JAX has started."""
+    """The devices are fixed once JAX has started."""
 
 
 def hlo_api() -> Any:
@@ -56,20 +57,30 @@ def mlir_module(code: Any) -> Any:
     return ir.Module.parse(code, mlir.make_ir_context())
 
 
-def leaf_attributes(module: Any, key: str) -> list[Json]:
-    """Those of the entry's arguments or results."""
+def entry_of(module: Any) -> Any:
     from jaxlib.mlir import ir
 
-    main = ir.SymbolTable(module.operation)["main"]
-    count = len(main.type.inputs if key == "arg_attrs" else main.type.results)
-    if key not in main.attributes:
+    return ir.SymbolTable(module.operation)["main"]
+
+
+def set_leaf_attributes(function: Any, key: str, leaves: list[Json]) -> None:
+    from jaxlib.mlir import ir
+
+    function.attributes[key] = ir.ArrayAttr.get([ir.DictAttr.get(attributes) for attributes in leaves])
+
+
+def leaf_attributes(function: Any, key: str) -> list[Json]:
+    """Those of its arguments or results."""
+    count = len(function.type.inputs if key == "arg_attrs" else function.type.results)
+    if key not in function.attributes:
         return [{} for _ in range(count)]
-    return [{each.name: each.attr for each in attributes} for attributes in main.attributes[key]]
+    return [{each.name: each.attr for each in attributes} for attributes in function.attributes[key]]
 
 
 def restored_header(header: str, module: Any) -> str:
     """Adds what the conversion drops, as JAX would give it to the compiler."""
-    sides = {"parameters": leaf_attributes(module, "arg_attrs"), "output": leaf_attributes(module, "res_attrs")}
+    main = entry_of(module)
+    sides = {"parameters": leaf_attributes(main, "arg_attrs"), "output": leaf_attributes(main, "res_attrs")}
     leaves = iter(sides["parameters"] + sides["output"])
 
     def laid_out(shape: re.Match[str]) -> str:
@@ -77,7 +88,7 @@ def restored_header(header: str, module: Any) -> str:
         row_major = "{%s}" % ",".join(map(str, range(shape[2].count(","), -1, -1))) if shape[2] else ""
         return shape[1] + {"default": row_major, "auto": ""}.get(mode, mode)
 
-    header = re.sub(r"entry_computation_layout=\{.*?(?=, \w+=|$)", lambda all: ARRAY_SHAPE.sub(laid_out, all[0]), header)
+    header = ENTRY_LAYOUT.sub(lambda signature: ARRAY_SHAPE.sub(laid_out, signature[0]), header)
     attributes = module.operation.attributes
     for name, key in (("mhlo.num_replicas", "replica_count"), ("mhlo.num_partitions", "num_partitions")):
         if name in attributes and attributes[name].value > 1 and f", {key}=" not in header:
@@ -102,33 +113,52 @@ def convert(request: Json, code: bytes) -> Reply:
     else:
         module = mlir_module(code)
     # Without locations, an instruction's line is that of the StableHLO, in a file that has no name.
-    body = body.replace('\n1 "-"\n', "\n1 %s\n" % json.dumps(request["name"], ensure_ascii=False), 1)
+    name = json.dumps(request["name"], ensure_ascii=False)
+    body = re.sub(r'(source_file=|\n\d+ )"-"', lambda field: field[1] + name, body)
     return {}, (restored_header(header, module) + "\n" + body).encode()
 
 
-def stablehlo_of(request: Json, text: str) -> str:
+def donate(main: Any, request: Json) -> None:
+    """As JAX does: an argument goes to the first free result of its shape, unless shardings may still change that."""
+    from jaxlib.mlir import ir
+
+    leaves = leaf_attributes(main, "arg_attrs")
+    taken = {leaf["tf.aliasing_output"].value for leaf in leaves if "tf.aliasing_output" in leaf}
+    for leaf, wish in zip(leaves, request["parameters"]):
+        if not wish["donated"] or "tf.aliasing_output" in leaf:
+            continue
+        free = [number for number, result in enumerate(request["results"])
+                if number not in taken and all(result[key] == wish[key] for key in ("type", "dims", "layout"))]
+        if free and request["partitions"] == 1:
+            leaf["tf.aliasing_output"] = ir.IntegerAttr.get(ir.IntegerType.get_signless(32), free[0])
+            taken.add(free[0])
+        else:
+            leaf["jax.buffer_donor"] = ir.BoolAttr.get(True)
+    set_leaf_attributes(main, "arg_attrs", leaves)
+
+
+def stablehlo_of(request: Json, text: str) -> Any:
     """The client compiles nothing else."""
     from jaxlib.mlir import ir
 
-    # A sharding on the root would turn Shardy off.
-    if "xla.sdy.FuncResultSharding" in text:
-        others, mark, entry = text.partition("\nENTRY ")
-        root = re.compile(r"^(  ROOT .*?), sharding=\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}", re.MULTILINE)
-        text = others + mark + root.sub(r"\1", entry, 1)
     proto = hlo_api().hlo_module_from_text(text).as_serialized_hlo_module_proto()
     module = mlir_module(mlir_api().hlo_to_stablehlo(proto))
-    main = ir.SymbolTable(module.operation)["main"]
+    main = entry_of(module)
     with module.context:
+        # A root's sharding is repeated on its function's result, where it would turn Shardy off.
+        for function in module.body if "xla.sdy." in text else ():
+            leaves = leaf_attributes(function, "res_attrs")
+            set_leaf_attributes(function, "res_attrs", [
+                {name: value for name, value in leaf.items() if name != "mhlo.sharding"} for leaf in leaves])
         for key, wishes in (("arg_attrs", request["parameters"]), ("res_attrs", request["results"])):
-            leaves = leaf_attributes(module, key)
+            leaves = leaf_attributes(main, key)
             if len(leaves) != len(wishes):
                 raise Refusal("StableHLO gives the entry another signature, so it cannot be compiled faithfully")
             for attributes, wish in zip(leaves, wishes):
                 attributes["mhlo.layout_mode"] = ir.StringAttr.get(wish["layout"])
-                if wish["donated"] and "tf.aliasing_output" not in attributes:
-                    attributes["jax.buffer_donor"] = ir.BoolAttr.get(True)
-            main.attributes[key] = ir.ArrayAttr.get([ir.DictAttr.get(attributes) for attributes in leaves])
-    return str(module.operation.get_asm(enable_debug_info=True))
+            set_leaf_attributes(main, key, leaves)
+        donate(main, request)
+    return module
 
 
 def flag_value(text: str) -> Any:
@@ -228,24 +258,31 @@ class Compiler:
 
     def __init__(self) -> None:
         self.cpu_count = 0
+        self.describes = False
         self.program: Any = None
         self.request: Json = {}
 
-    def devices(self, count: int) -> list[Any]:
-        """The accelerators, if there are enough of them."""
+    def devices(self, count: int, gpu: Optional[str]) -> list[Any]:
+        """Those that are described; else the accelerators, if there are enough of them."""
         import jax
         from jaxlib import lapack
 
         if not self.cpu_count:
-            self.cpu_count = count
+            self.cpu_count, self.describes = count, bool(gpu)
             jax.config.update("jax_num_cpu_devices", count)
             jax.config.update("jax_enable_x64", True)
             lapack._lapack.initialize()
-        if len(jax.devices()) >= count:
-            return list(jax.devices()[:count])
-        if self.cpu_count < count:
+            # Otherwise the plugin gives up when it finds no GPU.
+            if gpu:
+                jax.config.update("jax_platforms", "cpu")
+        if self.describes != bool(gpu):
             raise NeedsRestart
-        return list(jax.devices("cpu")[:count])
+        present = jax.devices()
+        if gpu:
+            return absent_gpus(gpu, count)
+        if len(present) < count and self.cpu_count < count:
+            raise NeedsRestart
+        return list((present if len(present) >= count else jax.devices("cpu"))[:count])
 
     def compile(self, request: Json, data: bytes) -> Reply:
         import jaxlib
@@ -253,7 +290,7 @@ class Compiler:
 
         self.program, self.request = None, request
         text, count = data.decode(errors="replace"), request["replicas"] * request["partitions"]
-        devices = absent_gpus(request["gpu"], count) if request["gpu"] else self.devices(count)
+        devices = self.devices(count, request["gpu"])
         client = devices[0].client
         self.program = (client.compile if request["gpu"] else client.compile_and_load)(
             stablehlo_of(request, text), xla_client.DeviceList(tuple(devices)), compile_options(request, text))
@@ -276,7 +313,7 @@ class Compiler:
                 place = jax.sharding.SingleDeviceSharding(devices[len(shards)])
                 shards.append(jax.device_put(shard, place if order == tuple(sorted(order))
                                              else Format(Layout(order), place)))
-        everywhere = jax.sharding.NamedSharding(jax.sharding.Mesh(np.array(devices), "all"), jax.sharding.PartitionSpec())
+        everywhere = jax.NamedSharding(jax.sharding.Mesh(np.array(devices), "all"), jax.P())
         return jax.make_array_from_single_device_arrays(shards[0].shape, everywhere, shards)
 
     def arguments(self, data: bytes) -> list[Array]:
@@ -296,7 +333,8 @@ class Compiler:
     def execute(self, arguments: list[Array]) -> list[list[Array]]:
         import jax
 
-        return list(jax.block_until_ready(self.program.execute_sharded(arguments).disassemble_into_single_device_arrays()))
+        results = self.program.execute_sharded(arguments)
+        return list(jax.block_until_ready(results.disassemble_into_single_device_arrays()))
 
     def run(self, request: Json, data: bytes) -> Reply:
         """The reply has each leaf of the result in turn, for each replica."""

@@ -11,7 +11,8 @@ copy_tree(const char *from, const char *to)
 		g_autofree char *contents = NULL;
 		gsize size = 0;
 		if (g_file_get_contents(from, &contents, &size, NULL))
-			g_file_set_contents_full(to, contents, (gssize)size, G_FILE_SET_CONTENTS_NONE, 0600,
+			g_file_set_contents_full(to, contents, (gssize)size, G_FILE_SET_CONTENTS_NONE,
+			                         g_file_test(from, G_FILE_TEST_IS_EXECUTABLE) ? 0700 : 0600,
 			                         NULL);
 		return;
 	}

@@ -156,6 +156,16 @@ TEST(terminal, ctrl_c_stops_a_running_command)
 	leave(&shell);
 }
 
+TEST(terminal, ctrl_c_stops_a_python_that_hangs)
+{
+	run_write("slow", "#!/bin/sh\necho begun >/proc/$PPID/fd/1\nexec sleep 600\n");
+	Dialogue shell = open_shell("chmod +x slow; export HLOSH_PYTHON=./slow;" PLAIN ON_EXAMPLE, PROMPT);
+	type(&shell, ":xla compile\n", "begun");
+	enter(&shell, CTRL_C, "interrupted", PROMPT);
+	enter(&shell, ":modules\n", "revision 1 of 1", PROMPT);
+	leave(&shell);
+}
+
 TEST(terminal, pasted_hlo_loads)
 {
 	Dialogue shell = open_shell(PLAIN "hlosh", "hlosh> ");

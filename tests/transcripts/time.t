@@ -94,10 +94,10 @@ hlosh> :time
 an estimate, with nothing measured: a step takes at least 219 us on h100 (990 Tflop/s, 3.35 TB/s)
 it leaves out 1 kernel: collectives, transfers and those of unknown cost
 
-at least  share  count  bound by   instruction  source
-  139 us  63.4%      1  computing  %product     m.py:3
- 40.1 us  18.3%      1  memory     %scale       m.py:6
- 40.1 us  18.3%      1  memory     %moved       m.py:7
+at least  share  count  instruction  bound by   source
+  139 us  63.4%      1  %product     computing  m.py:3
+ 40.1 us  18.3%      1  %scale       memory     m.py:6
+ 40.1 us  18.3%      1  %moved       memory     m.py:7
 hlosh> :assert time op=dot < 5%
 error: this module has no profile; record one with jax.profiler.trace(DIR), and give DIR to :profile or :load
 hlosh> :profile even.json
@@ -111,11 +111,11 @@ a step takes 700 us, over 1 step on 2 devices
   idle                      50.0 us    7.1%
 leaving out collectives, each device works for 550 us of a step
 
-   time  share  count  flop/s  bytes/s  to gain  bound by   instruction  source
- 400 us  53.3%      1   344 T    503 G   261 us  computing  %product     m.py:3
- 200 us  26.7%      1       -        -        -             %sum-start   m.py:4
- 100 us  13.3%      1   168 G   1.34 T  59.9 us  memory     %scale       m.py:6
-50.0 us   6.7%      1       -   2.68 T  9.94 us  memory     %moved       m.py:7
+   time  share  count  flop/s  bytes/s  to gain  instruction  bound by   source
+ 400 us  53.3%      1   344 T    503 G   261 us  %product     computing  m.py:3
+ 200 us  26.7%      1       -        -        -  %sum-start              m.py:4
+ 100 us  13.3%      1   168 G   1.34 T  59.9 us  %scale       memory     m.py:6
+50.0 us   6.7%      1       -   2.68 T  9.94 us  %moved       memory     m.py:7
 some run at once, so the rows add up to 750 us, and shares are of that
 at the limits of h100 (990 Tflop/s, 3.35 TB/s), these kernels would gain at most 331 us
 hlosh> :time --by source
@@ -354,8 +354,8 @@ a step takes 700 us, over 1 step on 2 devices
   idle                      50.0 us    7.1%
 leaving out collectives, each device works for 550 us of a step
 
-  time  share  count  flop/s  bytes/s  to gain  bound by   instruction  source
-400 us  53.3%      1   344 T    503 G   261 us  computing  %product     m.py:3
+  time  share  count  flop/s  bytes/s  to gain  instruction  bound by   source
+400 us  53.3%      1   344 T    503 G   261 us  %product     computing  m.py:3
 and 3 more; --all lists them
 some run at once, so the rows add up to 750 us, and shares are of that
 at the limits of h100 (990 Tflop/s, 3.35 TB/s), these kernels would gain at most 331 us

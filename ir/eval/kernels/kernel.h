@@ -75,6 +75,9 @@ value_index(const HloValue *array, int64_t i)
 	return CLAMP(index, -HLO_MAX_ELEMENTS, HLO_MAX_ELEMENTS);
 }
 
+/* Unless 0, the seed of a run that rounds in another way than usual. */
+uint64_t machine_jitter(const EvalMachine *machine);
+
 /* Runs a computation to its end from inside a kernel. */
 HloValue *machine_call(EvalMachine *machine, const HloComputation *callee, HloValue *const *arguments,
                        GError **error);

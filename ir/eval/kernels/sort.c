@@ -7,6 +7,7 @@ typedef struct {
 	int64_t length, stride;
 	ScalarFunction *comparator; /* NULL for top-k */
 	bool largest;               /* top-k */
+	uint64_t shuffle;           /* unless 0, a seed for the order of ties */
 	Lane *lanes;                /* for each position, an element of each operand */
 	GError *error;
 } SortLine;
@@ -54,6 +55,13 @@ sorted_positions(SortLine line, int64_t first, GError **error)
 	GArray *positions = g_array_sized_new(false, false, sizeof(int64_t), (guint)line.length);
 	for (int64_t i = 0; i < line.length; i++) {
 		g_array_append_val(positions, i);
+		int64_t *all = (int64_t *)(void *)positions->data,
+		        other = line.shuffle
+		                    ? (int64_t)(hlo_hash_mix(hlo_hash_mix(line.shuffle, 1), (uint64_t)i) %
+		                                (uint64_t)(i + 1))
+		                    : i;
+		all[i] = all[other];
+		all[other] = i;
 		lanes_load_each(lanes + (size_t)i * count, line.op->operands, count, first + i * line.stride);
 	}
 	if (!hlo_interrupted(&line.error))
@@ -72,6 +80,8 @@ kernel_sort(const KernelCall *op, GError **error)
 	int64_t length = keys->shape->dims[dimension], stride = strided_of(keys).strides[dimension];
 	g_autoptr(ScalarFunction) comparator = scalar_function_new(op->machine, op->instr->called[0]);
 	SortLine line = { .op = op, .length = length, .stride = stride, .comparator = comparator };
+	/* XLA may leave ties in any order, so a run that measures what may differ takes another. */
+	line.shuffle = hlo_instr_flag(op->instr, HLO_ATTR_IS_STABLE) ? 0 : machine_jitter(op->machine);
 	g_autoptr(GPtrArray) sorted = hlo_value_list_new();
 	for (size_t k = 0; k < op->instr->n_operands; k++)
 		g_ptr_array_add(sorted, hlo_value_new(op->operands[k]->shape));

@@ -7,6 +7,7 @@
 
 #include "ir/eval/values/random.h"
 #include "ir/eval/values/summary.h"
+#include "ir/library/calls.h"
 
 /* In units in the last place, and powers of two. The wide types leave room for long sums and approximated
  * functions. */
@@ -14,9 +15,21 @@ enum { NARROW_JITTER = 1, WIDE_JITTER = 4 };
 
 static bool rounds(const HloInstr *instr);
 
+/* It divides inside, so it rounds even whole numbers. */
+static bool
+factors(const HloInstr *instr)
+{
+	const HloLibraryCall *call = hlo_library_call(instr);
+	return IS_ONE_OF(instr->op, HLO_CHOLESKY, HLO_TRIANGULAR_SOLVE) ||
+	       (call && g_str_has_prefix(call->target, "lapack_"));
+}
+
 static bool
 sums(const HloInstr *instr)
 {
+	const HloLibraryCall *call = hlo_library_call(instr);
+	if (call)
+		return factors(instr) || IS_ONE_OF(call->kind, HLO_CALL_MATMUL, HLO_CALL_CONVOLUTION);
 	if (instr->op == HLO_MULTIPLY || instr->op == HLO_DIVIDE)
 		return hlo_type_is_complex(instr->shape->type);
 	if (hlo_op_is(instr->op, HLO_OP_REDUCES) && instr->n_called)
@@ -90,7 +103,7 @@ jittered(HloValue *array, uint64_t seed)
 bool
 jitter_operands(const HloInstr *instr, HloValue **operands, uint64_t seed)
 {
-	bool whole = rounds(instr);
+	bool whole = rounds(instr) && !factors(instr);
 	for (size_t i = 0; whole && i < instr->n_operands; i++)
 		whole = is_whole(operands[i]);
 	HloType wide = instr->shape->type;
@@ -109,7 +122,16 @@ jitter_operands(const HloInstr *instr, HloValue **operands, uint64_t seed)
 HloValue *
 jitter_result(const HloInstr *instr, HloValue *value, bool from_whole, uint64_t seed)
 {
+	/* A library's kernel has just made its tuple, so nothing else holds it. */
+	for (size_t i = 0; value->elements && hlo_library_call(instr) && i < value->shape->n_elements; i++)
+		value->elements[i] = jitter_result(instr, value->elements[i], from_whole, seed);
 	if (!hlo_shape_is_array(value->shape) || !rounds(instr) || (from_whole && is_whole(value)))
 		return value;
 	return jittered(value, hlo_random_branch(seed, instr->n_operands));
+}
+
+uint64_t
+machine_jitter(const EvalMachine *machine)
+{
+	return machine->options->jitter;
 }

@@ -1,5 +1,5 @@
 /* :kernels, :padding and :why not fused. */
-#include "repl/views/answers/device.h"
+#include "repl/views/device/device.h"
 
 #include "repl/model/device/not_fused.h"
 #include "repl/shell/command.h"

@@ -1,5 +1,5 @@
 /* :time and :assert time. */
-#include "repl/views/answers/time.h"
+#include "repl/views/device/time.h"
 #include "repl/shell/command.h"
 #include "repl/shell/comparison.h"
 

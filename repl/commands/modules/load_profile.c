@@ -3,7 +3,7 @@
 #include "ir/text/read.h"
 #include "repl/commands/modules/load.h"
 #include "repl/model/time/profiles.h"
-#include "repl/views/answers/time.h"
+#include "repl/views/device/time.h"
 
 char *
 locate_profile(Output *out, const char *path)

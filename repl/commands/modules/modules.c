@@ -2,7 +2,7 @@
 #include "repl/model/time/profiles.h"
 #include "repl/model/words.h"
 #include "repl/shell/command.h"
-#include "repl/views/answers/time.h"
+#include "repl/views/device/time.h"
 
 static json_t *
 json_of_module(const Workspace *ws, const LoadedModule *module, bool current)

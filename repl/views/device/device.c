@@ -1,4 +1,4 @@
-#include "repl/views/answers/device.h"
+#include "repl/views/device/device.h"
 
 #include "repl/views/source/groups.h"
 

@@ -1,6 +1,6 @@
 /* The answers of the topic "device", as text, as JSON and on the page. */
-#ifndef HLOSH_REPL_VIEWS_ANSWERS_DEVICE_H
-#define HLOSH_REPL_VIEWS_ANSWERS_DEVICE_H
+#ifndef HLOSH_REPL_VIEWS_DEVICE_DEVICE_H
+#define HLOSH_REPL_VIEWS_DEVICE_DEVICE_H
 
 #include "repl/model/device/kernels.h"
 #include "repl/model/device/padding.h"

@@ -1,4 +1,4 @@
-#include "repl/views/answers/xla.h"
+#include "repl/views/device/xla.h"
 
 #include "repl/model/words.h"
 
@@ -28,16 +28,21 @@ other_end(const Revision *end)
 void
 out_xla_compiled(Output *out, const XlaProgram *program, bool is_complete)
 {
-	const Revision *end = workspace_current(program->workspace), *first = revision_origin(end), *other = other_end(end);
-	out_text(out, "%s revision %" PRId64, is_complete ? "compiled" : "kept the snapshots of a failed compilation of",
+	const Revision *end = workspace_current(program->workspace), *first = revision_origin(end),
+	               *other = other_end(end);
+	out_text(out, "%s revision %" PRId64,
+	         is_complete ? "compiled" : "kept the snapshots of a failed compilation of",
 	         program->revision->number);
 	if (program->n_pins)
 		out_text(out, ", with %s,", words_count(program->n_pins, "pin").text);
 	if (program->n_donated)
-		out_text(out, "%s with %s donated as assumed,", program->n_pins ? "" : ",", words_count(program->n_donated, "array").text);
-	out_text(out, " by %s: revisions %" PRId64 " to %" PRId64 "\n", words_compiler(out, program), first->number, end->number);
+		out_text(out, "%s with %s donated as assumed,", program->n_pins ? "" : ",",
+		         words_count(program->n_donated, "array").text);
+	out_text(out, " by %s: revisions %" PRId64 " to %" PRId64 "\n", words_compiler(out, program),
+	         first->number, end->number);
 	if (is_complete && other)
-		out_styled(out, STYLE_FAINT, ":diff %" PRId64 " compares it with the compilation before\n", other->number);
+		out_styled(out, STYLE_FAINT, ":diff %" PRId64 " compares it with the compilation before\n",
+		           other->number);
 	out_field(out, "source", json_integer(program->revision->number));
 	out_field(out, "first", json_integer(first->number));
 	out_field(out, "revision", json_integer(end->number));
@@ -53,10 +58,11 @@ out_xla_check(Output *out, const XlaProgram *program, const HloCheck *check, boo
 	if (check->verdict != HLO_SAME)
 		return;
 	out_styled(out, STYLE_ADDED, "same");
-	out_text(out, ": revision %" PRId64 ", compiled by %s, agrees with hlosh's evaluator %s on %s\n", program->revision->number,
-	         compiler, check->rounded ? "within rounding" : "exactly",
+	out_text(out, ": revision %" PRId64 ", compiled by %s, agrees with hlosh's evaluator %s on %s\n",
+	         program->revision->number, compiler, check->rounded ? "within rounding" : "exactly",
 	         given ? "these arguments"
-	               : hlo_intern_printf("%s of random arguments", words_count((int64_t)check->n_trials, "set").text));
+	               : hlo_intern_printf("%s of random arguments",
+	                                   words_count((int64_t)check->n_trials, "set").text));
 }
 
 static const char *
@@ -75,21 +81,30 @@ add_passes(Output *out, const char *key, const GPtrArray *passes)
 void
 out_xla_culprit(Output *out, const XlaCulprit *answer)
 {
-	const char *menders = add_passes(out, "passes", answer->menders), *required = add_passes(out, "required", answer->required);
+	const char *menders = add_passes(out, "passes", answer->menders),
+	           *required = add_passes(out, "required", answer->required);
 	out_field(out, "tried", json_integer(answer->n_tried));
-	out_field(out, "first_wrong", answer->first_wrong ? json_integer(answer->first_wrong->number) : json_null());
+	out_field(out, "first_wrong",
+	          answer->first_wrong ? json_integer(answer->first_wrong->number) : json_null());
 	out_field(out, "end_is_right", json_boolean(answer->end_is_right));
 	if (answer->menders->len) {
-		out_styled(out, STYLE_CHANGED, "the result is right without %s%s\n", answer->menders->len > 1 ? "any one of " : "", menders);
-		out_text(out, "to avoid the fault, set XLA_FLAGS=--xla_disable_hlo_passes=%s\n", (char *)answer->menders->pdata[0]);
+		out_styled(out, STYLE_CHANGED, "the result is right without %s%s\n",
+		           answer->menders->len > 1 ? "any one of " : "", menders);
+		out_text(out, "to avoid the fault, set XLA_FLAGS=--xla_disable_hlo_passes=%s\n",
+		         (char *)answer->menders->pdata[answer->menders->len - 1]);
 	} else {
-		out_text(out, "leaving out any one of %s does not mend it\n", words_count(answer->n_tried, "pass").text);
+		out_text(out, "leaving out any one of %s does not mend it\n",
+		         words_count(answer->n_tried, "pass").text);
 	}
 	if (answer->first_wrong)
-		out_styled(out, STYLE_CHANGED, "the first snapshot that computes another result is revision %" PRId64 " (%s); :diff %" PRId64 " %" PRId64 " shows what changed\n",
-		           answer->first_wrong->number, answer->first_wrong->pass, answer->first_wrong->parent->number, answer->first_wrong->number);
+		out_styled(out, STYLE_CHANGED,
+		           "the first snapshot that computes another result is revision %" PRId64
+		           " (%s); :diff %" PRId64 " %" PRId64 " shows what changed\n",
+		           answer->first_wrong->number, answer->first_wrong->pass,
+		           answer->first_wrong->parent->number, answer->first_wrong->number);
 	else if (answer->end_is_right)
-		out_text(out, "the last snapshot still means the right thing, so the fault is in its buffers or its machine code\n");
+		out_text(out, "the last snapshot still means the right thing, so the fault is in its buffers "
+		              "or its machine code\n");
 	else
 		out_text(out, "hlosh cannot tell which snapshot is the first to go wrong\n");
 	if (answer->required->len)

@@ -1,6 +1,6 @@
 /* Measured and estimated times. */
-#ifndef HLOSH_REPL_VIEWS_ANSWERS_TIME_H
-#define HLOSH_REPL_VIEWS_ANSWERS_TIME_H
+#ifndef HLOSH_REPL_VIEWS_DEVICE_TIME_H
+#define HLOSH_REPL_VIEWS_DEVICE_TIME_H
 
 #include "repl/model/time/time.h"
 #include "repl/views/output.h"

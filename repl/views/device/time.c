@@ -1,4 +1,4 @@
-#include "repl/views/answers/time.h"
+#include "repl/views/device/time.h"
 
 #include "repl/views/source/answers.h"
 #include "repl/views/source/groups.h"
@@ -52,7 +52,8 @@ out_parts(Output *out, const Timing *timing)
 		if (timing->parts[part] == 0)
 			continue;
 		out_label(out, words[part], (int)strlen(words[STEP_WAITING]));
-		out_text(out, " %8s  %6s\n", words_time(timing->parts[part]).text, words_share(timing->parts[part] / timing->step).text);
+		out_text(out, " %8s  %6s\n", words_time(timing->parts[part]).text,
+		         words_share(timing->parts[part] / timing->step).text);
 	}
 	out_field(out, "parts", parts);
 	out_field(out, "between_steps_ps", json_of_time(timing->between));

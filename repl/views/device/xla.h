@@ -1,6 +1,6 @@
 /* What the real XLA did. */
-#ifndef HLOSH_REPL_VIEWS_ANSWERS_XLA_H
-#define HLOSH_REPL_VIEWS_ANSWERS_XLA_H
+#ifndef HLOSH_REPL_VIEWS_DEVICE_XLA_H
+#define HLOSH_REPL_VIEWS_DEVICE_XLA_H
 
 #include "repl/model/xla/run.h"
 #include "repl/views/output.h"
