@@ -9,9 +9,9 @@ import sys
 import tempfile
 import time
 import unittest
-import unittest.mock
 import urllib.request
 from pathlib import Path
+from unittest import mock
 
 import hlosh
 import jax
@@ -155,7 +155,8 @@ class Checking(InFolder):
     @unittest.skipUnless(jax.__version__ == "0.10.2", "the fault is that of jaxlib 0.10.2")
     def test_a_miscompilation_is_found_blamed_and_reduced(self):
         load = self.lowered(lambda v, x: (miscompiled(v), jnp.tanh(x @ x)), jnp.zeros((4, 1, 1), int), jnp.ones((4, 4)))
-        _, check, culprit, _, reduced = self.answers(load, ":xla check", ":xla culprit", ":goto 1", ":reduce :xla check")
+        _, check, culprit = self.answers(load, ":xla check", ":xla culprit")
+        _, reduced = self.answers(load, ":reduce :xla check")
         self.assertEqual(check["verdict"], "different")
         self.assertIn("fusion", culprit["passes"])
         self.assertNotIn("copy-insertion", culprit["passes"])
@@ -211,7 +212,7 @@ class Package(InFolder):
         self.assertEqual(answer["results"][0]["max"], float(scale(*args, shift=2)))
 
     def test_a_notebook_gets_the_inspector(self):
-        with unittest.mock.patch.dict(sys.modules, ipykernel=None), unittest.mock.patch.dict(os.environ, BROWSER="true"):
+        with mock.patch.dict(sys.modules, ipykernel=None), mock.patch.dict(os.environ, BROWSER="true"):
             inspector = hlosh.open(jax.jit(update), *CACHE)
         self.addCleanup(inspector.close)
         with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(inspector.url) as page:
