@@ -62,8 +62,8 @@ attach_fusion_notes(History *history, const Revision *revision, const DumpModule
 }
 
 const char *
-find_fusion_note(History *history, const Revision *revision, const char *producer,
-                 const GPtrArray *consumers, bool *any)
+find_fusion_note(History *history, const Revision *revision, const char *producer, const GPtrArray *consumers,
+                 bool *any)
 {
 	g_autoptr(GBytes) text =
 	    history_attachment(history, revision_origin(revision), ATTACHED_FUSION, "", NULL);

@@ -168,7 +168,9 @@ take_file(DumpImport *import, const DumpFile *file, GError **error)
 	if (!module)
 		return false;
 	const char *pass = import->gap_pass && !file->pass_is_known ? import->gap_pass : file->pass;
-	Revision draft = { .pass = import->first ? pass : import->script ? REVISION_GIVEN_TO_XLA : "input",
+	Revision draft = { .pass = import->first    ? pass
+		                   : import->script ? REVISION_GIVEN_TO_XLA
+		                                    : "input",
 		           .path = file->path,
 		           .pipeline = file->pipeline };
 	add_revision(import, draft, module);
@@ -192,7 +194,7 @@ take_files(DumpImport *import, const GArray *files, GError **error)
 			notice_unreadable_file(import, file, fault);
 	}
 	return import->first || hlo_fail(error, "no snapshot of the dump can be read; the first says: %s",
-	                                (char *)import->skipped->pdata[0]);
+	                                 (char *)import->skipped->pdata[0]);
 }
 
 /* The last files say most, so they are asked first. */
@@ -218,8 +220,7 @@ attach_device(const DumpImport *import)
 	found = found ? strstr(found, "major: ") : NULL;
 	found = found ? found + strlen("major: ") : "0";
 	g_autoptr(GBytes) digits = g_bytes_new(found, strspn(found, G_CSET_DIGITS));
-	history_attach(import->history, import->first, ATTACHED_BACKEND,
-	               ATTACHED_CAPABILITY, digits);
+	history_attach(import->history, import->first, ATTACHED_BACKEND, ATTACHED_CAPABILITY, digits);
 }
 
 /* Those of one run. A snapshot that also has the result is the better. */
@@ -231,8 +232,7 @@ attach_values(const DumpImport *import)
 	for (size_t i = 0; !snapshot && !import->dump->runs_ago && i < G_N_ELEMENTS(parts); i++)
 		snapshot = dump_side_file(import->dump, parts[i]);
 	if (snapshot && hlo_is_proto(hlo_text_of(snapshot)))
-		history_attach(import->history, import->first, ATTACHED_SNAPSHOT, "",
-		               snapshot);
+		history_attach(import->history, import->first, ATTACHED_SNAPSHOT, "", snapshot);
 }
 
 static void
@@ -244,8 +244,7 @@ finish(DumpImport *import, const DumpModule *dump)
 		             import->last_module);
 	g_autoptr(GBytes) flags = dump_flags(dump);
 	if (flags)
-		history_attach(import->history, import->first, ATTACHED_FLAGS, "",
-		               flags);
+		history_attach(import->history, import->first, ATTACHED_FLAGS, "", flags);
 	if (dump_is_complete(dump) && import->is_up_to_date)
 		attach_allocations(import->history, import->last, dump);
 	if (import->allocations)
@@ -276,15 +275,17 @@ import_all(DumpImport *import, GError **error)
 bool
 dump_import(History *history, const DumpModule *dump, const char *name, GPtrArray *skipped, GError **error)
 {
-	return import_all(&(DumpImport){ history, dump, .loaded = history_add_module(history, name), .skipped = skipped }, error);
+	return import_all(
+	    &(DumpImport){ history, dump, .loaded = history_add_module(history, name), .skipped = skipped },
+	    error);
 }
 
 bool
 dump_import_branch(History *history, const DumpModule *dump, Revision *parent, HloModule *parent_module,
                    const char *script, GPtrArray *skipped, GError **error)
 {
-	return import_all(&(DumpImport){ history, dump, .loaded = parent->module, .skipped = skipped, .last = parent,
-	                                 .script = script, .last_module = parent_module },
+	return import_all(&(DumpImport){ history, dump, .loaded = parent->module, .skipped = skipped,
+	                                 .last = parent, .script = script, .last_module = parent_module },
 	                  error);
 }
 
@@ -292,5 +293,6 @@ const char *
 layout_pass_tag(const Revision *revision)
 {
 	const Revision *origin = revision_origin(revision);
-	return origin->parent ? hlo_intern_printf(DUMP_LAYOUT_PASS "-%" PRId64, origin->number) : DUMP_LAYOUT_PASS;
+	return origin->parent ? hlo_intern_printf(DUMP_LAYOUT_PASS "-%" PRId64, origin->number)
+	                      : DUMP_LAYOUT_PASS;
 }

@@ -23,7 +23,8 @@ history_attachment(History *history, const Revision *revision, const char *kind,
 const Revision *
 revision_origin(const Revision *revision)
 {
-	while (revision->parent && !(revision->kind == REVISION_DUMP && g_str_equal(revision->pass, REVISION_GIVEN_TO_XLA)))
+	while (revision->parent &&
+	       !(revision->kind == REVISION_DUMP && g_str_equal(revision->pass, REVISION_GIVEN_TO_XLA)))
 		revision = revision->parent;
 	return revision;
 }

@@ -145,9 +145,9 @@ const Revision *revision_origin(const Revision *revision);
 /* An attachment is what belongs to a revision but is not in its text. These are the kinds so far. */
 #define ATTACHED_BACKEND "backend"               /* to an origin, without a name: "cpu" */
 #define ATTACHED_CAPABILITY "compute-capability" /* its name for that of a GPU, in decimal */
-#define ATTACHED_FUSION "fusion"     /* likewise: see history/dump/fusion_notes.h */
-#define ATTACHED_FLAGS "flags"       /* likewise: the text of XLA's .debug_options */
-#define ATTACHED_SNAPSHOT "snapshot" /* to revision 1: a proto with the arguments of one run */
+#define ATTACHED_FUSION "fusion"                 /* likewise: see history/dump/fusion_notes.h */
+#define ATTACHED_FLAGS "flags"                   /* likewise: the text of XLA's .debug_options */
+#define ATTACHED_SNAPSHOT "snapshot"             /* to revision 1: a proto with the arguments of one run */
 #define ATTACHED_TIMING "timing" /* to the revision that ran, without a name: JSON, see timing_summarize */
 #define ATTACHED_BUFFERS "buffer-assignment" /* XLA's, for the last snapshot of a dump */
 #define ATTACHED_TOTAL "total"               /* its name for the bytes in all, in decimal */

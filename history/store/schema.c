@@ -87,7 +87,8 @@ schema_adapt_format_1(History *history, GError **error)
 	               (DbValue[]){ db_text(ATTACHED_BUFFERS), db_text(ATTACHED_TOTAL) });
 	for (guint i = 0; i < history->modules->len; i++) {
 		const LoadedModule *module = history->modules->pdata[i];
-		history_set_backend(history, history_revision(module, 1), backend_in_format_1(history, module));
+		history_set_backend(history, history_revision(module, 1),
+		                    backend_in_format_1(history, module));
 	}
 	if (!db->failure)
 		return !hlo_interrupted(error);

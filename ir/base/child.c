@@ -126,7 +126,9 @@ static void
 exchange(Child *child, const char **unsent, size_t *n_unsent, int timeout_ms)
 {
 	int *pipes = child->pipes;
-	struct pollfd ends[] = { { *n_unsent ? pipes[0] : -1, POLLOUT, 0 }, { pipes[1], POLLIN, 0 }, { pipes[2], POLLIN, 0 } };
+	struct pollfd ends[] = { { *n_unsent ? pipes[0] : -1, POLLOUT, 0 },
+		                 { pipes[1], POLLIN, 0 },
+		                 { pipes[2], POLLIN, 0 } };
 	if (poll(ends, G_N_ELEMENTS(ends), timeout_ms) <= 0)
 		return;
 	if (ends[0].revents) {

@@ -47,8 +47,8 @@ Child *child_start(const char *const *argv, ChildRole role, GError **error);
 bool child_wait(Child *child, GBytes *input, int64_t deadline_ms, GError **error);
 
 /* The same for a worker that stays: its input is left open, and the wait also ends with an answer. */
-bool child_wait_for(Child *child, GBytes *input, bool (*is_answer)(const GString *output), int64_t deadline_ms,
-                    GError **error);
+bool child_wait_for(Child *child, GBytes *input, bool (*is_answer)(const GString *output),
+                    int64_t deadline_ms, GError **error);
 
 bool child_is_running(Child *child);
 

@@ -92,7 +92,8 @@ program_under(Profile *profile, HloText key)
 {
 	HloSlot *slot = hlo_table_claim(&profile->by_id, &profile->arena, key);
 	if (!slot->value) {
-		ProfiledProgram program = { .proto = { "", 0 }, .names = g_ptr_array_new(),
+		ProfiledProgram program = { .proto = { "", 0 },
+			                    .names = g_ptr_array_new(),
 			                    .events = g_array_new(FALSE, FALSE, sizeof(ProfileEvent)),
 			                    .transfers = g_array_new(FALSE, FALSE, sizeof(ProfileEvent)),
 			                    .runs = g_array_new(FALSE, FALSE, sizeof(ProfileEvent)) };

@@ -1,8 +1,8 @@
 /* What the page shows around any answer. */
 #include "repl/model/questions/passes.h"
+#include "repl/model/time/profiles.h"
 #include "repl/server/questions.h"
 #include "repl/views/picture/drawing.h"
-#include "repl/model/time/profiles.h"
 
 static json_t *
 json_of_choices(const char *value)
@@ -80,12 +80,12 @@ page_state(Shell *shell, bool is_live)
 	/* The last is the time. */
 	if (!current || !timed_revision(ws, current->module))
 		json_array_remove(overlays, json_array_size(overlays) - 1);
-	return json_pack(
-	    "{s:I, s:o, s:I, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "version", (json_int_t)shell->n_changes,
-	    "module", sheet_string(current ? current->module->name : NULL), "current",
-	    (json_int_t)(current ? current->number : 0), "step", json_of_step(ws), "revisions", revisions,
-	    "modules", modules, "passes", passes, "overlays", overlays, "tabs",
-	    json_of_questions(PAGE_TAB), "panels", json_of_questions(PAGE_PANEL));
+	return json_pack("{s:I, s:o, s:I, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "version",
+	                 (json_int_t)shell->n_changes, "module",
+	                 sheet_string(current ? current->module->name : NULL), "current",
+	                 (json_int_t)(current ? current->number : 0), "step", json_of_step(ws), "revisions",
+	                 revisions, "modules", modules, "passes", passes, "overlays", overlays, "tabs",
+	                 json_of_questions(PAGE_TAB), "panels", json_of_questions(PAGE_PANEL));
 }
 
 json_t *

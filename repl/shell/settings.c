@@ -30,7 +30,8 @@ static const Setting settings[] = {
 	  .most = 3600000 },
 	{ "pure-custom-calls",
 	  .help = "the custom call targets, between commas, whose results depend on their operands alone" },
-	{ "python", .help = "the Python with JAX that :xla and StableHLO use; otherwise $HLOSH_PYTHON, or python3" },
+	{ "python",
+	  .help = "the Python with JAX that :xla and StableHLO use; otherwise $HLOSH_PYTHON, or python3" },
 	{ "replicas", NULL, "the number of replicas, for a module whose header does not give it", .least = 1,
 	  .most = HLO_MAX_DEVICES },
 	{ "report-kb", "10000", "the largest page that :report writes, in thousands of bytes", .least = 100,
@@ -40,7 +41,8 @@ static const Setting settings[] = {
 	      "where :source finds your files: folders, or OLD=NEW for the start of a path, between commas" },
 	{ "view", "off", "with auto, show a picture after each :step and :back", .choices = "off|auto" },
 	{ "viewer", "detect", "where :view draws", .choices = "detect|kitty|iterm2|desktop|text" },
-	{ "xla-seconds", "600", "how long Python may take over one compilation or run", .least = 1, .most = 1000000 },
+	{ "xla-seconds", "600", "how long Python may take over one compilation or run", .least = 1,
+	  .most = 1000000 },
 	{ 0 },
 };
 

@@ -84,7 +84,8 @@ def restored_header(header: str, module: Any) -> str:
     leaves = iter(sides["parameters"] + sides["output"])
 
     def laid_out(shape: re.Match[str]) -> str:
-        mode = getattr(next(leaves, {}).get("mhlo.layout_mode"), "value", "default")
+        attributes: Json = next(leaves, {})
+        mode: str = getattr(attributes.get("mhlo.layout_mode"), "value", "default")
         row_major = "{%s}" % ",".join(map(str, range(shape[2].count(","), -1, -1))) if shape[2] else ""
         return shape[1] + {"default": row_major, "auto": ""}.get(mode, mode)
 
@@ -305,7 +306,7 @@ class Compiler:
         devices = self.program.local_devices()
         shardings = self.program.get_parameter_shardings()
         order = tuple(reversed(self.program.get_parameter_layouts()[number]._xla_layout().minor_to_major()))
-        shards = []
+        shards: list[Array] = []
         for whole in replicas:
             for tile in tiles(shardings and shardings[number], whole.shape, self.request["partitions"]):
                 shard = np.zeros([part.stop - part.start for part in tile], whole.dtype)

@@ -6,8 +6,8 @@
 #include "ir/eval/values/strided.h"
 #include "ir/graph/leaf.h"
 #include "ir/graph/query.h"
-#include "ir/types/element.h"
 #include "ir/library/calls.h"
+#include "ir/types/element.h"
 
 /* How many instructions before a comparison are searched. */
 enum { NEAR_A_COMPARISON = 48 };

@@ -38,7 +38,9 @@ factor_lu(Factoring *f, GError **error)
 			return false;
 		int64_t best = k;
 		for (int64_t row = k + 1; row < f->rows; row++)
-			best = pivot_size(*matrix_at(f->m, row, k)) > pivot_size(*matrix_at(f->m, best, k)) ? row : best;
+			best = pivot_size(*matrix_at(f->m, row, k)) > pivot_size(*matrix_at(f->m, best, k))
+			           ? row
+			           : best;
 		f->vector[k].pair = (double)(best + 1);
 		double complex pivot = *matrix_at(f->m, best, k);
 		f->info = !f->info && pivot == 0 ? k + 1 : f->info;
@@ -104,9 +106,10 @@ form_q(Factoring *f, GError **error)
 		if (k < f->length)
 			reflect(f, k, factor);
 		for (int64_t row = 0; row < f->rows; row++)
-			*matrix_at(f->m, row, k) = row == k                  ? 1 - factor
-			                           : row < k || factor == 0 ? 0
-			                                                     : -factor * *matrix_at(f->m, row, k);
+			*matrix_at(f->m, row, k) = row == k ? 1 - factor
+			                           : row < k || factor == 0
+			                               ? 0
+			                               : -factor * *matrix_at(f->m, row, k);
 	}
 	return true;
 }
@@ -119,8 +122,9 @@ typedef struct {
 } LapackRoutine;
 
 static const LapackRoutine routines[] = {
-	{ "potrf_ffi", factor_cholesky, 1, 0, 1 }, { "getrf_ffi", factor_lu, 1, 1, 2 }, { "geqrf_ffi", factor_qr, 1, 1, 0 },
-	{ "orgqr_ffi", form_q, 2, 0, 0 },          { "ungqr_ffi", form_q, 2, 0, 0 },    { "trsm_ffi", NULL, 2, 0, 0 },
+	{ "potrf_ffi", factor_cholesky, 1, 0, 1 }, { "getrf_ffi", factor_lu, 1, 1, 2 },
+	{ "geqrf_ffi", factor_qr, 1, 1, 0 },       { "orgqr_ffi", form_q, 2, 0, 0 },
+	{ "ungqr_ffi", form_q, 2, 0, 0 },          { "trsm_ffi", NULL, 2, 0, 0 },
 };
 
 /* An option is a letter, written as its code: `uplo = 76 : ui8`. */
@@ -145,13 +149,16 @@ solve(const KernelCall *op, GError **error)
 {
 	const HloShape *a = op->operands[0]->shape, *b = op->operands[1]->shape;
 	long side = letter_of(op->instr, "side = "), transposition = letter_of(op->instr, "trans_x = ");
-	TriangularForm form = { side == 'L', letter_of(op->instr, "uplo = ") == 'L', letter_of(op->instr, "diag = ") == 'U',
+	TriangularForm form = { side == 'L', letter_of(op->instr, "uplo = ") == 'L',
+		                letter_of(op->instr, "diag = ") == 'U',
 		                transposition == 'C'   ? HLO_SOLVE_ADJOINT
 		                : transposition == 'T' ? HLO_SOLVE_TRANSPOSE
 		                                       : HLO_SOLVE_NO_TRANSPOSE };
 	if (!side || !is_matrix(b) || op->shape->plain != b || matrix_count(a) != matrix_count(b) ||
-	    a->dims[a->rank - 1] != a->dims[a->rank - 2] || a->dims[a->rank - 1] != b->dims[b->rank - (form.from_left ? 2 : 1)])
-		return kernel_decline(op->instr, error, "its shapes or options do not fit a triangular solve");
+	    a->dims[a->rank - 1] != a->dims[a->rank - 2] ||
+	    a->dims[a->rank - 1] != b->dims[b->rank - (form.from_left ? 2 : 1)])
+		return kernel_decline(op->instr, error,
+		                      "its shapes or options do not fit a triangular solve");
 	return value_triangular_solve(op->operands[0], op->operands[1], form, error);
 }
 
@@ -161,7 +168,8 @@ fitting_vector(const KernelCall *op, const LapackRoutine *routine)
 {
 	const HloShape *a = op->operands[0]->shape;
 	int64_t rows = a->dims[a->rank - 2], columns = a->dims[a->rank - 1], count = matrix_count(a);
-	if (op->shape->n_leaves != 1 + MAX(routine->vector, routine->info) || hlo_shape_leaf(op->shape, 0)->plain != a ||
+	if (op->shape->n_leaves != 1 + MAX(routine->vector, routine->info) ||
+	    hlo_shape_leaf(op->shape, 0)->plain != a ||
 	    (routine->info && hlo_shape_leaf(op->shape, routine->info)->count != count))
 		return NULL;
 	for (size_t i = 0; i < op->shape->n_leaves; i++)
@@ -169,16 +177,19 @@ fitting_vector(const KernelCall *op, const LapackRoutine *routine)
 			return NULL;
 	if (routine->factor == factor_cholesky)
 		return rows == columns && letter_of(op->instr, "uplo = ") ? hlo_shape_scalar(a->type) : NULL;
-	const HloShape *vector = routine->vector ? hlo_shape_leaf(op->shape, routine->vector)->plain : op->operands[1]->shape;
+	const HloShape *vector =
+	    routine->vector ? hlo_shape_leaf(op->shape, routine->vector)->plain : op->operands[1]->shape;
 	int64_t length = hlo_shape_is_array(vector) && vector->rank ? vector->dims[vector->rank - 1] : -1;
-	bool fits = routine->vector ? length == MIN(rows, columns) : length >= 0 && length <= columns && columns <= rows;
+	bool fits = routine->vector ? length == MIN(rows, columns)
+	                            : length >= 0 && length <= columns && columns <= rows;
 	return fits && vector->count == count * length ? vector : NULL;
 }
 
 static HloValue *
 value_as(const Lane *pairs, const HloShape *shape)
 {
-	return value_conformed(value_of_pairs(pairs, hlo_shape_with_type(shape->plain, HLO_C128_TYPE)), shape->plain);
+	return value_conformed(value_of_pairs(pairs, hlo_shape_with_type(shape->plain, HLO_C128_TYPE)),
+	                       shape->plain);
 }
 
 static HloValue *
@@ -186,20 +197,28 @@ factor_all(const KernelCall *op, const LapackRoutine *routine, const HloShape *v
 {
 	const HloShape *a = op->operands[0]->shape;
 	int64_t count = matrix_count(a), length = vector->rank ? vector->dims[vector->rank - 1] : 0;
-	g_autofree Lane *matrices = lanes_of(op->operands[0], HLO_C128_TYPE), *infos = g_new0(Lane, (size_t)count),
+	g_autofree Lane *matrices = lanes_of(op->operands[0], HLO_C128_TYPE),
+	                *infos = g_new0(Lane, (size_t)count),
 	                *vectors = routine->n_operands > 1 ? lanes_of(op->operands[1], HLO_C128_TYPE)
 	                                                   : g_new0(Lane, (size_t)vector->count);
 	bool is_upper = routine->factor == factor_cholesky && letter_of(op->instr, "uplo = ") == 'U';
 	for (int64_t batch = 0; batch < count; batch++) {
-		Factoring f = { matrix_of(matrices, a, batch, is_upper), a->dims[a->rank - 2], a->dims[a->rank - 1],
-			        length ? vectors + batch * length : NULL, length, 0 };
+		Factoring f = { matrix_of(matrices, a, batch, is_upper),
+			        a->dims[a->rank - 2],
+			        a->dims[a->rank - 1],
+			        length ? vectors + batch * length : NULL,
+			        length,
+			        0 };
 		if (!routine->factor(&f, error))
 			return NULL;
 		infos[batch].pair = (double)f.info;
 	}
 	g_autoptr(GPtrArray) results = hlo_value_list_new();
 	for (size_t i = 0; i < op->shape->n_leaves; i++)
-		g_ptr_array_add(results, value_as(i == 0 ? matrices : i == routine->vector ? vectors : infos, shape_result(op->shape, i)));
+		g_ptr_array_add(results, value_as(i == 0                 ? matrices
+		                                  : i == routine->vector ? vectors
+		                                                         : infos,
+		                                  shape_result(op->shape, i)));
 	return value_packed(op->shape, (HloValue **)results->pdata);
 }
 
@@ -213,7 +232,8 @@ kernel_lapack(const KernelCall *op, GError **error)
 	for (size_t i = 0; i < G_N_ELEMENTS(routines); i++)
 		routine = g_str_equal(routines[i].name, name) ? &routines[i] : routine;
 	if (!routine || op->instr->n_operands != routine->n_operands || !is_matrix(op->operands[0]->shape))
-		return kernel_decline(op->instr, error, "it is a LAPACK routine, %s, which hlosh cannot run", target);
+		return kernel_decline(op->instr, error, "it is a LAPACK routine, %s, which hlosh cannot run",
+		                      target);
 	if (!routine->factor)
 		return solve(op, error);
 	const HloShape *vector = fitting_vector(op, routine);

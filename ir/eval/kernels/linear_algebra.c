@@ -109,7 +109,8 @@ HloValue *
 kernel_triangular_solve(const KernelCall *op, GError **error)
 {
 	const HloInstr *instr = op->instr;
-	TriangularForm form = { hlo_instr_flag(instr, HLO_ATTR_LEFT_SIDE), hlo_instr_flag(instr, HLO_ATTR_LOWER),
+	TriangularForm form = { hlo_instr_flag(instr, HLO_ATTR_LEFT_SIDE),
+		                hlo_instr_flag(instr, HLO_ATTR_LOWER),
 		                hlo_instr_flag(instr, HLO_ATTR_UNIT_DIAGONAL),
 		                hlo_instr_int(instr, HLO_ATTR_TRANSPOSE_A, HLO_SOLVE_NO_TRANSPOSE) };
 	return value_triangular_solve(op->operands[0], op->operands[1], form, error);

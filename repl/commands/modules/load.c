@@ -2,13 +2,13 @@
 
 #include "ir/base/suggest.h"
 #include "ir/paste/paste.h"
+#include "ir/paste/stablehlo.h"
 #include "ir/profile/profile.h"
 #include "ir/proto/proto.h"
 #include "ir/text/read.h"
 #include "repl/model/words.h"
-#include "repl/shell/dispatch.h"
-#include "ir/paste/stablehlo.h"
 #include "repl/model/xla/python.h"
+#include "repl/shell/dispatch.h"
 
 /* Leaves only the first module of that name. */
 static bool
@@ -191,8 +191,9 @@ const Command command_load = {
 	.usage = ":load PATH [--as NAME] [--module NAME]",
 	.summary = "Load a module, a dump or a profile, and make it current",
 	.help =
-	    "Reads HLO text, also inside a log or a message and with parts left out; XLA's protos; StableHLO, through Python; and "
-	    "archives.\n"
+	    "Reads HLO text, also inside a log or a message and with parts left out; XLA's protos; "
+	    "archives;\n"
+	    "and through Python, StableHLO. "
 	    "It tells them apart by content; - is standard input.\n"
 	    "A file of several modules loads them all, and the last becomes current.\n"
 	    "A folder written by --xla_dump_to becomes a revision for each pass, of the largest module of\n"

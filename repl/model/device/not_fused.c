@@ -203,9 +203,9 @@ quote_xla(FusionInquiry *inquiry, const FusionPair *pair, bool *has_notes)
 	for (guint i = 0; i < parts->len; i++)
 		add_names(inquiry, parts->pdata[i], consumers);
 	for (guint i = 0; inquiry->view->revision && i < producers->len; i++) {
-		const char *words = find_fusion_note(workspace_history(inquiry->view->workspace),
-		                                     inquiry->view->revision, producers->pdata[i],
-		                                     consumers, has_notes);
+		const char *words =
+		    find_fusion_note(workspace_history(inquiry->view->workspace), inquiry->view->revision,
+		                     producers->pdata[i], consumers, has_notes);
 		if (words)
 			return conclude(inquiry, "xla", pair->producer,
 			                hlo_intern_printf("\"%s\"%s", words,

@@ -10,7 +10,9 @@
 static bool
 kept_its_layouts(const Revision *revision)
 {
-	const Tag *tag = revision->kind == REVISION_DUMP && revision->module->tags->len ? history_find_tag(revision->module, layout_pass_tag(revision)) : NULL;
+	const Tag *tag = revision->kind == REVISION_DUMP && revision->module->tags->len
+	                     ? history_find_tag(revision->module, layout_pass_tag(revision))
+	                     : NULL;
 	return tag && tag->revision == revision->number;
 }
 

@@ -129,8 +129,7 @@ compare_flags(GBytes *before, GBytes *after)
 GBytes *
 revision_flags(Workspace *ws, const Revision *revision)
 {
-	return history_attachment(workspace_history(ws), revision_origin(revision),
-	                          ATTACHED_FLAGS, "", NULL);
+	return history_attachment(workspace_history(ws), revision_origin(revision), ATTACHED_FLAGS, "", NULL);
 }
 
 void

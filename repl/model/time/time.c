@@ -163,7 +163,7 @@ finish_table(Table *table, const Timing *timing, size_t ranking)
 {
 	static const char *const headings[] = {
 		[TIME_RUNS] = "count",   [TIME_FLOP_RATE] = "flop/s", [TIME_BYTE_RATE] = "bytes/s",
-		[TIME_GAIN] = "to gain", [LIMIT] = "bound by",   [BACKGROUND] = "in background"
+		[TIME_GAIN] = "to gain", [LIMIT] = "bound by",        [BACKGROUND] = "in background"
 	};
 	for (size_t k = TIME_RUNS; k <= LIMIT; k++) {
 		if (k == LABEL)

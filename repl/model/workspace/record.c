@@ -69,7 +69,8 @@ workspace_add_dump(Workspace *ws, const DumpModule *dump, const char *name, GPtr
 }
 
 bool
-workspace_add_branch(Workspace *ws, const DumpModule *dump, Revision *parent, const char *script, GError **error)
+workspace_add_branch(Workspace *ws, const DumpModule *dump, Revision *parent, const char *script,
+                     GError **error)
 {
 	g_autoptr(GPtrArray) skipped = g_ptr_array_new_with_free_func(g_free);
 	g_autoptr(HloModule) module = workspace_read(ws, parent, error);

@@ -132,7 +132,8 @@ bool workspace_add_dump(Workspace *ws, const DumpModule *dump, const char *name,
                         GError **error);
 
 /* The same for a compilation of `parent`. */
-bool workspace_add_branch(Workspace *ws, const DumpModule *dump, Revision *parent, const char *script, GError **error);
+bool workspace_add_branch(Workspace *ws, const DumpModule *dump, Revision *parent, const char *script,
+                          GError **error);
 
 /* Replaces any that the revision had, and goes there. */
 bool workspace_attach_timing(Workspace *ws, Revision *revision, GBytes *timing, GError **error);

@@ -1,5 +1,7 @@
 #include "repl/model/xla/compile.h"
 
+#include "history/lineage/links.h"
+#include "ir/base/suggest.h"
 #include "ir/devices/partitioning.h"
 #include "ir/graph/edit.h"
 #include "ir/text/print.h"
@@ -8,10 +10,8 @@
 #include "repl/model/assumptions.h"
 #include "repl/model/layout/inputs.h"
 #include "repl/model/layout/run.h"
-#include "repl/model/xla/python.h"
-#include "ir/base/suggest.h"
-#include "history/lineage/links.h"
 #include "repl/model/resolve.h"
+#include "repl/model/xla/python.h"
 
 #include <ftw.h>
 
@@ -33,8 +33,9 @@ loss_in(const HloInstr *instr)
 	if (instr->control && instr->control->n_predecessors)
 		return hlo_intern_printf("%s has a control dependency", hlo_instr_label(instr));
 	if (instr->op == HLO_CONSTANT && instr->literal && instr->literal->elided)
-		return hlo_intern_printf("the values of %s were left out, for want of --xla_dump_large_constants",
-		                         hlo_instr_label(instr));
+		return hlo_intern_printf(
+		    "the values of %s were left out, for want of --xla_dump_large_constants",
+		    hlo_instr_label(instr));
 	return NULL;
 }
 
@@ -69,11 +70,15 @@ require_faithful(Workspace *ws, const Revision *revision, const HloModule *modul
 		g_autoptr(HloModule) then = workspace_read(ws, earlier, NULL);
 		if (then && !find_loss(earlier, then))
 			return hlo_fail(error,
-			                "XLA cannot be given revision %" PRId64 " faithfully, since %s; revision %" PRId64
+			                "XLA cannot be given revision %" PRId64
+			                " faithfully, since %s; revision %" PRId64
 			                " can be, so :goto %" PRId64,
 			                revision->number, loss, earlier->number, earlier->number);
 	}
-	return hlo_fail(error, "XLA cannot be given this module faithfully, since %s; load its StableHLO, or its state before optimizations", loss);
+	return hlo_fail(error,
+	                "XLA cannot be given this module faithfully, since %s; load its StableHLO, or its "
+	                "state before optimizations",
+	                loss);
 }
 
 static void
@@ -85,8 +90,10 @@ add_leaves(json_t *list, const HloShape *shape)
 		for (size_t d = 0; d < leaf->rank; d++)
 			json_array_append_new(dims, json_integer(leaf->dims[d]));
 		bool is_usual = !leaf->has_layout || leaf->layout->bare == hlo_layout_row_major(leaf->rank);
-		json_array_append_new(list, json_pack("{s:s, s:o, s:s, s:b}", "type", hlo_types[leaf->type].name, "dims", dims,
-		                                      "layout", is_usual ? "default" : leaf->layout->bare->text, "donated", false));
+		json_array_append_new(list, json_pack("{s:s, s:o, s:s, s:b}", "type",
+		                                      hlo_types[leaf->type].name, "dims", dims, "layout",
+		                                      is_usual ? "default" : leaf->layout->bare->text,
+		                                      "donated", false));
 	}
 }
 
@@ -104,10 +111,11 @@ static void
 constrain_layout(HloInstr *instr, const char *layout)
 {
 	const char *shape = hlo_intern_printf("%s%s", hlo_shape_text(instr->shape->plain), layout);
-	g_autoptr(GBytes) text = hlo_bytes_of(hlo_text(hlo_intern_printf(
-	    "HloModule m\nENTRY e { x = %s parameter(0)\n pin = %s custom-call(x), custom_call_target=\"LayoutConstraint\", "
-	    "operand_layout_constraints={%s} }",
-	    shape, shape, shape)));
+	g_autoptr(GBytes) text = hlo_bytes_of(
+	    hlo_text(hlo_intern_printf("HloModule m\nENTRY e { x = %s parameter(0)\n pin = %s "
+	                               "custom-call(x), custom_call_target=\"LayoutConstraint\", "
+	                               "operand_layout_constraints={%s} }",
+	                               shape, shape, shape)));
 	g_autoptr(HloModule) pattern = hlo_read_module(text, "a pin", NULL);
 	HloNewInstr call = hlo_instr_like(pattern->entry->root);
 	call.operands = &instr;
@@ -123,22 +131,29 @@ apply_pin(XlaProgram *program, const json_t *pin, GError **error)
 	           *layout = json_string_value(json_object_get(pin, "layout")),
 	           *typed = json_string_value(json_object_get(pin, "typed"));
 	size_t leaf = (size_t)json_integer_value(json_object_get(pin, "leaf"));
-	HloInstr *instr = !name ? entry->root
-	                        : instr_name_find(program->module,
-	                                          (InstrName){ json_string_value(json_object_get(pin, "computation")), name });
-	const HloShape *array = instr && leaf < instr->shape->n_leaves ? hlo_shape_leaf(instr->shape, leaf) : NULL;
+	HloInstr *instr =
+	    !name ? entry->root
+	          : instr_name_find(
+	                program->module,
+	                (InstrName){ json_string_value(json_object_get(pin, "computation")), name });
+	const HloShape *array =
+	    instr && leaf < instr->shape->n_leaves ? hlo_shape_leaf(instr->shape, leaf) : NULL;
 	const HloLayout *order = array && layout ? parse_layout(layout, array->rank, NULL) : NULL;
 	if (!array || (layout && (!order || order->rank != array->rank)))
-		return hlo_fail(error, "the pin '%s' does not fit revision %" PRId64 "; :unpin it", typed, program->revision->number);
-	json_t *edge = instr->op == HLO_PARAMETER && instr->computation == entry && name ? parameter_leaf(program, instr, leaf)
-	               : instr == entry->root ? json_array_get(json_object_get(program->request, "results"), leaf)
-	                                      : NULL;
+		return hlo_fail(error, "the pin '%s' does not fit revision %" PRId64 "; :unpin it", typed,
+		                program->revision->number);
+	json_t *edge = instr->op == HLO_PARAMETER && instr->computation == entry && name
+	                   ? parameter_leaf(program, instr, leaf)
+	               : instr == entry->root
+	                   ? json_array_get(json_object_get(program->request, "results"), leaf)
+	                   : NULL;
 	if (edge)
 		json_object_set_new(edge, "layout", json_string(order ? order->bare->text : "auto"));
 	else if (order && hlo_shape_is_array(instr->shape))
 		constrain_layout(instr, order->bare->text);
 	else
-		return hlo_fail(error, "XLA takes no pin like '%s'; pin an instruction that gives one array", typed);
+		return hlo_fail(error, "XLA takes no pin like '%s'; pin an instruction that gives one array",
+		                typed);
 	program->n_pins++;
 	return true;
 }
@@ -168,16 +183,20 @@ new_request(const XlaProgram *program, XlaWishes wishes, GError **error)
 	json_auto_t *flags = json_object();
 	for (char *const *flag = wishes.flags; *flag; flag++) {
 		const char *sign = strchr(*flag, '=');
-		if (!sign || !g_str_has_prefix(*flag, "xla_") || json_object_setn_new(flags, *flag, (size_t)(sign - *flag), json_of_text(sign + 1)))
-			return hlo_fail_null(error, "'%s' is no flag; write one as in xla_cpu_enable_fast_math=true", *flag);
+		if (!sign || !g_str_has_prefix(*flag, "xla_") ||
+		    json_object_setn_new(flags, *flag, (size_t)(sign - *flag), json_of_text(sign + 1)))
+			return hlo_fail_null(
+			    error, "'%s' is no flag; write one as in xla_cpu_enable_fast_math=true", *flag);
 	}
 	json_t *parameters = json_array(), *results = json_array();
 	HloSignature signature = hlo_module_entry_layout(program->module);
 	add_leaves(parameters, signature.parameters);
 	add_leaves(results, signature.result);
-	return json_pack("{s:O, s:o, s:o, s:I, s:I, s:o, s:o}", "flags", flags, "disabled", json_of_text(wishes.disabled), "gpu",
-	                 json_of_text(wishes.gpu), "replicas", (json_int_t)program->devices.replicas.n, "partitions",
-	                 (json_int_t)program->devices.partitions.n, "parameters", parameters, "results", results);
+	return json_pack("{s:O, s:o, s:o, s:I, s:I, s:o, s:o}", "flags", flags, "disabled",
+	                 json_of_text(wishes.disabled), "gpu", json_of_text(wishes.gpu), "replicas",
+	                 (json_int_t)program->devices.replicas.n, "partitions",
+	                 (json_int_t)program->devices.partitions.n, "parameters", parameters, "results",
+	                 results);
 }
 
 XlaProgram *
@@ -194,7 +213,9 @@ xla_program_new(Workspace *ws, Revision *revision, XlaWishes wishes, GError **er
 	if (!view_devices(view, &program->devices, error))
 		return NULL;
 	if (hlo_devices_total(&program->devices) > MOST_DEVICES)
-		return hlo_fail_null(error, "hlosh compiles for at most %d devices; lower the program for a smaller mesh", MOST_DEVICES);
+		return hlo_fail_null(
+		    error, "hlosh compiles for at most %d devices; lower the program for a smaller mesh",
+		    MOST_DEVICES);
 	program->request = new_request(program, wishes, error);
 	return program->request && apply_wishes(program, view, error) ? g_steal_pointer(&program) : NULL;
 }
@@ -213,7 +234,8 @@ xla_folder_make(XlaFolder *folder, GError **error)
 {
 	g_autoptr(GError) cause = NULL;
 	folder->path = g_dir_make_tmp("hlosh-XXXXXX", &cause);
-	return folder->path || hlo_fail(error, "%s; set TMPDIR to a folder that can be written", cause->message);
+	return folder->path ||
+	       hlo_fail(error, "%s; set TMPDIR to a folder that can be written", cause->message);
 }
 
 static int
@@ -245,11 +267,12 @@ word_of(const PythonReply *reply, const char *key)
 }
 
 static bool
-compile_with(XlaProgram *program, const char *folder, const char *passes, const char *disabled, GError **error)
+compile_with(XlaProgram *program, const char *folder, const char *passes, const char *disabled,
+             GError **error)
 {
 	json_t *request = json_copy(program->request);
-	json_object_update_new(request, json_pack("{s:o, s:s, s:o}", "dump", json_of_text(folder), "passes", passes, "disabled",
-	                                          json_of_text(disabled)));
+	json_object_update_new(request, json_pack("{s:o, s:s, s:o}", "dump", json_of_text(folder), "passes",
+	                                          passes, "disabled", json_of_text(disabled)));
 	g_auto(PythonReply) reply = { 0 };
 	if (!python_ask(program->workspace, "compile", request, program->text, &reply, error))
 		return false;
@@ -274,8 +297,8 @@ was_seen(const LoadedModule *module, const char *pass)
 {
 	for (guint i = 0; i < module->revisions->len; i++) {
 		const Revision *revision = module->revisions->pdata[i];
-		if (revision->kind == REVISION_DUMP && revision->pipeline && g_str_equal(revision->pass, pass) &&
-		    !g_str_has_prefix(pass, DUMP_SEVERAL_PASSES))
+		if (revision->kind == REVISION_DUMP && revision->pipeline &&
+		    g_str_equal(revision->pass, pass) && !g_str_has_prefix(pass, DUMP_SEVERAL_PASSES))
 			return true;
 	}
 	return false;
@@ -294,7 +317,8 @@ require_pass_in(const DumpModule *dump, const char *name, GError **error)
 		if (file->after)
 			suggestion_consider(&suggestion, file->after);
 	}
-	g_autofree char *advice = suggestion_text(&suggestion, "", "after :xla compile, :log names those that act");
+	g_autofree char *advice =
+	    suggestion_text(&suggestion, "", "after :xla compile, :log names those that act");
 	return hlo_fail(error, "this XLA runs no pass named '%s' on the module; %s", name, advice);
 }
 
@@ -306,8 +330,10 @@ xla_require_passes(XlaProgram *program, GError **error)
 	for (char **name = names; *name; name++)
 		all_seen &= was_seen(program->revision->module, *name);
 	g_auto(XlaFolder) folder = { 0 };
-	/* With this pattern, XLA writes a file after every pass. If it fails, that may be why one is disabled. */
-	if (all_seen || !xla_folder_make(&folder, NULL) || !compile_with(program, folder.path, ".+", NULL, NULL))
+	/* With this pattern, XLA writes a file after every pass. If it fails, that may be why one is
+	 * disabled. */
+	if (all_seen || !xla_folder_make(&folder, NULL) ||
+	    !compile_with(program, folder.path, ".+", NULL, NULL))
 		return !hlo_interrupted(error);
 	g_autoptr(GPtrArray) dumps = dump_scan(folder.path, NULL);
 	for (char **name = names; dumps && *name; name++)
@@ -320,6 +346,7 @@ bool
 xla_keep_snapshots(XlaProgram *program, const XlaFolder *dump, const char *script, GError **error)
 {
 	g_autoptr(GPtrArray) dumps = dump_scan(dump->path, NULL);
-	return dumps ? workspace_add_branch(program->workspace, dumps->pdata[0], program->revision, script, error)
+	return dumps ? workspace_add_branch(program->workspace, dumps->pdata[0], program->revision, script,
+	                                    error)
 	             : !hlo_interrupted(error);
 }

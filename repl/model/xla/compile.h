@@ -8,7 +8,8 @@
 typedef struct {
 	char *const *flags;   /* "NAME=VALUE"; ends at NULL */
 	const char *disabled; /* passes, between commas; or NULL */
-	const char *gpu;      /* a name, or the text of XLA's description of one; NULL for the devices that are there */
+	const char
+	    *gpu; /* a name, or the text of XLA's description of one; NULL for the devices that are there */
 } XlaWishes;
 
 /* A revision in the form in which XLA gets it, with the pins and the assumed donations. */

@@ -1,8 +1,8 @@
 #include "repl/model/xla/python.h"
 
 #include "ir/base/child.h"
-#include "ir/text/read.h"
 #include "ir/graph/label.h"
+#include "ir/text/read.h"
 
 #define MARK "hlosh "
 
@@ -69,10 +69,11 @@ ensure_started(const Workspace *ws, GError **error)
 	child = child_start((const char *[]){ python, "-c", BOOTSTRAP, NULL }, CHILD_WORKER, &cause);
 	started_from = python;
 	if (!child)
-		return hlo_fail_null(error,
-		                     "this needs Python with JAX, and %s cannot be started; pip install jax, and "
-		                     "name that Python with :set python PATH or $HLOSH_PYTHON",
-		                     python);
+		return hlo_fail_null(
+		    error,
+		    "this needs Python with JAX, and %s cannot be started; pip install jax, and "
+		    "name that Python with :set python PATH or $HLOSH_PYTHON",
+		    python);
 	GString *source = g_string_new(NULL);
 	g_string_printf(source, "%zu\n%s", strlen((const char *)python_child), python_child);
 	return source;
@@ -99,12 +100,18 @@ fail_without_reply(int64_t seconds, GError **error)
 {
 	g_autofree char *end = child_describe_end(child), *words = last_words(child->log);
 	if (child->timed_out)
-		return hlo_fail(error, "%s gave no answer in %" PRId64 " s, and was stopped; :set xla-seconds allows longer",
+		return hlo_fail(error,
+		                "%s gave no answer in %" PRId64
+		                " s, and was stopped; :set xla-seconds allows longer",
 		                started_from, seconds);
 	if (child->pid || read_frame(child->output).is_rubbish)
-		return hlo_fail(error, "%s printed '%.*s' in place of an answer; name a plain Python with :set python PATH",
-		                started_from, (int)MIN(strcspn(child->output->str, "\n"), LONGEST_FRAME_LINE), child->output->str);
-	return hlo_fail(error, "%s ended with %s; the next command starts it again%s", started_from, end, words);
+		return hlo_fail(
+		    error,
+		    "%s printed '%.*s' in place of an answer; name a plain Python with :set python PATH",
+		    started_from, (int)MIN(strcspn(child->output->str, "\n"), LONGEST_FRAME_LINE),
+		    child->output->str);
+	return hlo_fail(error, "%s ended with %s; the next command starts it again%s", started_from, end,
+	                words);
 }
 
 static bool
@@ -116,7 +123,8 @@ exchange(const Workspace *ws, const json_t *request, GBytes *data, PythonReply *
 	g_autofree char *text = json_dumps(request, JSON_COMPACT);
 	HloText bytes = data ? hlo_text_of(data) : hlo_text("");
 	g_string_append_printf(message, MARK "%zu %zu\n%s", strlen(text), bytes.n, text);
-	g_autoptr(GBytes) input = g_string_free_to_bytes(g_string_append_len(message, bytes.at, (gssize)bytes.n));
+	g_autoptr(GBytes) input =
+	    g_string_free_to_bytes(g_string_append_len(message, bytes.at, (gssize)bytes.n));
 	g_string_truncate(child->log, 0);
 
 	int64_t seconds = workspace_setting_int(ws, "xla-seconds", 600);
@@ -136,7 +144,8 @@ exchange(const Workspace *ws, const json_t *request, GBytes *data, PythonReply *
 }
 
 bool
-python_ask(const Workspace *ws, const char *verb, json_t *request, GBytes *data, PythonReply *reply, GError **error)
+python_ask(const Workspace *ws, const char *verb, json_t *request, GBytes *data, PythonReply *reply,
+           GError **error)
 {
 	json_auto_t *whole = request;
 	json_object_set_new(whole, "verb", json_string(verb));
@@ -164,15 +173,19 @@ python_convert(const Workspace *ws, GBytes *stablehlo, const char *path, GError 
 {
 	g_auto(PythonReply) reply = { 0 };
 	g_autoptr(GError) cause = NULL;
-	if (python_ask(ws, "convert", json_pack("{s:o}", "name", json_of_text(path)), stablehlo, &reply, &cause))
+	if (python_ask(ws, "convert", json_pack("{s:o}", "name", json_of_text(path)), stablehlo, &reply,
+	               &cause))
 		return g_steal_pointer(&reply.data);
 	if (hlo_interrupted(error))
 		return NULL;
-	g_autoptr(GRegex) located = g_regex_new("(?:^|\\s|\")-\"?:(\\d+:\\d+)\\)?: (?:error: )?([^\\n]*)", G_REGEX_RAW, 0, NULL);
+	g_autoptr(GRegex) located =
+	    g_regex_new("(?:^|\\s|\")-\"?:(\\d+:\\d+)\\)?: (?:error: )?([^\\n]*)", G_REGEX_RAW, 0, NULL);
 	g_autoptr(GMatchInfo) match = NULL;
 	if (!g_regex_match(located, cause->message, 0, &match))
-		return hlo_fail_null(error, "%s is StableHLO, which jaxlib converts: %s", path, cause->message);
+		return hlo_fail_null(error, "%s is StableHLO, which jaxlib converts: %s", path,
+		                     cause->message);
 	g_autofree char *place = g_match_info_fetch(match, 1), *words = g_match_info_fetch(match, 2);
-	return hlo_fail_null(error, "%s:%s: %s; mend that StableHLO, or print it again with lower(...).as_text()", path,
-	                     place, words);
+	return hlo_fail_null(error,
+	                     "%s:%s: %s; mend that StableHLO, or print it again with lower(...).as_text()",
+	                     path, place, words);
 }

@@ -3,13 +3,14 @@
 #include "ir/devices/partitioning.h"
 #include "ir/library/calls.h"
 #include "repl/model/questions/running.h"
-#include "repl/model/xla/python.h"
 #include "repl/model/words.h"
+#include "repl/model/xla/python.h"
 
 /* Without one of these, XLA gives wrong values and no error, so a right one would prove nothing. */
-static const char *const required_passes[] = { "layout-assignment", "copy-insertion", "spmd-partitioner", "spmd-partitioning",
-	                                       "shardy-xla", "sharding-propagation", "scheduler", "sub-byte-size-setter",
-	                                       "flatten-call-graph", NULL };
+static const char *const required_passes[] = {
+	"layout-assignment",    "copy-insertion", "spmd-partitioner",     "spmd-partitioning",  "shardy-xla",
+	"sharding-propagation", "scheduler",      "sub-byte-size-setter", "flatten-call-graph", NULL
+};
 
 static bool
 decline(GError **error, const char *why)
@@ -32,7 +33,8 @@ static bool
 leaves_the_program(const HloInstr *instr)
 {
 	if (instr->op != HLO_CUSTOM_CALL)
-		return IS_ONE_OF(instr->op, HLO_INFEED, HLO_OUTFEED) || hlo_instr_flag(instr, HLO_ATTR_IS_HOST_TRANSFER);
+		return IS_ONE_OF(instr->op, HLO_INFEED, HLO_OUTFEED) ||
+		       hlo_instr_flag(instr, HLO_ATTR_IS_HOST_TRANSFER);
 	const HloLibraryCall *call = hlo_library_call(instr);
 	const char *target = hlo_instr_attr(instr, HLO_ATTR_CUSTOM_CALL_TARGET)->string;
 	return !hlo_instr_annotates_sharding(instr) && !g_str_has_prefix(target, "xla.sdy.") &&
@@ -50,11 +52,19 @@ xla_require_runnable(const XlaProgram *program, GError **error)
 	HLO_EACH_COMPUTATION (computation, module)
 		HLO_EACH_INSTR (instr, computation)
 			if (leaves_the_program(instr))
-				return decline(error, hlo_intern_printf("%s reaches outside the program, which hlosh does not let XLA run; "
-				                                        ":extract a part without it", hlo_instr_label(instr)));
+				return decline(
+				    error,
+				    hlo_intern_printf(
+				        "%s reaches outside the program, which hlosh does not let XLA run; "
+				        ":extract a part without it",
+				        hlo_instr_label(instr)));
 	if (lacks_device_count(module, &program->devices))
-		return decline(error, "it has collectives, and nothing gives the number of devices; :set replicas N");
-	return is_plain || decline(error, "its entry has tokens or dynamic sizes, which hlosh cannot pass to XLA; :extract a part");
+		return decline(
+		    error, "it has collectives, and nothing gives the number of devices; :set replicas N");
+	return is_plain ||
+	       decline(
+	           error,
+	           "its entry has tokens or dynamic sizes, which hlosh cannot pass to XLA; :extract a part");
 }
 
 /* Each leaf in turn, for each replica. Partitions share their arguments, which the child cuts up. */
@@ -65,9 +75,13 @@ pack_arguments(const XlaProgram *program, const GPtrArray *by_device)
 	const HloComputation *entry = program->module->entry;
 	for (size_t i = 0; i < entry->n_parameters; i++) {
 		for (size_t leaf = 0; leaf < entry->parameters[i]->shape->n_leaves; leaf++) {
-			for (guint device = 0; device < by_device->len; device += (guint)program->devices.partitions.n) {
-				const HloValue *array = hlo_value_leaf(((GPtrArray *)by_device->pdata[device])->pdata[i], leaf);
-				g_string_append_len(data, array->data, array->shape->count * hlo_types[array->shape->type].bytes);
+			for (guint device = 0; device < by_device->len;
+			     device += (guint)program->devices.partitions.n) {
+				const HloValue *array =
+				    hlo_value_leaf(((GPtrArray *)by_device->pdata[device])->pdata[i], leaf);
+				g_string_append_len(data, array->data,
+				                    array->shape->count *
+				                        hlo_types[array->shape->type].bytes);
 			}
 		}
 	}
@@ -78,7 +92,8 @@ static GPtrArray *
 unpack_results(const XlaProgram *program, HloText data, GError **error)
 {
 	const HloShape *result = program->module->entry->root->shape;
-	size_t n_partitions = (size_t)program->devices.partitions.n, n_devices = hlo_devices_total(&program->devices);
+	size_t n_partitions = (size_t)program->devices.partitions.n,
+	       n_devices = hlo_devices_total(&program->devices);
 	g_autoptr(GPtrArray) by_device = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
 	while (by_device->len < n_devices)
 		g_ptr_array_add(by_device, hlo_value_list_new());
@@ -139,24 +154,30 @@ xla_check(XlaProgram *program, const HloEvalOptions *given, const char *also_dis
 }
 
 bool
-xla_profile(XlaProgram *program, const HloEvalOptions *given, int64_t n_steps, const XlaFolder *folder, GError **error)
+xla_profile(XlaProgram *program, const HloEvalOptions *given, int64_t n_steps, const XlaFolder *folder,
+            GError **error)
 {
 	HloEvalOptions options = options_for_xla(given);
 	double bytes = 0;
 	for (size_t i = 0; i < program->module->entry->n_parameters; i++)
-		bytes += (double)program->module->entry->parameters[i]->shape->bytes * (double)hlo_devices_total(&program->devices);
+		bytes += (double)program->module->entry->parameters[i]->shape->bytes *
+		         (double)hlo_devices_total(&program->devices);
 	if (options.budget.bytes && bytes > (double)options.budget.bytes)
-		return hlo_fail(error, "its arguments would take %s; raise :set eval-memory", words_size(bytes).text);
-	g_autoptr(GPtrArray) arguments = hlo_arguments_by_device(program->module, &options, &program->devices);
+		return hlo_fail(error, "its arguments would take %s; raise :set eval-memory",
+		                words_size(bytes).text);
+	g_autoptr(GPtrArray) arguments =
+	    hlo_arguments_by_device(program->module, &options, &program->devices);
 	g_autoptr(GBytes) packed = pack_arguments(program, arguments);
 	g_auto(PythonReply) reply = { 0 };
-	return python_ask(program->workspace, "profile",
-	                  json_pack("{s:o, s:I}", "folder", json_of_text(folder->path), "steps", (json_int_t)n_steps), packed, &reply, error);
+	return python_ask(
+	    program->workspace, "profile",
+	    json_pack("{s:o, s:I}", "folder", json_of_text(folder->path), "steps", (json_int_t)n_steps),
+	    packed, &reply, error);
 }
 
 static bool
-try_without_each(XlaProgram *program, const GPtrArray *snapshots, const HloEvalOptions *options, XlaCulprit *answer,
-                 GError **error)
+try_without_each(XlaProgram *program, const GPtrArray *snapshots, const HloEvalOptions *options,
+                 XlaCulprit *answer, GError **error)
 {
 	g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
 	for (guint i = 1; i < snapshots->len; i++) {
@@ -166,8 +187,9 @@ try_without_each(XlaProgram *program, const GPtrArray *snapshots, const HloEvalO
 			continue;
 		hlo_progress("compiling without each pass", i, snapshots->len);
 		g_autoptr(GError) cause = NULL;
-		HloVerdict verdict =
-		    g_strv_contains(required_passes, pass) ? HLO_NOT_CHECKED : xla_check(program, options, pass, &cause).verdict;
+		HloVerdict verdict = g_strv_contains(required_passes, pass)
+		                         ? HLO_NOT_CHECKED
+		                         : xla_check(program, options, pass, &cause).verdict;
 		if (hlo_interrupted(error))
 			return false;
 		if (verdict != HLO_DIFFERENT)
@@ -182,15 +204,19 @@ verdict_on(const XlaProgram *program, Revision *snapshot, const HloEvalOptions *
 {
 	g_autoptr(GError) cause = NULL;
 	g_autoptr(HloModule) module = workspace_read(program->workspace, snapshot, NULL);
-	ModulePair pair = { program->module, module, "the source", "the snapshot", program->revision, snapshot };
+	ModulePair pair = {
+		program->module, module, "the source", "the snapshot", program->revision, snapshot
+	};
 	return module ? ask_same(program->workspace, &pair, options, &cause).verdict : HLO_NOT_CHECKED;
 }
 
 /* A snapshot is named only if the one before it is right. */
 static void
-find_first_wrong(const XlaProgram *program, const GPtrArray *snapshots, const HloEvalOptions *options, XlaCulprit *answer)
+find_first_wrong(const XlaProgram *program, const GPtrArray *snapshots, const HloEvalOptions *options,
+                 XlaCulprit *answer)
 {
-	HloVerdict last = verdict_on(program, snapshots->pdata[snapshots->len - 1], options), before = HLO_SAME;
+	HloVerdict last = verdict_on(program, snapshots->pdata[snapshots->len - 1], options),
+	           before = HLO_SAME;
 	answer->end_is_right = last == HLO_SAME;
 	for (guint i = 0; !answer->end_is_right && i < snapshots->len && !hlo_interrupted(NULL); i++) {
 		hlo_progress("evaluating snapshots", i, snapshots->len);
@@ -204,7 +230,8 @@ find_first_wrong(const XlaProgram *program, const GPtrArray *snapshots, const Hl
 }
 
 bool
-xla_find_culprit(XlaProgram *program, Revision *end, const HloEvalOptions *options, XlaCulprit *answer, GError **error)
+xla_find_culprit(XlaProgram *program, Revision *end, const HloEvalOptions *options, XlaCulprit *answer,
+                 GError **error)
 {
 	*answer = (XlaCulprit){ .menders = g_ptr_array_new(), .required = g_ptr_array_new() };
 	g_autoptr(GPtrArray) snapshots = g_ptr_array_new();

@@ -5,7 +5,8 @@
 #include "repl/model/xla/compile.h"
 
 /* Compiles it, unless the evaluator cannot run it. Sets `error` unless the verdict is HLO_SAME. */
-HloCheck xla_check(XlaProgram *program, const HloEvalOptions *options, const char *also_disabled, GError **error);
+HloCheck xla_check(XlaProgram *program, const HloEvalOptions *options, const char *also_disabled,
+                   GError **error);
 
 /* Runs what was compiled last under the profiler, which writes to the folder. */
 bool xla_profile(XlaProgram *program, const HloEvalOptions *options, int64_t n_steps, const XlaFolder *folder,
@@ -15,7 +16,8 @@ bool xla_profile(XlaProgram *program, const HloEvalOptions *options, int64_t n_s
 bool xla_require_runnable(const XlaProgram *program, GError **error);
 
 typedef struct {
-	GPtrArray *menders;  /* the passes without any one of which the result is right; interned, as are the next */
+	GPtrArray
+	    *menders; /* the passes without any one of which the result is right; interned, as are the next */
 	GPtrArray *required; /* those that were not tried, or without which XLA fails */
 	guint n_tried;
 	const Revision *first_wrong; /* the first snapshot that hlosh's evaluator finds wrong, or NULL */
