@@ -133,6 +133,8 @@ libhlosh_a_SOURCES += \
 	ir/library/config.h \
 	ir/library/settings.c \
 	ir/library/settings.h \
+	ir/paste/census.c \
+	ir/paste/census.h \
 	ir/paste/lines.c \
 	ir/paste/mend.c \
 	ir/paste/outline.c \

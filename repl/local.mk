@@ -24,6 +24,8 @@ libhlosh_a_SOURCES += \
 	repl/commands/looking/collectives.c \
 	repl/commands/looking/cost.c \
 	repl/commands/looking/find.c \
+	repl/commands/looking/findings.c \
+	repl/commands/looking/findings.h \
 	repl/commands/looking/list.c \
 	repl/commands/looking/memory.c \
 	repl/commands/looking/neighbours.c \
@@ -96,6 +98,13 @@ libhlosh_a_SOURCES += \
 	repl/model/filter.h \
 	repl/model/filter_keys.c \
 	repl/model/filter_keys.h \
+	repl/model/findings/buffers.c \
+	repl/model/findings/device.c \
+	repl/model/findings/findings.c \
+	repl/model/findings/findings.h \
+	repl/model/findings/program.c \
+	repl/model/findings/sharding.c \
+	repl/model/findings/topics.h \
 	repl/model/layout/inputs.c \
 	repl/model/layout/inputs.h \
 	repl/model/layout/normalized.c \
@@ -106,6 +115,9 @@ libhlosh_a_SOURCES += \
 	repl/model/layout/remedies.h \
 	repl/model/layout/run.c \
 	repl/model/layout/run.h \
+	repl/model/messages/messages.h \
+	repl/model/messages/read.c \
+	repl/model/messages/tie.c \
 	repl/model/pipeline.c \
 	repl/model/pipeline.h \
 	repl/model/questions/bisect.c \
@@ -321,6 +333,8 @@ libhlosh_a_SOURCES += \
 	repl/views/sheet_table.c \
 	repl/views/source/answers.h \
 	repl/views/source/compiles.c \
+	repl/views/source/findings.c \
+	repl/views/source/findings.h \
 	repl/views/source/groups.c \
 	repl/views/source/groups.h \
 	repl/views/source/listing.c \

@@ -6,6 +6,8 @@
 #include "history/store/store.h"
 #include "ir/text/read.h"
 
+enum { MOST_BYTES_READ_AT_ONCE = 256 << 10 };
+
 typedef struct {
 	History *history;
 	const DumpModule *dump;
@@ -15,7 +17,7 @@ typedef struct {
 
 	Revision *first, *last;
 	const char *script; /* of a branch; NULL for a module of its own */
-	HloModule *last_module;
+	GBytes *last_text;
 	bool is_up_to_date; /* `last` has the text of the latest file */
 
 	GString *gap;         /* what is missing since `last` */
@@ -72,8 +74,17 @@ doubt_new_copies(Links *links, const HloModule *module)
 	}
 }
 
+Links *
+dump_links(const Revision *revision, HloModule *before, HloModule *after)
+{
+	Links *links = links_by_matching(before, after);
+	if (revision_includes_copy_insertion(revision))
+		doubt_new_copies(links, after);
+	return links;
+}
+
 static void
-add_revision(DumpImport *import, Revision draft, HloModule *module)
+add_revision(DumpImport *import, Revision draft, GBytes *text)
 {
 	draft.module = import->loaded;
 	draft.kind = REVISION_DUMP;
@@ -84,16 +95,8 @@ add_revision(DumpImport *import, Revision draft, HloModule *module)
 	/* The files of a branch do not last. */
 	draft.path = import->script ? NULL : draft.path;
 	draft.script = import->first ? NULL : import->script;
-	import->last = history_add_result(import->history, draft, module->source, module);
+	import->last = history_add_counted(import->history, draft, text);
 	import->first = import->first ? import->first : import->last;
-	if (draft.parent) {
-		g_autoptr(Links) links = module == import->last_module
-		                             ? links_new()
-		                             : links_by_matching(import->last_module, module);
-		if (revision_includes_copy_insertion(import->last))
-			doubt_new_copies(links, module);
-		history_add_links(import->history, import->last, 0, links);
-	}
 	g_string_truncate(import->gap, 0);
 	import->gap_pass = NULL;
 }
@@ -151,6 +154,19 @@ dump_flags(const DumpModule *dump)
 	return dump->runs_ago ? NULL : dump_side_file(dump, ".debug_options");
 }
 
+/* A large snapshot is read only when a question needs it, unless it is the last or looks damaged. */
+static bool
+count_snapshot(const DumpModule *dump, const DumpFile *file, GBytes *text, InstrCounts *counts, GError **error)
+{
+	if (g_bytes_get_size(text) > MOST_BYTES_READ_AT_ONCE && file != dump_file(dump->files, dump->files->len - 1) &&
+	    hlo_count_lines(hlo_text_of(text), counts))
+		return true;
+	g_autoptr(HloModule) module = read_snapshot(file, text, error);
+	if (module)
+		*counts = hlo_count_instrs(module);
+	return module;
+}
+
 static bool
 take_file(DumpImport *import, const DumpFile *file, GError **error)
 {
@@ -158,24 +174,24 @@ take_file(DumpImport *import, const DumpFile *file, GError **error)
 	g_autoptr(GBytes) text = read_text(import->dump, file, &import->allocations, error);
 	if (!text)
 		return false;
-	if (import->first && g_bytes_equal(text, import->last_module->source)) {
+	if (import->first && g_bytes_equal(text, import->last_text)) {
 		if (strcmp(file->pass, DUMP_LAYOUT_PASS) == 0 &&
 		    strcmp(import->last->pass, DUMP_LAYOUT_PASS) != 0)
 			history_tag(import->history, import->last, layout_pass_tag(import->last));
 		return true;
 	}
-	g_autoptr(HloModule) module = read_snapshot(file, text, error);
-	if (!module)
+	InstrCounts counts;
+	if (!count_snapshot(import->dump, file, text, &counts, error))
 		return false;
 	const char *pass = import->gap_pass && !file->pass_is_known ? import->gap_pass : file->pass;
 	Revision draft = { .pass = import->first    ? pass
 		                   : import->script ? REVISION_GIVEN_TO_XLA
 		                                    : "input",
 		           .path = file->path,
-		           .pipeline = file->pipeline };
-	add_revision(import, draft, module);
-	hlo_module_unref(import->last_module);
-	import->last_module = g_steal_pointer(&module);
+		           .pipeline = file->pipeline, .counts = counts };
+	add_revision(import, draft, text);
+	g_bytes_unref(import->last_text);
+	import->last_text = g_steal_pointer(&text);
 	return true;
 }
 
@@ -199,14 +215,15 @@ take_files(DumpImport *import, const GArray *files, GError **error)
 
 /* The last files say most, so they are asked first. */
 static Backend
-backend_of_dump(const DumpModule *dump, const HloModule *last)
+backend_of_dump(const DumpModule *dump, GBytes *last_text)
 {
 	Backend backend = BACKEND_UNKNOWN;
 	for (guint i = dump->files->len; !backend && i-- > 0;)
 		backend = backend_of_file(dump_file(dump->files, i)->path);
 	for (guint i = 0; !backend && i < dump->side_files->len; i++)
 		backend = backend_of_file(dump->side_files->pdata[i]);
-	return backend ? backend : backend_of_module(last);
+	g_autoptr(HloModule) last = backend ? NULL : hlo_read_module(last_text, dump->name, NULL);
+	return last ? backend_of_module(last) : backend;
 }
 
 /* The GPU's layouts go by its compute capability. One of another make has none, and counts as 0. */
@@ -240,8 +257,8 @@ finish(DumpImport *import, const DumpModule *dump)
 {
 	/* A gap is marked on the revision after it, so one at the end needs a revision of its own. */
 	if (import->gap->len)
-		add_revision(import, (Revision){ .pass = "end-of-dump", .path = import->last->path },
-		             import->last_module);
+		add_revision(import, (Revision){ .pass = "end-of-dump", .path = import->last->path, .counts = import->last->counts },
+		             import->last_text);
 	g_autoptr(GBytes) flags = dump_flags(dump);
 	if (flags)
 		history_attach(import->history, import->first, ATTACHED_FLAGS, "", flags);
@@ -252,7 +269,7 @@ finish(DumpImport *import, const DumpModule *dump)
 	attach_device(import);
 	attach_values(import);
 	attach_fusion_notes(import->history, import->first, dump);
-	history_set_backend(import->history, import->first, backend_of_dump(dump, import->last_module));
+	history_set_backend(import->history, import->first, backend_of_dump(dump, import->last_text));
 }
 
 static bool
@@ -263,11 +280,10 @@ import_all(DumpImport *import, GError **error)
 		return true;
 	g_autoptr(GString) gap = g_string_new(NULL);
 	import->gap = gap;
-	import->last_module = import->last_module ? hlo_module_ref(import->last_module) : NULL;
 	bool taken = take_files(import, import->dump->files, error);
 	if (taken)
 		finish(import, import->dump);
-	hlo_module_unref(import->last_module);
+	g_bytes_unref(import->last_text);
 	g_clear_pointer(&import->allocations, g_array_unref);
 	return taken;
 }
@@ -281,11 +297,10 @@ dump_import(History *history, const DumpModule *dump, const char *name, GPtrArra
 }
 
 bool
-dump_import_branch(History *history, const DumpModule *dump, Revision *parent, HloModule *parent_module,
-                   const char *script, GPtrArray *skipped, GError **error)
+dump_import_branch(History *history, const DumpModule *dump, Revision *parent, const char *script, GPtrArray *skipped, GError **error)
 {
 	return import_all(&(DumpImport){ history, dump, .loaded = parent->module, .skipped = skipped,
-	                                 .last = parent, .script = script, .last_module = parent_module },
+	                                 .last = parent, .script = script },
 	                  error);
 }
 

@@ -51,8 +51,8 @@ link_change_name(LinkChange change)
 	return change_names[change];
 }
 
-void
-history_add_links(History *history, const Revision *revision, int64_t cursor, const Links *links)
+static GBytes *
+pack_links(const Links *links, GError **error)
 {
 	GString *lines = g_string_new(NULL);
 	for (guint i = 0; i < links->len; i++) {
@@ -64,14 +64,43 @@ history_add_links(History *history, const Revision *revision, int64_t cursor, co
 		                       from.instruction, to.computation, to.instruction);
 	}
 	g_autoptr(GBytes) text = g_string_free_to_bytes(lines);
-	g_autoptr(GBytes) packed = history->db->failure ? NULL : pack_text(text, NULL, &history->db->failure);
+	return pack_text(text, NULL, error);
+}
+
+void
+history_add_links(History *history, const Revision *revision, int64_t cursor, const Links *links)
+{
+	g_autoptr(GBytes) packed = history->db->failure ? NULL : pack_links(links, &history->db->failure);
 	database_write(history->db, "INSERT OR REPLACE INTO lineage VALUES (?, ?, ?, ?)",
 	               (DbValue[]){ DB_KEY(revision), db_int(cursor), db_blob(packed) });
+}
+
+static char *
+key_of(const Revision *revision, int64_t cursor)
+{
+	return g_strdup_printf("%" PRId64 " %" PRId64 " %" PRId64, revision->module->id, revision->number, cursor);
+}
+
+void
+history_keep_links(History *history, const Revision *revision, int64_t cursor, const Links *links)
+{
+	if (history_begin(history, NULL)) {
+		history_add_links(history, revision, cursor, links);
+		if (history_commit(history, NULL))
+			return;
+	}
+	g_hash_table_insert(history->unsaved_links, key_of(revision, cursor), pack_links(links, NULL));
 }
 
 static bool
 read_packed(History *history, const Revision *revision, int64_t cursor, GBytes **packed, GError **error)
 {
+	g_autofree char *key = key_of(revision, cursor);
+	GBytes *unsaved = g_hash_table_lookup(history->unsaved_links, key);
+	if (unsaved) {
+		*packed = g_bytes_ref(unsaved);
+		return true;
+	}
 	return database_read_bytes(
 	    history->db, "SELECT links FROM lineage WHERE module = ? AND revision = ? AND cursor = ?",
 	    (DbValue[]){ DB_KEY(revision), db_int(cursor) }, packed, error);

@@ -59,6 +59,9 @@ Links *links_by_matching(HloModule *before, HloModule *after);
 
 /* Those of a revision after `cursor` of its steps. Adding needs a transaction. */
 void history_add_links(History *history, const Revision *revision, int64_t cursor, const Links *links);
+
+/* The same without one. They can be made again, so if the file cannot be written they stay in memory. */
+void history_keep_links(History *history, const Revision *revision, int64_t cursor, const Links *links);
 bool history_has_links(History *history, const Revision *revision, int64_t cursor);
 Links *history_links(History *history, const Revision *revision, int64_t cursor, HloArena *names,
                      GError **error);

@@ -17,6 +17,7 @@ history_open(const char *path, GError **error)
 	g_autoptr(History) history = g_new0(History, 1);
 	history->path = g_strdup(path);
 	history->modules = g_ptr_array_new_with_free_func(free_module);
+	history->unsaved_links = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_bytes_unref);
 	history->strings = g_string_chunk_new(1024);
 	if (!path || !g_file_test(path, G_FILE_TEST_EXISTS))
 		return g_steal_pointer(&history);
@@ -36,6 +37,7 @@ history_close(History *history)
 	for (size_t i = 0; i < CACHED_TEXTS; i++)
 		g_bytes_unref(history->texts[i].text);
 	g_ptr_array_unref(history->modules);
+	g_hash_table_unref(history->unsaved_links);
 	g_string_chunk_free(history->strings);
 	g_free(history->path);
 	g_free(history);

@@ -9,16 +9,13 @@
 
 #include "history/store/backend.h"
 #include "passes/core/trace.h"
+#include "ir/paste/census.h"
 
 typedef struct History History;
 typedef struct LoadedModule LoadedModule;
 typedef struct Revision Revision;
 
 typedef enum { REVISION_LOAD, REVISION_PASS, REVISION_EDIT, REVISION_DUMP } RevisionKind;
-
-typedef struct {
-	int64_t instructions, computations, copies, collectives;
-} InstrCounts;
 
 /* Strings that do not apply are NULL, and numbers 0. */
 struct Revision {
@@ -121,6 +118,9 @@ int64_t history_add_text(History *history, GBytes *text, int64_t like);
 /* Adds the current revision, whose result is `text`, the text of `module`. The draft leaves out what follows
  * from those, and its number and version. Its strings are copied. */
 Revision *history_add_result(History *history, Revision draft, GBytes *text, const HloModule *module);
+
+/* The same for a text that was not read, whose counts the draft has. */
+Revision *history_add_counted(History *history, Revision draft, GBytes *text);
 
 /* Stores what a pass did: its steps, changes and lineage. The trace's cursor must be at the end. */
 void history_add_trace(History *history, const Revision *revision, const Trace *trace);

@@ -18,6 +18,7 @@ struct History {
 	Database *db; /* NULL until a new history is first written */
 	GPtrArray *modules;
 	GStringChunk *strings;
+	GHashTable *unsaved_links;
 	GArray *undo_log; /* what this transaction did to the tree in memory */
 	CachedText texts[CACHED_TEXTS];
 };

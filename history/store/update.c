@@ -106,25 +106,18 @@ history_add_module(History *history, const char *name)
 	return module;
 }
 
-static InstrCounts
-count_instrs(const HloModule *module)
-{
-	InstrCounts counts = { .instructions = module->n_instrs, .computations = module->n_computations };
-	HLO_EACH_OF (instr, module, HLO_COPY)
-		counts.copies++;
-	HLO_EACH_OF (instr, module, HLO_COPY_START)
-		counts.copies++;
-	HLO_EACH_WITH (instr, module, HLO_OP_COLLECTIVE)
-		counts.collectives++;
-	return counts;
-}
-
 Revision *
 history_add_result(History *history, Revision draft, GBytes *text, const HloModule *module)
 {
+	draft.counts = hlo_count_instrs(module);
+	return history_add_counted(history, draft, text);
+}
+
+Revision *
+history_add_counted(History *history, Revision draft, GBytes *text)
+{
 	draft.snapshot = history_add_text(history, text, draft.start);
 	draft.checksum = history_checksum(text);
-	draft.counts = count_instrs(module);
 	draft.version = PACKAGE_VERSION;
 	Revision *revision = tree_add_revision(history, &draft);
 	note_growth(history, revision->module->revisions);

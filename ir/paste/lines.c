@@ -69,13 +69,17 @@ remove_prefixes(PasteSearch *search, PasteLine *line)
 	line->site = hlo_intern_string(hlo_text(site->str));
 }
 
-const char *
-line_without_prefixes(char *text)
+char **
+paste_plain_lines(const char *text)
 {
-	PasteLine line = { .text = text };
-	remove_colours(NULL, text);
-	remove_prefixes(NULL, &line);
-	return line.text;
+	char **lines = g_strsplit(text + (g_str_has_prefix(text, "\xef\xbb\xbf") ? 3 : 0), "\n", -1);
+	for (char **each = lines; *each && !hlo_interrupted(NULL); each++) {
+		PasteLine line = { .text = g_strchomp(*each) };
+		remove_colours(NULL, line.text);
+		remove_prefixes(NULL, &line);
+		memmove(*each, line.text, strlen(line.text) + 1);
+	}
+	return lines;
 }
 
 bool

@@ -81,9 +81,6 @@ void paste_skip(PasteSearch *search, uint32_t number);
 /* lines.c: calls pieces_take for each line. Fails only on Ctrl-C. */
 bool lines_read(PasteSearch *search, const char *text, GError **error);
 
-/* Also takes its colours out, in place. */
-const char *line_without_prefixes(char *text);
-
 /* Two writers' prefixes stand in the text, so its lines may be interleaved. */
 bool lines_have_two_writers(const char *text);
 

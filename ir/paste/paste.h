@@ -23,6 +23,9 @@ char *paste_report_words(const PasteReport *report);
 /* As hlo_read_modules, for any text. Clear the report in any case. */
 GPtrArray *hlo_find_modules(GBytes *text, const char *path, PasteReport *report, GError **error);
 
+/* Its lines, without colours, log prefixes and quote marks. The caller frees them. */
+char **paste_plain_lines(const char *text);
+
 /* It has a module, a computation or an instruction somewhere. */
 bool hlo_text_holds_hlo(const char *text);
 

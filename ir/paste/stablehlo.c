@@ -15,12 +15,12 @@ find_stablehlo(GBytes *bytes)
 	if (g_str_has_prefix(text, "HloModule ") || !strstr(text, "func.func") || strstr(text, "HloModule "))
 		return NULL;
 
-	g_auto(GStrv) lines = g_strsplit(text + (g_str_has_prefix(text, "\xef\xbb\xbf") ? 3 : 0), "\n", -1);
+	g_auto(GStrv) lines = paste_plain_lines(text);
 	g_autoptr(GString) found = g_string_new(NULL);
 	bool any = false;
 	int depth = 0;
 	for (char **each = lines; *each; each++) {
-		const char *line = line_without_prefixes(*each);
+		const char *line = *each;
 		if (depth > 0 || MATCHES(OPENING, line)) {
 			g_string_append(found, line);
 			depth += outline_depth(line);

@@ -43,6 +43,7 @@ struct RevisionView {
 	HloMesh mesh;
 	PartitionerSides *sides;
 	Lineage *lineage;
+	int64_t n_earlier_instrs;
 	HloProvenances *provenances;
 	GHashTable *traced; /* from an instruction to the HloProvenance that the history gives it */
 	HloFolding *scopes;
@@ -98,7 +99,7 @@ const HloProvenances *view_provenances(RevisionView *view);
  * of another module, such as the replay of a pass, is looked up in that module alone. */
 HloProvenance view_provenance(RevisionView *view, const HloInstr *instr);
 
-/* The same for one of the view's own, and worth opening the lineage even in the middle of a pass. */
+/* The same for one of the view's own, and worth opening the lineage even in the middle of a pass, or of a large dump. */
 HloProvenance view_traced_provenance(RevisionView *view, const HloInstr *instr);
 
 /* The test holds for it, or for any one of the places from which its computation is called. */

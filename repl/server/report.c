@@ -161,6 +161,7 @@ packed_answers(Shell *shell, RevisionView *view, bool is_whole)
 	if (is_whole || !view->revision->parent) {
 		ask_graphs(&all);
 		ASK(&all, "scopes");
+		ASK(&all, "findings");
 	}
 	if (!is_whole)
 		ask_tabs(&all, false);

@@ -8,6 +8,8 @@ enum { JSON_SHORT_DIGITS = 15, JSON_EXACT_DIGITS = 17 };
 
 enum { LONGEST_INSTR = 240, KEPT_ENDING = 60 };
 
+enum { STREAMED_BYTES = 64 << 10 };
+
 struct Output {
 	OutputMode mode;
 	GString *text;
@@ -47,6 +49,9 @@ append_formatted(Output *out, Style style, const char *format, va_list args)
 {
 	if (out->mode.json)
 		return;
+	/* A write that fails here fails again when the rest is delivered. */
+	if (out->mode.direct && out->text->len > STREAMED_BYTES)
+		terminal_write(out->text, NULL);
 	g_autofree char *text = g_strdup_vprintf(format, args);
 	if (out->mode.sheet)
 		sheet_write(out->mode.sheet, style, text);

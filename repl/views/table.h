@@ -13,6 +13,13 @@ typedef struct {
 
 #define ALL_ROWS ((UsualLength){ INT64_MAX, NULL })
 
+/* All rows for a pipe or a file, and a hundred for a terminal. */
+static inline UsualLength
+rows_for(const Output *out)
+{
+	return out_is_terminal(out) ? (UsualLength){ 100, "> FILE" } : ALL_ROWS;
+}
+
 /* `key` is its field in JSON, and may be NULL. A table without rows prints nothing. */
 void out_table(Output *out, const char *key, const Table *table, UsualLength usual);
 

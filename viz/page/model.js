@@ -89,6 +89,17 @@ function buildTotals(box, path, block, measure) {
 	return element("div", "totals", element("dl", "", ...totals.map(([text, name]) => element("div", "", element("dd", "", text), element("dt", "faint", name)))), element("div", "parts", ...parts), all);
 }
 
+/** They take longer than the boxes, so they join them when they are ready. */
+function buildFindings() {
+	const made = element("div", "findings");
+	made.ariaBusy = "true";
+	ask(["findings"]).then((answer) => {
+		if (answer.blocks.length) made.append(element("h3", "", "Worth a look"), buildAnswer(answer));
+		made.ariaBusy = "false";
+	});
+	return made;
+}
+
 /** @type {View} */
 export const modelView = {
 	keys: ["box", "size"],
@@ -110,6 +121,6 @@ export const modelView = {
 		}).observe(map);
 		const crumbs = trail.map((each, i) => leadsTo(element("a", "", boxName(each)), { box: path.slice(0, i).join("\n") }));
 		const tools = element("div", "tools", element("nav", "crumbs caption", ...crumbs), choices("size by", sizes.flatMap((size, i) => (i || block.root.figures[i] ? [[size, { size }, i === measure]] : []))));
-		return element("div", "filling", tools, buildAnswer(answer), element("div", "model", map, buildTotals(box, path, block, measure)));
+		return element("div", "filling", tools, box === block.root ? buildFindings() : "", buildAnswer(answer), element("div", "model", map, buildTotals(box, path, block, measure)));
 	},
 };

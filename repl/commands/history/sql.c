@@ -32,7 +32,7 @@ print_table(Output *out, const json_t *names, const json_t *rows)
 			cells[i] = cell_text(text);
 		}
 	}
-	out_table(out, NULL, table, ALL_ROWS);
+	out_table(out, NULL, table, rows_for(out));
 	for (size_t i = 0; !table->rows->len && i < n_columns; i++)
 		out_styled(out, STYLE_FAINT, "%s%s%s", i ? ", " : "no rows of ", columns[i].heading,
 		           i + 1 < n_columns ? "" : "\n");

@@ -9,6 +9,7 @@
 #include "repl/model/words.h"
 #include "repl/model/xla/python.h"
 #include "repl/shell/dispatch.h"
+#include "repl/commands/looking/findings.h"
 
 /* Leaves only the first module of that name. */
 static bool
@@ -168,7 +169,7 @@ load_content(const Call *call, GBytes *bytes, LoadSource source, GError **error)
 }
 
 static bool
-run_load(const Call *call, GError **error)
+load_path(const Call *call, GError **error)
 {
 	const char *path = call->args[0];
 	bool from_input = strcmp(path, "-") == 0;
@@ -184,6 +185,15 @@ run_load(const Call *call, GError **error)
 		return load_archive(call, raw, source, error);
 	g_autoptr(GBytes) bytes = raw ? hlo_gunzip(raw, from_input ? "standard input" : path, error) : NULL;
 	return bytes && load_content(call, bytes, source, error);
+}
+
+static bool
+run_load(const Call *call, GError **error)
+{
+	if (!load_path(call, error))
+		return false;
+	report_first_findings(call);
+	return true;
 }
 
 const Command command_load = {

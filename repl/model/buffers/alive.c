@@ -128,21 +128,6 @@ words_checkpoint(const AliveQuestion *question)
 	        : "");
 }
 
-/* Gives why a checkpoint that is there does not help, or NULL. */
-static const char *
-words_idle_checkpoint(const AliveQuestion *question)
-{
-	if (recomputation_was_merged(question->view, question->range, &question->holding))
-		return "XLA has merged the recomputation with the forward pass, so the value is kept all the "
-		       "same";
-	int64_t n_layers =
-	    layers_recomputed_at_once(question->view, question->memory, question->range, &question->holding);
-	return n_layers ? hlo_intern_printf(
-	                      "XLA recomputes %s layers before it uses the first, so all are alive at once",
-	                      words_number(n_layers).text)
-	                : NULL;
-}
-
 static void
 add_temporary_remedies(const AliveQuestion *question, GArray *facts)
 {
@@ -154,7 +139,7 @@ add_temporary_remedies(const AliveQuestion *question, GArray *facts)
 		          words_count(count, "buffer").text, words_bytes(bytes).text);
 		fact_at(facts, facts->len - 1)->weight = FACT_ROUTINE;
 	}
-	const char *idle = words_idle_checkpoint(question);
+	const char *idle = words_idle_checkpoint(question->view, question->memory, question->range, &question->holding);
 	json_object_set_new(question->why->fields, "idle_checkpoint", json_boolean(idle));
 	if (idle) {
 		facts_add(facts, holding->maker, "checkpoint",

@@ -1,6 +1,7 @@
 #include "repl/model/buffers/checkpoint.h"
 
 #include "repl/model/source/counterpart.h"
+#include "repl/model/words.h"
 
 static bool
 recomputes(HloProvenance other, HloProvenance made)
@@ -26,7 +27,8 @@ count_recomputations(RevisionView *view, HloProvenance made, const HloShape *sha
 	return count;
 }
 
-bool
+/* The program recomputes this value of the forward pass, but XLA has merged the two. It takes revision 1 to tell. */
+static bool
 recomputation_was_merged(RevisionView *view, const MemoryBuffer *range, const Holding *holding)
 {
 	if (!holding->is_for_backward || holding->loop || !holding->made.primitive || !view->revision ||
@@ -38,7 +40,8 @@ recomputation_was_merged(RevisionView *view, const MemoryBuffer *range, const Ho
 	                    count_recomputations(view, holding->made, range->value->shape);
 }
 
-int64_t
+/* For a recomputed value, how many layers hold theirs at the peak; 0 unless several do. */
+static int64_t
 layers_recomputed_at_once(RevisionView *view, const Memory *memory, const MemoryBuffer *range,
                           const Holding *holding)
 {
@@ -59,6 +62,17 @@ layers_recomputed_at_once(RevisionView *view, const Memory *memory, const Memory
 	}
 	/* Where layers have no names, two alike may be of one layer. */
 	return g_hash_table_size(scopes) > 1 ? g_hash_table_size(scopes) : count > 2 ? count : 0;
+}
+
+const char *
+words_idle_checkpoint(RevisionView *view, const Memory *memory, const MemoryBuffer *range, const Holding *holding)
+{
+	if (recomputation_was_merged(view, range, holding))
+		return "XLA has merged the recomputation with the forward pass, so the value is kept all the same";
+	int64_t n_layers = layers_recomputed_at_once(view, memory, range, holding);
+	return n_layers ? hlo_intern_printf("XLA recomputes %s layers before it uses the first, so all are alive at once",
+	                                    words_number(n_layers).text)
+	                : NULL;
 }
 
 static bool

@@ -4,15 +4,11 @@
 
 #include "repl/model/buffers/held.h"
 
-/* The program recomputes this value of the forward pass, but XLA has merged the two. It takes revision 1 to
- * tell. */
-bool recomputation_was_merged(RevisionView *view, const MemoryBuffer *range, const Holding *holding);
+/* Why the value is alive at the peak in spite of one. Interned; NULL if no checkpoint fails there. */
+const char *words_idle_checkpoint(RevisionView *view, const Memory *memory, const MemoryBuffer *range,
+ const Holding *holding);
 
 /* A checkpoint recomputes from it, so that another would not let it go. */
 bool is_checkpoint_input(RevisionView *view, const MemoryBuffer *range, const Holding *holding);
-
-/* For a recomputed value, how many layers hold theirs at the peak; 0 unless several do. */
-int64_t layers_recomputed_at_once(RevisionView *view, const Memory *memory, const MemoryBuffer *range,
-                                  const Holding *holding);
 
 #endif

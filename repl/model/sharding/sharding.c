@@ -3,7 +3,7 @@
 #include "ir/graph/query.h"
 #include "repl/model/sharding/sources.h"
 
-enum { NAME, SPEC, WHOLE, SHARD_BYTES, COPIES, SOURCE, SHARD, WASTED, DETAILS };
+enum { NAME, SPEC, WHOLE, SHARD_BYTES, COPIES = SHARDING_COPIES, SOURCE, SHARD, WASTED, DETAILS };
 
 static const Column columns[] = {
 	[NAME] = { "name", "value", .type = COLUMN_TEXT },

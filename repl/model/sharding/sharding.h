@@ -22,6 +22,9 @@ typedef struct {
 /* Fails, saying which snapshot would tell, if the module does not. */
 bool ask_value_sharding(RevisionView *view, HloLeaf value, ValueSharding *answer, GError **error);
 
+/* The column that says how many devices hold each element. */
+enum { SHARDING_COPIES = 4 };
+
 typedef struct {
 	Table *borders; /* arguments, then results */
 	Table *unsplit; /* the values that waste most by being replicated along some axis; NULL without

@@ -10,6 +10,7 @@ typedef struct {
 	Explanation *why;
 	RevisionView
 	    *as_of; /* whose instructions its facts name: the first revision, if the type is the program's */
+	const char *promotion; /* if the type came in unasked, that in brief; otherwise NULL; interned */
 	bool is_elsewhere; /* that is not the view that was asked */
 } DtypeAnswer;
 

@@ -6,6 +6,9 @@
 
 enum { MOST_REPLACEMENTS = 4, MOST_REMEMBERED = 2000000 };
 
+/* In all earlier snapshots. Matching more takes seconds, which a column of lines is not worth. */
+enum { MOST_INSTRS_TRACED_UNASKED = 300000 };
+
 typedef struct {
 	InstrName name;
 	HloProvenance provenance;
@@ -147,6 +150,15 @@ view_traced_provenance(RevisionView *view, const HloInstr *instr)
 	return traced.stack || (traced.basis && !known.stack) ? traced : known;
 }
 
+static bool
+has_long_history(RevisionView *view)
+{
+	if (!view->n_earlier_instrs)
+		for (const Revision *each = view->revision; each->parent; each = each->parent)
+			view->n_earlier_instrs += each->kind == REVISION_DUMP ? each->parent->counts.instructions : 1;
+	return view->n_earlier_instrs > MOST_INSTRS_TRACED_UNASKED;
+}
+
 HloProvenance
 view_provenance(RevisionView *view, const HloInstr *instr)
 {
@@ -159,7 +171,7 @@ view_provenance(RevisionView *view, const HloInstr *instr)
 	}
 	HloProvenance known = hlo_provenance(view_provenances(view), instr);
 	/* The lineage of a half-played pass would run it again at every step. */
-	if (!history_may_know_more(view, instr, known) || revision_is_half_played(view->revision))
+	if (!history_may_know_more(view, instr, known) || revision_is_half_played(view->revision) || has_long_history(view))
 		return known;
 	view->traced = view->traced ? view->traced : g_hash_table_new_full(NULL, NULL, NULL, g_free);
 	const HloProvenance *traced = g_hash_table_lookup(view->traced, instr);

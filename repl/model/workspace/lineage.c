@@ -1,15 +1,54 @@
-/* Lineage. Whole runs and dumps store their links at once; edits and half-played passes when first asked. */
+/* Lineage. Whole runs store their links at once; snapshots, edits and half-played passes when first asked. */
 #include "ir/graph/changes.h"
 #include "repl/model/workspace/state.h"
 
+/* The last snapshot that was read, and the revision that it stands for. */
+typedef struct {
+	HloModule *module;
+	const Revision *revision;
+} LastSnapshot;
+
+/* A snapshot that turns out unreadable is passed over, and what changed in it is put down to the next. */
 static bool
-ensure_links(Workspace *ws, const GPtrArray *ancestry, guint i, GError **error)
+match_snapshots(Workspace *ws, const Revision *revision, LastSnapshot *last, GError **error)
+{
+	if (last->revision != revision->parent)
+		g_clear_pointer(&last->module, hlo_module_unref);
+	for (const Revision *each = revision; !last->module && each->parent && each->kind == REVISION_DUMP; each = each->parent)
+		last->module = workspace_read_start(ws, each, NULL);
+	g_autoptr(GError) fault = NULL;
+	g_autoptr(HloModule) after = workspace_read(ws, revision, &fault);
+	if (hlo_interrupted(error))
+		return false;
+	if (!after) {
+		g_free(ws->note);
+		ws->note = g_strdup_printf("passed over revision %" PRId64 ": %.*s", revision->number,
+		                           (int)strcspn(fault->message, "\n"), fault->message);
+	}
+	g_autoptr(Links) links = last->module && after ? dump_links(revision, last->module, after) : links_new();
+	bool skips = last->module && history_checksum(last->module->source) != revision->parent->checksum;
+	for (guint i = 0; skips && i < links->len; i++)
+		g_array_index(links, Link, i).inferred = true;
+	history_keep_links(ws->history, revision, 0, links);
+	last->revision = revision;
+	if (after) {
+		HloModule *older = last->module;
+		last->module = after;
+		after = older;
+	}
+	return true;
+}
+
+static bool
+ensure_links(Workspace *ws, const GPtrArray *ancestry, guint i, LastSnapshot *last, GError **error)
 {
 	const Revision *revision = ancestry->pdata[i];
 	int64_t cursor = ancestry_cursor(ancestry, i);
 	if (history_has_links(ws->history, revision, cursor))
 		return true;
 	hlo_progress("tracing revisions", i, ancestry->len);
+	if (revision->kind == REVISION_DUMP)
+		return match_snapshots(ws, revision, last, error);
 	g_autoptr(Trace) trace = workspace_rerun(ws, revision, NULL);
 	if (hlo_interrupted(error))
 		return false;
@@ -28,10 +67,9 @@ ensure_links(Workspace *ws, const GPtrArray *ancestry, guint i, GError **error)
 		               : NULL;
 		links = after ? links_by_matching(before, after) : NULL;
 	}
-	if (!links || !history_begin(ws->history, error))
-		return false;
-	history_add_links(ws->history, revision, cursor, links);
-	return history_commit(ws->history, error);
+	if (links)
+		history_keep_links(ws->history, revision, cursor, links);
+	return links;
 }
 
 Lineage *
@@ -45,8 +83,10 @@ workspace_lineage(Workspace *ws, const Revision *revision, GError **error)
 	}
 	Revision *last = history_revision(revision->module, revision->number);
 	g_autoptr(GPtrArray) ancestry = revision_ancestry(last);
-	for (guint i = 1; i < ancestry->len; i++)
-		if (!ensure_links(ws, ancestry, i, error))
-			return NULL;
-	return lineage_open(ws->history, last, error);
+	LastSnapshot snapshot = { 0 };
+	bool has_links = true;
+	for (guint i = 1; has_links && i < ancestry->len; i++)
+		has_links = ensure_links(ws, ancestry, i, &snapshot, error);
+	g_clear_pointer(&snapshot.module, hlo_module_unref);
+	return has_links ? lineage_open(ws->history, last, error) : NULL;
 }

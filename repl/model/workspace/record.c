@@ -73,10 +73,9 @@ workspace_add_branch(Workspace *ws, const DumpModule *dump, Revision *parent, co
                      GError **error)
 {
 	g_autoptr(GPtrArray) skipped = g_ptr_array_new_with_free_func(g_free);
-	g_autoptr(HloModule) module = workspace_read(ws, parent, error);
-	if (!module || !history_begin(ws->history, error))
+	if (!history_begin(ws->history, error))
 		return false;
-	if (dump_import_branch(ws->history, dump, parent, module, script, skipped, error))
+	if (dump_import_branch(ws->history, dump, parent, script, skipped, error))
 		return workspace_end_change(ws, error);
 	history_roll_back(ws->history);
 	return false;

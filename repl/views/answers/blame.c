@@ -43,8 +43,8 @@ void
 out_creators(Output *out, const CreatorsAnswer *answer)
 {
 	if (out_is_json(out))
-		out_table(out, "instructions", answer->instrs, ALL_ROWS);
-	out_table(out, "passes", answer->passes, ALL_ROWS);
+		out_table(out, "instructions", answer->instrs, rows_for(out));
+	out_table(out, "passes", answer->passes, rows_for(out));
 	if (answer->passes->rows->len == 0)
 		out_text(out, "no instruction matches\n");
 }

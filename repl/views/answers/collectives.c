@@ -23,15 +23,15 @@ out_collectives(Output *out, const CollectivesAnswer *answer, bool with_rows)
 {
 	bool any = answer->rows->rows->len > 0;
 	out_axis(out, &answer->question);
-	bool grouped = out_groups(out, &answer->groups, ALL_ROWS);
+	bool grouped = out_groups(out, &answer->groups, rows_for(out));
 	if ((with_rows && !grouped) || out_is_json(out))
-		out_table(out, "collectives", answer->rows, ALL_ROWS);
+		out_table(out, "collectives", answer->rows, rows_for(out));
 	if (any)
 		print_flags(out, answer);
 	if (any && answer->groups.by != BY_INSTRUCTION && !out_is_json(out))
 		return;
 	out_text(out, any ? "\n" : "the entry runs no collectives\n");
-	out_table(out, "by_kind", answer->by_kind, ALL_ROWS);
+	out_table(out, "by_kind", answer->by_kind, rows_for(out));
 	out_text(out, "%s", any ? "\n" : "");
-	out_table(out, "by_group_shape", answer->by_group_shape, ALL_ROWS);
+	out_table(out, "by_group_shape", answer->by_group_shape, rows_for(out));
 }

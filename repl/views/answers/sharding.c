@@ -106,7 +106,7 @@ print_tiles(Output *out, const HloMesh *mesh, const ValueSharding *sharding)
 			                                       tile_offset(mesh, spec, dims[0], i) +
 			                                           tile_offset(mesh, spec, dims[1], k)));
 	}
-	out_table(out, NULL, table, ALL_ROWS);
+	out_table(out, NULL, table, rows_for(out));
 	if (n_split > 2)
 		out_styled(out, STYLE_FAINT, "these hold the first tile of the other dimensions\n");
 }
