@@ -11,6 +11,7 @@ static const char *const scripts[] = {
 	":save out.hlo",
 	":save out.hlo --modern",
 	":stats",
+	":findings",
 	":show %x",
 	":users %x",
 	":find op=dot",

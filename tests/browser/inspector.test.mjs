@@ -164,6 +164,12 @@ inEachBrowser(({ name, inspect }) => {
 		await page.text("#view .answer", /in use at position 0,/);
 	}));
 
+	test("the first screen opens with the findings", () => inspect([":load examples/decode/dump"], "", async (page) => {
+		await page.text(".findings", /the argument `cache` is copied/);
+		await page.click(".findings a", "%copy.3");
+		await page.expect(hash, /sel=.*copy\.3/);
+	}));
+
 	test("a profile gives a flame graph, whose bars lead to their instructions", () => inspect([":load examples/embed/profile"], "tab=time", async (page) => {
 		await page.expect(() => [...document.querySelectorAll(".flame .box b")].map((name) => name.textContent), ["jit_embed", "embed", "embed.py:14", "embed.py:15"]);
 		await page.click(".flame .box", "embed.py:14");

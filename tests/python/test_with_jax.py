@@ -183,6 +183,23 @@ class Checking(InFolder):
         self.assertNotEqual(self.answers(load, ":xla check")[1]["verdict"], "different")
 
 
+class Messages(InFolder):
+    def test_a_real_warning_leads_to_its_line(self):
+        (self.folder / "p.py").write_text("""import jax, numpy as np
+jax.config.update("jax_num_cpu_devices", 8)
+mesh = jax.sharding.Mesh(np.reshape(jax.devices(), (4, 2)), ("x", "y"))
+before, after = (jax.NamedSharding(mesh, spec) for spec in (jax.P("y", None, "x"), jax.P(None, ("x", "y"), None)))
+def f(a):
+    return jax.lax.with_sharding_constraint(a, after) + 1
+jax.jit(f, in_shardings=before).lower(np.ones((16, 16, 16), "f")).compile()
+""")
+        flags = {"XLA_FLAGS": "--xla_dump_to=dump --xla_dump_hlo_pass_re=spmd", "JAX_PLATFORMS": "cpu"}
+        with open(self.folder / "log", "w") as log:
+            subprocess.run([sys.executable, "p.py"], cwd=self.folder, stderr=log, env=os.environ | flags, check=True)
+        [message] = self.answers(":load dump", ":explain log")[1]["messages"]
+        self.assertEqual((message["kind"], message["instructions"][0]["source"]), ("rematerialization", "p.py:6"))
+
+
 class Package(InFolder):
     def test_ask_sees_a_donation(self):
         self.assertEqual(hlosh.ask(jax.jit(update), *CACHE, command=":copies")["count"], 1)

@@ -166,6 +166,33 @@ TEST(terminal, ctrl_c_stops_a_python_that_hangs)
 	leave(&shell);
 }
 
+/* Which of its two forms `:load` gives depends on the clock, and both say this. */
+TEST(terminal, loading_leads_to_the_findings)
+{
+	Dialogue shell = open_shell(PLAIN "hlosh", "hlosh> ");
+	enter(&shell, ":load examples/decode/dump\n", "worth a look", "> ");
+	leave(&shell);
+}
+
+TEST(terminal, a_message_can_be_pasted)
+{
+	Dialogue shell = open_shell(PLAIN ON_EXAMPLE, PROMPT);
+	type(&shell, ":explain\n", "end with Ctrl-D");
+	enter(&shell, "Out of memory allocating 2048 bytes.\n" CTRL_D, "no room for 2 KiB more", PROMPT);
+	leave(&shell);
+}
+
+TEST(terminal, a_long_table_is_cut_unless_it_goes_to_a_pipe)
+{
+#define COUNTING                                                                                             \
+	":sql WITH RECURSIVE n(i) AS (SELECT 1 UNION SELECT i + 1 FROM n LIMIT 20000) SELECT i FROM n"
+	Dialogue shell = open_shell(PLAIN "PAGER=cat " ON_EXAMPLE, PROMPT);
+	enter(&shell, COUNTING "\n", "and 19,900 more", PROMPT);
+	leave(&shell);
+	g_auto(Run) run = run_sh("hlosh examples/train_step.hlo -c '" COUNTING "' | grep -c '^ *[0-9]*$'");
+	g_assert_cmpstr(run.out, ==, "20000\n");
+}
+
 TEST(terminal, pasted_hlo_loads)
 {
 	Dialogue shell = open_shell(PLAIN "hlosh", "hlosh> ");

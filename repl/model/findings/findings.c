@@ -13,7 +13,7 @@ static const struct {
 	[FINDING_LOOP_COPY] = { "loop-copy", 16 * MIB, 0.05 },
 	[FINDING_PEAK] = { "peak", 256 * MIB, 0.5 },
 	[FINDING_CHECKPOINT] = { "checkpoint", 16 * MIB, 0.1 },
-	[FINDING_INVOLUNTARY] = { "involuntary", 256 * KIB, 0.01 },
+	[FINDING_INVOLUNTARY] = { "involuntary", 64 * KIB, 0.01 },
 	[FINDING_REDUNDANT] = { "redundant", 256 * KIB, 0.01 },
 	[FINDING_INVARIANT] = { "invariant", 256 * KIB, 0.05 },
 	[FINDING_REPLICATED] = { "replicated", 256 * MIB, 0.1 },
@@ -50,17 +50,20 @@ findings_add(Findings *all, Finding draft, const HloInstr *instr)
 {
 	if (instr && !draft.source)
 		draft.source = words_source(view_provenance(all->view, instr));
-	/* Without a line, repeats are known by their shape. */
-	const char *key = hlo_intern_printf("%d %s", draft.kind,
-	                                    draft.source ? draft.source
-	                                    : instr && draft.kind != FINDING_VERIFIER ? hlo_shape_text(instr->shape->plain)
-	                                                 : "");
+	/* Without a line, repeats are known by their shape. Whether a line is inferred makes no difference.
+	 */
+	const char *place = draft.source                              ? draft.source
+	                    : instr && draft.kind != FINDING_VERIFIER ? hlo_shape_text(instr->shape->plain)
+	                                                              : "",
+	           *mark = strstr(place, " (inferred)");
+	const char *key = hlo_intern_printf("%d %.*s", draft.kind,
+	                                    (int)(mark ? (size_t)(mark - place) : strlen(place)), place);
 	MergedFinding *merged = g_hash_table_lookup(all->by_key, key);
 	if (!merged) {
 		merged = g_new(MergedFinding, 1);
-		*merged = (MergedFinding){ { draft.kind, .source = draft.source, .unit = draft.unit, .is_small = true,
-			                     .instrs = g_ptr_array_new() },
-			                   -1 };
+		*merged = (MergedFinding){
+			{ draft.kind, .unit = draft.unit, .is_small = true, .instrs = g_ptr_array_new() }, -1
+		};
 		g_hash_table_insert(all->by_key, (void *)key, merged);
 		g_ptr_array_add(all->list, merged);
 	}
@@ -68,6 +71,7 @@ findings_add(Findings *all, Finding draft, const HloInstr *instr)
 	if (draft.size > merged->largest) {
 		merged->largest = draft.size;
 		finding->text = draft.text;
+		finding->source = draft.source;
 		finding->command = draft.command;
 	}
 	finding->size = figure_capped(finding->size + draft.size);
@@ -83,7 +87,8 @@ void
 findings_pass_over(Findings *all, FindingKind first, FindingKind last, GError *cause)
 {
 	for (FindingKind kind = first; kind <= last && cause; kind++)
-		all->unsought[kind] = hlo_intern_string((HloText){ cause->message, strcspn(cause->message, "\n") });
+		all->unsought[kind] =
+		    hlo_intern_string((HloText){ cause->message, strcspn(cause->message, "\n") });
 	g_clear_error(&cause);
 }
 
@@ -97,7 +102,8 @@ static int
 largest_first(const void *left, const void *right)
 {
 	const Finding *a = *(Finding *const *)left, *b = *(Finding *const *)right;
-	return a->is_small != b->is_small ? a->is_small - b->is_small : (a->share < b->share) - (a->share > b->share);
+	return a->is_small != b->is_small ? a->is_small - b->is_small
+	                                  : (a->share < b->share) - (a->share > b->share);
 }
 
 static void
@@ -108,9 +114,11 @@ rank(Findings *all)
 		Finding *finding = all->list->pdata[i];
 		/* What was measured says more than what was counted, but not about memory. */
 		if (finding->time > 0)
-			finding->share = fmax(finding->time / timing->sum, finding->kind == FINDING_DONATION ? finding->share : 0);
+			finding->share = fmax(finding->time / timing->sum,
+			                      finding->kind == FINDING_DONATION ? finding->share : 0);
 		finding->share = fmin(finding->share, 1);
-		finding->is_small |= finding->size < kinds[finding->kind].least_size || finding->share < kinds[finding->kind].least_share;
+		finding->is_small |= finding->size < kinds[finding->kind].least_size ||
+		                     finding->share < kinds[finding->kind].least_share;
 		all->n_left_out += finding->is_small && !all->wants_small;
 	}
 	g_ptr_array_sort(all->list, largest_first);
@@ -124,7 +132,8 @@ ask_findings(RevisionView *view, bool wants_small, Findings *answer, GError **er
 		              .by_key = g_hash_table_new(NULL, NULL) };
 	g_autoptr(RevisionView) first =
 	    view->revision ? view_of_ancestor(view, history_revision(view->revision->module, 1), NULL) : NULL;
-	void (*const topics[])(Findings *) = { find_in_copies, find_in_collectives, find_replicated, find_on_device };
+	void (*const topics[])(Findings *) = { find_in_copies, find_in_collectives, find_replicated,
+		                               find_on_device };
 	for (size_t i = 0; i < G_N_ELEMENTS(topics) && !hlo_interrupted(NULL); i++)
 		topics[i](answer);
 	if (!hlo_interrupted(NULL))

@@ -1,4 +1,5 @@
-/* Findings about the program as it was written: its types, its size, how often it is compiled, and its faults. */
+/* Findings about the program as it was written: its types, its size, how often it is compiled, and its
+ * faults. */
 #include "passes/analysis/unrolled.h"
 #include "repl/model/findings/topics.h"
 #include "repl/model/questions/verify.h"
@@ -14,14 +15,16 @@ find_widening(Findings *all, RevisionView *first)
 {
 	g_auto(DtypeAnswer) answer = { 0 };
 	Cost total;
-	if (!view_total_cost(first, &total, NULL) || !why_dtype(first, (LeafChoice){ 0 }, &answer, NULL) || !answer.promotion)
+	if (!view_total_cost(first, &total, NULL) || !why_dtype(first, (LeafChoice){ 0 }, &answer, NULL) ||
+	    !answer.promotion)
 		return;
 	double flops = json_number_value(json_object_get(answer.why->fields, "flops"));
-	findings_add(all,
-	             (Finding){ FINDING_DTYPE, answer.promotion, ":why dtype",
-	                        cell_text(json_string_value(json_object_get(answer.why->fields, "source"))).text, IN_FLOPS, flops,
-	                        .share = flops / total.of[COST_FLOPS] },
-	             NULL);
+	findings_add(
+	    all,
+	    (Finding){ FINDING_DTYPE, answer.promotion, ":why dtype",
+	               cell_text(json_string_value(json_object_get(answer.why->fields, "source"))).text,
+	               IN_FLOPS, flops, .share = flops / total.of[COST_FLOPS] },
+	    NULL);
 }
 
 static void
@@ -34,23 +37,28 @@ find_bulk(Findings *all, RevisionView *first, bool has_dump)
 		double bytes = (double)constant->shape->bytes;
 		findings_add(all,
 		             (Finding){ FINDING_CONSTANT,
-		                        hlo_intern_printf("%s is captured as a constant, and not passed as an argument",
-		                                          hlo_shape_text(constant->shape->plain)),
-		                        has_dump ? ":compiles" : ":find op=constant --sort size", words_source(view_provenance(first, constant)),
-		                        IN_BYTES, bytes, .share = memory ? bytes / (double)memory->peak : 0 },
+		                        hlo_intern_printf(
+		                            "%s is captured as a constant, and not passed as an argument",
+		                            hlo_shape_text(constant->shape->plain)),
+		                        has_dump ? ":compiles" : ":find op=constant --sort size",
+		                        words_source(view_provenance(first, constant)), IN_BYTES, bytes,
+		                        .share = memory ? bytes / (double)memory->peak : 0 },
 		             first == all->view ? constant : NULL);
 	}
 	g_autoptr(GArray) loops = find_unrolled_loops(first->module, view_provenances(first));
 	for (guint i = 0; i < loops->len; i++) {
 		const UnrolledLoop *loop = &g_array_index(loops, UnrolledLoop, i);
-		findings_add(all,
-		             (Finding){ FINDING_UNROLLED,
-		                        hlo_intern_printf("a Python loop seems to be unrolled %s times, which slows compiling",
-		                                          words_number(loop->repeats).text),
-		                        has_dump ? ":compiles" : ":find name=* --by source", words_source(view_provenance(first, loop->instr)),
-		                        IN_INSTRUCTIONS, (double)loop->n_instrs, (double)loop->n_instrs / first->module->n_instrs,
-		                        .is_small = loop->repeats < LEAST_UNROLLED_REPEATS },
-		             NULL);
+		findings_add(
+		    all,
+		    (Finding){ FINDING_UNROLLED,
+		               hlo_intern_printf(
+		                   "a Python loop seems to be unrolled %s times, which slows compiling",
+		                   words_number(loop->repeats).text),
+		               has_dump ? ":compiles" : ":find name=* --by source",
+		               words_source(view_provenance(first, loop->instr)), IN_INSTRUCTIONS,
+		               (double)loop->n_instrs, (double)loop->n_instrs / first->module->n_instrs,
+		               .is_small = loop->repeats < LEAST_UNROLLED_REPEATS },
+		    NULL);
 	}
 }
 
@@ -63,7 +71,8 @@ find_recompiling(Findings *all, const char *folder)
 	g_autoptr(GPtrArray) dumps = dump_scan(folder, NULL);
 	guint count = 0;
 	for (guint i = 0; dumps && i < dumps->len; i++)
-		count += g_str_equal(((DumpModule *)dumps->pdata[i])->name, name) && !((DumpModule *)dumps->pdata[i])->runs_ago;
+		count += g_str_equal(((DumpModule *)dumps->pdata[i])->name, name) &&
+		         !((DumpModule *)dumps->pdata[i])->runs_ago;
 	if (!dumps)
 		all->unsought[FINDING_RECOMPILED] = "the folder of its dump is gone";
 	g_auto(CompilesAnswer) answer = { 0 };
@@ -73,8 +82,9 @@ find_recompiling(Findings *all, const char *folder)
 		const CompileRemark *remark = &g_array_index(answer.remarks, CompileRemark, i);
 		if (remark->kind == REMARK_RECOMPILED)
 			findings_add(all,
-			             (Finding){ FINDING_RECOMPILED, hlo_intern_printf("it %s", remark->text), ":compiles", remark->program,
-			                        IN_COMPILATIONS, (double)remark->figure, 1 - 1 / (double)remark->figure,
+			             (Finding){ FINDING_RECOMPILED, hlo_intern_printf("it %s", remark->text),
+			                        ":compiles", remark->program, IN_COMPILATIONS,
+			                        (double)remark->figure, 1 - 1 / (double)remark->figure,
 			                        .is_small = !g_str_equal(remark->program, name) },
 			             NULL);
 	}
@@ -90,11 +100,14 @@ find_faults(Findings *all)
 	g_autoptr(Table) faults = answer.faults;
 	for (guint i = 0; i < faults->rows->len; i++) {
 		const Row *row = table_row(faults, i);
+		const char *message = table_text(faults, row, FAULT_MESSAGE);
 		findings_add(all,
 		             (Finding){ FINDING_VERIFIER,
-		                        hlo_intern_printf("the verifier says of %s: %s", row->instr ? row_label(row) : "the header",
-		                                          table_text(faults, row, FAULT_MESSAGE)),
-		                        has_layouts ? ":verify --layouts" : ":verify", NULL, IN_FAULTS, 1, .share = 1 },
+		                        hlo_intern_printf("the verifier says: %s%s%s",
+		                                          row->instr && *message != '%' ? row_label(row) : "",
+		                                          row->instr && *message != '%' ? ": " : "", message),
+		                        has_layouts ? ":verify --layouts" : ":verify", NULL, IN_FAULTS, 1,
+		                        .share = 1 },
 		             row->instr);
 	}
 }

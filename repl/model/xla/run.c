@@ -134,39 +134,32 @@ run_on(const GPtrArray *arguments, void *data, GError **error)
 	           : NULL;
 }
 
-static HloEvalOptions
-options_for_xla(const HloEvalOptions *given)
-{
-	HloEvalOptions options = *given;
-	options.arguments_are_whole = true;
-	return options;
-}
-
 HloCheck
-xla_check(XlaProgram *program, const HloEvalOptions *given, const char *also_disabled, GError **error)
+xla_check(XlaProgram *program, const HloEvalOptions *options, const char *also_disabled, GError **error)
 {
 	XlaRunner runner = { program, also_disabled, false };
-	HloEvalOptions options = options_for_xla(given);
+	HloEvalOptions whole = *options;
+	whole.arguments_are_whole = true;
 	if (!xla_require_runnable(program, error))
 		return (HloCheck){ .verdict = HLO_NOT_CHECKED };
-	options.flush_subnormals = true;
-	return hlo_check_outside(program->module, &options, &(HloOutside){ "XLA's", run_on, &runner }, error);
+	whole.flush_subnormals = true;
+	return hlo_check_outside(program->module, &whole, &(HloOutside){ "XLA's", run_on, &runner }, error);
 }
 
 bool
-xla_profile(XlaProgram *program, const HloEvalOptions *given, int64_t n_steps, const XlaFolder *folder,
+xla_profile(XlaProgram *program, const HloEvalOptions *options, int64_t n_steps, const XlaFolder *folder,
             GError **error)
 {
-	HloEvalOptions options = options_for_xla(given);
+	HloEvalOptions whole = *options;
+	whole.arguments_are_whole = true;
 	double bytes = 0;
 	for (size_t i = 0; i < program->module->entry->n_parameters; i++)
 		bytes += (double)program->module->entry->parameters[i]->shape->bytes *
 		         (double)hlo_devices_total(&program->devices);
-	if (options.budget.bytes && bytes > (double)options.budget.bytes)
+	if (options->budget.bytes && bytes > (double)options->budget.bytes)
 		return hlo_fail(error, "its arguments would take %s; raise :set eval-memory",
 		                words_size(bytes).text);
-	g_autoptr(GPtrArray) arguments =
-	    hlo_arguments_by_device(program->module, &options, &program->devices);
+	g_autoptr(GPtrArray) arguments = hlo_arguments_by_device(program->module, &whole, &program->devices);
 	g_autoptr(GBytes) packed = pack_arguments(program, arguments);
 	g_auto(PythonReply) reply = { 0 };
 	return python_ask(
