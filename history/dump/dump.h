@@ -3,14 +3,14 @@
  * A dump has no index, so all comes from the names and times of its files. scan.c groups them by module,
  * runs.c tells apart the processes that wrote to one folder, and passes.c works out which pass made each
  * snapshot. import.c then stores each snapshot that differs from the one before; the two are matched
- * only when their lineage is asked for. A missing or unreadable file does not stop that: it leaves a gap, which the next revision
- * records. */
+ * only when their lineage is asked for. A missing or unreadable file does not stop that: it leaves a gap,
+ * which the next revision records. */
 #ifndef HLOSH_HISTORY_DUMP_DUMP_H
 #define HLOSH_HISTORY_DUMP_DUMP_H
 
 #include "history/dump/archive.h"
-#include "history/store/history.h"
 #include "history/lineage/links.h"
+#include "history/store/history.h"
 
 enum { DUMP_FIRST = -2, DUMP_PARTITIONED = -1, DUMP_LAST = INT32_MAX };
 
@@ -85,7 +85,8 @@ bool dump_import(History *history, const DumpModule *dump, const char *name, GPt
                  GError **error);
 
 /* The same, as descendants of `parent`. `script` is the command that compiled it. */
-bool dump_import_branch(History *history, const DumpModule *dump, Revision *parent, const char *script, GPtrArray *skipped, GError **error);
+bool dump_import_branch(History *history, const DumpModule *dump, Revision *parent, const char *script,
+                        GPtrArray *skipped, GError **error);
 
 /* What became of the instructions of the snapshot before. The caller owns them. */
 Links *dump_links(const Revision *revision, HloModule *before, HloModule *after);

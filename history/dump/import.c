@@ -156,9 +156,11 @@ dump_flags(const DumpModule *dump)
 
 /* A large snapshot is read only when a question needs it, unless it is the last or looks damaged. */
 static bool
-count_snapshot(const DumpModule *dump, const DumpFile *file, GBytes *text, InstrCounts *counts, GError **error)
+count_snapshot(const DumpModule *dump, const DumpFile *file, GBytes *text, InstrCounts *counts,
+               GError **error)
 {
-	if (g_bytes_get_size(text) > MOST_BYTES_READ_AT_ONCE && file != dump_file(dump->files, dump->files->len - 1) &&
+	if (g_bytes_get_size(text) > MOST_BYTES_READ_AT_ONCE &&
+	    file != dump_file(dump->files, dump->files->len - 1) &&
 	    hlo_count_lines(hlo_text_of(text), counts))
 		return true;
 	g_autoptr(HloModule) module = read_snapshot(file, text, error);
@@ -188,7 +190,8 @@ take_file(DumpImport *import, const DumpFile *file, GError **error)
 		                   : import->script ? REVISION_GIVEN_TO_XLA
 		                                    : "input",
 		           .path = file->path,
-		           .pipeline = file->pipeline, .counts = counts };
+		           .pipeline = file->pipeline,
+		           .counts = counts };
 	add_revision(import, draft, text);
 	g_bytes_unref(import->last_text);
 	import->last_text = g_steal_pointer(&text);
@@ -257,7 +260,10 @@ finish(DumpImport *import, const DumpModule *dump)
 {
 	/* A gap is marked on the revision after it, so one at the end needs a revision of its own. */
 	if (import->gap->len)
-		add_revision(import, (Revision){ .pass = "end-of-dump", .path = import->last->path, .counts = import->last->counts },
+		add_revision(import,
+		             (Revision){ .pass = "end-of-dump",
+		                         .path = import->last->path,
+		                         .counts = import->last->counts },
 		             import->last_text);
 	g_autoptr(GBytes) flags = dump_flags(dump);
 	if (flags)
@@ -297,7 +303,8 @@ dump_import(History *history, const DumpModule *dump, const char *name, GPtrArra
 }
 
 bool
-dump_import_branch(History *history, const DumpModule *dump, Revision *parent, const char *script, GPtrArray *skipped, GError **error)
+dump_import_branch(History *history, const DumpModule *dump, Revision *parent, const char *script,
+                   GPtrArray *skipped, GError **error)
 {
 	return import_all(&(DumpImport){ history, dump, .loaded = parent->module, .skipped = skipped,
 	                                 .last = parent, .script = script },

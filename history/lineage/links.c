@@ -78,7 +78,8 @@ history_add_links(History *history, const Revision *revision, int64_t cursor, co
 static char *
 key_of(const Revision *revision, int64_t cursor)
 {
-	return g_strdup_printf("%" PRId64 " %" PRId64 " %" PRId64, revision->module->id, revision->number, cursor);
+	return g_strdup_printf("%" PRId64 " %" PRId64 " %" PRId64, revision->module->id, revision->number,
+	                       cursor);
 }
 
 void

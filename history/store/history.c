@@ -17,7 +17,8 @@ history_open(const char *path, GError **error)
 	g_autoptr(History) history = g_new0(History, 1);
 	history->path = g_strdup(path);
 	history->modules = g_ptr_array_new_with_free_func(free_module);
-	history->unsaved_links = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_bytes_unref);
+	history->unsaved_links =
+	    g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_bytes_unref);
 	history->strings = g_string_chunk_new(1024);
 	if (!path || !g_file_test(path, G_FILE_TEST_EXISTS))
 		return g_steal_pointer(&history);

@@ -8,8 +8,8 @@
 #define HLOSH_HISTORY_STORE_HISTORY_H
 
 #include "history/store/backend.h"
-#include "passes/core/trace.h"
 #include "ir/paste/census.h"
+#include "passes/core/trace.h"
 
 typedef struct History History;
 typedef struct LoadedModule LoadedModule;

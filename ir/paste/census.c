@@ -87,7 +87,8 @@ hlo_count_lines(HloText text, InstrCounts *counts)
 			is_inside = true;
 			has_entry |= strncmp(at, "ENTRY ", strlen("ENTRY ")) == 0;
 			counts->computations++;
-		} else if (end > at && (counts->computations || strncmp(at, "HloModule", strlen("HloModule")) == 0)) {
+		} else if (end > at &&
+		           (counts->computations || strncmp(at, "HloModule", strlen("HloModule")) == 0)) {
 			return false;
 		}
 	}

@@ -16,8 +16,9 @@ typedef struct {
 	StepPart part;
 	bool encloses; /* its event lasts while those of its callees do */
 	double count, total, background, least, most;
-	double recorded;               /* the total before any event was cut short */
+	double n_recorded, recorded;   /* before any event was cut short, or joined with another */
 	double count_here, total_here; /* on the device that is being read */
+	int64_t covered_to;
 } NameTally;
 
 typedef struct {
@@ -209,9 +210,15 @@ count_events(NameTally *tallies, EventSpan events)
 	GPtrArray *seen = g_ptr_array_new();
 	for (size_t i = 0; i < events.n; i++) {
 		NameTally *tally = &tallies[events.at[i].name];
-		if (tally->count_here++ == 0)
+		ProfileEvent event = events.at[i];
+		if (tally->count_here == 0) {
 			g_ptr_array_add(seen, tally);
-		tally->total_here += (double)(events.at[i].end - events.at[i].start);
+			tally->covered_to = event.start;
+		}
+		/* Threads that share the work of one run may each record it. */
+		tally->count_here += event.start >= tally->covered_to;
+		tally->total_here += (double)MAX(event.end - MAX(event.start, tally->covered_to), 0);
+		tally->covered_to = MAX(tally->covered_to, event.end);
 	}
 	return seen;
 }
@@ -219,8 +226,10 @@ count_events(NameTally *tallies, EventSpan events)
 static json_t *
 tally_device(ProgramTally *all, const char *name, EventSpan events, EventSpan runs)
 {
-	for (size_t i = 0; i < events.n; i++)
+	for (size_t i = 0; i < events.n; i++) {
+		all->tallies[events.at[i].name].n_recorded++;
 		all->tallies[events.at[i].name].recorded += (double)(events.at[i].end - events.at[i].start);
+	}
 	g_autofree ProfileEvent *cut = all->program->kind == PROFILED_CPU ? cut_at_users(all, events) : NULL;
 	events.at = cut ? cut : events.at;
 	g_autoptr(GPtrArray) seen = count_events(all->tallies, events);
@@ -307,9 +316,9 @@ timing_summarize(const Profile *profile, const ProfiledProgram *program, const H
 	tally_transfers(&all);
 	for (guint i = 0; i < program->names->len; i++)
 		json_array_append_new(
-		    instrs, json_pack("[o, f, f, f, f, f, f, b]", json_of_text(program->names->pdata[i]),
-		                      tallies[i].count, tallies[i].recorded, tallies[i].total,
-		                      round(tallies[i].least), round(tallies[i].most),
+		    instrs, json_pack("[o, f, f, f, f, f, f, f, b]", json_of_text(program->names->pdata[i]),
+		                      tallies[i].n_recorded, tallies[i].recorded, tallies[i].count,
+		                      tallies[i].total, round(tallies[i].least), round(tallies[i].most),
 		                      round(tallies[i].background), tallies[i].encloses));
 	for (StepPart part = 0; part < N_STEP_PARTS; part++)
 		json_object_set_new(parts, step_part_names[part], json_real(all.parts[part] / all.steps));

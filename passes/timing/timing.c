@@ -138,7 +138,7 @@ longest_first(const void *left, const void *right)
 static void
 read_instrs(Timing *timing, const json_t *list, const HloModule *module)
 {
-	enum { NAME, COUNT, RECORDED, TOTAL, LEAST, MOST, BACKGROUND, ENCLOSES };
+	enum { NAME, COUNT, RECORDED, RUNS, TOTAL, LEAST, MOST, BACKGROUND, ENCLOSES };
 	g_autoptr(GHashTable) by_name = timing_index_names(module);
 	for (size_t i = 0; i < json_array_size(list); i++) {
 		const json_t *row = json_array_get(list, i);
@@ -155,6 +155,7 @@ read_instrs(Timing *timing, const json_t *list, const HloModule *module)
 			timing->by_id[instr->id] =
 			    (InstrTime){ figures[COUNT],
 				         figures[RECORDED],
+				         figures[RUNS] / timing->steps,
 				         json_is_true(json_array_get(row, ENCLOSES)) ? 0 : time,
 				         time,
 				         figures[LEAST],
@@ -208,7 +209,7 @@ timing_estimate(const HloModule *module, const Costs *costs, DevicePeaks peaks)
 		KernelLimit limit;
 		RunCount count = counts[kernel->computation->id];
 		double time = figure_capped((double)count.count * least_time(costs, kernel, peaks, &limit));
-		timing->by_id[kernel->id] = (InstrTime){ (double)count.count, time, .own = time };
+		timing->by_id[kernel->id] = (InstrTime){ .runs = (double)count.count, .own = time };
 		timing->parts[step_part_of(kernel)] += time;
 		timing->step += time;
 		timing->steps_known &= bounds_are_exact(count.bounds);

@@ -31,6 +31,7 @@ typedef struct {
 	double occurrences, total; /* of its own events as they were recorded, over all devices and steps */
 
 	/* For one step. */
+	double runs;        /* on a GPU, kernels */
 	double own;         /* 0 for a loop or a call whose callees are timed */
 	double whole;       /* with its callees; 0 if nothing is known of it */
 	double least, most; /* of the devices */

@@ -99,7 +99,8 @@ const HloProvenances *view_provenances(RevisionView *view);
  * of another module, such as the replay of a pass, is looked up in that module alone. */
 HloProvenance view_provenance(RevisionView *view, const HloInstr *instr);
 
-/* The same for one of the view's own, and worth opening the lineage even in the middle of a pass, or of a large dump. */
+/* The same for one of the view's own, and worth opening the lineage even in the middle of a pass, or of a
+ * large dump. */
 HloProvenance view_traced_provenance(RevisionView *view, const HloInstr *instr);
 
 /* The test holds for it, or for any one of the places from which its computation is called. */

@@ -149,7 +149,7 @@ flops  transcendentals  bytes accessed   share
   700                0           1 KiB  100.0%  %told  custom-call (as it declares)
     ?                ?           1 KiB       ?  %silent  custom-call
 the cost of 1 kernel is as declared there, and not checked
-not known: %silent, a kernel that declares no cost, in a call to tpu_custom_call
+not known: %silent, a cost that is not declared, in a call to tpu_custom_call
 hlosh> :kernels
 2 kernels
 kernel   flops  bytes  runs  kind             fused inside

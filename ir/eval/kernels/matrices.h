@@ -48,6 +48,7 @@ typedef struct {
 	int64_t transposition; /* as the attribute transpose_a has it */
 } TriangularForm;
 
-HloValue *value_triangular_solve(const HloValue *a, const HloValue *b, TriangularForm form, GError **error);
+HloValue *value_triangular_solve(const HloValue *matrices, const HloValue *sides, TriangularForm form,
+                                 GError **error);
 
 #endif

@@ -253,7 +253,7 @@ declared_arithmetic(const json_t *config)
 {
 	json_auto_t *declared = hlo_declared_cost(config);
 	if (!declared)
-		return (Arithmetic){ .gap = "a kernel that declares no cost" };
+		return (Arithmetic){ .gap = "a cost that is not declared" };
 	return (Arithmetic){ .flops = fmax(hlo_config_number(hlo_config_find(declared, "flops"), 0), 0),
 		             .transcendentals =
 		                 fmax(hlo_config_number(hlo_config_find(declared, "transcendentals"), 0), 0),

@@ -2,8 +2,8 @@
 #include "repl/commands/looking/findings.h"
 
 #include "ir/text/read.h"
-#include "repl/views/source/findings.h"
 #include "repl/model/words.h"
+#include "repl/views/source/findings.h"
 
 #include <unistd.h>
 
@@ -39,7 +39,8 @@ const Command command_findings = {
 void
 report_first_findings(const Call *call)
 {
-	if (!out_is_terminal(call->out) || out_is_json(call->out) || call->shell->depth > 1 || call->shell->scripts->len)
+	if (!out_is_terminal(call->out) || out_is_json(call->out) || call->shell->depth > 1 ||
+	    call->shell->scripts->len)
 		return;
 	RevisionView *view = workspace_view(call->workspace, NULL);
 	if (!view || hlo_module_missing_part(view->module))
@@ -70,11 +71,13 @@ run_assert_none(const Call *call, GError **error)
 			g_ptr_array_remove_index(findings.list, i);
 	out_findings(call->out, &findings, FINDINGS_SHOWN);
 	if (findings.list->len)
-		return hlo_fail(error, "assertion failed: %s", words_count(findings.list->len, "finding").text);
+		return hlo_fail(error, "assertion failed: %s",
+		                words_count(findings.list->len, "finding").text);
 	for (FindingKind kind = 0; kind < N_FINDING_KINDS; kind++) {
 		if (findings.unsought[kind] && g_strv_contains(kinds, finding_kind_name(kind))) {
-			g_set_error(error, HLO_ERROR, HLO_ERROR_UNDECIDED, "assertion not proved: %s was not sought: %s",
-			            finding_kind_name(kind), findings.unsought[kind]);
+			g_set_error(error, HLO_ERROR, HLO_ERROR_UNDECIDED,
+			            "assertion not proved: %s was not sought: %s", finding_kind_name(kind),
+			            findings.unsought[kind]);
 			return false;
 		}
 	}
@@ -85,7 +88,8 @@ const Command command_assert_no_findings = {
 	.name = "assert no findings",
 	.usage = ":assert no findings [KIND]... [--all]",
 	.summary = "Fail if there is a finding, or one of these kinds",
-	.help = "The kinds are donation, loop-copy, peak, checkpoint, involuntary, redundant, invariant, replicated,\n"
+	.help = "The kinds are donation, loop-copy, peak, checkpoint, involuntary, redundant, invariant, "
+	        "replicated,\n"
 	        "padding, slow, dtype, constant, unrolled, recompiled and verifier.\n"
 	        "It also fails if a kind is named that this revision cannot show.",
 	.example = ":assert no findings donation involuntary",
@@ -101,11 +105,13 @@ run_explain(const Call *call, GError **error)
 	const char *path = call->n_args ? call->args[0] : "-";
 	bool from_input = g_str_equal(path, "-");
 	if (from_input && call->shell->input_is_commands && !call->shell->interactive)
-		return hlo_fail(error, "standard input holds the commands; name the file that has the message");
+		return hlo_fail(error,
+		                "standard input holds the commands; name the file that has the message");
 	if (from_input && isatty(STDIN_FILENO))
 		terminal_note("paste the message, and end with Ctrl-D on a line of its own");
 	g_autoptr(GBytes) text = hlo_read_bytes(path, error);
-	g_autoptr(GPtrArray) messages = text ? read_messages(hlo_text_of(text).at, from_input ? "that" : path, error) : NULL;
+	g_autoptr(GPtrArray) messages =
+	    text ? read_messages(hlo_text_of(text).at, from_input ? "that" : path, error) : NULL;
 	bool has_module = workspace_current(call->workspace);
 	if (!messages || (has_module && !tie_messages(call->workspace, messages, error)))
 		return false;
@@ -118,7 +124,8 @@ const Command command_explain = {
 	.usage = ":explain [FILE]",
 	.summary = "Say what a message of XLA's means, and find its instructions",
 	.help = "FILE is a log. Without it, paste the message, or pipe it in.\n"
-	        "It knows running out of memory, involuntary rematerialization, slow constant folding or compiling,\n"
+	        "It knows running out of memory, involuntary rematerialization, slow constant folding or "
+	        "compiling,\n"
 	        "unusable donations and the verifier's errors. With the dump loaded, it gives your lines.",
 	.example = ":explain train.log",
 	.args = { ARG_PATH | ARG_OPTIONAL },

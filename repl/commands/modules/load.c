@@ -6,10 +6,10 @@
 #include "ir/profile/profile.h"
 #include "ir/proto/proto.h"
 #include "ir/text/read.h"
+#include "repl/commands/looking/findings.h"
 #include "repl/model/words.h"
 #include "repl/model/xla/python.h"
 #include "repl/shell/dispatch.h"
-#include "repl/commands/looking/findings.h"
 
 /* Leaves only the first module of that name. */
 static bool

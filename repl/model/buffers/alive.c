@@ -89,6 +89,23 @@ ranges_alike(const AliveQuestion *question, int64_t *count, int64_t *bytes)
 	return ranges;
 }
 
+/* A narrower type also reaches the values that these are made from or turned into, which mostly have their
+ * shape. Without those, the bound would be too low. */
+static void
+add_ranges_of_its_shape(const AliveQuestion *question, GArray *ranges)
+{
+	g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
+	for (guint i = 0; i < ranges->len; i++)
+		g_hash_table_add(taken, g_array_index(ranges, MemoryBuffer, i).value->buffer);
+	for (guint i = 0; i < question->memory->ranges->len; i++) {
+		const MemoryBuffer *range = &g_array_index(question->memory->ranges, MemoryBuffer, i);
+		if (range->kind == BUFFER_TEMPORARY &&
+		    range->value->shape->plain == question->range->value->shape->plain &&
+		    !g_hash_table_contains(taken, range->value->buffer))
+			g_array_append_val(ranges, *range);
+	}
+}
+
 /* The bound takes these ranges, or that share of them, out of the curve. */
 static void
 offer(const AliveQuestion *question, const GArray *ranges, double share, const char *advice)
@@ -139,7 +156,8 @@ add_temporary_remedies(const AliveQuestion *question, GArray *facts)
 		          words_count(count, "buffer").text, words_bytes(bytes).text);
 		fact_at(facts, facts->len - 1)->weight = FACT_ROUTINE;
 	}
-	const char *idle = words_idle_checkpoint(question->view, question->memory, question->range, &question->holding);
+	const char *idle =
+	    words_idle_checkpoint(question->view, question->memory, question->range, &question->holding);
 	json_object_set_new(question->why->fields, "idle_checkpoint", json_boolean(idle));
 	if (idle) {
 		facts_add(facts, holding->maker, "checkpoint",
@@ -159,6 +177,7 @@ add_temporary_remedies(const AliveQuestion *question, GArray *facts)
 		      "add the results up in the scan's carry, if they are not all needed");
 	}
 	HloType type = question->range->value->shape->type;
+	add_ranges_of_its_shape(question, alike);
 	if (type == HLO_F32_TYPE || type == HLO_F64_TYPE)
 		offer(question, alike, 0.5,
 		      hlo_intern_printf("compute %s in %s", words_work(question),

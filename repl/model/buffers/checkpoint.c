@@ -27,7 +27,8 @@ count_recomputations(RevisionView *view, HloProvenance made, const HloShape *sha
 	return count;
 }
 
-/* The program recomputes this value of the forward pass, but XLA has merged the two. It takes revision 1 to tell. */
+/* The program recomputes this value of the forward pass, but XLA has merged the two. It takes revision 1 to
+ * tell. */
 static bool
 recomputation_was_merged(RevisionView *view, const MemoryBuffer *range, const Holding *holding)
 {
@@ -65,13 +66,16 @@ layers_recomputed_at_once(RevisionView *view, const Memory *memory, const Memory
 }
 
 const char *
-words_idle_checkpoint(RevisionView *view, const Memory *memory, const MemoryBuffer *range, const Holding *holding)
+words_idle_checkpoint(RevisionView *view, const Memory *memory, const MemoryBuffer *range,
+                      const Holding *holding)
 {
 	if (recomputation_was_merged(view, range, holding))
-		return "XLA has merged the recomputation with the forward pass, so the value is kept all the same";
+		return "XLA has merged the recomputation with the forward pass, so the value is kept all the "
+		       "same";
 	int64_t n_layers = layers_recomputed_at_once(view, memory, range, holding);
-	return n_layers ? hlo_intern_printf("XLA recomputes %s layers before it uses the first, so all are alive at once",
-	                                    words_number(n_layers).text)
+	return n_layers ? hlo_intern_printf(
+	                      "XLA recomputes %s layers before it uses the first, so all are alive at once",
+	                      words_number(n_layers).text)
 	                : NULL;
 }
 

@@ -6,7 +6,7 @@
 
 /* Why the value is alive at the peak in spite of one. Interned; NULL if no checkpoint fails there. */
 const char *words_idle_checkpoint(RevisionView *view, const Memory *memory, const MemoryBuffer *range,
- const Holding *holding);
+                                  const Holding *holding);
 
 /* A checkpoint recomputes from it, so that another would not let it go. */
 bool is_checkpoint_input(RevisionView *view, const MemoryBuffer *range, const Holding *holding);

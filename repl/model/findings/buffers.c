@@ -17,9 +17,11 @@ add_donation(Findings *all, const CopyCost *cost, const Clash *clash, const Memo
 	findings_add(all,
 	             (Finding){ FINDING_DONATION,
 	                        hlo_intern_printf("%s is copied, since it is not donated",
-	                                          name ? hlo_intern_printf("the argument `%s`", name) : words_argument(argument)),
-	                        command_on(":why copy", cost->copy), name ? name : hlo_argument_label(argument), IN_BYTES,
-	                        (double)cost->bytes, (double)cost->bytes / (double)memory->peak,
+	                                          name ? hlo_intern_printf("the argument `%s`", name)
+	                                               : words_argument(argument)),
+	                        command_on(":why copy", cost->copy),
+	                        name ? name : hlo_argument_label(argument), IN_BYTES, (double)cost->bytes,
+	                        (double)cost->bytes / (double)memory->peak,
 	                        .time = timing_of(view_timing(all->view), cost->copy) },
 	             cost->copy);
 }
@@ -36,14 +38,16 @@ static void
 add_loop_copy(Findings *all, const CopyCost *cost, CopyKind kind, Cost total)
 {
 	const char *what = kind == COPY_CHANGES_LAYOUT ? "transposed" : "copied";
-	findings_add(all,
-	             (Finding){ FINDING_LOOP_COPY,
-	                        hlo_intern_printf("%s is %s inside a loop, %s times", words_bytes(cost->bytes).text, what,
-	                                          words_runs(cost->runs).text),
-	                        command_on(":why copy", cost->copy), NULL, IN_BYTES, (double)cost->total,
-	                        2 * (double)cost->total / total.of[COST_BYTES], timing_of(view_timing(all->view), cost->copy),
-	                        .is_small = (double)cost->bytes < 256 * KIB },
-	             cost->copy);
+	findings_add(
+	    all,
+	    (Finding){ FINDING_LOOP_COPY,
+	               hlo_intern_printf("%s is %s inside a loop, %s times", words_bytes(cost->bytes).text,
+	                                 what, words_runs(cost->runs).text),
+	               command_on(":why copy", cost->copy), NULL, IN_BYTES, (double)cost->total,
+	               2 * (double)cost->total / total.of[COST_BYTES],
+	               timing_of(view_timing(all->view), cost->copy),
+	               .is_small = (double)cost->bytes < 256 * KIB },
+	    cost->copy);
 }
 
 void
@@ -55,17 +59,20 @@ find_in_copies(Findings *all)
 	Cost total;
 	if (!costs->len && !hlo_module_is_scheduled(view->module))
 		hlo_set_error(&cause, "XLA has not inserted its copies yet");
-	const Memory *memory = costs->len && view_total_cost(view, &total, &cause) ? view_memory(view, &cause) : NULL;
+	const Memory *memory =
+	    costs->len && view_total_cost(view, &total, &cause) ? view_memory(view, &cause) : NULL;
 	findings_pass_over(all, FINDING_DONATION, FINDING_LOOP_COPY, cause);
 	for (guint i = 0; memory && i < costs->len && !hlo_interrupted(NULL); i++) {
 		const CopyCost *cost = &g_array_index(costs, CopyCost, i);
 		g_auto(CopyCause) why = { 0 };
 		if (!cost->bytes || !find_copy_cause(view, cost->copy, false, &why, NULL))
 			continue;
-		const Clash *clash = why.kind == COPY_AVOIDS_CLASH ? &g_array_index(why.clashes, Clash, 0) : NULL;
+		const Clash *clash =
+		    why.kind == COPY_AVOIDS_CLASH ? &g_array_index(why.clashes, Clash, 0) : NULL;
 		if (clash && clash->cause == CLASH_NOT_DONATED)
 			add_donation(all, cost, clash, memory);
-		else if (cost->runs.bounds.most > 1 && why.kind != COPY_MOVES && has_own_buffer(view, cost->copy))
+		else if (cost->runs.bounds.most > 1 && why.kind != COPY_MOVES &&
+		         has_own_buffer(view, cost->copy))
 			add_loop_copy(all, cost, why.kind, total);
 	}
 }
@@ -78,8 +85,9 @@ find_heavy_scope(Findings *all, const Memory *memory)
 	HloSourceKinds kinds = hlo_source_kinds(view_provenances(view));
 	Grouping by = kinds.scopes && !kinds.scopes_are_functions ? BY_SCOPE : BY_SOURCE;
 	g_auto(MemoryAnswer) answer = { 0 };
-	if (!(kinds.scopes || kinds.lines) || !ask_memory(view, -1, groups_choose(view, by, NULL), &answer, NULL) ||
-	    !answer.groups.rows || !answer.groups.rows->rows->len)
+	if (!(kinds.scopes || kinds.lines) ||
+	    !ask_memory(view, -1, groups_choose(view, by, NULL), &answer, NULL) || !answer.groups.rows ||
+	    !answer.groups.rows->rows->len)
 		return;
 	Row *group = table_row(answer.groups.rows, 0);
 	const json_t *details = groups_cell(answer.groups.rows, group, GROUPS_DETAILS)->json;
@@ -90,10 +98,11 @@ find_heavy_scope(Findings *all, const Memory *memory)
 		return;
 	findings_add(all,
 	             (Finding){ FINDING_PEAK,
-	                        hlo_intern_printf("%s holds %.0f%% of the peak of %s", answer.groups.by == BY_SCOPE ? key : "one line",
+	                        hlo_intern_printf("%s holds %.0f%% of the peak of %s",
+	                                          answer.groups.by == BY_SCOPE ? key : "one line",
 	                                          100 * share, words_bytes(memory->peak).text),
-	                        command_on(":why alive", group->instr), cell_text(line ? line : key).text, IN_BYTES,
-	                        group->cells[0].figure, .share = share },
+	                        command_on(":why alive", group->instr), cell_text(line ? line : key).text,
+	                        IN_BYTES, group->cells[0].figure, .share = share },
 	             group->instr);
 }
 
@@ -114,19 +123,25 @@ find_idle_checkpoints(Findings *all, const Memory *memory)
 	g_autoptr(GHashTable) verdicts = g_hash_table_new(NULL, NULL);
 	for (guint i = 0; i < memory->at_peak->len && !hlo_interrupted(NULL); i++) {
 		const MemoryBuffer *buffer = &g_array_index(memory->at_peak, MemoryBuffer, i);
-		Holding holding = buffer->kind == BUFFER_TEMPORARY ? holding_of(view, buffer) : (Holding){ 0 };
+		Holding holding =
+		    buffer->kind == BUFFER_TEMPORARY ? holding_of(view, buffer) : (Holding){ 0 };
 		if (!holding.is_for_backward && holding.made.phase != HLO_PHASE_RECOMPUTED)
 			continue;
-		const void *alike[] = { hlo_provenance_line(holding.made), holding.made.primitive, buffer->value->shape->plain };
+		const void *alike[] = { hlo_provenance_line(holding.made), holding.made.primitive,
+			                buffer->value->shape->plain };
 		void *key = (void *)hlo_intern_bytes((const void *)alike, sizeof alike);
-		if (!g_hash_table_contains(verdicts, key) && g_hash_table_size(verdicts) < MOST_CHECKPOINTS_TESTED)
-			g_hash_table_insert(verdicts, key, (void *)words_idle_checkpoint(view, memory, buffer, &holding));
+		if (!g_hash_table_contains(verdicts, key) &&
+		    g_hash_table_size(verdicts) < MOST_CHECKPOINTS_TESTED)
+			g_hash_table_insert(verdicts, key,
+			                    (void *)words_idle_checkpoint(view, memory, buffer, &holding));
 		const char *verdict = g_hash_table_lookup(verdicts, key);
 		if (verdict)
 			findings_add(all,
-			             (Finding){ FINDING_CHECKPOINT, hlo_intern_printf("a checkpoint saves nothing: %s", verdict),
-			                        command_on(":why alive", buffer->value->at.instr), words_source(holding.made), IN_BYTES,
-			                        (double)buffer->bytes, .share = (double)buffer->bytes / (double)memory->peak },
+			             (Finding){ FINDING_CHECKPOINT,
+			                        hlo_intern_printf("a checkpoint saves nothing: %s", verdict),
+			                        command_on(":why alive", buffer->value->at.instr),
+			                        words_source(holding.made), IN_BYTES, (double)buffer->bytes,
+			                        .share = (double)buffer->bytes / (double)memory->peak },
 			             buffer->value->at.instr);
 	}
 }

@@ -18,9 +18,12 @@ find_padding(Findings *all)
 		if (wasted >= data / 2)
 			findings_add(all,
 			             (Finding){ FINDING_PADDING,
-			                        hlo_intern_printf("%s of data takes %s, since %s", words_size(data).text,
-			                                          words_size(data + wasted).text, row->cells[PADDING_BLAME].text),
-			                        ":padding", row->argument, IN_BYTES, wasted, .share = wasted / (double)answer.peak },
+			                        hlo_intern_printf("%s of data takes %s, since %s",
+			                                          words_size(data).text,
+			                                          words_size(data + wasted).text,
+			                                          row->cells[PADDING_BLAME].text),
+			                        ":padding", row->argument, IN_BYTES, wasted,
+			                        .share = wasted / (double)answer.peak },
 			             row->instr);
 	}
 }
@@ -40,12 +43,14 @@ find_slow_kernels(Findings *all)
 		const Row *row = table_row(answer.rows, i);
 		double gain = row->cells[TIME_GAIN].figure, time = row->cells[TIME_STEP].figure;
 		if (gain > 0.7 * time)
-			findings_add(all,
-			             (Finding){ FINDING_SLOW,
-			                        hlo_intern_printf("%s reaches only %s of the device's limit", row->key,
-			                                          words_share(1 - gain / time).text),
-			                        command_on(":show", row->instr), NULL, IN_PICOSECONDS, gain, .share = gain / answer.timing->sum },
-			             row->instr);
+			findings_add(
+			    all,
+			    (Finding){ FINDING_SLOW,
+			               hlo_intern_printf("%s reaches only %s of the device's limit", row->key,
+			                                 words_share(1 - gain / time).text),
+			               command_on(":show", row->instr), NULL, IN_PICOSECONDS, gain,
+			               .share = gain / answer.timing->sum },
+			    row->instr);
 	}
 }
 

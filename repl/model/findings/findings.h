@@ -1,4 +1,5 @@
-/* What is worth a look in a program. docs/reference/findings.md gives the rule and the threshold of each kind. */
+/* What is worth a look in a program. docs/reference/findings.md gives the rule and the threshold of each
+ * kind. */
 #ifndef HLOSH_REPL_MODEL_FINDINGS_FINDINGS_H
 #define HLOSH_REPL_MODEL_FINDINGS_FINDINGS_H
 
@@ -50,7 +51,8 @@ typedef struct {
 	RevisionView *view;
 	GPtrArray *list; /* of Finding, the largest first */
 	int64_t n_left_out;
-	const char *unsought[N_FINDING_KINDS]; /* why this revision cannot show that kind, or NULL; interned */
+	const char
+	    *unsought[N_FINDING_KINDS]; /* why this revision cannot show that kind, or NULL; interned */
 
 	/* Private. */
 	bool wants_small;

@@ -13,7 +13,8 @@ static const HloInstr *
 outermost(RevisionView *view, const HloInstr *collective)
 {
 	const HloInstr *caller = call_graph_only_caller(view_calls(view), collective->computation);
-	return caller && IS_ONE_OF(caller->op, HLO_ASYNC_START, HLO_FUSION) ? outermost(view, caller) : collective;
+	return caller && IS_ONE_OF(caller->op, HLO_ASYNC_START, HLO_FUSION) ? outermost(view, caller)
+	                                                                    : collective;
 }
 
 /* Marks, by id, what is the same in every trip of its loop. Operands come before their users. */
@@ -22,12 +23,14 @@ mark_invariants(const HloComputation *body, Effects *effects, bool *is_invariant
 {
 	const HloInstr *root = body->root;
 	HLO_EACH_INSTR (instr, body) {
-		bool holds = instr->op != HLO_PARAMETER && instr->op != HLO_CUSTOM_CALL && !effects_of_instr(effects, instr);
+		bool holds = instr->op != HLO_PARAMETER && instr->op != HLO_CUSTOM_CALL &&
+		             !effects_of_instr(effects, instr);
 		for (size_t i = 0; i < instr->n_operands; i++)
 			holds &= is_invariant[instr->operands[i]->id];
 		if (instr->op == HLO_GET_TUPLE_ELEMENT && instr->operands[0]->op == HLO_PARAMETER) {
 			int64_t index = hlo_instr_int(instr, HLO_ATTR_INDEX, -1);
-			holds = root->op == HLO_TUPLE && index >= 0 && index < root->n_operands && root->operands[index] == instr;
+			holds = root->op == HLO_TUPLE && index >= 0 && index < root->n_operands &&
+			        root->operands[index] == instr;
 		}
 		is_invariant[instr->id] = holds;
 	}
@@ -43,17 +46,21 @@ has_invariant_operands(const HloInstr *instr, const bool *is_invariant)
 }
 
 static void
-add_collective(Findings *all, FindingKind kind, const CollectiveRow *row, double part, double whole, const char *text,
-               const char *source)
+add_collective(Findings *all, FindingKind kind, const CollectiveRow *row, double part, double whole,
+               const char *text, const char *source)
 {
 	const HloInstr *outer = outermost(all->view, row->instr),
 	               *named = row->instr->computation->async_sugar ? outer : row->instr;
 	double bytes = part * (double)row->bytes * (double)row->runs.count;
-	findings_add(all,
-	             (Finding){ kind, text, command_on(kind == FINDING_REDUNDANT ? ":why replication" : ":why collective",
-	                                               kind == FINDING_REDUNDANT && named == row->instr ? named->operands[0] : named),
-	                        source, IN_BYTES, bytes, bytes / whole, .time = part * timing_of(view_timing(all->view), outer) },
-	             named);
+	findings_add(
+	    all,
+	    (Finding){
+	        kind, text,
+	        command_on(kind == FINDING_REDUNDANT ? ":why replication" : ":why collective",
+	                   kind == FINDING_REDUNDANT && named == row->instr ? named->operands[0] : named),
+	        source, IN_BYTES, bytes, bytes / whole,
+	        .time = part * timing_of(view_timing(all->view), outer) },
+	    named);
 }
 
 static void
@@ -63,10 +70,14 @@ find_involuntary(Findings *all, const CollectiveRow *row, double whole)
 	for (guint i = 0; reasons && i < reasons->len; i++) {
 		const CollectiveReason *reason = &g_array_index(reasons, CollectiveReason, i);
 		if (reason->is_involuntary)
-			add_collective(all, FINDING_INVOLUNTARY, row, 1.0 / reasons->len, whole,
-			               hlo_intern_printf("%s is gathered whole and then sliced (involuntary full rematerialization)",
-			                                 hlo_shape_text(hlo_shape_leaf(reason->moved.instr->shape, reason->moved.leaf)->plain)),
-			               words_source(view_provenance(view_sides(all->view, NULL)->whole, reason->blamed)));
+			add_collective(
+			    all, FINDING_INVOLUNTARY, row, 1.0 / reasons->len, whole,
+			    hlo_intern_printf(
+			        "%s is gathered whole and then sliced (involuntary full rematerialization)",
+			        hlo_shape_text(
+			            hlo_shape_leaf(reason->moved.instr->shape, reason->moved.leaf)->plain)),
+			    words_source(
+			        view_provenance(view_sides(all->view, NULL)->whole, reason->blamed)));
 	}
 }
 
@@ -106,19 +117,26 @@ find_in_collectives(Findings *all)
 	g_autoptr(GArray) rows = collectives_list(question.analysis, question.axis);
 	double whole = 0;
 	for (guint i = 0; i < rows->len; i++)
-		whole += (double)g_array_index(rows, CollectiveRow, i).bytes * (double)g_array_index(rows, CollectiveRow, i).runs.count;
+		whole += (double)g_array_index(rows, CollectiveRow, i).bytes *
+		         (double)g_array_index(rows, CollectiveRow, i).runs.count;
 	for (guint i = 0; i < rows->len && !hlo_interrupted(NULL); i++) {
 		const CollectiveRow *row = &g_array_index(rows, CollectiveRow, i);
-		const char *what = hlo_intern_printf("the %s %s", hlo_instr_opcode_name(row->instr), words_collective_axes(view, row->instr));
+		const char *what = hlo_intern_printf("the %s %s", hlo_instr_opcode_name(row->instr),
+		                                     words_collective_axes(view, row->instr));
 		if (sides && sides->partitioner)
 			find_involuntary(all, row, whole);
 		/* On groups of one device, nothing is sent. */
 		if (row->n_redundant && collective_sets(question.analysis, row->instr)->set_size > 1)
-			add_collective(all, FINDING_REDUNDANT, row, redundant_part(question.analysis, row->instr), whole,
-			               hlo_intern_printf("%s sends what is already the same on those devices", what), NULL);
-		else if (row->runs.bounds.most > 1 && has_invariant_operands(outermost(view, row->instr), is_invariant))
+			add_collective(
+			    all, FINDING_REDUNDANT, row, redundant_part(question.analysis, row->instr), whole,
+			    hlo_intern_printf("%s sends what is already the same on those devices", what),
+			    NULL);
+		else if (row->runs.bounds.most > 1 &&
+		         has_invariant_operands(outermost(view, row->instr), is_invariant))
 			add_collective(all, FINDING_INVARIANT, row, 1, whole,
-			               hlo_intern_printf("%s sends the same data in each of %s trips", what, words_runs(row->runs).text), NULL);
+			               hlo_intern_printf("%s sends the same data in each of %s trips", what,
+			                                 words_runs(row->runs).text),
+			               NULL);
 	}
 }
 
@@ -141,28 +159,35 @@ find_replicated(Findings *all)
 	RevisionView *view = all->view;
 	int64_t n_devices = view_mesh(view)->n_partitions;
 	g_auto(ShardingSummary) summary = { 0 };
-	const Memory *memory = n_devices > 1 && ask_shardings(view, &summary, NULL) ? view_memory(view, NULL) : NULL;
+	const Memory *memory =
+	    n_devices > 1 && ask_shardings(view, &summary, NULL) ? view_memory(view, NULL) : NULL;
 	if (n_devices > 1 && !(memory && summary.unsplit))
 		all->unsought[FINDING_REPLICATED] = "that takes a dump with " SPMD_DUMP_ADVICE;
 	if (!memory || !summary.unsplit)
 		return;
 	RevisionView *whole = summary.unsplit->view;
-	g_autoptr(GHashTable) meant = replicated_arguments(whole->module->entry), held = g_hash_table_new(NULL, NULL);
+	g_autoptr(GHashTable) meant = replicated_arguments(whole->module->entry),
+	                      held = g_hash_table_new(NULL, NULL);
 	for (guint i = 0; i < memory->ranges->len; i++)
-		g_hash_table_add(held, GSIZE_TO_POINTER(g_array_index(memory->ranges, MemoryBuffer, i).value->shape->count));
+		g_hash_table_add(
+		    held,
+		    GSIZE_TO_POINTER(g_array_index(memory->ranges, MemoryBuffer, i).value->shape->count));
 	for (guint i = 0; i < summary.unsplit->rows->len; i++) {
 		const Row *row = table_row(summary.unsplit, i);
 		const HloShape *shape = row->instr->shape;
 		void *count = GSIZE_TO_POINTER(shape->count);
 		/* Values of one size are mostly one chain of operations, which is named once. */
-		if (row->cells[SHARDING_COPIES].figure < (double)n_devices || !g_hash_table_remove(held, count))
+		if (row->cells[SHARDING_COPIES].figure < (double)n_devices ||
+		    !g_hash_table_remove(held, count))
 			continue;
 		findings_add(all,
 		             (Finding){ FINDING_REPLICATED,
-		                        hlo_intern_printf("each of %s holds all of %s", words_count(n_devices, "device").text,
+		                        hlo_intern_printf("each of %s holds all of %s",
+		                                          words_count(n_devices, "device").text,
 		                                          hlo_shape_text(shape->plain)),
-		                        ":sharding", words_source(row_provenance(row)), IN_BYTES, (double)shape->bytes,
-		                        (double)shape->bytes / (double)memory->peak, .is_small = g_hash_table_contains(meant, count) },
+		                        ":sharding", words_source(row_provenance(row)), IN_BYTES,
+		                        (double)shape->bytes, (double)shape->bytes / (double)memory->peak,
+		                        .is_small = g_hash_table_contains(meant, count) },
 		             NULL);
 	}
 }

@@ -33,7 +33,8 @@ typedef struct {
 typedef struct {
 	MessageKind kind;
 	const char *meaning, *advice;
-	const char *detail; /* the sharding that could not be left, the module that was slow, or the pass that failed */
+	const char *detail; /* the sharding that could not be left, the module that was slow, or the pass that
+	                       failed */
 	GArray *items;      /* of MessageItem */
 	int64_t count;      /* of the times that it stands in the text */
 

@@ -289,7 +289,9 @@ explain_in(RevisionView *view, HloLeaf leaf, const char *subject, DtypeAnswer *a
 		entry->cause = DTYPE_COMPILER;
 	explain_entries(answer->why, view, entries);
 	if (entry->promoted && entry->cause <= DTYPE_ARGUMENT)
-		answer->promotion = hlo_intern_printf("%s is widened to %s by %s", type_before(entry->promoted), type_name(leaf), words_cause(entry));
+		answer->promotion =
+		    hlo_intern_printf("%s is widened to %s by %s", type_before(entry->promoted),
+		                      type_name(leaf), words_cause(entry));
 	if (entry->cause == DTYPE_COMPILER)
 		blame_compiler(answer->why, subject, type_name(leaf), type_before(entry->instr),
 		               entry->source, creator);

@@ -11,7 +11,7 @@ typedef struct {
 	RevisionView
 	    *as_of; /* whose instructions its facts name: the first revision, if the type is the program's */
 	const char *promotion; /* if the type came in unasked, that in brief; otherwise NULL; interned */
-	bool is_elsewhere; /* that is not the view that was asked */
+	bool is_elsewhere;     /* that is not the view that was asked */
 } DtypeAnswer;
 
 /* Without leaves, it asks about the costliest value that is wider than an argument. Clear the answer in any

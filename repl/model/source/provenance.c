@@ -155,7 +155,8 @@ has_long_history(RevisionView *view)
 {
 	if (!view->n_earlier_instrs)
 		for (const Revision *each = view->revision; each->parent; each = each->parent)
-			view->n_earlier_instrs += each->kind == REVISION_DUMP ? each->parent->counts.instructions : 1;
+			view->n_earlier_instrs +=
+			    each->kind == REVISION_DUMP ? each->parent->counts.instructions : 1;
 	return view->n_earlier_instrs > MOST_INSTRS_TRACED_UNASKED;
 }
 
@@ -171,7 +172,8 @@ view_provenance(RevisionView *view, const HloInstr *instr)
 	}
 	HloProvenance known = hlo_provenance(view_provenances(view), instr);
 	/* The lineage of a half-played pass would run it again at every step. */
-	if (!history_may_know_more(view, instr, known) || revision_is_half_played(view->revision) || has_long_history(view))
+	if (!history_may_know_more(view, instr, known) || revision_is_half_played(view->revision) ||
+	    has_long_history(view))
 		return known;
 	view->traced = view->traced ? view->traced : g_hash_table_new_full(NULL, NULL, NULL, g_free);
 	const HloProvenance *traced = g_hash_table_lookup(view->traced, instr);

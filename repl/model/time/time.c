@@ -49,7 +49,7 @@ static double
 runs_in_step(RevisionView *view, const Timing *timing, const HloInstr *instr)
 {
 	RunCount count = view_runs(view)[instr->computation->id];
-	double events = timing->by_id[instr->id].occurrences / timing->steps;
+	double events = timing->by_id[instr->id].runs;
 	if (timing->kind != PROFILED_GPU)
 		return events;
 	return timing->steps_known && bounds_are_exact(count.bounds) ? (double)count.count
@@ -127,7 +127,7 @@ add_instr(TimeAnswer *answer, Table *rows, const HloInstr *instr)
 	table_row(rows, rows->rows->len - 1)->minor = encloses && rows != answer->loops;
 	table_row(rows, rows->rows->len - 1)->key = kernel_kind(instr);
 	cells[TIME_STEP] = cell_exactly(ceil(encloses ? time->whole : time->own));
-	cells[TIME_RUNS] = cell_exactly(ceil(time->occurrences / timing->steps - 0.25));
+	cells[TIME_RUNS] = cell_exactly(ceil(time->runs - 0.25));
 	cells[TIME_FLOP_RATE] = cell_exactly(pace.flop_rate);
 	cells[TIME_BYTE_RATE] = cell_exactly(pace.byte_rate);
 	cells[TIME_GAIN] = cell_exactly(pace.gain);
@@ -241,8 +241,7 @@ ask_time(RevisionView *view, Groups groups, bool by_gain, TimeAnswer *answer, GE
 			const InstrTime *time = &timing->by_id[instr->id];
 			if (by_parts && time->part > 0)
 				add_part(answer, instr);
-			else if (!by_parts &&
-			         (time->own > 0 || (time->occurrences > 0 && !timing->is_estimate)))
+			else if (!by_parts && (time->own > 0 || time->occurrences > 0))
 				add_instr(answer, answer->rows, instr);
 			if (time->whole > time->own && IS_ONE_OF(instr->op, HLO_WHILE, HLO_CONDITIONAL))
 				add_instr(answer, answer->loops, instr);

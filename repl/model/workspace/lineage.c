@@ -14,7 +14,8 @@ match_snapshots(Workspace *ws, const Revision *revision, LastSnapshot *last, GEr
 {
 	if (last->revision != revision->parent)
 		g_clear_pointer(&last->module, hlo_module_unref);
-	for (const Revision *each = revision; !last->module && each->parent && each->kind == REVISION_DUMP; each = each->parent)
+	for (const Revision *each = revision; !last->module && each->parent && each->kind == REVISION_DUMP;
+	     each = each->parent)
 		last->module = workspace_read_start(ws, each, NULL);
 	g_autoptr(GError) fault = NULL;
 	g_autoptr(HloModule) after = workspace_read(ws, revision, &fault);
@@ -25,7 +26,8 @@ match_snapshots(Workspace *ws, const Revision *revision, LastSnapshot *last, GEr
 		ws->note = g_strdup_printf("passed over revision %" PRId64 ": %.*s", revision->number,
 		                           (int)strcspn(fault->message, "\n"), fault->message);
 	}
-	g_autoptr(Links) links = last->module && after ? dump_links(revision, last->module, after) : links_new();
+	g_autoptr(Links) links =
+	    last->module && after ? dump_links(revision, last->module, after) : links_new();
 	bool skips = last->module && history_checksum(last->module->source) != revision->parent->checksum;
 	for (guint i = 0; skips && i < links->len; i++)
 		g_array_index(links, Link, i).inferred = true;

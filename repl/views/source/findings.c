@@ -1,8 +1,8 @@
 #include "repl/views/source/findings.h"
 
-#include "repl/model/words.h"
 #include "history/dump/dump.h"
 #include "ir/graph/label.h"
+#include "repl/model/words.h"
 
 #include <math.h>
 
@@ -28,9 +28,10 @@ json_of_finding(const Finding *finding)
 	json_t *names = json_array();
 	for (guint i = 0; i < finding->instrs->len; i++)
 		json_array_append_new(names, json_of_text(((HloInstr *)finding->instrs->pdata[i])->name));
-	return json_pack("{s:s, s:o, s:o, s:o, s:o, s:o, s:s, s:f, s:o, s:I, s:b}", "kind", finding_kind_name(finding->kind), "text",
-	                 json_of_text(finding->text), "source", json_of_text(finding->source), "command",
-	                 json_of_text(finding->command), "instructions", names, "size", json_of_figure(round(finding->size)), "unit",
+	return json_pack("{s:s, s:o, s:o, s:o, s:o, s:o, s:s, s:f, s:o, s:I, s:b}", "kind",
+	                 finding_kind_name(finding->kind), "text", json_of_text(finding->text), "source",
+	                 json_of_text(finding->source), "command", json_of_text(finding->command),
+	                 "instructions", names, "size", json_of_figure(round(finding->size)), "unit",
 	                 unit_names[finding->unit], "share", round(1e4 * finding->share) / 1e4, "step_ps",
 	                 finding->time > 0 ? json_of_figure(round(finding->time)) : json_null(), "repeats",
 	                 (json_int_t)finding->n_repeats, "small", finding->is_small);
@@ -72,7 +73,8 @@ out_findings_limits(Output *out, const Findings *findings)
 	if (!findings->list->len)
 		out_text(out, "nothing stands out\n");
 	if (findings->n_left_out)
-		out_styled(out, STYLE_FAINT, "--all adds %s\n", words_count(findings->n_left_out, "small finding").text);
+		out_styled(out, STYLE_FAINT, "--all adds %s\n",
+		           words_count(findings->n_left_out, "small finding").text);
 	out_field(out, "left_out", json_integer(findings->n_left_out));
 	json_t *unsought = json_object();
 	g_autoptr(GHashTable) said = g_hash_table_new(g_str_hash, g_str_equal);
@@ -87,7 +89,8 @@ out_findings_limits(Output *out, const Findings *findings)
 		g_autoptr(GString) names = g_string_new(NULL);
 		for (FindingKind other = kind; other < N_FINDING_KINDS; other++)
 			if (g_strcmp0(findings->unsought[other], why) == 0)
-				g_string_append_printf(names, "%s%s", names->len ? ", " : "", finding_kind_name(other));
+				g_string_append_printf(names, "%s%s", names->len ? ", " : "",
+				                       finding_kind_name(other));
 		out_styled(out, STYLE_FAINT, "not sought (%s): %s\n", names->str, why);
 	}
 	out_field(out, "unsought", unsought);
@@ -101,7 +104,8 @@ out_item(Output *out, const MessageItem *item)
 		out_text(out, "%s  ", words_size(item->bytes).text);
 	out_text(out, "%s", item->shape ? item->shape : item->name ? item->name : "an instruction");
 	if (item->instruction)
-		out_text(out, " %s %%%s of revision %" PRId64, item->is_certain ? "is" : "is probably", item->instruction, item->revision);
+		out_text(out, " %s %%%s of revision %" PRId64, item->is_certain ? "is" : "is probably",
+		         item->instruction, item->revision);
 	else if (item->is_argument || item->op_name)
 		out_text(out, ", %s", item->is_argument ? "an argument" : item->op_name);
 	if (item->source)
@@ -114,9 +118,12 @@ json_of_item(const MessageItem *item)
 {
 	return json_pack("{s:o, s:o, s:o, s:o, s:b, s:o, s:o, s:o}", "instruction",
 	                 json_of_text(item->instruction ? item->instruction : item->name), "computation",
-	                 json_of_text(item->computation), "revision", item->instruction ? json_integer(item->revision) : json_null(),
-	                 "source", json_of_text(item->source), "certain", item->is_certain, "shape", json_of_text(item->shape),
-	                 "bytes", item->bytes > 0 ? json_of_figure(round(item->bytes)) : json_null(), "remark", json_of_text(item->remark));
+	                 json_of_text(item->computation), "revision",
+	                 item->instruction ? json_integer(item->revision) : json_null(), "source",
+	                 json_of_text(item->source), "certain", item->is_certain, "shape",
+	                 json_of_text(item->shape), "bytes",
+	                 item->bytes > 0 ? json_of_figure(round(item->bytes)) : json_null(), "remark",
+	                 json_of_text(item->remark));
 }
 
 static json_t *
@@ -133,7 +140,8 @@ out_message(Output *out, const XlaMessage *message)
 			out_item(out, message_item(message, i));
 	}
 	if (message->items->len > MOST_ITEMS_SHOWN)
-		out_styled(out, STYLE_FAINT, "  and %u more; --json lists them\n", message->items->len - MOST_ITEMS_SHOWN);
+		out_styled(out, STYLE_FAINT, "  and %u more; --json lists them\n",
+		           message->items->len - MOST_ITEMS_SHOWN);
 	if (message->caveat)
 		out_styled(out, STYLE_WARNING, "  %s\n", message->caveat);
 	out_text(out, "  %s\n", message->advice);
@@ -142,9 +150,10 @@ out_message(Output *out, const XlaMessage *message)
 		g_autofree char *line = g_strjoinv(", then ", commands);
 		out_styled(out, STYLE_FAINT, "  next: %s\n", line);
 	}
-	return json_pack("{s:s, s:o, s:I, s:o, s:o, s:o}", "kind", message_kind_name(message->kind), "meaning",
-	                 json_of_text(message->meaning), "count", (json_int_t)message->count, "instructions", items, "caveat",
-	                 json_of_text(message->caveat), "command", json_of_text(message->command));
+	return json_pack("{s:s, s:o, s:I, s:o, s:o, s:o}", "kind", message_kind_name(message->kind),
+	                 "meaning", json_of_text(message->meaning), "count", (json_int_t)message->count,
+	                 "instructions", items, "caveat", json_of_text(message->caveat), "command",
+	                 json_of_text(message->command));
 }
 
 void
@@ -157,5 +166,6 @@ out_messages(Output *out, const GPtrArray *messages, bool has_module)
 	}
 	out_field(out, "messages", list);
 	if (!has_module)
-		out_text(out, "\nto tie this to your lines, run the program again with " DUMP_FLAGS_ADVICE ", :load DIR, and ask again\n");
+		out_text(out, "\nto tie this to your lines, run the program again with " DUMP_FLAGS_ADVICE
+		              ", :load DIR, and ask again\n");
 }

@@ -136,6 +136,22 @@ TEST(timing, an_event_on_the_cpu_ends_when_its_user_starts)
 	g_assert_cmpfloat(time_named(timed, "first").total, ==, 900);
 }
 
+TEST(timing, threads_that_share_a_run_count_once)
+{
+	XPlane *plane = xplane_new("/host:CPU");
+	for (int64_t thread = 0; thread < 2; thread++) {
+		xplane_line(plane, "pool", 0);
+		xplane_event(plane, "first", 10 * thread, 500,
+		             XSTATS({ "hlo_op", .text = "first" }, { "program_id", .number = 4 }), NULL);
+	}
+	g_autoptr(GString) bytes = g_string_new(NULL);
+	xplane_finish(plane, bytes);
+	g_auto(TimedModule) timed = time_module(bytes);
+	g_assert_cmpfloat(time_named(timed, "first").own, ==, 510);
+	g_assert_cmpfloat(time_named(timed, "first").runs, ==, 1);
+	g_assert_cmpfloat(time_named(timed, "first").occurrences, ==, 2);
+}
+
 static void
 add_kernel(XPlane *plane, const char *instr, int64_t start, int64_t duration)
 {
