@@ -261,13 +261,31 @@ struct HloSetsCache {
 	GHashTable *by_groups;
 };
 
+/* What decides the sets of a collective. The text of its groups is interned. */
+typedef struct {
+	const char *groups;
+	uintptr_t form;
+} SetsKey;
+
+static guint
+hash_key(const void *key)
+{
+	return g_direct_hash(((const SetsKey *)key)->groups);
+}
+
+static gboolean
+equal_keys(const void *a, const void *b)
+{
+	return memcmp(a, b, sizeof(SetsKey)) == 0;
+}
+
 HloSetsCache *
 hlo_sets_cache_new(const HloDevices *devices)
 {
 	HloSetsCache *cache = g_new0(HloSetsCache, 1);
 	cache->devices = *devices;
-	cache->by_groups = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref,
-	                                         (GDestroyNotify)hlo_device_sets_free);
+	cache->by_groups =
+	    g_hash_table_new_full(hash_key, equal_keys, g_free, (GDestroyNotify)hlo_device_sets_free);
 	return cache;
 }
 
@@ -284,14 +302,12 @@ const HloDeviceSets *
 hlo_sets_cache_get(HloSetsCache *cache, const HloInstr *instr, GError **error)
 {
 	const HloGroups *groups = hlo_collective_groups(instr);
-	uintptr_t key[] = { (uintptr_t)(groups ? groups->text : NULL),
-		            hlo_collective_mode(instr),
-		            hlo_instr_flag(instr, HLO_ATTR_USE_GLOBAL_DEVICE_IDS),
-		            hlo_collective_is_permute(instr),
-		            is_in_place(instr),
-		            instr->op == HLO_COLLECTIVE_BROADCAST };
-	g_autoptr(GBytes) bytes = g_bytes_new(key, sizeof key);
-	HloDeviceSets *sets = g_hash_table_lookup(cache->by_groups, bytes);
+	SetsKey key = { groups ? groups->text : NULL,
+		        hlo_collective_mode(instr) << 4 |
+		            hlo_instr_flag(instr, HLO_ATTR_USE_GLOBAL_DEVICE_IDS) << 3 |
+		            hlo_collective_is_permute(instr) << 2 | is_in_place(instr) << 1 |
+		            (instr->op == HLO_COLLECTIVE_BROADCAST) };
+	HloDeviceSets *sets = g_hash_table_lookup(cache->by_groups, &key);
 	if (sets)
 		return sets;
 	if (g_hash_table_size(cache->by_groups) * hlo_devices_total(&cache->devices) >= MOST_CACHED_DEVICES) {
@@ -300,7 +316,7 @@ hlo_sets_cache_get(HloSetsCache *cache, const HloInstr *instr, GError **error)
 		return blame(instr, error);
 	}
 	if ((sets = hlo_collective_sets(instr, &cache->devices, error)))
-		g_hash_table_insert(cache->by_groups, g_steal_pointer(&bytes), sets);
+		g_hash_table_insert(cache->by_groups, g_memdup2(&key, sizeof key), sets);
 	return sets;
 }
 

@@ -2,16 +2,21 @@
 
 #include "ir/graph/query.h"
 
+typedef struct {
+	const HloInstr *source;
+	bool is_known;
+} Answer;
+
 struct Effects {
 	bool (*has_effect)(const HloInstr *instr);
-	GHashTable *sources; /* from a computation to its answer, which may be NULL */
+	GArray *answers; /* by computation id */
 };
 
 Effects *
 effects_new_of(bool (*has_effect)(const HloInstr *instr))
 {
 	Effects *effects = g_new(Effects, 1);
-	*effects = (Effects){ has_effect, g_hash_table_new(NULL, NULL) };
+	*effects = (Effects){ has_effect, g_array_new(FALSE, TRUE, sizeof(Answer)) };
 	return effects;
 }
 
@@ -24,7 +29,7 @@ effects_new(void)
 void
 effects_free(Effects *effects)
 {
-	g_hash_table_unref(effects->sources);
+	g_array_unref(effects->answers);
 	g_free(effects);
 }
 
@@ -45,11 +50,13 @@ effects_of_instr(Effects *effects, const HloInstr *instr)
 const HloInstr *
 effects_of_computation(Effects *effects, const HloComputation *computation)
 {
-	void *source = NULL;
-	if (g_hash_table_lookup_extended(effects->sources, computation, NULL, &source))
-		return source;
-	for (const HloInstr *instr = computation->first; instr && !source; instr = instr->next)
-		source = (void *)effects_of_instr(effects, instr);
-	g_hash_table_insert(effects->sources, (void *)computation, source);
-	return source;
+	GArray *answers = effects->answers;
+	if (computation->id >= answers->len)
+		g_array_set_size(answers, hlo_module_computation_ids(computation->module));
+	Answer answer = g_array_index(answers, Answer, computation->id);
+	for (const HloInstr *instr = computation->first; instr && !answer.is_known && !answer.source;
+	     instr = instr->next)
+		answer.source = effects_of_instr(effects, instr);
+	g_array_index(answers, Answer, computation->id) = (Answer){ answer.source, true };
+	return answer.source;
 }

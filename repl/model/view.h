@@ -41,6 +41,7 @@ struct RevisionView {
 	Timing *timing;
 	bool sought_timing;
 	HloMesh mesh;
+	bool sought_mesh;
 	PartitionerSides *sides;
 	Lineage *lineage;
 	int64_t n_earlier_instrs;

@@ -5,13 +5,21 @@
 #include "repl/model/source/counterpart.h"
 #include "repl/model/workspace/state.h"
 
+static int64_t
+count_partitions(RevisionView *view)
+{
+	HloDevices devices;
+	return view_devices(view, &devices, NULL) ? devices.partitions.n : 1;
+}
+
 /* Later snapshots lose the names, so they are read from the first, once. */
 static const HloMesh *
 first_revisions_mesh(RevisionView *view)
 {
 	Workspace *ws = view->workspace;
 	LoadedModule *module = view->revision ? view->revision->module : NULL;
-	if (module && view->revision->parent && !g_hash_table_contains(ws->meshes, module)) {
+	if (module && view->revision->parent && !g_hash_table_contains(ws->meshes, module) &&
+	    count_partitions(view) > 1) {
 		g_autoptr(HloModule) first = workspace_read(ws, history_revision(module, 1), NULL);
 		HloMesh mesh;
 		if (first)
@@ -22,32 +30,39 @@ first_revisions_mesh(RevisionView *view)
 	return g_hash_table_lookup(ws->meshes, module);
 }
 
+/* Leaves the view's mesh empty unless the user or a snapshot spells one out. */
+static void
+seek_spelled_mesh(RevisionView *view)
+{
+	if (view->sought_mesh)
+		return;
+	view->sought_mesh = true;
+	const char *given = workspace_setting(view->workspace, "mesh");
+	HloMesh *mesh = &view->mesh;
+	if ((given && hlo_mesh_parse(given, mesh, NULL) && mesh->n_partitions == count_partitions(view)) ||
+	    (hlo_module_named_mesh(view->module, NULL, mesh) && mesh->n_partitions == count_partitions(view)))
+		return;
+	const HloMesh *first = view->first_mesh ? view->first_mesh : first_revisions_mesh(view);
+	bool fits = first && first->n_partitions > 1 && first->n_partitions == count_partitions(view);
+	*mesh = fits ? *first : (HloMesh){ 0 };
+}
+
 const HloMesh *
 view_mesh(RevisionView *view)
 {
-	if (view->mesh.n_partitions)
-		return &view->mesh;
-	HloDevices devices;
-	int64_t count = view_devices(view, &devices, NULL) ? devices.partitions.n : 1;
-	const char *given = workspace_setting(view->workspace, "mesh");
-	if ((given && hlo_mesh_parse(given, &view->mesh, NULL) && view->mesh.n_partitions == count) ||
-	    (hlo_module_named_mesh(view->module, NULL, &view->mesh) && view->mesh.n_partitions == count))
-		return &view->mesh;
-	const HloMesh *first = count < 2          ? NULL
-	                       : view->first_mesh ? view->first_mesh
-	                                          : first_revisions_mesh(view);
-	view->mesh =
-	    first && first->n_partitions == count ? *first : hlo_module_nameless_mesh(view->module, count);
+	seek_spelled_mesh(view);
+	if (!view->mesh.n_partitions)
+		view->mesh = hlo_module_nameless_mesh(view->module, count_partitions(view));
 	return &view->mesh;
 }
 
 const HloMesh *
 view_notation(RevisionView *view)
 {
-	return g_strcmp0(workspace_setting(view->workspace, "notation"), "xla") != 0 &&
-	               hlo_mesh_has_names(view_mesh(view))
-	           ? view_mesh(view)
-	           : NULL;
+	if (g_strcmp0(workspace_setting(view->workspace, "notation"), "xla") == 0)
+		return NULL;
+	seek_spelled_mesh(view);
+	return hlo_mesh_has_names(&view->mesh) ? &view->mesh : NULL;
 }
 
 /* Propagation turns every constraint into a copy. */
