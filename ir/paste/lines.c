@@ -72,7 +72,14 @@ remove_prefixes(PasteSearch *search, PasteLine *line)
 char **
 paste_plain_lines(const char *text)
 {
-	char **lines = g_strsplit(text + (g_str_has_prefix(text, "\xef\xbb\xbf") ? 3 : 0), "\n", -1);
+	g_autoptr(GString) plain = g_string_new(NULL);
+	/* A progress bar ends its lines with a bare CR, and a web page gives spaces that do not break. */
+	for (const char *at = text + (g_str_has_prefix(text, "\xef\xbb\xbf") ? 3 : 0); *at; at++) {
+		bool is_hard_space = at[0] == '\xc2' && at[1] == '\xa0';
+		at += is_hard_space || (at[0] == '\r' && at[1] == '\n');
+		g_string_append_c(plain, is_hard_space ? ' ' : *at == '\r' ? '\n' : *at);
+	}
+	char **lines = g_strsplit(plain->str, "\n", -1);
 	for (char **each = lines; *each && !hlo_interrupted(NULL); each++) {
 		PasteLine line = { .text = g_strchomp(*each) };
 		remove_colours(NULL, line.text);

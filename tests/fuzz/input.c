@@ -1,6 +1,7 @@
-/* Any bytes, as `:load` takes them: an archive, a proto or a paste. A fragment goes on through the analyses
- * that take one. */
+/* Any bytes, as `:load` and `:explain` take them: an archive, a proto or a paste. A fragment goes on through
+ * the analyses that take one. */
 #include "history/dump/dump.h"
+#include "ir/paste/census.h"
 #include "ir/paste/paste.h"
 #include "ir/proto/proto.h"
 #include "ir/text/read.h"
@@ -9,11 +10,15 @@
 #include "passes/analysis/cost.h"
 #include "passes/analysis/kernels.h"
 #include "passes/timing/timing.h"
+#include "repl/model/messages/messages.h"
 #include "tests/fuzz/fuzz.h"
 
 static void
 read_text(GBytes *text)
 {
+	InstrCounts counts;
+	hlo_count_lines(hlo_text_of(text), &counts);
+	G_GNUC_UNUSED g_autoptr(GPtrArray) messages = read_messages(hlo_text_of(text).at, "fuzz", NULL);
 	g_auto(PasteReport) report = { 0 };
 	g_autoptr(GError) error = NULL;
 	g_autoptr(GPtrArray) modules = hlo_find_modules(text, "fuzz", &report, &error);

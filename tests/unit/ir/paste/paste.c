@@ -142,3 +142,13 @@ TEST(paste, a_typo_stays_an_error_at_its_place)
 		assert_contains(error->message, cases[i][1]);
 	}
 }
+
+TEST(paste, a_log_has_the_same_lines_however_it_was_saved)
+{
+	static const char *const logs[] = { "out of\nmemory\n", "out of\r\nmemory\r\n", "out of\rmemory\r",
+		                            "\xef\xbb\xbfout\xc2\xa0of\n[rank0]: memory\xc2\xa0\n" };
+	for (size_t i = 0; i < G_N_ELEMENTS(logs); i++) {
+		g_auto(GStrv) lines = paste_plain_lines(logs[i]);
+		g_assert_cmpstrv(lines, ((const char *[]){ "out of", "memory", "", NULL }));
+	}
+}
