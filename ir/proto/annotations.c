@@ -313,6 +313,17 @@ proto_append_groups(GString *out, const Proto *instr)
 	}
 }
 
+void
+proto_append_original_array(GString *out, const Proto *array, uint32_t name_field)
+{
+	g_string_append_c(out, '{');
+	if (proto_bytes(array, name_field).n)
+		hlo_string_append(out, proto_bytes(array, name_field));
+	if (proto_has(array, name_field + 1))
+		append_between(out, " {", array, name_field + 1, "}");
+	g_string_append_c(out, '}');
+}
+
 /* Takes the leaves of the shape off the list, which has them in order. */
 static void
 append_origins(GString *out, const Proto *outer, HloText shape_bytes, ProtoList *leaves)
@@ -332,12 +343,7 @@ append_origins(GString *out, const Proto *outer, HloText shape_bytes, ProtoList 
 	/* Older files have the name there, and newer ones a message that starts with it. */
 	bool is_nested = second.n && *second.at == '\n';
 	proto_open_within(&array, outer, is_nested ? second : hlo_text(""));
-	g_string_append_c(out, '{');
-	if (second.n)
-		hlo_string_append(out, is_nested ? proto_bytes(&array, 1) : second);
-	if (proto_has(is_nested ? &array : &message, is_nested ? 2 : 3))
-		append_between(out, " {", is_nested ? &array : &message, is_nested ? 2 : 3, "}");
-	g_string_append_c(out, '}');
+	proto_append_original_array(out, is_nested ? &array : &message, is_nested ? 1 : 2);
 }
 
 void

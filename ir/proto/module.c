@@ -16,6 +16,7 @@ enum {
 	MODULE_FRAMES = 17,
 	MODULE_DONORS,
 	MODULE_FRONTEND,
+	MODULE_RECOVERY_TABLE,
 	MODULE_PAYLOADS = 22
 };
 enum {
@@ -221,7 +222,31 @@ append_header(ProtoPrinter *printer, const Proto *module)
 	proto_open_field(&part, module, MODULE_FRONTEND);
 	if (proto_has(&part, 1))
 		proto_append_dictionary(g_string_append(out, ", frontend_attributes="), &part);
-	g_string_append_c(out, '\n');
+}
+
+/* How to get each value of the user's program back from those that passes left. */
+static void
+append_recovery_table(ProtoPrinter *printer, const Proto *module)
+{
+	enum { ENTRY_OLD = 1, ENTRY_NEW, ENTRY_MODULE };
+	GString *out = printer->out;
+	Proto table, entry, part;
+	proto_open_field(&table, module, MODULE_RECOVERY_TABLE);
+	PROTO_EACH (item, &table, 1) {
+		g_string_append(out, item.index ? "\n  " : ", origin_recovery_table={\n  ");
+		proto_open_within(&entry, &table, item.field.bytes);
+		for (uint32_t side = ENTRY_OLD; side <= ENTRY_NEW; side++) {
+			proto_open_field(&part, &entry, side);
+			proto_append_original_array(g_string_append(out, side == ENTRY_NEW ? " : " : ""),
+			                            &part, 1);
+		}
+		if (!proto_has(&entry, ENTRY_MODULE) || !still_fits(out, module->file))
+			continue;
+		proto_open_field(&part, &entry, ENTRY_MODULE);
+		g_autoptr(GString) text = proto_module_text(&part, false, &printer->warning);
+		hlo_string_append(g_string_append(out, ", "), (HloText){ text->str, text->len });
+	}
+	g_string_append(out, proto_has(&table, 1) ? "\n}" : "");
 }
 
 static void
@@ -261,8 +286,8 @@ keep_id(ProtoPrinter *printer, int64_t id)
 	return hlo_arena_copy(&printer->arena, &id, sizeof id);
 }
 
-void
-proto_append_module(ProtoPrinter *printer, const Proto *module)
+static void
+append_module(ProtoPrinter *printer, const Proto *module, bool is_outermost)
 {
 	Proto part, entry;
 	PROTO_EACH (payload, module, MODULE_PAYLOADS)
@@ -284,6 +309,10 @@ proto_append_module(ProtoPrinter *printer, const Proto *module)
 		g_string_truncate(printer->out, 0);
 	}
 	append_header(printer, module);
+	/* XLA nests them one deep, and each further level would double the escapes. */
+	if (is_outermost)
+		append_recovery_table(printer, module);
+	g_string_append_c(printer->out, '\n');
 	proto_open_field(&part, module, MODULE_FRAMES);
 	append_tables(printer->out, &part);
 	int64_t entry_id = proto_int(module, MODULE_ENTRY_ID);
@@ -294,4 +323,19 @@ proto_append_module(ProtoPrinter *printer, const Proto *module)
 		int64_t id = proto_int(&part, COMPUTATION_ID);
 		append_computation(printer, &part, id == entry_id, g_hash_table_lookup(sequences, &id));
 	}
+}
+
+GString *
+proto_module_text(const Proto *module, bool is_outermost, char **warning)
+{
+	g_autoptr(GHashTable) computations = g_hash_table_new(g_int64_hash, g_int64_equal),
+	                      instrs = g_hash_table_new(NULL, NULL);
+	g_autoptr(GArray) payloads = g_array_new(FALSE, FALSE, sizeof(HloText));
+	ProtoPrinter printer = { g_string_new(NULL), .computations = computations, .instrs = instrs,
+		                 .payloads = payloads, .warning = *warning };
+	append_module(&printer, module, is_outermost);
+	*warning = printer.warning;
+	hlo_table_clear(&printer.shapes);
+	hlo_arena_clear(&printer.arena);
+	return printer.out;
 }

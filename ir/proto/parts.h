@@ -134,6 +134,9 @@ void proto_append_dictionary(GString *out, const Proto *attributes);
 void proto_append_groups(GString *out, const Proto *instr);
 void proto_append_origin(GString *out, const Proto *instr);
 
+/* The field after the name is the index. */
+void proto_append_original_array(GString *out, const Proto *array, uint32_t name_field);
+
 /* Bare if it is one group in braces, and otherwise quoted. */
 void proto_append_config(GString *out, HloText config);
 
@@ -142,7 +145,8 @@ void proto_append_attributes(ProtoPrinter *printer, const Proto *instr, HloOpcod
                              const char *first_operand_shape);
 
 /* module.c */
-void proto_append_module(ProtoPrinter *printer, const Proto *module);
+/* `warning` is set if it is NULL and a field was left out. A module within another is not `is_outermost`. */
+GString *proto_module_text(const Proto *module, bool is_outermost, char **warning);
 
 /* The instruction of that id, or NULL after a fault. */
 const ProtoInstr *proto_find_instr(const ProtoPrinter *printer, ProtoFile *file, int64_t id);

@@ -92,16 +92,7 @@ hlo_read_proto(HloText bytes, const char *path, HloProtoModule *result, GError *
 		proto_open_field(&inner, &message, 1);
 		message = inner;
 	}
-	g_autoptr(GHashTable) computations = g_hash_table_new(g_int64_hash, g_int64_equal),
-	                      instrs = g_hash_table_new(NULL, NULL);
-	g_autoptr(GArray) payloads = g_array_new(FALSE, FALSE, sizeof(HloText));
-	ProtoPrinter printer = { g_string_sized_new(MIN(2 * form.outer.n, 1 << 26)),
-		                 .computations = computations, .instrs = instrs, .payloads = payloads };
-	proto_append_module(&printer, &message);
-	result->text = g_string_free_to_bytes(printer.out);
-	result->warning = printer.warning;
-	hlo_table_clear(&printer.shapes);
-	hlo_arena_clear(&printer.arena);
+	result->text = g_string_free_to_bytes(proto_module_text(&message, true, &result->warning));
 	return !hlo_interrupted(error) && proto_check(&file, path, error);
 }
 

@@ -77,3 +77,21 @@ TEST(proto, text_that_starts_with_blank_lines_is_none)
 {
 	g_assert_false(hlo_is_proto(hlo_text("\n\n\nHloModule m\nENTRY e {\n x = f32[] parameter(0)\n}\n")));
 }
+
+TEST(proto, a_recovery_table_keeps_its_arrays_and_their_module)
+{
+	static const char scalar[] = "\x1a\x02\x10\x0b";
+	g_autoptr(GString) table = module_around(g_string_new(scalar)),
+	                   bytes = module_around(g_string_new(scalar));
+	wrap(table, "\x0a\x03\x0a\x01o\x12\x05\x0a\x01n\x10\x02", 0x1a);
+	wrap(table, "", 0x0a);
+	/* The tag of field 20 takes two bytes. */
+	wrap(table, "\xa2", 0x01);
+	g_string_append_len(bytes, table->str, (gssize)table->len);
+	g_auto(HloProtoModule) proto = { 0 };
+	g_assert_true(hlo_read_proto((HloText){ bytes->str, bytes->len }, "m", &proto, NULL));
+	assert_contains(g_bytes_get_data(proto.text, NULL),
+	                "{\"o\"} : {\"n\" {2}}, \"HloModule m\\n\\nENTRY %m {");
+	g_autoptr(HloModule) module = hlo_read_module(proto.text, "m", NULL);
+	g_assert_nonnull(hlo_attrs_find(module->attrs, HLO_ATTR_ORIGIN_RECOVERY_TABLE));
+}
