@@ -25,7 +25,7 @@ HLOSH_NEED([zlib], [zlib1g-dev])
 HLOSH_NEED([libarchive], [libarchive-dev])
 HLOSH_NEED([libmicrohttpd >= 0.9.74], [libmicrohttpd-dev])
 dnl It has no pkg-config file.
-AC_CHECK_LIB([protobuf-nanopb], [pb_decode_tag], [], [missing="$missing
+AC_CHECK_LIB([protobuf-nanopb], [pb_decode_varint], [], [missing="$missing
   nanopb (on Debian: libnanopb-dev)"])
 AS_IF([test -n "$missing"], [AC_MSG_ERROR([these libraries are missing:$missing])])
 PKG_CHECK_MODULES([DEPS], [glib-2.0 readline sqlite3 libzstd jansson zlib libarchive libmicrohttpd])

@@ -10,9 +10,10 @@ proto_append_name(GString *out, HloText name)
 		g_string_append_c(out, '_');
 	size_t start = out->len;
 	g_string_append_len(out, name.at, (gssize)name.n);
-	for (char *at = out->str + start; at < out->str + out->len; at++)
-		if (!g_ascii_isalnum(*at) && *at != '.' && *at != '-')
-			*at = '_';
+	for (size_t i = 0; i < name.n; i++)
+		if (!g_ascii_isalnum(name.at[i]) && name.at[i] != '.' && name.at[i] != '-' &&
+		    name.at[i] != '_')
+			out->str[start + i] = '_';
 }
 
 static void

@@ -169,7 +169,8 @@ append_each(GString *out, const Proto *holder, uint32_t number, const char *sepa
 static void
 append_range(GString *out, const Proto *range)
 {
-	g_string_append_printf(out, "[%" PRId64 ":%" PRId64, proto_int(range, 1), proto_int(range, 2));
+	hlo_int_append(g_string_append_c(out, '['), proto_int(range, 1));
+	hlo_int_append(g_string_append_c(out, ':'), proto_int(range, 2));
 	if (proto_int(range, 3) != 1)
 		hlo_int_append(g_string_append_c(out, ':'), proto_int(range, 3));
 	g_string_append_c(out, ']');
@@ -305,7 +306,7 @@ append_callees(const ProtoPrinter *printer, const Proto *instr, size_t first, si
 			           "an instruction calls computation %" PRId64 ", which is not there",
 			           id.value);
 		else if (id.index >= first && id.index - first < most)
-			g_string_append_printf(printer->out, "%s%%%s", id.index > first ? ", " : "", name);
+			proto_put(proto_put(printer->out, id.index > first ? ", %" : "%"), name);
 	}
 }
 
@@ -531,8 +532,7 @@ append_common(const ProtoPrinter *printer, const Proto *instr, HloAttrKey key)
 static size_t
 begin_attribute(GString *out, HloAttrKey key)
 {
-	return g_string_append_c(g_string_append(g_string_append(out, ", "), hlo_attr_info[key].name), '=')
-	    ->len;
+	return g_string_append_c(proto_put(proto_put(out, ", "), hlo_attr_info[key].name), '=')->len;
 }
 
 void

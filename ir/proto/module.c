@@ -102,10 +102,10 @@ append_instr(ProtoPrinter *printer, const Proto *computation, HloText bytes)
 	uint32_t id = (uint32_t)proto_int(&instr, INSTR_ID);
 	ProtoInstr *made = hlo_arena_new(&printer->arena, ProtoInstr, 1);
 	made->start = out->len;
-	g_string_append(out, id == (uint32_t)proto_int(computation, COMPUTATION_ROOT) ? "  ROOT %" : "  %");
+	proto_put(out, id == (uint32_t)proto_int(computation, COMPUTATION_ROOT) ? "  ROOT %" : "  %");
 	made->name = keep_name(printer, proto_bytes(&instr, INSTR_NAME), "unnamed", id);
 	made->shape = proto_shape_text(printer, &instr, proto_bytes(&instr, INSTR_SHAPE));
-	g_string_append_c(g_string_append(g_string_append(out, " = "), made->shape), ' ');
+	g_string_append_c(proto_put(proto_put(out, " = "), made->shape), ' ');
 	proto_append_name(out, proto_bytes(&instr, INSTR_OPCODE));
 	g_string_append_c(out, '(');
 	HloOpcode op = hlo_opcode_from_name(proto_bytes(&instr, INSTR_OPCODE));
@@ -119,7 +119,7 @@ append_instr(ProtoPrinter *printer, const Proto *computation, HloText bytes)
 		if (!operand || !still_fits(out, instr.file))
 			break;
 		first_shape = item.index ? first_shape : operand->shape;
-		g_string_append(g_string_append(out, item.index ? ", %" : "%"), operand->name);
+		proto_put(proto_put(out, item.index ? ", %" : "%"), operand->name);
 	}
 	g_string_append_c(out, ')');
 	proto_append_attributes(printer, &instr, op, first_shape);
@@ -155,8 +155,8 @@ append_computation(ProtoPrinter *printer, const Proto *computation, bool is_entr
 {
 	GString *out = printer->out;
 	int64_t id = proto_int(computation, COMPUTATION_ID);
-	g_string_append_printf(out, "\n%s%%%s {\n", is_entry ? "ENTRY " : "",
-	                       (char *)g_hash_table_lookup(printer->computations, &id));
+	proto_put(out, is_entry ? "\nENTRY %" : "\n%");
+	proto_put(proto_put(out, g_hash_table_lookup(printer->computations, &id)), " {\n");
 	size_t start = out->len;
 	g_hash_table_remove_all(printer->instrs);
 	for (ProtoList item = proto_list(computation, COMPUTATION_INSTRS);

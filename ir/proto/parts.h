@@ -115,6 +115,18 @@ typedef struct {
 	bool is_placed;
 } ProtoInstr;
 
+/* GLib's own is inline only from 2.76, and its calls were a fifth of the time on a large module. */
+static inline GString *
+proto_put(GString *out, const char *string)
+{
+	size_t size = strlen(string);
+	if (out->len + size >= out->allocated_len)
+		return g_string_append(out, string);
+	memcpy(out->str + out->len, string, size + 1);
+	out->len += size;
+	return out;
+}
+
 /* values.c */
 const char *proto_shape_text(ProtoPrinter *printer, const Proto *outer, HloText bytes);
 

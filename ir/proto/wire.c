@@ -29,48 +29,70 @@ proto_check(const ProtoFile *file, const char *path, GError **error)
 }
 
 static bool
-advance(ProtoFile *file, HloText *rest, size_t left, bool ok)
+fail_damaged(ProtoFile *file, const char *where)
 {
-	if (!ok) {
-		proto_fail(file, rest->at, "the proto is cut off or damaged");
-		return false;
+	proto_fail(file, where, "the proto is cut off or damaged");
+	return false;
+}
+
+static inline bool
+take_varint(HloText *rest, uint64_t *value)
+{
+	const pb_byte_t *at = (const pb_byte_t *)rest->at;
+	/* Nearly all have one byte or two, and nanopb reads each byte through a callback. */
+	size_t size = rest->n > 0 && at[0] < 0x80 ? 1 : rest->n > 1 && at[1] < 0x80 ? 2 : 0;
+	if (size) {
+		*value = size == 1 ? at[0] : (at[0] & 0x7fU) | (uint64_t)at[1] << 7;
+	} else {
+		pb_istream_t stream = pb_istream_from_buffer(at, rest->n);
+		if (!pb_decode_varint(&stream, value))
+			return false;
+		size = rest->n - stream.bytes_left;
 	}
-	*rest = (HloText){ rest->at + (rest->n - left), left };
+	*rest = (HloText){ rest->at + size, rest->n - size };
 	return true;
 }
 
 bool
 proto_next_varint(ProtoFile *file, HloText *rest, int64_t *value)
 {
+	return rest->n && !file->fault &&
+	       (take_varint(rest, (uint64_t *)value) || fail_damaged(file, rest->at));
+}
+
+static inline bool
+take_field(ProtoFile *file, HloText *rest, ProtoField *field)
+{
 	if (!rest->n || file->fault)
 		return false;
-	pb_istream_t stream = pb_istream_from_buffer((const pb_byte_t *)rest->at, rest->n);
-	bool ok = pb_decode_varint(&stream, (uint64_t *)value);
-	return advance(file, rest, stream.bytes_left, ok);
+	HloText left = *rest;
+	uint64_t tag = 0, value = 0;
+	bool ok = take_varint(&left, &tag) && tag >> 3 && tag <= UINT32_MAX;
+	pb_wire_type_t type = (pb_wire_type_t)(tag & 7);
+	if (ok && (type == PB_WT_VARINT || type == PB_WT_STRING))
+		ok = take_varint(&left, &value);
+	else
+		ok = ok && (type == PB_WT_32BIT || type == PB_WT_64BIT);
+	uint64_t size = type == PB_WT_STRING ? value : type == PB_WT_32BIT ? 4 : type == PB_WT_64BIT ? 8 : 0;
+	if (!ok || size > left.n)
+		return fail_damaged(file, rest->at);
+	if (type == PB_WT_STRING) {
+		value = 0;
+	} else if (size) {
+		uint64_t bits = 0;
+		memcpy(&bits, left.at, size);
+		value = GUINT64_FROM_LE(bits);
+	}
+	*field =
+	    (ProtoField){ (uint32_t)(tag >> 3), type == PB_WT_STRING, (int64_t)value, { left.at, size } };
+	*rest = (HloText){ left.at + size, left.n - size };
+	return true;
 }
 
 bool
 proto_next(ProtoFile *file, HloText *rest, ProtoField *field)
 {
-	if (!rest->n || file->fault)
-		return false;
-	pb_istream_t stream = pb_istream_from_buffer((const pb_byte_t *)rest->at, rest->n);
-	pb_wire_type_t type;
-	uint64_t value = 0;
-	bool at_end, ok = pb_decode_tag(&stream, &type, &field->number, &at_end) && field->number;
-	if (ok && (type == PB_WT_VARINT || type == PB_WT_STRING))
-		ok = pb_decode_varint(&stream, &value);
-	else
-		ok = ok && (type == PB_WT_32BIT || type == PB_WT_64BIT);
-	uint64_t size = type == PB_WT_STRING ? value : type == PB_WT_32BIT ? 4 : type == PB_WT_64BIT ? 8 : 0;
-	if (!advance(file, rest, stream.bytes_left - size, ok && size <= stream.bytes_left))
-		return false;
-	field->is_bytes = type == PB_WT_STRING;
-	field->bytes = (HloText){ rest->at - size, size };
-	if (size && !field->is_bytes)
-		memcpy(&value, field->bytes.at, size);
-	field->value = field->is_bytes ? 0 : (int64_t)(size ? GUINT64_FROM_LE(value) : value);
-	return true;
+	return take_field(file, rest, field);
 }
 
 void
@@ -84,7 +106,7 @@ proto_open(Proto *message, ProtoFile *file, HloText bytes, int depth)
 		proto_fail(file, NULL, "messages are nested more than %d deep, which is hlosh's limit",
 		           HLO_MAX_NESTING);
 	ProtoField field;
-	for (const char *start = bytes.at; proto_next(file, &bytes, &field); start = bytes.at) {
+	for (const char *start = bytes.at; take_field(file, &bytes, &field); start = bytes.at) {
 		if (field.number >= PROTO_MOST_FIELDS) {
 			message->too_high = field.number;
 			continue;
