@@ -50,6 +50,8 @@ function writeSnapshots(folder) {
 async function timeReport(label, source, folder) {
 	const shell = new Shell();
 	await shell.type(`:load ${resolve(source)}`);
+	// Loading leaves the snapshots unparsed, and the first question about the history pays for that.
+	console.log(`the first :blame in ${label}: ${(await shell.type(":blame --all op=copy")).ms.toFixed()} ms`);
 	const { ms, bytes, revisions, left_out } = await shell.type(`:report ${join(folder, "report.html")}`);
 	console.log(`a report of ${label}: ${ms.toFixed()} ms, ${(bytes / 1024).toFixed()} KiB, ${revisions} of ${revisions + left_out} revisions in detail`);
 	await shell.end();
