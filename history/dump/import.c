@@ -49,7 +49,7 @@ notice_missing_files(DumpImport *import, const DumpFile *file)
 static void
 notice_unreadable_file(DumpImport *import, const DumpFile *file, const GError *fault)
 {
-	g_ptr_array_add(import->skipped, g_strndup(fault->message, strcspn(fault->message, "\n")));
+	g_ptr_array_add(import->skipped, g_strdup(hlo_error_line(fault)));
 	GString *gap = next_gap_clause(import);
 	if (file->after)
 		g_string_append_printf(gap, "file %04" PRId64, file->sequence);

@@ -1,5 +1,7 @@
 #include "ir/base/error.h"
 
+#include "ir/base/intern.h"
+
 G_DEFINE_QUARK(hlosh, hlo_error)
 
 volatile sig_atomic_t hlo_stop_wanted;
@@ -33,4 +35,10 @@ void
 hlo_progress_listen(void (*listener)(const char *, guint64, guint64))
 {
 	progress_listener = listener;
+}
+
+const char *
+hlo_error_line(const GError *error)
+{
+	return hlo_intern_string((HloText){ error->message, strcspn(error->message, "\n") });
 }

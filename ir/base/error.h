@@ -22,6 +22,9 @@ void hlo_set_error(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 #define hlo_fail(...) (hlo_set_error(__VA_ARGS__), false)
 #define hlo_fail_null(...) (hlo_set_error(__VA_ARGS__), NULL)
 
+/* Its message, without the excerpt that may follow. Interned. */
+const char *hlo_error_line(const GError *error);
+
 /* Asks the running job to stop, or withdraws that. Safe in a signal handler. */
 void hlo_set_interrupted(bool interrupted);
 

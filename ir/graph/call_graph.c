@@ -96,6 +96,13 @@ call_graph_only_caller(const CallGraph *graph, const HloComputation *computation
 	return callers.n == 1 ? callers.at[0].instr : NULL;
 }
 
+HloInstr *
+call_graph_only_fusion(const CallGraph *graph, const HloComputation *computation)
+{
+	HloInstr *caller = call_graph_only_caller(graph, computation);
+	return caller && caller->op == HLO_FUSION ? caller : NULL;
+}
+
 unsigned
 call_graph_context(const CallGraph *graph, const HloComputation *computation)
 {

@@ -32,6 +32,9 @@ CallSites call_graph_callers(const CallGraph *graph, const HloComputation *compu
 /* The instruction of its only call site, or NULL. */
 HloInstr *call_graph_only_caller(const CallGraph *graph, const HloComputation *computation);
 
+/* That, if it is a fusion; otherwise NULL. */
+HloInstr *call_graph_only_fusion(const CallGraph *graph, const HloComputation *computation);
+
 /* The CallContexts in which the entry reaches it; 0 if it does not. */
 unsigned call_graph_context(const CallGraph *graph, const HloComputation *computation);
 

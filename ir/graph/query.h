@@ -46,6 +46,13 @@ hlo_instr_is_root(const HloInstr *instr)
 	return instr->computation->root == instr;
 }
 
+/* A parameter of the entry. */
+static inline bool
+hlo_instr_is_argument(const HloInstr *instr)
+{
+	return instr->op == HLO_PARAMETER && instr->computation == instr->computation->module->entry;
+}
+
 /* A copy, or the first half of an asynchronous one. */
 static inline bool
 hlo_instr_is_copy(const HloInstr *instr)

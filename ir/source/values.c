@@ -66,18 +66,12 @@ step_back(const CallGraph *calls, HloLeaf leaf)
 	return instr->op == HLO_CALL || instr->op == HLO_FUSION ? in_callee(leaf) : hlo_leaf_passed_on(leaf);
 }
 
-static bool
-is_argument(const HloInstr *instr)
-{
-	return instr->op == HLO_PARAMETER && instr->computation == instr->computation->module->entry;
-}
-
 HloArgument
 hlo_leaf_argument(const CallGraph *calls, HloLeaf leaf)
 {
 	HloArgumentRelation relation = HLO_IS_ARGUMENT;
 	for (int step = 0; leaf.instr && step < MOST_STEPS; step++) {
-		if (is_argument(leaf.instr))
+		if (hlo_instr_is_argument(leaf.instr))
 			return (HloArgument){ leaf, relation };
 		const HloInstr *loop = loop_of_state(calls, leaf);
 		if (loop && loop_changes(loop, leaf.leaf))

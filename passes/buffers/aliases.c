@@ -4,6 +4,7 @@
 #include "passes/buffers/aliases.h"
 
 #include "ir/graph/flaw.h"
+#include "ir/graph/label.h"
 #include "ir/graph/query.h"
 #include "passes/buffers/order.h"
 #include "passes/buffers/sharing.h"
@@ -470,6 +471,12 @@ BufferValue *
 aliases_copy_of(const AliasAnalysis *analysis, const HloInstr *instr)
 {
 	return analysis->last_made[instr->id];
+}
+
+const char *
+value_label(const BufferValue *value)
+{
+	return hlo_leaf_label(value->at.instr, value->at.leaf);
 }
 
 int

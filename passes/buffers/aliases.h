@@ -115,6 +115,9 @@ value_is_read_only(const BufferValue *value)
 	return value->kind == VALUE_CONSTANT || (value->kind == VALUE_ARGUMENT && !value->is_donated);
 }
 
+/* "%x{1}". Interned. */
+const char *value_label(const BufferValue *value);
+
 /* Sorts a GPtrArray of them. */
 int values_by_number(const void *left, const void *right);
 

@@ -380,17 +380,19 @@ clashes_of_module(AliasAnalysis *analysis, ClashRules rules)
 	return all;
 }
 
-ClashRules
-clash_rules_of(AliasAnalysis *analysis)
+bool
+clash_rules_of(const HloModule *module, ClashRules *rules, GError **error)
 {
-	g_autoptr(GArray) clashes =
-	    hlo_module_is_scheduled(analysis->module)
-	        ? clashes_of_module(analysis, (ClashRules){ .ignores_read_only = true })
-	        : NULL;
-	ClashRules rules = { 0 };
-	for (guint i = 0; clashes && i < clashes->len; i++)
-		rules.by_schedule |= g_array_index(clashes, Clash, i).firmness == FIRM_UNORDERED;
-	return rules;
+	*rules = (ClashRules){ 0 };
+	if (!hlo_module_is_scheduled(module))
+		return true;
+	g_autoptr(AliasAnalysis) analysis = aliases_new(module, error);
+	if (!analysis)
+		return false;
+	g_autoptr(GArray) clashes = clashes_of_module(analysis, (ClashRules){ .ignores_read_only = true });
+	for (guint i = 0; i < clashes->len; i++)
+		rules->by_schedule |= g_array_index(clashes, Clash, i).firmness == FIRM_UNORDERED;
+	return !hlo_interrupted(error);
 }
 
 BufferValue *
@@ -406,12 +408,6 @@ find_partner(const BufferValue *copy)
 			return other;
 	}
 	return NULL;
-}
-
-static const char *
-value_label(BufferValue *value)
-{
-	return hlo_leaf_label(value->at.instr, value->at.leaf);
 }
 
 static const char *

@@ -48,7 +48,7 @@ GArray *clashes_in(AliasAnalysis *analysis, const SharedBuffer *buffer, ClashRul
 GArray *clashes_of_module(AliasAnalysis *analysis, ClashRules rules);
 
 /* The order by which its copies were decided: the schedule, if it has one and clashes without it. */
-ClashRules clash_rules_of(AliasAnalysis *analysis);
+bool clash_rules_of(const HloModule *module, ClashRules *rules, GError **error);
 
 /* The copy that takes the value back to the buffer that it was copied out of, or NULL. */
 BufferValue *find_partner(const BufferValue *copy);

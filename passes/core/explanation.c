@@ -19,7 +19,7 @@ facts_new(void)
 	return facts;
 }
 
-void
+Fact *
 facts_add(GArray *facts, const HloInstr *instr, const char *rule, const char *format, ...)
 {
 	va_list args;
@@ -28,6 +28,7 @@ facts_add(GArray *facts, const HloInstr *instr, const char *rule, const char *fo
 	va_end(args);
 	json_object_set_new(fact.fields, "text", json_of_text(fact.text));
 	g_array_append_val(facts, fact);
+	return fact_at(facts, facts->len - 1);
 }
 
 static void

@@ -26,8 +26,8 @@ typedef struct {
 /* An empty array that owns its Facts. */
 GArray *facts_new(void);
 
-/* Adds a key fact. */
-void facts_add(GArray *facts, const HloInstr *instr, const char *rule, const char *format, ...)
+/* Adds a key fact, which is valid until the next is added. */
+Fact *facts_add(GArray *facts, const HloInstr *instr, const char *rule, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
 
 static inline Fact *

@@ -1,5 +1,6 @@
 #include "repl/model/assumptions.h"
 
+#include "ir/graph/query.h"
 #include "repl/model/workspace/state.h"
 
 typedef struct {
@@ -102,8 +103,7 @@ donations_assumed(const RevisionView *view)
 	GArray *leaves = g_array_new(FALSE, FALSE, sizeof(HloLeaf));
 	for (guint i = 0; i < entries->len; i++) {
 		const ReplicationAssumption *entry = &g_array_index(entries, ReplicationAssumption, i);
-		bool is_argument =
-		    entry->instr->op == HLO_PARAMETER && entry->instr->computation == view->module->entry;
+		bool is_argument = hlo_instr_is_argument(entry->instr);
 		for (size_t k = 0; is_argument && k < entry->n_leaves; k++)
 			g_array_append_vals(leaves, &(HloLeaf){ entry->instr, entry->first_leaf + k }, 1);
 	}

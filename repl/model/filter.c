@@ -1,6 +1,7 @@
 #include "repl/model/filter.h"
 
 #include "ir/base/suggest.h"
+#include "ir/graph/query.h"
 #include "repl/model/filter_keys.h"
 
 typedef struct {
@@ -154,9 +155,8 @@ pattern_holds(const Filter *filter, const KeyRow *key, const char *pattern, cons
 		                    : names_place(key, pattern, instr);
 	if (key->kind != KEY_ARGUMENT)
 		return key->matches(pattern, instr);
-	bool is_whole = instr->shape->n_leaves == 1 ||
-	                (instr->op == HLO_PARAMETER && instr->computation == filter->view->module->entry &&
-	                 instr->shape->n_leaves);
+	bool is_whole =
+	    instr->shape->n_leaves == 1 || (hlo_instr_is_argument(instr) && instr->shape->n_leaves);
 	HloLeaf parameter = is_whole
 	                        ? hlo_leaf_argument(view_calls(filter->view), (HloLeaf){ instr, 0 }).parameter
 	                        : (HloLeaf){ 0 };

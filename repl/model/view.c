@@ -119,11 +119,7 @@ bool
 view_clash_rules(RevisionView *view, ClashRules *rules, GError **error)
 {
 	if (!view->clash_rules) {
-		g_autoptr(AliasAnalysis) as_it_stands = aliases_new(view->module, error);
-		if (!as_it_stands)
-			return false;
-		*rules = clash_rules_of(as_it_stands);
-		if (hlo_interrupted(error))
+		if (!clash_rules_of(view->module, rules, error))
 			return false;
 		view->clash_rules = g_memdup2(rules, sizeof *rules);
 	}

@@ -1,5 +1,7 @@
 #include "repl/views/explanation.h"
 
+#include "ir/graph/query.h"
+
 enum { MOST_LINES = 14, LINES_AT_EACH_END = 3 };
 
 GArray *
@@ -34,8 +36,7 @@ chain_lines(const Chain *chain, bool whole)
 static const char *
 words_origin(RevisionView *view, const HloInstr *instr)
 {
-	bool is_argument =
-	    instr->op == HLO_PARAMETER && instr->computation == instr->computation->module->entry;
+	bool is_argument = hlo_instr_is_argument(instr);
 	if (is_argument && hlo_argument_name(instr))
 		return hlo_intern_printf("the argument %s", hlo_argument_name(instr));
 	return words_source_aside(view_provenance(view, instr));

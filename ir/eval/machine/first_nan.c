@@ -6,6 +6,7 @@
 
 #include "ir/eval/machine/machine.h"
 #include "ir/eval/machine/marks.h"
+#include "ir/graph/query.h"
 
 typedef struct {
 	const HloInstr *instr;
@@ -37,7 +38,7 @@ origin_of(const NanTracer *tracer, NanMark mark)
 static bool
 is_given(const HloInstr *instr)
 {
-	return instr->op == HLO_CONSTANT || instr_is_argument(instr);
+	return instr->op == HLO_CONSTANT || hlo_instr_is_argument(instr);
 }
 
 static NanMark
@@ -79,7 +80,7 @@ mark_leaf(NanTracer *tracer, const HloEvalEvent *event, size_t leaf)
 {
 	HloValue *array = hlo_value_leaf(event->value, leaf), *marks = NULL;
 	/* Given arguments may hold the marks of another run. */
-	if (instr_is_argument(event->instr))
+	if (hlo_instr_is_argument(event->instr))
 		g_clear_pointer(&array->marks, hlo_value_unref);
 	else if (array->traced)
 		return;

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "ir/eval/kernels/kernel.h"
+#include "ir/graph/query.h"
 #include "ir/graph/trip_count.h"
 
 /* What running any instruction costs, in operations on one element. */
@@ -264,7 +265,7 @@ estimate(EvalPlan *plan, const ComputationPlan *computation)
 	for (uint32_t at = 0; at < computation->n_steps; at++) {
 		const HloInstr *instr = computation->steps[at].instr;
 		EvalCost cost = running_cost(plan, instr);
-		bool is_argument = instr_is_argument(instr);
+		bool is_argument = hlo_instr_is_argument(instr);
 		double bytes = shares_data(instr) && !is_argument ? 0 : (double)instr->shape->bytes;
 		total.work += cost.work + (is_argument ? count_elements(instr->shape) : 0);
 		total.bytes = MAX(total.bytes, alive + MAX(cost.bytes, bytes));

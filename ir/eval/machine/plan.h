@@ -43,10 +43,4 @@ EvalCost plan_instr_cost(EvalPlan *plan, const HloInstr *instr);
 /* Its callees run on whole values, in a frame of their own. */
 bool instr_enters_callee(const HloInstr *instr);
 
-static inline bool
-instr_is_argument(const HloInstr *instr)
-{
-	return instr->op == HLO_PARAMETER && instr->computation == instr->computation->module->entry;
-}
-
 #endif

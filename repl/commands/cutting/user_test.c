@@ -32,7 +32,7 @@ run_command(const Call *call, GBytes *text, TestFailure *failure, GError **error
 	g_autoptr(GError) cause = NULL;
 	if (!dispatch_quietly(inner, call->rest, true, &cause)) {
 		g_autoptr(GRegex) varying = g_regex_new(NAME_OR_COUNT, G_REGEX_RAW, 0, NULL);
-		failure->how = g_strndup(cause->message, strcspn(cause->message, "\n"));
+		failure->how = g_strdup(hlo_error_line(cause));
 		failure->kind = g_regex_replace_literal(varying, failure->how, -1, 0, "_", 0, NULL);
 		failure->output = g_strdup(cause->message);
 	}

@@ -167,8 +167,8 @@ load_files(const Call *call, const DumpArchive *archive, LoadSource source, GErr
 		first = first ? first : g_steal_pointer(&cause);
 	}
 	if (n_loaded && first)
-		out_note(call->out, "skipped %s, first %.*s", words_count(n_failed, "file").text,
-		         (int)strcspn(first->message, "\n"), first->message);
+		out_note(call->out, "skipped %s, first %s", words_count(n_failed, "file").text,
+		         hlo_error_line(first));
 	if (!n_loaded && n_failed == 1)
 		g_propagate_error(error, g_steal_pointer(&first));
 	return n_loaded || (n_failed != 1 && hlo_fail(error,

@@ -1,4 +1,5 @@
 /* :assume. */
+#include "ir/graph/query.h"
 #include "repl/commands/replication/question.h"
 #include "repl/model/assumptions.h"
 #include "repl/model/buffers/donating.h"
@@ -70,8 +71,7 @@ add_donation(const Call *call, GError **error)
 	LeafChoice choice = { 0 };
 	if (!parameters->len && !resolve_leaves(call->module, call->args[0], &choice, error))
 		return false;
-	if (choice.instr &&
-	    (choice.instr->op != HLO_PARAMETER || choice.instr->computation != call->module->entry))
+	if (choice.instr && !hlo_instr_is_argument(choice.instr))
 		return hlo_fail(
 		    error,
 		    "%s is no parameter of the entry, so it cannot be donated; :memory lists those that are",

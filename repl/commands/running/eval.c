@@ -48,9 +48,9 @@ compare_with_recorded(const Call *call, const HloEvalOptions *options, HloValue 
 	HloCheck check = check_recorded_result(call->module, options, result, &how);
 	out_field(call->out, "recorded", json_string(hlo_verdict_name(check.verdict)));
 	if (how)
-		out_styled(call->out, STYLE_WARNING, "%s from the snapshot: %.*s\n",
+		out_styled(call->out, STYLE_WARNING, "%s from the snapshot: %s\n",
 		           check.verdict == HLO_DIFFERENT ? "this differs" : "this cannot be told",
-		           (int)strcspn(how->message, "\n"), how->message);
+		           hlo_error_line(how));
 	else
 		out_text(call->out, "the snapshot recorded the same result%s\n",
 		         check.rounded ? ", within rounding" : "");

@@ -151,18 +151,17 @@ add_temporary_remedies(const AliveQuestion *question, GArray *facts)
 	const Holding *holding = &question->holding;
 	int64_t count = 0, bytes = 0;
 	g_autoptr(GArray) alike = ranges_alike(question, &count, &bytes);
-	if (count > 1) {
+	if (count > 1)
 		facts_add(facts, holding->maker, "alike", "it is one of %s like it, which hold %s there",
-		          words_count(count, "buffer").text, words_bytes(bytes).text);
-		fact_at(facts, facts->len - 1)->weight = FACT_ROUTINE;
-	}
+		          words_count(count, "buffer").text, words_bytes(bytes).text)
+		    ->weight = FACT_ROUTINE;
 	const char *idle =
 	    words_idle_checkpoint(question->view, question->memory, question->range, &question->holding);
 	json_object_set_new(question->why->fields, "idle_checkpoint", json_boolean(idle));
 	if (idle) {
 		facts_add(facts, holding->maker, "checkpoint",
-		          "the jax.checkpoint around it seems to save nothing: %s", idle);
-		fact_at(facts, facts->len - 1)->weight = FACT_ROUTINE;
+		          "the jax.checkpoint around it seems to save nothing: %s", idle)
+		    ->weight = FACT_ROUTINE;
 		offer(question, alike, 1,
 		      "run the layers in a lax.scan with jax.checkpoint around its body, which XLA cannot "
 		      "undo");
@@ -234,27 +233,12 @@ life_facts(const AliveQuestion *question)
 	return facts;
 }
 
-static bool
-add_donation_remedy(const AliveQuestion *question, GError **error)
-{
-	Remedy *remedy;
-	const char *obstacle;
-	if (!try_donation(question->view, question->range->value->at, NULL, &remedy, &obstacle, error))
-		return false;
-	if (remedy)
-		g_ptr_array_add(question->why->remedies, remedy);
-	else
-		question->why->advice = g_strdup_printf("donating it does not help [tried: %s]", obstacle);
-	return true;
-}
-
 static char *
 headline(const AliveQuestion *question, const char *cause)
 {
 	const MemoryBuffer *range = question->range;
 	const BufferValue *value = range->value;
-	const char *name = value->kind == VALUE_ARGUMENT ? words_argument(value->at)
-	                                                 : hlo_leaf_label(value->at.instr, value->at.leaf);
+	const char *name = value->kind == VALUE_ARGUMENT ? words_argument(value->at) : value_label(value);
 	if (!cause)
 		return g_strdup_printf(
 		    "%s, %s, is not alive at the peak, which is at position %zu; it lives from %u to %u",
@@ -293,7 +277,7 @@ why_alive(RevisionView *view, LeafChoice leaves, GError **error)
 	if (words && range->kind == BUFFER_TEMPORARY)
 		add_temporary_remedies(&question, facts);
 	if (range->kind == BUFFER_PARAMETER && !range->value->is_donated &&
-	    !add_donation_remedy(&question, error))
+	    !try_donation(view, range->value->at, NULL, why, error))
 		return NULL;
 	return g_steal_pointer(&why);
 }

@@ -35,8 +35,7 @@ recomputation_was_merged(RevisionView *view, const MemoryBuffer *range, const Ho
 	if (!holding->is_for_backward || holding->loop || !holding->made.primitive || !view->revision ||
 	    !view->revision->parent)
 		return false;
-	g_autoptr(RevisionView) first =
-	    view_of_ancestor(view, history_revision(view->revision->module, 1), NULL);
+	g_autoptr(RevisionView) first = view_of_first(view, NULL);
 	return first && count_recomputations(first, holding->made, range->value->shape) >
 	                    count_recomputations(view, holding->made, range->value->shape);
 }

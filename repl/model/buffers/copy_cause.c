@@ -54,12 +54,11 @@ find_copy_cause(RevisionView *view, const HloInstr *copy, bool all_clashes, Copy
 	if (!buffers)
 		return false;
 	cause->rules.seeks_only_cause = !all_clashes;
-	const HloInstr *caller = call_graph_only_caller(view_calls(view), copy->computation);
-	bool is_fused = caller && caller->op == HLO_FUSION;
-	cause->value = is_fused ? value_of_fused(buffers->analysis, copy, caller)
-	                        : aliases_copy_of(buffers->analysis, copy);
+	const HloInstr *fusion = call_graph_only_fusion(view_calls(view), copy->computation);
+	cause->value = fusion ? value_of_fused(buffers->analysis, copy, fusion)
+	                      : aliases_copy_of(buffers->analysis, copy);
 	if (!cause->value)
-		cause->kind = is_fused && !hlo_instr_is_root(copy) ? COPY_NOT_NEEDED : COPY_UNKNOWN;
+		cause->kind = fusion && !hlo_instr_is_root(copy) ? COPY_NOT_NEEDED : COPY_UNKNOWN;
 	else if (cause->value->same_as)
 		cause->kind = COPY_FREED;
 	for (BufferValue *value = cause->value; value && cause->kind == COPY_NOT_NEEDED;

@@ -133,14 +133,8 @@ add_copy_remedies(RevisionView *view, const CopyCause *cause, const GArray *clas
 	const Clash *clash = &g_array_index(clashes, Clash, 0);
 	why->remedies = g_ptr_array_new_with_free_func((GDestroyNotify)remedy_free);
 	if (clash->cause == CLASH_NOT_DONATED) {
-		Remedy *remedy;
-		const char *obstacle;
-		if (!try_donation(view, clash->value->at, cause->value->at.instr, &remedy, &obstacle, error))
+		if (!try_donation(view, clash->value->at, cause->value->at.instr, why, error))
 			return false;
-		if (remedy)
-			g_ptr_array_add(why->remedies, remedy);
-		else
-			why->advice = g_strdup_printf("donating it does not help [tried: %s]", obstacle);
 		if (!clash->write)
 			offer_tried(why, clashes, "do not return it, since the caller has it already");
 	} else if (cause->value->shape->bytes <= HARMLESS_BYTES) {

@@ -6,12 +6,6 @@
 #include "repl/model/buffers/donating.h"
 #include "repl/model/words.h"
 
-static const char *
-label_of(const BufferValue *value)
-{
-	return hlo_leaf_label(value->at.instr, value->at.leaf);
-}
-
 /* Its line, or for want of one its name. */
 static const char *
 where(RevisionView *view, const HloInstr *instr)
@@ -120,7 +114,7 @@ clash_facts(RevisionView *view, const Clash *clash, const CopyCause *cause)
 	          value->kind == VALUE_WRITTEN
 	              ? hlo_leaf_maker(view_calls(view), view_provenances(view), value->at)
 	              : value->at.instr,
-	          "value", "%s %s", label_of(value), role);
+	          "value", "%s %s", value_label(value), role);
 	if (clash->write)
 		facts_add(facts, writer_of(clash), "write", "%s would write over it, %s",
 		          hlo_instr_label(writer_of(clash)), words_tie(clash, cause->value));
@@ -218,9 +212,8 @@ explain_clash(RevisionView *view, const CopyCause *cause, bool with_remedies, Ex
 	GArray *facts = clash_facts(view, clash, cause);
 	if (is_pair)
 		facts_add(facts, pair[1]->at.instr, "pair", "%s copies it %s, so the two stay or go together",
-		          label_of(pair[1]), pair[1]->number > pair[0]->number ? "back" : "out");
-	if (is_pair)
-		fact_at(facts, facts->len - 1)->weight = FACT_ROUTINE;
+		          value_label(pair[1]), pair[1]->number > pair[0]->number ? "back" : "out")
+		    ->weight = FACT_ROUTINE;
 	explanation_add(why, (Chain){ "facts", NULL, false, facts });
 	json_object_update_new(why->fields,
 	                       json_pack("{s:s?, s:o, s:o, s:s}", "firmness",
@@ -233,11 +226,10 @@ explain_clash(RevisionView *view, const CopyCause *cause, bool with_remedies, Ex
 		    why->fields,
 		    json_pack("{s:I, s:o}", "parameter", (json_int_t)clash->value->at.instr->parameter_number,
 		              "argument", json_of_text(hlo_argument_name(clash->value->at.instr))));
-	if (cause->rules.by_schedule && is_read_late) {
+	if (cause->rules.by_schedule && is_read_late)
 		facts_add(facts, cause->copy, "order",
-		          "this goes by the module's schedule, on which its other buffers rely");
-		fact_at(facts, facts->len - 1)->weight = FACT_ROUTINE;
-	}
+		          "this goes by the module's schedule, on which its other buffers rely")
+		    ->weight = FACT_ROUTINE;
 	return !with_remedies || add_copy_remedies(view, cause, clashes, why, error);
 }
 

@@ -40,7 +40,7 @@ words_value(RevisionView *view, const BufferValue *value)
 {
 	HloArgument argument = hlo_leaf_argument(view_calls(view), value->at);
 	if (!argument.parameter.instr)
-		return hlo_leaf_label(value->at.instr, value->at.leaf);
+		return value_label(value);
 	const char *name = words_argument(argument.parameter);
 	return argument.relation == HLO_STARTS_AS_ARGUMENT
 	           ? hlo_intern_printf("the loop's state that starts as %s", name)
@@ -171,8 +171,7 @@ donation_remedy(const Donation *trial, const HloInstr *parameter, size_t n_param
 }
 
 bool
-try_donation(RevisionView *view, HloLeaf argument, const HloInstr *copy, Remedy **remedy,
-             const char **obstacle, GError **error)
+try_donation(RevisionView *view, HloLeaf argument, const HloInstr *copy, Explanation *why, GError **error)
 {
 	const char *name = python_argument(argument.instr);
 	g_autoptr(GPtrArray) parameters =
@@ -189,9 +188,11 @@ try_donation(RevisionView *view, HloLeaf argument, const HloInstr *copy, Remedy 
 	g_autoptr(Memory) after = trial ? memory_new(trial->analysis, error) : NULL;
 	if (!after)
 		return false;
-	*obstacle = find_obstacle(trial, argument, copy, rules, before->peak - after->peak);
-	*remedy = *obstacle ? NULL
-	                    : donation_remedy(trial, argument.instr, parameters->len, before->peak,
-	                                      before->peak - after->peak);
+	const char *obstacle = find_obstacle(trial, argument, copy, rules, before->peak - after->peak);
+	if (obstacle)
+		why->advice = g_strdup_printf("donating it does not help [tried: %s]", obstacle);
+	else
+		g_ptr_array_add(why->remedies, donation_remedy(trial, argument.instr, parameters->len,
+		                                               before->peak, before->peak - after->peak));
 	return true;
 }

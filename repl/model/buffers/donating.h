@@ -30,9 +30,9 @@ bool ask_assumed_donations(RevisionView *view, DonationEffect *effect, GError **
 /* "`cache` and `params`", for those that are assumed to be donated; or NULL. Interned. */
 const char *words_assumed_donations(const RevisionView *view);
 
-/* Tries to donate the whole Python argument. `*remedy` stays NULL if that frees no such `copy`, or without
- * one if the peak does not fall; `*obstacle` then says why, and is interned. */
-bool try_donation(RevisionView *view, HloLeaf argument, const HloInstr *copy, Remedy **remedy,
-                  const char **obstacle, GError **error);
+/* Tries to donate the whole Python argument, and adds that to the remedies. If it frees no such `copy`, or
+ * without one if the peak does not fall, the advice says why instead. */
+bool try_donation(RevisionView *view, HloLeaf argument, const HloInstr *copy, Explanation *why,
+                  GError **error);
 
 #endif

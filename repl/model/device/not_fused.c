@@ -22,10 +22,8 @@ typedef struct {
 static const HloInstr *
 kernel_around(RevisionView *view, const HloInstr *instr)
 {
-	for (const HloInstr *caller;
-	     (caller = call_graph_only_caller(view_calls(view), instr->computation)) &&
-	     caller->op == HLO_FUSION;)
-		instr = caller;
+	for (const HloInstr *fusion; (fusion = call_graph_only_fusion(view_calls(view), instr->computation));)
+		instr = fusion;
 	return instr;
 }
 

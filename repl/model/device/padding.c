@@ -63,7 +63,7 @@ add_value(Table *rows, const BufferValue *value)
 	cells[PADDING_WASTED] = cell_exactly((double)(padded - array->bytes));
 	cells[PADDING_LAID_OUT] = cell_exactly((double)padded);
 	cells[PADDING_DATA] = cell_exactly((double)array->bytes);
-	cells[PADDING_LABEL] = cell_text(hlo_leaf_label(value->at.instr, value->at.leaf));
+	cells[PADDING_LABEL] = cell_text(value_label(value));
 	cells[PADDING_SHAPE] = cell_text(hlo_shape_text(array));
 	cells[PADDING_BLAME] = cell_text(words_blame(array, worst));
 	cells[DETAILS].json =

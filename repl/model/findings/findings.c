@@ -87,8 +87,7 @@ void
 findings_pass_over(Findings *all, FindingKind first, FindingKind last, GError *cause)
 {
 	for (FindingKind kind = first; kind <= last && cause; kind++)
-		all->unsought[kind] =
-		    hlo_intern_string((HloText){ cause->message, strcspn(cause->message, "\n") });
+		all->unsought[kind] = hlo_error_line(cause);
 	g_clear_error(&cause);
 }
 
@@ -130,8 +129,7 @@ ask_findings(RevisionView *view, bool wants_small, Findings *answer, GError **er
 {
 	*answer = (Findings){ view, g_ptr_array_new_with_free_func(finding_free), .wants_small = wants_small,
 		              .by_key = g_hash_table_new(NULL, NULL) };
-	g_autoptr(RevisionView) first =
-	    view->revision ? view_of_ancestor(view, history_revision(view->revision->module, 1), NULL) : NULL;
+	g_autoptr(RevisionView) first = view->revision ? view_of_first(view, NULL) : NULL;
 	void (*const topics[])(Findings *) = { find_in_copies, find_in_collectives, find_replicated,
 		                               find_on_device };
 	for (size_t i = 0; i < G_N_ELEMENTS(topics) && !hlo_interrupted(NULL); i++)

@@ -20,9 +20,8 @@ static const HloInstr *
 input_of(RevisionView *view, const HloInstr *transpose)
 {
 	const HloInstr *input = storage_origin(transpose->operands[0]),
-	               *fusion = call_graph_only_caller(view_calls(view), input->computation);
-	bool crosses = input->op == HLO_PARAMETER && fusion && fusion->op == HLO_FUSION &&
-	               input->parameter_number < fusion->n_operands;
+	               *fusion = call_graph_only_fusion(view_calls(view), input->computation);
+	bool crosses = input->op == HLO_PARAMETER && fusion && input->parameter_number < fusion->n_operands;
 	return crosses ? storage_origin(fusion->operands[input->parameter_number]) : input;
 }
 

@@ -1,6 +1,7 @@
 #include "repl/model/layout/pins.h"
 
 #include "ir/graph/call_graph.h"
+#include "ir/graph/query.h"
 #include "repl/model/resolve.h"
 #include "repl/model/words.h"
 
@@ -54,8 +55,7 @@ check_target(const PinTarget *target, bool frees, GError **error)
 	const HloInstr *whole = instr;
 	while (whole->op == HLO_GET_TUPLE_ELEMENT)
 		whole = whole->operands[0];
-	bool at_edge = instr == module->entry->root ||
-	               (whole->op == HLO_PARAMETER && whole->computation == module->entry);
+	bool at_edge = instr == module->entry->root || hlo_instr_is_argument(whole);
 	return !frees || at_edge ||
 	       hlo_fail(
 	           error,

@@ -1,5 +1,6 @@
 /* Finding what a message names in the history. XLA renames instructions as it goes, so a name means something
  * only in the revisions around the pass that wrote the message. */
+#include "ir/graph/query.h"
 #include "repl/model/buffers/held.h"
 #include "repl/model/messages/messages.h"
 #include "repl/model/sharding/sides.h"
@@ -37,7 +38,7 @@ static void
 place_item(MessageItem *item, RevisionView *view, const HloInstr *instr, HloProvenance provenance,
            bool is_certain)
 {
-	bool is_argument = instr->op == HLO_PARAMETER && instr->computation == view->module->entry;
+	bool is_argument = hlo_instr_is_argument(instr);
 	const char *source =
 	    is_argument ? hlo_argument_label((HloLeaf){ instr, 0 }) : words_source(provenance);
 	item->computation = hlo_intern_string(hlo_text(instr->computation->name));
@@ -193,8 +194,7 @@ words_nearest_result(RevisionView *view, const HloShape *argument)
 static void
 tie_arguments(MessageTier *tier, XlaMessage *message)
 {
-	g_autoptr(RevisionView) first =
-	    view_of_ancestor(tier->last, history_revision(tier->last->revision->module, 1), NULL);
+	g_autoptr(RevisionView) first = view_of_first(tier->last, NULL);
 	for (guint i = 0; first && i < message->items->len; i++) {
 		MessageItem *item = message_item(message, i);
 		const HloComputation *entry = first->module->entry;

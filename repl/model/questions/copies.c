@@ -73,8 +73,7 @@ add_copy(Table *rows, const CopyCost *cost, const char *cause)
 	cells[ARGUMENT] = cell_text(argument.parameter.instr ? hlo_argument_label(argument.parameter) : NULL);
 	if (argument.parameter.instr && hlo_argument_name(argument.parameter.instr))
 		rows->columns[ARGUMENT].heading = "argument";
-	const HloInstr *caller = call_graph_only_caller(view_calls(rows->view), cost->copy->computation),
-	               *fusion = caller && caller->op == HLO_FUSION ? caller : NULL;
+	const HloInstr *fusion = call_graph_only_fusion(view_calls(rows->view), cost->copy->computation);
 	cells[NAME] =
 	    cell_text(hlo_instr_label(fusion && cost->copy->op == HLO_TRANSPOSE ? fusion : cost->copy));
 	cells[TIME] = cell_of_time(rows->view, cost->copy);

@@ -155,12 +155,11 @@ source_facts(const ReasonWords *words)
 		                                    ? result
 		                                    : hlo_intern_printf("the result's %s", result),
 		                                reason->moved.instr });
-	if (reason->is_involuntary) {
+	if (reason->is_involuntary)
 		facts_add(facts, reason->owner.instr, "involuntary",
 		          "XLA found no direct way: it replicates the array, then slices it (involuntary "
-		          "full rematerialization)");
-		fact_at(facts, facts->len - 1)->weight = FACT_ROUTINE;
-	}
+		          "full rematerialization)")
+		    ->weight = FACT_ROUTINE;
 	return facts;
 }
 

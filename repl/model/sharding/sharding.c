@@ -18,12 +18,6 @@ static const Column columns[] = {
 };
 
 static bool
-is_argument(const HloInstr *instr)
-{
-	return instr->op == HLO_PARAMETER && instr->computation == instr->computation->module->entry;
-}
-
-static bool
 has_shard(RevisionView *view, const PartitionerSides *sides, const HloInstr *whole, const HloShape *shape)
 {
 	const HloSpec *spec = hlo_shape_is_array(whole->shape)
@@ -75,11 +69,12 @@ find_whole(RevisionView *view, const PartitionerSides *sides, HloLeaf value, boo
 	const HloInstr *instr = value.instr;
 	if (sides->whole == view)
 		return value;
-	const HloInstr *same = is_argument(instr) ? (instr->parameter_number < entry->n_parameters
-	                                                 ? entry->parameters[instr->parameter_number]
-	                                                 : NULL)
-	                       : instr == view->module->entry->root ? entry->root
-	                                                            : NULL;
+	const HloInstr *same =
+	    hlo_instr_is_argument(instr)
+	        ? (instr->parameter_number < entry->n_parameters ? entry->parameters[instr->parameter_number]
+	                                                         : NULL)
+	    : instr == view->module->entry->root ? entry->root
+	                                         : NULL;
 	if (same && same->shape->n_leaves == instr->shape->n_leaves)
 		return (HloLeaf){ same, value.leaf };
 	*is_inferred = true;
@@ -140,7 +135,7 @@ ask_value_sharding(RevisionView *view, HloLeaf value, ValueSharding *answer, GEr
 	HloLeaf whole = sides->whole ? find_whole(view, sides, value, &is_inferred) : (HloLeaf){ 0 };
 	if (whole.instr && is_settled(sides, whole))
 		*answer = describe(view, whole, true);
-	else if (is_argument(value.instr) && sides->whole != view)
+	else if (hlo_instr_is_argument(value.instr) && sides->whole != view)
 		*answer = describe(view, value, false);
 	else if (sides->is_propagated)
 		return hlo_fail(

@@ -72,7 +72,7 @@ add_compilation(Workspace *ws, CompiledProgram *program, const DumpModule *dump,
 	g_autoptr(GError) fault = NULL;
 	g_autoptr(HloModule) module = dump_read_end(dump, DUMP_FIRST, &fault);
 	if (!module) {
-		g_ptr_array_add(skipped, g_strndup(fault->message, strcspn(fault->message, "\n")));
+		g_ptr_array_add(skipped, g_strdup(hlo_error_line(fault)));
 		return;
 	}
 	program->total_instrs += module->n_instrs;

@@ -74,3 +74,9 @@ view_of_ancestor(RevisionView *view, const Revision *revision, GError **error)
 	g_autoptr(HloModule) module = workspace_read(view->workspace, revision, error);
 	return module ? view_new(view->workspace, module, revision) : NULL;
 }
+
+RevisionView *
+view_of_first(RevisionView *view, GError **error)
+{
+	return view_of_ancestor(view, history_revision(view->revision->module, 1), error);
+}

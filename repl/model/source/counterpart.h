@@ -11,4 +11,7 @@ const HloInstr *find_counterpart(RevisionView *view, const HloInstr *instr, Revi
 /* A view of one of the view's ancestors, or NULL on failure. The caller drops the reference. */
 RevisionView *view_of_ancestor(RevisionView *view, const Revision *revision, GError **error);
 
+/* The same for revision 1, which is the program as it was written. */
+RevisionView *view_of_first(RevisionView *view, GError **error);
+
 #endif

@@ -368,8 +368,7 @@ why_dtype(RevisionView *view, LeafChoice leaves, DtypeAnswer *answer, GError **e
 	if (leaves.instr && !leaf.instr)
 		return hlo_fail(error, "%s holds no array, so it has no element type; name a value",
 		                leaves_label(leaves));
-	g_autoptr(RevisionView) first =
-	    view_of_ancestor(view, history_revision(view->revision->module, 1), error);
+	g_autoptr(RevisionView) first = view_of_first(view, error);
 	if (!first || !(leaf.instr ? explain_leaf(view, first, leaf, hlo_leaf_label(leaf.instr, leaf.leaf),
 	                                          answer, error)
 	                           : explain_costliest(view, first, answer, error)))

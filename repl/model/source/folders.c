@@ -120,8 +120,7 @@ outcome_of(Workspace *ws, const ProgramPair *pair, char *const folders[2])
 	g_auto(ModulePair) modules = { 0 };
 	g_autoptr(GError) fault = NULL;
 	if (!read_sides(pair, &modules, &fault))
-		return hlo_intern_printf("not compared: %.*s", (int)strcspn(fault->message, "\n"),
-		                         fault->message);
+		return hlo_intern_printf("not compared: %s", hlo_error_line(fault));
 	g_autoptr(RevisionView) before = view_new(ws, modules.before, NULL),
 	                        after = view_new(ws, modules.after, NULL);
 	DiffTotals old, new;

@@ -87,8 +87,8 @@ static const char *
 label_of(const Row *row)
 {
 	const HloInstr *instr = row->instr,
-	               *kernel = call_graph_only_caller(view_calls(row->view), instr->computation);
-	if (kernel && kernel->op == HLO_FUSION)
+	               *kernel = call_graph_only_fusion(view_calls(row->view), instr->computation);
+	if (kernel)
 		return hlo_intern_printf("%s in %s", hlo_instr_label(instr), hlo_instr_label(kernel));
 	const HloLibraryCall *call = hlo_library_call(instr);
 	return call ? hlo_intern_printf("%s (%s)", hlo_instr_label(instr), kernel_kind(instr))

@@ -23,8 +23,8 @@ match_snapshots(Workspace *ws, const Revision *revision, LastSnapshot *last, GEr
 		return false;
 	if (!after) {
 		g_free(ws->note);
-		ws->note = g_strdup_printf("passed over revision %" PRId64 ": %.*s", revision->number,
-		                           (int)strcspn(fault->message, "\n"), fault->message);
+		ws->note = g_strdup_printf("passed over revision %" PRId64 ": %s", revision->number,
+		                           hlo_error_line(fault));
 	}
 	g_autoptr(Links) links =
 	    last->module && after ? dump_links(revision, last->module, after) : links_new();

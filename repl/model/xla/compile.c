@@ -4,6 +4,7 @@
 #include "ir/base/suggest.h"
 #include "ir/devices/partitioning.h"
 #include "ir/graph/edit.h"
+#include "ir/graph/query.h"
 #include "ir/text/print.h"
 #include "ir/text/read.h"
 #include "ir/verify/verify.h"
@@ -142,8 +143,7 @@ apply_pin(XlaProgram *program, const json_t *pin, GError **error)
 	if (!array || (layout && (!order || order->rank != array->rank)))
 		return hlo_fail(error, "the pin '%s' does not fit revision %" PRId64 "; :unpin it", typed,
 		                program->revision->number);
-	json_t *edge = instr->op == HLO_PARAMETER && instr->computation == entry && name
-	                   ? parameter_leaf(program, instr, leaf)
+	json_t *edge = hlo_instr_is_argument(instr) && name ? parameter_leaf(program, instr, leaf)
 	               : instr == entry->root
 	                   ? json_array_get(json_object_get(program->request, "results"), leaf)
 	                   : NULL;
