@@ -24,13 +24,13 @@ enters_callees(const HloInstr *instr)
 
 /* Calls that share callees at every level double at every level. */
 static bool
-count_moments(const HloModule *module, uint32_t *n_moments, GError **error)
+count_points(const HloModule *module, uint32_t *n_points, GError **error)
 {
 	struct {
-		int64_t moments, arrays;
+		int64_t points, arrays;
 	} *totals = g_malloc0_n(hlo_module_computation_ids(module), sizeof *totals);
 	HLO_EACH_COMPUTATION (computation, module) {
-		int64_t moments = computation->n_instrs, arrays = moments;
+		int64_t points = computation->n_instrs, arrays = points;
 		HLO_EACH_INSTR (instr, computation) {
 			arrays += (int64_t)instr->shape->n_leaves - 1;
 			for (size_t i = 0; instr->op != HLO_GET_TUPLE_ELEMENT && i < instr->n_operands; i++)
@@ -38,14 +38,14 @@ count_moments(const HloModule *module, uint32_t *n_moments, GError **error)
 				          (instr->operands[i]->shape->n_leaves > 0);
 			arrays += instr->shape->n_leaves == 0;
 			for (size_t i = 0; i < instr->n_called && enters_callees(instr); i++) {
-				moments += totals[instr->called[i]->id].moments;
+				points += totals[instr->called[i]->id].points;
 				arrays += totals[instr->called[i]->id].arrays;
 			}
 		}
-		totals[computation->id].moments = MIN(moments, MOST_ARRAYS + 1);
+		totals[computation->id].points = MIN(points, MOST_ARRAYS + 1);
 		totals[computation->id].arrays = MIN(arrays, MOST_ARRAYS + 1);
 	}
-	*n_moments = (uint32_t)totals[module->entry->id].moments;
+	*n_points = (uint32_t)totals[module->entry->id].points;
 	bool fits = totals[module->entry->id].arrays <= MOST_ARRAYS;
 	g_free(totals);
 	return fits ||
@@ -93,7 +93,7 @@ identify(BufferValue *value, BufferValue *with)
 }
 
 static BufferValue *
-add_value(AliasSweep *sweep, HloLeaf at, Moment made, BufferValueKind kind)
+add_value(AliasSweep *sweep, HloLeaf at, RunPoint made, BufferValueKind kind)
 {
 	AliasAnalysis *analysis = sweep->analysis;
 	const HloShape *shape = hlo_shape_leaf(at.instr->shape, at.leaf);
@@ -107,7 +107,7 @@ add_value(AliasSweep *sweep, HloLeaf at, Moment made, BufferValueKind kind)
 
 /* Gives the instruction an array for its leaves. */
 static BufferValue **
-add_values(AliasSweep *sweep, const HloInstr *instr, Moment made, BufferValueKind kind)
+add_values(AliasSweep *sweep, const HloInstr *instr, RunPoint made, BufferValueKind kind)
 {
 	BufferValue **leaves = hlo_arena_new(&sweep->analysis->arena, BufferValue *, instr->shape->n_leaves);
 	for (size_t leaf = 0; leaf < instr->shape->n_leaves; leaf++)
@@ -123,7 +123,7 @@ leaf_of(BufferValue *const *leaves, const HloInstr *instr, size_t leaf)
 }
 
 static BufferRead *
-add_read(AliasSweep *sweep, BufferValue *value, Moment at, size_t operand, size_t leaf)
+add_read(AliasSweep *sweep, BufferValue *value, RunPoint at, size_t operand, size_t leaf)
 {
 	if (!value)
 		return NULL;
@@ -134,7 +134,7 @@ add_read(AliasSweep *sweep, BufferValue *value, Moment at, size_t operand, size_
 }
 
 static void
-read_operands(AliasSweep *sweep, const HloInstr *of, Moment at)
+read_operands(AliasSweep *sweep, const HloInstr *of, RunPoint at)
 {
 	for (size_t i = 0; i < of->n_operands; i++)
 		for (size_t leaf = 0; leaf < of->operands[i]->shape->n_leaves; leaf++)
@@ -144,7 +144,7 @@ read_operands(AliasSweep *sweep, const HloInstr *of, Moment at)
 
 /* A value is read where a merge takes it over, and from there on shares the merged one's buffer. */
 static void
-merge_into(AliasSweep *sweep, BufferValue *merged, BufferValue *value, Moment at, size_t leaf, bool changes)
+merge_into(AliasSweep *sweep, BufferValue *merged, BufferValue *value, RunPoint at, size_t leaf, bool changes)
 {
 	BufferRead *read = add_read(sweep, value_resolved(value), at, 0, leaf);
 	if (read)
@@ -152,10 +152,10 @@ merge_into(AliasSweep *sweep, BufferValue *merged, BufferValue *value, Moment at
 	tie(value, merged);
 }
 
-static Moment
-next_moment(const AliasSweep *sweep, const BufferFrame *frame, const HloInstr *instr, MomentKind kind)
+static RunPoint
+next_point(const AliasSweep *sweep, const BufferFrame *frame, const HloInstr *instr, RunPointKind kind)
 {
-	return (Moment){ frame, instr, sweep->analysis->n_moments - (kind == AT_END), kind };
+	return (RunPoint){ frame, instr, sweep->analysis->n_points - (kind == AT_END), kind };
 }
 
 static const BufferFrame *
@@ -172,7 +172,7 @@ add_frame(AliasSweep *sweep, const BufferFrame *outer, const HloInstr *caller,
 typedef struct {
 	BufferValue **parameter, **root;
 	const HloInstr *root_instr;
-	Moment end;
+	RunPoint end;
 } CalleeRun;
 
 static void sweep_frame(AliasSweep *sweep, const BufferFrame *frame);
@@ -189,13 +189,13 @@ run_callee(AliasSweep *sweep, const BufferFrame *outer, const HloInstr *caller, 
 		if (i < n_operands && operands[i]->shape->n_leaves == parameter->shape->n_leaves)
 			sweep->leaves[parameter->id] = sweep->leaves[operands[i]->id];
 		else
-			add_values(sweep, parameter, next_moment(sweep, frame, parameter, AT_START),
+			add_values(sweep, parameter, next_point(sweep, frame, parameter, AT_START),
 			           VALUE_MERGED);
 	}
 	sweep_frame(sweep, frame);
 	return (CalleeRun){ computation->n_parameters ? sweep->leaves[computation->parameters[0]->id] : NULL,
 		            sweep->leaves[computation->root->id], computation->root,
-		            next_moment(sweep, frame, computation->root, AT_END) };
+		            next_point(sweep, frame, computation->root, AT_END) };
 }
 
 static BufferValue *
@@ -208,12 +208,12 @@ parameter_leaf(const CalleeRun *run, size_t leaf)
 static void
 sweep_loop(AliasSweep *sweep, const BufferFrame *frame, const HloInstr *loop)
 {
-	Moment entry = next_moment(sweep, frame, loop, ON_ENTRY);
+	RunPoint entry = next_point(sweep, frame, loop, ON_ENTRY);
 	CalleeRun test = run_callee(sweep, frame, loop, HLO_WHILE_CONDITION, NULL, 0),
 	          body = run_callee(sweep, frame, loop, HLO_WHILE_BODY, NULL, 0);
 	add_read(sweep, leaf_of(test.root, test.root_instr, 0), test.end, 0, 0);
 	BufferValue **results =
-	    add_values(sweep, loop, next_moment(sweep, frame, loop, AT_INSTR), VALUE_MERGED);
+	    add_values(sweep, loop, next_point(sweep, frame, loop, AT_INSTR), VALUE_MERGED);
 	for (size_t leaf = 0; leaf < loop->shape->n_leaves; leaf++) {
 		BufferValue *start = leaf_of(sweep->leaves[loop->operands[0]->id], loop->operands[0], leaf),
 		            *next = leaf_of(body.root, body.root_instr, leaf);
@@ -236,7 +236,7 @@ hold_operands(AliasSweep *sweep, const HloInstr *caller)
 		for (size_t leaf = 0; leaf < caller->operands[i]->shape->n_leaves; leaf++) {
 			BufferValue *value = value_resolved(sweep->leaves[caller->operands[i]->id][leaf]);
 			if (value)
-				value->held_until = sweep->analysis->n_moments - 1;
+				value->held_until = sweep->analysis->n_points - 1;
 		}
 	}
 }
@@ -245,7 +245,7 @@ static void
 sweep_conditional(AliasSweep *sweep, const BufferFrame *frame, const HloInstr *instr)
 {
 	add_read(sweep, leaf_of(sweep->leaves[instr->operands[0]->id], instr->operands[0], 0),
-	         next_moment(sweep, frame, instr, ON_ENTRY), 0, 0);
+	         next_point(sweep, frame, instr, ON_ENTRY), 0, 0);
 	g_autofree CalleeRun *branches = g_new(CalleeRun, instr->n_called);
 	for (size_t k = 0; k < instr->n_called; k++)
 		branches[k] =
@@ -253,7 +253,7 @@ sweep_conditional(AliasSweep *sweep, const BufferFrame *frame, const HloInstr *i
 		               k + 1 < instr->n_operands);
 	hold_operands(sweep, instr);
 	BufferValue **results =
-	    add_values(sweep, instr, next_moment(sweep, frame, instr, AT_INSTR), VALUE_MERGED);
+	    add_values(sweep, instr, next_point(sweep, frame, instr, AT_INSTR), VALUE_MERGED);
 	for (size_t leaf = 0; leaf < instr->shape->n_leaves && instr->n_called; leaf++) {
 		BufferValue *first = leaf_of(branches[0].root, branches[0].root_instr, leaf);
 		bool differ = !first || instr->n_called == 1;
@@ -275,7 +275,7 @@ sweep_call(AliasSweep *sweep, const BufferFrame *frame, const HloInstr *call)
 	if (run.root_instr->shape->n_leaves == call->shape->n_leaves)
 		sweep->leaves[call->id] = run.root;
 	else
-		add_values(sweep, call, next_moment(sweep, frame, call, AT_INSTR), VALUE_WRITTEN);
+		add_values(sweep, call, next_point(sweep, frame, call, AT_INSTR), VALUE_WRITTEN);
 }
 
 /* It has its first operand's leaves, as far as those go. */
@@ -291,7 +291,7 @@ renames_operand(const HloInstr *instr)
 }
 
 static void
-sweep_operation(AliasSweep *sweep, Moment now)
+sweep_operation(AliasSweep *sweep, RunPoint now)
 {
 	const HloInstr *instr = now.instr;
 	bool renames = renames_operand(instr),
@@ -339,9 +339,9 @@ sweep_frame(AliasSweep *sweep, const BufferFrame *frame)
 			 : instr->op == HLO_CALL ? sweep_call
 			                         : sweep_conditional)(sweep, frame, instr);
 		else if (instr->op != HLO_PARAMETER)
-			sweep_operation(sweep, next_moment(sweep, frame, instr, AT_INSTR));
-		Moment now = next_moment(sweep, frame, instr, AT_INSTR);
-		analysis->moments[analysis->n_moments++] = now;
+			sweep_operation(sweep, next_point(sweep, frame, instr, AT_INSTR));
+		RunPoint now = next_point(sweep, frame, instr, AT_INSTR);
+		analysis->points[analysis->n_points++] = now;
 		if (!analysis->first_leaves[instr->id])
 			analysis->first_leaves[instr->id] = sweep->leaves[instr->id];
 	}
@@ -411,14 +411,14 @@ aliases_new(const HloModule *module, GError **error)
 AliasAnalysis *
 aliases_new_untying(const HloModule *module, GHashTable *shapes, GArray *untied, GError **error)
 {
-	uint32_t n_moments;
-	if (!count_moments(module, &n_moments, error))
+	uint32_t n_points;
+	if (!count_points(module, &n_points, error))
 		return NULL;
 	const HloComputation *entry = module->entry;
 	g_autoptr(AliasAnalysis) analysis = g_new(AliasAnalysis, 1);
 	*analysis = (AliasAnalysis){ module,
 		                     g_ptr_array_new(),
-		                     g_new(Moment, n_moments),
+		                     g_new(RunPoint, n_points),
 		                     .donors = g_ptr_array_new(),
 		                     .first_leaves = g_new0(BufferValue **, hlo_module_instr_ids(module)),
 		                     .last_made = g_new0(BufferValue *, hlo_module_instr_ids(module)),
@@ -429,12 +429,12 @@ aliases_new_untying(const HloModule *module, GHashTable *shapes, GArray *untied,
 	const BufferFrame *frame = add_frame(&sweep, NULL, NULL, entry);
 	for (size_t i = 0; i < entry->n_parameters; i++)
 		add_values(&sweep, entry->parameters[i],
-		           next_moment(&sweep, frame, entry->parameters[i], AT_START), VALUE_ARGUMENT);
+		           next_point(&sweep, frame, entry->parameters[i], AT_START), VALUE_ARGUMENT);
 	sweep_frame(&sweep, frame);
 	analysis->outputs = leaves[entry->root->id];
 	for (size_t leaf = 0; leaf < entry->root->shape->n_leaves; leaf++)
 		merge_into(&sweep, NULL, analysis->outputs[leaf],
-		           next_moment(&sweep, frame, entry->root, AT_END), leaf, true);
+		           next_point(&sweep, frame, entry->root, AT_END), leaf, true);
 	tie_donated(analysis, shapes, untied);
 	gather_buffers(analysis);
 	return hlo_interrupted(error) ? NULL : g_steal_pointer(&analysis);
@@ -444,7 +444,7 @@ void
 aliases_free(AliasAnalysis *analysis)
 {
 	g_ptr_array_unref(analysis->values);
-	g_free(analysis->moments);
+	g_free(analysis->points);
 	g_ptr_array_unref(analysis->donors);
 	g_free(analysis->first_leaves);
 	g_free(analysis->last_made);

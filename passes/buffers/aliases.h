@@ -21,19 +21,19 @@ typedef enum {
 	ON_ENTRY, /* of a loop or a conditional, before its callees */
 	AT_INSTR, /* after any callees */
 	AT_END,
-} MomentKind;
+} RunPointKind;
 
 /* A point in a run of the module. */
 typedef struct {
 	const BufferFrame *frame;
 	const HloInstr *instr;
 	uint32_t time; /* in the order of the text, with each callee laid out before its caller */
-	MomentKind kind;
-} Moment;
+	RunPointKind kind;
+} RunPoint;
 
 typedef struct BufferRead BufferRead;
 struct BufferRead {
-	Moment at;
+	RunPoint at;
 	uint32_t operand;
 	uint32_t leaf;         /* of that operand, or at an end of the root */
 	bool needs_own_buffer; /* it is a leaf of the entry's result, or one that a loop or branch merges */
@@ -53,7 +53,7 @@ typedef struct BufferValue BufferValue;
 struct BufferValue {
 	HloLeaf at;
 	const HloShape *shape;
-	Moment made;
+	RunPoint made;
 	BufferValueKind kind;
 	uint32_t number;     /* rises with the time of its making */
 	uint32_t held_until; /* XLA keeps the operands of a conditional to its end, read or not */
@@ -78,8 +78,8 @@ typedef struct BufferOrder BufferOrder;
 typedef struct {
 	const HloModule *module;
 	GPtrArray *values; /* by number */
-	Moment *moments;   /* of each instruction, by time */
-	uint32_t n_moments;
+	RunPoint *points;  /* of each instruction, by time */
+	uint32_t n_points;
 	BufferValue **outputs; /* for each leaf of the entry's root */
 	GPtrArray *donors;     /* likewise: the argument whose buffer it takes, or NULL */
 

@@ -77,7 +77,7 @@ trusts_copy(const HloInstr *copy, const void *data)
 }
 
 static bool
-is_before(const ClashSearch *search, Moment first, Moment second)
+is_before(const ClashSearch *search, RunPoint first, RunPoint second)
 {
 	return order_before(search->analysis->order, search->order, first, second);
 }
@@ -130,11 +130,11 @@ check_reads(ClashSearch *search, BufferValue *value, BufferValue *write, const G
 {
 	for (guint i = 0; i < reads->len && !is_done(search); i++) {
 		const BufferRead *read = reads->pdata[i];
-		bool is_same = moments_coincide(read->at, write->made);
+		bool is_same = points_coincide(read->at, write->made);
 		if (is_same
 		        ? may_overwrite(read->at.instr,
 		                        (InPlacePair){ write->at.leaf, read->operand, read->leaf })
-		        : moments_exclude(read->at, write->made) || is_before(search, read->at, write->made))
+		        : points_exclude(read->at, write->made) || is_before(search, read->at, write->made))
 			continue;
 		bool is_after = !is_same && order_before(search->analysis->order,
 		                                         (OrderRules){ false, trusts_copy, search },
@@ -152,7 +152,7 @@ check_write(ClashSearch *search, BufferValue *const *values, size_t index, GPtrA
 	BufferValue *write = values[index];
 	for (size_t i = index; i-- > 0 && !is_done(search);) {
 		BufferValue *value = values[i];
-		if (moments_exclude(value->made, write->made))
+		if (points_exclude(value->made, write->made))
 			continue;
 		gather_reads(search, value, reads);
 		check_reads(search, value, write, reads);
@@ -177,7 +177,7 @@ check_places(ClashSearch *search, BufferValue *value, const GPtrArray *reads)
 		places = places ? places : g_hash_table_new(NULL, NULL);
 		const void *place = read->at.kind == AT_END ? (const void *)read->at.frame : read->at.instr;
 		const BufferRead *first = g_hash_table_lookup(places, place);
-		if (first && moments_coincide(first->at, read->at))
+		if (first && points_coincide(first->at, read->at))
 			add_clash(search, (Clash){ CLASH_SHARED, value, .read = first, .other = read });
 		g_hash_table_insert(places, (void *)place, (void *)read);
 	}
@@ -320,7 +320,7 @@ check_last_read(ClashSearch *search)
 	     !write && i < copy->buffer->n_values; i++)
 		write = copy->buffer->values[i]->kind == VALUE_MERGED ? NULL : copy->buffer->values[i];
 	BufferRead *read = source->last_read;
-	if (write && read && still_reads(search, read) && !moments_exclude(source->made, write->made))
+	if (write && read && still_reads(search, read) && !points_exclude(source->made, write->made))
 		check_reads(search, source, write, &(GPtrArray){ (void *[]){ read }, 1 });
 }
 

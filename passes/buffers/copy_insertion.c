@@ -140,8 +140,8 @@ add_copies(Rewrite *rw, GError **error)
 		return false;
 	g_autoptr(GPtrArray) instrs = g_ptr_array_new(),
 	                     chosen = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
-	for (uint32_t time = 0; time < analysis->n_moments; time++) {
-		const HloInstr *instr = analysis->moments[time].instr;
+	for (uint32_t time = 0; time < analysis->n_points; time++) {
+		const HloInstr *instr = analysis->points[time].instr;
 		GArray *list = IS_ONE_OF(instr->op, HLO_WHILE, HLO_CONDITIONAL)
 		                   ? merged_leaves(analysis, instr)
 		                   : in_place_pairs(instr);
@@ -254,8 +254,8 @@ protect_read_only(Rewrite *rw, const AliasAnalysis *analysis)
 static void
 copy_reshaped_updates(Rewrite *rw, const AliasAnalysis *analysis)
 {
-	for (uint32_t time = 0; time < analysis->n_moments; time++) {
-		HloInstr *instr = (HloInstr *)analysis->moments[time].instr;
+	for (uint32_t time = 0; time < analysis->n_points; time++) {
+		HloInstr *instr = (HloInstr *)analysis->points[time].instr;
 		for (size_t i = 0; instr->op == HLO_FUSION && i < instr->n_operands; i++)
 			if (instr->operands[i]->op != HLO_COPY && updates_and_reshapes(instr, i))
 				add_step(rw, "reshaped-update",

@@ -48,8 +48,8 @@ static int64_t *
 find_shares(const AliasAnalysis *analysis)
 {
 	int64_t *shares = g_new0(int64_t, analysis->values->len);
-	for (uint32_t time = 0; time < analysis->n_moments; time++) {
-		const HloInstr *instr = analysis->moments[time].instr;
+	for (uint32_t time = 0; time < analysis->n_points; time++) {
+		const HloInstr *instr = analysis->points[time].instr;
 		for (size_t leaf = 0; leaf < instr->shape->n_leaves; leaf++) {
 			const BufferValue *value = aliases_value_at(analysis, (HloLeaf){ instr, leaf });
 			const HloSharding *sharding =
@@ -108,7 +108,7 @@ for_whole_run(const MemoryCount *count, BufferValue *value)
 		               bytes_of(count, value),
 		               value->kind == VALUE_CONSTANT ? BUFFER_CONSTANT : BUFFER_PARAMETER,
 		               0,
-		               count->analysis->n_moments - 1,
+		               count->analysis->n_points - 1,
 		               NULL };
 }
 
@@ -117,7 +117,7 @@ static bool
 gives_place_away(MemoryCount *count, const MemoryBuffer *range)
 {
 	const HloInstr *user = range->last_user;
-	if (!user || range->last == range->first || count->analysis->moments[range->last].instr != user ||
+	if (!user || range->last == range->first || count->analysis->points[range->last].instr != user ||
 	    count->has_reused[range->last] || hlo_instr_is_copy(user))
 		return false;
 	const BufferValue *result = aliases_value_at(count->analysis, (HloLeaf){ user, 0 });
@@ -249,11 +249,11 @@ memory_new(AliasAnalysis *analysis, GError **error)
 {
 	g_autoptr(Memory) memory = g_new(Memory, 1);
 	*memory = (Memory){ analysis, .ranges = g_array_new(FALSE, FALSE, sizeof(MemoryBuffer)),
-		            .n_positions = analysis->n_moments,
+		            .n_positions = analysis->n_points,
 		            .other_spaces = g_array_new(FALSE, FALSE, sizeof(MemorySpace)),
 		            .is_unpartitioned = hlo_module_seems_unpartitioned(analysis->module) };
 	g_autofree int64_t *shares = memory->is_unpartitioned ? find_shares(analysis) : NULL;
-	g_autofree bool *has_reused = g_new0(bool, analysis->n_moments);
+	g_autofree bool *has_reused = g_new0(bool, analysis->n_points);
 	g_autoptr(GArray) elsewhere = g_array_new(FALSE, FALSE, sizeof(MemoryBuffer));
 	MemoryCount count = { memory, analysis, shares, elsewhere, has_reused };
 	for (guint i = 0; i < analysis->values->len && !hlo_interrupted(NULL); i++) {
@@ -310,11 +310,11 @@ memory_alive_at(const Memory *memory, size_t position)
 GPtrArray *
 memory_path_at(const Memory *memory, size_t position)
 {
-	Moment moment = memory->analysis->moments[position];
+	RunPoint point = memory->analysis->points[position];
 	GPtrArray *path = g_ptr_array_new();
-	g_ptr_array_set_size(path, (int)moment.frame->depth + 1);
-	path->pdata[moment.frame->depth] = (void *)moment.instr;
-	for (const BufferFrame *frame = moment.frame; frame->outer; frame = frame->outer)
+	g_ptr_array_set_size(path, (int)point.frame->depth + 1);
+	path->pdata[point.frame->depth] = (void *)point.instr;
+	for (const BufferFrame *frame = point.frame; frame->outer; frame = frame->outer)
 		path->pdata[frame->depth - 1] = (void *)frame->caller;
 	return path;
 }

@@ -39,7 +39,7 @@ typedef struct {
 	int64_t peak;
 	Bounds bounds;  /* of the peak. Room is set aside for every branch, whichever runs. */
 	GArray *ranges; /* of MemoryBuffer */
-	int64_t *curve; /* the bytes alive at each moment of the analysis */
+	int64_t *curve; /* the bytes alive at each point of the analysis */
 	size_t n_positions, peak_position;
 	GArray *at_peak; /* of MemoryBuffer, as memory_alive_at gives them */
 

@@ -1,4 +1,4 @@
-/* Two moments are compared in the innermost frame that holds both. Whether one instruction depends on another
+/* Two points are compared in the innermost frame that holds both. Whether one instruction depends on another
  * there is a search back along inputs, which two numberings cut short. A walk over operands gives each
  * instruction an interval of those that it certainly depends on. A walk over all inputs gives it a second
  * place in order, after all that it depends on. Both stay true as copies are taken away. */
@@ -127,51 +127,51 @@ depends_on(BufferOrder *order, OrderRules rules, const HloInstr *later, const Hl
 	return false;
 }
 
-/* A moment as the frame around it sees it. */
+/* A point as the frame around it sees it. */
 typedef struct {
-	Moment moment;
+	RunPoint point;
 	const BufferFrame *inner; /* the callee that it is in, or NULL */
-} LiftedMoment;
+} LiftedPoint;
 
 static void
-lift_to_common_frame(LiftedMoment *a, LiftedMoment *b)
+lift_to_common_frame(LiftedPoint *a, LiftedPoint *b)
 {
-	while (a->moment.frame != b->moment.frame) {
-		LiftedMoment *deeper = a->moment.frame->depth >= b->moment.frame->depth ? a : b;
-		const BufferFrame *frame = deeper->moment.frame;
+	while (a->point.frame != b->point.frame) {
+		LiftedPoint *deeper = a->point.frame->depth >= b->point.frame->depth ? a : b;
+		const BufferFrame *frame = deeper->point.frame;
 		*deeper =
-		    (LiftedMoment){ { frame->outer, frame->caller, deeper->moment.time, AT_INSTR }, frame };
+		    (LiftedPoint){ { frame->outer, frame->caller, deeper->point.time, AT_INSTR }, frame };
 	}
 }
 
 static bool
-lifted_exclude(const LiftedMoment *a, const LiftedMoment *b)
+lifted_exclude(const LiftedPoint *a, const LiftedPoint *b)
 {
-	return a->inner && b->inner && a->moment.instr == b->moment.instr &&
-	       a->moment.instr->op == HLO_CONDITIONAL;
+	return a->inner && b->inner && a->point.instr == b->point.instr &&
+	       a->point.instr->op == HLO_CONDITIONAL;
 }
 
 bool
-moments_exclude(Moment a, Moment b)
+points_exclude(RunPoint a, RunPoint b)
 {
 	if (!a.frame->is_in_branch || !b.frame->is_in_branch)
 		return false;
-	LiftedMoment x = { a, NULL }, y = { b, NULL };
+	LiftedPoint x = { a, NULL }, y = { b, NULL };
 	lift_to_common_frame(&x, &y);
 	return lifted_exclude(&x, &y);
 }
 
 bool
-order_before(BufferOrder *order, OrderRules rules, Moment first, Moment second)
+order_before(BufferOrder *order, OrderRules rules, RunPoint first, RunPoint second)
 {
-	LiftedMoment a = { first, NULL }, b = { second, NULL };
+	LiftedPoint a = { first, NULL }, b = { second, NULL };
 	lift_to_common_frame(&a, &b);
-	MomentKind x = a.moment.kind, y = b.moment.kind;
+	RunPointKind x = a.point.kind, y = b.point.kind;
 	if (x == AT_START || y == AT_START || x == AT_END || y == AT_END)
 		return x < y;
-	if (a.moment.instr != b.moment.instr)
-		return a.moment.instr->position < b.moment.instr->position &&
-		       (rules.by_schedule || depends_on(order, rules, b.moment.instr, a.moment.instr));
+	if (a.point.instr != b.point.instr)
+		return a.point.instr->position < b.point.instr->position &&
+		       (rules.by_schedule || depends_on(order, rules, b.point.instr, a.point.instr));
 	/* Within one instruction: its entry, a condition, a body, and its result. */
 	if (a.inner && b.inner)
 		return !lifted_exclude(&a, &b) && first.time < second.time;

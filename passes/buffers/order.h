@@ -1,4 +1,4 @@
-/* Which of two moments comes first. Private to passes/buffers/. */
+/* Which of two points comes first. Private to passes/buffers/. */
 #ifndef HLOSH_PASSES_BUFFERS_ORDER_H
 #define HLOSH_PASSES_BUFFERS_ORDER_H
 
@@ -19,13 +19,13 @@ typedef struct {
 	const void *data;
 } OrderRules;
 
-bool order_before(BufferOrder *order, OrderRules rules, Moment first, Moment second);
+bool order_before(BufferOrder *order, OrderRules rules, RunPoint first, RunPoint second);
 
 /* They are in different branches of one conditional. */
-bool moments_exclude(Moment a, Moment b);
+bool points_exclude(RunPoint a, RunPoint b);
 
 static inline bool
-moments_coincide(Moment a, Moment b)
+points_coincide(RunPoint a, RunPoint b)
 {
 	return a.frame == b.frame && a.kind == b.kind && (a.instr == b.instr || a.kind == AT_START);
 }

@@ -125,11 +125,11 @@ def donate(main: Any, request: Json) -> None:
 
     leaves = leaf_attributes(main, "arg_attrs")
     taken = {leaf["tf.aliasing_output"].value for leaf in leaves if "tf.aliasing_output" in leaf}
-    for leaf, wish in zip(leaves, request["parameters"]):
-        if not wish["donated"] or "tf.aliasing_output" in leaf:
+    for leaf, wanted in zip(leaves, request["parameters"]):
+        if not wanted["donated"] or "tf.aliasing_output" in leaf:
             continue
         free = [number for number, result in enumerate(request["results"])
-                if number not in taken and all(result[key] == wish[key] for key in ("type", "dims", "layout"))]
+                if number not in taken and all(result[key] == wanted[key] for key in ("type", "dims", "layout"))]
         if free and request["partitions"] == 1:
             leaf["tf.aliasing_output"] = ir.IntegerAttr.get(ir.IntegerType.get_signless(32), free[0])
             taken.add(free[0])
@@ -151,12 +151,12 @@ def stablehlo_of(request: Json, text: str) -> Any:
             leaves = leaf_attributes(function, "res_attrs")
             set_leaf_attributes(function, "res_attrs", [
                 {name: value for name, value in leaf.items() if name != "mhlo.sharding"} for leaf in leaves])
-        for key, wishes in (("arg_attrs", request["parameters"]), ("res_attrs", request["results"])):
+        for key, requested in (("arg_attrs", request["parameters"]), ("res_attrs", request["results"])):
             leaves = leaf_attributes(main, key)
-            if len(leaves) != len(wishes):
+            if len(leaves) != len(requested):
                 raise Refusal("StableHLO gives the entry another signature, so it cannot be compiled faithfully")
-            for attributes, wish in zip(leaves, wishes):
-                attributes["mhlo.layout_mode"] = ir.StringAttr.get(wish["layout"])
+            for attributes, wanted in zip(leaves, requested):
+                attributes["mhlo.layout_mode"] = ir.StringAttr.get(wanted["layout"])
             set_leaf_attributes(main, key, leaves)
         donate(main, request)
     return module

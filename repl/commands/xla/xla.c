@@ -15,14 +15,14 @@ enum { USUAL_STEPS = 5, MOST_STEPS = 10000 };
 static XlaProgram *
 program_of(const Call *call, Revision *revision, GError **error)
 {
-	XlaWishes wishes = { call->args, call_option(call, "--disable"), call_option(call, "--gpu") };
+	XlaOptions given = { call->args, call_option(call, "--disable"), call_option(call, "--gpu") };
 	g_autoptr(GBytes) description = NULL;
-	if (wishes.gpu && strpbrk(wishes.gpu, "./")) {
-		if (!(description = hlo_read_bytes(wishes.gpu, error)))
+	if (given.gpu && strpbrk(given.gpu, "./")) {
+		if (!(description = hlo_read_bytes(given.gpu, error)))
 			return NULL;
-		wishes.gpu = hlo_text_of(description).at;
+		given.gpu = hlo_text_of(description).at;
 	}
-	g_autoptr(XlaProgram) program = xla_program_new(call->workspace, revision, wishes, error);
+	g_autoptr(XlaProgram) program = xla_program_new(call->workspace, revision, given, error);
 	return program && xla_require_passes(program, error) ? g_steal_pointer(&program) : NULL;
 }
 

@@ -108,7 +108,7 @@ add_ranges_of_its_shape(const AliveQuestion *question, GArray *ranges)
 
 /* The bound takes these ranges, or that share of them, out of the curve. */
 static void
-offer(const AliveQuestion *question, const GArray *ranges, double share, const char *advice)
+add_remedy(const AliveQuestion *question, const GArray *ranges, double share, const char *advice)
 {
 	int64_t saved = memory_saved_without(question->memory, ranges, share);
 	if (saved <= 0)
@@ -162,25 +162,26 @@ add_temporary_remedies(const AliveQuestion *question, GArray *facts)
 		facts_add(facts, holding->maker, "checkpoint",
 		          "the jax.checkpoint around it seems to save nothing: %s", idle)
 		    ->weight = FACT_ROUTINE;
-		offer(question, alike, 1,
-		      "run the layers in a lax.scan with jax.checkpoint around its body, which XLA cannot "
-		      "undo");
+		add_remedy(
+		    question, alike, 1,
+		    "run the layers in a lax.scan with jax.checkpoint around its body, which XLA cannot "
+		    "undo");
 	} else if (holding->is_for_backward &&
 	           is_checkpoint_input(question->view, question->range, holding)) {
 		question->why->advice = g_strdup(
 		    "a jax.checkpoint recomputes from it, so only one around more work would let it go");
 	} else if (holding->is_for_backward) {
-		offer(question, alike, 1, words_checkpoint(question));
+		add_remedy(question, alike, 1, words_checkpoint(question));
 	} else if (holding->is_stacked) {
-		offer(question, alike, 1,
-		      "add the results up in the scan's carry, if they are not all needed");
+		add_remedy(question, alike, 1,
+		           "add the results up in the scan's carry, if they are not all needed");
 	}
 	HloType type = question->range->value->shape->type;
 	add_ranges_of_its_shape(question, alike);
 	if (type == HLO_F32_TYPE || type == HLO_F64_TYPE)
-		offer(question, alike, 0.5,
-		      hlo_intern_printf("compute %s in %s", words_work(question),
-		                        type == HLO_F32_TYPE ? "bfloat16" : "float32"));
+		add_remedy(question, alike, 0.5,
+		           hlo_intern_printf("compute %s in %s", words_work(question),
+		                             type == HLO_F32_TYPE ? "bfloat16" : "float32"));
 }
 
 static const char *

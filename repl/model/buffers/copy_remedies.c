@@ -8,7 +8,7 @@
 enum { HARMLESS_BYTES = 16 };
 
 static void
-offer(Explanation *why, const char *advice, const char *outcome)
+add_remedy(Explanation *why, const char *advice, const char *outcome)
 {
 	Remedy *remedy = remedy_new();
 	remedy->advice = g_strdup(advice);
@@ -27,7 +27,7 @@ reader_started(const BufferRead *read)
 
 /* It mends the first clash, and those of the same cause and read. */
 static void
-offer_tried(Explanation *why, const GArray *clashes, const char *advice)
+add_tried_remedy(Explanation *why, const GArray *clashes, const char *advice)
 {
 	const Clash *first = &g_array_index(clashes, Clash, 0), *left = NULL;
 	for (guint i = clashes->len; i-- > 1;) {
@@ -37,9 +37,9 @@ offer_tried(Explanation *why, const GArray *clashes, const char *advice)
 		if (clash->cause != first->cause || (first->cause == CLASH_READ_AFTER_WRITE && !is_same_read))
 			left = clash;
 	}
-	offer(why, advice,
-	      left ? hlo_intern_printf("not enough alone, as %s", clash_words(left))
-	           : "no other clash remains");
+	add_remedy(why, advice,
+	           left ? hlo_intern_printf("not enough alone, as %s", clash_words(left))
+	                : "no other clash remains");
 	((Remedy *)why->remedies->pdata[why->remedies->len - 1])->fields =
 	    json_pack("{s:b}", "clash_remains", left != NULL);
 }
@@ -86,44 +86,50 @@ mend_late_read(RevisionView *view, const CopyCause *cause, const GArray *clashes
 	const Clash *clash = &g_array_index(clashes, Clash, 0);
 	const BufferRead *moved = find_new_place(analysis, cause->value, clash);
 	if (moved && moved->at.frame->outer)
-		offer(why,
-		      "keep each carry in its place, or unroll the loop so that a swap cancels out, as with "
-		      "lax.scan(..., unroll=2)",
-		      NULL);
+		add_remedy(
+		    why,
+		    "keep each carry in its place, or unroll the loop so that a swap cancels out, as with "
+		    "lax.scan(..., unroll=2)",
+		    NULL);
 	else if (moved || is_paired_elsewhere(analysis, cause->value))
-		offer(why,
-		      "JAX gives each output the first free donated argument of its shape and type: donate "
-		      "all of that shape, and return them in the arguments' order",
-		      NULL);
+		add_remedy(
+		    why,
+		    "JAX gives each output the first free donated argument of its shape and type: donate "
+		    "all of that shape, and return them in the arguments' order",
+		    NULL);
 	else if (is_scanned_and_stacked(clash))
-		offer(why,
-		      "if a scan takes it as xs and returns it as ys, carry it instead and update it with "
-		      ".at[i].set(); as xs, donation adds a copy",
-		      NULL);
+		add_remedy(
+		    why,
+		    "if a scan takes it as xs and returns it as ys, carry it instead and update it with "
+		    ".at[i].set(); as xs, donation adds a copy",
+		    NULL);
 	else if (is_updated_twice(analysis, clash))
-		offer_tried(
+		add_tried_remedy(
 		    why, clashes,
 		    "two updates start from the same array; apply the second to the result of the first");
 	else if (clash->firmness == FIRM_SAME)
 		why->advice = g_strdup("one instruction needs the old value and the new at once, so no order "
 		                       "of the work avoids the copy");
 	else if (clash->firmness == FIRM_AFTER)
-		offer_tried(why, clashes,
-		            "use the updated array there instead of the old one, as in new[i] for cache[i]");
+		add_tried_remedy(
+		    why, clashes,
+		    "use the updated array there instead of the old one, as in new[i] for cache[i]");
 	else
-		offer_tried(why, clashes,
-		            "read the updated array there, or make the update use what was read; the order "
-		            "of the lines does nothing");
+		add_tried_remedy(
+		    why, clashes,
+		    "read the updated array there, or make the update use what was read; the order "
+		    "of the lines does nothing");
 	bool is_only_unordered = !cause->rules.by_schedule && !moved;
 	for (guint i = 0; i < clashes->len; i++)
 		is_only_unordered &= g_array_index(clashes, Clash, i).firmness == FIRM_UNORDERED;
 	Backend backend = view_backend(view);
 	if (is_only_unordered && why->remedies->len && (backend == BACKEND_CPU || backend == BACKEND_GPU))
-		offer(why,
-		      hlo_intern_printf("XLA_FLAGS=--xla_%s_copy_insertion_use_region_analysis=true lets XLA "
-		                        "put the read first",
-		                        backend_name(backend)),
-		      NULL);
+		add_remedy(
+		    why,
+		    hlo_intern_printf("XLA_FLAGS=--xla_%s_copy_insertion_use_region_analysis=true lets XLA "
+		                      "put the read first",
+		                      backend_name(backend)),
+		    NULL);
 }
 
 bool
@@ -136,17 +142,18 @@ add_copy_remedies(RevisionView *view, const CopyCause *cause, const GArray *clas
 		if (!try_donation(view, clash->value->at, cause->value->at.instr, why, error))
 			return false;
 		if (!clash->write)
-			offer_tried(why, clashes, "do not return it, since the caller has it already");
+			add_tried_remedy(why, clashes, "do not return it, since the caller has it already");
 	} else if (cause->value->shape->bytes <= HARMLESS_BYTES) {
 		why->advice = g_strdup("a copy this small, such as that of a loop's counter, is harmless");
 	} else if (clash->cause == CLASH_CONSTANT) {
-		offer_tried(why, clashes, "compute it in the function, or pass it in as a donated argument");
+		add_tried_remedy(why, clashes,
+		                 "compute it in the function, or pass it in as a donated argument");
 	} else if (clash->cause == CLASH_SHARED &&
 	           (clash->read->at.kind == ON_ENTRY || clash->read->at.frame->outer)) {
 		why->advice = g_strdup(
 		    "each place needs an array of its own, so the copy stays unless one of them is dropped");
 	} else if (clash->cause == CLASH_SHARED) {
-		offer_tried(why, clashes, "return it once");
+		add_tried_remedy(why, clashes, "return it once");
 	} else {
 		mend_late_read(view, cause, clashes, why);
 	}

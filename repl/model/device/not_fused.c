@@ -188,7 +188,7 @@ add_names(FusionInquiry *inquiry, const HloInstr *instr, GPtrArray *names)
 	g_ptr_array_add(names, (void *)instr->name);
 }
 
-/* XLA's notes use the names of the moment, which may be that of a fusion or of anything now inside it. */
+/* XLA's notes use the names that held during the pass: a fusion's, or that of anything now inside it. */
 static bool
 quote_xla(FusionInquiry *inquiry, const FusionPair *pair, bool *has_notes)
 {

@@ -160,7 +160,7 @@ apply_pin(XlaProgram *program, const json_t *pin, GError **error)
 
 /* Pins and assumptions go by names, which belong to the revision that the user sees. */
 static bool
-apply_wishes(XlaProgram *program, const RevisionView *view, GError **error)
+apply_pins_and_donations(XlaProgram *program, const RevisionView *view, GError **error)
 {
 	bool is_shown = program->revision == workspace_current(program->workspace);
 	g_autoptr(GArray) donated = donations_assumed(view);
@@ -178,10 +178,10 @@ apply_wishes(XlaProgram *program, const RevisionView *view, GError **error)
 }
 
 static json_t *
-new_request(const XlaProgram *program, XlaWishes wishes, GError **error)
+new_request(const XlaProgram *program, XlaOptions given, GError **error)
 {
 	json_auto_t *flags = json_object();
-	for (char *const *flag = wishes.flags; *flag; flag++) {
+	for (char *const *flag = given.flags; *flag; flag++) {
 		const char *sign = strchr(*flag, '=');
 		if (!sign || !g_str_has_prefix(*flag, "xla_") ||
 		    json_object_setn_new(flags, *flag, (size_t)(sign - *flag), json_of_text(sign + 1)))
@@ -192,15 +192,14 @@ new_request(const XlaProgram *program, XlaWishes wishes, GError **error)
 	HloSignature signature = hlo_module_entry_layout(program->module);
 	add_leaves(parameters, signature.parameters);
 	add_leaves(results, signature.result);
-	return json_pack("{s:O, s:o, s:o, s:I, s:I, s:o, s:o}", "flags", flags, "disabled",
-	                 json_of_text(wishes.disabled), "gpu", json_of_text(wishes.gpu), "replicas",
-	                 (json_int_t)program->devices.replicas.n, "partitions",
-	                 (json_int_t)program->devices.partitions.n, "parameters", parameters, "results",
-	                 results);
+	return json_pack(
+	    "{s:O, s:o, s:o, s:I, s:I, s:o, s:o}", "flags", flags, "disabled", json_of_text(given.disabled),
+	    "gpu", json_of_text(given.gpu), "replicas", (json_int_t)program->devices.replicas.n, "partitions",
+	    (json_int_t)program->devices.partitions.n, "parameters", parameters, "results", results);
 }
 
 XlaProgram *
-xla_program_new(Workspace *ws, Revision *revision, XlaWishes wishes, GError **error)
+xla_program_new(Workspace *ws, Revision *revision, XlaOptions given, GError **error)
 {
 	if (revision_is_half_played(revision))
 		return hlo_fail_null(error, "a pass is half played; :continue or :abort it first");
@@ -216,8 +215,9 @@ xla_program_new(Workspace *ws, Revision *revision, XlaWishes wishes, GError **er
 		return hlo_fail_null(
 		    error, "hlosh compiles for at most %d devices; lower the program for a smaller mesh",
 		    MOST_DEVICES);
-	program->request = new_request(program, wishes, error);
-	return program->request && apply_wishes(program, view, error) ? g_steal_pointer(&program) : NULL;
+	program->request = new_request(program, given, error);
+	return program->request && apply_pins_and_donations(program, view, error) ? g_steal_pointer(&program)
+	                                                                          : NULL;
 }
 
 void

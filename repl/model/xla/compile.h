@@ -10,7 +10,7 @@ typedef struct {
 	const char *disabled; /* passes, between commas; or NULL */
 	const char
 	    *gpu; /* a name, or the text of XLA's description of one; NULL for the devices that are there */
-} XlaWishes;
+} XlaOptions;
 
 /* A revision in the form in which XLA gets it, with the pins and the assumed donations. */
 typedef struct {
@@ -30,7 +30,7 @@ typedef struct {
 Revision *xla_source_of(Revision *revision);
 
 /* Fails if XLA cannot be given that revision faithfully, and names an earlier one that it can. */
-XlaProgram *xla_program_new(Workspace *ws, Revision *revision, XlaWishes wishes, GError **error);
+XlaProgram *xla_program_new(Workspace *ws, Revision *revision, XlaOptions given, GError **error);
 void xla_program_free(XlaProgram *program);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(XlaProgram, xla_program_free)
 

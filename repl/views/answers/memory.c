@@ -273,7 +273,7 @@ memory_picture(const MemoryAnswer *answer, PictureFormat format, int64_t deadlin
 	g_autofree char *note = g_strconcat(is_estimate(answer) ? "an estimate, over " : "over ",
 	                                    order_name(answer->view->module), NULL);
 	const char *place =
-	    instr_with_source(answer->view, memory->analysis->moments[memory->peak_position].instr);
+	    instr_with_source(answer->view, memory->analysis->points[memory->peak_position].instr);
 	g_autofree char *peak = g_strconcat(words_bytes(memory->peak).text, " at ", place, NULL);
 	g_autoptr(GArray) parts = memory_bands(answer->view, memory);
 	Curve curve = stacked_curve(memory, parts);
