@@ -172,8 +172,8 @@ hlo_spec_along(const HloSpec *spec, HloAxes axes)
 	return part;
 }
 
-static size_t
-dim_factors(const HloSpec *spec, size_t dim, uint8_t *factors)
+size_t
+hlo_spec_dim_factors(const HloSpec *spec, size_t dim, uint8_t *factors)
 {
 	size_t count = 0;
 	for (size_t i = 0; i < spec->n_parts; i++)
@@ -187,8 +187,9 @@ hlo_spec_equal(const HloSpec *a, const HloSpec *b)
 {
 	for (size_t i = 0; i < a->n_parts; i++) {
 		uint8_t first[HLO_MOST_FACTORS], second[HLO_MOST_FACTORS];
-		size_t count = dim_factors(a, a->parts[i].dim, first);
-		if (dim_factors(b, a->parts[i].dim, second) != count || memcmp(first, second, count) != 0)
+		size_t count = hlo_spec_dim_factors(a, a->parts[i].dim, first);
+		if (hlo_spec_dim_factors(b, a->parts[i].dim, second) != count ||
+		    memcmp(first, second, count) != 0)
 			return false;
 	}
 	return a->n_parts == b->n_parts;
@@ -239,7 +240,8 @@ hlo_spec_text(const HloMesh *mesh, const HloSpec *spec, size_t rank)
 	for (size_t dim = 0; dim < rank; dim++) {
 		uint8_t factors[HLO_MOST_FACTORS];
 		g_autoptr(GPtrArray) names = g_ptr_array_new();
-		hlo_factors_add_names(mesh, factors, has_names ? dim_factors(spec, dim, factors) : 0, names);
+		hlo_factors_add_names(mesh, factors, has_names ? hlo_spec_dim_factors(spec, dim, factors) : 0,
+		                      names);
 		if (has_names)
 			g_string_append_printf(text, "%s%s", dim ? ", " : "",
 			                       names->len ? hlo_names_text(names) : "None");

@@ -32,7 +32,10 @@ void hlo_spec_add(HloSpec *spec, size_t dim, size_t factor);
 HloAxes hlo_spec_dim_axes(const HloSpec *spec, size_t dim);
 HloAxes hlo_spec_axes(const HloSpec *spec); /* of all dimensions */
 
-/* The same, but split only along those axes. */
+/* Lists those of one dimension, the slowest first, and gives how many. */
+size_t hlo_spec_dim_factors(const HloSpec *spec, size_t dim, uint8_t *factors);
+
+/* The same spec, but split only along those axes. */
 HloSpec hlo_spec_along(const HloSpec *spec, HloAxes axes);
 
 bool hlo_spec_equal(const HloSpec *a, const HloSpec *b);

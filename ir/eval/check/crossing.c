@@ -1,7 +1,6 @@
 /* Both modules run on all partitions. The second gets its shards of the first one's arguments, and what each
  * partition gives is compared with its part of the whole result. */
 #include "ir/eval/check/checker.h"
-#include "ir/eval/values/random.h"
 #include "ir/eval/values/shards.h"
 #include "ir/graph/query.h"
 
@@ -109,13 +108,8 @@ static HloValue *
 shard_argument(size_t number, const HloDevices *devices, size_t device, const void *data)
 {
 	const Crossing *crossing = data;
-	const HloEvalOptions *trial = &crossing->trial;
-	size_t holder = device - device % (size_t)devices->partitions.n;
 	g_autoptr(HloValue) whole =
-	    trial->arguments && trial->arguments[number] ? hlo_value_ref(trial->arguments[number])
-	    : trial->make_argument ? trial->make_argument(number, devices, holder, trial->argument_data)
-	                           : hlo_random_argument(crossing->whole->entry->parameters[number], devices,
-	                                                 holder, trial->seed);
+	    hlo_eval_argument(crossing->whole->entry->parameters[number], &crossing->trial, devices, device);
 	HloValue *value = hlo_value_zeros(crossing->sharded->entry->parameters[number]->shape);
 	for (size_t leaf = 0; leaf < whole->shape->n_leaves; leaf++) {
 		HloSpec spec;

@@ -1,6 +1,5 @@
 /* Holds results from elsewhere, XLA's or a snapshot's, to the evaluator's. Only outputs can be compared. */
 #include "ir/eval/check/checker.h"
-#include "ir/eval/values/random.h"
 
 enum {
 	WORK_FOR_SPARE_TRIALS = 200 * 1000 * 1000,
@@ -29,17 +28,10 @@ hlo_arguments_by_device(const HloModule *module, const HloEvalOptions *options, 
 {
 	GPtrArray *all = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
 	for (size_t device = 0; device < hlo_devices_total(devices); device++) {
-		size_t holder =
-		    options->arguments_are_whole ? device - device % (size_t)devices->partitions.n : device;
 		GPtrArray *values = hlo_value_list_new();
 		for (size_t i = 0; i < module->entry->n_parameters; i++)
-			g_ptr_array_add(
-			    values, options->arguments && options->arguments[i]
-			                ? hlo_value_ref(options->arguments[i])
-			            : options->make_argument
-			                ? options->make_argument(i, devices, holder, options->argument_data)
-			                : hlo_random_argument(module->entry->parameters[i], devices, holder,
-			                                      options->seed));
+			g_ptr_array_add(values, hlo_eval_argument(module->entry->parameters[i], options,
+			                                          devices, device));
 		g_ptr_array_add(all, values);
 	}
 	return all;

@@ -77,6 +77,10 @@ HloEvaluation *hlo_evaluate(const HloModule *module, const HloEvalOptions *optio
 void hlo_evaluation_free(HloEvaluation *evaluation);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HloEvaluation, hlo_evaluation_free)
 
+/* What the options give a parameter of the entry on one device. The caller drops the reference. */
+HloValue *hlo_eval_argument(const HloInstr *parameter, const HloEvalOptions *options,
+                            const HloDevices *devices, size_t device);
+
 /* The mesh of the options if it fits, else the module's own, else one without names. */
 HloMesh hlo_eval_mesh(const HloModule *module, const HloEvalOptions *options, int64_t n_partitions);
 

@@ -154,21 +154,25 @@ step_call(EvalMachine *machine, EvalDevice *device, GError **error)
 	return STEP_PENDING;
 }
 
+HloValue *
+hlo_eval_argument(const HloInstr *parameter, const HloEvalOptions *options, const HloDevices *devices,
+                  size_t device)
+{
+	size_t number = (size_t)parameter->parameter_number;
+	if (options->arguments && options->arguments[number])
+		return hlo_value_ref(options->arguments[number]);
+	size_t holder = device - (options->arguments_are_whole ? device % (size_t)devices->partitions.n : 0);
+	if (options->make_argument)
+		return options->make_argument(number, devices, holder, options->argument_data);
+	return hlo_random_argument(parameter, devices, holder, options->seed);
+}
+
 static HloValue *
 take_argument(EvalMachine *machine, const EvalDevice *device, const HloInstr *parameter)
 {
-	const HloEvalOptions *options = machine->options;
-	size_t number = (size_t)parameter->parameter_number;
 	if (device->top->arguments)
-		return g_steal_pointer(&device->top->arguments->pdata[number]);
-	if (options->arguments && options->arguments[number])
-		return hlo_value_ref(options->arguments[number]);
-	size_t holder =
-	    device->number -
-	    (options->arguments_are_whole ? device->number % (size_t)machine->counts.partitions.n : 0);
-	if (options->make_argument)
-		return options->make_argument(number, &machine->counts, holder, options->argument_data);
-	return hlo_random_argument(parameter, &machine->counts, holder, options->seed);
+		return g_steal_pointer(&device->top->arguments->pdata[parameter->parameter_number]);
+	return hlo_eval_argument(parameter, machine->options, &machine->counts, device->number);
 }
 
 static HloValue *

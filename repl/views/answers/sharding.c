@@ -36,10 +36,7 @@ static int64_t
 tile_offset(const HloMesh *mesh, const HloSpec *spec, int64_t dim, int64_t tile)
 {
 	uint8_t factors[HLO_MOST_FACTORS];
-	size_t count = 0;
-	for (size_t i = 0; i < spec->n_parts; i++)
-		if (spec->parts[i].dim == dim)
-			factors[count++] = spec->parts[i].factor;
+	size_t count = dim == NO_DIM ? 0 : hlo_spec_dim_factors(spec, (size_t)dim, factors);
 	return partition_offset(mesh, factors, count, tile);
 }
 
