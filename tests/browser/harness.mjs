@@ -93,9 +93,16 @@ export class Page {
 		return this.tab.waitForFunction(first, { timeout: PATIENCE_MS, polling: 10 }, selector, text);
 	}
 
-	/** With the mouse, on the first that matches and holds the text. */
+	/** With the mouse, on the first that matches and holds the text. A command of the shell may rebuild it between finding and clicking. */
 	async click(selector, text, options) {
-		await (await this.find(selector, text)).click(options);
+		for (const start = Date.now(); ; ) {
+			const found = await this.find(selector, text);
+			try {
+				return await found.click(options);
+			} catch (error) {
+				if (Date.now() - start > PATIENCE_MS || (await found.evaluate((node) => node.isConnected))) throw error;
+			}
+		}
 	}
 
 	async press(...keys) {
