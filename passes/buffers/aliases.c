@@ -73,12 +73,23 @@ tie(BufferValue *a, BufferValue *b)
 }
 
 static void
-append_reads(BufferValue *value, BufferRead *first, BufferRead *last)
+append_reads(BufferValue *value, BufferRead *first, BufferRead *last, const BufferRead *latest)
 {
 	if (!first)
 		return;
 	*(value->reads ? &value->last_read->next : &value->reads) = first;
 	value->last_read = last;
+	if (!value->latest_read || value->latest_read->at.time <= latest->at.time)
+		value->latest_read = latest;
+}
+
+static void
+append_places(BufferValue *value, BufferRead *first, BufferRead *last)
+{
+	if (!first)
+		return;
+	*(value->places ? &value->last_place->next_place : &value->places) = first;
+	value->last_place = last;
 }
 
 static void
@@ -87,7 +98,9 @@ identify(BufferValue *value, BufferValue *with)
 	with = value_resolved(with);
 	if (!value || !with)
 		return;
-	append_reads(with, g_steal_pointer(&value->reads), value->last_read);
+	append_reads(with, g_steal_pointer(&value->reads), value->last_read,
+	             g_steal_pointer(&value->latest_read));
+	append_places(with, g_steal_pointer(&value->places), value->last_place);
 	with->held_until = MAX(with->held_until, value->held_until);
 	value->same_as = with;
 }
@@ -129,7 +142,7 @@ add_read(AliasSweep *sweep, BufferValue *value, RunPoint at, size_t operand, siz
 		return NULL;
 	BufferRead *read = hlo_arena_new(&sweep->analysis->arena, BufferRead, 1);
 	*read = (BufferRead){ at, (uint32_t)operand, .leaf = (uint32_t)leaf };
-	append_reads(value, read, read);
+	append_reads(value, read, read, read);
 	return read;
 }
 
@@ -147,8 +160,10 @@ static void
 merge_into(AliasSweep *sweep, BufferValue *merged, BufferValue *value, RunPoint at, size_t leaf, bool changes)
 {
 	BufferRead *read = add_read(sweep, value_resolved(value), at, 0, leaf);
-	if (read)
-		read->needs_own_buffer = changes;
+	if (read && changes) {
+		read->needs_own_buffer = true;
+		append_places(value_resolved(value), read, read);
+	}
 	tie(value, merged);
 }
 

@@ -38,6 +38,7 @@ struct BufferRead {
 	uint32_t leaf;         /* of that operand, or at an end of the root */
 	bool needs_own_buffer; /* it is a leaf of the entry's result, or one that a loop or branch merges */
 	BufferRead *next;
+	BufferRead *next_place; /* the next that needs a buffer of its own */
 };
 
 typedef enum {
@@ -59,7 +60,9 @@ struct BufferValue {
 	uint32_t held_until; /* XLA keeps the operands of a conditional to its end, read or not */
 	bool is_donated;
 	BufferRead *reads, *last_read;
-	BufferValue *source;  /* what it is a copy of, or NULL */
+	BufferRead *places, *last_place; /* those of its reads that need a buffer of their own */
+	const BufferRead *latest_read;   /* in time, whether or not it still stands */
+	BufferValue *source;             /* what it is a copy of, or NULL */
 	BufferValue *same_as; /* it proved to be that one under another name, so it is no value; or NULL */
 	SharedBuffer *buffer;
 	BufferValue *next_instance; /* of the same leaf, from another call site */

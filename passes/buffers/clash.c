@@ -111,15 +111,21 @@ still_reads(const ClashSearch *search, const BufferRead *read)
 	       !(read->at.kind == AT_INSTR && is_gone(search, read->at.instr));
 }
 
-/* Its own reads, and those of the copies that it stands in for. */
+/* A value has its own reads, and those of the copies that it stands in for. `i` goes up to `n_copies`. */
+static const BufferValue *
+holder_of_reads(const ClashSearch *search, BufferValue *value, size_t i)
+{
+	BufferValue *holder = i < search->n_copies ? search->copies[i] : value;
+	return without_copies(search, holder) == value ? holder : NULL;
+}
+
 static void
 gather_reads(const ClashSearch *search, BufferValue *value, GPtrArray *reads)
 {
 	g_ptr_array_set_size(reads, 0);
 	for (size_t i = 0; i <= search->n_copies; i++) {
-		BufferValue *holder = i < search->n_copies ? search->copies[i] : value;
-		for (BufferRead *read = without_copies(search, holder) == value ? holder->reads : NULL; read;
-		     read = read->next)
+		const BufferValue *holder = holder_of_reads(search, value, i);
+		for (BufferRead *read = holder ? holder->reads : NULL; read; read = read->next)
 			if (still_reads(search, read))
 				g_ptr_array_add(reads, read);
 	}
@@ -166,20 +172,24 @@ check_write(ClashSearch *search, BufferValue *const *values, size_t index, GPtrA
 	}
 }
 
+/* A value cannot be two leaves of one result, or of one state. */
 static void
-check_places(ClashSearch *search, BufferValue *value, const GPtrArray *reads)
+check_places(ClashSearch *search, BufferValue *value)
 {
 	g_autoptr(GHashTable) places = NULL;
-	for (guint i = 0; i < reads->len && !is_done(search); i++) {
-		const BufferRead *read = reads->pdata[i];
-		if (!read->needs_own_buffer)
-			continue;
-		places = places ? places : g_hash_table_new(NULL, NULL);
-		const void *place = read->at.kind == AT_END ? (const void *)read->at.frame : read->at.instr;
-		const BufferRead *first = g_hash_table_lookup(places, place);
-		if (first && points_coincide(first->at, read->at))
-			add_clash(search, (Clash){ CLASH_SHARED, value, .read = first, .other = read });
-		g_hash_table_insert(places, (void *)place, (void *)read);
+	for (size_t i = 0; i <= search->n_copies; i++) {
+		const BufferValue *holder = holder_of_reads(search, value, i);
+		for (const BufferRead *read = holder ? holder->places : NULL; read && !is_done(search);
+		     read = read->next_place) {
+			places = places ? places : g_hash_table_new(NULL, NULL);
+			const void *place =
+			    read->at.kind == AT_END ? (const void *)read->at.frame : read->at.instr;
+			const BufferRead *first = g_hash_table_lookup(places, place);
+			if (first && points_coincide(first->at, read->at))
+				add_clash(search,
+				          (Clash){ CLASH_SHARED, value, .read = first, .other = read });
+			g_hash_table_insert(places, (void *)place, (void *)read);
+		}
 	}
 }
 
@@ -190,7 +200,8 @@ find_outputs(const ClashSearch *search)
 	GPtrArray *outputs = g_ptr_array_new();
 	for (size_t k = 0; k < 1U + (search->buffers[0] != search->buffers[1]); k++)
 		for (uint32_t i = 0; search->buffers[k]->n_outputs && i < search->buffers[k]->n_values; i++)
-			for (BufferRead *read = search->buffers[k]->values[i]->reads; read; read = read->next)
+			for (BufferRead *read = search->buffers[k]->values[i]->places; read;
+			     read = read->next_place)
 				if (read->at.kind == AT_END && !read->at.frame->outer)
 					g_ptr_array_add(outputs, read);
 	return outputs;
@@ -246,10 +257,7 @@ check_outputs(ClashSearch *search)
 static uint32_t
 last_time(const BufferValue *value)
 {
-	uint32_t time = value->made.time;
-	for (const BufferRead *read = value->reads; read; read = read->next)
-		time = MAX(time, read->at.time);
-	return time;
+	return MAX(value->made.time, value->latest_read ? value->latest_read->at.time : 0);
 }
 
 /* It is written on every path, so what lies beyond it does not matter. */
@@ -311,37 +319,66 @@ most_telling_first(const void *left, const void *right)
 	                                  : n_copies_in(a) - n_copies_in(b);
 }
 
-/* Of a value with many copies, all but one clash with its last read. Trying that first keeps them linear. */
+/* Whether the next write to the buffer of `before` comes ahead of the latest read of `holder`. */
 static void
-check_last_read(ClashSearch *search)
+check_next_write(ClashSearch *search, const BufferValue *before, const BufferValue *holder)
 {
-	BufferValue *copy = search->copies[0], *source = value_resolved(copy->source), *write = NULL;
-	for (uint32_t i = buffer_position(copy->buffer, copy->number) + 1;
-	     !write && i < copy->buffer->n_values; i++)
-		write = copy->buffer->values[i]->kind == VALUE_MERGED ? NULL : copy->buffer->values[i];
-	BufferRead *read = source->last_read;
+	BufferValue *source = value_resolved(search->copies[0]->source), *write = NULL;
+	const SharedBuffer *buffer = before->buffer;
+	for (uint32_t i = buffer_position(buffer, before->number) + 1; !write && i < buffer->n_values; i++)
+		if (buffer->values[i]->kind != VALUE_MERGED && buffer->values[i] != search->copies[0])
+			write = buffer->values[i];
+	const BufferRead *read = holder->latest_read;
 	if (write && read && still_reads(search, read) && !points_exclude(source->made, write->made))
-		check_reads(search, source, write, &(GPtrArray){ (void *[]){ read }, 1 });
+		check_reads(search, source, write, &(GPtrArray){ (void *[]){ (void *)read }, 1 });
 }
 
+/* Most copies are needed because one side is written while the other is still to be read. Trying that first
+ * keeps the work linear where a value has many copies, or a buffer many values that are copied. */
+static void
+check_likely_clashes(ClashSearch *search)
+{
+	const BufferValue *copy = search->copies[0], *source = value_resolved(copy->source);
+	check_next_write(search, copy, source);
+	if (!search->found->len)
+		check_next_write(search, source, copy);
+}
+
+static void
+check_stretch(ClashSearch *search)
+{
+	g_autoptr(GPtrArray) values = changed_stretch(search), reads = g_ptr_array_new();
+	for (guint i = 0; i < values->len && !search->n_copies && !is_done(search); i++)
+		check_places(search, values->pdata[i]);
+	for (guint i = 0; i < values->len && !is_done(search); i++)
+		if (((BufferValue *)values->pdata[i])->kind != VALUE_MERGED)
+			check_write(search, (BufferValue **)values->pdata, i, reads);
+}
+
+/* The one or two values that the copies would become. */
+static void
+check_joined_places(ClashSearch *search)
+{
+	BufferValue *checked = NULL;
+	for (size_t i = 0; i < search->n_copies && !is_done(search); i++) {
+		BufferValue *joined = without_copies(search, search->copies[i]);
+		if (joined != checked)
+			check_places(search, checked = joined);
+	}
+}
+
+/* The checks come in the order of their causes, so the first clash that is found has the right one. */
 static GArray *
 search_clashes(ClashSearch search)
 {
 	search.found = g_array_new(FALSE, FALSE, sizeof(Clash));
 	search.order = (OrderRules){ search.rules.by_schedule, trusts_copy, &search };
 	check_whole(&search);
+	check_joined_places(&search);
 	if (search.rules.stops_at_first && search.n_copies == 1 && !is_done(&search))
-		check_last_read(&search);
-	if (is_done(&search) || (search.rules.seeks_only_cause && search.found->len))
-		return search.found;
-	g_autoptr(GPtrArray) values = changed_stretch(&search), reads = g_ptr_array_new();
-	for (guint i = 0; i < values->len && !is_done(&search); i++) {
-		gather_reads(&search, values->pdata[i], reads);
-		check_places(&search, values->pdata[i], reads);
-	}
-	for (guint i = 0; i < values->len && !is_done(&search); i++)
-		if (((BufferValue *)values->pdata[i])->kind != VALUE_MERGED)
-			check_write(&search, (BufferValue **)values->pdata, i, reads);
+		check_likely_clashes(&search);
+	if (!is_done(&search))
+		check_stretch(&search);
 	if (!search.found->len &&
 	    search.buffers[0]->n_outputs +
 	            (search.buffers[0] == search.buffers[1] ? 0 : search.buffers[1]->n_outputs) >

@@ -30,8 +30,7 @@ typedef struct {
 typedef struct {
 	bool by_schedule;
 	bool ignores_read_only;
-	bool stops_at_first;
-	bool seeks_only_cause; /* the first clash is right, but others may be missing */
+	bool stops_at_first; /* its cause is that of the most telling clash, but it may be another */
 	bool is_for_removal; /* what is decided must hold when other copies go, so their control edges do not
 	                        count */
 } ClashRules;

@@ -178,6 +178,21 @@ write_loops(FILE *out, int count)
 	fputs("}\n", out);
 }
 
+/* A cache is updated again and again, and each of its old states is read afterwards. */
+static void
+write_updates(FILE *out, int count)
+{
+	write_header(out);
+	open_entry(out);
+	fputs("  %at = s32[] parameter(1)\n  %row = f32[1,8]{1,0} parameter(2)\n", out);
+	for (int i = 1; i <= count; i++)
+		fprintf(out, "  %%v.%d = " MATRIX " dynamic-update-slice(%%v.%d, %%row, %%at, %%at)\n", i,
+		        i - 1);
+	for (int i = 1; i <= count; i++)
+		fprintf(out, "  %%v.%d = " MATRIX " add(%%v.%d, %%v.%d)\n", count + i, count + i - 1, i - 1);
+	fputs("}\n", out);
+}
+
 /* 40,000 instructions on any number of devices. Each layer's groups cut across the last one's. */
 static void
 write_devices(FILE *out, int devices)
@@ -251,6 +266,7 @@ const Generator generators[] = {
 	{ "computations", "computations", 10000, write_computations },
 	{ "calls", "levels", 100, write_calls },
 	{ "loops", "loops", 1800, write_loops },
+	{ "updates", "updates in place", 10000, write_updates },
 	{ "nesting", "levels of loops", 20, write_nesting },
 	{ "devices", "devices", 1024, write_devices },
 	{ "constant", "MB", 10, write_constant },

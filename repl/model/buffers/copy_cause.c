@@ -53,7 +53,7 @@ find_copy_cause(RevisionView *view, const HloInstr *copy, bool all_clashes, Copy
 	    view_clash_rules(view, &cause->rules, error) ? view_buffers(view, error) : NULL;
 	if (!buffers)
 		return false;
-	cause->rules.seeks_only_cause = !all_clashes;
+	cause->rules.stops_at_first = !all_clashes;
 	const HloInstr *fusion = call_graph_only_fusion(view_calls(view), copy->computation);
 	cause->value = fusion ? value_of_fused(buffers->analysis, copy, fusion)
 	                      : aliases_copy_of(buffers->analysis, copy);

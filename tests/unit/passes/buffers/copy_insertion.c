@@ -292,3 +292,42 @@ TEST(copy_insertion, shared_buffers_give_what_values_do)
 	}
 	g_assert_cmpint(n_spoiled, >, N_SEEDS / 3);
 }
+
+/* How many of its copies are needed. */
+static int
+compare_causes(const HloModule *module, guint32 seed)
+{
+	int n_needed = 0;
+	g_autoptr(AliasAnalysis) analysis = aliases_new(module, NULL);
+	for (guint i = 0; i < analysis->values->len; i++) {
+		BufferValue *copy = analysis->values->pdata[i];
+		for (int by_schedule = 0; copy->source && by_schedule < 2; by_schedule++) {
+			g_autoptr(GArray) all = clashes_without(analysis, &copy, 1,
+			                                        (ClashRules){ .by_schedule = by_schedule }),
+			                  first = clashes_without(analysis, &copy, 1,
+			                                          (ClashRules){ .by_schedule = by_schedule,
+			                                                        .stops_at_first = true });
+			if (!all->len != !first->len ||
+			    (all->len &&
+			     g_array_index(all, Clash, 0).cause != g_array_index(first, Clash, 0).cause))
+				g_error("seed %u: %s has two causes\n%s", seed, value_label(copy),
+				        test_saved(module));
+			n_needed += all->len > 0;
+		}
+	}
+	return n_needed;
+}
+
+/* :copies stops at the first clash, and :why copy finds them all. */
+TEST(copy_insertion, the_first_clash_has_the_cause_of_the_most_telling)
+{
+	int n_needed = 0;
+	for (guint32 seed = 0; seed < N_SEEDS; seed++) {
+		g_autoptr(GRand) dice = g_rand_new_with_seed(seed);
+		g_autofree char *text = random_module(dice);
+		g_autoptr(HloModule) before = test_module(text);
+		g_autoptr(Trace) trace = test_run_pass("copy-insertion", text);
+		n_needed += compare_causes(before, seed) + compare_causes(trace->module, seed);
+	}
+	g_assert_cmpint(n_needed, >, N_SEEDS);
+}
