@@ -274,6 +274,45 @@ const Generator generators[] = {
 };
 
 void
+generate_repeated(FILE *out, const char *model, int times)
+{
+	g_autofree char *text = NULL;
+	g_autoptr(GRegex) name = g_regex_new("%[\\w.-]+", G_REGEX_RAW, 0, NULL),
+	                  head = g_regex_new("^ENTRY (%\\S+)(?s:.*)^ *ROOT \\S+ = (.*?) [a-z-]+\\(",
+	                                     G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL),
+	                  parameter = g_regex_new("= (.*) parameter\\((\\d+)\\)", G_REGEX_RAW, 0, NULL);
+	g_autoptr(GMatchInfo) entry = NULL, each = NULL;
+	if (!g_file_get_contents(model, &text, NULL, NULL) || !g_regex_match(head, text, 0, &entry))
+		g_error("%s must be a module with a %% before each name, and its entry last", model);
+	g_autofree char *callee = g_match_info_fetch(entry, 1), *shape = g_match_info_fetch(entry, 2);
+	char *mark = strstr(text, "\nENTRY");
+	memset(mark + 1, ' ', strlen("ENTRY"));
+	fprintf(out, "HloModule repeated\n");
+	for (int i = 0; i < times; i++) {
+		g_autofree char *suffixed = g_strdup_printf("\\0.%d", i),
+		                *copy = g_regex_replace(name, strchr(text, '\n'), -1, 0, suffixed, 0, NULL);
+		fputs(copy, out);
+	}
+	fputs("ENTRY %repeated {\n", out);
+	g_autoptr(GString) arguments = g_string_new(NULL);
+	int count = 0;
+	for (g_regex_match(parameter, mark, 0, &each); g_match_info_matches(each);
+	     g_match_info_next(each, NULL)) {
+		g_autofree char *definition = g_match_info_fetch(each, 0),
+		                *number = g_match_info_fetch(each, 2);
+		fprintf(out, "  %%argument.%s %s\n", number, definition);
+		g_string_append_printf(arguments, "%s%%argument.%d", count ? ", " : "", count);
+		count++;
+	}
+	for (int i = 0; i < times; i++)
+		fprintf(out, "  %%run.%d = %s call(%s), to_apply=%s.%d\n", i, shape, arguments->str, callee,
+		        i);
+	for (int i = 0; i < times; i++)
+		fprintf(out, "%s%%run.%d", i ? ", " : "  ROOT %runs = tuple(", i);
+	fputs(")\n}\n", out);
+}
+
+void
 generate_profile(const char *path, int n_steps)
 {
 	enum { KERNELS = 2000, DEVICES = 4, PICOSECONDS = 5000000 };

@@ -17,4 +17,7 @@ void generate_profile(const char *path, int n_steps);
 /* Ends at a NULL name. The first resembles a training step. */
 extern const Generator generators[];
 
+/* The module in the file `model`, copied so many times and called from a new entry. */
+void generate_repeated(FILE *out, const char *model, int times);
+
 #endif

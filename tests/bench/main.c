@@ -232,6 +232,24 @@ bench_shape(const Generator *generator)
 		grow_scripts(playback_scripts);
 }
 
+static void
+write_repeated(FILE *out, int times)
+{
+	generate_repeated(out, options.model, times);
+}
+
+static void
+bench_repeated(void)
+{
+	const Generator repeated = { "given model", "times", 1, write_repeated };
+	generate(&repeated, 1, "small.hlo");
+	generate(&repeated, 10, "large.hlo");
+	print_growth_heading(repeated.name, 1, repeated.unit);
+	for (const char *const *script = scripts; *script; script++)
+		if (!strstr(*script, "%x"))
+			grow_scripts((const char *const[]){ *script, NULL });
+}
+
 /* Each snapshot is the one before with a layer more or less. */
 static void
 write_dump(const char *folder, int n_snapshots)
@@ -337,8 +355,8 @@ was_asked(char **parts, const char *part, const char *group)
 int
 main(int argc, char **argv)
 {
-	g_autoptr(GOptionContext) context =
-	    g_option_context_new("HLOSH [times | eval | scale | SHAPE | dump | history | profile]...");
+	g_autoptr(GOptionContext) context = g_option_context_new(
+	    "HLOSH [times | eval | scale | SHAPE | repeated | dump | history | profile]...");
 	g_option_context_add_main_entries(context, option_entries, NULL);
 	if (!g_option_context_parse(context, &argc, &argv, NULL) || argc < 2) {
 		g_autofree char *help = g_option_context_get_help(context, TRUE, NULL);
@@ -362,6 +380,8 @@ main(int argc, char **argv)
 	for (const Generator *generator = generators; generator->name; generator++)
 		if (was_asked(argv + 2, generator->name, "scale"))
 			bench_shape(generator);
+	if (options.model && was_asked(argv + 2, "repeated", "scale"))
+		bench_repeated();
 	if (was_asked(argv + 2, "dump", "scale"))
 		bench_dumps();
 	if (was_asked(argv + 2, "history", "scale"))
