@@ -84,15 +84,6 @@ hlo_table_find(const HloTable *table, HloText key)
 	return table->slots ? probe(table, key, (uint32_t)hlo_hash_bytes(key.at, key.n))->value : NULL;
 }
 
-void
-hlo_table_prefetch(const HloTable *table, HloText key)
-{
-	/* The search for a free slot often runs on into the next cache lines. */
-	size_t first = (uint32_t)hlo_hash_bytes(key.at, key.n);
-	for (size_t i = 0; table->slots && i < 8; i += 2)
-		__builtin_prefetch(&table->slots[(first + i) & table->mask], 1);
-}
-
 static inline bool
 holds(size_t capacity, size_t count)
 {
