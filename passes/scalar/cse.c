@@ -14,9 +14,10 @@ typedef struct {
 	Equivalence *equivalence;
 	bool is_laid_out;        /* before layout assignment, written layouts bind nothing */
 	HloInstr **next_of_hash; /* by id: the next instruction with the same hash that stayed */
+	HloArena *keys;
 
 	/* For the current computation. */
-	GHashTable *first_of_hash;
+	HloTable *first_of_hash;
 	bool has_domains;
 } Cse;
 
@@ -158,10 +159,11 @@ keep_apart(const Cse *cse, HloInstr *instr, const HloInstr *twin)
 static void
 merge_or_list(Cse *cse, HloInstr *instr)
 {
-	void *hash = GUINT_TO_POINTER(value_hash(cse, instr));
+	uint32_t hash = value_hash(cse, instr);
+	HloSlot *first =
+	    hlo_table_claim(cse->first_of_hash, cse->keys, (HloText){ (char *)&hash, sizeof hash });
 	const HloInstr *near = NULL, *last = NULL;
-	for (HloInstr *twin = g_hash_table_lookup(cse->first_of_hash, hash); twin;
-	     twin = cse->next_of_hash[twin->id]) {
+	for (HloInstr *twin = first->value; twin; twin = cse->next_of_hash[twin->id]) {
 		last = twin;
 		if (!are_twins(cse, instr, twin))
 			continue;
@@ -179,7 +181,7 @@ merge_or_list(Cse *cse, HloInstr *instr)
 	if (last)
 		cse->next_of_hash[last->id] = instr;
 	else
-		g_hash_table_insert(cse->first_of_hash, hash, instr);
+		first->value = instr;
 	if (near)
 		keep_apart(cse, instr, near);
 }
@@ -213,8 +215,9 @@ static bool
 sweep(Cse cse, HloComputation *computation, GError **error)
 {
 	equivalence_forget(cse.equivalence, computation);
-	g_autoptr(GHashTable) first_of_hash = g_hash_table_new(NULL, NULL);
-	cse.first_of_hash = first_of_hash;
+	g_auto(HloTable) first_of_hash = { 0 };
+	hlo_table_reserve(&first_of_hash, computation->n_instrs);
+	cse.first_of_hash = &first_of_hash;
 	cse.has_domains = false;
 	HLO_EACH_INSTR (instr, computation)
 		cse.has_domains |= instr->op == HLO_DOMAIN;
@@ -251,7 +254,8 @@ eliminate_common_subexpressions(Rewrite *rw, GError **error)
 	HloModule *module = rewrite_module(rw);
 	g_autoptr(Equivalence) equivalence = equivalence_new();
 	g_autofree HloInstr **next_of_hash = g_new(HloInstr *, hlo_module_instr_ids(module));
-	Cse cse = { .rw = rw, .equivalence = equivalence, .next_of_hash = next_of_hash };
+	g_auto(HloArena) keys = { 0 };
+	Cse cse = { .rw = rw, .equivalence = equivalence, .next_of_hash = next_of_hash, .keys = &keys };
 	cse.is_laid_out = may_be_laid_out(module);
 	HLO_EACH_COMPUTATION (computation, module)
 		if (!sweep(cse, computation, error))
