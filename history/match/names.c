@@ -5,6 +5,8 @@
 /* Names are ignored if more than one in this many has gone to another instruction. */
 enum { TOLERANCE = 10 };
 
+enum { SIEVE_ROOM = 8, BOTH_SIDES = 1 << BEFORE | 1 << AFTER };
+
 typedef struct {
 	HloInstr *before, *after;
 } Namesakes;
@@ -40,27 +42,64 @@ all_names_agree(const Matcher *matcher, const Namesakes *namesakes, size_t count
 	return true;
 }
 
+/* One fingerprint of two namesakes. */
+typedef struct {
+	uint64_t of[2]; /* by MatchSide */
+} NamesakeHashes;
+
+/* Of the hashes that occur once on each side. */
+typedef struct {
+	size_t seen, moved;
+} NameMoves;
+
+/* There are two for each namesake. `sides` may be NULL; otherwise only the changed hashes that it has on both
+ * sides count. */
+static NameMoves
+count_moves(const NamesakeHashes *hashes, size_t count, const uint8_t *sides, size_t mask)
+{
+	g_auto(Buckets) buckets = { 0 };
+	for (size_t i = 0; i < count; i++)
+		for (MatchSide side = BEFORE; side <= AFTER; side++)
+			if (!sides || (hashes[i].of[BEFORE] != hashes[i].of[AFTER] &&
+			               sides[hashes[i].of[side] & mask] == BOTH_SIDES))
+				buckets_add(&buckets, side, hashes[i].of[side], GSIZE_TO_POINTER(i / 2));
+	NameMoves moves = { 0 };
+	for (const Bucket *bucket = buckets.first; bucket; bucket = bucket->next) {
+		moves.seen += bucket_is_pair(bucket);
+		moves.moved +=
+		    bucket_is_pair(bucket) && bucket->items[BEFORE]->data != bucket->items[AFTER]->data;
+	}
+	return moves;
+}
+
+/* A hash can only move to another name if it changed for both names. Between two snapshots that is rare, and
+ * a sieve shows it far sooner than counting all hashes would. */
+static bool
+may_have_moves(const NamesakeHashes *hashes, size_t count)
+{
+	size_t mask = ((size_t)SIEVE_ROOM << g_bit_storage(count)) - 1;
+	g_autofree uint8_t *sides = g_malloc0(mask + 1);
+	for (size_t i = 0; i < count; i++)
+		for (MatchSide side = BEFORE; side <= AFTER && hashes[i].of[BEFORE] != hashes[i].of[AFTER];
+		     side++)
+			sides[hashes[i].of[side] & mask] |= 1 << side;
+	return count_moves(hashes, count, sides, mask).moved > 0;
+}
+
 /* An instruction with no namesake says nothing about names. */
 static bool
 most_names_agree(const Matcher *matcher, const Namesakes *namesakes, size_t count)
 {
-	g_auto(Buckets) buckets = { 0 };
+	g_autofree NamesakeHashes *hashes = g_new(NamesakeHashes, 2 * count);
 	for (size_t i = 0; i < count; i++) {
-		for (MatchSide side = BEFORE; side <= AFTER; side++) {
-			HloInstr *instr = side == BEFORE ? namesakes[i].before : namesakes[i].after;
-			buckets_add(&buckets, side, fingerprint_of(matcher, instr)->upstream, instr);
-			buckets_add(&buckets, side, fingerprint_of(matcher, instr)->downstream, instr);
-		}
+		const Fingerprint *a = fingerprint_of(matcher, namesakes[i].before),
+		                  *b = fingerprint_of(matcher, namesakes[i].after);
+		hashes[2 * i] = (NamesakeHashes){ { a->upstream, b->upstream } };
+		hashes[2 * i + 1] = (NamesakeHashes){ { a->downstream, b->downstream } };
 	}
-	size_t seen = 0, moved = 0;
-	for (const Bucket *bucket = buckets.first; bucket; bucket = bucket->next) {
-		if (!bucket_is_pair(bucket))
-			continue;
-		const HloInstr *a = bucket->items[BEFORE]->data, *b = bucket->items[AFTER]->data;
-		seen++;
-		moved += strcmp(a->name, b->name) != 0;
-	}
-	return count && moved * TOLERANCE <= seen;
+	NameMoves moves =
+	    may_have_moves(hashes, 2 * count) ? count_moves(hashes, 2 * count, NULL, 0) : (NameMoves){ 0 };
+	return count && moves.moved * TOLERANCE <= moves.seen;
 }
 
 bool

@@ -99,10 +99,7 @@ hlo_table_reserve(HloTable *table, size_t count)
 	if (capacity == old_capacity)
 		return;
 	g_autofree HloSlot *old = table->slots;
-	table->slots = hlo_try_malloc_huge(capacity * sizeof(HloSlot));
-	if (!table->slots)
-		g_error("out of memory");
-	memset(table->slots, 0, capacity * sizeof(HloSlot));
+	table->slots = hlo_malloc0_huge(capacity * sizeof(HloSlot));
 	table->mask = capacity - 1;
 	for (size_t i = 0; i < old_capacity; i++)
 		if (old[i].key)

@@ -47,6 +47,7 @@ view_clear(void *data)
 	g_clear_pointer(&view->traced, g_hash_table_unref);
 	g_clear_pointer(&view->scopes, hlo_folding_free);
 	g_clear_pointer(&view->other, view_unref);
+	g_clear_pointer(&view->first, view_unref);
 	g_clear_error(&view->layout_failure);
 	g_free(view->runs);
 	hlo_module_unref(view->module);

@@ -49,6 +49,7 @@ struct RevisionView {
 	GHashTable *traced; /* from an instruction to the HloProvenance that the history gives it */
 	HloFolding *scopes;
 	RevisionView *other; /* of the last other module that was asked about */
+	RevisionView *first; /* of revision 1, unless it is that */
 	Replication *replication;
 	char *same_trips;
 	GError *replication_failure, *layout_failure;

@@ -78,5 +78,9 @@ view_of_ancestor(RevisionView *view, const Revision *revision, GError **error)
 RevisionView *
 view_of_first(RevisionView *view, GError **error)
 {
-	return view_of_ancestor(view, history_revision(view->revision->module, 1), error);
+	const Revision *first = history_revision(view->revision->module, 1);
+	if (first == view->revision)
+		return view_ref(view);
+	view->first = view->first ? view->first : view_of_ancestor(view, first, error);
+	return view->first ? view_ref(view->first) : NULL;
 }
