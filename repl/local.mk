@@ -214,6 +214,8 @@ libhlosh_a_SOURCES += \
 	repl/model/words.c \
 	repl/model/words.h \
 	repl/model/workspace/cache.c \
+	repl/model/workspace/jobs.c \
+	repl/model/workspace/jobs.h \
 	repl/model/workspace/lineage.c \
 	repl/model/workspace/modules.c \
 	repl/model/workspace/pair.c \

@@ -67,12 +67,18 @@ pack_links(const Links *links, GError **error)
 	return pack_text(text, NULL, error);
 }
 
+static void
+add_packed(History *history, const Revision *revision, int64_t cursor, GBytes *packed)
+{
+	database_write(history->db, "INSERT OR REPLACE INTO lineage VALUES (?, ?, ?, ?)",
+	               (DbValue[]){ DB_KEY(revision), db_int(cursor), db_blob(packed) });
+}
+
 void
 history_add_links(History *history, const Revision *revision, int64_t cursor, const Links *links)
 {
 	g_autoptr(GBytes) packed = history->db->failure ? NULL : pack_links(links, &history->db->failure);
-	database_write(history->db, "INSERT OR REPLACE INTO lineage VALUES (?, ?, ?, ?)",
-	               (DbValue[]){ DB_KEY(revision), db_int(cursor), db_blob(packed) });
+	add_packed(history, revision, cursor, packed);
 }
 
 static char *
@@ -83,14 +89,22 @@ key_of(const Revision *revision, int64_t cursor)
 }
 
 void
-history_keep_links(History *history, const Revision *revision, int64_t cursor, const Links *links)
+history_keep_packed_links(History *history, const Revision *revision, int64_t cursor, GBytes *packed)
 {
 	if (history_begin(history, NULL)) {
-		history_add_links(history, revision, cursor, links);
+		add_packed(history, revision, cursor, packed);
 		if (history_commit(history, NULL))
 			return;
 	}
-	g_hash_table_insert(history->unsaved_links, key_of(revision, cursor), pack_links(links, NULL));
+	g_hash_table_insert(history->unsaved_links, key_of(revision, cursor), g_bytes_ref(packed));
+}
+
+void
+history_keep_links(History *history, const Revision *revision, int64_t cursor, const Links *links)
+{
+	g_autoptr(GBytes) packed = pack_links(links, NULL);
+	if (packed)
+		history_keep_packed_links(history, revision, cursor, packed);
 }
 
 static bool
@@ -107,11 +121,18 @@ read_packed(History *history, const Revision *revision, int64_t cursor, GBytes *
 	    (DbValue[]){ DB_KEY(revision), db_int(cursor) }, packed, error);
 }
 
+GBytes *
+history_packed_links(History *history, const Revision *revision, int64_t cursor)
+{
+	g_autoptr(GBytes) packed = NULL;
+	return read_packed(history, revision, cursor, &packed, NULL) ? g_steal_pointer(&packed) : NULL;
+}
+
 bool
 history_has_links(History *history, const Revision *revision, int64_t cursor)
 {
-	g_autoptr(GBytes) packed = NULL;
-	return read_packed(history, revision, cursor, &packed, NULL) && packed;
+	g_autoptr(GBytes) packed = history_packed_links(history, revision, cursor);
+	return packed;
 }
 
 static InstrName

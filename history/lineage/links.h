@@ -66,4 +66,8 @@ bool history_has_links(History *history, const Revision *revision, int64_t curso
 Links *history_links(History *history, const Revision *revision, int64_t cursor, HloArena *names,
                      GError **error);
 
+/* As they are stored, to pass from one process to another. NULL if there are none. */
+GBytes *history_packed_links(History *history, const Revision *revision, int64_t cursor);
+void history_keep_packed_links(History *history, const Revision *revision, int64_t cursor, GBytes *packed);
+
 #endif

@@ -8,7 +8,7 @@
 
 #include "history/store/file.h"
 
-enum { MOST_WAIT_SECONDS = 60, TRIES_A_SECOND = 100 };
+enum { MOST_WAIT_SECONDS = 60, TRIES_A_SECOND = 100, MOST_COPIED_BYTES = 256 << 20 };
 
 bool
 database_damaged(const Database *db, const char *cause, GError **error)
@@ -307,6 +307,32 @@ database_open(const char *path, GError **error)
 	};
 	bool connected = (!path || lock_file(db, path, error)) && connect_to(db, path, error);
 	if (connected && (!path || (check_file(db, error) && use_rollback_journal(db, error))))
+		return db;
+	database_close(db);
+	return NULL;
+}
+
+GBytes *
+database_copy(Database *db)
+{
+	sqlite3_int64 size = 0;
+	sqlite3_serialize(db->connection, "main", &size, SQLITE_SERIALIZE_NOCOPY);
+	/* An older format has a table outside the file. */
+	void *image = db->format == HISTORY_FORMAT && size <= MOST_COPIED_BYTES
+	                  ? sqlite3_serialize(db->connection, "main", &size, 0)
+	                  : NULL;
+	return image ? g_bytes_new_with_free_func(image, (gsize)size, sqlite3_free, image) : NULL;
+}
+
+Database *
+database_open_copy(GBytes *copy)
+{
+	Database *db = database_open(NULL, NULL);
+	sqlite3_int64 size = (sqlite3_int64)g_bytes_get_size(copy);
+	if (db &&
+	    sqlite3_deserialize(db->connection, "main", (void *)g_bytes_get_data(copy, NULL), size, size,
+	                        SQLITE_DESERIALIZE_READONLY) == SQLITE_OK &&
+	    database_read_int(db, "PRAGMA user_version", NULL, &db->format, NULL))
 		return db;
 	database_close(db);
 	return NULL;

@@ -26,6 +26,10 @@ typedef struct {
 Database *database_open(const char *path, GError **error);
 void database_close(Database *db);
 
+/* Its pages, or NULL; and a connection that reads those, which must outlive it. */
+GBytes *database_copy(Database *db);
+Database *database_open_copy(GBytes *copy);
+
 typedef struct {
 	int type; /* SQLITE_INTEGER, SQLITE_TEXT, SQLITE_BLOB or SQLITE_NULL */
 	int64_t integer;

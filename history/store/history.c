@@ -29,6 +29,20 @@ history_open(const char *path, GError **error)
 	return g_steal_pointer(&history);
 }
 
+GBytes *
+history_copy(History *history)
+{
+	return history->db ? database_copy(history->db) : NULL;
+}
+
+/* The parent's connection is left as it is: closing it could disturb the file. */
+bool
+history_use_copy(History *history, GBytes *copy)
+{
+	history->db = database_open_copy(copy);
+	return history->db;
+}
+
 void
 history_close(History *history)
 {

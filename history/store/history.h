@@ -63,6 +63,11 @@ History *history_open(const char *path, GError **error);
 void history_close(History *history);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(History, history_close)
 
+/* SQLite's connections do not cross a fork. So take a copy before one, which is NULL if that cannot be done,
+ * and have the child use it. From then on the child can only read. */
+GBytes *history_copy(History *history);
+bool history_use_copy(History *history, GBytes *copy);
+
 /* Of LoadedModule, in the order of their ids. */
 const GPtrArray *history_modules(const History *history);
 

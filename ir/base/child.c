@@ -3,10 +3,13 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <stdio.h>
 #include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+#include "ir/base/arena.h"
 
 enum { MOST_LOG_BYTES = 1 << 20 };
 
@@ -63,6 +66,17 @@ through_sh(const char *const *argv)
 	return g_strv_builder_end(words);
 }
 
+static Child *
+child_new(ChildRole role)
+{
+	catch_signal(SIGCHLD);
+	catch_signal(SIGPIPE);
+	Child child = {
+		.role = role, .pipes = { -1, -1, -1 }, .output = g_string_new(NULL), .log = g_string_new(NULL)
+	};
+	return g_memdup2(&child, sizeof child);
+}
+
 Child *
 child_start(const char *const *argv, ChildRole role, GError **error)
 {
@@ -73,12 +87,7 @@ child_start(const char *const *argv, ChildRole role, GError **error)
 		[CHILD_FOREGROUND_FED] = G_SPAWN_DO_NOT_REAP_CHILD,
 		[CHILD_DETACHED] = G_SPAWN_STDOUT_TO_DEV_NULL | G_SPAWN_STDERR_TO_DEV_NULL,
 	};
-	g_autoptr(Child) child = g_new(Child, 1);
-	*child = (Child){
-		.role = role, .pipes = { -1, -1, -1 }, .output = g_string_new(NULL), .log = g_string_new(NULL)
-	};
-	catch_signal(SIGCHLD);
-	catch_signal(SIGPIPE);
+	g_autoptr(Child) child = child_new(role);
 	if (is_foreground(child)) {
 		ctrl_c_pressed = false;
 		child->on_ctrl_c = catch_signal(SIGINT);
@@ -97,6 +106,28 @@ child_start(const char *const *argv, ChildRole role, GError **error)
 	if (child->pipes[0] >= 0)
 		fcntl(child->pipes[0], F_SETFL, O_NONBLOCK);
 	return g_steal_pointer(&child);
+}
+
+Child *
+child_fork(GBytes *(*work)(void *data), void *data)
+{
+	g_autoptr(Child) child = child_new(CHILD_WORKER);
+	int ends[2];
+	if (pipe2(ends, O_CLOEXEC) != 0)
+		return NULL;
+	child->pipes[1] = ends[0];
+	pid_t pid = fork();
+	if (pid == 0) {
+		prepare(child);
+		GBytes *output = work(data);
+		FILE *out = fdopen(ends[1], "w");
+		HloText bytes = output ? hlo_text_of(output) : (HloText){ 0 };
+		/* exit would write what the shell has buffered, a second time. */
+		_exit(!output || !out || fwrite(bytes.at, 1, bytes.n, out) != bytes.n || fclose(out) != 0);
+	}
+	close(ends[1]);
+	child->pid = MAX(pid, 0);
+	return child->pid ? g_steal_pointer(&child) : NULL;
 }
 
 static void
@@ -149,6 +180,8 @@ kill_worker(Child *child)
 {
 	if (!child->pid || is_foreground(child))
 		return;
+	/* A fork may not lead its group yet. */
+	kill(child->pid, SIGKILL);
 	kill(-child->pid, SIGKILL);
 	while (waitpid(child->pid, &child->status, 0) < 0 && errno == EINTR)
 		continue;

@@ -42,6 +42,10 @@ typedef struct {
 /* A name without a slash is looked up on the PATH. NULL if the program cannot be started. */
 Child *child_start(const char *const *argv, ChildRole role, GError **error);
 
+/* A worker that is a copy of this process. Its output is what `work` returns, and for NULL it fails. NULL if
+ * it cannot be started. */
+Child *child_fork(GBytes *(*work)(void *data), void *data);
+
 /* Feeds it `input`, which may be NULL, and gathers what it writes until it ends. False only if Ctrl-C stops a
  * worker. */
 bool child_wait(Child *child, GBytes *input, int64_t deadline_ms, GError **error);

@@ -3,6 +3,7 @@
  * others get their change and their tables, the most eventful first, while the work and the size allow. */
 #include "repl/server/report.h"
 
+#include "repl/model/workspace/jobs.h"
 #include "repl/server/questions.h"
 #include "repl/views/picture/drawing.h"
 #include "viz/page.h"
@@ -191,39 +192,57 @@ most_eventful_first(const void *left, const void *right)
 	return x != y ? (x < y) - (x > y) : (a->number < b->number) - (a->number > b->number);
 }
 
+typedef struct {
+	Shell *shell;
+	RevisionView *shown;
+	GPtrArray *turns; /* the current revision, and then the others */
+	int64_t room;
+} ReportPlan;
+
+static GBytes *
+pack_revision(Workspace *ws, guint turn, void *data)
+{
+	const ReportPlan *plan = data;
+	const Revision *revision = plan->turns->pdata[turn];
+	hlo_progress("asking about revisions", turn, plan->turns->len);
+	g_autoptr(HloModule) module = turn ? workspace_read(ws, revision, NULL) : NULL;
+	g_autoptr(RevisionView) view = !turn    ? view_ref(plan->shown)
+	                               : module ? view_new(ws, module, revision)
+	                                        : NULL;
+	json_auto_t *packed = view ? packed_answers(plan->shell, view, turn == 0) : NULL;
+	if (turn == 0 && (int64_t)json_string_length(packed) + FIELD_BYTES > plan->room) {
+		json_decref(packed);
+		packed = packed_answers(plan->shell, view, false);
+	}
+	return packed ? g_bytes_new(json_string_value(packed), json_string_length(packed)) : NULL;
+}
+
 /* False on Ctrl-C. */
 static bool
 add_packs(Shell *shell, json_t *packs, int64_t room, GError **error)
 {
-	Workspace *ws = shell->workspace;
-	const Revision *current = workspace_current(ws);
 	g_autoptr(GPtrArray) turns = g_ptr_array_new();
-	g_ptr_array_extend(turns, current->module->revisions, NULL, NULL);
+	g_ptr_array_extend(turns, workspace_current(shell->workspace)->module->revisions, NULL, NULL);
 	g_ptr_array_sort(turns, most_eventful_first);
-	int64_t work = 0;
-	for (guint i = 0; i < turns->len && work < MOST_WORK && room > 0; i++) {
-		const Revision *revision = turns->pdata[i];
-		hlo_progress("asking about revisions", i, turns->len);
-		work += WORK_OF_A_REVISION + revision->counts.instructions;
-		g_autoptr(HloModule) module = i ? workspace_read(ws, revision, NULL) : NULL;
-		RevisionView *shown = i ? NULL : workspace_view(ws, error);
-		if (i == 0 && !shown)
-			return false;
-		g_autoptr(RevisionView) view = shown    ? view_ref(shown)
-		                               : module ? view_new(ws, module, revision)
-		                                        : NULL;
-		json_auto_t *packed = view ? packed_answers(shell, view, i == 0) : NULL;
-		if (i == 0 && (int64_t)json_string_length(packed) + FIELD_BYTES > room) {
-			json_decref(packed);
-			packed = packed_answers(shell, view, false);
-		}
-		if (hlo_interrupted(error))
-			return false;
-		room -= (int64_t)json_string_length(packed) + FIELD_BYTES;
-		if (packed && room >= 0)
-			json_object_set(packs, hlo_intern_printf("%" PRId64, revision->number), packed);
+	ReportPlan plan = { shell, workspace_view(shell->workspace, error), turns, room };
+	if (!plan.shown)
+		return false;
+	/* Otherwise each job would trace the history for itself. */
+	view_lineage(plan.shown, NULL);
+	Tasks tasks = { pack_revision, .data = &plan };
+	while (tasks.count < turns->len && tasks.instrs < MOST_WORK)
+		tasks_read(&tasks, turns->pdata[tasks.count++], WORK_OF_A_REVISION);
+	g_ptr_array_set_size(turns, (int)tasks.count);
+	g_autoptr(GPtrArray) results = workspace_run_tasks(shell->workspace, tasks, error);
+	for (guint i = 0; results && i < results->len; i++) {
+		HloText packed = results->pdata[i] ? hlo_text_of(results->pdata[i]) : (HloText){ 0 };
+		room -= (int64_t)packed.n + FIELD_BYTES;
+		if (packed.n && room >= 0)
+			json_object_set_new(
+			    packs, hlo_intern_printf("%" PRId64, ((Revision *)turns->pdata[i])->number),
+			    json_stringn(packed.at, packed.n));
 	}
-	return true;
+	return results;
 }
 
 bool

@@ -18,6 +18,9 @@ static const Setting settings[] = {
 	  .least = 1, .most = (int64_t)1 << 40 },
 	{ "inspect-ms", "30000", "how long the inspector may take over one answer, in milliseconds",
 	  .least = 1, .most = 3600000 },
+	{ "jobs", NULL,
+	  "how many processes may work on a long history at once; otherwise one for each processor, up to 8",
+	  .least = 1, .most = 64 },
 	{ "mesh", .help = "the axes of the mesh, the slowest first, as in data=2,model=4; for a dump that "
 	                  "does not name them" },
 	{ "notation", "jax",

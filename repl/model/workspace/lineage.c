@@ -1,11 +1,16 @@
 /* Lineage. Whole runs store their links at once; snapshots, edits and half-played passes when first asked. */
 #include "ir/graph/changes.h"
+#include "repl/model/workspace/jobs.h"
 #include "repl/model/workspace/state.h"
+
+/* A task reads one snapshot more than it matches. */
+enum { SNAPSHOTS_OF_A_TASK = 8 };
 
 /* The last snapshot that was read, and the revision that it stands for. */
 typedef struct {
 	HloModule *module;
 	const Revision *revision;
+	bool was_passed_over; /* that revision, so that `module` is an earlier one */
 } LastSnapshot;
 
 /* A snapshot that turns out unreadable is passed over, and what changed in it is put down to the next. */
@@ -33,6 +38,7 @@ match_snapshots(Workspace *ws, const Revision *revision, LastSnapshot *last, GEr
 		g_array_index(links, Link, i).inferred = true;
 	history_keep_links(ws->history, revision, 0, links);
 	last->revision = revision;
+	last->was_passed_over = !after;
 	if (after) {
 		HloModule *older = last->module;
 		last->module = after;
@@ -74,6 +80,74 @@ ensure_links(Workspace *ws, const GPtrArray *ancestry, guint i, LastSnapshot *la
 	return links;
 }
 
+/* The snapshots of an ancestry that have no links yet. */
+typedef struct {
+	GPtrArray *revisions;
+	LastSnapshot last;
+} UnmatchedSnapshots;
+
+/* Gives the packed links of each. One that is passed over leaves a note for the user, so a job leaves that
+ * task to the shell. */
+static GBytes *
+match_some_snapshots(Workspace *ws, guint task, void *data)
+{
+	UnmatchedSnapshots *all = data;
+	g_auto(GVariantBuilder) packs = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE_BYTESTRING_ARRAY);
+	bool are_readable = true;
+	for (guint i = task * SNAPSHOTS_OF_A_TASK;
+	     i < MIN((task + 1) * SNAPSHOTS_OF_A_TASK, all->revisions->len); i++) {
+		const Revision *revision = all->revisions->pdata[i];
+		hlo_progress("tracing revisions", i, all->revisions->len);
+		g_autoptr(GBytes) packed = match_snapshots(ws, revision, &all->last, NULL)
+		                               ? history_packed_links(ws->history, revision, 0)
+		                               : NULL;
+		if (!packed)
+			return NULL;
+		are_readable &= !all->last.was_passed_over;
+		g_variant_builder_add_value(
+		    &packs, g_variant_new_from_bytes(G_VARIANT_TYPE_BYTESTRING, packed, TRUE));
+	}
+	g_autoptr(GVariant) result = g_variant_ref_sink(g_variant_builder_end(&packs));
+	return are_readable ? g_variant_get_data_as_bytes(result) : NULL;
+}
+
+static void
+keep_matches(Workspace *ws, Revision *const *revisions, GBytes *result)
+{
+	g_autoptr(GVariant) packs =
+	    g_variant_ref_sink(g_variant_new_from_bytes(G_VARIANT_TYPE_BYTESTRING_ARRAY, result, FALSE));
+	for (gsize i = 0; i < g_variant_n_children(packs); i++) {
+		g_autoptr(GVariant) pack = g_variant_get_child_value(packs, i);
+		g_autoptr(GBytes) packed = g_variant_get_data_as_bytes(pack);
+		if (!history_has_links(ws->history, revisions[i], 0))
+			history_keep_packed_links(ws->history, revisions[i], 0, packed);
+	}
+}
+
+/* False on Ctrl-C. */
+static bool
+match_in_jobs(Workspace *ws, const GPtrArray *ancestry, GError **error)
+{
+	g_autoptr(GPtrArray) revisions = g_ptr_array_new();
+	UnmatchedSnapshots all = { .revisions = revisions };
+	Tasks tasks = { match_some_snapshots, .data = &all };
+	for (guint i = 1; i < ancestry->len; i++) {
+		Revision *revision = ancestry->pdata[i];
+		if (revision->kind == REVISION_DUMP && !history_has_links(ws->history, revision, 0)) {
+			g_ptr_array_add(revisions, revision);
+			tasks_read(&tasks, revision, 0);
+		}
+	}
+	tasks.count = (revisions->len + SNAPSHOTS_OF_A_TASK - 1) / SNAPSHOTS_OF_A_TASK;
+	g_autoptr(GPtrArray) results = workspace_run_tasks(ws, tasks, error);
+	g_clear_pointer(&all.last.module, hlo_module_unref);
+	for (size_t i = 0; results && i < results->len; i++)
+		if (results->pdata[i])
+			keep_matches(ws, (Revision **)revisions->pdata + i * SNAPSHOTS_OF_A_TASK,
+			             results->pdata[i]);
+	return results;
+}
+
 Lineage *
 workspace_lineage(Workspace *ws, const Revision *revision, GError **error)
 {
@@ -86,7 +160,7 @@ workspace_lineage(Workspace *ws, const Revision *revision, GError **error)
 	Revision *last = history_revision(revision->module, revision->number);
 	g_autoptr(GPtrArray) ancestry = revision_ancestry(last);
 	LastSnapshot snapshot = { 0 };
-	bool has_links = true;
+	bool has_links = match_in_jobs(ws, ancestry, error);
 	for (guint i = 1; has_links && i < ancestry->len; i++)
 		has_links = ensure_links(ws, ancestry, i, &snapshot, error);
 	g_clear_pointer(&snapshot.module, hlo_module_unref);

@@ -25,6 +25,7 @@ struct Workspace {
 	uint64_t n_commits;
 	char *note;
 	bool skips_rows;
+	bool has_jobs; /* they run now, or this is one; see jobs.c */
 
 	GHashTable *settings;
 	GArray *assumptions; /* see repl/model/assumptions.c */
