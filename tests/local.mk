@@ -73,6 +73,7 @@ tests_run_unit_SOURCES = $(test_support) \
 	tests/unit/passes/scalar/dce.c \
 	tests/unit/passes/scalar/tuple_simplifier.c \
 	tests/unit/passes/timing/timing.c \
+	tests/unit/repl/model/jobs.c \
 	tests/unit/repl/model/pipeline.c \
 	tests/unit/repl/model/table.c \
 	tests/unit/repl/shell/commands.c \

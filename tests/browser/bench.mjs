@@ -47,14 +47,22 @@ function writeSnapshots(folder) {
 	return folder;
 }
 
+/** Loading leaves the snapshots unparsed, and the first question about the history pays for that. */
+async function bestAfterLoading(source, command) {
+	const answers = [];
+	while (answers.length < RUNS) {
+		const shell = new Shell();
+		await shell.type(`:load ${resolve(source)}`);
+		answers.push(await shell.type(command));
+		await shell.end();
+	}
+	return answers.sort((a, b) => a.ms - b.ms)[0];
+}
+
 async function timeReport(label, source, folder) {
-	const shell = new Shell();
-	await shell.type(`:load ${resolve(source)}`);
-	// Loading leaves the snapshots unparsed, and the first question about the history pays for that.
-	console.log(`the first :blame in ${label}: ${(await shell.type(":blame --all op=copy")).ms.toFixed()} ms`);
-	const { ms, bytes, revisions, left_out } = await shell.type(`:report ${join(folder, "report.html")}`);
+	console.log(`the first :blame in ${label}: ${(await bestAfterLoading(source, ":blame --all op=copy")).ms.toFixed()} ms`);
+	const { ms, bytes, revisions, left_out } = await bestAfterLoading(source, `:report ${join(folder, "report.html")} --force`);
 	console.log(`a report of ${label}: ${ms.toFixed()} ms, ${(bytes / 1024).toFixed()} KiB, ${revisions} of ${revisions + left_out} revisions in detail`);
-	await shell.end();
 }
 
 const browser = await launch("chromium");

@@ -63,6 +63,13 @@ choose(const Peaks *peaks, Tasks *tasks, const Revision *revision, int64_t most_
 	return true;
 }
 
+static int
+earlier_first(const void *left, const void *right)
+{
+	const Revision *a = *(Revision *const *)left, *b = *(Revision *const *)right;
+	return (a->number > b->number) - (a->number < b->number);
+}
+
 bool
 peaks_seek(Peaks *peaks, Workspace *ws, const LoadedModule *module, int64_t most_instrs)
 {
@@ -74,6 +81,8 @@ peaks_seek(Peaks *peaks, Workspace *ws, const LoadedModule *module, int64_t most
 	for (guint stride = 1U << g_bit_storage(count); has_all && stride > 0; stride /= 2)
 		for (guint i = stride; has_all && i < count; i += 2 * stride)
 			has_all = choose(peaks, &tasks, module->revisions->pdata[i], most_instrs);
+	/* A text is stored as a difference from the one before. */
+	g_ptr_array_sort(chosen, earlier_first);
 	g_autoptr(GPtrArray) found = workspace_run_tasks(ws, tasks, NULL);
 	for (guint i = 0; found && i < found->len; i++)
 		g_hash_table_insert(peaks->sought, chosen->pdata[i],
