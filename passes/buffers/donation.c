@@ -71,7 +71,7 @@ free_copies(Donation *donation, GHashTable *anew, ClashRules rules)
 }
 
 static void
-add_offered(GArray *arguments, const HloModule *module)
+add_buffer_donors(GArray *arguments, const HloModule *module)
 {
 	const HloComputation *entry = module->entry;
 	const HloAttr *header = hlo_attrs_find(module->attrs, HLO_ATTR_BUFFER_DONOR);
@@ -96,7 +96,7 @@ donation_new(const HloModule *module, const GArray *arguments, ClashRules rules,
 		g_hash_table_add(shapes, (void *)hlo_shape_leaf(argument.instr->shape, argument.leaf)->plain);
 	}
 	if (!hlo_module_is_scheduled(module))
-		add_offered(leaves, module);
+		add_buffer_donors(leaves, module);
 	AliasAnalysis *analysis = aliases_new_untying(module, shapes, leaves, error);
 	if (!analysis)
 		return NULL;

@@ -14,7 +14,7 @@ typedef struct {
 
 /* Pairs the arguments, which are HloLeafs, with outputs as JAX does, and takes away the copies that this
  * frees. Those of the same shapes that are donated already are paired anew. So are those that `buffer_donor`
- * offers, unless the module has a schedule, by when XLA has paired all that it will. With none of any kind,
+ * names, unless the module has a schedule, by when XLA has paired all that it will. With none of any kind,
  * the analysis is that of the module as it stands. */
 Donation *donation_new(const HloModule *module, const GArray *arguments, ClashRules rules, GError **error);
 void donation_free(Donation *donation);

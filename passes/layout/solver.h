@@ -174,7 +174,7 @@ void constrain_joined_dim(LayoutSolver *s, HloInstr *collective, int64_t dim, La
 
 void add_gpu_constraints(LayoutSolver *s);
 
-/* What it offers its operand, for that order of its result; or NULL. */
+/* The layout that it prefers for its operand, given that order of its result; or NULL. */
 const HloLayout *gpu_layout_before_reduce(const HloInstr *reduce, const HloLayout *result);
 
 /* Puts each dimension of size 1 next to the neighbour that it has in the shape's written order. */

@@ -108,7 +108,7 @@ json_of_remedy(const Remedy *remedy)
 
 /* The page gets only a number, and so cannot choose the commands. */
 static void
-offer_remedy(Sheet *sheet, const Remedy *remedy)
+add_remedy_button(Sheet *sheet, const Remedy *remedy)
 {
 	if (!sheet->remedies || !remedy->commands->len)
 		return;
@@ -132,7 +132,7 @@ print_remedies(Output *out, const Explanation *explanation, json_t *fields)
 		g_autofree char *text = words_remedy(remedies->pdata[i], out_is_json(out) ? "" : "    ");
 		out_text(out, "  %s\n", text);
 		if (out_sheet(out))
-			offer_remedy(out_sheet(out), remedies->pdata[i]);
+			add_remedy_button(out_sheet(out), remedies->pdata[i]);
 		json_array_append_new(sentences, json_of_text(text));
 		json_array_append_new(actions, json_of_remedy(remedies->pdata[i]));
 	}
