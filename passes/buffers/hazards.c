@@ -31,25 +31,55 @@ stretch_read(const HloInstr *read, size_t dim)
 	return (Stretch){ NULL, range[0], range[1] - range[0] };
 }
 
-/* It takes just the elements that the update puts back, or none of them. Two stretches of one element are
- * always the one or the other. */
-static bool
-is_safe_read(const HloInstr *read, const HloInstr *update)
+/* How many elements lie between neighbours along a dimension. A bitcast may add, drop and reorder dimensions,
+ * but keeps this. */
+static int64_t
+stride_of(const HloShape *shape, size_t dim)
 {
-	const HloShape *whole = update->shape, *part = update->operands[1]->shape;
+	int64_t stride = 1;
+	HloInts order = hlo_layout_order(shape->layout);
+	for (size_t i = 0; i < order.n && order.at[i] != (int64_t)dim; i++)
+		stride = saturating_product(stride, shape->dims[order.at[i]]);
+	return stride;
+}
+
+/* The dimension of `view` that runs over the same elements as that of `shape`, or -1. */
+static int64_t
+same_dimension(const HloShape *shape, size_t dim, const HloShape *view)
+{
+	if (view->dims == shape->dims && view->layout == shape->layout)
+		return (int64_t)dim;
+	for (size_t d = 0; d < view->rank; d++)
+		if (view->dims[d] == shape->dims[dim] && stride_of(view, d) == stride_of(shape, dim))
+			return (int64_t)d;
+	return -1;
+}
+
+/* It may take some of the elements that the update puts back, without taking just those. Two stretches of one
+ * element are always the same or apart. Where a bitcast cuts across the windows, nothing is claimed. */
+static bool
+is_shifted_read(const HloInstr *read, const HloInstr *update)
+{
+	const HloShape *whole = update->shape, *part = update->operands[1]->shape,
+	               *view = read->operands[0]->shape;
 	if ((read->op != HLO_SLICE &&
-	     (read->op != HLO_DYNAMIC_SLICE || read->n_operands != whole->rank + 1U)) ||
-	    update->n_operands != whole->rank + 2U || read->operands[0]->shape->dims != whole->dims)
-		return part->count == 1;
-	bool is_aligned = true;
+	     (read->op != HLO_DYNAMIC_SLICE || read->n_operands != view->rank + 1U)) ||
+	    update->n_operands != whole->rank + 2U)
+		return part->count != 1;
+	bool is_shifted = false;
 	for (size_t dim = 0; dim < whole->rank; dim++) {
-		Stretch a = stretch_read(read, dim),
+		int64_t other = same_dimension(whole, dim, view);
+		if (other < 0 && part->dims[dim] < whole->dims[dim])
+			return false;
+		if (other < 0)
+			continue;
+		Stretch a = stretch_read(read, (size_t)other),
 		        b = stretch_at(update->operands[2 + dim], part->dims[dim], whole->dims[dim]);
 		if (!a.index && !b.index && (a.start + a.size <= b.start || b.start + b.size <= a.start))
-			return true;
-		is_aligned &= a.size == b.size && (a.size == 1 || (a.index == b.index && a.start == b.start));
+			return false;
+		is_shifted |= a.size != b.size || (a.size > 1 && (a.index != b.index || a.start != b.start));
 	}
-	return is_aligned;
+	return is_shifted;
 }
 
 /* Searches back from the update for a read of the target. */
@@ -67,7 +97,7 @@ shifted_read_for(const HloInstr *update, const HloInstr *target)
 			if (!is_target && g_hash_table_add(seen, (void *)operand))
 				g_ptr_array_add(queue, (void *)operand);
 			else if (is_target && !hlo_instr_is_elementwise(instr) && instr->op != HLO_BITCAST &&
-			         !is_safe_read(instr, update))
+			         is_shifted_read(instr, update))
 				return instr;
 		}
 	}

@@ -17,13 +17,14 @@ run_copies(const Call *call, GError **error)
 
 const Command command_copies = {
 	.name = "copies",
-	.usage = ":copies [--by GROUP] [--open KEY] [--all]",
+	.usage = ":copies [--by GROUP] [--open KEY] [--top N] [--all]",
 	.summary = "Rank the copies by the bytes that they move",
 	.help = "Multiplies each by the trip counts of the loops around it, where those are constant. Then "
 	        "groups\n"
 	        "them by cause, as :why copy finds it, and by source line.",
 	.example = ":run cpu-layout-assignment\n:copies",
 	.options = OPTIONS({ "--by", COPY_GROUPING_NAMES, "what a row stands for" }, OPEN_OPTION,
+	                   { "--top", "N", "how many rows to show, instead of 10" },
 	                   { "--all", NULL, "list every copy and group" }),
 	.traits = NEEDS_MODULE,
 	.page = { PAGE_TAB, .title = "Copies" },

@@ -28,6 +28,14 @@ value_of_fused(const AliasAnalysis *analysis, const HloInstr *copy, const HloIns
 	return NULL;
 }
 
+/* A fusion writes what it computes only once, whether or not it ends in a copy. */
+static bool
+is_part_of_work(const HloInstr *fused_copy)
+{
+	return !hlo_instr_is_root(fused_copy) ||
+	       past_views((HloLeaf){ fused_copy->operands[0], 0 }).instr->op != HLO_PARAMETER;
+}
+
 static CopyKind
 kind_by_shapes(const HloInstr *copy)
 {
@@ -58,7 +66,7 @@ find_copy_cause(RevisionView *view, const HloInstr *copy, bool all_clashes, Copy
 	cause->value = fusion ? value_of_fused(buffers->analysis, copy, fusion)
 	                      : aliases_copy_of(buffers->analysis, copy);
 	if (!cause->value)
-		cause->kind = fusion && !hlo_instr_is_root(copy) ? COPY_NOT_NEEDED : COPY_UNKNOWN;
+		cause->kind = fusion && is_part_of_work(copy) ? COPY_NOT_NEEDED : COPY_UNKNOWN;
 	else if (cause->value->same_as)
 		cause->kind = COPY_FREED;
 	for (BufferValue *value = cause->value; value && cause->kind == COPY_NOT_NEEDED;
