@@ -29,6 +29,24 @@ hlo_module_is_partitioned(const HloModule *module)
 	return strstr(module->entry->name, "_spmd") != NULL;
 }
 
+const HloShape *
+hlo_parameter_whole_shape(const HloInstr *parameter)
+{
+	const HloShape *tile = parameter->shape;
+	const HloSharding *sharding = hlo_instr_sharding(parameter);
+	if (!hlo_module_is_partitioned(parameter->computation->module) || !hlo_shape_is_array(tile) ||
+	    tile->dynamic || !sharding || sharding->kind != HLO_SHARDING_TILED ||
+	    sharding->tiles.n != tile->rank + sharding->subgroups.n)
+		return NULL;
+	for (size_t i = 0; i < sharding->subgroups.n; i++)
+		if (sharding->subgroups.at[i] != HLO_SHARDING_REPLICATED)
+			return NULL;
+	g_autofree int64_t *dims = g_new(int64_t, tile->rank);
+	for (size_t d = 0; d < tile->rank; d++)
+		dims[d] = saturating_product(tile->dims[d], sharding->tiles.at[d]);
+	return hlo_shape_array(tile->type, (HloInts){ dims, tile->rank });
+}
+
 /* Where values enter and leave the module, shardings stay after partitioning. */
 static bool
 is_tiled_inside(const HloInstr *instr)

@@ -17,6 +17,9 @@ bool hlo_module_seems_unpartitioned(const HloModule *module);
 /* XLA's partitioner made it. */
 bool hlo_module_is_partitioned(const HloModule *module);
 
+/* The plain shape of the array of which a partitioned module's parameter is one tile, or NULL. */
+const HloShape *hlo_parameter_whole_shape(const HloInstr *parameter);
+
 /* The header lets propagation choose the sharding of that parameter, or of that leaf of the result. */
 bool hlo_sharding_is_free(const HloModule *module, HloAttrKey key, size_t position);
 

@@ -259,9 +259,7 @@ callee_run_count(const HloInstr *caller, size_t position)
 		int64_t trips = loop_trip_count(caller);
 		bool is_condition = position == HLO_WHILE_CONDITION;
 		if (trips == TRIPS_UNKNOWN)
-			return (RunCount){ .count = 1,
-				           .in_unknown = true,
-				           .bounds = bounds_at_least(is_condition) };
+			return (RunCount){ .count = 1, .bounds = bounds_at_least(is_condition) };
 		return exact_runs(saturating_sum(trips, is_condition));
 	}
 	default: return (RunCount){ .count = 1, .bounds = bounds_at_least(0) };
@@ -275,7 +273,6 @@ count_calls(const HloInstr *caller, RunCount *runs)
 	for (size_t i = 0; i < caller->n_called; i++) {
 		RunCount times = callee_run_count(caller, i), *inner = &runs[caller->called[i]->id];
 		inner->count = saturating_sum(inner->count, saturating_product(outer.count, times.count));
-		inner->in_unknown |= times.count && (outer.in_unknown || times.in_unknown);
 		bounds_add(&inner->bounds, outer.bounds, times.bounds);
 	}
 }

@@ -19,8 +19,7 @@ int64_t loop_trip_count(const HloInstr *loop);
 int64_t conditional_certain_branch(const HloInstr *conditional);
 
 typedef struct {
-	int64_t count;   /* saturates; a branch counts as taken, and a reducer or the like as applied once */
-	bool in_unknown; /* inside a loop of unknown trip count, which is counted as one trip */
+	int64_t count; /* saturates; a branch, a reducer and a loop of unknown trip count each count once */
 	Bounds bounds;
 } RunCount;
 

@@ -29,6 +29,15 @@ hlo_device_list_at(const HloDeviceList *list, size_t position)
 	return list->through ? hlo_device_list_at(list->through, (size_t)id) : id;
 }
 
+int64_t
+hlo_device_list_find(const HloDeviceList *list, int64_t device)
+{
+	for (size_t position = 0; position < list->count; position++)
+		if (hlo_device_list_at(list, position) == device)
+			return (int64_t)position;
+	return -1;
+}
+
 static size_t
 group_start(const HloGroups *groups, size_t group)
 {

@@ -14,6 +14,9 @@ struct HloDeviceList {
 
 int64_t hlo_device_list_at(const HloDeviceList *list, size_t position);
 
+/* The position of a device, or -1. */
+int64_t hlo_device_list_find(const HloDeviceList *list, int64_t device);
+
 /* Replica groups in any of their forms, or any other list of lists. `{}` has no groups. */
 typedef struct {
 	size_t n_groups;

@@ -189,7 +189,7 @@ hlosh> :copies --by cause --open read-after-write
 32 bytes+?   1+?  %copy.4  f32[8]  read-after-write
 32 bytes+?   1+?  %copy.2  f32[8]  read-after-write
 32 bytes+?   1+?  %copy.5  f32[8]  read-after-write
-?: there is no upper bound; a loop of unknown trip count counts as one trip, and an unbounded size as 0
+?: no upper bound is known; a loop of unknown trip count counts as one trip, and an unbounded size as 0
 hlosh> :why alive %loop{1}
 body:%s{1}, f32[8], holds 32 bytes of the peak of 97 bytes, because it is an output
   %copy.4 makes it

@@ -84,7 +84,7 @@ hlosh> :copies
 1 copy, moving 16 KiB+?
    moved  runs  copy  shape       cause
 16 KiB+?   1+?  %y    f32[64,64]  not-donated
-?: there is no upper bound; a loop of unknown trip count counts as one trip, and an unbounded size as 0
+?: no upper bound is known; a loop of unknown trip count counts as one trip, and an unbounded size as 0
 
    moved  copies  cause
 16 KiB+?       1  not-donated

@@ -9,6 +9,7 @@
 
 #include "ir/devices/partitioning.h"
 #include "ir/eval/values/random.h"
+#include "ir/eval/values/shards.h"
 
 /* Kernels that call kernels do so on the C stack. */
 enum { MOST_EMBEDDED_DEPTH = 64 };
@@ -159,8 +160,12 @@ hlo_eval_argument(const HloInstr *parameter, const HloEvalOptions *options, cons
                   size_t device)
 {
 	size_t number = (size_t)parameter->parameter_number;
-	if (options->arguments && options->arguments[number])
-		return hlo_value_ref(options->arguments[number]);
+	HloValue *given = options->arguments ? options->arguments[number] : NULL;
+	if (given && given->shape == hlo_parameter_whole_shape(parameter))
+		return hlo_value_tile(hlo_instr_sharding(parameter), given, parameter->shape->plain,
+		                      (int64_t)device % devices->partitions.n);
+	if (given)
+		return hlo_value_ref(given);
 	size_t holder = device - (options->arguments_are_whole ? device % (size_t)devices->partitions.n : 0);
 	if (options->make_argument)
 		return options->make_argument(number, devices, holder, options->argument_data);

@@ -1,5 +1,6 @@
 #include "ir/eval/values/arguments.h"
 
+#include "ir/devices/partitioning.h"
 #include "ir/eval/values/npy.h"
 #include "ir/text/read.h"
 #include "ir/text/scanner.h"
@@ -16,7 +17,8 @@ arguments_add_npy(HloArguments *arguments, const HloInstr *parameter, const char
                   GError **error)
 {
 	bool untyped;
-	HloValue *array = hlo_npy_parse(name, bytes, parameter->shape, &untyped, error);
+	HloValue *array = hlo_npy_parse(name, bytes, parameter->shape, hlo_parameter_whole_shape(parameter),
+	                                &untyped, error);
 	if (!array)
 		return false;
 	arguments->values->pdata[parameter->parameter_number] = array;

@@ -134,14 +134,17 @@ may_be_bits(HloType from, HloType to)
 }
 
 static bool
-check_header(const char *name, const NpyHeader *header, const HloShape *wanted, HloType *type, GError **error)
+check_header(const char *name, const NpyHeader *header, const HloShape *wanted, const HloShape *whole,
+             HloType *type, GError **error)
 {
 	g_autoptr(GString) sizes = g_string_new(NULL);
 	hlo_ints_append(sizes, header->dims, ",");
 	if (!hlo_shape_is_array(wanted) || wanted->dynamic ||
 	    !hlo_ints_equal(header->dims, hlo_shape_dims(wanted)))
-		return hlo_fail(error, "%s holds an array of [%s], but the parameter is %s", name, sizes->str,
-		                hlo_shape_text(wanted->plain));
+		return hlo_fail(
+		    error, "%s holds an array of [%s], but the parameter is %s%s", name, sizes->str,
+		    hlo_shape_text(wanted->plain),
+		    whole ? hlo_intern_printf(" on each device, and %s in all", hlo_shape_text(whole)) : "");
 	if (!stored_type(header->dtype, wanted->type, type) || !converts(*type, wanted->type))
 		return hlo_fail(error, "%s holds '%s', which cannot become %s; convert it with astype", name,
 		                header->dtype.at, hlo_types[wanted->type].name);
@@ -218,7 +221,8 @@ check_range(const char *name, const HloValue *stored, const HloValue *converted,
 }
 
 HloValue *
-hlo_npy_parse(const char *name, GBytes *bytes, const HloShape *wanted, bool *untyped, GError **error)
+hlo_npy_parse(const char *name, GBytes *bytes, const HloShape *wanted, const HloShape *whole, bool *untyped,
+              GError **error)
 {
 	HloText file = { g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes) };
 	NpyHeader header = { 0 };
@@ -226,7 +230,9 @@ hlo_npy_parse(const char *name, GBytes *bytes, const HloShape *wanted, bool *unt
 	size_t offset = read_header(file, &header);
 	if (!offset)
 		hlo_set_error(error, "%s is not a .npy file of one array; write it with numpy.save", name);
-	if (!offset || !check_header(name, &header, wanted, &type, error))
+	if (offset && whole && hlo_ints_equal(header.dims, hlo_shape_dims(whole)))
+		wanted = whole;
+	if (!offset || !check_header(name, &header, wanted, whole, &type, error))
 		return NULL;
 	if ((file.n - offset) / (size_t)hlo_types[type].bytes < (size_t)wanted->count)
 		return hlo_fail_null(error, "%s is cut off; write it again", name);

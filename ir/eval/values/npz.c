@@ -2,6 +2,7 @@
 #include <archive.h>
 #include <archive_entry.h>
 
+#include "ir/devices/partitioning.h"
 #include "ir/eval/values/arguments.h"
 #include "ir/graph/metadata.h"
 
@@ -122,7 +123,9 @@ arguments_read_npz(const char *path, const HloComputation *entry, HloArguments *
 		const HloInstr *parameter = g_hash_table_lookup(takers, name);
 		if (!g_hash_table_remove(takers, name))
 			continue;
-		g_autoptr(GBytes) bytes = member_bytes(archive, path, parameter->shape, error);
+		const HloShape *whole = hlo_parameter_whole_shape(parameter);
+		g_autoptr(GBytes) bytes =
+		    member_bytes(archive, path, whole ? whole : parameter->shape, error);
 		g_autofree char *label = g_strdup_printf("\"%s\" in %s", name, path);
 		if (!bytes || !arguments_add_npy(arguments, parameter, label, bytes, error))
 			return false;

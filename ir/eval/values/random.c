@@ -51,10 +51,8 @@ first_holder(const HloSharding *sharding, int64_t partition)
 		return 0;
 	if (!sharding || sharding->kind != HLO_SHARDING_TILED)
 		return partition;
-	int64_t position = 0, count = (int64_t)sharding->devices.count;
-	while (position < count && hlo_device_list_at(&sharding->devices, (size_t)position) != partition)
-		position++;
-	if (position == count)
+	int64_t position = hlo_device_list_find(&sharding->devices, partition);
+	if (position < 0)
 		return partition;
 	int64_t stride = 1;
 	for (size_t k = 1; k <= sharding->subgroups.n; k++) {

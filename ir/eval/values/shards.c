@@ -37,6 +37,20 @@ hlo_value_shard(const HloMesh *mesh, const HloSpec *spec, const HloValue *whole,
 }
 
 HloValue *
+hlo_value_tile(const HloSharding *sharding, const HloValue *whole, const HloShape *tile, int64_t partition)
+{
+	int64_t position = hlo_device_list_find(&sharding->devices, partition);
+	if (position < 0)
+		return hlo_value_zeros(tile);
+	ShardBox box = { .starts.n = tile->rank };
+	for (size_t d = sharding->tiles.n; d-- > 0; position /= sharding->tiles.at[d])
+		if (d < tile->rank)
+			box.starts.at[d] = position % sharding->tiles.at[d] * tile->dims[d];
+	Strided from = strided_in(whole, &box);
+	return strided_gather(&from, hlo_shape_dims(tile));
+}
+
+HloValue *
 hlo_value_unpadded(const HloMesh *mesh, const HloSpec *spec, const HloShape *whole, const HloValue *shard,
                    int64_t partition)
 {

@@ -26,7 +26,7 @@ out_copies(Output *out, const CopiesAnswer *answer)
 		out_table(out, "copies", answer->rows, usual);
 	if (bounds_are_open(totals.bounds))
 		out_styled(out, STYLE_FAINT,
-		           "?: there is no upper bound; a loop of unknown trip count counts as one trip, and "
+		           "?: no upper bound is known; a loop of unknown trip count counts as one trip, and "
 		           "an unbounded size as 0\n");
 	if (answer->groups.by != BY_INSTRUCTION && !out_is_json(out))
 		return;

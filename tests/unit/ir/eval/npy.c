@@ -28,7 +28,7 @@ check_cases(const Case *cases, size_t count, const char *fortran_order)
 		bool untyped = false;
 		g_autoptr(GError) error = NULL;
 		g_autoptr(HloValue) value =
-		    hlo_npy_parse("a.npy", bytes, hlo_read_shape(c->shape, NULL), &untyped, &error);
+		    hlo_npy_parse("a.npy", bytes, hlo_read_shape(c->shape, NULL), NULL, &untyped, &error);
 		if (!value) {
 			assert_contains(error->message, c->expected);
 			continue;
