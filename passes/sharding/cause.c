@@ -83,15 +83,33 @@ only_moves_data(const HloInstr *instr)
 	                 HLO_PAD, HLO_ALL_GATHER, HLO_ALL_TO_ALL, HLO_COLLECTIVE_PERMUTE);
 }
 
+/* What the collective moves, before earlier steps of the same change. */
+static const HloInstr *
+first_moved(const HloInstr *made)
+{
+	const HloInstr *given = made->operands[0];
+	while (given->n_operands && has_name_of(given, made) && only_moves_data(given))
+		given = given->operands[0];
+	return given;
+}
+
+/* The partitioner has done the owner's work already, on another split. */
+static bool
+moves_result(const Owner *owner)
+{
+	const HloInstr *given = first_moved(owner->reason->made);
+	given = given->op == HLO_GET_TUPLE_ELEMENT ? given->operands[0] : given;
+	return given->op == owner->instr->op && has_name_of(given, owner->instr) &&
+	       owner->reason->moved.instr->op != given->op;
+}
+
 /* The collective's operand is a shard of that value, perhaps after earlier steps of the same change. */
 static int
 likeness(const Owner *owner, HloLeaf value)
 {
-	const HloInstr *made = owner->reason->made, *given = made->operands[0];
+	const HloInstr *given = first_moved(owner->reason->made);
 	const HloShape *shard = hlo_shard_shape(owner->mesh, spec_or_replicated(owner->propagated, value),
 	                                        hlo_shape_leaf(value.instr->shape, value.leaf));
-	while (given->n_operands && has_name_of(given, made) && only_moves_data(given))
-		given = given->operands[0];
 	bool is_same_line = has_name_of(value.instr, given) &&
 	                    hlo_instr_metadata(value.instr).frame == hlo_instr_metadata(given).frame;
 	return FITS_SHAPE * (shard == given->shape->plain) + FITS_METADATA * is_same_line;
@@ -177,7 +195,12 @@ choose_resharded(const Owner *owner)
 	}
 	if (best < 0)
 		return 0;
-	HloSpec wanted = wanted_spec(owner, chosen);
+	HloSpec wanted = wanted_spec(owner, chosen),
+	        has = hlo_spec_along(operand_spec(owner, chosen), reason->axes),
+	        needs = hlo_spec_along(&wanted, reason->axes);
+	/* The operation's rule would keep these axes, but the collective shows that XLA does not. */
+	if (hlo_collective_family(reason->made) == HLO_ALL_GATHER && hlo_spec_equal(&has, &needs))
+		wanted = hlo_spec_along(&wanted, ~reason->axes);
 	choose(owner, CAUSE_UNKNOWN, (HloLeaf){ owner->instr->operands[chosen], 0 }, &wanted);
 	for (size_t k = 0; k < owner->instr->n_operands && !reason->rival; k++)
 		reason->rival =
@@ -189,6 +212,7 @@ choose_resharded(const Owner *owner)
 	    (dim_role(owner->instr, chosen, dim) == DIM_WHOLE || dim_is_shifted(owner->instr, chosen, dim) ||
 	     (owner->instr->op == HLO_REDUCE && owner->instr->n_operands > 2 &&
 	      is_summed(owner->instr, chosen, dim)));
+	reason->moves_result = reason->needs_whole && moves_result(owner);
 	reason->cause =
 	    reason->rival || (reason->needs_whole && !is_reshaped) ? CAUSE_OPERAND : CAUSE_UNKNOWN;
 	return best + (reason->cause ? FITS_LOOSELY : 0);

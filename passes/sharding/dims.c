@@ -61,7 +61,7 @@ reshape_role(const HloShape *from, const HloShape *to, size_t dim)
 	double before = 1, reached = 1;
 	for (size_t d = 0; d < dim; d++)
 		before *= (double)from->dims[d];
-	for (size_t d = 0; d < to->rank; d++) {
+	for (size_t d = 0; d < to->rank && from->dims[dim] != 1; d++) {
 		if (reached == before && to->dims[d] > 1)
 			return (int64_t)d;
 		reached *= (double)to->dims[d];

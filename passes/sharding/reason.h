@@ -32,6 +32,8 @@ typedef struct {
 	HloSpec from, to;       /* of `moved` */
 	HloAxes changed;        /* those of `from` that the change is about */
 	bool needs_whole;       /* the owner cannot work on that split */
+	bool moves_result; /* with that: it carries what the owner computed from `moved`, and not that itself
+	                    */
 } CollectiveReason;
 
 /* The two sides of the partitioner. It borrows all. */

@@ -75,12 +75,31 @@ words_owner(const ReasonWords *words)
 	                                                         : hlo_instr_label(owner));
 }
 
+/* `to` says what the owner can work on. An all-to-all gets there by splitting another dimension, which no
+ * snapshot names. */
+static bool
+knows_target(const CollectiveReason *reason)
+{
+	return !reason->needs_whole ||
+	       (!reason->moves_result && hlo_collective_family(reason->made) != HLO_ALL_TO_ALL);
+}
+
+static const char *
+words_change(const ReasonWords *words, const char *moved)
+{
+	if (!words->to)
+		return hlo_intern_printf("it turns %s from %s into another split", moved, words->from);
+	return g_strcmp0(words->from, words->to) == 0
+	           ? hlo_intern_printf("it moves %s, in %s, between devices", moved, words->from)
+	           : hlo_intern_printf("it turns %s from %s into %s", moved, words->from, words->to);
+}
+
 static const char *
 words_cause(const ReasonWords *words)
 {
 	const CollectiveReason *reason = words->reason;
 	const char *moved = reason->moved.instr ? words_whole_value(words, reason->moved) : "its operand";
-	const char *turns = hlo_intern_printf("it turns %s from %s into %s", moved, words->from, words->to);
+	const char *turns = reason->moved.instr ? words_change(words, moved) : NULL;
 	switch (reason->cause) {
 	case CAUSE_WRITTEN: return hlo_intern_printf("your program calls it, at %s", words->line);
 	case CAUSE_REDUCTION:
@@ -104,6 +123,10 @@ words_cause(const ReasonWords *words)
 		                         words->line);
 	default: break;
 	}
+	if (reason->needs_whole && reason->moves_result)
+		return hlo_intern_printf(
+		    "it puts together the result of %s, which cannot work on %s as it is split, in %s",
+		    words_owner(words), moved, words->from);
 	if (reason->rival)
 		return hlo_intern_printf("%s, as %s has another operand in %s", turns, words_owner(words),
 		                         words_whole_spec(words->view, view_sides(words->view, NULL),
@@ -231,7 +254,7 @@ explain_reason(RevisionView *view, const HloInstr *collective, const CollectiveR
 	                 : hlo_instr_label(reason->blamed ? reason->blamed : collective);
 	words.from =
 	    reason->moved.instr ? words_whole_spec(view, view_sides(view, NULL), reason->moved) : NULL;
-	words.to = words_spec(&words, &reason->to);
+	words.to = !knows_target(reason) ? NULL : words_spec(&words, &reason->to);
 	Explanation *why = explanation_new(reason->owner.instr ? reason->owner.instr : collective);
 	why->headline =
 	    reason->owner.instr
