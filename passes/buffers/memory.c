@@ -149,6 +149,25 @@ clashes_as_written(const MemoryCount *count, const SharedBuffer *buffer)
 	return clashes && clashes->len;
 }
 
+/* The first value of a donated argument's buffer that is written after all before it are dead, or `n_values`.
+ * XLA puts temporaries there in between. `range`, which is the argument's, then ends where that gap begins.
+ */
+static uint32_t
+find_gap(const MemoryCount *count, const SharedBuffer *buffer, MemoryBuffer *range)
+{
+	MemoryBuffer used = range_of(count, buffer->values[0], BUFFER_PARAMETER);
+	for (uint32_t i = 1; i < buffer->n_values; i++) {
+		MemoryBuffer next = range_of(count, buffer->values[i], BUFFER_PARAMETER);
+		if (next.first > used.last + 1) {
+			range->last = used.last;
+			range->last_user = used.last_user;
+			return i;
+		}
+		used = next.last > used.last ? next : used;
+	}
+	return buffer->n_values;
+}
+
 static void
 count_buffer(MemoryCount *count, const SharedBuffer *buffer)
 {
@@ -160,9 +179,12 @@ count_buffer(MemoryCount *count, const SharedBuffer *buffer)
 	for (uint32_t i = 0; i < buffer->n_values; i++) {
 		BufferValue *value = buffer->values[i];
 		if (value->kind == VALUE_ARGUMENT || value->kind == VALUE_CONSTANT) {
-			add_range(count, for_whole_run(count, value));
-			if (!clashes)
-				return;
+			MemoryBuffer given = for_whole_run(count, value);
+			uint32_t next = clashes                       ? i + 1
+			                : i == 0 && value->is_donated ? find_gap(count, buffer, &given)
+			                                              : buffer->n_values;
+			add_range(count, given);
+			i = next - 1;
 			continue;
 		}
 		MemoryBuffer range =
@@ -177,7 +199,7 @@ count_buffer(MemoryCount *count, const SharedBuffer *buffer)
 		open = range;
 		is_open = true;
 	}
-	open.last -= buffer->n_values == 1 && gives_place_away(count, &open);
+	open.last -= is_open && buffer->n_values == 1 && gives_place_away(count, &open);
 	add_range(count, open);
 }
 

@@ -39,6 +39,16 @@ TEST(memory, an_output_takes_a_donated_parameters_buffer)
 	g_assert_cmpint(peak_of("HloModule m, input_output_alias={ {}: (0, {}) }\n" NEGATION), ==, 100);
 }
 
+TEST(memory, a_donated_buffer_is_free_until_it_is_written_again)
+{
+	g_assert_cmpint(peak_of("HloModule m, input_output_alias={ {}: (0, {}) }\n"
+	                        "ENTRY e { x = s8[100] parameter(0) a = s8[10] slice(x), slice={[0:10]}\n"
+	                        " wide = s8[10,20] broadcast(a), dimensions={0} b = s8[1,1] slice(wide), "
+	                        "slice={[0:1], [0:1]}\n"
+	                        " c = s8[] reshape(b) ROOT r = s8[100] broadcast(c), dimensions={} }"),
+	                ==, 210);
+}
+
 TEST(memory, views_and_tuples_share_and_prolong)
 {
 	g_assert_cmpint(peak_of("ENTRY e { a = s8[100] iota(), iota_dimension=0 t = (s8[100]) tuple(a)\n"
