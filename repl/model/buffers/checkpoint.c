@@ -40,6 +40,18 @@ recomputation_was_merged(RevisionView *view, const MemoryBuffer *range, const Ho
 	                    count_recomputations(view, holding->made, range->value->shape);
 }
 
+/* The backward loop of a scan recomputes one trip at a time, however many layers its body has. */
+static bool
+is_backward_loop(RevisionView *view, const HloComputation *computation)
+{
+	HLO_EACH_INSTR (instr, computation) {
+		HloProvenance made = view_provenance(view, instr);
+		if (made.phase == HLO_PHASE_FORWARD && made.basis <= HLO_FROM_CONTENTS)
+			return false;
+	}
+	return computation != view->module->entry;
+}
+
 /* For a recomputed value, how many layers hold theirs at the peak; 0 unless several do. */
 static int64_t
 layers_recomputed_at_once(RevisionView *view, const Memory *memory, const MemoryBuffer *range,
@@ -51,9 +63,11 @@ layers_recomputed_at_once(RevisionView *view, const Memory *memory, const Memory
 	int64_t count = 0;
 	for (guint i = 0; i < memory->at_peak->len; i++) {
 		const MemoryBuffer *other = &g_array_index(memory->at_peak, MemoryBuffer, i);
-		HloProvenance made =
-		    other->bytes == range->bytes ? holding_of(view, other).made : (HloProvenance){ 0 };
-		if (recomputes(made, holding->made) &&
+		HloProvenance made = other->value->shape->plain == range->value->shape->plain
+		                         ? holding_of(view, other).made
+		                         : (HloProvenance){ 0 };
+		/* A helper that one layer calls from several places has one line, but several stacks. */
+		if (recomputes(made, holding->made) && made.stack == holding->made.stack &&
 		    hlo_folded(view_scopes(view), made.scope) ==
 		        hlo_folded(view_scopes(view), holding->made.scope)) {
 			g_hash_table_add(scopes, (void *)made.scope);
@@ -61,7 +75,8 @@ layers_recomputed_at_once(RevisionView *view, const Memory *memory, const Memory
 		}
 	}
 	/* Where layers have no names, two alike may be of one layer. */
-	return g_hash_table_size(scopes) > 1 ? g_hash_table_size(scopes) : count > 2 ? count : 0;
+	count = g_hash_table_size(scopes) > 1 ? g_hash_table_size(scopes) : count > 2 ? count : 0;
+	return count && !is_backward_loop(view, range->value->made.frame->computation) ? count : 0;
 }
 
 const char *
