@@ -93,11 +93,13 @@ in_place_pairs(const HloInstr *instr)
 	return pairs;
 }
 
-/* Each element of its result comes from the same element of the operand, in the same place. */
+/* Each element of the operand goes only to the same place in the user's result. */
 static bool
-keeps_places(const HloInstr *instr, const HloInstr *parameter)
+keeps_places(HloUse use, const HloInstr *parameter)
 {
-	return (instr->op == HLO_TUPLE && hlo_instr_is_root(instr)) ||
+	const HloInstr *instr = use.user;
+	return (instr->op == HLO_DYNAMIC_UPDATE_SLICE && use.index == 0) ||
+	       (instr->op == HLO_TUPLE && hlo_instr_is_root(instr)) ||
 	       (hlo_instr_is_elementwise(instr) &&
 	        (instr->op != HLO_COPY || instr->shape->layout == parameter->shape->layout));
 }
@@ -111,7 +113,7 @@ is_used_elementwise(const HloInstr *parameter)
 	for (guint i = 0; i < queue->len; i++) {
 		const HloInstr *instr = queue->pdata[i];
 		for (size_t k = 0; k < instr->n_uses; k++) {
-			if (!keeps_places(instr->uses[k].user, parameter))
+			if (!keeps_places(instr->uses[k], parameter))
 				return false;
 			if (g_hash_table_add(seen, instr->uses[k].user))
 				g_ptr_array_add(queue, instr->uses[k].user);

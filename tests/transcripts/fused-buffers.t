@@ -44,6 +44,21 @@ ENTRY main {
   moved = s32[8,16] fusion(flat), kind=kLoop, calls=shifted
   ROOT last = s32[8,16] fusion(moved), kind=kLoop, calls=negated
 }
+--- file widened.hlo
+HloModule widened, is_scheduled=true, input_output_alias={ {}: (0, {}) }
+put {
+  p = bf16[64] parameter(0)
+  i = s32[] parameter(1)
+  wide = f32[64] convert(p)
+  part = f32[4] iota(), iota_dimension=0
+  new = f32[64] dynamic-update-slice(wide, part, i)
+  ROOT narrow = bf16[64] convert(new)
+}
+ENTRY main {
+  cache = bf16[64] parameter(0)
+  at = s32[] parameter(1)
+  ROOT updated = bf16[64] fusion(cache, at), kind=kLoop, calls=put
+}
 --- transcript
 hlosh> :load views.hlo
 views: 5 computations, 33 instructions
@@ -58,3 +73,9 @@ hlosh> :copies --top 0
 and 1 more; --all lists them
 
 and 1 more; --all lists them
+
+# An update between two converts may write over its operand.
+hlosh> :load widened.hlo
+widened: 2 computations, 9 instructions
+hlosh> :verify --layouts
+no errors in 9 instructions
