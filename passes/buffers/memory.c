@@ -8,7 +8,7 @@
 #include "passes/buffers/clash.h"
 #include "passes/buffers/sharing.h"
 
-enum { MOST_SPACES = 16 };
+enum { MOST_SPACES = 16, MOST_REUSING_LEAVES = 32 };
 
 typedef struct {
 	Memory *memory;
@@ -16,7 +16,8 @@ typedef struct {
 	int64_t *shares;   /* by value: into how many parts its sharding splits it; NULL if the module is
 	                      partitioned */
 	GArray *elsewhere; /* of MemoryBuffer, in other spaces */
-	bool *has_reused;  /* by position: the instruction there has taken an operand's place */
+	uint32_t
+	    *reused; /* by position: a bit for each leaf of the result that has taken an operand's place */
 } MemoryCount;
 
 const char *
@@ -112,24 +113,39 @@ for_whole_run(const MemoryCount *count, BufferValue *value)
 		               NULL };
 }
 
-/* XLA lets a result take the place of an operand that dies there, one for each instruction. */
+static bool
+may_take_place(const MemoryBuffer *range, const BufferValue *result)
+{
+	/* Among temporaries, XLA reuses only a buffer that holds one value. */
+	if (result->kind != VALUE_WRITTEN || result->buffer->n_values > 1 ||
+	    (range->value->buffer->n_values > 1 && !result->buffer->n_outputs))
+		return false;
+	for (const BufferRead *read = range->value->reads; read; read = read->next)
+		if (read->at.time == range->last &&
+		    (read->at.kind != AT_INSTR ||
+		     !may_overwrite(result->at.instr,
+		                    (InPlacePair){ result->at.leaf, read->operand, read->leaf })))
+			return false;
+	return true;
+}
+
+/* XLA lets each array of a result take the place of one operand that dies there. */
 static bool
 gives_place_away(MemoryCount *count, const MemoryBuffer *range)
 {
 	const HloInstr *user = range->last_user;
 	if (!user || range->last == range->first || count->analysis->points[range->last].instr != user ||
-	    count->has_reused[range->last] || hlo_instr_is_copy(user))
+	    hlo_instr_is_copy(user))
 		return false;
-	const BufferValue *result = aliases_value_at(count->analysis, (HloLeaf){ user, 0 });
-	if (!result || result->at.instr != user || result->kind != VALUE_WRITTEN ||
-	    result->buffer->n_values > 1)
-		return false;
-	for (const BufferRead *read = range->value->reads; read; read = read->next)
-		if (read->at.time == range->last &&
-		    (read->at.kind != AT_INSTR ||
-		     !may_overwrite(user, (InPlacePair){ 0, read->operand, read->leaf })))
-			return false;
-	return count->has_reused[range->last] = true;
+	for (size_t leaf = 0; leaf < MIN(user->shape->n_leaves, MOST_REUSING_LEAVES); leaf++) {
+		const BufferValue *result = aliases_value_at(count->analysis, (HloLeaf){ user, leaf });
+		if (result && result->at.instr == user && !(count->reused[range->last] >> leaf & 1) &&
+		    may_take_place(range, result)) {
+			count->reused[range->last] |= 1U << leaf;
+			return true;
+		}
+	}
+	return false;
 }
 
 static void
@@ -199,7 +215,7 @@ count_buffer(MemoryCount *count, const SharedBuffer *buffer)
 		open = range;
 		is_open = true;
 	}
-	open.last -= is_open && buffer->n_values == 1 && gives_place_away(count, &open);
+	open.last -= is_open && gives_place_away(count, &open);
 	add_range(count, open);
 }
 
@@ -275,9 +291,9 @@ memory_new(AliasAnalysis *analysis, GError **error)
 		            .other_spaces = g_array_new(FALSE, FALSE, sizeof(MemorySpace)),
 		            .is_unpartitioned = hlo_module_seems_unpartitioned(analysis->module) };
 	g_autofree int64_t *shares = memory->is_unpartitioned ? find_shares(analysis) : NULL;
-	g_autofree bool *has_reused = g_new0(bool, analysis->n_points);
+	g_autofree uint32_t *reused = g_new0(uint32_t, analysis->n_points);
 	g_autoptr(GArray) elsewhere = g_array_new(FALSE, FALSE, sizeof(MemoryBuffer));
-	MemoryCount count = { memory, analysis, shares, elsewhere, has_reused };
+	MemoryCount count = { memory, analysis, shares, elsewhere, reused };
 	for (guint i = 0; i < analysis->values->len && !hlo_interrupted(NULL); i++) {
 		const BufferValue *value = analysis->values->pdata[i];
 		if (!value->same_as && value == value->buffer->values[0])

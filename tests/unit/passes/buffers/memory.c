@@ -33,6 +33,26 @@ TEST(memory, only_an_elementwise_result_takes_its_operands_place)
 	g_assert_cmpint(peak_of(CHAIN), ==, 300);
 }
 
+TEST(memory, each_result_of_a_sort_takes_its_operands_place)
+{
+	g_assert_cmpint(
+	    peak_of(
+	        "less { a = s8[] parameter(0) b = s8[] parameter(1) c = s32[] parameter(2)\n d = s32[] "
+	        "parameter(3) "
+	        "l = pred[] compare(a, b), direction=LT }\n"
+	        "ENTRY e { keys = s8[100] iota(), iota_dimension=0\n at = s32[100] iota(), iota_dimension=0\n"
+	        " s = (s8[100], s32[100]) sort(keys, at), dimensions={0}, to_apply=less }"),
+	    ==, 500);
+}
+
+TEST(memory, an_output_takes_the_place_of_what_was_updated_in_place)
+{
+	g_assert_cmpint(peak_of("ENTRY e { a = s8[100] iota(), iota_dimension=0\n u = s8[1] parameter(0) i = "
+	                        "s8[] parameter(1)\n"
+	                        " b = s8[100] dynamic-update-slice(a, u, i) c = s8[100] negate(b) }"),
+	                ==, 102);
+}
+
 TEST(memory, an_output_takes_a_donated_parameters_buffer)
 {
 	g_assert_cmpint(peak_of(NEGATION), ==, 200);
