@@ -18,8 +18,7 @@ struct Partitioner {
 typedef struct {
 	const HloInstr *instr;
 	HloAxes axes;
-	const char *name, *given_name; /* its op_name, and its operand's */
-	int64_t line;
+	HloMetadata own, given; /* the second is its operand's */
 } MadeCollective;
 
 static const void *
@@ -67,14 +66,12 @@ partitioner_new(Propagated *propagated, const HloModule *before, const HloModule
 			    instr->n_operands <= (instr->op == HLO_TUPLE ? UINT32_MAX : MOST_OPERANDS))
 				add_by_metadata(partitioner.owners, instr);
 	HLO_EACH_WITH (instr, after, HLO_OP_COLLECTIVE) {
-		HloMetadata metadata = hlo_instr_metadata(instr);
 		if (instr->n_operands)
-			g_array_append_vals(
-			    partitioner.made,
-			    (&(MadeCollective){ instr, hlo_collective_axes(mesh, instr), metadata.op_name,
-			                        hlo_instr_metadata(instr->operands[0]).op_name,
-			                        metadata.source.line }),
-			    1);
+			g_array_append_vals(partitioner.made,
+			                    (&(MadeCollective){ instr, hlo_collective_axes(mesh, instr),
+			                                        hlo_instr_metadata(instr),
+			                                        hlo_instr_metadata(instr->operands[0]) }),
+			                    1);
 	}
 	g_array_sort(partitioner.made, by_channel);
 	for (guint i = 0; i < partitioner.made->len; i++)
@@ -113,18 +110,19 @@ typedef struct {
 /* Each sign outweighs those after it. A GPU fuses an all-reduce and a slice into a reduce-scatter, under a
  * new channel. */
 static int
-descent_likeness(const LaterCollective *later, size_t operand, const char *given_name,
+descent_likeness(const LaterCollective *later, size_t operand, const HloMetadata *maker,
                  const MadeCollective *made)
 {
 	HloOpcode family = hlo_collective_family(later->collective), was = hlo_collective_family(made->instr);
 	if (family != was && (family != HLO_REDUCE_SCATTER || was != HLO_ALL_REDUCE))
 		return 0;
 	const HloInstr *given = later->collective->operands[operand];
-	bool has_name = later->metadata.op_name && name_includes(later->metadata.op_name, made->name),
+	bool has_name = later->metadata.op_name && name_includes(later->metadata.op_name, made->own.op_name),
 	     is_first = operand == 0;
 	bool has_channel =
 	    is_first && family == was && channel_of(later->collective) == channel_of(made->instr);
-	bool has_given = given_name && made->given_name && name_includes(given_name, made->given_name);
+	bool has_given =
+	    maker->op_name && made->given.op_name && name_includes(maker->op_name, made->given.op_name);
 	bool has_size = given->shape->count == made->instr->operands[0]->shape->count;
 	if (made->axes == later->axes ? !has_name && !has_channel && !has_given
 	                              : !(has_name && has_size && (made->axes & later->axes)))
@@ -134,7 +132,9 @@ descent_likeness(const LaterCollective *later, size_t operand, const char *given
 		               has_name,
 		               has_size,
 		               has_given,
-		               is_first && later->metadata.source.line == made->line,
+		               has_given && maker->source.line == made->given.source.line,
+		               has_given && maker->frame == made->given.frame,
+		               is_first && later->metadata.source.line == made->own.source.line,
 		               has_channel,
 		               !g_hash_table_contains(later->taken, made->instr) };
 	int score = 1;
@@ -143,9 +143,9 @@ descent_likeness(const LaterCollective *later, size_t operand, const char *given
 	return score;
 }
 
-/* The name of what computes an operand, past what has none, and out of an asynchronous wrapper. */
-static const char *
-given_name(const HloInstr *given, const HloInstr *wrapper)
+/* The metadata of what computes an operand, past what has none, and out of an asynchronous wrapper. */
+static HloMetadata
+given_metadata(const HloInstr *given, const HloInstr *wrapper)
 {
 	for (int step = 0; step < MOST_STEPS; step++) {
 		if (wrapper && given->op == HLO_PARAMETER && given->computation == wrapper->called[0] &&
@@ -154,21 +154,21 @@ given_name(const HloInstr *given, const HloInstr *wrapper)
 		else if (!hlo_instr_metadata(given).op_name && given->n_operands)
 			given = given->operands[0];
 	}
-	return hlo_instr_metadata(given).op_name;
+	return hlo_instr_metadata(given);
 }
 
 static const HloInstr *
 find_made(const Partitioner *partitioner, const LaterCollective *later, size_t operand,
           const HloInstr *wrapper)
 {
-	const char *name = given_name(later->collective->operands[operand], wrapper);
+	HloMetadata maker = given_metadata(later->collective->operands[operand], wrapper);
 	const HloInstr *best = NULL;
 	int best_score = 0;
 	for (guint i = 0; i < partitioner->made->len; i++) {
 		const MadeCollective *made = &g_array_index(partitioner->made, MadeCollective, i);
 		if (made->instr == later->collective)
 			return made->instr;
-		int score = descent_likeness(later, operand, name, made);
+		int score = descent_likeness(later, operand, &maker, made);
 		best = score > best_score ? made->instr : best;
 		best_score = MAX(score, best_score);
 	}
