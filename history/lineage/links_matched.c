@@ -76,8 +76,8 @@ takes_over_a_user(const Matching *matching, const HloInstr *before, const HloIns
 static bool
 stands_for(const LinkSearch *search, const HloInstr *before, const HloInstr *after)
 {
-	if (matching_is_certain(search->matching, after) ||
-	    kind_of_change(search, before, after, diff_how(search->diff, after)) != LINK_CREATED)
+	if (kind_of_change(search, before, after, diff_how(search->diff, after)) != LINK_CREATED ||
+	    matching_is_certain(search->matching, after))
 		return true;
 	uint64_t origin = fingerprint_metadata(before);
 	return before->op == after->op && ((origin && origin == fingerprint_metadata(after)) ||

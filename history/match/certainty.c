@@ -182,13 +182,23 @@ mark_backward(CertaintyCheck *check, const GPtrArray *order)
 	}
 }
 
-void
-match_certainty(Matcher *matcher)
+static void
+find_certain(Matcher *matcher)
 {
+	matcher->matching->certain =
+	    hlo_arena_new(matcher->scratch, bool, hlo_module_instr_ids(matcher->matching->after));
 	CertaintyCheck check = { .matcher = matcher, .matching = matcher->matching };
 	g_ptr_array_unref(find_values(&check, BEFORE, check.matching->before));
 	g_autoptr(GPtrArray) order = find_values(&check, AFTER, check.matching->after);
 	mark_forward(&check, order);
 	mark_backward(&check, order);
 	mark_forward(&check, order);
+}
+
+bool
+matching_is_certain(const Matching *matching, const HloInstr *after)
+{
+	if (!matching->certain)
+		find_certain(matching->matcher);
+	return matching->certain[after->id];
 }

@@ -16,25 +16,26 @@ find_pairs(Matching *matching, bool ignores_names)
 {
 	uint32_t n_before = hlo_module_instr_ids(matching->before),
 	         n_after = hlo_module_instr_ids(matching->after);
-	g_auto(HloArena) scratch = { 0 };
+	HloArena *scratch = &matching->arena;
 	g_autoptr(GPtrArray) paired = g_ptr_array_new(), fresh = g_ptr_array_new(), ready = g_ptr_array_new();
 	Matcher matcher = {
 		.matching = matching,
-		.scratch = &scratch,
+		.scratch = scratch,
 		.ignores_names = ignores_names,
-		.fingerprints = { fingerprints_of(matching->before, &scratch),
-		                  fingerprints_of(matching->after, &scratch) },
+		.fingerprints = { fingerprints_of(matching->before, scratch),
+		                  fingerprints_of(matching->after, scratch) },
 		.paired = paired,
 		.fresh = fresh,
 		.ready = ready,
-		.paired_operands = hlo_arena_new(&scratch, uint32_t, n_before),
-		.paired_by_name = hlo_arena_new(&scratch, bool, n_after),
-		.anchored = { hlo_arena_new(&scratch, uint64_t, n_before),
-		              hlo_arena_new(&scratch, uint64_t, n_after) },
+		.paired_operands = hlo_arena_new(scratch, uint32_t, n_before),
+		.paired_by_name = hlo_arena_new(scratch, bool, n_after),
+		.anchored = { hlo_arena_new(scratch, uint64_t, n_before),
+		              hlo_arena_new(scratch, uint64_t, n_after) },
 	};
 	match_computations(&matcher);
 	match_moves(&matcher);
-	match_certainty(&matcher);
+	matcher.paired = matcher.fresh = matcher.ready = NULL;
+	matching->matcher = hlo_arena_copy(scratch, &matcher, sizeof matcher);
 }
 
 static Matching *
@@ -47,7 +48,6 @@ match_modules(HloModule *before, HloModule *after, bool ignores_names)
 	matching->forward = hlo_arena_new(arena, HloInstr *, hlo_module_instr_ids(before));
 	matching->backward = hlo_arena_new(arena, HloInstr *, hlo_module_instr_ids(after));
 	matching->source = hlo_arena_new(arena, HloInstr *, hlo_module_instr_ids(after));
-	matching->certain = hlo_arena_new(arena, bool, hlo_module_instr_ids(after));
 	matching->computation_forward =
 	    hlo_arena_new(arena, HloComputation *, hlo_module_computation_ids(before));
 	matching->computation_backward =

@@ -10,10 +10,13 @@ typedef struct {
 	HloInstr **forward;  /* from an instruction of `before` */
 	HloInstr **backward; /* from an instruction of `after` */
 	HloInstr **source;   /* the same, and for a clone that has no counterpart, what it is a clone of */
-	bool *certain; /* by an instruction of `after`: its `source` is no guess; see matching_is_certain */
 	HloComputation **computation_forward, **computation_backward;
 	const HloInstr **callers_before, **callers_after; /* as computation_callers gives them */
 	HloArena arena;
+
+	/* Private, for matching_is_certain. */
+	struct Matcher *matcher;
+	bool *certain; /* by an instruction of `after`; NULL until it is asked for */
 } Matching;
 
 /* By computation id: an instruction that calls it, or NULL. */
@@ -70,11 +73,7 @@ matching_is_called_by(const Matching *matching, const HloComputation *computatio
  * known where the two have one name and one place among their neighbours, where they compute the same from
  * operands that are certain, or where each is all that differs in a user that is certain. Other pairs only
  * look alike. */
-static inline bool
-matching_is_certain(const Matching *matching, const HloInstr *after)
-{
-	return matching->certain[after->id];
-}
+bool matching_is_certain(const Matching *matching, const HloInstr *after);
 
 /* A fusion or call: it only stands for the instructions of its computation. */
 static inline bool

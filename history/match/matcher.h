@@ -7,8 +7,8 @@
  *
  * Computations are paired first (computations.c), and then their instructions: by name where names can be
  * trusted (names.c), by hash (seeds.c) and along edges (spread.c), after which bad pairs are replaced
- * (repair.c). The rest are followed into and out of fusions and calls (moves.c). Last, the pairs that are
- * more than a guess are marked (certainty.c). */
+ * (repair.c). The rest are followed into and out of fusions and calls (moves.c). The pairs that are
+ * more than a guess are marked when someone asks (certainty.c). */
 #ifndef HLOSH_HISTORY_MATCH_MATCHER_H
 #define HLOSH_HISTORY_MATCH_MATCHER_H
 
@@ -18,7 +18,7 @@
 
 enum { SPREAD_RULES = 10 };
 
-typedef struct {
+typedef struct Matcher {
 	Matching *matching;
 	HloArena *scratch;
 	bool ignores_names;
@@ -82,7 +82,6 @@ void match_repair(Matcher *matcher);
 
 void match_computations(Matcher *matcher);
 void match_moves(Matcher *matcher);
-void match_certainty(Matcher *matcher);
 
 /* The fusion or call that calls it, if nothing else does; otherwise NULL. */
 const HloInstr *sole_wrapper(const Matching *matching, const HloComputation *computation);

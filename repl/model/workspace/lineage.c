@@ -4,7 +4,7 @@
 #include "repl/model/workspace/state.h"
 
 /* A task reads one snapshot more than it matches. */
-enum { SNAPSHOTS_OF_A_TASK = 8 };
+enum { SNAPSHOTS_OF_A_TASK = 10 };
 
 /* The last snapshot that was read, and the revision that it stands for. */
 typedef struct {
