@@ -3,15 +3,18 @@
 
 enum { SMALLEST_CHUNK = 4 << 10, LAST_SMALL_CHUNK = 256 << 10 };
 
+/* A large chunk starts on a huge page. calloc does not touch what is skipped for that. */
 static void
 add_chunk(HloArena *arena, size_t least)
 {
-	size_t usual = arena->bytes > LAST_SMALL_CHUNK ? HUGE_PAGE : MAX(arena->bytes, SMALLEST_CHUNK),
-	       bytes = MAX(least, usual);
-	arena->next = hlo_malloc0_huge(bytes);
+	bool huge = arena->bytes > LAST_SMALL_CHUNK;
+	size_t usual = huge ? HUGE_PAGE : MAX(arena->bytes, SMALLEST_CHUNK), bytes = MAX(least, usual);
+	char *chunk = g_malloc0(bytes + (huge ? HUGE_PAGE : 0));
+	arena->chunks = g_slist_prepend(arena->chunks, chunk);
+	arena->next = chunk + (huge ? -(uintptr_t)chunk % HUGE_PAGE : 0);
 	arena->end = arena->next + bytes;
-	arena->chunks = g_slist_prepend(arena->chunks, arena->next);
 	arena->bytes += bytes;
+	hlo_prefer_huge_pages(arena->next, bytes);
 }
 
 void *

@@ -3,10 +3,8 @@
 #ifndef HLOSH_IR_BASE_HUGE_PAGES_H
 #define HLOSH_IR_BASE_HUGE_PAGES_H
 
-#include <glib.h>
 #include <stdint.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/mman.h>
 
 enum { HUGE_PAGE = 2 << 20 };
@@ -33,15 +31,6 @@ hlo_try_malloc_huge(size_t size)
 	if (block)
 		hlo_prefer_huge_pages(block, size);
 	return block;
-}
-
-static inline void *
-hlo_malloc0_huge(size_t size)
-{
-	void *block = hlo_try_malloc_huge(size);
-	if (!block)
-		g_error("out of memory");
-	return memset(block, 0, size);
 }
 
 #endif

@@ -84,6 +84,15 @@ hlo_table_find(const HloTable *table, HloText key)
 	return table->slots ? probe(table, key, (uint32_t)hlo_hash_bytes(key.at, key.n))->value : NULL;
 }
 
+void
+hlo_table_prefetch(const HloTable *table, HloText key)
+{
+	/* The search for a free slot often runs on into the next cache lines. */
+	size_t first = (uint32_t)hlo_hash_bytes(key.at, key.n);
+	for (size_t i = 0; table->slots && i < 8; i += 2)
+		__builtin_prefetch(&table->slots[(first + i) & table->mask], 1);
+}
+
 static inline bool
 holds(size_t capacity, size_t count)
 {
@@ -99,7 +108,10 @@ hlo_table_reserve(HloTable *table, size_t count)
 	if (capacity == old_capacity)
 		return;
 	g_autofree HloSlot *old = table->slots;
-	table->slots = hlo_malloc0_huge(capacity * sizeof(HloSlot));
+	table->slots = hlo_try_malloc_huge(capacity * sizeof(HloSlot));
+	if (!table->slots)
+		g_error("out of memory");
+	memset(table->slots, 0, capacity * sizeof(HloSlot));
 	table->mask = capacity - 1;
 	for (size_t i = 0; i < old_capacity; i++)
 		if (old[i].key)

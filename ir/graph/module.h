@@ -157,9 +157,21 @@ struct HloModule {
 	uint32_t trailer;
 };
 
+/* Walks over a large module mostly wait for memory. Instructions lie in the order in which they were read, so
+ * this fetches one that the walk is likely to reach soon. */
+static inline HloInstr *
+hlo_instr_next(const HloInstr *instr)
+{
+	uintptr_t ahead = (uintptr_t)instr + 12 * sizeof *instr;
+	__builtin_prefetch((const void *)ahead);        /* NOLINT(performance-no-int-to-ptr) */
+	__builtin_prefetch((const void *)(ahead + 64)); /* NOLINT(performance-no-int-to-ptr) */
+	return instr->next;
+}
+
 /* Loops. The body may not remove the element that it is given. */
 #define HLO_EACH_COMPUTATION(c, module) for (HloComputation * (c) = (module)->first; (c); (c) = (c)->next)
-#define HLO_EACH_INSTR(i, computation) for (HloInstr * (i) = (computation)->first; (i); (i) = (i)->next)
+#define HLO_EACH_INSTR(i, computation)                                                                       \
+	for (HloInstr * (i) = (computation)->first; (i); (i) = hlo_instr_next(i))
 #define HLO_EACH_INSTR_REVERSED(i, computation)                                                              \
 	for (HloInstr * (i) = (computation)->last; (i); (i) = (i)->prev)
 

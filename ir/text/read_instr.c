@@ -370,8 +370,11 @@ read_instr(ModuleReader *r, const char *start)
 
 	HloText name;
 	HloInstr *instr = graph_new_instr(computation, HLO_UNKNOWN);
-	if (!read_name(r, &name) || !scan_shape_if_any(s, &instr->shape) ||
-	    !read_expression(r, instr, false) || !bind_name(r, instr, name))
+	if (!read_name(r, &name))
+		return false;
+	hlo_table_prefetch(&r->module->instr_names, name);
+	if (!scan_shape_if_any(s, &instr->shape) || !read_expression(r, instr, false) ||
+	    !bind_name(r, instr, name))
 		return false;
 	if (is_root) {
 		computation->root = instr;

@@ -192,7 +192,7 @@ add_cpu_constraints(LayoutSolver *s)
 {
 	ColumnBlocker last = { 0 };
 	for (size_t i = 0; i < s->scope->orders.n; i++) {
-		HloInstr *instr = s->scope->orders.listed[i];
+		HloInstr *instr = orders_at(&s->scope->orders, s->scope->orders.listed, i);
 		if (instr->op == HLO_CONVOLUTION && is_library_convolution(instr))
 			fix_row_major(s, instr, RULE_CPU_CONVOLUTION);
 		else if (instr->op == HLO_DOT && is_library_dot(instr))

@@ -137,9 +137,9 @@ add_fixed_constraints(LayoutSolver *s)
 	const LayoutScope *scope = s->scope;
 	const InstrOrders *orders = &scope->orders;
 	for (size_t i = 0; i < orders->n; i++)
-		constrain_alone(s, orders->listed[i]);
+		constrain_alone(s, orders_at(orders, orders->listed, i));
 	for (size_t i = 0; scope->has_calls && i < orders->n; i++) {
-		HloInstr *instr = orders->listed[i];
+		HloInstr *instr = orders_at(orders, orders->listed, i);
 		if (instr->op == HLO_CALL)
 			constrain_call(s, instr);
 		else if (instr->op == HLO_WHILE)
@@ -157,7 +157,7 @@ void
 add_custom_call_constraints(LayoutSolver *s)
 {
 	for (size_t i = 0; s->scope->has_constrained_calls && i < s->scope->orders.n; i++) {
-		HloInstr *call = s->scope->orders.post[i];
+		HloInstr *call = orders_at(&s->scope->orders, s->scope->orders.post, i);
 		if (!is_constrained_call(call))
 			continue;
 		const HloAttr *listed = hlo_instr_attr(call, HLO_ATTR_OPERAND_LAYOUT_CONSTRAINTS);

@@ -120,6 +120,9 @@ walk_from(OrderWalk *walk, HloInstr *start)
 		} else if (walk->marks[next->id] == UNSEEN) {
 			walk->marks[next->id] = ENTERED;
 			walk->stack[depth++] = (OrderFrame){ next, 0 };
+			/* On a large module, this walk would mostly wait for memory. */
+			for (size_t i = 0; i < MIN(next->n_operands, 4); i++)
+				__builtin_prefetch(next->operands[i]);
 		} else {
 			/* Only a peer on the same channel can lead back to an instruction that is still on
 			 * the stack. */

@@ -3,6 +3,8 @@
 #include "passes/layout/solver.h"
 
 enum { OPTIONAL, MANDATORY };
+enum { PREFETCH_STAGES = 5, ENTRIES_A_STAGE = 4 };
+
 /* What a constraint hands on: the same layout, at the round's priority. */
 static LayoutRequest
 request_from(const Constraint *constraint, LayoutRule rule, bool mandatory)
@@ -246,6 +248,38 @@ result_step(LayoutSolver *s, const HloInstr *root)
 	}
 }
 
+static const HloInstr *
+value_of(const WorkEntry *entry)
+{
+	LayoutPlace place = entry->place;
+	return place.position < 0 ? place.instr : place.instr->operands[place.position];
+}
+
+/* Entries lead all over the module, and without this a large one spends much of the pass waiting for memory.
+ * The nearer an entry's turn, the further its pointers are followed. `step` leads towards later entries. */
+__attribute__((always_inline)) static inline void
+prefetch_entries(const LayoutSolver *s, const WorkEntry *next, ptrdiff_t step)
+{
+	__builtin_prefetch(next[PREFETCH_STAGES * step].constraint);
+	__builtin_prefetch(next[PREFETCH_STAGES * step].place.instr);
+	__builtin_prefetch(&next[PREFETCH_STAGES * step].place.instr->attrs);
+	__builtin_prefetch(next[4 * step].place.instr->operands);
+	__builtin_prefetch(&s->operands[next[4 * step].place.instr->id]);
+	__builtin_prefetch(value_of(&next[3 * step]));
+	__builtin_prefetch(&value_of(&next[3 * step])->attrs);
+	const HloInstr *value = value_of(&next[2 * step]);
+	__builtin_prefetch(value->operands);
+	__builtin_prefetch(value->uses);
+	__builtin_prefetch(&s->operands[value->id]);
+	__builtin_prefetch(&s->buffers->instrs[value->id]);
+	value = value_of(&next[step]);
+	__builtin_prefetch(s->buffers->instrs[value->id].leaves);
+	for (size_t i = 0; i < MIN(value->n_operands, 2); i++)
+		__builtin_prefetch(value->operands[i]);
+	for (size_t i = 0; i < MIN(value->n_uses, 2); i++)
+		__builtin_prefetch(value->uses[i].user);
+}
+
 static bool
 take_next(LayoutSolver *s, WorkEntry *next)
 {
@@ -253,6 +287,8 @@ take_next(LayoutSolver *s, WorkEntry *next)
 		WorkEntry work = g_array_index(s->queued, WorkEntry, i);
 		g_array_append_val(work.constraint && work.constraint->lazy ? s->lazy : s->eager, work);
 	}
+	if (s->queued->len == 0 && s->eager->len > PREFETCH_STAGES * ENTRIES_A_STAGE)
+		prefetch_entries(s, &g_array_index(s->eager, WorkEntry, s->eager->len - 1), -ENTRIES_A_STAGE);
 	s->queued->len = 0;
 	if (s->eager->len) {
 		*next = g_array_index(s->eager, WorkEntry, --s->eager->len);
@@ -260,6 +296,8 @@ take_next(LayoutSolver *s, WorkEntry *next)
 	}
 	if (s->n_lazy_taken == s->lazy->len)
 		return false;
+	if (s->n_lazy_taken + PREFETCH_STAGES * ENTRIES_A_STAGE < s->lazy->len)
+		prefetch_entries(s, &g_array_index(s->lazy, WorkEntry, s->n_lazy_taken), ENTRIES_A_STAGE);
 	*next = g_array_index(s->lazy, WorkEntry, s->n_lazy_taken++);
 	return true;
 }

@@ -24,7 +24,7 @@ give_defaults(LayoutSolver *s)
 {
 	const InstrOrders *orders = &s->scope->orders;
 	for (size_t i = 0; i < orders->n; i++) {
-		const HloInstr *instr = orders->defaults[i];
+		const HloInstr *instr = orders_at(orders, orders->defaults, i);
 		for (size_t leaf = 0; leaf < instr->shape->n_leaves; leaf++) {
 			LogicalBuffer *buffer = buffer_behind(s->buffers, instr, leaf);
 			if (!buffer->constraint.layout && hlo_shape_is_array(buffer->shape))
@@ -120,7 +120,7 @@ open_scope(LayoutSolver *s, HloComputation *computation, uint32_t first_new_id, 
 		scope->parameters[i] =
 		    hlo_arena_new(&s->arena, Constraint, computation->parameters[i]->shape->n_leaves);
 	for (size_t at = 0; at < scope->orders.n; at++) {
-		HloInstr *instr = scope->orders.listed[at];
+		HloInstr *instr = orders_at(&scope->orders, scope->orders.listed, at);
 		if (!check_instr(instr, error))
 			return false;
 		s->operands[instr->id].arrays = hlo_arena_new(&s->arena, Constraint, instr->n_operands);

@@ -31,6 +31,16 @@ typedef struct {
 	size_t n;
 } InstrOrders;
 
+/* Entry `i` of one of the arrays, in a loop over it. A later one is fetched meanwhile. */
+static inline HloInstr *
+orders_at(const InstrOrders *orders, HloInstr *const *order, size_t i)
+{
+	const char *later = (const char *)order[MIN(i + 12, orders->n - 1)];
+	__builtin_prefetch(later);
+	__builtin_prefetch(later + 64);
+	return order[i];
+}
+
 /* What is known of one computation. */
 typedef struct {
 	HloComputation *computation;

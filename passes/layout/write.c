@@ -176,7 +176,7 @@ write_computation(LayoutSolver *s, const LayoutScope *scope)
 {
 	spell_out_layouts(s, scope);
 	for (size_t i = 0; i < scope->orders.n; i++) {
-		HloInstr *instr = scope->orders.post[i];
+		HloInstr *instr = orders_at(&scope->orders, scope->orders.post, i);
 		assign(s, instr);
 		for (size_t position = 0; position < instr->n_operands; position++)
 			convert_operand(s, instr, position);
