@@ -10,7 +10,7 @@
 
 /* Work is counted in instructions read, so that a report is the same on any machine. A drawing counts as some
  * too. */
-enum { MOST_WORK = 350000, WORK_OF_A_REVISION = 12000, WORK_OF_PEAKS = 1500000 };
+enum { MOST_WORK = 350000, WORK_OF_A_REVISION = 12000, WORK_OF_PEAKS = 800000 };
 enum {
 	PANELS_OF_CURRENT = 400,
 	PANELS_OF_OTHER = 40,
@@ -230,8 +230,13 @@ add_packs(Shell *shell, json_t *packs, int64_t room, GError **error)
 	/* Otherwise each job would trace the history for itself. */
 	view_lineage(plan.shown, NULL);
 	Tasks tasks = { pack_revision, .data = &plan };
-	while (tasks.count < turns->len && tasks.instrs < MOST_WORK)
-		tasks_read(&tasks, turns->pdata[tasks.count++], WORK_OF_A_REVISION);
+	while (tasks.count < turns->len && tasks.instrs < MOST_WORK) {
+		const Revision *revision = turns->pdata[tasks.count++];
+		/* Its change takes reading its parent too. */
+		tasks_read(&tasks, revision,
+		           WORK_OF_A_REVISION +
+		               (revision->parent ? revision->parent->counts.instructions : 0));
+	}
 	g_ptr_array_set_size(turns, (int)tasks.count);
 	g_autoptr(GPtrArray) results = workspace_run_tasks(shell->workspace, tasks, error);
 	for (guint i = 0; results && i < results->len; i++) {
